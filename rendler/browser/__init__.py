@@ -1,0 +1,1 @@
+"""Warm browsers, and how a page is captured in them."""

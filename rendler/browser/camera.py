@@ -1,0 +1,168 @@
+"""Taking one page in a warm browser: load, settle, read, photograph."""
+
+import contextlib
+import time
+from dataclasses import dataclass
+
+import msgspec
+
+from rendler import images, urls
+from rendler.browser import installed
+from rendler.browser.chromium import Chromium
+from rendler.browser.connection import CommandError
+from rendler.browser.firefox import Firefox
+from rendler.browser.session import START_SECONDS, BrowserStartError, Session, script
+from rendler.browser.settle import settle
+from rendler.browser.traffic import Traffic
+from rendler.errors import PageError
+from rendler.model import Box, Browser, Engine, Resource, Viewport
+from rendler.net.proxy import Proxy
+from rendler.plan import RenderOptions
+from rendler.wording import http_status
+
+MAX_WIDTH = 8_000
+MAX_HEIGHT = 500_000
+MAX_PIXELS = 1280 * MAX_HEIGHT
+
+# Loading may use this share of the time limit before late resources are given up.
+_LOADING_SHARE = 0.8
+_STEP_SECONDS = 30
+_SESSIONS: dict[Engine, type[Session]] = {Engine.CHROMIUM: Chromium, Engine.FIREFOX: Firefox}
+
+
+@dataclass(frozen=True)
+class Shot:
+    png: bytes
+    cut: bool
+    title: str
+    text: str
+    links: tuple[str, ...]
+    masks: tuple[Box, ...]
+    resources: tuple[Resource, ...]
+    browser: str
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What read.js returns."""
+
+    title: str
+    width: int
+    height: int
+    text: str
+    links: list[str]
+    masks: tuple[Box, ...]
+
+
+class Camera:
+    """Keeps one browser warm, and replaces it when it hangs or dies."""
+
+    def __init__(self, browser: Browser, proxy: Proxy) -> None:
+        self._browser = browser
+        self._proxy = proxy
+        self._session: Session | None = None
+
+    def shoot(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
+        session = self._warm()
+        try:
+            session.traffic = Traffic(self._proxy.failure)
+            session.connection.allow(START_SECONDS)
+            session.open_tab(viewport)
+            _load(session, url, options)
+            shot = _take(session, options)
+        except TimeoutError:
+            self.close()
+            raise PageError(
+                f"The page did not finish in {options.timeout:g} s (see --timeout)."
+            ) from None
+        except OSError:
+            self.close()
+            raise PageError("The browser crashed.") from None
+        except CommandError as error:
+            self._tidy()
+            raise PageError(f"The browser could not capture the page: {error}") from None
+        except PageError:
+            self._tidy()
+            raise
+        self._tidy()
+        return shot
+
+    def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.close()
+        self._proxy.reset()
+
+    def _warm(self) -> Session:
+        if self._session and not self._session.process.is_running:
+            self.close()
+        if self._session is None:
+            self._session = self._start()
+        return self._session
+
+    def _start(self) -> Session:
+        # A browser that does not start ends the run, so one mishap must not count as that.
+        program, session = installed.program_of(self._browser), _SESSIONS[self._browser.engine]
+        with contextlib.suppress(BrowserStartError):
+            return session(program, self._proxy)
+        return session(program, self._proxy)
+
+    def _tidy(self) -> None:
+        if self._session:
+            try:
+                self._session.connection.allow(_STEP_SECONDS)
+                self._session.close_tab()
+            except (OSError, CommandError):
+                self.close()
+        self._proxy.reset()
+
+
+def _load(session: Session, url: str, options: RenderOptions) -> None:
+    give_up_at = time.monotonic() + options.timeout * _LOADING_SHARE
+    session.connection.allow(options.timeout)
+    try:
+        session.navigate(url)
+    except CommandError:
+        session.connection.listen(0.1)  # The request's own events give a better reason.
+        _check_document(session.traffic)
+        raise
+    settle(session, give_up_at)
+    session.connection.listen(options.delay)
+    _check_document(session.traffic)
+
+
+def _check_document(traffic: Traffic) -> None:
+    document = traffic.document
+    if document and document.error:
+        raise PageError(f"The browser could not load {document.url}: {document.error}.")
+    if document and (status := document.status or 0) >= 400:
+        reason = f"{document.url} answered the browser with {http_status(status)}."
+        raise PageError(reason, status=status)
+
+
+def _take(session: Session, options: RenderOptions) -> Shot:
+    allowance = max(options.timeout, _STEP_SECONDS)
+    resources = session.traffic.resources()
+    failed = [each.url for each in resources if each.type == "frame" and each.error]
+    arguments = msgspec.json.encode({"mask": options.mask, "hide": options.hide, "failed": failed})
+    session.connection.allow(allowance)
+    answer = session.evaluate(f"({script('read.js')})({arguments.decode()})", isolated=True)
+    reading = msgspec.json.decode(answer, type=_Reading)
+
+    width = min(reading.width, MAX_WIDTH)
+    height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
+    step = session.max_shot_pixels // max(width, 1280)
+    tiles = []
+    for top in range(0, height, step):
+        session.connection.allow(allowance)
+        tiles.append(session.screenshot(Box(0, top, width, min(step, height - top))))
+    return Shot(
+        png=images.stack(tiles),
+        cut=(width, height) != (reading.width, reading.height),
+        title=reading.title,
+        text=reading.text,
+        links=urls.canonical_links(reading.links),
+        masks=reading.masks,
+        resources=resources,
+        browser=session.version,
+    )

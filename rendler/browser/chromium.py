@@ -1,0 +1,161 @@
+"""Chromium, over the DevTools protocol (https://chromedevtools.github.io/devtools-protocol/)."""
+
+import base64
+import os
+import socket
+
+from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
+from rendler.browser.session import START_SECONDS, Session, script
+from rendler.model import Box, Viewport
+
+_FLAGS = (
+    "--headless",
+    "--remote-debugging-pipe",
+    "--proxy-bypass-list=<-loopback>",
+    "--disable-quic",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-crash-reporter",
+    "--disable-background-timer-throttling",
+    "--disable-renderer-backgrounding",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--mute-audio",
+    # Frames stay in the page's process, so that one session hears of all their requests.
+    "--disable-site-isolation-trials",
+    "--disable-features=Translate,OptimizationHints,MediaRouter,HttpsUpgrades,BackForwardCache",
+    # The rest makes a page paint the same each time, and lay out as it does in Firefox.
+    "--hide-scrollbars",
+    "--force-color-profile=srgb",
+    "--font-render-hinting=none",
+    "--disable-lcd-text",
+    "--disable-partial-raster",
+    "--disable-checker-imaging",
+    "--lang=en-US",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,"
+    "primaryPointerType=4,availablePointerTypes=4",
+)
+# Chromium reads commands from descriptor 3 and answers on 4.
+_WITH_PIPE = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh")
+_TYPES = {
+    "Document": "frame",
+    "Stylesheet": "stylesheet",
+    "Script": "script",
+    "Image": "image",
+    "Font": "font",
+    "Media": "media",
+    "XHR": "fetch",
+    "Fetch": "fetch",
+}
+
+
+class Chromium(Session):
+    # Each shot repaints the whole document, so few tall shots beat many short ones.
+    max_shot_pixels = 1280 * 40_000
+
+    def _start(self, program: str) -> None:
+        self._context = self._target = self._session = ""
+        flags = [f"--proxy-server={self.proxy.url}", f"--user-data-dir={self.process.folder}"]
+        if os.geteuid() == 0:
+            flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
+        ours, theirs = socket.socketpair()
+        self.connection = Connection(SocketChannel(ours))
+        with theirs:
+            self.process.start([*_WITH_PIPE, program, *_FLAGS, *flags], {}, theirs.fileno())
+        self.connection.on_event = self._on_event
+        self.connection.allow(START_SECONDS)
+        product = self.connection.call("Browser.getVersion")["product"]
+        self.version = f"Chromium {product.partition('/')[2]}"
+
+    def open_tab(self, viewport: Viewport) -> None:
+        call = self.connection.call
+        self._context = call("Target.createBrowserContext")["browserContextId"]
+        context = {"browserContextId": self._context}
+        self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
+        self._target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
+        attach = {"targetId": self._target, "flatten": True}
+        self._session = call("Target.attachToTarget", attach)["sessionId"]
+        size = {"width": viewport.width, "height": viewport.height}
+        self._send("Page.enable")
+        self._send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+        self._send("Page.addScriptToEvaluateOnNewDocument", {"source": script("watch.js")})
+        self._call(
+            "Emulation.setDeviceMetricsOverride",
+            {
+                **size,
+                "screenWidth": viewport.width,
+                "screenHeight": viewport.height,
+                "deviceScaleFactor": 1,
+                "mobile": False,
+            },
+        )
+
+    def close_tab(self) -> None:
+        self._session = ""
+        self.connection.call("Target.disposeBrowserContext", {"browserContextId": self._context})
+
+    def navigate(self, url: str) -> None:
+        if error := self._call("Page.navigate", {"url": url}).get("errorText"):
+            raise CommandError(error)
+
+    def evaluate(self, expression: str, *, isolated: bool) -> str:
+        params: Json = {"expression": expression, "awaitPromise": True}
+        if isolated:
+            world = {"frameId": self._target, "worldName": "rendler"}
+            params["contextId"] = self._call("Page.createIsolatedWorld", world)[
+                "executionContextId"
+            ]
+        answer = self._call("Runtime.evaluate", params)
+        if "exceptionDetails" in answer:
+            raise CommandError(answer["result"].get("description", "").partition("\n")[0])
+        return str(answer["result"].get("value"))
+
+    def screenshot(self, area: Box) -> bytes:
+        clip = {**area._asdict(), "scale": 1}
+        params = {"clip": clip, "captureBeyondViewport": True, "optimizeForSpeed": True}
+        return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
+
+    def _call(self, method: str, params: Json) -> Json:
+        return self.connection.call(method, params, sessionId=self._session)
+
+    def _send(self, method: str, params: Json | None = None) -> None:
+        self.connection.send(method, params, sessionId=self._session)
+
+    def _on_event(self, event: Json) -> None:
+        if event.get("sessionId") != self._session:
+            return
+        params = event.get("params", {})
+        key = params.get("requestId", "")
+        match event["method"]:
+            case "Network.requestWillBeSent":
+                self._on_request(key, params)
+            case "Network.responseReceived":
+                response = params["response"]
+                self.traffic.answered(key, response["status"], response["mimeType"])
+            case "Network.loadingFinished":
+                self.traffic.ended(key)
+            case "Network.loadingFailed":
+                error = params["errorText"] or params.get("blockedReason", "blocked")
+                self.traffic.ended(key, None if params.get("canceled") else error)
+            case "Page.javascriptDialogOpening":
+                self._send("Page.handleJavaScriptDialog", {"accept": False})
+            case "Inspector.targetCrashed":
+                raise ConnectionError
+
+    def _on_request(self, key: str, params: Json) -> None:
+        if redirect := params.get("redirectResponse"):
+            self.traffic.answered(key, redirect["status"])
+            self.traffic.ended(key)
+        # A worker's script has no loader, and its end is reported to the worker alone.
+        if params["loaderId"]:
+            type_ = _TYPES.get(params.get("type", ""), "other")
+            if type_ == "frame" and params.get("frameId") == self._target:
+                type_ = "document"
+            self.traffic.started(key, params["request"]["url"], type_)

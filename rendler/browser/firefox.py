@@ -1,0 +1,109 @@
+"""Firefox, over WebDriver BiDi (https://w3c.github.io/webdriver-bidi/)."""
+
+import base64
+import re
+import time
+
+from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
+from rendler.browser.session import START_SECONDS, Session, script
+from rendler.model import Box, Viewport
+
+_ENVIRONMENT = {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+_EVENTS = ["beforeRequestSent", "responseStarted", "responseCompleted", "fetchError"]
+# By the request's destination (https://fetch.spec.whatwg.org/#concept-request-destination).
+_TYPES = {
+    "document": "frame",
+    "iframe": "frame",
+    "frame": "frame",
+    "style": "stylesheet",
+    "script": "script",
+    "image": "image",
+    "font": "font",
+    "audio": "media",
+    "video": "media",
+}
+
+
+class Firefox(Session):
+    max_shot_pixels = 1280 * 16_000
+
+    def _start(self, program: str) -> None:
+        self._user = self._tab = ""
+        profile = self.process.folder / "profile"
+        profile.mkdir()
+        prefs = script("firefox-prefs.js").replace("PROXY_PORT", str(self.proxy.port))
+        (profile / "user.js").write_text(prefs, encoding="utf-8")
+        flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
+        self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
+        self.connection = Connection(WebSocketChannel(f"{self._await_address()}/session"))
+        self.connection.on_event = self._on_event
+        self.connection.allow(START_SECONDS)
+        call = self.connection.call
+        wishes = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "dismiss"}}}
+        capabilities = call("session.new", {"capabilities": wishes})["capabilities"]
+        self.version = f"Firefox {capabilities['browserVersion']}"
+        call("session.subscribe", {"events": [f"network.{name}" for name in _EVENTS]})
+        call("script.addPreloadScript", {"functionDeclaration": f"() => {{{script('watch.js')}}}"})
+
+    def _await_address(self) -> str:
+        deadline = time.monotonic() + START_SECONDS
+        while self.process.is_running and time.monotonic() < deadline:
+            if found := re.search(r"BiDi listening on (ws://\S+)\n", self.process.output()):
+                return found[1]
+            time.sleep(0.02)
+        raise ConnectionError
+
+    def open_tab(self, viewport: Viewport) -> None:
+        call = self.connection.call
+        self._user = call("browser.createUserContext")["userContext"]
+        tab = {"type": "tab", "userContext": self._user}
+        self._tab = call("browsingContext.create", tab)["context"]
+        size = {"width": viewport.width, "height": viewport.height}
+        call("browsingContext.setViewport", {"context": self._tab, "viewport": size})
+
+    def close_tab(self) -> None:
+        self._tab = ""
+        self.connection.call("browser.removeUserContext", {"userContext": self._user})
+
+    def navigate(self, url: str) -> None:
+        self.connection.call(
+            "browsingContext.navigate", {"context": self._tab, "url": url, "wait": "none"}
+        )
+
+    def evaluate(self, expression: str, *, isolated: bool) -> str:
+        target = {"context": self._tab, **({"sandbox": "rendler"} if isolated else {})}
+        params = {"expression": expression, "target": target, "awaitPromise": True}
+        answer = self.connection.call("script.evaluate", params)
+        if answer["type"] != "success":
+            raise CommandError(answer["exceptionDetails"]["text"])
+        return str(answer["result"].get("value"))
+
+    def screenshot(self, area: Box) -> bytes:
+        clip = {"type": "box", **area._asdict()}
+        params = {"context": self._tab, "origin": "document", "clip": clip}
+        shot = self.connection.call("browsingContext.captureScreenshot", params)
+        return base64.b64decode(shot["data"])
+
+    def _on_event(self, event: Json) -> None:
+        params = event["params"]
+        if not self._tab or "request" not in params:
+            return
+        key = f"{params['request']['request']} {params['redirectCount']}"
+        if response := params.get("response"):
+            self.traffic.answered(key, response["status"], response["mimeType"] or "")
+        match event["method"]:
+            case "network.beforeRequestSent" if params["context"]:
+                self.traffic.started(key, params["request"]["url"], self._type_of(params))
+            case "network.responseCompleted":
+                self.traffic.ended(key)
+            case "network.fetchError":
+                error = params["errorText"]
+                self.traffic.ended(key, None if error.startswith("NS_BINDING_") else error)
+
+    def _type_of(self, params: Json) -> str:
+        request = params["request"]
+        if params["navigation"]:
+            return "document" if params["context"] == self._tab else "frame"
+        if request.get("initiatorType") in ("fetch", "xmlhttprequest"):
+            return "fetch"
+        return _TYPES.get(request.get("destination", ""), "other")

@@ -1,0 +1,57 @@
+"""Finding the browsers on this machine."""
+
+import shutil
+import subprocess
+
+from rendler.errors import InputError, RendlerError
+from rendler.model import Browser, Engine
+
+# The headless shell comes first: it is the same engine, and takes less CPU per page.
+_PROGRAMS = {
+    Engine.CHROMIUM: (
+        "chromium-headless-shell",
+        "chrome-headless-shell",
+        "chromium",
+        "chromium-browser",
+        "google-chrome-stable",
+        "google-chrome",
+        "/Applications/Chromium.app/Contents/MacOS/Chromium",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ),
+    Engine.FIREFOX: (
+        "firefox-esr",
+        "firefox",
+        "/Applications/Firefox.app/Contents/MacOS/firefox",
+    ),
+}
+
+
+def find(engine: Engine) -> str | None:
+    return next(filter(None, map(shutil.which, _PROGRAMS[engine])), None)
+
+
+def program_of(browser: Browser) -> str:
+    program = shutil.which(browser.path) if browser.path else find(browser.engine)
+    if program is None:
+        name = browser.path or browser.engine.title()
+        raise RendlerError(f"{name} is not installed. `rendler doctor` says how to get a browser.")
+    return program
+
+
+def version_line(program: str) -> str:
+    try:
+        answer = subprocess.run(
+            [program, "--version"], capture_output=True, text=True, errors="replace", timeout=30
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return answer.stdout.strip().rpartition("\n")[2]
+
+
+def engine_of(program: str) -> Engine:
+    version = version_line(program).lower()
+    if "firefox" in version:
+        return Engine.FIREFOX
+    if "chrom" in version or "edge" in version:
+        return Engine.CHROMIUM
+    raise InputError(f"{program} is neither Chromium nor Firefox, going by its --version.")

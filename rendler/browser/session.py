@@ -1,0 +1,78 @@
+"""What capturing needs of a browser. Each engine has one implementation."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from rendler.browser.connection import CommandError, Connection
+from rendler.browser.process import BrowserProcess
+from rendler.browser.traffic import Traffic
+from rendler.errors import RendlerError
+from rendler.model import Box, Viewport
+from rendler.net.proxy import Proxy
+
+START_SECONDS = 60
+
+
+def script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+class BrowserStartError(RendlerError):
+    pass
+
+
+class Session(ABC):
+    """A warm browser that shows one page at a time.
+
+    Methods raise TimeoutError past `connection.deadline`, OSError if the browser or its tab
+    died, and CommandError if it refused.
+    """
+
+    connection: Connection
+    version: str
+    max_shot_pixels: int
+
+    def __init__(self, program: str, proxy: Proxy) -> None:
+        self.proxy = proxy
+        self.traffic = Traffic(proxy.failure)
+        self.process = BrowserProcess()
+        try:
+            self._start(program)
+        except (OSError, CommandError) as error:
+            reason = self.process.last_words()
+            self.close()
+            raise BrowserStartError(f"{program} does not start: {reason}") from error
+
+    def close(self) -> None:
+        self.process.close()
+        if hasattr(self, "connection"):
+            self.connection.close()
+
+    @abstractmethod
+    def _start(self, program: str) -> None:
+        """Start the process, and set `connection` and `version`."""
+
+    @abstractmethod
+    def open_tab(self, viewport: Viewport) -> None:
+        """Open a tab that shares no cookies, storage or history with any earlier one.
+
+        watch.js runs first in each of its documents, and `traffic` hears of its requests.
+        """
+
+    @abstractmethod
+    def close_tab(self) -> None: ...
+
+    @abstractmethod
+    def navigate(self, url: str) -> None:
+        """Return once the answer has begun, or the request has failed."""
+
+    @abstractmethod
+    def evaluate(self, expression: str, *, isolated: bool) -> str:
+        """The string that the expression gives or promises.
+
+        An isolated expression sees the DOM, but none of the page's own JavaScript.
+        """
+
+    @abstractmethod
+    def screenshot(self, area: Box) -> bytes:
+        """A PNG of a part of the document, of at most `max_shot_pixels`."""

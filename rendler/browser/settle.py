@@ -1,0 +1,51 @@
+"""Waiting until a page has stopped changing, by watching it."""
+
+import time
+
+from rendler.browser.connection import CommandError
+from rendler.browser.session import Session
+from rendler.browser.traffic import VISIBLE_TYPES
+
+# Seconds after the load event at which a page that never rests is taken as it is.
+_PATIENCE_WITH_SCRIPTS = 5
+_PATIENCE_WITH_FETCHES = 10
+_GLANCE = 0.03
+_LOOK = "window.__rendlerLook && location.protocol !== 'about:' ? __rendlerLook() : 'parsing'"
+
+
+def settle(session: Session, give_up_at: float) -> None:
+    """Return when a whole frame has passed with no request, timer or change of the DOM.
+
+    From `give_up_at` on, a parsed document is enough: one hanging image does not lose the page.
+    """
+    traffic = session.traffic
+    loaded_at = None
+    while True:
+        changes, document = traffic.changes, traffic.document
+        state = _look(session)
+        if traffic.document and (traffic.document.error or (traffic.document.status or 0) >= 400):
+            return
+        now = time.monotonic()
+        if state != "parsing" and now >= give_up_at:
+            return
+        if state in ("parsing", "loading") or traffic.document is not document:
+            loaded_at = None
+        else:
+            loaded_at = loaded_at or now
+            restless = state == "busy" or traffic.changes != changes
+            if now - loaded_at >= _patience(traffic.awaited(), restless=restless):
+                return
+        session.connection.listen(_GLANCE)
+
+
+def _patience(awaited: set[str], *, restless: bool) -> float:
+    if awaited & (VISIBLE_TYPES | {"fetch"}):
+        return _PATIENCE_WITH_FETCHES
+    return _PATIENCE_WITH_SCRIPTS if restless else 0
+
+
+def _look(session: Session) -> str:
+    try:
+        return session.evaluate(_LOOK, isolated=False)
+    except CommandError:
+        return "parsing"  # The document was replaced while we looked.

@@ -1,0 +1,101 @@
+// Runs before the page's own scripts, and watches for signs that the page is still changing.
+// It keeps its own copies of the built-ins that it needs, since pages replace them.
+(() => {
+  const LONGEST_TIMER = 2000; // ms; a later one is a carousel or a time-out, not page set-up
+  const LONGEST_CHAIN = 3; // timers set by timers, past which it is a poll or an animation
+  const LONGEST_FIDGET = 1500; // ms that one node may keep changing and still be waited for
+
+  const { setTimeout, setInterval, clearTimeout, requestAnimationFrame, Promise } = window;
+  const { apply } = Reflect;
+  const now = performance.now.bind(performance);
+  const timers = new Set();
+  const firstChange = new WeakMap();
+  let chain = 0;
+  let changed = false;
+  let reactsToScroll = false;
+
+  const watched = (schedule) =>
+    function (callback, delay, ...rest) {
+      if (typeof callback !== "function") return apply(schedule, window, arguments);
+      const link = chain + 1;
+      const run = function () {
+        timers.delete(id);
+        chain = link;
+        try {
+          return apply(callback, this, arguments);
+        } finally {
+          chain = 0;
+        }
+      };
+      const id = apply(schedule, window, [run, delay, ...rest]);
+      if (!(delay > LONGEST_TIMER) && link <= LONGEST_CHAIN) timers.add(id);
+      return id;
+    };
+  window.setTimeout = watched(setTimeout);
+  window.setInterval = watched(setInterval);
+  window.clearTimeout = window.clearInterval = (id) => {
+    timers.delete(id);
+    clearTimeout(id);
+  };
+
+  const observer = new MutationObserver((records) => {
+    const time = now();
+    for (const { target } of records) {
+      if (!firstChange.has(target)) firstChange.set(target, time);
+      changed ||= time - firstChange.get(target) < LONGEST_FIDGET;
+    }
+  });
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  document.addEventListener("DOMContentLoaded", () => observer.observe(document, everything));
+
+  const { observe } = IntersectionObserver.prototype;
+  IntersectionObserver.prototype.observe = function () {
+    reactsToScroll = true;
+    return apply(observe, this, arguments);
+  };
+
+  // These would block the page, or take the focus from it.
+  window.print = () => {};
+  window.open = () => null;
+
+  const nextFrame = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => setTimeout(resolve));
+      setTimeout(resolve, 250);
+    });
+
+  // Shows each screen once to a page that loads things as they come into view.
+  const scrollThrough = async () => {
+    const SCREENS = 50;
+    reactsToScroll = false;
+    const scrollable = () => document.documentElement.scrollHeight - innerHeight;
+    for (let screen = 1; screen <= SCREENS && (screen - 1) * innerHeight < scrollable(); screen++) {
+      scrollTo({ top: screen * innerHeight, behavior: "instant" });
+      await nextFrame();
+    }
+    scrollTo({ top: 0, behavior: "instant" });
+  };
+
+  const refreshesSoon = () => {
+    const meta = document.querySelector('meta[http-equiv="refresh" i]');
+    const parts = meta && /^\s*([\d.]+)\s*[;,]\s*\S/.exec(meta.content);
+    return Boolean(parts) && parts[1] * 1000 <= LONGEST_TIMER;
+  };
+
+  let scrolled = false;
+  const look = async () => {
+    if (document.readyState === "loading") return "parsing";
+    for (const lazy of document.querySelectorAll('[loading="lazy" i]')) lazy.loading = "eager";
+    if (reactsToScroll && !scrolled && document.readyState === "complete") {
+      scrolled = true;
+      await scrollThrough();
+    }
+    await nextFrame();
+    const busy = changed || timers.size > 0 || refreshesSoon();
+    changed = false;
+    if (document.readyState !== "complete" || document.fonts.status === "loading") return "loading";
+    return busy ? "busy" : "quiet";
+  };
+
+  Object.defineProperty(window, "__rendlerLook", { value: look });
+})();

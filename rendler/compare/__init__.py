@@ -1,0 +1,1 @@
+"""Comparing two captures: scores, findings and a verdict."""

@@ -1,0 +1,47 @@
+"""From two captures to a comparison."""
+
+from collections.abc import Callable
+
+from rendler.compare.resources import resource_findings
+from rendler.compare.screenshots import compare_screenshots
+from rendler.compare.text import text_findings, text_score
+from rendler.images import Picture
+from rendler.model import Capture, Comparison, Finding, Scores, Verdict
+from rendler.scope import Mirror
+
+_WORST_FIRST = ("resource", "width", "text", "appearance", "height")
+
+
+def compare_captures(
+    reference: Capture, subject: Capture, read: Callable[[str], bytes], mirror: Mirror
+) -> Comparison:
+    """`read` gives a blob's bytes."""
+    assert reference.image
+    assert reference.text
+    assert subject.image
+    assert subject.text
+    exact = (reference.browser, reference.fonts) == (subject.browser, subject.fonts)
+    screenshot = 1.0
+    findings: list[Finding] = []
+    if reference.image != subject.image:
+        before, after = Picture(read(reference.image)), Picture(read(subject.image))
+        masks = reference.masks + subject.masks
+        screenshot, findings = compare_screenshots(before, after, masks, exact=exact)
+    # A failure that changed no pixel did no damage.
+    if findings or (screenshot < 1 and not exact):
+        findings += resource_findings(reference.resources, subject.resources, mirror)
+    old, new = read(reference.text).decode(), read(subject.text).decode()
+    findings += text_findings(old, new)
+
+    verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
+    if not findings and (reference.cut or subject.cut):
+        verdict = Verdict.UNCHECKED
+        reason = "The page is larger than a picture can be. The part in the picture matches."
+    return Comparison(
+        reference=reference.view,
+        subject=subject.view,
+        verdict=verdict,
+        scores=Scores(screenshot, text_score(old, new)),
+        findings=tuple(sorted(findings, key=lambda each: _WORST_FIRST.index(each.kind))),
+        reason=reason,
+    )

@@ -1,0 +1,75 @@
+"""PNGs, read and written as streams of rows, so that a page's height costs no memory."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyvips
+from numpy.typing import NDArray
+
+from rendler.errors import InputError
+
+Pixels = NDArray[np.uint8]  # rows x columns x RGBA
+THUMBNAIL_SIZE = (320, 200)
+_BAND_PIXELS = 1 << 20
+
+# Every picture is read once; the cache would only keep it alive.
+pyvips.cache_set_max(0)
+
+
+class Picture:
+    def __init__(self, png: bytes, name: str = "The picture") -> None:
+        self.png = png
+        self._name = name
+        header = self._open()
+        self.width: int = header.width
+        self.height: int = header.height
+
+    def bands(self, rows: int) -> Iterator[Pixels]:
+        """The picture from top to bottom, `rows` rows at a time."""
+        image = self._open().colourspace("srgb")
+        region = pyvips.Region.new(image if image.hasalpha() else image.bandjoin(255))
+        for top in range(0, self.height, rows):
+            height = min(rows, self.height - top)
+            try:
+                data = region.fetch(0, top, self.width, height)
+            except pyvips.Error:
+                raise InputError(f"{self._name} is a damaged or cut-off PNG file.") from None
+            yield np.frombuffer(data, np.uint8).reshape(height, self.width, 4)
+
+    def _open(self) -> pyvips.Image:
+        try:
+            return pyvips.Image.pngload_buffer(self.png, access="sequential", fail_on="error")
+        except pyvips.Error:
+            raise InputError(f"{self._name} is not a PNG file.") from None
+
+
+def band_rows(width: int) -> int:
+    """How many rows of this width to hold in memory at once."""
+    return max(16, _BAND_PIXELS // width)
+
+
+def stack(tiles: Sequence[bytes]) -> bytes:
+    """Join PNGs of one width and, but for the last, one height. A lone one is kept as it is."""
+    if len(tiles) == 1:
+        return tiles[0]
+    images = [pyvips.Image.pngload_buffer(tile, access="sequential")[:3] for tile in tiles]
+    height = sum(image.height for image in images)
+    joined = pyvips.Image.arrayjoin(images, across=1).crop(0, 0, images[0].width, height)
+    return bytes(joined.pngsave_buffer(compression=2, filter="none", keep="none"))
+
+
+def thumbnail(png: bytes, viewport_width: int) -> bytes:
+    """The top of the page, shrunk."""
+    width, height = THUMBNAIL_SIZE
+    image = pyvips.Image.pngload_buffer(png, access="sequential")[:3]
+    columns = min(viewport_width, image.width)
+    rows = columns * height // width
+    top = image.crop(0, 0, columns, min(rows, image.height)).embed(
+        0, 0, columns, rows, extend="white"
+    )
+    small = top.thumbnail_image(width, height=height, size="force")
+    return bytes(small.pngsave_buffer(keep="none"))
+
+
+def encode(pixels: Pixels) -> bytes:
+    return bytes(pyvips.Image.new_from_array(pixels, interpretation="srgb").pngsave_buffer())

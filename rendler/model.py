@@ -1,0 +1,199 @@
+"""The nouns of a run: view, page, crawl, capture, comparison, finding, verdict."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class Engine(StrEnum):
+    CHROMIUM = "chromium"
+    FIREFOX = "firefox"
+
+
+class Side(StrEnum):
+    """Where a page comes from. A run across browsers has a subject only."""
+
+    REFERENCE = "reference"
+    SUBJECT = "subject"
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    ERROR = "error"
+    DIFFER = "differ"
+    UNCHECKED = "unchecked"
+    MATCH = "match"
+    SKIPPED = "skipped"
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+    @property
+    def is_problem(self) -> bool:
+        return self in (Verdict.ERROR, Verdict.DIFFER)
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=lambda verdict: verdict.rank)
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Viewport(Struct, frozen=True):
+    width: int = 1280
+    height: int = 800
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+
+class Browser(Struct, frozen=True):
+    """A browser as the user names it. Without a path, each machine finds its own."""
+
+    label: str
+    engine: Engine
+    path: str | None = None
+
+
+class View(Struct, frozen=True):
+    """One way of seeing pages."""
+
+    browser: Browser = Browser("chromium", Engine.CHROMIUM)
+    viewport: Viewport = Viewport()
+    side: Side = Side.SUBJECT
+
+    @property
+    def label(self) -> str:
+        label = f"{self.browser.label} {self.viewport}"
+        return label if self.side is Side.SUBJECT else f"{label} reference"
+
+
+class Page(Struct, frozen=True, gc=False):
+    """Ids count from 0 in discovery order. One URL can be the subject of several pairs."""
+
+    id: int
+    url: str
+    depth: int = 0
+    reference_url: str | None = None
+    listed: bool = False  # it comes from a list, so its links are not followed
+
+    def url_of(self, side: Side) -> str:
+        return self.reference_url if side is Side.REFERENCE and self.reference_url else self.url
+
+
+class Found(StrEnum):
+    """What a crawl found at a URL."""
+
+    PAGE = "page"
+    OTHER = "other"  # a download, or a redirect out of the scope
+    ABSENT = "absent"  # 404 or 410
+    FAILED = "failed"
+    UNKNOWN = "unknown"  # nobody looked: robots.txt forbids it, or an earlier run stopped short
+
+
+class Crawl(Struct, frozen=True, kw_only=True):
+    url: str
+    links: tuple[str, ...] = ()
+    found: Found = Found.PAGE
+    status: int | None = None
+    redirect: str | None = None  # where the redirects end, if there are any
+    title: str = ""
+    reason: str | None = None  # why this is no page
+    delay: float = 0  # the host's Crawl-delay, in seconds
+
+
+class Resource(Struct, frozen=True):
+    url: str
+    type: str
+    status: int | None
+    error: str | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.error is not None or (self.status or 0) >= 400
+
+
+class Capture(Struct, frozen=True, kw_only=True):
+    """One page in one view. `image`, `thumbnail` and `text` name blobs."""
+
+    view: str
+    url: str
+    image: str | None = None
+    thumbnail: str | None = None
+    text: str | None = None
+    title: str = ""
+    links: tuple[str, ...] = ()
+    resources: tuple[Resource, ...] = ()
+    masks: tuple[Box, ...] = ()
+    cut: bool = False  # the page is larger than the picture
+    browser: str = ""  # name and version
+    fonts: str = ""  # a digest of the fonts that the browser could use
+    error: str | None = None
+
+    @property
+    def blobs(self) -> tuple[str, ...]:
+        return tuple(blob for blob in (self.image, self.thumbnail, self.text) if blob)
+
+
+class Scores(Struct, frozen=True):
+    screenshot: float | None = None
+    text: float | None = None
+
+
+class Finding(Struct, frozen=True):
+    kind: str
+    message: str
+    reference_box: Box | None = None
+    subject_box: Box | None = None
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    """`reference` and `subject` are the labels of two views."""
+
+    reference: str
+    subject: str
+    verdict: Verdict
+    scores: Scores = Scores()
+    findings: tuple[Finding, ...] = ()
+    reason: str | None = None
+
+
+class Outcome(Struct, frozen=True):
+    """How a page ended. Every page gets exactly one."""
+
+    verdict: Verdict
+    reason: str | None = None
+
+
+class PageRecord(Struct):
+    """All that is known of a page so far."""
+
+    page: Page
+    crawls: dict[Side, Crawl] = {}
+    captures: dict[str, Capture] = {}
+    comparisons: dict[tuple[str, str], Comparison] = {}
+    outcome: Outcome | None = None
+
+    def title(self, views: Iterable[View]) -> str:
+        """The subject's, as a browser shows it; failing that, any that was seen."""
+        ordered = sorted(views, key=lambda view: view.side is Side.REFERENCE)
+        sources = [*(self.captures.get(view.label) for view in ordered), *self.crawls.values()]
+        return next((each.title for each in sources if each and each.title), "")
+
+    def links(self, views: Iterable[View]) -> tuple[str, ...]:
+        """What the page links to in these views: first in its HTML, then through scripts."""
+        views = tuple(views)
+        sources = [
+            *(self.crawls.get(side) for side in dict.fromkeys(view.side for view in views)),
+            *(self.captures.get(view.label) for view in views),
+        ]
+        return tuple(dict.fromkeys(link for each in sources if each for link in each.links))

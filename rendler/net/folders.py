@@ -1,0 +1,103 @@
+"""Local folders as an upstream, each under a made-up host."""
+
+import html
+import mimetypes
+import socket
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from rendler.net.upstream import Headers, Request, Response, Upstream, UpstreamError
+
+# Under .localhost a page is a secure context, as it would be on https.
+HOST = "rendler.localhost"
+_CHUNK = 1 << 16
+_INDEXES = ("index.html", "index.htm")
+# Python's own table, not the machine's, so that every machine serves a folder alike.
+_TYPES = mimetypes.MimeTypes()
+for _suffix, _type in {
+    ".xhtml": "application/xhtml+xml",
+    ".webp": "image/webp",
+    ".woff": "font/woff",
+    ".woff2": "font/woff2",
+}.items():
+    _TYPES.add_type(_type, _suffix)
+
+
+class Folders:
+    """Serves the folders' hosts, and hands every other request on."""
+
+    def __init__(self, folders: Mapping[str, str], elsewhere: Upstream) -> None:
+        self._folders = folders
+        self._elsewhere = elsewhere
+
+    def respond(self, request: Request) -> Response:
+        url = urlsplit(request.url)
+        if url.netloc not in self._folders:
+            return self._elsewhere.respond(request)
+        try:
+            target = locate(Path(self._folders[url.netloc]), url.path)
+            if target is None:
+                return _page(404, "Not found")
+            if not target.is_dir():
+                return _file(target)
+            if not url.path.endswith("/"):
+                return _page(301, "", [("Location", url._replace(path=url.path + "/").geturl())])
+            return _listing(target)
+        except OSError:
+            return _page(403, "Not readable")
+
+    def connect(self, host: str, port: int) -> socket.socket:
+        if host in self._folders:
+            raise UpstreamError("a folder is served over plain http only")
+        return self._elsewhere.connect(host, port)
+
+
+def locate(root: Path, url_path: str) -> Path | None:
+    """The file that a static host would serve, or the folder where it has no index."""
+    names = [name for name in unquote(url_path, errors="surrogateescape").split("/") if name]
+    # Besides `..`, this keeps .git, .env and .ssh from the page's scripts.
+    if any(name.startswith(".") and name != ".well-known" for name in names):
+        return None
+    target = root.joinpath(*names)
+    if url_path.endswith("/"):
+        candidates = [target / index for index in _INDEXES]
+    else:
+        candidates = [target, Path(f"{target}.html")]
+    if file := next((each for each in candidates if each.is_file()), None):
+        return file
+    return target if target.is_dir() else None
+
+
+def _file(path: Path) -> Response:
+    media_type, coding = _TYPES.guess_type(path.name)
+    headers = [
+        ("Content-Type", (not coding and media_type) or "application/octet-stream"),
+        ("Content-Length", str(path.stat().st_size)),
+    ]
+    file = path.open("rb")
+
+    def chunks() -> Generator[bytes, None, None]:
+        with file:
+            while chunk := file.read(_CHUNK):
+                yield chunk
+
+    return Response(200, headers, chunks())
+
+
+def _listing(folder: Path) -> Response:
+    names = sorted(
+        entry.name + "/" * entry.is_dir()
+        for entry in folder.iterdir()
+        if not entry.name.startswith(".") and (entry.is_dir() or "htm" in entry.suffix)
+    )
+    items = "".join(
+        f'<li><a href="{quote(name, errors="surrogateescape")}">{html.escape(name)}</a>'
+        for name in names
+    )
+    return _page(200, f"<!doctype html><title>Index</title><ul>{items}</ul>")
+
+
+def _page(status: int, markup: str, headers: Headers | None = None) -> Response:
+    body = (chunk for chunk in [markup.encode(errors="replace")])
+    return Response(status, [("Content-Type", "text/html; charset=utf-8"), *(headers or [])], body)

@@ -1,0 +1,156 @@
+"""The HTTP proxy through which the crawler and the browsers reach everything, loopback too."""
+
+import contextlib
+import selectors
+import socket
+import threading
+from collections.abc import Iterable, Mapping
+from urllib.parse import urlsplit
+
+import h11
+
+from rendler.net.folders import Folders
+from rendler.net.live import LiveWeb
+from rendler.net.upstream import Headers, Request, Upstream, UpstreamError
+
+_CHUNK = 1 << 16
+_MAX_HEAD_BYTES = 1 << 21
+# RFC 9110, 7.6.1: these describe one connection and are not forwarded.
+_HOP_BY_HOP = frozenset(
+    {"connection", "keep-alive", "proxy-connection", "te", "transfer-encoding", "upgrade"}
+)
+
+
+class Proxy:
+    """Listens on a free loopback port. It serves one page at a time: see `reset`."""
+
+    def __init__(self, upstream: Upstream) -> None:
+        self._upstream = upstream
+        self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
+        self._clients: set[socket.socket] = set()
+        self._failures: dict[str, str] = {}
+        self.port: int = self._listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    @classmethod
+    def live(cls, folders: Mapping[str, str]) -> "Proxy":
+        return cls(Folders(folders, LiveWeb()))
+
+    def failure(self, url: str) -> str | None:
+        """Why the upstream gave no answer for this URL. Clients see only a bare 502."""
+        address = urlsplit(url)
+        tunnel = f"{address.hostname}:{address.port or 443}"
+        return self._failures.get(tunnel if address.scheme == "https" else url.partition("#")[0])
+
+    def reset(self) -> None:
+        """Cut all connections and forget the failures, so that no page outlives its turn."""
+        for client in list(self._clients):
+            with contextlib.suppress(OSError):
+                client.shutdown(socket.SHUT_RDWR)
+        self._failures = {}
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+        self.reset()
+
+    def _accept(self) -> None:
+        with contextlib.suppress(OSError):
+            while True:
+                client, _ = self._listener.accept()
+                self._clients.add(client)
+                threading.Thread(target=self._serve, args=(client,), daemon=True).start()
+
+    def _serve(self, client: socket.socket) -> None:
+        peer = _Peer(client)
+        with client, contextlib.suppress(OSError, ValueError, h11.ProtocolError):
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while request := peer.receive():
+                if request.method == "CONNECT":
+                    self._tunnel(peer, request.url)
+                    break
+                self._forward(peer, request)
+                peer.http.start_next_cycle()
+        self._clients.discard(client)
+
+    def _forward(self, peer: "_Peer", request: Request) -> None:
+        failures = self._failures
+        try:
+            response = self._upstream.respond(request)
+            with contextlib.closing(response.body) as body:
+                peer.answer(response.status, response.headers, body, request.method)
+        except UpstreamError as error:
+            failures[request.url] = str(error)
+            # Where the answer has begun, h11 refuses a second one and the connection closes.
+            peer.answer(502, [("Content-Length", "0")], [], request.method)
+
+    def _tunnel(self, peer: "_Peer", authority: str) -> None:
+        failures = self._failures
+        host, _, port = authority.rpartition(":")
+        try:
+            server = self._upstream.connect(host, int(port))
+        except UpstreamError as error:
+            failures[f"{host.strip('[]')}:{port}"] = str(error)
+            peer.answer(502, [("Content-Length", "0")], [], "CONNECT")
+            return
+        with server, selectors.DefaultSelector() as selector:
+            server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            peer.send(h11.Response(status_code=200, headers=[]))
+            server.sendall(peer.http.trailing_data[0])
+            selector.register(server, selectors.EVENT_READ, (server, peer.socket))
+            selector.register(peer.socket, selectors.EVENT_READ, (peer.socket, server))
+            while True:
+                for key, _ in selector.select():
+                    source, sink = key.data
+                    if not (data := source.recv(_CHUNK)):
+                        return
+                    sink.sendall(data)
+
+
+class _Peer:
+    """One client connection."""
+
+    def __init__(self, client: socket.socket) -> None:
+        self.socket = client
+        self.http = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_HEAD_BYTES)
+
+    def receive(self) -> Request | None:
+        head, body = None, bytearray()
+        while True:
+            event = self.http.next_event()
+            if event is h11.NEED_DATA:
+                self.http.receive_data(self.socket.recv(_CHUNK))
+            elif isinstance(event, h11.Request):
+                head = event
+            elif isinstance(event, h11.Data):
+                body += event.data
+            elif isinstance(event, h11.EndOfMessage) and head:
+                raw = head.headers.raw_items()
+                headers = [(name.decode(), value.decode("latin-1")) for name, value in raw]
+                method, url = head.method.decode(), head.target.decode()
+                return Request(method, url, _end_to_end(headers), bytes(body))
+            else:
+                return None
+
+    def answer(self, status: int, headers: Headers, body: Iterable[bytes], method: str) -> None:
+        # RFC 9112, 6.3: a transfer coding overrides any stated length.
+        if any(name.lower() == "transfer-encoding" for name, _ in headers):
+            headers = [header for header in headers if header[0].lower() != "content-length"]
+        encoded = [
+            (name.encode("latin-1"), b" ".join(value.encode("latin-1").splitlines()).strip())
+            for name, value in _end_to_end(headers)
+        ]
+        self.send(h11.Response(status_code=status, headers=encoded))
+        if method != "HEAD" and status not in (204, 304):
+            for chunk in body:
+                self.send(h11.Data(chunk))
+        self.send(h11.EndOfMessage())
+
+    def send(self, event: h11.Event) -> None:
+        self.socket.sendall(self.http.send(event) or b"")
+
+
+def _end_to_end(headers: Headers) -> Headers:
+    return [(name, value) for name, value in headers if name.lower() not in _HOP_BY_HOP]

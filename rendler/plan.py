@@ -1,0 +1,84 @@
+"""What a run is to do: its options, parsed once and kept in the run folder for `resume`."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rendler import __version__
+from rendler.model import Side, View
+from rendler.scope import Scope
+
+ATTEMPTS = 3
+MAX_PAGES = 1000
+PER_HOST = 2
+TIMEOUT = 30.0
+MAX_MEGABYTES = 50
+MAX_REDIRECTS = 10
+USER_AGENT = f"Rendler/{__version__} (site rendering checker)"
+
+
+class Keep(StrEnum):
+    ALL = "all"
+    PROBLEMS = "problems"
+
+
+class Limit(StrEnum):
+    """An option that can cut a crawl short."""
+
+    MAX_PAGES = "--max-pages"
+    DEPTH = "--depth"
+
+
+class CrawlOptions(Struct, frozen=True):
+    timeout: float = TIMEOUT
+    max_bytes: int = MAX_MEGABYTES * 1_000_000
+    max_redirects: int = MAX_REDIRECTS
+    user_agent: str = USER_AGENT
+    obey_robots: bool = True
+
+
+class RenderOptions(Struct, frozen=True):
+    timeout: float = TIMEOUT
+    delay: float = 0
+    mask: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
+
+
+class Politeness(Struct, frozen=True):
+    per_host: int | None = None  # None: PER_HOST, and no limit on loopback
+    crawl_delay: float | None = None  # None: what robots.txt asks for
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    views: tuple[View, ...]  # references first
+    seeds: tuple[str, ...] = ()  # after their redirects; none for a list alone
+    extra_urls: tuple[str, ...] = ()  # a list beside seeds: checked if the crawl has missed them
+    scope: Scope = Scope()
+    folders: dict[str, str] = {}  # made-up host -> the local folder that it serves
+    earlier_run: str | None = None  # the run folder that holds the reference
+    max_pages: int | None = None
+    max_pages_is_default: bool = False
+    max_depth: int | None = None
+    politeness: Politeness = Politeness()
+    crawl: CrawlOptions = CrawlOptions()
+    render: RenderOptions = RenderOptions()
+    keep: Keep = Keep.ALL
+    check: bool = False
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return tuple(dict.fromkeys(view.side for view in self.views))
+
+    @property
+    def subject_views(self) -> tuple[View, ...]:
+        return tuple(view for view in self.views if view.side is Side.SUBJECT)
+
+    def pairs(self) -> tuple[tuple[View, View], ...]:
+        """The (reference, subject) views to compare."""
+        if Side.REFERENCE in self.sides:
+            return tuple(
+                (View(view.browser, view.viewport, Side.REFERENCE), view)
+                for view in self.subject_views
+            )
+        first = self.views[0].browser
+        return tuple((View(first, v.viewport), v) for v in self.views if v.browser != first)

@@ -1,0 +1,1 @@
+"""Reports, streamed from a run."""

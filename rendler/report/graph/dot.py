@@ -1,0 +1,151 @@
+"""The graph in the DOT language, with every position fixed."""
+
+import functools
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from urllib.parse import quote
+
+import graphviz
+
+from rendler.model import Side, worst
+from rendler.report.graph import labels
+from rendler.report.graph.layout import Layout, Place, Point, lay_out
+from rendler.report.graph.tree import Card, build_forest
+from rendler.report.overview import Entry, Overview
+from rendler.wording import count
+
+_MAX_CROSS_LINKS = 120
+_ARROW = 7
+
+
+def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
+    """The source, and the drawing's width and height in points."""
+    label_of = functools.cache(functools.partial(_label, overview, _problem_scale(overview)))
+    forest = build_forest(overview.entries)
+    layout = lay_out(forest, lambda card: (label_of(card).width, label_of(card).height))
+    graph = graphviz.Digraph(
+        "rendler",
+        # nop2 is Graphviz's engine for graphs that are laid out already.
+        graph_attr={"layout": "nop2", "outputorder": "edgesfirst", "pad": "0.5"},
+        node_attr={"shape": "box", "fixedsize": "true", "margin": "0", "fontname": "Helvetica"},
+        edge_attr={"color": labels.LINK, "penwidth": "1.6", "arrowsize": "0.6"},
+    )
+    scale = max(1.0, layout.width / 1500)
+    legend = labels.legend_label(
+        _title(overview), [*notes, *_explanation(overview)], overview.verdicts, scale
+    )
+    above = legend.height + 30 * scale
+    graph.node("legend", f"<{legend.markup}>", penwidth="0", **_box(0, -above, legend))
+    for source, target in _cross_links(overview, layout):
+        graph.edge(
+            source.card.id,
+            target.card.id,
+            pos=_curve(source, target),
+            color=labels.FAINT_LINK,
+            penwidth="1",
+        )
+    for place in layout.places:
+        card, entry = place.card, place.card.entry
+        frame = labels.PAINTS[entry.verdict if entry else worst(card.folded)].frame
+        graph.node(
+            card.id,
+            f"<{label_of(card).markup}>",
+            style="filled",
+            color=frame,
+            **_box(place.x, place.y, label_of(card)),
+            **(_link(overview, entry) if entry else {}),
+        )
+        if place.parent:
+            style = "solid" if card.is_linked else "dashed"
+            graph.edge(place.parent.id, card.id, pos=_polyline(place.route), style=style)
+    return graph.source, (max(layout.width, legend.width), layout.height + above)
+
+
+def _problem_scale(overview: Overview) -> float:
+    """Problems are drawn larger, the more so the more cards there are to find them among."""
+    cards = min(len(overview.entries), 600)
+    problems = sum(number for verdict, number in overview.verdicts.items() if verdict.is_problem)
+    return min(3.0, max(1.25, math.sqrt(cards / max(problems, 1) / 4)), 1 + cards / 60)
+
+
+def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label:
+    if card.entry is None:
+        return labels.fold_label(card.folded, 1)
+    scale = problem_scale if card.entry.verdict.is_problem else 1
+    return labels.page_label(card.entry, overview.name(card.entry.url), scale)
+
+
+def _title(overview: Overview) -> str:
+    plan, pages = overview.plan, count(len(overview.entries), "page")
+    if not plan.seeds:
+        return f"{pages} from a list"
+    first = overview.entries.get(0)
+    return f"{first.title if first and plan.folders else plan.seeds[0]}: {pages}"
+
+
+def _explanation(overview: Overview) -> Iterator[str]:
+    plan = overview.plan
+    views = ", ".join(view.label for view in plan.subject_views)
+    if Side.REFERENCE in plan.sides:
+        first = next(iter(plan.scope.mirror.bases), ("", "the first of each pair"))[1]
+        yield f"Seen in {views}, against {'an earlier run' if plan.earlier_run else first}."
+    else:
+        yield f"Seen in {views}."
+    yield (
+        "Scores are the share of pixels and of text that agree. A card opens its page when clicked."
+    )
+    yield (
+        "Dark arrow: a link towards the page. Pale arrow: another link. "
+        "Dashed: by way of other pages. Site-wide links are left out."
+    )
+
+
+def _link(overview: Overview, entry: Entry) -> dict[str, str]:
+    # Quotes and backslashes would be read as syntax by Graphviz, or by the PDF library behind it.
+    url = quote(overview.address(entry.url), safe="%/:?#[]@!$&()*+,;=")
+    return {"URL": url.replace("&", "&amp;"), "tooltip": entry.verdict, "class": entry.verdict}
+
+
+def _cross_links(overview: Overview, layout: Layout) -> list[tuple[Place, Place]]:
+    """The links beside the tree's: all where they are few, or else those to problems."""
+    places = {place.card.entry.id: place for place in layout.places if place.card.entry}
+    links, to_problems = [], []
+    for page_id, target in places.items():
+        entry = overview.entries[page_id]
+        if entry.referrer_count > len(entry.referrers):
+            continue
+        for source in filter(None, map(places.get, entry.referrers)):
+            if source.card is not target.parent and source.parent is not target.card:
+                links.append((source, target))
+                to_problems += [(source, target)] * entry.verdict.is_problem
+    return next((each for each in (links, to_problems) if len(each) <= _MAX_CROSS_LINKS), [])
+
+
+def _box(x: float, y: float, label: labels.Label) -> dict[str, str]:
+    return {
+        "pos": _point((x + label.width / 2, y + label.height / 2)),
+        "width": f"{label.width / 72:.3f}",
+        "height": f"{label.height / 72:.3f}",
+    }
+
+
+def _polyline(route: tuple[Point, ...]) -> str:
+    """Straight pieces as a spline, down into an arrowhead."""
+    *corners, (x, y) = route
+    pieces = pairwise([*corners, (x, y - _ARROW)])
+    return _spline([route[0], *(point for a, b in pieces for point in (a, b, b))], (x, y))
+
+
+def _curve(source: Place, target: Place) -> str:
+    start = (source.x + 0.7 * source.width, source.y + source.height)
+    x, y = target.x + 0.3 * target.width, target.y
+    return _spline([start, (start[0], start[1] + 70), (x, y - 70), (x, y - _ARROW)], (x, y))
+
+
+def _spline(points: list[Point], tip: Point) -> str:
+    return f"e,{_point(tip)} " + " ".join(map(_point, points))
+
+
+def _point(point: Point) -> str:
+    return f"{point[0]:.1f},{-point[1]:.1f}"

@@ -1,0 +1,155 @@
+"""The cards and the legend, as Graphviz's HTML-like labels."""
+
+import html
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len, set_cell_size
+
+from rendler.model import Scores, Verdict, worst
+from rendler.report.overview import Entry
+from rendler.wording import count, percent, printable
+
+INK, FAINT_INK, LINK, FAINT_LINK = "#1f2933", "#616e7c", "#7b8794", "#c3cad2"
+_WIDTH, _PICTURE_HEIGHT, _LINE, _BORDER = 200, 125, 17, 4
+_CHARACTER_WIDTH = 0.56  # of the font's size, for ordinary text
+
+
+@dataclass(frozen=True)
+class Paint:
+    frame: str
+    ground: str
+    ink: str
+    meaning: str
+
+
+# Problems are dark and solid and the rest is pale, which also tells them apart without colour.
+PAINTS = {
+    Verdict.DIFFER: Paint("#d81b2a", "#d81b2a", "#ffffff", "looks different"),
+    Verdict.ERROR: Paint("#6a1b9a", "#6a1b9a", "#ffffff", "failed to load"),
+    Verdict.MATCH: Paint("#a8d8b4", "#e3f4e7", INK, "looks the same"),
+    Verdict.UNCHECKED: Paint("#b3cdea", "#e6effa", INK, "not compared"),
+    Verdict.SKIPPED: Paint("#d5d9de", "#f1f3f5", FAINT_INK, "not rendered"),
+}
+
+
+@dataclass(frozen=True)
+class Label:
+    markup: str
+    width: float
+    height: float
+
+
+def page_label(entry: Entry, name: str, scale: float) -> Label:
+    lines = [
+        _bold(entry.title or name.rstrip("/").rpartition("/")[2] or name),
+        _Line(name, tail=True),
+    ]
+    lines.append(_Line(_scores(entry.verdict, entry.scores)))
+    if entry.verdict not in (Verdict.MATCH, Verdict.UNCHECKED) or entry.scores.text is not None:
+        wrapped = textwrap.wrap(printable(entry.why), 36, max_lines=3, placeholder="…")
+        lines += map(_Line, wrapped)
+    if entry.failed_resources:
+        lines.append(_bold(f"{count(entry.failed_resources, 'resource')} failed to load", 10))
+    paint = PAINTS[entry.verdict]
+    if entry.thumbnail:
+        return _card(
+            paint, f'<IMG SRC="{html.escape(entry.thumbnail)}" SCALE="BOTH"/>', lines, scale
+        )
+    sign = entry.status if (entry.status or 0) >= 400 else entry.verdict
+    return _card(paint, _text(str(sign), 30 * scale, paint.frame, bold=True), lines, scale)
+
+
+def fold_label(folded: Counter[Verdict], scale: float) -> Label:
+    paint = PAINTS[worst(folded)]
+    lines = [_bold("more pages, folded" if folded.total() > 1 else "more page, folded")]
+    lines += (_Line(f"{folded[each]:,} {each}") for each in Verdict if folded[each])
+    sign = _text(f"+{folded.total():,}", 34 * scale, FAINT_INK, bold=True)
+    return _card(paint, sign, lines, scale)
+
+
+def legend_label(
+    title: str, notes: Sequence[str], verdicts: Counter[Verdict], scale: float
+) -> Label:
+    width, spacing = 180, 6
+    chips = "".join(
+        _cell(
+            _text(f"{verdicts[verdict]:,} {verdict}", 17 * scale, paint.ink, bold=True)
+            + "<BR/>"
+            + _text(paint.meaning, 12 * scale, paint.ink),
+            (width - spacing) * scale,
+            50 * scale,
+            f'BGCOLOR="{paint.ground}"',
+        )
+        + _cell("", spacing * scale, 50 * scale)
+        for verdict, paint in PAINTS.items()
+    )
+    full = width * len(PAINTS)
+
+    def row(line: "_Line", colour: str) -> str:
+        text = _text(line.fitted(full), line.size * scale, colour, bold=line.bold)
+        span = f'COLSPAN="{2 * len(PAINTS)}" ALIGN="LEFT"'
+        return f"<TR>{_cell(text, full * scale, 1.7 * line.size * scale, span)}</TR>"
+
+    heading = row(_bold(title, 26), INK)
+    small_print = "".join(row(_Line(note, 12), FAINT_INK) for note in notes)
+    markup = f"{_TABLE}>{heading}<TR>{chips}</TR>{small_print}</TABLE>"
+    return Label(markup, full * scale, (1.7 * (26 + 12 * len(notes)) + 50) * scale)
+
+
+def _scores(verdict: Verdict, scores: Scores) -> str:
+    if scores.screenshot is None or scores.text is None:
+        return verdict
+    return f"{verdict} · pixels {percent(scores.screenshot)} · text {percent(scores.text)}"
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    size: float = 10
+    bold: bool = False
+    tail: bool = False  # its end matters more than its start
+
+    def fitted(self, width: float) -> str:
+        text = printable(self.text)[-500:] if self.tail else printable(self.text)[:500]
+        room = int(width / (self.size * _CHARACTER_WIDTH * (1 if self.bold else 0.9)))
+        if cell_len(text) <= room:
+            return text
+        if self.tail:
+            return "…" + set_cell_size(text[::-1], room - 1)[::-1]
+        return set_cell_size(text, room - 1).rstrip() + "…"
+
+
+def _bold(text: str, size: float = 13) -> _Line:
+    return _Line(text, size, bold=True)
+
+
+_TABLE = '<TABLE BORDER="0" CELLBORDER="0" CELLPADDING="0" CELLSPACING="0"'
+
+
+def _card(paint: Paint, picture: str, lines: Sequence[_Line], scale: float) -> Label:
+    """The frame is the node's own fill, which shows round the table."""
+    width = _WIDTH * scale
+    rows = [_cell(picture, width, _PICTURE_HEIGHT * scale, 'BGCOLOR="#ffffff"')]
+    heights = [_PICTURE_HEIGHT]
+    for line in lines:
+        text = _text(f" {line.fitted(_WIDTH - 4)}", line.size * scale, paint.ink, bold=line.bold)
+        heights.append(_LINE + 5 if line.size > 10 else _LINE - 3)
+        rows.append(_cell(text, width, heights[-1] * scale, 'ALIGN="LEFT"'))
+    body = "".join(f"<TR>{row}</TR>" for row in rows)
+    markup = f'{_TABLE} BGCOLOR="{paint.ground}">{body}</TABLE>'
+    return Label(markup, width + 2 * _BORDER * scale, (sum(heights) + 2 * _BORDER) * scale)
+
+
+def _cell(content: str, width: float, height: float, more: str = "") -> str:
+    size = f'FIXEDSIZE="TRUE" WIDTH="{width:.0f}" HEIGHT="{height:.0f}"'
+    return f"<TD {size} {more}>{content}</TD>"
+
+
+def _text(text: str, size: float, colour: str, *, bold: bool = False) -> str:
+    # Graphviz expands \N, \G and the like even in HTML-like labels, and a doubled one to one.
+    safe = html.escape(text).replace("\\", "\\\\") or " "
+    safe = f"<B>{safe}</B>" if bold else safe
+    return f'<FONT POINT-SIZE="{size:.1f}" COLOR="{colour}">{safe}</FONT>'

@@ -1,0 +1,64 @@
+"""result.jsonl: a line per finished page. docs/results.md describes it."""
+
+from pathlib import Path
+
+import msgspec
+
+from rendler.model import Capture, Comparison, PageRecord, Side
+from rendler.plan import Plan
+from rendler.store.files import replacing
+from rendler.store.run import Run
+
+_Json = dict[str, object]
+
+
+def write_jsonl(run: Run, target: Path) -> None:
+    with replacing(target) as draft, draft.open("wb") as file:
+        for record in run.finished():
+            file.write(msgspec.json.encode(_line(record, run.plan)) + b"\n")
+
+
+def _line(record: PageRecord, plan: Plan) -> _Json:
+    assert record.outcome
+    page, crawl = record.page, record.crawls[Side.SUBJECT]
+    captures = (record.captures.get(view.label) for view in plan.views)
+    comparisons = (record.comparisons.get((a.label, b.label)) for a, b in plan.pairs())
+    return {
+        "url": page.url,
+        "reference_url": page.reference_url,
+        "redirect": crawl.redirect,
+        "title": record.title(plan.views),
+        "depth": page.depth,
+        "status": crawl.status,
+        "verdict": record.outcome.verdict,
+        "reason": record.outcome.reason,
+        "links": record.links(plan.subject_views),
+        "captures": [_capture(each) for each in captures if each],
+        "comparisons": [_comparison(each) for each in comparisons if each],
+    }
+
+
+def _capture(capture: Capture) -> _Json:
+    return {
+        "view": capture.view,
+        "browser": capture.browser or None,
+        "image": capture.image,
+        "thumbnail": capture.thumbnail,
+        "text": capture.text,
+        "vdom": None,
+        "cut": capture.cut,
+        "masks": capture.masks,
+        "resources": capture.resources,
+        "error": capture.error,
+    }
+
+
+def _comparison(comparison: Comparison) -> _Json:
+    fields = msgspec.structs.asdict
+    return {
+        **fields(comparison),
+        "scores": {**fields(comparison.scores), "layout": None},
+        "findings": [
+            {**fields(each), "selector": None, "group": None} for each in comparison.findings
+        ],
+    }

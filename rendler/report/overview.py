@@ -1,0 +1,127 @@
+"""A run in brief: one small entry per page. The summary and the graph are both made from it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from rapidfuzz.distance import Prefix
+
+from rendler import urls
+from rendler.browser.traffic import VISIBLE_TYPES
+from rendler.model import PageRecord, Resource, Scores, Side, Verdict
+from rendler.net.folders import locate
+from rendler.plan import Plan
+from rendler.store.run import Run
+
+_MAX_REFERRERS = 8
+
+
+@dataclass(slots=True)
+class Entry:
+    id: int
+    url: str
+    depth: int
+    verdict: Verdict
+    title: str
+    why: str  # the reason, or the worst finding
+    status: int | None
+    scores: Scores
+    thumbnail: str | None
+    failed_resources: int
+    parent: "Entry | None" = None  # a page nearer to the seed that links here
+    referrers: list[int] = field(default_factory=list)  # the first few pages that link here
+    referrer_count: int = 0
+
+    @property
+    def rank(self) -> tuple[int, float, int]:
+        """Sorts the worst first."""
+        return self.verdict.rank, self.scores.screenshot or 0, self.id
+
+
+class Overview:
+    def __init__(self, run: Run) -> None:
+        self.plan = run.plan
+        self.failed_resources: Counter[Resource] = Counter()  # with the number of pages
+        self.entries: dict[int, Entry] = {}
+        for record in run.finished():
+            failed = _failed_resources(record, run.plan)
+            self.failed_resources.update(failed)
+            self.entries[record.page.id] = _entry(record, run.plan, len(failed))
+        self.verdicts = Counter(entry.verdict for entry in self.entries.values())
+        self._origins = {urls.origin(entry.url) for entry in self.entries.values()}
+        by_url = {entry.url: entry for entry in reversed(self.entries.values())}
+        for record in run.finished():
+            redirect = record.crawls[Side.SUBJECT].redirect
+            for link in record.links(run.plan.views) if record.captures else [redirect]:
+                if link in by_url and by_url[link].id != record.page.id:
+                    _connect(self.entries[record.page.id], by_url[link])
+
+    def problems(self) -> list[Entry]:
+        found = (entry for entry in self.entries.values() if entry.verdict.is_problem)
+        return sorted(found, key=lambda entry: entry.rank)
+
+    def name(self, url: str) -> str:
+        """A URL for reading: only its path, where the run has but one origin."""
+        return unquote(urls.path(url) if self._origins == {urls.origin(url)} else url)
+
+    def address(self, url: str) -> str:
+        """A URL for opening: a folder's made-up host answers only inside the run."""
+        folder = self.plan.folders.get(urls.host(url))
+        file = locate(Path(folder), urlsplit(url).path) if folder else None
+        return file.as_uri() if file else url
+
+
+def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
+    assert record.outcome
+    verdict = record.outcome.verdict
+    worst = min(
+        (each for each in record.comparisons.values() if each.verdict is verdict),
+        key=lambda each: each.scores.screenshot or 0,
+        default=None,
+    )
+    why = record.outcome.reason or ""
+    labels = [view.label for view in plan.views]
+    if worst:
+        labels = [worst.subject, worst.reference]
+        if worst.findings:
+            where = f"{worst.subject}: " if len(record.comparisons) > 1 else ""
+            why = where + worst.findings[0].message
+    thumbnails = (record.captures[label].thumbnail for label in labels if label in record.captures)
+    return Entry(
+        id=record.page.id,
+        url=record.page.url,
+        depth=record.page.depth,
+        verdict=verdict,
+        title=record.title(plan.views) if record.captures else "",
+        why=why,
+        status=record.crawls[Side.SUBJECT].status,
+        scores=worst.scores if worst else Scores(),
+        thumbnail=next(filter(None, thumbnails), None),
+        failed_resources=failed_resources,
+    )
+
+
+def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:
+    captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
+    resources = (each for capture in captures for each in capture.resources)
+    failed = {each.url: each for each in resources if each.failed and each.type in VISIBLE_TYPES}
+    return list(failed.values())
+
+
+def _connect(source: Entry, target: Entry) -> None:
+    target.referrer_count += 1
+    if len(target.referrers) < _MAX_REFERRERS:
+        target.referrers.append(source.id)
+    # Parents come before their children, so the links to them form a tree.
+    if source.id < target.id and (
+        target.parent is None or _kinship(source, target) > _kinship(target.parent, target)
+    ):
+        target.parent = source
+
+
+def _kinship(source: Entry, target: Entry) -> tuple[bool, int]:
+    """Of the pages nearer to the seed, the one that shares the most folders is the best parent."""
+    if source.depth >= target.depth:
+        return False, 0
+    return True, Prefix.similarity(source.url.split("/"), target.url.split("/"))

@@ -1,0 +1,1 @@
+"""The run folder: one SQLite database and content-addressed blobs."""

@@ -1,0 +1,63 @@
+-- Columns of JSON hold the class of rendler.model or rendler.plan that they are named after.
+
+CREATE TABLE pages (
+    id            INTEGER PRIMARY KEY,  -- from 0, in discovery order
+    url           TEXT    NOT NULL,
+    depth         INTEGER NOT NULL,
+    reference_url TEXT,
+    listed        INTEGER NOT NULL
+);
+CREATE INDEX pages_by_url ON pages (url);
+
+CREATE TABLE analyses (
+    id       INTEGER PRIMARY KEY,
+    started  TEXT NOT NULL,  -- ISO 8601, in UTC
+    finished TEXT,
+    plan     TEXT NOT NULL
+);
+
+-- The options that kept a page out of the crawl.
+CREATE TABLE cuts (
+    analysis INTEGER NOT NULL REFERENCES analyses,
+    option   TEXT    NOT NULL,
+    PRIMARY KEY (analysis, option)
+);
+
+CREATE TABLE crawls (
+    analysis INTEGER NOT NULL REFERENCES analyses,
+    page     INTEGER NOT NULL REFERENCES pages,
+    side     TEXT    NOT NULL,
+    crawl    TEXT    NOT NULL,  -- with the page's links: the edges of the graph
+    PRIMARY KEY (analysis, page, side)
+);
+
+CREATE TABLE captures (
+    analysis INTEGER NOT NULL REFERENCES analyses,
+    page     INTEGER NOT NULL REFERENCES pages,
+    view     TEXT    NOT NULL,
+    take     INTEGER NOT NULL DEFAULT 1,
+    capture  TEXT    NOT NULL,
+    image    TEXT AS (json_extract(capture, '$.image')),
+    text     TEXT AS (json_extract(capture, '$.text')),
+    PRIMARY KEY (analysis, page, view, take)
+);
+-- A blob can be shared, and is removed only when no capture names it.
+CREATE INDEX captures_by_image ON captures (image);
+CREATE INDEX captures_by_text ON captures (text);
+
+CREATE TABLE comparisons (
+    analysis   INTEGER NOT NULL REFERENCES analyses,
+    page       INTEGER NOT NULL REFERENCES pages,
+    reference  TEXT    NOT NULL,
+    subject    TEXT    NOT NULL,
+    comparison TEXT    NOT NULL,
+    PRIMARY KEY (analysis, page, reference, subject)
+);
+
+CREATE TABLE outcomes (
+    analysis INTEGER NOT NULL REFERENCES analyses,
+    page     INTEGER NOT NULL REFERENCES pages,
+    verdict  TEXT    NOT NULL,
+    reason   TEXT,
+    PRIMARY KEY (analysis, page)
+) WITHOUT ROWID;

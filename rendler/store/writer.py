@@ -1,0 +1,139 @@
+"""Writing a run folder. One process at a time may, and writing a fact twice changes nothing."""
+
+import contextlib
+import fcntl
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from rendler.errors import InputError
+from rendler.model import Capture, Comparison, Crawl, Outcome, Page, Side, Verdict
+from rendler.plan import Keep, Limit, Plan
+from rendler.store.files import replacing
+from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, Run, is_run
+
+_SCHEMA = Path(__file__).with_name("schema.sql")
+_ADD_PAGE = "INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?)"
+
+
+def check_vacant(folder: Path) -> None:
+    if is_run(folder):
+        raise InputError(
+            f"{folder} already holds a run. Finish it with `rendler resume`, or give another --out."
+        )
+    if folder.exists() and not (folder.is_dir() and all(map(_is_draft, folder.iterdir()))):
+        raise InputError(f"{folder} holds something else. Give a new or empty folder as --out.")
+
+
+class RunWriter(Run):
+    _mode = "rw"
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._released: set[str] = set()
+        self._lock = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(self._lock)
+            raise InputError(f"Another rendler is still working on {folder}.") from None
+        self.blobs.remove_drafts()
+        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+
+    @classmethod
+    def create(
+        cls, folder: Path, plan: Plan, pages: Iterable[Page], cuts: Iterable[Limit] = ()
+    ) -> Self:
+        """The database appears with its plan and first pages, so any that exists can resume."""
+        check_vacant(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        with (
+            replacing(folder / DATABASE) as draft,
+            contextlib.closing(sqlite3.connect(draft)) as db,
+        ):
+            db.executescript(
+                f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA user_version = {FORMAT_VERSION}; {_SCHEMA.read_text()}"
+            )
+            db.execute("INSERT INTO analyses VALUES (1, ?, NULL, ?)", (_now(), _json(plan)))
+            db.executemany(_ADD_PAGE, map(msgspec.structs.astuple, pages))
+            db.executemany("INSERT INTO cuts VALUES (1, ?)", zip(cuts))
+            db.commit()
+        return cls(folder)
+
+    def close(self) -> None:
+        # As a single file, the database can be copied alone and read on a read-only disk.
+        with contextlib.suppress(sqlite3.OperationalError):
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+        super().close()
+        os.close(self._lock)
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._released.clear()
+        with self._db:
+            yield
+        for name in self._released:
+            query = "SELECT 1 FROM captures WHERE image = :name OR text = :name"
+            if not self._db.execute(query, {"name": name}).fetchone():
+                self.blobs.path(name).unlink(missing_ok=True)
+
+    def add_page(self, page: Page) -> None:
+        self._db.execute(_ADD_PAGE, msgspec.structs.astuple(page))
+
+    def add_cut(self, limit: Limit) -> None:
+        self._insert("cuts", limit)
+
+    def add_crawl(self, page_id: int, side: Side, crawl: Crawl) -> None:
+        self._insert("crawls", page_id, side, _json(crawl))
+
+    def add_capture(self, page_id: int, capture: Capture) -> None:
+        self._insert("captures", page_id, capture.view, 1, _json(capture))
+
+    def add_comparison(self, page_id: int, comparison: Comparison) -> None:
+        views = comparison.reference, comparison.subject
+        self._insert("comparisons", page_id, *views, _json(comparison))
+
+    def add_outcome(self, page_id: int, outcome: Outcome) -> None:
+        self._insert("outcomes", page_id, outcome.verdict, outcome.reason)
+        if self.plan.keep is Keep.PROBLEMS and outcome.verdict is Verdict.MATCH:
+            self._keep_thumbnails_only(page_id)
+
+    def finish(self) -> None:
+        with self.transaction():
+            self._db.execute(
+                "UPDATE analyses SET finished = ? WHERE id = ? AND finished IS NULL",
+                (_now(), self._analysis),
+            )
+
+    def _keep_thumbnails_only(self, page_id: int) -> None:
+        where = "WHERE analysis = ? AND page = ?"
+        for blobs in self._select(f"image, text FROM captures {where}", page_id):
+            self._released.update(filter(None, blobs))
+        self._db.execute(
+            f"UPDATE captures SET capture = json_remove(capture, '$.image', '$.text') {where}",
+            (self._analysis, page_id),
+        )
+
+    def _insert(self, table: str, *values: object) -> None:
+        marks = ", ?" * len(values)
+        self._db.execute(
+            f"INSERT OR IGNORE INTO {table} VALUES (?{marks})", (self._analysis, *values)
+        )
+
+
+def _is_draft(path: Path) -> bool:
+    return path.match(f".{DATABASE}.*.part")
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,0 +1,111 @@
+"""URLs, parsed as browsers parse them (https://url.spec.whatwg.org/).
+
+A *canonical* URL is absolute, http or https, and has no fragment other than a hash route.
+The functions that take a URL apart expect a canonical one.
+"""
+
+import ipaddress
+import re
+import string
+from collections.abc import Iterable
+
+import ada_url
+
+MAX_LENGTH = 8000
+_ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+_SCHEMELESS = re.compile(
+    r"(localhost|[\w-]+(\.[\w-]+)+\.?|\[[0-9a-f:]+\]|[\w-]+(?=:\d))(:\d+)?([/?#].*)?", re.IGNORECASE
+)
+
+
+def canonical(text: str, base: str | None = None) -> str | None:
+    """The one spelling of a link, or None if it leads to no web page."""
+    try:
+        href = ada_url.normalize_url(text) if base is None else ada_url.join_url(base, text)
+    except ValueError:
+        return None
+    if not href.startswith(("http://", "https://")) or len(href) > MAX_LENGTH:
+        return None
+    address, _, fragment = href.partition("#")
+    if "@" in (authority := host(address)):
+        address = address.replace(authority, authority.rpartition("@")[2], 1)
+    if "%" in address:
+        address = _ESCAPE.sub(_normal_escape, address)
+    is_route = fragment.startswith(("/", "!")) and fragment.strip("/!")
+    return f"{address}#{fragment}" if is_route else address
+
+
+def _normal_escape(escape: re.Match[str]) -> str:
+    # RFC 3986, 6.2.2: these spellings name the same resource.
+    character = chr(int(escape[1], 16))
+    return character if character in _UNRESERVED else escape[0].upper()
+
+
+def canonical_links(hrefs: Iterable[str], base: str | None = None) -> tuple[str, ...]:
+    """Each web link once, in the order of first appearance."""
+    links = (canonical(href, base) for href in dict.fromkeys(hrefs))
+    return tuple(dict.fromkeys(link for link in links if link))
+
+
+def from_user(text: str) -> str | None:
+    """A URL as a person types it. Without a scheme, a public name gets https, any other http."""
+    text = text.strip()
+    if re.match(r"https?://", text, re.IGNORECASE):
+        return canonical(text)
+    if not _SCHEMELESS.fullmatch(text) or (url := canonical(f"http://{text}")) is None:
+        return None
+    name = hostname(url)
+    public = name == host(url) and _address(name) is None and not is_loopback(url)
+    return canonical(f"https://{text}") if public or re.match(r"[^/]*:443\b", text) else url
+
+
+def has_password(text: str) -> bool:
+    return re.match(r"(\w+://)?[^/?#\s]*:[^/?#\s]*@", text.strip()) is not None
+
+
+def host(url: str) -> str:
+    """The host with its port."""
+    return url.split("/", 3)[2]
+
+
+def hostname(url: str) -> str:
+    return re.sub(r":\d+$", "", host(url))
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port, with a closing slash."""
+    return url[: url.index("/", len("https://")) + 1]
+
+
+def path(url: str) -> str:
+    """All that follows the host, query included."""
+    return url[len(origin(url)) - 1 :]
+
+
+def folder(url: str) -> str:
+    address = re.split(r"[?#]", url, maxsplit=1)[0]
+    return address[: address.rindex("/") + 1]
+
+
+def folders(urls: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(folder, urls)))
+
+
+def relative(url: str, base: str) -> str | None:
+    """What follows the folder `base` in `url`, over http or https; None if it lies elsewhere."""
+    address, prefix = url.partition("://")[2], base.partition("://")[2]
+    return address[len(prefix) :] if address.startswith(prefix) else None
+
+
+def is_loopback(url: str) -> bool:
+    name = hostname(url)
+    address = _address(name)
+    return address.is_loopback if address else f".{name}".endswith(".localhost")
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(name.strip("[]"))
+    except ValueError:
+        return None
