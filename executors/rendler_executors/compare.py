@@ -1,0 +1,17 @@
+"""CompareExecutor: two captures in, their comparison out."""
+
+from rendler.compare.captures import compare_captures
+from rendler.store.blobs import Blobs
+from rendler_executors.messages import CompareResult, CompareTask, recast
+
+
+class CompareExecutor:
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
+
+    def run(self, task: CompareTask) -> CompareResult:
+        comparison = compare_captures(task.reference, task.subject, self._blobs.get, task.mirror)
+        return recast(comparison, CompareResult, task_id=task.task_id)
+
+    def close(self) -> None:
+        """It holds nothing."""

@@ -1,0 +1,89 @@
+"""CrawlExecutor: a URL in, its links out."""
+
+import contextlib
+import functools
+from collections.abc import Mapping
+from email.message import Message
+
+import requests
+
+from rendler.model import Crawl, Found
+from rendler.net.proxy import Proxy
+from rendler.wording import byte_size, count, http_status
+from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
+from rendler_executors.links import title_and_links
+from rendler_executors.messages import CrawlResult, CrawlTask, recast
+from rendler_executors.robots import Robots
+
+_PAGE_TYPES = ("text/html", "application/xhtml+xml")
+_SNIFFED_BYTES = 512
+
+
+class CrawlExecutor:
+    def __init__(self, folders: Mapping[str, str] | None = None) -> None:
+        self._proxy = Proxy.live(folders or {})
+        # A folder's robots.txt speaks for the server that it will be put on.
+        self._robots = Robots(exempt_hosts=folders or ())
+
+    def run(self, task: CrawlTask) -> CrawlResult:
+        """Raises PageError where another attempt may do better."""
+        with contextlib.closing(Fetcher(self._proxy, task.options)) as fetcher:
+            _, delay = self._robots.consult(task.url, fetcher)
+            crawl = self._follow(task, fetcher)
+        redirect = crawl.url if crawl.url != task.url else None
+        return recast(
+            crawl, CrawlResult, task_id=task.task_id, url=task.url, redirect=redirect, delay=delay
+        )
+
+    def close(self) -> None:
+        self._proxy.close()
+
+    def _follow(self, task: CrawlTask, fetcher: Fetcher) -> Crawl:
+        """What lies at the end of the redirects, under that address."""
+        url, status = task.url, None
+        for _ in range(task.options.max_redirects + 1):
+            if not self._robots.consult(url, fetcher)[0]:
+                reason = "robots.txt forbids it (see --ignore-robots)."
+                return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=reason)
+            with fetcher.get(url) as response:
+                if not (target := redirect_target(response, url)):
+                    return _examine(response, url, task.options.max_bytes)
+            url, status = target, response.status_code
+            if task.scope and url != task.url and not task.scope.contains(url):
+                reason = f"It redirects to {url}, which is out of scope."
+                return Crawl(url=url, found=Found.OTHER, status=status, reason=reason)
+        limit = count(task.options.max_redirects, "redirect")
+        reason = f"It leads through more than {limit}, perhaps in a loop (see --max-redirects)."
+        return Crawl(url=task.url, found=Found.FAILED, status=status, reason=reason)
+
+
+def _examine(response: requests.Response, url: str, max_bytes: int) -> Crawl:
+    status = response.status_code
+    crawl = functools.partial(Crawl, url=url, status=status)
+    raise_if_busy(response, "The server")
+    answered = f"The server answered {http_status(status)}."
+    if status >= 400:
+        return crawl(found=Found.ABSENT if status in (404, 410) else Found.FAILED, reason=answered)
+    if status in (204, 205) or status >= 300:
+        return crawl(found=Found.OTHER, reason=f"It is not a page. {answered}")
+
+    headers = Message()
+    for name in ("Content-Type", "Content-Disposition"):
+        headers[name] = response.headers.get(name, "")
+    if headers.get_content_disposition() == "attachment":
+        return crawl(found=Found.OTHER, reason="It is a download, not a page.")
+    body = b""
+    if not headers["Content-Type"]:
+        # Browsers then go by the first bytes: https://mimesniff.spec.whatwg.org/
+        body = next(response.iter_content(_SNIFFED_BYTES), b"")
+        if not body.lstrip().lower().startswith((b"<!doctype html", b"<html", b"<head", b"<body")):
+            return crawl(found=Found.OTHER, reason="It is not a page: it has no type.")
+    elif (media_type := headers.get_content_type()) not in _PAGE_TYPES:
+        return crawl(found=Found.OTHER, reason=f"It is not a page: its type is {media_type}.")
+
+    body += read(response, max_bytes)
+    if len(body) > max_bytes:
+        reason = f"Its HTML is larger than {byte_size(max_bytes)} (see --max-size)."
+        return crawl(found=Found.FAILED, reason=reason)
+    title, links = title_and_links(body, headers.get_content_charset(), url)
+    return crawl(title=title, links=links)

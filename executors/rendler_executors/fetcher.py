@@ -1,0 +1,118 @@
+"""The crawler's HTTP client, with limits on time and size."""
+
+import contextlib
+import re
+import threading
+import time
+from collections.abc import Iterator
+from email.utils import parsedate_to_datetime
+
+import requests
+
+from rendler import urls
+from rendler.errors import PageError
+from rendler.net.proxy import Proxy
+from rendler.plan import CrawlOptions
+from rendler.wording import http_status
+
+_ACCEPT = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
+_CHUNK = 1 << 16
+_MAX_RETRY_AFTER = 300
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """None, or requests would read a redirect's body, whatever its size."""
+
+
+class Fetcher:
+    """The requests for one page. They share its cookies and its time limit."""
+
+    def __init__(self, proxy: Proxy, options: CrawlOptions) -> None:
+        self.options = options
+        self._proxy = proxy
+        self._session = _Session()
+        self._session.trust_env = False
+        self._session.proxies = {"http": proxy.url, "https": proxy.url}
+        self._session.headers.update({"User-Agent": options.user_agent, "Accept": _ACCEPT})
+        self._deadline = time.monotonic() + options.timeout
+        # A socket's time-out never fires on a server that drips, so the connections are cut.
+        self._cutter = threading.Timer(options.timeout, proxy.reset)
+        self._cutter.daemon = True
+        self._cutter.start()
+
+    def close(self) -> None:
+        self._cutter.cancel()
+        self._session.close()
+        self._proxy.reset()
+
+    @contextlib.contextmanager
+    def get(self, url: str) -> Iterator[requests.Response]:
+        """One request, with its body still unread. Raises PageError if there is no answer."""
+        try:
+            with self._session.get(
+                url, stream=True, allow_redirects=False, timeout=self._time_left(url)
+            ) as response:
+                if response.status_code == requests.codes.bad_gateway and self._proxy.failure(url):
+                    raise requests.ConnectionError
+                yield response
+        except requests.RequestException as error:
+            self._time_left(url)
+            reason = self._proxy.failure(url) or _explain(error)
+            raise PageError(f"{urls.origin(url)} does not answer: {reason}.") from None
+        self._time_left(url)  # A body that was cut off at the deadline can look complete.
+
+    def _time_left(self, url: str) -> float:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise PageError(
+                f"{urls.origin(url)} did not answer in {self.options.timeout:g} s (see --timeout)."
+            )
+        return left
+
+
+def read(response: requests.Response, limit: int) -> bytes:
+    """The decoded body, up to one byte past the limit."""
+    body = bytearray()
+    for chunk in response.iter_content(_CHUNK):
+        body += chunk
+        if len(body) > limit:
+            break
+    return bytes(body[: limit + 1])
+
+
+def redirect_target(response: requests.Response, url: str) -> str | None:
+    if not response.is_redirect:
+        return None
+    # Header bytes arrive as Latin-1. Browsers percent-encode them as they are.
+    location = re.sub(r"[\x80-\xff]", lambda c: f"%{ord(c[0]):02X}", response.headers["Location"])
+    return urls.canonical(location, url)
+
+
+def raise_if_busy(response: requests.Response, subject: str) -> None:
+    """A server's error may pass, so it fails the attempt and not the page."""
+    status = response.status_code
+    if status >= 500 or status in (408, 429):
+        reason = f"{subject} answered {http_status(status)}."
+        raise PageError(reason, status=status, retry_after=_retry_after(response))
+
+
+def _retry_after(response: requests.Response) -> float:
+    value = response.headers.get("Retry-After", "").strip()
+    try:
+        seconds = (
+            float(value)
+            if value.isdigit()
+            else (parsedate_to_datetime(value).timestamp() - time.time())
+        )
+    except ValueError:
+        return 0
+    return min(max(seconds, 0), _MAX_RETRY_AFTER)
+
+
+def _explain(error: requests.RequestException) -> str:
+    if isinstance(error, requests.exceptions.SSLError):
+        detail = re.search(r"certificate verify failed: (.+?)\.? \(_ssl", str(error))
+        return f"its certificate is not valid ({detail[1]})" if detail else "it does not speak TLS"
+    if isinstance(error, requests.exceptions.ContentDecodingError):
+        return "its compressed body is damaged"
+    return "the connection broke off"

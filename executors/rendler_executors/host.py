@@ -1,0 +1,44 @@
+"""Making an executor, and turning whatever a task does to it into a message."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from rendler.errors import PageError, RendlerError, is_disk_full
+from rendler.store.blobs import Blobs
+from rendler_executors.messages import Breakdown, Failure, Kind, Result, Task
+
+
+class Executor(Protocol):
+    def run(self, task: Any) -> Result: ...
+
+    def close(self) -> None: ...
+
+
+def make_executor(kind: Kind, blobs: Blobs, folders: Mapping[str, str]) -> Executor:
+    # A process pays for the libraries of its own kind only.
+    match kind:
+        case Kind.CRAWL:
+            from rendler_executors.crawl import CrawlExecutor
+
+            return CrawlExecutor(folders)
+        case Kind.RENDER:
+            from rendler_executors.render import RenderExecutor
+
+            return RenderExecutor(blobs, folders)
+        case Kind.COMPARE:
+            from rendler_executors.compare import CompareExecutor
+
+            return CompareExecutor(blobs)
+
+
+def attempt(executor: Executor, task: Task) -> Result | Failure | Breakdown:
+    try:
+        return executor.run(task)
+    except PageError as error:
+        return Failure(task.task_id, str(error), error.status, error.retry_after)
+    except RendlerError as error:
+        return Breakdown(str(error))
+    except Exception as error:  # noqa: BLE001 - one page must not end the run
+        if isinstance(error, OSError) and is_disk_full(error):
+            return Breakdown(str(error), disk_full=True)
+        return Failure(task.task_id, f"{type(error).__name__}: {error}")

@@ -1,0 +1,88 @@
+"""What passes between the scheduler and the executors, as JSON."""
+
+from enum import StrEnum
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from rendler.model import Capture, Comparison, Crawl, View
+from rendler.plan import CrawlOptions, RenderOptions
+from rendler.scope import Mirror, Scope
+
+_Value = TypeVar("_Value", bound=Struct)
+
+
+class Kind(StrEnum):
+    """The kinds of task and executor, most urgent first. The value ends a task's id."""
+
+    COMPARE = "cmpr"
+    RENDER = "rndr"
+    CRAWL = "crwl"
+
+
+class CrawlTask(Struct, frozen=True, tag=True, rename="camel"):
+    task_id: str
+    url: str
+    options: CrawlOptions = CrawlOptions()
+    scope: Scope | None = None  # redirects that leave it are not followed
+
+
+class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
+    task_id: str
+    url: str
+    view: View = View()
+    options: RenderOptions = RenderOptions()
+
+
+class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
+    task_id: str
+    reference: Capture
+    subject: Capture
+    mirror: Mirror = Mirror()
+
+
+class CrawlResult(Crawl, frozen=True, kw_only=True, tag=True, rename="camel"):
+    task_id: str
+
+
+class RenderResult(Capture, frozen=True, kw_only=True, tag=True, rename="camel"):
+    task_id: str
+    image_url: str | None
+
+
+class CompareResult(Comparison, frozen=True, kw_only=True, tag=True, rename="camel"):
+    task_id: str
+
+
+class Failure(Struct, frozen=True, tag=True, rename="camel"):
+    """An attempt failed."""
+
+    task_id: str
+    reason: str
+    status: int | None = None
+    retry_after: float = 0  # seconds that the host asked us to stay away
+
+
+class Lost(Struct, frozen=True, tag=True, rename="camel"):
+    """The task is to run again, and is not to blame: the attempt does not count."""
+
+    task_id: str
+
+
+class Breakdown(Struct, frozen=True, tag=True, rename="camel"):
+    """The machine cannot do this kind of work, whatever the page."""
+
+    reason: str
+    disk_full: bool = False
+
+
+Task = CrawlTask | RenderTask | CompareTask
+Result = CrawlResult | RenderResult | CompareResult
+Reply = Result | Failure | Lost
+
+
+def recast(value: Struct, kind: type[_Value], **more: object) -> _Value:
+    """A crawl, capture or comparison as its result, or the other way round."""
+    fields = {**msgspec.structs.asdict(value), **more}
+    return kind(**{name: fields[name] for name in kind.__struct_fields__})

@@ -1,0 +1,49 @@
+"""RenderExecutor: a URL in, its capture out."""
+
+from collections.abc import Mapping
+
+from rendler import images
+from rendler.browser import fonts
+from rendler.browser.camera import Camera
+from rendler.model import Browser
+from rendler.net.proxy import Proxy
+from rendler.store.blobs import Blobs
+from rendler_executors.messages import RenderResult, RenderTask
+
+
+class RenderExecutor:
+    """Starts each browser when a task first needs it, and keeps it warm."""
+
+    def __init__(self, blobs: Blobs, folders: Mapping[str, str] | None = None) -> None:
+        self._blobs = blobs
+        self._proxy = Proxy.live(folders or {})
+        self._cameras: dict[Browser, Camera] = {}
+
+    def run(self, task: RenderTask) -> RenderResult:
+        """Raises PageError where another attempt may do better."""
+        view = task.view
+        camera = self._cameras.setdefault(view.browser, Camera(view.browser, self._proxy))
+        shot = camera.shoot(task.url, view.viewport, task.options)
+        thumbnail = self._blobs.put(images.thumbnail(shot.png, view.viewport.width), ".png")
+        image = self._blobs.put(shot.png, ".png")
+        return RenderResult(
+            task_id=task.task_id,
+            url=task.url,
+            image_url=self._blobs.url(image),
+            view=view.label,
+            image=image,
+            thumbnail=thumbnail,
+            text=self._blobs.put(shot.text.encode(), ".txt"),
+            title=shot.title,
+            links=shot.links,
+            resources=shot.resources,
+            masks=shot.masks,
+            cut=shot.cut,
+            browser=shot.browser,
+            fonts=fonts.digest(),
+        )
+
+    def close(self) -> None:
+        for camera in self._cameras.values():
+            camera.close()
+        self._proxy.close()
