@@ -1,0 +1,73 @@
+"""Time and memory of `rendler run` on the Python manual (Debian's python3.11-doc).
+
+    python benchmarks/manual.py OUT [options of rendler run]
+
+The manual names outside hosts, so run this where there is only loopback:
+    sudo unshare --net sh -c 'ip link set lo up; .venv/bin/python benchmarks/manual.py /tmp/run'
+"""
+
+import contextlib
+import functools
+import http.server
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import psutil
+
+from rendler.store.run import Run
+
+MANUAL = Path("/usr/share/doc/python3.11/html")
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+class Server(http.server.ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, *_: object) -> None:
+        """Browsers hang up on what they no longer need."""
+
+
+def memory_of(process: psutil.Process) -> int:
+    """The proportional set size of the whole tree, so that shared pages count once."""
+    total = 0
+    for member in [process, *process.children(recursive=True)]:
+        with contextlib.suppress(psutil.Error, OSError):
+            total += member.memory_full_info().pss
+    return total
+
+
+def main(out: str, *options: str) -> None:
+    if not MANUAL.is_dir():
+        sys.exit("Install the manual first: apt-get install python3.11-doc")
+    server = Server(("127.0.0.1", 0), functools.partial(QuietHandler, directory=MANUAL))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    url = f"http://127.0.0.1:{server.server_port}/"
+    options = tuple(url if option == "SELF" else option for option in options)
+
+    began, cpu_before, peak = time.monotonic(), psutil.cpu_times(), 0
+    command = [sys.executable, "-m", "rendler_scheduler", "run", url, "--out", out, *options]
+    with subprocess.Popen(command) as child:
+        tree = psutil.Process(child.pid)
+        while child.poll() is None:
+            peak = max(peak, memory_of(tree))
+            time.sleep(1)
+    seconds = time.monotonic() - began
+    idle = (psutil.cpu_times().idle - cpu_before.idle) / psutil.cpu_count()
+
+    with Run(Path(out)) as run:
+        pages = sum(1 for record in run.finished() if record.captures)
+    disk = sum(path.stat().st_size for path in Path(out).rglob("*"))
+    print(f"\n{pages} pages rendered in {seconds:.0f} s: {pages / seconds:.2f} a second")
+    print(f"cores busy {1 - idle / seconds:.0%} of the time")
+    print(f"peak memory {peak / 1e9:.2f} GB, run folder {disk / 1e9:.2f} GB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,3 @@
+from rendler_scheduler.cli.main import main
+
+main()

@@ -1,0 +1,91 @@
+"""rendler.toml: defaults for any option."""
+
+import difflib
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rendler.errors import InputError
+
+_DEFAULT = Path("rendler.toml")
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def config_option(command: _Command) -> _Command:
+    return click.option(
+        "--config",
+        metavar="FILE",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        is_eager=True,
+        expose_value=False,
+        callback=_apply,
+        help="Options from a TOML file.  [default: rendler.toml, if it is here]",
+    )(command)
+
+
+def _apply(context: click.Context, _: click.Parameter, path: Path | None) -> None:
+    """Keys at the top serve every command that has them; those in a table, that command only."""
+    if path is None and not _DEFAULT.is_file():
+        return
+    path = path or _DEFAULT
+    settings = _read(path)
+    group = context.find_root().command
+    assert isinstance(group, click.Group)
+    tables = {
+        name: settings.pop(name) for name in group.commands if isinstance(settings.get(name), dict)
+    }
+    _check_keys(path, settings, [key for each in group.commands.values() for key in _keys(each)])
+    for name, table in tables.items():
+        _check_keys(path, table, list(_keys(group.commands[name])))
+
+    parameters = _keys(context.command)
+    own = tables.get(context.command.name or "", {})
+    context.default_map = {
+        parameter.name: _value(path, key, value, parameter, context)
+        for key, value in {**settings, **own}.items()
+        if (parameter := parameters.get(key.replace("_", "-"))) and parameter.name
+    }
+
+
+def _read(path: Path) -> dict[str, Any]:
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
+    try:
+        return tomllib.loads(text.unicode_markup or "")
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+
+
+def _keys(command: click.Command) -> dict[str, click.Parameter]:
+    return {each.opts[0].lstrip("-"): each for each in command.params if each.expose_value}
+
+
+def _check_keys(path: Path, table: dict[str, Any], known: list[str]) -> None:
+    for key in table:
+        if key.replace("_", "-") not in known:
+            close = difflib.get_close_matches(key.lower(), known, 1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            raise InputError(f"{path}: {key} is not an option.{hint}")
+
+
+def _value(
+    path: Path, key: str, value: object, parameter: click.Parameter, context: click.Context
+) -> object:
+    """The value as it would be typed, checked here so that an error names the file."""
+    items = value if isinstance(value, list) else [value]
+    many = parameter.multiple or parameter.nargs == -1
+    if (len(items) != 1 and not many) or any(isinstance(item, dict | list) for item in items):
+        raise InputError(f"{path}: {key} takes {'plain values' if many else 'one plain value'}.")
+    texts = [str(item) for item in items]
+    if isinstance(parameter.type, click.Path):
+        texts = [str(path.parent / Path(text).expanduser()) for text in texts]
+    try:
+        for text in texts:
+            parameter.type.convert(text, None, context)
+    except click.BadParameter as error:
+        raise InputError(f"{path}: {key}: {error.message}") from None
+    return texts if many else texts[0]

@@ -1,0 +1,51 @@
+"""`rendler diff`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from rendler.errors import InputError
+from rendler.wording import percent
+from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.options import number
+
+_EXAMPLES = """\b
+Examples:
+  rendler diff before.png after.png --output diff.png
+  rendler diff before.png after.png --threshold 0.05 --json"""
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("first", metavar="A.png", type=_FILE)
+@click.argument("second", metavar="B.png", type=_FILE)
+@click.option(
+    "--threshold",
+    type=number("T", 0, 1),
+    default=0.1,
+    show_default=True,
+    help="How far two colours may lie apart, from 0 to 1.",
+)
+@click.option("--output", metavar="DIFF.png", type=_FILE, help="Draw the mismatched pixels in red.")
+@click.option("--json", "as_json", is_flag=True, help="Print the count and the score as JSON.")
+@config_option
+def diff(first: Path, second: Path, threshold: float, output: Path | None, as_json: bool) -> None:
+    """Count the pixels in which two pictures differ.
+
+    The count is pixelmatch's. Area that only one picture has is mismatched.
+    """
+    from rendler.compare.pixels import count_mismatched, draw_difference
+    from rendler.images import Picture, encode
+
+    a, b = (Picture(path.read_bytes(), str(path)) for path in (first, second))
+    pixels = count_mismatched(a, b, threshold)
+    if output:
+        if output.exists() and any(map(output.samefile, (first, second))):
+            raise InputError(f"--output would overwrite {output}, which is being compared.")
+        output.write_bytes(encode(draw_difference(a, b, threshold)))
+    if as_json:
+        click.echo(json.dumps({"mismatched_pixels": pixels.mismatched, "score": pixels.score}))
+    else:
+        agree = percent(pixels.score)
+        click.echo(f"{pixels.mismatched} of {pixels.total} pixels differ; {agree} agree.")

@@ -1,0 +1,65 @@
+"""The `rendler` command, and the one place where errors become a line and an exit status."""
+
+import io
+import sqlite3
+import sys
+
+import click
+
+from rendler import __version__
+from rendler.errors import InputError, RendlerError, is_disk_full
+from rendler.wording import printable
+from rendler_scheduler.cli import check, demo, diff, doctor, graph, resume, run
+
+_EXAMPLES = """\b
+Examples:
+  rendler demo
+  rendler run https://example.com/
+  rendler run https://staging.example.com/ --against https://example.com/ --check
+
+\b
+Exit status: 0 finished, 1 --check failed, 2 wrong usage or unreadable input,
+3 could not finish, 130 interrupted."""
+
+
+@click.group(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="rendler")
+def rendler() -> None:
+    """Crawl a site, render every page in every browser, and see which pages are broken."""
+
+
+for _command in (
+    run.run,
+    demo.demo,
+    resume.resume,
+    check.check,
+    graph.graph,
+    diff.diff,
+    doctor.doctor,
+):
+    rendler.add_command(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(rendler.main(prog_name="rendler", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        failure: RendlerError = InputError(error.format_message())
+    except RendlerError as error:
+        failure = error
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        is_about_a_path = error.filename and not is_disk_full(error)
+        failure = InputError(message) if is_about_a_path else RendlerError(message)
+    except sqlite3.Error as error:
+        failure = RendlerError(f"The run's database cannot be used: {error}.")
+    click.echo(f"rendler: {printable(str(failure))}", err=True)
+    sys.exit(failure.exit_status)

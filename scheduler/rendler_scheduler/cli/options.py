@@ -1,0 +1,184 @@
+"""The options that `run` and `demo` share, and the checks on their values."""
+
+import math
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rendler import plan
+from rendler.model import Viewport
+from rendler_scheduler.cli.config import config_option
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_SIDES = range(100, 4097)
+
+
+class _Parsed(click.ParamType[Any]):
+    """A value that a function parses. Its ValueError says what is wrong."""
+
+    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(str(value))
+        except (ValueError, re.error) as error:
+            self.fail(f"“{value}”: {error}.", param, ctx)
+
+
+def number(name: str, least: float, most: float) -> click.ParamType[Any]:
+    def parse(text: str) -> float:
+        is_number = re.fullmatch(r"\d*\.?\d+(e-?\d+)?", text.strip())
+        if not least <= (float(text) if is_number else math.nan) <= most:
+            raise ValueError(f"give a number from {least:g} to {most:g}")
+        return float(text)
+
+    return _Parsed(name, parse)
+
+
+def _whole(least: int) -> click.ParamType[Any]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"\d{1,12}", text.strip()) or int(text) < least:
+            raise ValueError(f"give a whole number, {least} or more")
+        return int(text)
+
+    return _Parsed("N", parse)
+
+
+def _viewport(text: str) -> Viewport:
+    found = re.fullmatch(r"\s*(\d+)\s*[xX\u00d7]\s*(\d+)\s*", text)
+    if not found or int(found[1]) not in _SIDES or int(found[2]) not in _SIDES:
+        raise ValueError(f"give WIDTHxHEIGHT, such as 1280x800, from {_SIDES[0]} to {_SIDES[-1]}")
+    return Viewport(int(found[1]), int(found[2]))
+
+
+def _selector(text: str) -> str:
+    import soupsieve
+
+    try:
+        soupsieve.compile(text)
+    except (soupsieve.SelectorSyntaxError, NotImplementedError):
+        raise ValueError("that is not a CSS selector for elements") from None
+    return text
+
+
+def _header(text: str) -> str:
+    if not (text.strip() and text.isascii() and text.isprintable()):
+        raise ValueError("give one line of ASCII")
+    return text.strip()
+
+
+_PATH = click.Path(path_type=Path)
+_PATTERN = _Parsed("RE", lambda text: re.compile(text).pattern)
+_CSS = _Parsed("CSS", _selector)
+
+workers_option = click.option(
+    "--workers", type=_whole(1), help="Browsers at once.  [default: from cores and memory]"
+)
+
+_SHARED = (
+    click.option(
+        "--browser",
+        metavar="A,B",
+        multiple=True,
+        help="chromium, firefox or LABEL=PATH. The first is the reference.  [default: those "
+        "installed; only the first with --against or --pairs]",
+    ),
+    click.option(
+        "--viewport",
+        type=_Parsed("WxH", _viewport),
+        metavar="WxH",
+        multiple=True,
+        help=f"The window's size. Repeatable.  [default: {Viewport()}]",
+    ),
+    click.option(
+        "--against",
+        metavar="URL|DIR",
+        help="Compare each browser with itself on another site, or in an earlier run.",
+    ),
+    click.option(
+        "--max-pages",
+        type=_whole(1),
+        help=f"Stop at this many pages.  [default: {plan.MAX_PAGES} for a crawl]",
+    ),
+    click.option("--depth", type=_whole(0), help="Go at most this many links from a seed."),
+    click.option(
+        "--include",
+        type=_PATTERN,
+        multiple=True,
+        help="Only URLs that match.  [default: the seed's host and folder]",
+    ),
+    click.option("--exclude", type=_PATTERN, multiple=True, help="No URLs that match."),
+    click.option("--mask", type=_CSS, multiple=True, help="Ignore these elements' area and text."),
+    click.option("--hide", type=_CSS, multiple=True, help="Remove these elements before capture."),
+    click.option(
+        "--delay",
+        type=number("SECONDS", 0, 3600),
+        default=0,
+        help="Wait this much longer once a page has settled.",
+    ),
+    click.option(
+        "--timeout",
+        type=number("SECONDS", 0.1, 3600),
+        default=plan.TIMEOUT,
+        help=f"The time for a page to load.  [default: {plan.TIMEOUT:g}]",
+    ),
+    click.option(
+        "--per-host",
+        type=_whole(1),
+        help=f"Pages at once per host.  [default: {plan.PER_HOST}; no limit on loopback]",
+    ),
+    click.option(
+        "--crawl-delay",
+        type=number("SECONDS", 0, 3600),
+        help="The pause between a host's pages.  [default: what robots.txt asks for]",
+    ),
+    click.option("--ignore-robots", is_flag=True, help="Do not read robots.txt."),
+    click.option(
+        "--user-agent",
+        type=_Parsed("TEXT", _header),
+        default=plan.USER_AGENT,
+        help="The crawler's name. Browsers keep their own.",
+    ),
+    click.option(
+        "--max-size",
+        type=number("MB", 0.001, 2000),
+        default=plan.MAX_MEGABYTES,
+        show_default=True,
+        help="The largest HTML to read.",
+    ),
+    click.option(
+        "--max-redirects",
+        type=_whole(0),
+        default=plan.MAX_REDIRECTS,
+        show_default=True,
+        help="The most redirects to follow for one page.",
+    ),
+    click.option(
+        "--keep",
+        type=click.Choice(plan.Keep, case_sensitive=False),
+        default="all",
+        show_default=True,
+        help="With problems, a matching page keeps only its thumbnail and scores.",
+    ),
+    workers_option,
+    click.option(
+        "--out",
+        type=_PATH,
+        metavar="DIR",
+        help="The run's folder.  [default: a new one under rendler-runs/]",
+    ),
+    click.option(
+        "--check", is_flag=True, help="Exit with 1 if a page is broken, or none was compared."
+    ),
+    config_option,
+)
+
+
+def run_options(command: _Command) -> _Command:
+    for option in reversed(_SHARED):
+        command = option(command)
+    return command

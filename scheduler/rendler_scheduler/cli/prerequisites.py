@@ -1,0 +1,100 @@
+"""What Rendler needs besides Python, and the packages that hold it."""
+
+import contextlib
+import os
+import platform
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from rendler.browser import fonts, installed
+from rendler.model import Engine
+
+_FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji"}
+_DEBIAN_FONTS = "fontconfig fonts-liberation2 fonts-dejavu-core fonts-noto-color-emoji"
+_INSTALLERS = {
+    "debian": "apt-get install -y --no-install-recommends",
+    "ubuntu": "apt-get install -y --no-install-recommends",
+    "fedora": "dnf install",
+    "arch": "pacman -S",
+    "macos": "brew install",
+}
+_PACKAGES = {
+    "debian": {
+        "Chromium": "chromium-headless-shell",
+        "Firefox": "firefox-esr",
+        "Graphviz": "graphviz",
+        "Fonts": _DEBIAN_FONTS,
+    },
+    "ubuntu": {
+        "Chromium": "chromium-browser",
+        "Firefox": "firefox",
+        "Graphviz": "graphviz",
+        "Fonts": _DEBIAN_FONTS,
+    },
+    "fedora": {
+        "Chromium": "chromium",
+        "Firefox": "firefox",
+        "Graphviz": "graphviz",
+        "Fonts": "fontconfig liberation-fonts dejavu-sans-fonts google-noto-color-emoji-fonts",
+    },
+    "arch": {
+        "Chromium": "chromium",
+        "Firefox": "firefox",
+        "Graphviz": "graphviz",
+        "Fonts": "fontconfig ttf-liberation ttf-dejavu noto-fonts-emoji",
+    },
+    "macos": {"Chromium": "google-chrome", "Firefox": "firefox", "Graphviz": "graphviz"},
+}
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    purpose: str
+    found: str | None
+
+
+def survey() -> list[Need]:
+    needs = [Need(each.title(), "to render pages", _browser(each)) for each in Engine]
+    needs.append(Need("Graphviz", "to draw result.pdf", _graphviz()))
+    if sys.platform != "darwin":  # There, all browsers use the system's own fonts.
+        found = ", ".join(sorted(_FONTS)) if fonts.families() >= _FONTS else None
+        needs.append(Need("Fonts", "so that all browsers set text alike", found))
+    return needs
+
+
+def system() -> str | None:
+    if sys.platform == "darwin":
+        return "macos"
+    with contextlib.suppress(OSError):
+        release = platform.freedesktop_os_release()
+        names = [release["ID"], *release.get("ID_LIKE", "").split()]
+        return next((name for name in names if name in _INSTALLERS), None)
+    return None
+
+
+def commands(missing: list[Need]) -> list[list[str]]:
+    name = system() or "debian"
+    install = " ".join([_INSTALLERS[name], *(_PACKAGES[name][need.name] for need in missing)])
+    return [["apt-get", "update"]] * install.startswith("apt-get") + [install.split()]
+
+
+def advice(missing: list[Need]) -> str:
+    sudo = ["sudo"] * (os.geteuid() != 0 and system() != "macos")
+    line = " && ".join(shlex.join([*sudo, *command]) for command in commands(missing))
+    return line if system() else f"your system's equivalent of: {line}"
+
+
+def _browser(engine: Engine) -> str | None:
+    program = installed.find(engine)
+    version = installed.version_line(program) if program else None
+    return f"{version} ({program})" if version else None
+
+
+def _graphviz() -> str | None:
+    if not shutil.which("dot"):
+        return None
+    return subprocess.run(["dot", "-V"], capture_output=True, text=True).stderr.strip()

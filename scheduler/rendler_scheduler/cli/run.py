@@ -1,0 +1,50 @@
+"""`rendler run`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from rendler_scheduler.cli.options import run_options
+
+_EXAMPLES = """\b
+Examples:
+  rendler run https://example.com/docs/          Chromium against Firefox
+  rendler run public/ --viewport 390x844         a folder, at a phone's size
+  rendler run localhost:3000 --against example.com --check
+  rendler run example.com --against rendler-runs/2026-05-04-093000
+  rendler run --urls pages.csv --hide '#cookie-banner'"""
+_FILE = click.Path(path_type=Path)
+_SOURCES = {"seeds": (), "urls": None, "pairs": None}
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("seeds", metavar="[URL]...", nargs=-1)
+@click.option(
+    "--urls",
+    type=_FILE,
+    metavar="FILE",
+    help="Pages to check, one per line, or a sitemap. Their links are not followed.",
+)
+@click.option("--pairs", type=_FILE, metavar="FILE", help="Two URLs per line: reference, subject.")
+@run_options
+@click.pass_context
+def run(context: click.Context, /, **options: Any) -> int:
+    """Crawl, render, compare and report.
+
+    Each URL is a seed to crawl from. A local folder or HTML file works too.
+    """
+    from rendler_scheduler.cli.running import start
+
+    # Pages that are named on the command line replace all that rendler.toml names.
+    typed = {
+        name
+        for name in options
+        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+    }
+    if typed & _SOURCES.keys():
+        options |= {name: nothing for name, nothing in _SOURCES.items() if name not in typed}
+    if "pairs" in typed and "against" not in typed:
+        options["against"] = None
+    return start(**options)

@@ -1,0 +1,111 @@
+"""What `run`, `demo` and `resume` share: drive the run, write its reports, give its exit status."""
+
+import contextlib
+import shlex
+import signal
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rendler.errors import DiskFullError, InputError, RendlerError
+from rendler.report.graph.draw import Graph
+from rendler.report.jsonl import write_jsonl
+from rendler.report.overview import Overview
+from rendler.store.writer import RunWriter, check_vacant
+from rendler.wording import printable
+from rendler_scheduler.cli.check import judge
+from rendler_scheduler.cli.progress import show_progress
+from rendler_scheduler.cli.run_folders import new_run_folder
+from rendler_scheduler.cli.summary import print_summary
+from rendler_scheduler.driver.disk import naming_a_full_disk
+from rendler_scheduler.driver.loop import Driver
+from rendler_scheduler.engines.local import LocalEngine, default_workers
+from rendler_scheduler.planning.options import RunOptions
+from rendler_scheduler.planning.planner import plan_run
+from rendler_scheduler.planning.views import check_installed
+
+_INTERRUPTED = 130
+
+
+def start(out: Path | None, workers: int | None, **options: Any) -> int:
+    if out:
+        check_vacant(out)
+    beginning = plan_run(RunOptions(**options))
+    folder = out or new_run_folder()
+    with naming_a_full_disk(folder):
+        run = RunWriter.create(folder, beginning.plan, beginning.pages, beginning.cuts)
+    with run:
+        return _complete(run, workers, beginning.crawl_delays)
+
+
+def resume(folder: Path, workers: int | None) -> int:
+    with naming_a_full_disk(folder):
+        run = RunWriter(folder)
+    with run:
+        if not run.is_finished:
+            check_installed(run.plan.views)
+            for source in filter(None, [*run.plan.folders.values(), run.plan.earlier_run]):
+                if not Path(source).is_dir():
+                    raise InputError(f"The run reads from {source}, which is no longer there.")
+        return _complete(run, workers, {})
+
+
+def _complete(run: RunWriter, workers: int | None, crawl_delays: Mapping[str, float]) -> int:
+    began = time.monotonic()
+    again = f"rendler resume {shlex.quote(str(run.folder))}"
+    try:
+        try:
+            if not run.is_finished:
+                _drive(run, workers or default_workers(), crawl_delays)
+        except RendlerError:
+            with contextlib.suppress(RendlerError):  # The first error is the one to tell.
+                _report(run, began)
+            raise
+        _report(run, began)
+    except DiskFullError as error:
+        raise DiskFullError(f"{error} Make room, then: {again}") from None
+    if not run.is_finished:
+        click.echo(f"Interrupted. To finish the run: {printable(again)}", err=True)
+        return _INTERRUPTED
+    return judge(run) if run.plan.check else 0
+
+
+def _drive(run: RunWriter, workers: int, crawl_delays: Mapping[str, float]) -> None:
+    with (
+        _noting_signals() as signals,
+        show_progress(run) as progress,
+        contextlib.closing(LocalEngine(run.folder, run.plan, workers)) as engine,
+    ):
+        Driver(run, engine, progress).drive(crawl_delays, lambda: bool(signals))
+
+
+@contextlib.contextmanager
+def _noting_signals() -> Iterator[list[int]]:
+    """A request to stop is acted on between two events, never in the middle of one."""
+    received: list[int] = []
+    stops = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
+        stops.append(signal.SIGHUP)
+    before = {
+        each: signal.signal(each, lambda number, _: received.append(number)) for each in stops
+    }
+    try:
+        yield received
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+
+
+def _report(run: RunWriter, began: float) -> None:
+    with naming_a_full_disk(run.folder):
+        write_jsonl(run, run.folder / "result.jsonl")
+        overview = Overview(run)
+        graph = Graph(run, overview)
+        graph.write(run.folder / "result.dot")
+        print_summary(run, overview, time.monotonic() - began)
+        click.echo(f"Results: {printable(str(run.folder / 'result.jsonl'))}")
+        graph.write(run.folder / "result.pdf")
+        click.echo(f"Graph:   {printable(str(run.folder / 'result.pdf'))}")

@@ -1,0 +1,269 @@
+"""RenderingCrawler: takes each page through crawl, render and compare to exactly one outcome."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from rendler import urls
+from rendler.model import (
+    Capture,
+    Comparison,
+    Crawl,
+    Found,
+    Outcome,
+    Page,
+    PageRecord,
+    Side,
+    Verdict,
+    View,
+)
+from rendler.plan import ATTEMPTS, Plan
+from rendler_executors.messages import (
+    CompareResult,
+    CrawlResult,
+    Failure,
+    Kind,
+    Lost,
+    RenderResult,
+    Reply,
+    recast,
+)
+from rendler_scheduler.core import verdicts
+from rendler_scheduler.core.dispatcher import Dispatcher
+from rendler_scheduler.core.events import (
+    Decline,
+    Event,
+    Instruction,
+    Kill,
+    Launch,
+    Offer,
+    Record,
+    RecordCrawl,
+    Tick,
+)
+from rendler_scheduler.core.frontier import Frontier
+from rendler_scheduler.core.jobs import Job
+
+# Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
+LOOKAHEAD = 32
+_BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
+Steps = Iterator[Instruction]
+
+
+@dataclass(slots=True)
+class _OpenPage:
+    record: PageRecord
+    in_line: bool = True
+    comparing: set[tuple[View, View]] = field(default_factory=set)
+
+
+class RenderingCrawler:
+    """It remembers the URLs it has seen and the pages it has not finished, and nothing else.
+
+    A host's crawl results are acted on in the order of their pages, whatever order they arrive
+    in. So ids, depths and what a limit cuts off do not depend on timing.
+    """
+
+    def __init__(self, plan: Plan, *, lookahead: int = LOOKAHEAD) -> None:
+        self._plan = plan
+        self._pairs = plan.pairs()
+        self._lookahead = lookahead
+        self.frontier = Frontier(plan)
+        self.dispatcher = Dispatcher(plan)
+        self._finished = 0
+        self._open: dict[int, _OpenPage] = {}
+        self._lines: dict[str, deque[_OpenPage]] = {}
+        self._doubtful: list[tuple[Page, Outcome]] = []
+
+    @property
+    def is_done(self) -> bool:
+        return self._finished == self.frontier.page_count
+
+    def restore(self, pages: Iterable[Page], records: Iterable[PageRecord], now: float) -> None:
+        """Take over from the store: all its pages, then the record of each. A new run has seeds."""
+        for page in pages:
+            self.frontier.restore(page)
+        for record in records:
+            if self.frontier.unlinked_urls:
+                self.frontier.unlinked_urls.difference_update(
+                    record.links(self._plan.subject_views)
+                )
+            for side, crawl in record.crawls.items():
+                self.heed(record.page.url_of(side), crawl.delay, now)
+            if record.outcome:
+                self._finished += 1
+            else:
+                self.frontier.wait(record if record.crawls else record.page)
+
+    def heed(self, url: str, crawl_delay: float, now: float) -> None:
+        """Note that the URL's host was just asked for a page, outside any task."""
+        self.dispatcher.hosts.set_crawl_delay(urls.host(url), crawl_delay)
+        self.dispatcher.hosts.rest(urls.host(url), now)
+
+    def handle(self, event: Event) -> list[Instruction]:
+        if isinstance(event, Offer):
+            tasks = self.dispatcher.fill(event)
+            return [Launch(event.id, tasks) if tasks else Decline(event.id)]
+        steps = self._tick(event.now) if isinstance(event, Tick) else self._receive(event)
+        return [*steps, *self._open_pages(), *self._wind_up()]
+
+    def _tick(self, now: float) -> Steps:
+        self.dispatcher.now = now
+        for task_id in self.dispatcher.overdue():
+            yield Kill(task_id)
+            yield from self._receive(Failure(task_id, "The executor stopped answering."))
+        for job in self.dispatcher.due():
+            yield from self.dispatcher.submit(job)
+
+    def _receive(self, reply: Reply) -> Steps:
+        # Delivery is at least once: only the first word on a task counts.
+        if (job := self.dispatcher.running.get(reply.task_id)) is None:
+            return
+        pause = 0.0
+        if isinstance(reply, CrawlResult) and job.host:
+            self.dispatcher.hosts.set_crawl_delay(job.host, reply.delay)
+        elif isinstance(reply, Failure):
+            pause = reply.retry_after or _BUSY_PAUSE * (reply.status in _BUSY_STATUSES)
+        self.dispatcher.end(reply.task_id, pause)
+        match reply:
+            case CrawlResult():
+                yield from self._crawled(job, recast(reply, Crawl))
+            case RenderResult():
+                yield from self._captured(job, recast(reply, Capture))
+            case CompareResult():
+                yield from self._compared(job, recast(reply, Comparison))
+            case Failure():
+                yield from self._failed(job, reply)
+            case Lost():
+                yield from self.dispatcher.submit(job)
+
+    def _failed(self, job: Job, failure: Failure) -> Steps:
+        job.failures += 1
+        reason, view = failure.reason, job.view.label
+        if job.failures < ATTEMPTS:
+            self.dispatcher.retry(job, failure.task_id)
+            if job.kind is Kind.CRAWL:  # It gives up its place, or it would hold up the host.
+                self._open[job.record.page.id].in_line = False
+                yield from self._advance_line(job.record.page)
+        elif job.reference:
+            comparison = Comparison(
+                reference=job.reference.label,
+                subject=view,
+                verdict=Verdict.ERROR,
+                reason=f"The comparison failed: {reason}",
+            )
+            yield from self._compared(job, comparison)
+        elif job.kind is Kind.RENDER:
+            yield from self._captured(job, Capture(view=view, url=job.url, error=reason))
+        else:
+            crawl = Crawl(url=job.url, found=Found.FAILED, status=failure.status, reason=reason)
+            yield from self._crawled(job, crawl)
+
+    def _open_pages(self) -> Steps:
+        while record := self.frontier.open_next(self._lookahead + len(self.dispatcher.running)):
+            state = self._open[record.page.id] = _OpenPage(record)
+            self._lines.setdefault(urls.host(record.page.url), deque()).append(state)
+            for side in self._plan.sides:
+                if side not in record.crawls:
+                    yield from self.dispatcher.submit(Job(Kind.CRAWL, record, View(side=side)))
+            yield from self._advance_line(record.page)
+
+    def _crawled(self, job: Job, crawl: Crawl) -> Steps:
+        record, side = job.record, job.view.side
+        record.crawls[side] = replace(crawl, links=self._on_subject(crawl.links))
+        yield RecordCrawl(record.page.id, side, record.crawls[side])
+        if self._open[record.page.id].in_line:
+            yield from self._advance_line(record.page)
+        elif len(record.crawls) == len(self._plan.sides):
+            yield from self._act_on_crawls(record)
+
+    def _advance_line(self, page: Page) -> Steps:
+        line = self._lines.get(urls.host(page.url))
+        while line and (not line[0].in_line or len(line[0].record.crawls) == len(self._plan.sides)):
+            if (state := line.popleft()).in_line:
+                yield from self._act_on_crawls(state.record)
+
+    def _act_on_crawls(self, record: PageRecord) -> Steps:
+        page, subject = record.page, record.crawls[Side.SUBJECT]
+        if target := verdicts.shared_redirect(record, self._plan):
+            if subject.found is Found.PAGE:
+                yield from self.frontier.follow(page, [target], Side.SUBJECT, hops=0)
+            if target in self.frontier.processed_urls:
+                yield from self._close(page, Outcome(Verdict.SKIPPED, f"It redirects to {target}"))
+                return
+        if outcome := verdicts.without_rendering(record):
+            yield from self._close(page, outcome)
+            return
+        for side in reversed(self._plan.sides):
+            yield from self.frontier.follow(page, record.crawls[side].links, side)
+        for view in self._plan.views:
+            crawl = record.crawls[view.side]
+            if view.label in record.captures:
+                continue
+            if crawl.found is Found.PAGE:
+                yield from self.dispatcher.submit(Job(Kind.RENDER, record, view))
+            else:
+                capture = Capture(view=view.label, url=crawl.url, error=crawl.reason)
+                record.captures[view.label] = capture
+                yield Record(page.id, capture)
+        yield from self._compare_or_close(record)
+
+    def _captured(self, job: Job, capture: Capture) -> Steps:
+        record, side = job.record, job.view.side
+        in_html = set(record.crawls[side].links)
+        scripted = tuple(link for link in self._on_subject(capture.links) if link not in in_html)
+        record.captures[job.view.label] = replace(capture, links=scripted)
+        yield Record(record.page.id, record.captures[job.view.label])
+        yield from self.frontier.follow(record.page, scripted, side)
+        yield from self._compare_or_close(record)
+
+    def _compared(self, job: Job, comparison: Comparison) -> Steps:
+        job.record.comparisons[comparison.reference, comparison.subject] = comparison
+        yield Record(job.record.page.id, comparison)
+        yield from self._compare_or_close(job.record)
+
+    def _compare_or_close(self, record: PageRecord) -> Steps:
+        comparing = self._open[record.page.id].comparing
+        for reference, subject in self._pairs:
+            key = (reference.label, subject.label)
+            ready = all(label in record.captures for label in key)
+            if not ready or key in record.comparisons or (reference, subject) in comparing:
+                continue
+            if comparison := verdicts.without_comparing(record, reference, subject, self._plan):
+                record.comparisons[key] = comparison
+                yield Record(record.page.id, comparison)
+            else:
+                comparing.add((reference, subject))
+                yield from self.dispatcher.submit(Job(Kind.COMPARE, record, subject, reference))
+        captured = len(record.captures) == len(self._plan.views)
+        if captured and len(record.comparisons) == len(self._pairs):
+            yield from self._close(record.page, verdicts.final(record, self._plan))
+
+    def _close(self, page: Page, outcome: Outcome) -> Steps:
+        subject = self._open.pop(page.id).record.crawls[Side.SUBJECT]
+        self.frontier.close(page)
+        is_dead = outcome.verdict is Verdict.ERROR and subject.found is Found.ABSENT
+        if is_dead and page.url in self.frontier.unlinked_urls:
+            self._doubtful.append((page, outcome))
+        else:
+            self._finished += 1
+            yield Record(page.id, outcome)
+
+    def _wind_up(self) -> Steps:
+        """What can be done only when the crawl has nothing more to find."""
+        if self._finished + len(self._doubtful) < self.frontier.page_count:
+            return
+        yield from self.frontier.add_extras()
+        yield from self._open_pages()
+        # A dead link is no fault if the subject has dropped it.
+        dropped = Outcome(Verdict.SKIPPED, "It is a dead link that only the reference holds.")
+        while self._doubtful:
+            page, outcome = self._doubtful.pop()
+            self._finished += 1
+            yield Record(page.id, dropped if page.url in self.frontier.unlinked_urls else outcome)
+
+    def _on_subject(self, links: tuple[str, ...]) -> tuple[str, ...]:
+        mirror = self._plan.scope.mirror
+        return tuple(dict.fromkeys(map(mirror.to_subject, links))) if mirror.bases else links

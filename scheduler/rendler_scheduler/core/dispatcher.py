@@ -1,0 +1,90 @@
+"""From jobs to running tasks: the three queues, offers, retries and deadlines."""
+
+import heapq
+import itertools
+from collections import Counter
+
+from rendler.plan import Plan
+from rendler_executors.messages import CrawlTask, Kind, RenderTask, Task
+from rendler_scheduler.core.events import Offer, Recall
+from rendler_scheduler.core.hosts import Hosts
+from rendler_scheduler.core.jobs import Job
+from rendler_scheduler.core.queues import JobQueue
+
+
+class Dispatcher:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.crawl_queue = JobQueue()
+        self.render_queue = JobQueue()
+        self.compare_queue = JobQueue()
+        self._queues = {
+            Kind.COMPARE: self.compare_queue,
+            Kind.RENDER: self.render_queue,
+            Kind.CRAWL: self.crawl_queue,
+        }
+        self.hosts = Hosts(plan.politeness)
+        self.running: dict[str, Job] = {}
+        self.held_up_by: str | None = None  # why the last offer left a browser idle
+        self.now = 0.0
+        self._numbers = itertools.count()
+        self._retries: list[tuple[float, str, Job]] = []  # a heap, by when they are due
+
+    def submit(self, job: Job) -> list[Recall]:
+        if not job.is_recalled(self._plan):
+            self._queues[job.kind].add(job)
+            return []
+        task = self._start(job)
+        assert isinstance(task, CrawlTask | RenderTask)
+        return [Recall(task)]
+
+    def retry(self, job: Job, task_id: str) -> None:
+        """Submit the job again after 1 s, then 4 s: long enough for a server to restart."""
+        heapq.heappush(self._retries, (self.now + job.failures**2, task_id, job))
+
+    def due(self) -> list[Job]:
+        jobs = []
+        while self._retries and self._retries[0][0] <= self.now:
+            jobs.append(heapq.heappop(self._retries)[2])
+        return jobs
+
+    def overdue(self) -> list[str]:
+        # All tasks are given the same time, so they stand in the order of their deadlines.
+        late = itertools.takewhile(lambda item: item[1].deadline < self.now, self.running.items())
+        return [task_id for task_id, _ in late]
+
+    def fill(self, offer: Offer) -> tuple[Task, ...]:
+        taken: Counter[str | None] = Counter()
+        obstacles: list[str] = []
+
+        def may_start(job: Job) -> bool:
+            browser, host, limits = job.browser, job.host, offer.browsers
+            if browser and limits is not None and taken[browser] >= limits.get(browser, 0):
+                return False
+            if obstacle := host and self.hosts.obstacle(host, self.now):
+                obstacles.append(f"{host} ({obstacle})")
+            return not obstacle
+
+        tasks = []
+        for kind, queue in self._queues.items():
+            for _ in range(offer.slots.get(kind, 0)):
+                if (job := queue.take(may_start)) is None:
+                    break
+                taken[job.browser] += 1
+                tasks.append(self._start(job))
+        idle = offer.slots.get(Kind.RENDER, 0) > len(tasks) - taken[None]
+        self.held_up_by = obstacles[0] if idle and obstacles else None
+        return tuple(tasks)
+
+    def end(self, task_id: str, pause: float = 0) -> Job:
+        job = self.running.pop(task_id)
+        if job.host and not job.is_recalled(self._plan):
+            self.hosts.ended(job.host, self.now, pause)
+        return job
+
+    def _start(self, job: Job) -> Task:
+        task_id = f"{next(self._numbers):05}-{job.kind}"
+        self.running[task_id] = job
+        if job.host and not job.is_recalled(self._plan):
+            self.hosts.started(job.host)
+        return job.start(task_id, self._plan, self.now)

@@ -1,0 +1,101 @@
+"""Which URLs become pages, and the pages that wait for their turn."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+
+from rendler import urls
+from rendler.model import Page, PageRecord, Side
+from rendler.plan import Limit, Plan
+from rendler_scheduler.core.events import RecordCut, RecordPage
+
+Records = Iterator[RecordPage | RecordCut]
+
+
+class Frontier:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.processed_urls: set[str] = set()
+        self.unlinked_urls: set[str] = set()  # pages that only the reference links to, so far
+        self.page_count = 0
+        self._extras = plan.extra_urls
+        self._cuts: set[Limit] = set()
+        # By host. A record stands for a page that an earlier scheduler had begun.
+        self._waiting: dict[str, deque[Page | PageRecord]] = {}
+        self._open: Counter[str] = Counter()
+        self._stirred: dict[str, None] = {}  # hosts that may have a page to open
+
+    def restore(self, page: Page) -> None:
+        self.processed_urls.add(page.url)
+        self.page_count += 1
+        if page.depth and Side.REFERENCE in self._plan.sides:
+            self.unlinked_urls.add(page.url)
+
+    def wait(self, entry: Page | PageRecord) -> None:
+        host = urls.host(entry.url if isinstance(entry, Page) else entry.page.url)
+        self._waiting.setdefault(host, deque()).append(entry)
+        self._stirred[host] = None
+
+    def follow(self, source: Page, links: Iterable[str], side: Side, *, hops: int = 1) -> Records:
+        """Make a page of each link that is new, in scope and within the limits."""
+        depth = source.depth + hops
+        for url in () if source.listed else links:
+            if side is Side.SUBJECT:
+                self.unlinked_urls.discard(url)
+            if url in self.processed_urls or not self._plan.scope.contains(url):
+                continue
+            if limit := self._limit_reached(depth):
+                yield from self._cut(limit)
+                continue
+            if side is Side.REFERENCE:
+                self.unlinked_urls.add(url)
+            yield self._admit(url, depth, listed=False)
+
+    def add_extras(self) -> Records:
+        """Make a page of each listed URL that the crawl has not reached."""
+        extras, self._extras = self._extras, ()
+        for url in extras:
+            if url in self.processed_urls:
+                continue
+            if not self._plan.max_pages_is_default and (limit := self._limit_reached(0)):
+                yield from self._cut(limit)
+            else:
+                yield self._admit(url, 0, listed=True)
+
+    def open_next(self, per_host: int) -> PageRecord | None:
+        """The next page of a host that has fewer than this many open."""
+        while self._stirred:
+            host = next(iter(self._stirred))
+            if host in self._waiting and self._open[host] < per_host:
+                self._open[host] += 1
+                entry = self._waiting[host].popleft()
+                if not self._waiting[host]:
+                    del self._waiting[host]
+                return PageRecord(entry) if isinstance(entry, Page) else entry
+            del self._stirred[host]
+        return None
+
+    def close(self, page: Page) -> None:
+        host = urls.host(page.url)
+        self._open[host] -= 1
+        self._stirred[host] = None
+
+    def _admit(self, url: str, depth: int, *, listed: bool) -> RecordPage:
+        two_sided = Side.REFERENCE in self._plan.sides
+        mirrored = self._plan.scope.mirror.to_reference(url) if two_sided else None
+        page = Page(self.page_count, url, depth, mirrored, listed)
+        self.page_count += 1
+        self.processed_urls.add(url)
+        self.wait(page)
+        return RecordPage(page)
+
+    def _cut(self, limit: Limit) -> Records:
+        if limit not in self._cuts:
+            self._cuts.add(limit)
+            yield RecordCut(limit)
+
+    def _limit_reached(self, depth: int) -> Limit | None:
+        if self._plan.max_depth is not None and depth > self._plan.max_depth:
+            return Limit.DEPTH
+        if self._plan.max_pages is not None and self.page_count >= self._plan.max_pages:
+            return Limit.MAX_PAGES
+        return None

@@ -1,0 +1,46 @@
+"""A job is one step on one page. Each attempt at it is a task, with an id of its own."""
+
+from dataclasses import dataclass
+
+from rendler import urls
+from rendler.model import PageRecord, Side, View
+from rendler.plan import Plan
+from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
+
+# Executors keep the time limits themselves. This much later, one is taken to hang.
+_GRACE_SECONDS = 600
+
+
+@dataclass(slots=True)
+class Job:
+    kind: Kind
+    record: PageRecord
+    view: View  # a crawl uses only its side; for a comparison, the subject
+    reference: View | None = None
+    failures: int = 0
+    deadline: float = 0
+
+    @property
+    def url(self) -> str:
+        return self.record.page.url_of(self.view.side)
+
+    @property
+    def host(self) -> str | None:
+        return None if self.kind is Kind.COMPARE else urls.host(self.url)
+
+    @property
+    def browser(self) -> str | None:
+        return self.view.browser.label if self.kind is Kind.RENDER else None
+
+    def is_recalled(self, plan: Plan) -> bool:
+        return plan.earlier_run is not None and self.view.side is Side.REFERENCE
+
+    def start(self, task_id: str, plan: Plan, now: float) -> Task:
+        self.deadline = now + 2 * plan.render.timeout + plan.render.delay + _GRACE_SECONDS
+        if self.reference:
+            before, after = (self.record.captures[v.label] for v in (self.reference, self.view))
+            return CompareTask(task_id, before, after, plan.scope.mirror)
+        if self.kind is Kind.RENDER:
+            return RenderTask(task_id, self.url, self.view, plan.render)
+        scope = None if self.record.page.listed else plan.scope
+        return CrawlTask(task_id, self.url, plan.crawl, scope)

@@ -1,0 +1,79 @@
+"""The verdicts that need no pictures: what the crawls and the failures already decide."""
+
+from rendler.model import Comparison, Finding, Found, Outcome, PageRecord, Side, Verdict, View
+from rendler.plan import Plan
+
+_NO_PAGE = {
+    Found.OTHER: Verdict.SKIPPED,
+    Found.UNKNOWN: Verdict.SKIPPED,
+    Found.ABSENT: Verdict.ERROR,
+    Found.FAILED: Verdict.ERROR,
+}
+_LACKING = (Found.ABSENT, Found.OTHER)
+
+
+def shared_redirect(record: PageRecord, plan: Plan) -> str | None:
+    """The subject's URL to which every side redirects, if they agree on one."""
+    mirror = plan.scope.mirror
+    targets = {
+        crawl.redirect and mirror.to_subject(crawl.redirect) for crawl in record.crawls.values()
+    }
+    is_pair = record.page.reference_url and not mirror.bases
+    target = targets.pop() if len(targets) == 1 and not is_pair else None
+    return target if target != record.page.url else None
+
+
+def without_rendering(record: PageRecord) -> Outcome | None:
+    """The outcome of a page that no browser needs to see."""
+    subject, reference = record.crawls[Side.SUBJECT], record.crawls.get(Side.REFERENCE)
+    if subject.found is Found.PAGE:
+        return None
+    if subject.found in _LACKING and reference and reference.found is Found.PAGE:
+        return None
+    return Outcome(_NO_PAGE[subject.found], subject.reason)
+
+
+def without_comparing(
+    record: PageRecord, reference: View, subject: View, plan: Plan
+) -> Comparison | None:
+    """The comparison of two captures whose pictures are missing, or would prove nothing."""
+    views = (reference, subject)
+    before, after = (record.crawls[view.side] for view in views)
+
+    def comparison(verdict: Verdict, reason: str | None, *findings: Finding) -> Comparison:
+        return Comparison(
+            reference=reference.label,
+            subject=subject.label,
+            verdict=verdict,
+            reason=reason,
+            findings=findings,
+        )
+
+    for view, crawl in zip(views, (before, after), strict=True):
+        error = record.captures[view.label].error
+        if error and crawl.found in (Found.PAGE, Found.FAILED):
+            return comparison(Verdict.ERROR, f"{view.label}: {error}")
+    if before.found is Found.UNKNOWN:
+        return comparison(Verdict.UNCHECKED, f"There is no reference: {before.reason}")
+    if before.found in _LACKING:
+        finding = Finding("new-page", f"The reference has no such page. {before.reason}")
+        return comparison(Verdict.DIFFER, None, finding)
+    if after.found in _LACKING:
+        finding = Finding("missing-page", f"Only the reference has this page. {after.reason}")
+        return comparison(Verdict.DIFFER, None, finding)
+    end = after.redirect or after.url
+    if before.url != after.url and end == (before.redirect or before.url) and not plan.earlier_run:
+        return comparison(Verdict.UNCHECKED, f"Both sides lead to {end}, so they are one page.")
+    return None
+
+
+def final(record: PageRecord, plan: Plan) -> Outcome:
+    """A page takes its worst comparison's verdict."""
+    if pairs := plan.pairs():
+        comparisons = (record.comparisons[a.label, b.label] for a, b in pairs)
+        worst = min(comparisons, key=lambda comparison: comparison.verdict.rank)
+        return Outcome(worst.verdict, worst.reason)
+    for view in plan.views:
+        if error := record.captures[view.label].error:
+            return Outcome(Verdict.ERROR, f"{view.label}: {error}")
+    return Outcome(Verdict.UNCHECKED, "With one browser and no --against, nothing is compared.")

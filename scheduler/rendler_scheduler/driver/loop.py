@@ -1,0 +1,121 @@
+"""The scheduler's main loop."""
+
+import contextlib
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from rendler.errors import RendlerError
+from rendler.model import Capture, Comparison, Outcome, Page, Verdict
+from rendler.store.run import Run
+from rendler.store.writer import RunWriter
+from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult
+from rendler_scheduler.core import events
+from rendler_scheduler.core.crawler import RenderingCrawler
+from rendler_scheduler.driver.disk import (
+    DiskForecast,
+    check_scratch_space,
+    disk_full,
+    naming_a_full_disk,
+)
+from rendler_scheduler.driver.recall import EarlierRun
+from rendler_scheduler.engines.engine import Engine
+
+_POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Status:
+    verdicts: Counter[Verdict]
+    pages: int
+    held_up_by: str | None
+
+
+class Observer(Protocol):
+    def update(self, status: Status) -> None: ...
+
+    def finished(self, page: Page, outcome: Outcome) -> None: ...
+
+    def warn(self, message: str) -> None: ...
+
+
+class Driver:
+    """Starting a run and resuming one are the same: the core takes over from the store."""
+
+    def __init__(self, run: RunWriter, engine: Engine, observer: Observer) -> None:
+        self._run, self._engine, self._observer = run, engine, observer
+        self._core = RenderingCrawler(run.plan)
+        self._verdicts = run.verdicts()
+        self._forecast = DiskForecast(run)
+        self._events: deque[events.Event | Breakdown] = deque()
+        self._earlier: EarlierRun | None = None
+
+    def drive(self, crawl_delays: Mapping[str, float], should_stop: Callable[[], bool]) -> None:
+        """`crawl_delays` holds what robots.txt asked for when the seeds were tried, by URL."""
+        run, core = self._run, self._core
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(naming_a_full_disk(run.folder))
+            if run.plan.earlier_run:
+                earlier = stack.enter_context(Run(Path(run.plan.earlier_run)))
+                self._earlier = EarlierRun(earlier, run.blobs)
+            core.restore(run.pages(), map(run.record, run.pages()), time.monotonic())
+            for url, delay in crawl_delays.items():
+                core.heed(url, delay, time.monotonic())
+            while not core.is_done and not should_stop():
+                news = self._engine.poll(_POLL_SECONDS)
+                self._events.extend([events.Tick(time.monotonic()), *news])
+                self._handle_events()
+                self._report()
+            if core.is_done:
+                run.finish()
+
+    def _handle_events(self) -> None:
+        while self._events:
+            event = self._vet(self._events.popleft())
+            with self._run.transaction():
+                for instruction in self._core.handle(event):
+                    self._carry_out(instruction)
+
+    def _vet(self, event: events.Event | Breakdown) -> events.Event:
+        if isinstance(event, Breakdown | Failure):
+            check_scratch_space()
+        if isinstance(event, Breakdown):
+            raise disk_full(self._run.folder) if event.disk_full else RendlerError(event.reason)
+        # With --keep problems, an equal picture of another page may have just been removed.
+        if isinstance(event, RenderResult):
+            blobs = self._run.blobs
+            if not all(blobs.path(name).exists() for name in event.blobs):
+                return Lost(event.task_id)
+        return event
+
+    def _carry_out(self, instruction: events.Instruction) -> None:
+        match instruction:
+            case events.Launch() | events.Decline() | events.Kill():
+                self._engine.perform(instruction)
+            case events.Recall(task):
+                assert self._earlier
+                self._events.append(self._earlier.answer(task))
+            case events.RecordPage(page):
+                self._run.add_page(page)
+            case events.RecordCut(limit):
+                self._run.add_cut(limit)
+            case events.RecordCrawl(page_id, side, crawl):
+                self._run.add_crawl(page_id, side, crawl)
+            case events.Record(page_id, Capture() as capture):
+                self._run.add_capture(page_id, capture)
+            case events.Record(page_id, Comparison() as comparison):
+                self._run.add_comparison(page_id, comparison)
+            case events.Record(page_id, Outcome() as outcome):
+                self._run.add_outcome(page_id, outcome)
+                self._verdicts[outcome.verdict] += 1
+                self._forecast.sample(page_id)
+                self._observer.finished(self._run.page(page_id), outcome)
+
+    def _report(self) -> None:
+        pages = self._core.frontier.page_count
+        self._observer.update(Status(self._verdicts, pages, self._core.dispatcher.held_up_by))
+        if warning := self._forecast.warning(pages - self._verdicts.total()):
+            self._observer.warn(warning)

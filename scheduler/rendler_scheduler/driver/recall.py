@@ -1,0 +1,59 @@
+"""An earlier run as the reference: its records answer crawl and render tasks."""
+
+from msgspec.structs import replace
+
+from rendler.model import Crawl, Found, PageRecord, Side
+from rendler.store.blobs import Blobs
+from rendler.store.run import Run
+from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
+
+
+class EarlierRun:
+    def __init__(self, run: Run, blobs: Blobs) -> None:
+        """Its pictures are copied to `blobs`, so that the new run stands alone."""
+        self._run, self._blobs = run, blobs
+        self._saw_everything = run.is_finished and not run.cuts()
+
+    def answer(self, task: CrawlTask | RenderTask) -> CrawlResult | RenderResult:
+        if isinstance(task, CrawlTask):
+            return recast(self._crawl(task.url), CrawlResult, task_id=task.task_id)
+        record = self._captured(task.url)
+        assert record, "only what was recalled as a page is rendered"
+        capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
+        copies = {
+            field: self._blobs.put(self._run.blobs.get(name), name[name.index(".") :])
+            for field in ("image", "thumbnail", "text")
+            if (name := getattr(capture, field))
+        }
+        return recast(
+            capture,
+            RenderResult,
+            task_id=task.task_id,
+            view=task.view.label,
+            image_url=self._blobs.url(copies["image"]),
+            **copies,
+        )
+
+    def _crawl(self, url: str) -> Crawl:
+        record = self._run.find(url)
+        if record is None and self._saw_everything:
+            return Crawl(url=url, found=Found.ABSENT, reason="The earlier run did not find it.")
+        if record is None or record.outcome is None:
+            return Crawl(url=url, found=Found.UNKNOWN, reason="the earlier run stopped before it.")
+        crawl = replace(record.crawls[Side.SUBJECT], delay=0)
+        if crawl.found is Found.FAILED:
+            return replace(crawl, found=Found.ABSENT)
+        if crawl.found is Found.PAGE and not self._captured(url):
+            return replace(crawl, found=Found.UNKNOWN, reason="the earlier run has no picture.")
+        return crawl
+
+    def _captured(self, url: str) -> PageRecord | None:
+        """The record that holds this URL's pictures: its own, or its redirect's."""
+        record = self._run.find(url)
+        crawl = record.crawls.get(Side.SUBJECT) if record else None
+        if record and crawl and crawl.redirect and not record.captures:
+            record = self._run.find(crawl.redirect)
+        if record is None:
+            return None
+        captures = (record.captures.get(view.label) for view in self._run.plan.subject_views)
+        return record if all(capture and capture.image for capture in captures) else None

@@ -1,0 +1,1 @@
+"""An engine turns a place to run into offers and replies."""

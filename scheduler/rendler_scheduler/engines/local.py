@@ -1,0 +1,160 @@
+"""The local engine: this machine's cores, offered to worker processes."""
+
+import contextlib
+import itertools
+import json
+import math
+import os
+import selectors
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from rendler.plan import Plan
+from rendler_executors.messages import Breakdown, Failure, Kind, RenderTask, Reply, Task
+from rendler_scheduler.core.events import Decline, Kill, Launch, Offer
+
+_BYTES_PER_BROWSER = 900 * 2**20
+_CGROUP_MEMORY = Path("/sys/fs/cgroup/memory.max")
+_STOP_SECONDS = 3
+_REPLIES = msgspec.json.Decoder(Reply | Breakdown)
+# Workers already fill the cores; thread pools inside them would only cost memory.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VIPS_CONCURRENCY": "1", "MALLOC_ARENA_MAX": "2"}
+_Role = tuple[Kind, str | None]  # with the browser's label, for a render worker
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def default_workers() -> int:
+    """One browser more than there are cores, since each spends some of its time waiting."""
+    memory = psutil.virtual_memory().available
+    with contextlib.suppress(OSError, ValueError):
+        memory = min(memory, int(_CGROUP_MEMORY.read_text()))
+    return max(1, min(_cores() + 1, memory // _BYTES_PER_BROWSER - 1))
+
+
+class _Worker:
+    def __init__(self, role: _Role, run_folder: Path, plan: Plan) -> None:
+        self.role = role
+        self.task_id: str | None = None
+        self._unread = bytearray()
+        arguments = [role[0], str(run_folder), json.dumps(plan.folders)]
+        # In a session of its own, so that Ctrl-C reaches the scheduler alone.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "rendler_executors.worker", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **_ONE_THREAD},
+            start_new_session=True,
+        )
+        assert self.process.stdin
+        assert self.process.stdout
+        self.input, self.output = self.process.stdin, self.process.stdout
+
+    def give(self, task: Task) -> None:
+        self.task_id = task.task_id
+        with contextlib.suppress(BrokenPipeError):  # `read` will find it dead.
+            self.input.write(msgspec.json.encode(task) + b"\n")
+            self.input.flush()
+
+    def read(self) -> Reply | Breakdown | None:
+        """Its reply, once that is whole. Raises EOFError if it has died."""
+        if not (data := os.read(self.output.fileno(), 1 << 20)):
+            raise EOFError
+        self._unread += data
+        if not data.endswith(b"\n"):
+            return None
+        line, self._unread, self.task_id = self._unread, bytearray(), None
+        reply: Reply | Breakdown = _REPLIES.decode(line)
+        return reply
+
+    def dismiss(self) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            self.input.close()
+
+    def bury(self, patience: float = 0) -> None:
+        self.dismiss()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
+        self.process.kill()
+        self.process.wait()
+        self.output.close()
+
+
+class LocalEngine:
+    """A worker holds one executor and one browser, and starts when it is first needed."""
+
+    def __init__(self, run_folder: Path, plan: Plan, browsers_at_once: int) -> None:
+        self._run_folder, self._plan = run_folder, plan
+        labels = {view.browser.label for view in plan.views}
+        self._per_browser = dict.fromkeys(labels, math.ceil(browsers_at_once / len(labels)))
+        self._slots = {
+            Kind.RENDER: browsers_at_once,
+            Kind.COMPARE: min(math.ceil(browsers_at_once / 2), max(1, _cores() // 2)),
+            Kind.CRAWL: min(8, max(2, browsers_at_once // 2)),
+        }
+        self._workers: list[_Worker] = []
+        self._selector = selectors.DefaultSelector()
+        self._offer_ids = itertools.count()
+
+    def poll(self, timeout: float) -> list[Reply | Breakdown | Offer]:
+        news: list[Reply | Breakdown | Offer] = []
+        for key, _ in self._selector.select(timeout):
+            worker: _Worker = key.data
+            try:
+                if reply := worker.read():
+                    news.append(reply)
+            except EOFError:
+                self._remove(worker)
+                if worker.task_id:
+                    reason = f"The worker process died, with status {worker.process.returncode}."
+                    news.append(Failure(worker.task_id, reason))
+        return [*news, self._offer()]
+
+    def perform(self, instruction: Launch | Decline | Kill) -> None:
+        if isinstance(instruction, Launch):
+            for task in instruction.tasks:
+                self._idle_worker(task).give(task)
+        elif isinstance(instruction, Kill):
+            for worker in [each for each in self._workers if each.task_id == instruction.task_id]:
+                self._remove(worker)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.dismiss()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for worker in self._workers:
+            worker.bury(max(0, deadline - time.monotonic()))
+        self._selector.close()
+
+    def _offer(self) -> Offer:
+        busy = [worker.role for worker in self._workers if worker.task_id]
+        kinds, browsers = Counter(kind for kind, _ in busy), Counter(label for _, label in busy)
+        return Offer(
+            f"local-{next(self._offer_ids)}",
+            {kind: slots - kinds[kind] for kind, slots in self._slots.items()},
+            {label: slots - browsers[label] for label, slots in self._per_browser.items()},
+        )
+
+    def _idle_worker(self, task: Task) -> _Worker:
+        kind = Kind(task.task_id.rpartition("-")[2])
+        role = (kind, task.view.browser.label if isinstance(task, RenderTask) else None)
+        for worker in self._workers:
+            if worker.role == role and worker.task_id is None:
+                return worker
+        worker = _Worker(role, self._run_folder, self._plan)
+        self._workers.append(worker)
+        self._selector.register(worker.output, selectors.EVENT_READ, worker)
+        return worker
+
+    def _remove(self, worker: _Worker) -> None:
+        self._selector.unregister(worker.output)
+        self._workers.remove(worker)
+        worker.bury()

@@ -1,0 +1,33 @@
+"""The options of `rendler run`, as the command line and rendler.toml give them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rendler.model import Viewport
+from rendler.plan import Keep
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    seeds: tuple[str, ...]
+    urls: Path | None
+    pairs: Path | None
+    against: str | None
+    browser: tuple[str, ...]
+    viewport: tuple[Viewport, ...]
+    max_pages: int | None
+    depth: int | None
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+    delay: float
+    timeout: float
+    mask: tuple[str, ...]
+    hide: tuple[str, ...]
+    per_host: int | None
+    crawl_delay: float | None
+    ignore_robots: bool
+    user_agent: str
+    max_size: float
+    max_redirects: int
+    keep: Keep
+    check: bool
