@@ -57,8 +57,8 @@ _TYPES = {
 
 
 class Chromium(Session):
-    # Each shot repaints the whole document, so few tall shots beat many short ones.
-    max_shot_pixels = 1280 * 40_000
+    # Each shot repaints the whole document, so shots are as tall as memory allows.
+    max_shot_pixels = 1280 * 24_000
 
     def _start(self, program: str) -> None:
         self._context = self._target = self._session = ""

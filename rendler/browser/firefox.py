@@ -25,12 +25,13 @@ _TYPES = {
 
 
 class Firefox(Session):
-    max_shot_pixels = 1280 * 16_000
+    max_shot_pixels = 1280 * 8_000
 
     def _start(self, program: str) -> None:
         self._user = self._tab = ""
         profile = self.process.folder / "profile"
-        profile.mkdir()
+        (profile / "chrome").mkdir(parents=True)
+        (profile / "chrome/userContent.css").write_text(script("firefox-content.css"))
         prefs = script("firefox-prefs.js").replace("PROXY_PORT", str(self.proxy.port))
         (profile / "user.js").write_text(prefs, encoding="utf-8")
         flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]

@@ -4,7 +4,6 @@
   const roots = [];
   const links = [];
   const masks = [];
-  const mended = [];
   const masked = new Set();
   const failedUrls = new Set(failed);
   // Their children are fallbacks or data, and are not painted.
@@ -49,18 +48,19 @@
     }
   };
 
-  // Puts a crossed grey box in a broken image's place.
+  // Puts a grey box in a broken image's place, of the size that its attributes ask for.
   const mend = (image) => {
     const [width, height] = ["width", "height"].map((name) => parseInt(image.getAttribute(name)));
-    const size = `width="${width || height || 24}" height="${height || width || 24}"`;
-    const picture = `<svg xmlns="http://www.w3.org/2000/svg" ${size} style="background:#ddd">
-      <line x2="100%" y2="100%" stroke="#999"/><line x1="100%" y2="100%" stroke="#999"/></svg>`;
-    if (image.parentElement?.localName === "picture") {
-      for (const source of image.parentElement.querySelectorAll("source")) source.remove();
+    const side = image.getAttribute("alt") === "" ? 0 : 24;
+    if (styleOf(image).display === "inline") force(image, "display", "inline-block");
+    if (width && height && styleOf(image).aspectRatio.startsWith("auto")) {
+      force(image, "aspect-ratio", `${width} / ${height}`);
     }
-    image.removeAttribute("srcset");
-    image.src = `data:image/svg+xml,${encodeURIComponent(picture)}`;
-    mended.push(image.decode().catch(() => {}));
+    force(image, "content", "linear-gradient(transparent, transparent)");
+    force(image, "background", "repeating-linear-gradient(45deg, #ddd 0 8px, #eee 8px 16px)");
+    force(image, "contain", "size");
+    force(image, "contain-intrinsic-size", `${width || side}px ${height || side}px`);
+    image.alt = "broken"; // Browsers give an image with an empty text no box.
   };
 
   const boxOf = (element, frames) => {
@@ -155,19 +155,16 @@
   findRoots(document, []);
   scrollTo({ left: 0, top: 0, behavior: "instant" });
   for (const { root } of roots) still(root);
+  roots.forEach(survey);
 
-  return Promise.all(mended).then(() => {
-    roots.forEach(survey);
-    const page = document.scrollingElement ?? document.documentElement;
-    const wellFormed = (_, value) => (typeof value === "string" ? value.toWellFormed() : value);
-    const reading = {
-      title: document.title,
-      width: Math.max(page.scrollWidth, innerWidth),
-      height: Math.max(page.scrollHeight, innerHeight),
-      text: readText(),
-      links: [...new Set(links)],
-      masks,
-    };
-    return JSON.stringify(reading, wellFormed);
-  });
+  const page = document.scrollingElement ?? document.documentElement;
+  const reading = {
+    title: document.title,
+    width: Math.max(page.scrollWidth, innerWidth),
+    height: Math.max(page.scrollHeight, innerHeight),
+    text: readText(),
+    links: [...new Set(links)],
+    masks,
+  };
+  return JSON.stringify(reading, (_, value) => value?.toWellFormed?.() ?? value);
 }

@@ -54,6 +54,14 @@
     return apply(observe, this, arguments);
   };
 
+  // Chromium reports no end for a request whose body nobody reads, so a copy of each is read.
+  const { fetch, WritableStream } = window;
+  window.fetch = async function () {
+    const response = await apply(fetch, window, arguments);
+    response.clone().body?.pipeTo(new WritableStream()).catch(() => {});
+    return response;
+  };
+
   // These would block the page, or take the focus from it.
   window.print = () => {};
   window.open = () => null;

@@ -1,8 +1,8 @@
 """Pictures from different browsers, judged as if from across the room.
 
-Glyphs, line breaks and small shifts differ between engines and mean nothing. So both pictures are
-blurred and their rows aligned; what remains is an area whose colour occurs nowhere near the same
-place in the other picture.
+Glyphs, line breaks and small shifts differ between engines and mean nothing. So each picture is
+reduced to a sketch, the sketches' rows are aligned, and what remains is an area whose colour occurs
+nowhere near the same place in the other picture.
 """
 
 from collections.abc import Iterator
@@ -11,22 +11,28 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from rendler.compare.align import Rows, align
-from rendler.compare.cells import CELL, Marks, regions
+from rendler.compare.cells import CELL, Marks, mean_colours, median, regions, surface_colours
 from rendler.images import Pixels
 from rendler.model import Box, Finding
 
+# A sketch's channels. Text tints the tone, but leaves the surface as it is.
+_TONE, _SURFACE = slice(0, 3), slice(3, 6)
 _REACH = 3  # cells within which a colour counts as near
-_LEVELS = 24  # by how much it must lie outside the colours near by
-_MIN_CELLS = 24
-_STRONG_LEVELS, _MIN_STRONG_CELLS = 96, 4
+# By how many levels of 255, and in how many cells, each must lie outside the colours near by.
+# Text that wraps differently changes the tone, so there it takes several lines' worth.
+_LIMITS = ((_SURFACE, 24, 12), (_TONE, 24, 150))
 _MIN_INSERTED_CELLS = 12
 
 
+def sketch(band: Pixels) -> Pixels:
+    return np.concatenate([mean_colours(band), surface_colours(band)], axis=2)
+
+
 def compare_blocks(reference: Pixels, subject: Pixels) -> list[Finding]:
-    """Takes the cells' mean colours. The largest difference comes first."""
+    """Takes two sketches. The largest difference comes first."""
     columns = min(reference.shape[1], subject.shape[1])
-    reference, subject = _blur(reference[:, :columns]), _blur(subject[:, :columns])
-    to_subject, to_reference = align(reference, subject)
+    reference, subject = _smooth(reference[:, :columns]), _smooth(subject[:, :columns])
+    to_subject, to_reference = align(reference[..., _TONE], subject[..., _TONE])
     areas = [
         *((box, _beside(box, to_subject)) for box in _strange(reference, subject, to_subject)),
         *((_beside(box, to_reference), box) for box in _strange(subject, reference, to_reference)),
@@ -40,18 +46,32 @@ def compare_blocks(reference: Pixels, subject: Pixels) -> list[Finding]:
     return findings
 
 
-def _blur(cells: Pixels) -> Pixels:
-    padded = np.pad(cells, ((1, 1), (1, 1), (0, 0)), "edge").astype(np.uint16)
-    rows = padded[:-2] + padded[1:-1] + padded[2:]
-    return np.asarray((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) // 9, np.uint8)
+def _smooth(cells: Pixels) -> Pixels:
+    """Over 3 x 3 cells: the mean of the tones, and the median of the surfaces."""
+    padded = np.pad(cells, ((1, 1), (1, 1), (0, 0)), "edge")
+    tone, surface = padded[..., _TONE].astype(np.uint16), padded[..., _SURFACE]
+    tone = tone[:-2] + tone[1:-1] + tone[2:]
+    tone = (tone[:, :-2] + tone[:, 1:-1] + tone[:, 2:]) // 9
+    surface = median(surface[:-2], surface[1:-1], surface[2:])
+    surface = median(surface[:, :-2], surface[:, 1:-1], surface[:, 2:])
+    return np.concatenate([tone.astype(np.uint8), surface], axis=2)
 
 
 def _strange(picture: Pixels, other: Pixels, rows: Rows) -> Iterator[Box]:
     """The areas of `picture` that have no likeness near their place in `other`."""
-    lowest, highest = (_near(other, pick)[rows] for pick in (np.minimum, np.maximum))
-    excess = (np.maximum(picture, highest) - highest + lowest - np.minimum(picture, lowest)).max(2)
-    for levels, cells in ((_LEVELS, _MIN_CELLS), (_STRONG_LEVELS, _MIN_STRONG_CELLS)):
-        yield from (box for box, size in regions(excess > levels, gap=1) if size >= cells)
+    low, high = (_near(other, pick) for pick in (np.minimum, np.maximum))
+    # A sidebar or a fixed element does not move with the rows, so it may also match in place.
+    in_place = np.minimum(np.arange(len(picture)), len(other) - 1)
+    excesses = [
+        np.maximum(picture, high[place])
+        - high[place]
+        + low[place]
+        - np.minimum(picture, low[place])
+        for place in (rows, in_place)
+    ]
+    for channels, levels, cells in _LIMITS:
+        moved, unmoved = (excess[..., channels].max(axis=2) > levels for excess in excesses)
+        yield from (box for box, size in regions(moved & unmoved, gap=1) if size >= cells)
     # Rows that all stand beside one row of the other picture are missing from it.
     inserted: Marks = np.repeat(np.diff(rows, prepend=-1)[:, None] == 0, picture.shape[1], axis=1)
     for box, _ in regions(inserted, gap=0):

@@ -21,6 +21,17 @@ def mean_colours(band: Pixels) -> Pixels:
     return np.asarray(sums[..., :3] // CELL**2, np.uint8)
 
 
+def surface_colours(band: Pixels) -> Pixels:
+    """The RGB that most of each cell has: text and thin lines drop out."""
+    samples = _in_cells(band, "edge")[:, 1::3, :, 1::3, :3]
+    rows = median(samples[:, 0], samples[:, 1], samples[:, 2])
+    return median(rows[:, :, 0], rows[:, :, 1], rows[:, :, 2])
+
+
+def median(a: Pixels, b: Pixels, c: Pixels) -> Pixels:
+    return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c))
+
+
 def changed(a: Pixels, b: Pixels) -> Marks:
     """The cells that hold a visibly changed pixel, in the area that both bands have."""
     rows, columns = min(len(a), len(b)), min(a.shape[1], b.shape[1])

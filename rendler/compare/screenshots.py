@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rendler.compare import cells
-from rendler.compare.blocks import compare_blocks
+from rendler.compare.blocks import compare_blocks, sketch
 from rendler.compare.pixels import PixelCounter, paired_bands
 from rendler.images import Picture
 from rendler.model import Box, Finding
@@ -27,8 +27,8 @@ def compare_screenshots(
         if exact:
             changes.append(cells.changed(a, b))
         else:
-            before.append(cells.mean_colours(a))
-            after.append(cells.mean_colours(b))
+            before.append(sketch(a))
+            after.append(sketch(b))
     if exact:
         areas = _changed_areas(np.concatenate(changes))
     else:

@@ -17,6 +17,7 @@ from rendler.wording import count
 
 _MAX_CROSS_LINKS = 120
 _ARROW = 7
+_FONT = "Liberation Sans,Arial,sans-serif"
 
 
 def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
@@ -28,7 +29,7 @@ def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
         "rendler",
         # nop2 is Graphviz's engine for graphs that are laid out already.
         graph_attr={"layout": "nop2", "outputorder": "edgesfirst", "pad": "0.5"},
-        node_attr={"shape": "box", "fixedsize": "true", "margin": "0", "fontname": "Helvetica"},
+        node_attr={"shape": "box", "fixedsize": "true", "margin": "0", "fontname": _FONT},
         edge_attr={"color": labels.LINK, "penwidth": "1.6", "arrowsize": "0.6"},
     )
     scale = max(1.0, layout.width / 1500)
@@ -104,7 +105,7 @@ def _explanation(overview: Overview) -> Iterator[str]:
 def _link(overview: Overview, entry: Entry) -> dict[str, str]:
     # Quotes and backslashes would be read as syntax by Graphviz, or by the PDF library behind it.
     url = quote(overview.address(entry.url), safe="%/:?#[]@!$&()*+,;=")
-    return {"URL": url.replace("&", "&amp;"), "tooltip": entry.verdict, "class": entry.verdict}
+    return {"URL": url, "tooltip": entry.verdict, "class": entry.verdict}
 
 
 def _cross_links(overview: Overview, layout: Layout) -> list[tuple[Place, Place]]:

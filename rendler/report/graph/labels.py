@@ -13,7 +13,7 @@ from rendler.report.overview import Entry
 from rendler.wording import count, percent, printable
 
 INK, FAINT_INK, LINK, FAINT_LINK = "#1f2933", "#616e7c", "#7b8794", "#c3cad2"
-_WIDTH, _PICTURE_HEIGHT, _LINE, _BORDER = 200, 125, 17, 4
+_WIDTH, _PICTURE_HEIGHT, _LEADING, _BORDER = 200, 125, 5, 4
 _CHARACTER_WIDTH = 0.56  # of the font's size, for ordinary text
 
 
@@ -95,8 +95,8 @@ def legend_label(
 
     heading = row(_bold(title, 26), INK)
     small_print = "".join(row(_Line(note, 12), FAINT_INK) for note in notes)
-    markup = f"{_TABLE}>{heading}<TR>{chips}</TR>{small_print}</TABLE>"
-    return Label(markup, full * scale, (1.7 * (26 + 12 * len(notes)) + 50) * scale)
+    markup = f"{_TABLE}>{heading}<TR>{chips}</TR>{row(_Line('', 5), INK)}{small_print}</TABLE>"
+    return Label(markup, full * scale, (1.7 * (31 + 12 * len(notes)) + 50) * scale)
 
 
 def _scores(verdict: Verdict, scores: Scores) -> str:
@@ -133,10 +133,11 @@ def _card(paint: Paint, picture: str, lines: Sequence[_Line], scale: float) -> L
     """The frame is the node's own fill, which shows round the table."""
     width = _WIDTH * scale
     rows = [_cell(picture, width, _PICTURE_HEIGHT * scale, 'BGCOLOR="#ffffff"')]
-    heights = [_PICTURE_HEIGHT]
+    rows.append(_cell("", width, _BORDER * scale))
+    heights = [_PICTURE_HEIGHT, _BORDER]
     for line in lines:
         text = _text(f" {line.fitted(_WIDTH - 4)}", line.size * scale, paint.ink, bold=line.bold)
-        heights.append(_LINE + 5 if line.size > 10 else _LINE - 3)
+        heights.append(line.size + _LEADING)
         rows.append(_cell(text, width, heights[-1] * scale, 'ALIGN="LEFT"'))
     body = "".join(f"<TR>{row}</TR>" for row in rows)
     markup = f'{_TABLE} BGCOLOR="{paint.ground}">{body}</TABLE>'

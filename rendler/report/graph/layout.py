@@ -14,7 +14,7 @@ Size = tuple[float, float]
 _GAP = 22  # between neighbours
 _DROP = 46  # from a card down to its children; the link runs across half-way
 _SPINE = 26  # the margin in which links run down past wrapped rows
-_ASPECT = 1.5
+_ASPECT = 1.8
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from rendler.plan import Plan
 from rendler_executors.messages import Breakdown, Failure, Kind, RenderTask, Reply, Task
 from rendler_scheduler.core.events import Decline, Kill, Launch, Offer
 
-_BYTES_PER_BROWSER = 900 * 2**20
+_BYTES_PER_BROWSER = 1_500_000_000
 _CGROUP_MEMORY = Path("/sys/fs/cgroup/memory.max")
 _STOP_SECONDS = 3
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
@@ -33,11 +33,11 @@ def _cores() -> int:
 
 
 def default_workers() -> int:
-    """One browser more than there are cores, since each spends some of its time waiting."""
+    """A browser per core. While one waits for a page, its core compares pictures."""
     memory = psutil.virtual_memory().available
     with contextlib.suppress(OSError, ValueError):
         memory = min(memory, int(_CGROUP_MEMORY.read_text()))
-    return max(1, min(_cores() + 1, memory // _BYTES_PER_BROWSER - 1))
+    return max(1, min(max(2, _cores()), memory // _BYTES_PER_BROWSER))
 
 
 class _Worker:
@@ -93,11 +93,15 @@ class LocalEngine:
 
     def __init__(self, run_folder: Path, plan: Plan, browsers_at_once: int) -> None:
         self._run_folder, self._plan = run_folder, plan
-        labels = {view.browser.label for view in plan.views}
-        self._per_browser = dict.fromkeys(labels, math.ceil(browsers_at_once / len(labels)))
+        # Later browsers get what does not divide: the first is Chromium as a rule, and is faster.
+        labels = list(dict.fromkeys(view.browser.label for view in plan.views))
+        self._per_browser = {
+            label: max(1, (browsers_at_once + index) // len(labels))
+            for index, label in enumerate(labels)
+        }
         self._slots = {
             Kind.RENDER: browsers_at_once,
-            Kind.COMPARE: min(math.ceil(browsers_at_once / 2), max(1, _cores() // 2)),
+            Kind.COMPARE: min(math.ceil(browsers_at_once / 2), _cores()),
             Kind.CRAWL: min(8, max(2, browsers_at_once // 2)),
         }
         self._workers: list[_Worker] = []

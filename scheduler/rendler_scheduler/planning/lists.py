@@ -23,6 +23,8 @@ _PADDING = " \t\u00a0\u200b\ufeff\x1a"
 _SCHEME = re.compile(r"https?://", re.IGNORECASE)
 _HAS_URL = re.compile(r"://|^\W*(h?tt?ps?\W|www\.)|^/", re.IGNORECASE)
 _MAX_TITLE_ROWS = 10
+_SAMPLE_ROWS = 100
+_MAX_LINE = 4 * urls.MAX_LENGTH
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _sitemap(path: Path, data: bytes) -> Iterator[str]:
 
 
 def _table(path: Path, text: str, wanted: int) -> Iterator[tuple[str, ...]]:
-    lines = list(_lines(text))
+    lines = list(_lines(path, text))
     # Title and header rows stand before the first URL, and hold nothing that is meant as one.
     start = next((i for i, line in enumerate(lines) if _starts_data(line.text)), 0)
     start = start if start <= _MAX_TITLE_ROWS else 0
@@ -106,10 +108,12 @@ def _table(path: Path, text: str, wanted: int) -> Iterator[tuple[str, ...]]:
         yield tuple(reversed(found) if swapped and wanted == 2 else found[:wanted])
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(path: Path, text: str) -> Iterator[_Line]:
     for number, raw in enumerate(io.StringIO(text, newline=None), start=1):
         line = re.sub(r"\s#\s.*", "", raw.rstrip("\n")).strip(_PADDING)
         content = line.strip(_PADDING + _DELIMITERS + _QUOTES)
+        if len(line) > _MAX_LINE:
+            raise _complaint(path, _Line(number, line), "is too long to be a row of URLs")
         if content and not content.startswith("#") and not line.startswith("sep="):
             yield _Line(number, line)
 
@@ -126,34 +130,38 @@ def _starts_data(line: str) -> bool:
 
 def _delimiter(header: str, rows: list[str]) -> str | None:
     """What separates the columns, where the file shows that it has any: URLs hold commas too."""
+    sample = rows[:_SAMPLE_ROWS]
     for delimiter in _DELIMITERS:
-        if not rows or not all(delimiter in row for row in rows):
+        if not all(delimiter in row for row in rows):
             continue
-        table = [_cells(row, delimiter) for row in rows[:100]]
+        table = [_cells(row, delimiter) for row in sample]
         if (
             delimiter == "\t"
             or {len(cells) for cells in table} == {len(_cells(header, delimiter))}
             or all(not cells[-1] for cells in table)
-            or any(
-                not _HAS_URL.search(cells[0]) and any(map(_SCHEME.match, cells)) for cells in table
-            )
-            or any(f'"{delimiter}' in row or f'{delimiter}"' in row for row in rows[:100])
-            or any(
-                f"{delimiter} " in row or " " in cells[-1]
-                for row, cells in zip(rows, table, strict=False)
-            )
+            or any(f'"{delimiter}' in row or f'{delimiter}"' in row for row in sample)
+            or any(map(_has_a_remark, table))
         ):
             return delimiter
     return None
 
 
+def _has_a_remark(cells: list[str]) -> bool:
+    """Whether the row begins or ends with a cell that cannot be a part of a URL."""
+    first, last = cells[0], cells[-1].strip()
+    numbered = not _HAS_URL.search(first) and any(map(_SCHEME.match, cells))
+    return numbered or (" " in last and not _HAS_URL.search(last))
+
+
 def _cells(row: str, delimiter: str) -> list[str]:
+    if f"{delimiter} " in row and delimiter != "\t" and '"' not in row:
+        return row.split(f"{delimiter} ")  # It is typed, so nothing is quoted.
     return next(csv.reader([row], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _split_at_urls(row: str, wanted: int) -> list[str]:
     """Split a row of no known delimiter only where another URL begins."""
-    for separator in (r"[;,]?\s+", ";", ","):
+    for separator in (r"\s*[;,|]?\s+", ";", ","):
         cells = re.split(rf"{separator}(?=[{_QUOTES}]?https?://)|\t", row, flags=re.IGNORECASE)
         if len(cells) > 1 and not (wanted == 1 and separator in ";," and "?" in cells[0]):
             return cells

@@ -1,0 +1,39 @@
+import contextlib
+
+import pytest
+
+from rendler.browser.camera import Camera
+from rendler.model import Browser, Engine, Viewport
+from rendler.net.proxy import Proxy
+from rendler.plan import RenderOptions
+
+
+@pytest.fixture(scope="package")
+def cameras():
+    with contextlib.ExitStack() as stack:
+        proxy = stack.enter_context(contextlib.closing(Proxy.live({})))
+        yield {
+            engine: stack.enter_context(contextlib.closing(Camera(Browser(engine, engine), proxy)))
+            for engine in Engine
+        }
+
+
+@pytest.fixture(params=list(Engine))
+def engine(request):
+    return request.param
+
+
+@pytest.fixture
+def shoot_in(cameras, site):
+    def shoot_in(engine, markup=None, path="/", viewport=None, **options):
+        if markup is not None:
+            site.routes[path] = markup
+        url = site.url + path
+        return cameras[engine].shoot(url, viewport or Viewport(), RenderOptions(**options))
+
+    return shoot_in
+
+
+@pytest.fixture
+def shoot(shoot_in, engine):
+    return lambda *arguments, **options: shoot_in(engine, *arguments, **options)

@@ -1,0 +1,158 @@
+"""What a capture holds."""
+
+import pytest
+from PIL import Image
+
+from rendler.browser import camera
+from rendler.model import Box, Engine, Viewport
+from tests.support.pictures import opened, png
+from tests.support.site import Answer, closed_port_url, page, redirect
+
+BARE = "<style>body { margin: 0 }</style>"
+RED = Answer(png(Image.new("RGB", (50, 50), "red")), type="image/png")
+
+
+def test_all_of_a_very_tall_page_is_right(shoot):
+    colours = [(band % 256, band // 256 * 100, 200) for band in range(450)]
+    bands = "".join(f'<div style="height:100px;background:rgb{each}"></div>' for each in colours)
+    image = opened(shoot(page(bands, head=BARE)).png)
+    assert image.size == (1280, 45_000)
+    for offset in (0, 99):
+        assert [image.getpixel((1279, band * 100 + offset)) for band in range(450)] == colours
+
+
+def test_a_page_past_the_limit_says_that_it_is_cut(shoot, monkeypatch):
+    monkeypatch.setattr(camera, "MAX_HEIGHT", 2000)
+    shot = shoot(page('<div style="height:3000px"></div>'))
+    assert shot.cut
+    assert opened(shot.png).size == (1280, 2000)
+
+
+def test_the_viewport_keeps_its_size_on_a_long_page(shoot):
+    body = """<div style="position:fixed;top:0;height:20px;width:100%;background:blue"></div>
+        <div style="height:100vh;background:red"></div><div style="height:3000px"></div>"""
+    image = opened(shoot(page(body, head=BARE), viewport=Viewport(390, 700)).png)
+    assert image.size == (390, 3700)
+    column = [image.getpixel((389, y)) for y in range(3700)]
+    assert column == [(0, 0, 255)] * 20 + [(255, 0, 0)] * 680 + [(255, 255, 255)] * 3000
+
+
+def test_both_browsers_have_the_same_width_and_fonts(shoot_in):
+    families = [
+        "", "serif", "sans-serif", "monospace", "system-ui", "Arial", "Helvetica", "Times",
+        "Courier", "Nonesuch", "Verdana, serif", "Georgia, sans-serif", "'Lucida Grande', Arial",
+        "Menlo, monospace", "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, sans-serif",
+        "ui-monospace, monospace", "ui-sans-serif, system-ui", "cursive", "fantasy",
+        "'DejaVu Sans'",
+    ]  # fmt: skip
+    sample = "Sphinx of black quartz, judge my vow ☂ → Ω"
+    spans = "".join(f'<p><span style="font-family:{each}">{sample}</span>' for each in families)
+    measure = """<div style="height:2000px"></div><script>document.title = [document.body,
+        ...document.querySelectorAll("span")].map((e) => e.getBoundingClientRect().width)
+        </script>"""
+    chromium, firefox = (
+        dict(zip(["body", *families], map(float, shot.title.split(",")), strict=True))
+        for shot in (shoot_in(engine, page(spans + measure, head=BARE)) for engine in Engine)
+    )
+    assert chromium["body"] == 1280
+    assert firefox == pytest.approx(chromium, abs=1)
+
+
+def test_a_browser_keeps_its_own_user_agent(shoot, site, engine):
+    shoot(page())
+    agent = site.visits[0].headers["User-Agent"]
+    assert {Engine.CHROMIUM: "Chrome/", Engine.FIREFOX: "Firefox/"}[engine] in agent
+    assert "Rendler" not in agent
+
+
+def test_the_text_is_what_shows(shoot, site):
+    site.routes["/frame"] = page("framed")
+    body = """<h1 style="text-transform:uppercase">Title</h1><p>one <b>bo</b>ld&nbsp;
+        word<br>😀<span hidden>no</span><span style="visibility:hidden">no</span></p>
+        <table><tr><td>a<td>b</table><details><summary>more</summary>no</details>
+        <p><select><option>no<option selected>chosen</select><input type="password" value="no">
+        <div id="host">slotted</div><iframe src="/frame"></iframe><noscript>no</noscript>
+        <script>host.attachShadow({mode: "open"}).innerHTML = "shadow <slot></slot>"</script>"""
+    lines = ["TITLE", "one bold word", "😀", "a b", "more", "chosen", "shadow slotted", "framed"]
+    assert shoot(page(body)).text.splitlines() == lines
+
+
+def test_links_come_from_the_rendered_dom(shoot, site):
+    script = """<script>document.body.insertAdjacentHTML("beforeend",
+        '<a href="made#top">x</a> <a href="mailto:a@b">y</a>')</script>"""
+    shot = shoot(page(script, head='<base href="/app/">'))
+    assert shot.links == (f"{site.url}/app/made",)
+
+
+def test_resources_come_with_type_and_status(shoot, site):
+    dead = closed_port_url()
+    site.routes |= {
+        "/a.css": Answer("p { color: red }", type="text/css"),
+        "/moved.png": redirect("/red.png"),
+        "/red.png": RED,
+        "/api": Answer("{}", 500, "application/json"),
+        "/frame": page(),
+    }
+    body = f"""<link rel="stylesheet" href="/a.css"><script src="/gone.js"></script>
+        <img src="/moved.png"><img src="{dead}/x.png"><iframe src="/frame"></iframe>
+        <script>fetch("/api")</script>"""
+    found = {
+        each.url.removeprefix(site.url): (each.type, each.status, each.error)
+        for each in shoot(page(body)).resources
+    }
+    assert found == {
+        "/": ("document", 200, None),
+        "/a.css": ("stylesheet", 200, None),
+        "/gone.js": ("script", 404, None),
+        "/moved.png": ("image", 302, None),
+        "/red.png": ("image", 200, None),
+        f"{dead}/x.png": ("image", None, "the connection was refused"),
+        "/frame": ("frame", 200, None),
+        "/api": ("fetch", 500, None),
+    }
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Security-Policy": "img-src 'self'"}])
+def test_what_is_broken_takes_the_same_room_in_both_browsers(shoot_in, headers):
+    body = f"""<div style="height:800px"></div>
+        <img src="/gone.png" width="600" height="400" alt="A">
+        <br><img src="/gone.png" alt="Some long words"><br><img src="/gone.png" alt="" height="300">
+        <img src="/gone.png" width="400" height="100" alt="A" style="width:100%;height:auto">
+        <br><iframe src="{closed_port_url().replace("http", "https")}/"></iframe>"""
+    chromium, firefox = (
+        opened(shoot_in(engine, Answer(page(body), headers=headers)).png) for engine in Engine
+    )
+    assert chromium.height > 1900
+    assert firefox.height == pytest.approx(chromium.height, abs=4)
+    assert firefox.getpixel((100, firefox.height - 60)) == (255, 255, 255)
+
+
+def test_hide_removes_and_mask_marks(shoot):
+    body = """<div class="clock" style="margin-left:10px;width:50px;height:20px">12:00</div>kept
+        <script>setTimeout(() => document.body.insertAdjacentHTML("afterbegin",
+            "<div class=banner>late</div>"), 100)</script>"""
+    shot = shoot(page(body, head=BARE), hide=(".banner",), mask=(".clock",))
+    assert (shot.text, shot.masks) == ("kept", (Box(10, 0, 50, 20),))
+
+
+def test_a_hostile_page_is_still_read(shoot):
+    body = """<script>JSON.stringify = Array.prototype.map = window.Promise = window.Set = null;
+        window.requestAnimationFrame = window.setTimeout = () => {};
+        document.title = "half \\ud83d"</script>text"""
+    policy = {"Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'"}
+    shot = shoot(Answer(page(body), headers=policy))
+    assert (shot.title, shot.text) == ("half \ufffd", "text")
+
+
+def test_xhtml_is_a_page(shoot):
+    markup = '<html xmlns="http://www.w3.org/1999/xhtml"><body><p>strict</p></body></html>'
+    assert shoot(Answer(markup, type="application/xhtml+xml")).text == "strict"
+
+
+def test_one_page_leaves_nothing_for_the_next(shoot, site):
+    body = """<a href="/">home</a><script>
+        document.write([document.cookie, localStorage.a, sessionStorage.a, window.name].join("|"));
+        document.cookie = localStorage.a = sessionStorage.a = window.name = "seen=1"</script>"""
+    first, second = shoot(page(body)), shoot(page(body))
+    assert first.text == second.text == "home|||"
+    assert first.png == second.png

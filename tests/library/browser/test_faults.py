@@ -1,0 +1,81 @@
+"""When a page or a browser goes wrong."""
+
+import contextlib
+import time
+
+import psutil
+import pytest
+
+from rendler.browser.camera import Camera
+from rendler.browser.session import BrowserStartError
+from rendler.errors import PageError
+from rendler.model import Browser, Viewport
+from rendler.net.folders import Folders
+from rendler.net.proxy import Proxy
+from rendler.net.upstream import UpstreamError
+from rendler.plan import RenderOptions
+from tests.support.site import Answer, closed_port_url, page
+
+
+def test_an_endless_script_fails_its_page_only(shoot):
+    with pytest.raises(PageError, match="did not finish in 2 s"):
+        shoot(page("<script>while (true) {}</script>"), timeout=2)
+    assert shoot(page("next")).text == "next"
+
+
+def test_a_browser_killed_during_a_page_is_replaced(shoot, cameras, engine):
+    shoot(page())
+    keeper_and_browser = cameras[engine]._session.process
+
+    def kill(_):
+        shell = psutil.Process(keeper_and_browser._process.pid)
+        for process in [*shell.children(), shell]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+    with pytest.raises(PageError, match="crashed"):
+        shoot(kill)
+    assert not keeper_and_browser.folder.exists()
+    assert shoot(page("next")).text == "next"
+
+
+def test_an_error_page_is_no_capture(shoot):
+    with pytest.raises(PageError, match="answered the browser with 403 Forbidden"):
+        shoot(Answer(page("no robots"), 403))
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_dead_server_is_named(cameras, engine, scheme):
+    url = closed_port_url().replace("http", scheme) + "/"
+    with pytest.raises(PageError, match="the connection was refused"):
+        cameras[engine].shoot(url, Viewport(), RenderOptions())
+
+
+def test_a_browser_that_does_not_start_is_quoted(engine, tmp_path):
+    program = tmp_path / "browser"
+    program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")
+    program.chmod(0o755)
+    with contextlib.closing(Proxy.live({})) as proxy:
+        camera = Camera(Browser("broken", engine, str(program)), proxy)
+        with pytest.raises(BrowserStartError, match=r"does not start: libnss3\.so is missing"):
+            camera.shoot("http://unused.test/", Viewport(), RenderOptions())
+
+
+def test_a_browser_makes_no_requests_of_its_own(engine, tmp_path):
+    asked = []
+
+    class Nowhere:
+        def respond(self, request):
+            return self.connect(request.url, 80)
+
+        def connect(self, host, port):
+            asked.append(host)
+            raise UpstreamError("closed")
+
+    (tmp_path / "index.html").write_text(page("alone"))
+    proxy = Proxy(Folders({"site.localhost": str(tmp_path)}, Nowhere()))
+    camera = Camera(Browser(engine, engine), proxy)
+    with contextlib.closing(proxy), contextlib.closing(camera):
+        assert camera.shoot("http://site.localhost/", Viewport(), RenderOptions()).text == "alone"
+        time.sleep(4)
+    assert asked == []

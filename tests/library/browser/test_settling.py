@@ -1,0 +1,96 @@
+"""When a page is taken."""
+
+import itertools
+import time
+
+import pytest
+from PIL import Image
+
+from rendler.browser import settle
+from tests.support.pictures import opened, png
+from tests.support.site import Answer, page
+
+BARE = "<style>body { margin: 0 } img { display: block; width: 50px; height: 50px }</style>"
+SLOW_RED = Answer(png(Image.new("RGB", (50, 50), "red")), type="image/png", delay=0.4)
+
+
+def test_it_waits_for_content_that_is_fetched_late(shoot, site):
+    site.routes["/data"] = Answer("arrived", delay=0.5)
+    script = """<script>onload = () => setTimeout(async () =>
+        document.body.append(await (await fetch("/data")).text()), 800)</script>"""
+    assert shoot(page(script)).text == "arrived"
+
+
+def test_it_waits_for_lazy_images_far_down(shoot, site):
+    site.routes |= {"/a.png": SLOW_RED, "/b.png": SLOW_RED}
+    body = """<div style="height:4000px"></div><img loading="lazy" src="/a.png"><img id="b">
+        <script>new IntersectionObserver(([seen]) => {
+            if (seen.isIntersecting) b.src = "/b.png" }).observe(b)</script>"""
+    image = opened(shoot(page(body, head=BARE)).png)
+    assert image.getpixel((25, 4025)) == image.getpixel((25, 4075)) == (255, 0, 0)
+
+
+@pytest.mark.parametrize(
+    "head", ['<script>location = "/end"</script>', '<meta http-equiv="refresh" content="1;/end">']
+)
+def test_it_follows_a_page_that_moves_on(shoot, site, head):
+    site.routes["/end"] = Answer(page("destination"), delay=0.2)
+    assert shoot(page(head=head)).text == "destination"
+
+
+def test_animations_are_stilled(shoot):
+    head = """<style>body { margin: 0 } div { height: 50px; background: white }
+        @keyframes fade { to { background: blue } }
+        @keyframes spin { from { background: red } }</style>"""
+    body = '<div style="animation:fade 60s forwards"></div><div style="animation:spin 1s infinite">'
+    image = opened(shoot(page(body, head=head)).png)
+    assert (image.getpixel((9, 25)), image.getpixel((9, 75))) == ((0, 0, 255), (255, 0, 0))
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'new EventSource("/stream")',
+        'new Worker("/worker.js")',
+        'setInterval(() => fetch("/poll"), 100)',
+        "setInterval(() => (document.title = Math.random()), 10)",
+        "(function again() { setTimeout(again, 50) })()",
+        'fetch("/poll")',
+    ],
+)
+def test_a_page_that_never_rests_is_not_waited_out(shoot, site, monkeypatch, script):
+    def stream(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")
+        for number in itertools.count():
+            request.wfile.write(b"data: %d\n\n" % number)
+            time.sleep(0.05)
+
+    site.routes |= {
+        "/stream": stream,
+        "/poll": Answer("{}", headers={"Cache-Control": "no-store"}),
+        "/worker.js": Answer("", type="text/javascript"),
+    }
+    # With endless patience, only telling the noise from the page's set-up ends the wait in time.
+    monkeypatch.setattr(settle, "_PATIENCE_WITH_SCRIPTS", 999)
+    monkeypatch.setattr(settle, "_PATIENCE_WITH_FETCHES", 999)
+    too_late = "setTimeout(() => document.body.append('too late'), 15000)"
+    assert shoot(page(f"ready<script>{too_late}; {script}</script>")).text == "ready"
+
+
+def test_a_hanging_image_does_not_lose_the_page(shoot, site):
+    site.routes["/hangs.png"] = Answer(delay=999)
+    shot = shoot(page('text<img src="/hangs.png">'), timeout=4)
+    assert shot.text == "text"
+    assert shot.resources[-1].error == "it did not arrive in time"
+
+
+def test_dialogs_do_not_block(shoot):
+    script = """<script>alert(1); confirm(2); prompt(3); print(); open("/");
+        onbeforeunload = (event) => event.preventDefault()</script>done"""
+    assert shoot(page(script)).text == "done"
+    assert shoot(page("next")).text == "next"
+
+
+def test_delay_waits_longer(shoot):
+    markup = page("<script>setTimeout(() => document.body.append('late'), 2500)</script>")
+    assert shoot(markup, delay=3).text == "late"

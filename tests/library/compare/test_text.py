@@ -1,0 +1,37 @@
+import random
+
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+from rendler.compare import text
+from rendler.compare.text import text_findings, text_score
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "score"),
+    [("", "", 1), ("", "a", 0), ("kitten", "sitting", 4 / 7), ("😀a", "😀b", 0.5)],
+)
+def test_the_score(a, b, score):
+    assert text_score(a, b) == pytest.approx(score)
+
+
+def test_past_the_bound_on_work_the_score_is_a_close_lower_bound(monkeypatch):
+    a = random.Random(1).choices("abcdefgh ", k=40_000)
+    b = ["#" if index % 10 == 0 else letter for index, letter in enumerate(a)]
+    a, b = "".join(a), "".join(b) + "tail"
+    monkeypatch.setattr(text, "_MAX_WORK", 1000)
+    exact = Levenshtein.normalized_similarity(a, b)
+    assert exact - 0.01 < text_score(a, b) <= exact
+
+
+@pytest.mark.parametrize(
+    ("subject", "messages"),
+    [
+        ("one\ntwo  three", []),
+        ("one three", ["Text is missing: “two”"]),
+        ("one two two three", ["Text was added: “two”"]),
+        ("one 2 three", ["The text reads “2”, not “two”"]),
+    ],
+)
+def test_a_finding_quotes_the_words(subject, messages):
+    assert [each.message for each in text_findings("one two three", subject)] == messages

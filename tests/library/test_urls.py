@@ -1,0 +1,71 @@
+import pytest
+
+from rendler import urls
+from rendler.scope import Mirror, Scope
+
+
+@pytest.mark.parametrize(
+    ("href", "expected"),
+    [
+        ("p?x=1#top", "http://site.test/a/p?x=1"),
+        ("../my page", "http://site.test/my%20page"),
+        ("/%d8%a7", "http://site.test/%D8%A7"),
+        ("/\u0627", "http://site.test/%D8%A7"),
+        ("/%7Eann%2Fb", "http://site.test/~ann%2Fb"),
+        ("HTTP://Bücher.test:80", "http://xn--bcher-kva.test/"),
+        ("//user:secret@other.test/a@b", "http://other.test/a@b"),
+        ("#/route", "http://site.test/a/b.html#/route"),
+        ("#!", "http://site.test/a/b.html"),
+        ("mailto:a@site.test", None),
+        ("javascript:void(0)", None),
+        ("file:///etc/passwd", None),
+        ("http://[bad", None),
+        ("/" + "a" * urls.MAX_LENGTH, None),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_link_has_one_spelling(href, expected):
+    assert urls.canonical(href, "http://site.test/a/b.html") == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("example.test", "https://example.test/"),
+        (" example.test/a?b ", "https://example.test/a?b"),
+        ("example.test:8080", "http://example.test:8080/"),
+        ("localhost:3000/app", "http://localhost:3000/app"),
+        ("127.0.0.1", "http://127.0.0.1/"),
+        ("[::1]:8000", "http://[::1]:8000/"),
+        ("web:8000", "http://web:8000/"),
+        ("http://a/", "http://a/"),
+        ("ftp://example.test/", None),
+        ("not a url", None),
+        ("public", None),
+    ],
+)
+def test_a_typed_url_may_lack_its_scheme(typed, expected):
+    assert urls.from_user(typed) == expected
+
+
+def test_the_default_scope_is_the_folder_over_either_scheme():
+    scope = Scope(("https://site.test/docs/",), exclude=("/old/",))
+    assert scope.contains("http://site.test/docs/a")
+    assert not scope.contains("https://site.test/docs-2/a")
+    assert not scope.contains("https://site.test/docs/old/a")
+    assert not scope.contains("https://site.test.evil.test/docs/")
+
+
+def test_include_reaches_another_host_only_by_naming_it():
+    scope = Scope(("https://site.test/docs/",), include=("/blog/", r"shop\.site\.test"))
+    assert scope.contains("https://site.test/blog/a")
+    assert scope.contains("https://shop.site.test/cart")
+    assert not scope.contains("https://site.test/docs/a")
+    assert not scope.contains("https://elsewhere.test/blog/a")
+
+
+def test_a_subject_inside_its_reference_keeps_its_own_urls():
+    mirror = Mirror((("http://site.test/v/next/", "http://site.test/v/"),))
+    assert mirror.to_subject("http://site.test/v/a") == "http://site.test/v/next/a"
+    assert mirror.to_subject("http://site.test/v/next/a") == "http://site.test/v/next/a"
+    assert mirror.to_reference("http://site.test/v/next/a") == "http://site.test/v/a"

@@ -1,0 +1,91 @@
+"""Running the real `rendler` command, and seeing what it leaves behind."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parents[2]
+RENDLER = [sys.executable, "-m", "rendler_scheduler"]
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+class Command:
+    """Its processes get a temporary folder of their own, by which they can be recognised."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self._scratch = tempfile.TemporaryDirectory(prefix="rt")
+        self.scratch = Path(self._scratch.name)
+        self.environment = {**os.environ, "TMPDIR": str(self.scratch)}
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self._started:
+            process.kill()
+            process.communicate()
+        wait_until(lambda: not self.processes())
+        self._scratch.cleanup()
+
+    def __call__(self, *arguments, status=0, **options):
+        process = self.start(*arguments, **options)
+        stdout, stderr = process.communicate(timeout=240)
+        assert "Traceback" not in stderr, stderr
+        assert process.returncode == status, stdout + stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+    def start(self, *arguments, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen(
+            [*RENDLER, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            text=True,
+            start_new_session=True,
+            **{**pipes, **options},
+        )
+        self._started.append(process)
+        return process
+
+    def run(self, *arguments, out="run", **options):
+        """`rendler run`, giving its lines by path. What it printed is in `printed`."""
+        self.printed = self("run", *arguments, "--out", out, **options)
+        return {"/" + line["url"].split("/", 3)[3]: line for line in self.lines(out)}
+
+    def refusal(self, *arguments, status=2):
+        """The one line with which it refuses."""
+        (line,) = self(*arguments, status=status).stderr.splitlines()
+        return line
+
+    def lines(self, out="run"):
+        return list(map(json.loads, (self.folder / out / "result.jsonl").read_bytes().splitlines()))
+
+    def processes(self):
+        found = []
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                # Chromium overwrites its environment, but names its profile.
+                marks = [process.environ().get("TMPDIR", ""), *process.cmdline()]
+                if any(str(self.scratch) in mark for mark in marks):
+                    found.append(process)
+        return found
+
+
+def verdicts(lines):
+    return {path: line["verdict"] for path, line in lines.items()}
