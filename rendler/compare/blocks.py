@@ -5,33 +5,35 @@ reduced to a sketch, the sketches' rows are aligned, and what remains is an area
 nowhere near the same place in the other picture.
 """
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from rendler.compare.align import Rows, align
-from rendler.compare.cells import CELL, Marks, mean_colours, median, regions, surface_colours
+from rendler.compare.cells import CELL, Marks, mean_colours, regions, surfaces
 from rendler.images import Pixels
 from rendler.model import Box, Finding
 
-# A sketch's channels. Text tints the tone, but leaves the surface as it is.
-_TONE, _SURFACE = slice(0, 3), slice(3, 6)
+_TONE, _SURFACE, _SPREAD = slice(0, 3), slice(3, 6), 6  # a sketch's channels
 _REACH = 3  # cells within which a colour counts as near
-# By how many levels of 255, and in how many cells, each must lie outside the colours near by.
+# Colours are in levels from 0 to 255, and areas in cells.
+_SOLID_SPREAD = 6
+_SURFACE_LEVELS, _SURFACE_CELLS = 12, 10
 # Text that wraps differently changes the tone, so there it takes several lines' worth.
-_LIMITS = ((_SURFACE, 24, 12), (_TONE, 24, 150))
-_MIN_INSERTED_CELLS = 12
+_TONE_LEVELS, _TONE_CELLS = 24, 150
+_INSERTED_ROWS = 12
 
 
 def sketch(band: Pixels) -> Pixels:
-    return np.concatenate([mean_colours(band), surface_colours(band)], axis=2)
+    return np.concatenate([mean_colours(band), *surfaces(band)], axis=2)
 
 
 def compare_blocks(reference: Pixels, subject: Pixels) -> list[Finding]:
     """Takes two sketches. The largest difference comes first."""
     columns = min(reference.shape[1], subject.shape[1])
-    reference, subject = _smooth(reference[:, :columns]), _smooth(subject[:, :columns])
+    reference, subject = _blurred(reference[:, :columns]), _blurred(subject[:, :columns])
     to_subject, to_reference = align(reference[..., _TONE], subject[..., _TONE])
     areas = [
         *((box, _beside(box, to_subject)) for box in _strange(reference, subject, to_subject)),
@@ -46,37 +48,57 @@ def compare_blocks(reference: Pixels, subject: Pixels) -> list[Finding]:
     return findings
 
 
-def _smooth(cells: Pixels) -> Pixels:
-    """Over 3 x 3 cells: the mean of the tones, and the median of the surfaces."""
-    padded = np.pad(cells, ((1, 1), (1, 1), (0, 0)), "edge")
-    tone, surface = padded[..., _TONE].astype(np.uint16), padded[..., _SURFACE]
-    tone = tone[:-2] + tone[1:-1] + tone[2:]
-    tone = (tone[:, :-2] + tone[:, 1:-1] + tone[:, 2:]) // 9
-    surface = median(surface[:-2], surface[1:-1], surface[2:])
-    surface = median(surface[:, :-2], surface[:, 1:-1], surface[:, 2:])
-    return np.concatenate([tone.astype(np.uint8), surface], axis=2)
+def _blurred(cells: Pixels) -> Pixels:
+    """With each tone the mean of 3 x 3 cells."""
+    tones = np.pad(cells[..., _TONE], ((1, 1), (1, 1), (0, 0)), "edge").astype(np.uint16)
+    tones = tones[:-2] + tones[1:-1] + tones[2:]
+    blurred = cells.copy()
+    blurred[..., _TONE] = (tones[:, :-2] + tones[:, 1:-1] + tones[:, 2:]) // 9
+    return blurred
 
 
 def _strange(picture: Pixels, other: Pixels, rows: Rows) -> Iterator[Box]:
     """The areas of `picture` that have no likeness near their place in `other`."""
-    low, high = (_near(other, pick) for pick in (np.minimum, np.maximum))
     # A sidebar or a fixed element does not move with the rows, so it may also match in place.
-    in_place = np.minimum(np.arange(len(picture)), len(other) - 1)
-    excesses = [
-        np.maximum(picture, high[place])
-        - high[place]
-        + low[place]
-        - np.minimum(picture, low[place])
-        for place in (rows, in_place)
-    ]
-    for channels, levels, cells in _LIMITS:
-        moved, unmoved = (excess[..., channels].max(axis=2) > levels for excess in excesses)
-        yield from (box for box, size in regions(moved & unmoved, gap=1) if size >= cells)
+    places = (rows, np.minimum(np.arange(len(picture)), len(other) - 1))
+    for marks, least in (
+        (_strange_surfaces(picture, other, places), _SURFACE_CELLS),
+        (_strange_tones(picture[..., _TONE], other[..., _TONE], places), _TONE_CELLS),
+    ):
+        yield from (box for box, size in regions(marks, gap=1) if size >= least)
     # Rows that all stand beside one row of the other picture are missing from it.
-    inserted: Marks = np.repeat(np.diff(rows, prepend=-1)[:, None] == 0, picture.shape[1], axis=1)
-    for box, _ in regions(inserted, gap=0):
-        if box.height >= _MIN_INSERTED_CELLS * CELL:
-            yield box
+    inserted = np.broadcast_to(np.diff(rows, prepend=-1)[:, None] == 0, picture.shape[:2])
+    yield from (box for box, _ in regions(inserted, gap=0) if box.height >= _INSERTED_ROWS * CELL)
+
+
+def _strange_surfaces(picture: Pixels, other: Pixels, places: Sequence[Rows]) -> Marks:
+    """Cells of one solid colour, which no cell near by has."""
+    ours, theirs = picture[..., _SURFACE], other[..., _SURFACE]
+    y, x = np.nonzero((picture[..., _SPREAD] <= _SOLID_SPREAD) & _unlike(ours, theirs[places[0]]))
+    steps = range(-_REACH, _REACH + 1)
+    for rows, down, across in itertools.product(places, steps, steps):
+        row = np.clip(rows[y] + down, 0, len(other) - 1)
+        unmatched = _unlike(ours[y, x], theirs[row, np.clip(x + across, 0, other.shape[1] - 1)])
+        y, x = y[unmatched], x[unmatched]
+    marks = np.zeros(picture.shape[:2], bool)
+    marks[y, x] = True
+    return marks
+
+
+def _unlike(a: Pixels, b: Pixels) -> Marks:
+    return _in_any_channel(np.maximum(a, b) - np.minimum(a, b) > _SURFACE_LEVELS)
+
+
+def _strange_tones(ours: Pixels, theirs: Pixels, places: Sequence[Rows]) -> Marks:
+    """Cells that are darker or lighter than all cells near by."""
+    low = np.maximum(_near(theirs, np.minimum), _TONE_LEVELS) - _TONE_LEVELS
+    high = np.minimum(_near(theirs, np.maximum), 255 - _TONE_LEVELS) + _TONE_LEVELS
+    moved, in_place = (_in_any_channel((ours < low[rows]) | (ours > high[rows])) for rows in places)
+    return moved & in_place
+
+
+def _in_any_channel(flags: Marks) -> Marks:
+    return flags[..., 0] | flags[..., 1] | flags[..., 2]
 
 
 def _near(cells: Pixels, pick: np.ufunc) -> Pixels:

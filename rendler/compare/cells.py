@@ -1,5 +1,6 @@
 """Pictures as grids of small square cells, on which differences are located."""
 
+import functools
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,19 +17,25 @@ _UNSEEN = 3
 
 def mean_colours(band: Pixels) -> Pixels:
     """The RGB of each cell."""
-    cells = _in_cells(band, "edge")
-    sums = cells.sum(axis=1, dtype=np.uint16).sum(axis=2, dtype=np.uint16)
+    columns = _in_cells(band).sum(axis=1, dtype=np.uint16)
+    # numpy is slow to reduce a short inner axis, so the columns of a cell are added one by one.
+    sums = functools.reduce(np.add, columns.transpose(2, 0, 1, 3))
     return np.asarray(sums[..., :3] // CELL**2, np.uint8)
 
 
-def surface_colours(band: Pixels) -> Pixels:
-    """The RGB that most of each cell has: text and thin lines drop out."""
-    samples = _in_cells(band, "edge")[:, 1::3, :, 1::3, :3]
-    rows = median(samples[:, 0], samples[:, 1], samples[:, 2])
-    return median(rows[:, :, 0], rows[:, :, 1], rows[:, :, 2])
+def surfaces(band: Pixels) -> tuple[Pixels, Pixels]:
+    """The RGB that most of each cell has, and how far the cell's colours are spread.
+
+    Both go by nine of its pixels. Text and thin lines widen the spread and leave the colour.
+    """
+    whole_pixels = _in_cells(band).view(np.uint32)[:, 1::3, :, 1::3]
+    samples = whole_pixels.transpose(1, 3, 0, 2, 4).copy().view(np.uint8)
+    spreads = samples.max(axis=(0, 1)) - samples.min(axis=(0, 1))
+    spread = functools.reduce(np.maximum, spreads.transpose(2, 0, 1))
+    return _median(*_median(*samples))[..., :3], spread[..., None]
 
 
-def median(a: Pixels, b: Pixels, c: Pixels) -> Pixels:
+def _median(a: Pixels, b: Pixels, c: Pixels) -> Pixels:
     return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c))
 
 
@@ -36,15 +43,15 @@ def changed(a: Pixels, b: Pixels) -> Marks:
     """The cells that hold a visibly changed pixel, in the area that both bands have."""
     rows, columns = min(len(a), len(b)), min(a.shape[1], b.shape[1])
     a, b = a[:rows, :columns], b[:rows, :columns]
-    gaps = _in_cells(np.maximum(a, b) - np.minimum(a, b), "constant")
+    gaps = _in_cells(np.maximum(a, b) - np.minimum(a, b))
     return np.asarray(gaps.max(axis=1).max(axis=(2, 3)) > _UNSEEN)
 
 
-def _in_cells(band: Pixels, padding: str) -> Pixels:
+def _in_cells(band: Pixels) -> Pixels:
     rows, columns = (-(-length // CELL) for length in band.shape[:2])
     spare = ((0, rows * CELL - len(band)), (0, columns * CELL - band.shape[1]), (0, 0))
     if spare != ((0, 0),) * 3:
-        band = np.pad(band, spare, "edge") if padding == "edge" else np.pad(band, spare)
+        band = np.pad(band, spare, "edge")
     return band.reshape(rows, CELL, columns, CELL, 4)
 
 

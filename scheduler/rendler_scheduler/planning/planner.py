@@ -44,6 +44,8 @@ def plan_run(options: RunOptions) -> Start:
         views = choose_views(
             options.browser, options.viewport, two_sided=two_sided, earlier=earlier
         )
+        if options.against and not earlier:
+            sites.url_of(options.against, references.FOLDER_HOST)  # to refuse it before any request
         reached = {url: sites.reach(name, url) for name, url in given.items()}
         seeds = tuple(dict.fromkeys(reached.values()))
         mirror = Mirror()

@@ -11,6 +11,7 @@ from rendler.scope import Mirror
 from rendler.store.run import Run
 from rendler_scheduler.planning.sites import Sites
 
+FOLDER_HOST = f"reference.{HOST}"
 _PAGE_NAME = re.compile(r"\.(x?html?|php|aspx?|jsp)$", re.IGNORECASE)
 
 
@@ -18,7 +19,7 @@ def live_mirror(
     sites: Sites, against: str, seeds: Mapping[str, str], listed: Sequence[str]
 ) -> Mirror:
     """`seeds` gives where each seed's redirects end. Without seeds, the list shows the subject."""
-    base = sites.url_of(against, f"reference.{HOST}")
+    base = sites.url_of(against, FOLDER_HOST)
     pages = list(seeds.values()) or [url for url in listed if urls.relative(url, base) is None]
     if not pages:
         raise InputError(

@@ -23,7 +23,7 @@ def test_the_counts_are_pixelmatchs(rendler):
 
 
 def test_it_counts_draws_and_refuses_a_cut_off_file(rendler):
-    image = Image.effect_noise((100, 100), 5).convert("RGB")
+    image = Image.new("RGB", (100, 100), "white")
     image.save(rendler.folder / "a.png")
     image.paste("blue", (0, 0, 100, 25))
     image.save(rendler.folder / "b.png")
@@ -31,5 +31,5 @@ def test_it_counts_draws_and_refuses_a_cut_off_file(rendler):
     assert result == {"mismatched_pixels": 2500, "score": 0.75}
     assert Image.open(rendler.folder / "d.png").getpixel((5, 5)) == (255, 0, 0, 255)
 
-    (rendler.folder / "b.png").write_bytes((rendler.folder / "a.png").read_bytes()[:2000])
+    (rendler.folder / "b.png").write_bytes((rendler.folder / "a.png").read_bytes()[:-60])
     assert "b.png is a damaged or cut-off PNG" in rendler.refusal("diff", "a.png", "b.png")
