@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+MAX_TITLE = 500
+
 
 class Engine(StrEnum):
     CHROMIUM = "chromium"

@@ -6,6 +6,8 @@ from bs4 import BeautifulSoup, UnusualUsageWarning
 from bs4.filter import SoupStrainer
 
 from rendler import urls
+from rendler.model import MAX_TITLE
+from rendler.wording import shorten
 
 _WANTED = SoupStrainer(["a", "area", "base", "title"])
 
@@ -19,4 +21,4 @@ def title_and_links(html: bytes, charset: str | None, url: str) -> tuple[str, tu
         url = urls.canonical(str(base["href"]), url) or url
     hrefs = (str(link["href"]) for link in soup.find_all(["a", "area"], href=True))
     title = " ".join(soup.title.get_text().split()) if soup.title else ""
-    return title, urls.canonical_links(hrefs, url)
+    return shorten(title, MAX_TITLE), urls.canonical_links(hrefs, url)

@@ -15,10 +15,10 @@ from rendler.browser.session import START_SECONDS, BrowserStartError, Session, s
 from rendler.browser.settle import settle
 from rendler.browser.traffic import Traffic
 from rendler.errors import PageError
-from rendler.model import Box, Browser, Engine, Resource, Viewport
+from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
-from rendler.wording import http_status
+from rendler.wording import http_status, shorten
 
 MAX_WIDTH = 8_000
 MAX_HEIGHT = 500_000
@@ -159,7 +159,7 @@ def _take(session: Session, options: RenderOptions) -> Shot:
     return Shot(
         png=images.stack(tiles),
         cut=(width, height) != (reading.width, reading.height),
-        title=reading.title,
+        title=shorten(reading.title, MAX_TITLE),
         text=reading.text,
         links=urls.canonical_links(reading.links),
         masks=reading.masks,

@@ -3,8 +3,8 @@
 ({ mask, hide, failed }) => {
   const roots = [];
   const links = [];
-  const masks = [];
-  const masked = new Set();
+  const offScreen = [];
+  const masked = new Map(); // each element, with the frames that it lies in
   const failedUrls = new Set(failed);
   // Their children are fallbacks or data, and are not painted.
   const OPAQUE = new Set([
@@ -77,11 +77,7 @@
 
   const survey = ({ root, frames }) => {
     for (const selector of mask) {
-      for (const element of root.querySelectorAll(selector)) {
-        masked.add(element);
-        const box = boxOf(element, frames);
-        if (box[2] > 0 && box[3] > 0) masks.push(box);
-      }
+      for (const element of root.querySelectorAll(selector)) masked.set(element, frames);
     }
     for (const link of root.querySelectorAll("a[href], area[href]")) {
       if (typeof link.href === "string") links.push(link.href.replace(/#(?![/!]).*/, ""));
@@ -130,6 +126,7 @@
       const style = styleOf(item);
       const { display } = style;
       if (display === "none" || style.opacity === "0") continue;
+      if (style.contentVisibility === "auto") offScreen.push(item);
       const visible = style.visibility === "visible";
       const inline = /^(inline|contents|ruby|math)/.test(display) && name !== "br";
       const gap = inline ? "" : display === "table-cell" ? " " : "\n";
@@ -156,15 +153,27 @@
   scrollTo({ left: 0, top: 0, behavior: "instant" });
   for (const { root } of roots) still(root);
   roots.forEach(survey);
+  const text = readText();
+  // Browsers skip these until they are scrolled to.
+  for (const element of offScreen) {
+    force(element, "content-visibility", "visible");
+    force(element, "contain", "content");
+  }
 
   const page = document.scrollingElement ?? document.documentElement;
+  // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
+  const overflow = [document.documentElement, document.body]
+    .map((element) => (element ? styleOf(element).overflowX : "visible"))
+    .find((value) => value !== "visible");
+  const scrollsSideways = overflow !== "hidden" && overflow !== "clip";
+  const boxes = [...masked].map(([element, frames]) => boxOf(element, frames));
   const reading = {
     title: document.title,
-    width: Math.max(page.scrollWidth, innerWidth),
+    width: scrollsSideways ? Math.max(page.scrollWidth, innerWidth) : innerWidth,
     height: Math.max(page.scrollHeight, innerHeight),
-    text: readText(),
+    text,
     links: [...new Set(links)],
-    masks,
+    masks: boxes.filter(([, , width, height]) => width > 0 && height > 0),
   };
   return JSON.stringify(reading, (_, value) => value?.toWellFormed?.() ?? value);
 }

@@ -1,74 +1,56 @@
 """The live web as an upstream. https is tunnelled, never opened."""
 
+import http.client
 import socket
 from collections.abc import Generator
-
-import urllib3
-from urllib3.util import SKIP_HEADER
+from urllib.parse import urlsplit
 
 from rendler.net.upstream import Request, Response, UpstreamError
 
 # The page's own time limit is kept by whoever uses the proxy. This only frees stranded threads.
-_SILENCE_SECONDS = 600
+_SILENCE_SECONDS = 3600
 _CHUNK = 1 << 16
-# Servers close idle connections at any moment, so a safe request is sent again once.
-_RETRY = urllib3.Retry(
-    total=1, connect=False, redirect=False, respect_retry_after_header=False, other=0
-)
 
 
 class LiveWeb:
-    def __init__(self) -> None:
-        self._pools = urllib3.PoolManager(num_pools=32, maxsize=8, timeout=_SILENCE_SECONDS)
-
     def respond(self, request: Request) -> Response:
-        headers = urllib3.HTTPHeaderDict(request.headers)
-        for name in ("Accept-Encoding", "User-Agent"):
-            headers.setdefault(name, SKIP_HEADER)
-        _, _, authority, path = request.url.split("/", 3)
-        try:
-            address = urllib3.util.parse_url(f"//{authority}")
-            pool = self._pools.connection_from_host(_dialled(address.host or ""), address.port)
-            answer = pool.urlopen(
-                request.method,
-                f"/{path}",
-                body=request.body or None,
-                headers=headers,
-                retries=_RETRY,
-                redirect=False,
-                preload_content=False,
-                decode_content=False,
-            )
-        except urllib3.exceptions.HTTPError as error:
-            raise UpstreamError(_explain(error)) from error
-        return Response(answer.status, list(answer.headers.iteritems()), _stream(answer))
+        """On a connection of its own: a reused one can fail through no fault of the server."""
+        url = urlsplit(request.url)
+        with self.connect(url.hostname or "", url.port or 80) as server:
+            sender = http.client.HTTPConnection(url.netloc)
+            sender.sock = server
+            try:
+                target = request.url[len(f"{url.scheme}://{url.netloc}") :]
+                sender.putrequest(request.method, target, skip_host=True, skip_accept_encoding=True)
+                for name, value in [*request.headers, ("Connection", "close")]:
+                    sender.putheader(name, value)
+                sender.endheaders(request.body)
+                answer = sender.getresponse()  # It keeps the socket open until it is closed.
+            except (OSError, http.client.HTTPException) as error:
+                raise UpstreamError(_explain(error)) from error
+        return Response(answer.status, answer.getheaders(), _stream(answer))
 
     def connect(self, host: str, port: int) -> socket.socket:
+        # RFC 6761, 6.3: browsers take these names for loopback; not every resolver does.
+        name = "localhost" if host.endswith(".localhost") else host.strip("[]")
         try:
-            return socket.create_connection((_dialled(host).strip("[]"), port), _SILENCE_SECONDS)
+            server = socket.create_connection((name, port), _SILENCE_SECONDS)
         except (OSError, UnicodeError) as error:
             raise UpstreamError(_explain(error)) from error
+        server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return server
 
 
-def _dialled(host: str) -> str:
-    # RFC 6761, 6.3: browsers take these names for loopback; not every resolver does.
-    return "localhost" if host.endswith(".localhost") else host
+def _stream(answer: http.client.HTTPResponse) -> Generator[bytes, None, None]:
+    with answer:
+        try:
+            while chunk := answer.read1(_CHUNK):
+                yield chunk
+        except (OSError, http.client.HTTPException) as error:
+            raise UpstreamError("the connection broke off") from error
 
 
-def _stream(answer: urllib3.BaseHTTPResponse) -> Generator[bytes, None, None]:
-    try:
-        while chunk := answer.read1(_CHUNK):
-            yield chunk
-        answer.release_conn()
-    except urllib3.exceptions.HTTPError as error:
-        raise UpstreamError("the connection broke off") from error
-    finally:
-        answer.close()
-
-
-def _explain(error: BaseException) -> str:
-    while cause := error.__cause__ or error.__context__:
-        error = cause
+def _explain(error: Exception) -> str:
     match error:
         case socket.gaierror() | UnicodeError():
             return "the host name is not known"

@@ -96,7 +96,6 @@ class Proxy:
             peer.answer(502, [("Content-Length", "0")], [], "CONNECT")
             return
         with server, selectors.DefaultSelector() as selector:
-            server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             peer.send(h11.Response(status_code=200, headers=[]))
             server.sendall(peer.http.trailing_data[0])
             selector.register(server, selectors.EVENT_READ, (server, peer.socket))
@@ -129,6 +128,8 @@ class _Peer:
             elif isinstance(event, h11.EndOfMessage) and head:
                 raw = head.headers.raw_items()
                 headers = [(name.decode(), value.decode("latin-1")) for name, value in raw]
+                if any(name == b"transfer-encoding" for name, _ in head.headers):
+                    headers.append(("Content-Length", str(len(body))))
                 method, url = head.method.decode(), head.target.decode()
                 return Request(method, url, _end_to_end(headers), bytes(body))
             else:

@@ -1,5 +1,6 @@
 """result.jsonl: a line per finished page. docs/results.md describes it."""
 
+import json
 from pathlib import Path
 
 import msgspec
@@ -13,9 +14,10 @@ _Json = dict[str, object]
 
 
 def write_jsonl(run: Run, target: Path) -> None:
-    with replacing(target) as draft, draft.open("wb") as file:
+    with replacing(target) as draft, draft.open("w", encoding="ascii") as file:
         for record in run.finished():
-            file.write(msgspec.json.encode(_line(record, run.plan)) + b"\n")
+            # All in ASCII, so that no reader takes a page's U+2028 for the end of a line.
+            file.write(json.dumps(msgspec.to_builtins(_line(record, run.plan))) + "\n")
 
 
 def _line(record: PageRecord, plan: Plan) -> _Json:

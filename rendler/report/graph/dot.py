@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import graphviz
 
+from rendler import urls
 from rendler.model import Side, worst
 from rendler.report.graph import labels
 from rendler.report.graph.layout import Layout, Place, Point, lay_out
@@ -82,7 +83,8 @@ def _title(overview: Overview) -> str:
     if not plan.seeds:
         return f"{pages} from a list"
     first = overview.entries.get(0)
-    return f"{first.title if first and plan.folders else plan.seeds[0]}: {pages}"
+    is_folder = urls.host(plan.seeds[0]) in plan.folders
+    return f"{first.title if first and first.title and is_folder else plan.seeds[0]} · {pages}"
 
 
 def _explanation(overview: Overview) -> Iterator[str]:

@@ -74,18 +74,17 @@ def legend_label(
     title: str, notes: Sequence[str], verdicts: Counter[Verdict], scale: float
 ) -> Label:
     width, spacing = 180, 6
-    chips = "".join(
-        _cell(
-            _text(f"{verdicts[verdict]:,} {verdict}", 17 * scale, paint.ink, bold=True)
-            + "<BR/>"
-            + _text(paint.meaning, 12 * scale, paint.ink),
-            (width - spacing) * scale,
-            50 * scale,
-            f'BGCOLOR="{paint.ground}"',
-        )
-        + _cell("", spacing * scale, 50 * scale)
-        for verdict, paint in PAINTS.items()
-    )
+
+    def chip(verdict: Verdict, paint: Paint) -> str:
+        # A verdict that no page has is only outlined: a red zero would alarm for nothing.
+        ground, ink = (paint.ground, paint.ink) if verdicts[verdict] else ("#ffffff", FAINT_INK)
+        number = _text(f"{verdicts[verdict]:,} {verdict}", 17 * scale, ink, bold=True)
+        look = f'BGCOLOR="{ground}" COLOR="{paint.frame}" BORDER="{min(60, 2 * scale):.0f}"'
+        content = f"{number}<BR/>{_text(paint.meaning, 12 * scale, ink)}"
+        gap = _cell("", spacing * scale, 50 * scale)
+        return _cell(content, (width - spacing) * scale, 50 * scale, look) + gap
+
+    chips = "".join(chip(verdict, paint) for verdict, paint in PAINTS.items())
     full = width * len(PAINTS)
 
     def row(line: "_Line", colour: str) -> str:
@@ -134,7 +133,7 @@ def _card(paint: Paint, picture: str, lines: Sequence[_Line], scale: float) -> L
     width = _WIDTH * scale
     rows = [_cell(picture, width, _PICTURE_HEIGHT * scale, 'BGCOLOR="#ffffff"')]
     rows.append(_cell("", width, _BORDER * scale))
-    heights = [_PICTURE_HEIGHT, _BORDER]
+    heights: list[float] = [_PICTURE_HEIGHT, _BORDER]
     for line in lines:
         text = _text(f" {line.fitted(_WIDTH - 4)}", line.size * scale, paint.ink, bold=line.bold)
         heights.append(line.size + _LEADING)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from rendler.errors import InputError
 
@@ -24,6 +25,12 @@ def config_option(command: _Command) -> _Command:
         callback=_apply,
         help="Options from a TOML file.  [default: rendler.toml, if it is here]",
     )(command)
+
+
+def typed_options(context: click.Context) -> set[str]:
+    """The parameters that were given on the command line itself."""
+    source = context.get_parameter_source
+    return {name for name in context.params if source(name) is ParameterSource.COMMANDLINE}
 
 
 def _apply(context: click.Context, _: click.Parameter, path: Path | None) -> None:

@@ -59,6 +59,8 @@ def main() -> None:
         message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
         is_about_a_path = error.filename and not is_disk_full(error)
         failure = InputError(message) if is_about_a_path else RendlerError(message)
+    except UnicodeEncodeError as error:
+        failure = InputError(f"{error.object!a} is not valid UTF-8.")
     except sqlite3.Error as error:
         failure = RendlerError(f"The run's database cannot be used: {error}.")
     click.echo(f"rendler: {printable(str(failure))}", err=True)

@@ -12,8 +12,10 @@ from dataclasses import dataclass
 from rendler.browser import fonts, installed
 from rendler.model import Engine
 
-_FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji"}
-_DEBIAN_FONTS = "fontconfig fonts-liberation2 fonts-dejavu-core fonts-noto-color-emoji"
+_FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji", "WenQuanYi Micro Hei"}
+_DEBIAN_FONTS = (
+    "fontconfig fonts-liberation2 fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei"
+)
 _INSTALLERS = {
     "debian": "apt-get install -y --no-install-recommends",
     "ubuntu": "apt-get install -y --no-install-recommends",
@@ -23,7 +25,7 @@ _INSTALLERS = {
 }
 _PACKAGES = {
     "debian": {
-        "Chromium": "chromium-headless-shell",
+        "Chromium": "chromium-headless-shell chromium-sandbox",
         "Firefox": "firefox-esr",
         "Graphviz": "graphviz",
         "Fonts": _DEBIAN_FONTS,
@@ -38,13 +40,14 @@ _PACKAGES = {
         "Chromium": "chromium",
         "Firefox": "firefox",
         "Graphviz": "graphviz",
-        "Fonts": "fontconfig liberation-fonts dejavu-sans-fonts google-noto-color-emoji-fonts",
+        "Fonts": "fontconfig liberation-fonts dejavu-sans-fonts google-noto-color-emoji-fonts "
+        "wqy-microhei-fonts",
     },
     "arch": {
         "Chromium": "chromium",
         "Firefox": "firefox",
         "Graphviz": "graphviz",
-        "Fonts": "fontconfig ttf-liberation ttf-dejavu noto-fonts-emoji",
+        "Fonts": "fontconfig ttf-liberation ttf-dejavu noto-fonts-emoji wqy-microhei",
     },
     "macos": {"Chromium": "google-chrome", "Firefox": "firefox", "Graphviz": "graphviz"},
 }

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
+from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
 
 _EXAMPLES = """\b
@@ -38,11 +38,7 @@ def run(context: click.Context, /, **options: Any) -> int:
     from rendler_scheduler.cli.running import start
 
     # Pages that are named on the command line replace all that rendler.toml names.
-    typed = {
-        name
-        for name in options
-        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-    }
+    typed = typed_options(context)
     if typed & _SOURCES.keys():
         options |= {name: nothing for name, nothing in _SOURCES.items() if name not in typed}
     if "pairs" in typed and "against" not in typed:

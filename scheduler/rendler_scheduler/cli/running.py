@@ -4,7 +4,7 @@ import contextlib
 import shlex
 import signal
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from rendler_scheduler.cli.check import judge
 from rendler_scheduler.cli.progress import show_progress
 from rendler_scheduler.cli.run_folders import new_run_folder
 from rendler_scheduler.cli.summary import print_summary
+from rendler_scheduler.core.events import Probe
 from rendler_scheduler.driver.disk import naming_a_full_disk
 from rendler_scheduler.driver.loop import Driver
 from rendler_scheduler.engines.local import LocalEngine, default_workers
@@ -38,7 +39,7 @@ def start(out: Path | None, workers: int | None, **options: Any) -> int:
     with naming_a_full_disk(folder):
         run = RunWriter.create(folder, beginning.plan, beginning.pages, beginning.cuts)
     with run:
-        return _complete(run, workers, beginning.crawl_delays)
+        return _complete(run, workers, beginning.probes)
 
 
 def resume(folder: Path, workers: int | None) -> int:
@@ -50,16 +51,16 @@ def resume(folder: Path, workers: int | None) -> int:
             for source in filter(None, [*run.plan.folders.values(), run.plan.earlier_run]):
                 if not Path(source).is_dir():
                     raise InputError(f"The run reads from {source}, which is no longer there.")
-        return _complete(run, workers, {})
+        return _complete(run, workers, ())
 
 
-def _complete(run: RunWriter, workers: int | None, crawl_delays: Mapping[str, float]) -> int:
+def _complete(run: RunWriter, workers: int | None, probes: Sequence[Probe]) -> int:
     began = time.monotonic()
     again = f"rendler resume {shlex.quote(str(run.folder))}"
     try:
         try:
             if not run.is_finished:
-                _drive(run, workers or default_workers(), crawl_delays)
+                _drive(run, workers or default_workers(), probes)
         except RendlerError:
             with contextlib.suppress(RendlerError):  # The first error is the one to tell.
                 _report(run, began)
@@ -73,13 +74,13 @@ def _complete(run: RunWriter, workers: int | None, crawl_delays: Mapping[str, fl
     return judge(run) if run.plan.check else 0
 
 
-def _drive(run: RunWriter, workers: int, crawl_delays: Mapping[str, float]) -> None:
+def _drive(run: RunWriter, workers: int, probes: Sequence[Probe]) -> None:
     with (
         _noting_signals() as signals,
         show_progress(run) as progress,
         contextlib.closing(LocalEngine(run.folder, run.plan, workers)) as engine,
     ):
-        Driver(run, engine, progress).drive(crawl_delays, lambda: bool(signals))
+        Driver(run, engine, progress).drive(probes, lambda: bool(signals))
 
 
 @contextlib.contextmanager
@@ -100,12 +101,18 @@ def _noting_signals() -> Iterator[list[int]]:
 
 
 def _report(run: RunWriter, began: float) -> None:
+    """The files come first, so that a closed pipe on standard output costs none of them."""
+    lines, picture = run.folder / "result.jsonl", run.folder / "result.pdf"
+    undrawn = None
     with naming_a_full_disk(run.folder):
-        write_jsonl(run, run.folder / "result.jsonl")
+        write_jsonl(run, lines)
         overview = Overview(run)
         graph = Graph(run, overview)
         graph.write(run.folder / "result.dot")
-        print_summary(run, overview, time.monotonic() - began)
-        click.echo(f"Results: {printable(str(run.folder / 'result.jsonl'))}")
-        graph.write(run.folder / "result.pdf")
-        click.echo(f"Graph:   {printable(str(run.folder / 'result.pdf'))}")
+        try:
+            graph.write(picture)
+        except RendlerError as error:  # The verdicts stand without their picture.
+            undrawn = f"not drawn. {error} Then: rendler graph {shlex.quote(str(run.folder))}"
+    print_summary(run, overview, time.monotonic() - began)
+    click.echo(f"Results: {printable(str(lines))}")
+    click.echo(f"Graph:   {printable(undrawn or str(picture))}")

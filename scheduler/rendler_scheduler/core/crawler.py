@@ -39,6 +39,7 @@ from rendler_scheduler.core.events import (
     Kill,
     Launch,
     Offer,
+    Probe,
     Record,
     RecordCrawl,
     Tick,
@@ -48,7 +49,6 @@ from rendler_scheduler.core.jobs import Job
 
 # Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
 LOOKAHEAD = 32
-_BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
 Steps = Iterator[Instruction]
 
 
@@ -83,6 +83,7 @@ class RenderingCrawler:
 
     def restore(self, pages: Iterable[Page], records: Iterable[PageRecord], now: float) -> None:
         """Take over from the store: all its pages, then the record of each. A new run has seeds."""
+        self.dispatcher.now = now
         for page in pages:
             self.frontier.restore(page)
         for record in records:
@@ -91,18 +92,16 @@ class RenderingCrawler:
                     record.links(self._plan.subject_views)
                 )
             for side, crawl in record.crawls.items():
-                self.heed(record.page.url_of(side), crawl.delay, now)
+                self.dispatcher.heed(Probe(record.page.url_of(side), crawl.delay))
             if record.outcome:
                 self._finished += 1
             else:
                 self.frontier.wait(record if record.crawls else record.page)
 
-    def heed(self, url: str, crawl_delay: float, now: float) -> None:
-        """Note that the URL's host was just asked for a page, outside any task."""
-        self.dispatcher.hosts.set_crawl_delay(urls.host(url), crawl_delay)
-        self.dispatcher.hosts.rest(urls.host(url), now)
-
     def handle(self, event: Event) -> list[Instruction]:
+        if isinstance(event, Probe):
+            self.dispatcher.heed(event)
+            return []
         if isinstance(event, Offer):
             tasks = self.dispatcher.fill(event)
             return [Launch(event.id, tasks) if tasks else Decline(event.id)]
@@ -119,14 +118,8 @@ class RenderingCrawler:
 
     def _receive(self, reply: Reply) -> Steps:
         # Delivery is at least once: only the first word on a task counts.
-        if (job := self.dispatcher.running.get(reply.task_id)) is None:
+        if (job := self.dispatcher.end(reply)) is None:
             return
-        pause = 0.0
-        if isinstance(reply, CrawlResult) and job.host:
-            self.dispatcher.hosts.set_crawl_delay(job.host, reply.delay)
-        elif isinstance(reply, Failure):
-            pause = reply.retry_after or _BUSY_PAUSE * (reply.status in _BUSY_STATUSES)
-        self.dispatcher.end(reply.task_id, pause)
         match reply:
             case CrawlResult():
                 yield from self._crawled(job, recast(reply, Crawl))

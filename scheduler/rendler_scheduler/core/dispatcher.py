@@ -4,12 +4,23 @@ import heapq
 import itertools
 from collections import Counter
 
+from rendler import urls
 from rendler.plan import Plan
-from rendler_executors.messages import CrawlTask, Kind, RenderTask, Task
-from rendler_scheduler.core.events import Offer, Recall
+from rendler_executors.messages import (
+    CrawlResult,
+    CrawlTask,
+    Failure,
+    Kind,
+    RenderTask,
+    Reply,
+    Task,
+)
+from rendler_scheduler.core.events import Offer, Probe, Recall
 from rendler_scheduler.core.hosts import Hosts
 from rendler_scheduler.core.jobs import Job
 from rendler_scheduler.core.queues import JobQueue
+
+_BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
 
 
 class Dispatcher:
@@ -23,7 +34,7 @@ class Dispatcher:
             Kind.RENDER: self.render_queue,
             Kind.CRAWL: self.crawl_queue,
         }
-        self.hosts = Hosts(plan.politeness)
+        self._hosts = Hosts(plan.politeness)
         self.running: dict[str, Job] = {}
         self.held_up_by: str | None = None  # why the last offer left a browser idle
         self.now = 0.0
@@ -61,7 +72,7 @@ class Dispatcher:
             browser, host, limits = job.browser, job.host, offer.browsers
             if browser and limits is not None and taken[browser] >= limits.get(browser, 0):
                 return False
-            if obstacle := host and self.hosts.obstacle(host, self.now):
+            if obstacle := host and self._hosts.obstacle(host, self.now):
                 obstacles.append(f"{host} ({obstacle})")
             return not obstacle
 
@@ -76,15 +87,27 @@ class Dispatcher:
         self.held_up_by = obstacles[0] if idle and obstacles else None
         return tuple(tasks)
 
-    def end(self, task_id: str, pause: float = 0) -> Job:
-        job = self.running.pop(task_id)
-        if job.host and not job.is_recalled(self._plan):
-            self.hosts.ended(job.host, self.now, pause)
+    def end(self, reply: Reply) -> Job | None:
+        """The job that the reply is about, if its task was still running."""
+        job = self.running.pop(reply.task_id, None)
+        if job and job.host and not job.is_recalled(self._plan):
+            pause = 0.0
+            if isinstance(reply, CrawlResult):
+                self._hosts.set_crawl_delay(job.host, reply.delay)
+            elif isinstance(reply, Failure):
+                pause = reply.retry_after or _BUSY_PAUSE * (reply.status in _BUSY_STATUSES)
+            self._hosts.ended(job.host, self.now, pause)
         return job
+
+    def heed(self, probe: Probe) -> None:
+        host = urls.host(probe.url)
+        if probe.crawl_delay:
+            self._hosts.set_crawl_delay(host, probe.crawl_delay)
+        self._hosts.rest(host, self.now, probe.retry_after)
 
     def _start(self, job: Job) -> Task:
         task_id = f"{next(self._numbers):05}-{job.kind}"
         self.running[task_id] = job
         if job.host and not job.is_recalled(self._plan):
-            self.hosts.started(job.host)
+            self._hosts.started(job.host)
         return job.start(task_id, self._plan, self.now)

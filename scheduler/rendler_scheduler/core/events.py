@@ -24,7 +24,16 @@ class Offer:
     browsers: Mapping[str, int] | None = None
 
 
-Event = Tick | Offer | Reply
+@dataclass(frozen=True)
+class Probe:
+    """A URL was just fetched outside any task, and its host asked for these waits, in seconds."""
+
+    url: str
+    crawl_delay: float = 0
+    retry_after: float = 0
+
+
+Event = Tick | Offer | Probe | Reply
 
 
 @dataclass(frozen=True)

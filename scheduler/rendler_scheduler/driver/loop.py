@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -53,8 +53,7 @@ class Driver:
         self._events: deque[events.Event | Breakdown] = deque()
         self._earlier: EarlierRun | None = None
 
-    def drive(self, crawl_delays: Mapping[str, float], should_stop: Callable[[], bool]) -> None:
-        """`crawl_delays` holds what robots.txt asked for when the seeds were tried, by URL."""
+    def drive(self, probes: Iterable[events.Probe], should_stop: Callable[[], bool]) -> None:
         run, core = self._run, self._core
         with contextlib.ExitStack() as stack:
             stack.enter_context(naming_a_full_disk(run.folder))
@@ -62,8 +61,7 @@ class Driver:
                 earlier = stack.enter_context(Run(Path(run.plan.earlier_run)))
                 self._earlier = EarlierRun(earlier, run.blobs)
             core.restore(run.pages(), map(run.record, run.pages()), time.monotonic())
-            for url, delay in crawl_delays.items():
-                core.heed(url, delay, time.monotonic())
+            self._events.extend(probes)
             while not core.is_done and not should_stop():
                 news = self._engine.poll(_POLL_SECONDS)
                 self._events.extend([events.Tick(time.monotonic()), *news])

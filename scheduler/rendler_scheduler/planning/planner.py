@@ -11,6 +11,7 @@ from rendler.model import Page
 from rendler.plan import MAX_PAGES, CrawlOptions, Limit, Plan, Politeness, RenderOptions
 from rendler.scope import Mirror, Scope
 from rendler.store.run import Run, is_run
+from rendler_scheduler.core.events import Probe
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.lists import read_pairs, read_urls
 from rendler_scheduler.planning.options import RunOptions
@@ -23,7 +24,7 @@ class Start:
     plan: Plan
     pages: list[Page]
     cuts: list[Limit]
-    crawl_delays: dict[str, float]
+    probes: list[Probe]
 
 
 def plan_run(options: RunOptions) -> Start:
@@ -35,7 +36,7 @@ def plan_run(options: RunOptions) -> Start:
         options.user_agent,
         obey_robots=not options.ignore_robots,
     )
-    sites = Sites(crawl)
+    sites = Sites(crawl, options.crawl_delay)
     given = {name: sites.url_of(name) for name in options.seeds}
     listed = read_urls(options.urls) if options.urls else []
     pairs = read_pairs(options.pairs) if options.pairs else []
@@ -81,7 +82,7 @@ def plan_run(options: RunOptions) -> Start:
         Page(number, url, 0, reference, listed=not seeds)
         for number, (reference, url) in enumerate(entries[: plan.max_pages])
     ]
-    return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.crawl_delays)
+    return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.probes)
 
 
 def _check_sources(options: RunOptions) -> None:

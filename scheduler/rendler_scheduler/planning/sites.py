@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -9,9 +10,10 @@ from rendler import urls
 from rendler.errors import InputError, PageError, RendlerError
 from rendler.model import Found
 from rendler.net.folders import HOST
-from rendler.plan import CrawlOptions
+from rendler.plan import ATTEMPTS, CrawlOptions
 from rendler_executors.crawl import CrawlExecutor
-from rendler_executors.messages import CrawlTask
+from rendler_executors.messages import CrawlResult, CrawlTask
+from rendler_scheduler.core.events import Probe
 
 _FILE_SUFFIXES = (
     ".html",
@@ -30,10 +32,11 @@ _FILE_SUFFIXES = (
 class Sites:
     """Turns names into URLs, and asks where they lead before the run begins."""
 
-    def __init__(self, options: CrawlOptions) -> None:
+    def __init__(self, options: CrawlOptions, crawl_delay: float | None = None) -> None:
+        self._crawl_delay = crawl_delay
         self._options = options
         self.folders: dict[str, str] = {}
-        self.crawl_delays: dict[str, float] = {}
+        self.probes: list[Probe] = []
 
     def url_of(self, name: str, host: str = HOST) -> str:
         """A local folder is given the made-up `host`."""
@@ -61,16 +64,32 @@ class Sites:
             raise
 
     def _probe(self, url: str) -> str:
+        if earlier := [each for each in self.probes if urls.host(each.url) == urls.host(url)]:
+            time.sleep(earlier[-1].crawl_delay if self._crawl_delay is None else self._crawl_delay)
+        try:
+            crawl = self._crawl(url)
+        except PageError as error:
+            if error.status is None:
+                raise RendlerError(str(error)) from None
+            self.probes.append(Probe(url, retry_after=error.retry_after))
+            return url  # It answers, if badly. The run will try again.
+        self.probes.append(Probe(url, crawl.delay))
+        return (crawl.redirect or url) if crawl.found in (Found.PAGE, Found.UNKNOWN) else url
+
+    def _crawl(self, url: str) -> CrawlResult:
+        """With the usual attempts at a server that does not answer, within one time limit."""
+        task, deadline = (
+            CrawlTask("probe", url, self._options),
+            time.monotonic() + self._options.timeout,
+        )
         with contextlib.closing(CrawlExecutor(self.folders)) as crawler:
-            try:
-                crawl = crawler.run(CrawlTask("probe", url, self._options))
-            except PageError as error:
-                if error.status is None:
-                    raise RendlerError(str(error)) from None
-                return url  # It answers, if badly. The run will try again.
-        end = crawl.redirect or url
-        self.crawl_delays[url] = crawl.delay
-        return end if crawl.found in (Found.PAGE, Found.UNKNOWN) else url
+            for _ in range(ATTEMPTS - 1):
+                try:
+                    return crawler.run(task)
+                except PageError as error:
+                    if error.status or error.retry_after or time.monotonic() >= deadline:
+                        raise
+            return crawler.run(task)
 
     def _mount(self, path: Path, host: str) -> str:
         if path.is_file() and path.suffix.lower() not in _FILE_SUFFIXES[:3]:

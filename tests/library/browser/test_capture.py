@@ -45,7 +45,7 @@ def test_both_browsers_have_the_same_width_and_fonts(shoot_in):
         "ui-monospace, monospace", "ui-sans-serif, system-ui", "cursive", "fantasy",
         "'DejaVu Sans'",
     ]  # fmt: skip
-    sample = "Sphinx of black quartz, judge my vow ☂ → Ω"
+    sample = "Sphinx of black quartz, judge my vow ☂ → Ω 日本語 한글 مرحبا"
     spans = "".join(f'<p><span style="font-family:{each}">{sample}</span>' for each in families)
     measure = """<div style="height:2000px"></div><script>document.title = [document.body,
         ...document.querySelectorAll("span")].map((e) => e.getBoundingClientRect().width)
@@ -156,3 +156,16 @@ def test_one_page_leaves_nothing_for_the_next(shoot, site):
     first, second = shoot(page(body)), shoot(page(body))
     assert first.text == second.text == "home|||"
     assert first.png == second.png
+
+
+@pytest.mark.parametrize(("overflow", "width"), [("visible", 2000), ("hidden", 1280)])
+def test_the_picture_is_as_wide_as_the_page_can_be_scrolled(shoot, overflow, width):
+    head = f"<style>body {{ margin: 0; overflow-x: {overflow} }}</style>"
+    assert opened(shoot(page('<p style="width:2000px">wide', head=head)).png).width == width
+
+
+def test_what_the_browser_skips_off_screen_is_painted(shoot):
+    body = """<div style="height:5000px"></div>
+        <div style="content-visibility:auto">
+        <div style="height:500px;background:red"></div></div>"""
+    assert opened(shoot(page(body, head=BARE)).png).getpixel((9, 5499)) == (255, 0, 0)

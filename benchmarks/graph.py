@@ -1,0 +1,34 @@
+"""How the time to draw result.pdf grows with the site: python -m benchmarks.graph [KEEP_DIR]"""
+
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from rendler.report.graph.draw import Graph
+from rendler.report.overview import Overview
+from rendler.store.run import Run
+from tests.support.runs import make_run
+
+
+def seconds_to_draw(folder: Path, pages: int) -> float:
+    """On a made-up site whose early pages have the most children, with 1% broken."""
+    chance = random.Random(pages)
+    parents = [None, *(int(number * chance.random() ** 2 / 10) for number in range(1, pages))]
+    make_run(folder, parents, broken=set(chance.sample(range(pages), pages // 100)))
+    began = time.monotonic()
+    with Run(folder) as run:
+        Graph(run, Overview(run)).write(folder / "result.pdf")
+    return time.monotonic() - began
+
+
+def main(folder: str) -> None:
+    times = {pages: seconds_to_draw(Path(folder, str(pages)), pages) for pages in (500, 10_000)}
+    for pages, seconds in times.items():
+        print(f"{pages:>6} pages: {seconds:.1f} s, {seconds / times[500]:.1f} times the first")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(sys.argv[1] if sys.argv[1:] else scratch)
