@@ -109,13 +109,26 @@ def _table(path: Path, text: str, wanted: int) -> Iterator[tuple[str, ...]]:
 
 
 def _lines(path: Path, text: str) -> Iterator[_Line]:
-    for number, raw in enumerate(io.StringIO(text, newline=None), start=1):
-        line = re.sub(r"\s#\s.*", "", raw.rstrip("\n")).strip(_PADDING)
+    for number, raw in _rows(text):
+        if len(raw) > _MAX_LINE:
+            raise _complaint(path, _Line(number, raw), "is too long to be a row of URLs")
+        line = re.sub(r'\s#\s[^"]*$', "", raw).strip(_PADDING)
         content = line.strip(_PADDING + _DELIMITERS + _QUOTES)
-        if len(line) > _MAX_LINE:
-            raise _complaint(path, _Line(number, line), "is too long to be a row of URLs")
         if content and not content.startswith("#") and not line.startswith("sep="):
             yield _Line(number, line)
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    """A quoted cell may hold line breaks. A stray quote must not swallow the next URL, though."""
+    start, row = 1, ""
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        is_open = row.count('"') % 2 and not row.startswith("#") and len(row) <= _MAX_LINE
+        if is_open and not _SCHEME.match(line.lstrip(_QUOTES)):
+            row += " " + line.rstrip("\n")
+        else:
+            yield start, row
+            start, row = number, line.rstrip("\n")
+    yield start, row
 
 
 def _starts_data(line: str) -> bool:
