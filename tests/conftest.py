@@ -1,3 +1,6 @@
+import ssl
+import subprocess
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -23,6 +26,17 @@ def site():
 @pytest.fixture
 def other_site():
     with Site() as server:
+        yield server
+
+
+@pytest.fixture
+def self_signed_site(tmp_path):
+    pem = tmp_path / "self-signed.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1"
+    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    with Site(tls) as server:
         yield server
 
 

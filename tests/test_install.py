@@ -29,8 +29,8 @@ def built_wheel(folder):
 
 
 def git_url(_):
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is no git checkout")
+    if not ((ROOT / ".git").exists() and shutil.which("git")):
+        pytest.skip("it needs git, and a git checkout")
     return f"git+{ROOT.as_uri()}"
 
 

@@ -11,7 +11,9 @@ from rendler.model import Box, Viewport
 _FLAGS = (
     "--headless",
     "--remote-debugging-pipe",
-    "--proxy-bypass-list=<-loopback>",
+    # Pages have the proxy. What the browser would fetch for itself has no way out.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
     "--disable-quic",
     "--disable-gpu",
     "--disable-dev-shm-usage",
@@ -35,6 +37,7 @@ _FLAGS = (
     "--hide-scrollbars",
     "--force-color-profile=srgb",
     "--font-render-hinting=none",
+    "--system-font-family=Liberation Sans",
     "--disable-lcd-text",
     "--disable-partial-raster",
     "--disable-checker-imaging",
@@ -62,7 +65,7 @@ class Chromium(Session):
 
     def _start(self, program: str) -> None:
         self._context = self._target = self._session = ""
-        flags = [f"--proxy-server={self.proxy.url}", f"--user-data-dir={self.process.folder}"]
+        flags = [f"--user-data-dir={self.process.folder}", "about:blank"]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
         ours, theirs = socket.socketpair()
@@ -76,7 +79,8 @@ class Chromium(Session):
 
     def open_tab(self, viewport: Viewport) -> None:
         call = self.connection.call
-        self._context = call("Target.createBrowserContext")["browserContextId"]
+        proxy = {"proxyServer": self.proxy.url, "proxyBypassList": "<-loopback>"}
+        self._context = call("Target.createBrowserContext", proxy)["browserContextId"]
         context = {"browserContextId": self._context}
         self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
         self._target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
@@ -153,9 +157,10 @@ class Chromium(Session):
         if redirect := params.get("redirectResponse"):
             self.traffic.answered(key, redirect["status"])
             self.traffic.ended(key)
+        type_ = _TYPES.get(params.get("type", ""), "other")
+        if type_ == "frame" and params.get("frameId") == self._target:
+            type_ = "document"
+        is_icon = type_ == "other" and params["initiator"]["type"] == "other"
         # A worker's script has no loader, and its end is reported to the worker alone.
-        if params["loaderId"]:
-            type_ = _TYPES.get(params.get("type", ""), "other")
-            if type_ == "frame" and params.get("frameId") == self._target:
-                type_ = "document"
+        if params["loaderId"] and not is_icon:
             self.traffic.started(key, params["request"]["url"], type_)

@@ -1,7 +1,5 @@
 import contextlib
 import gzip
-import ssl
-import subprocess
 import time
 
 import msgspec
@@ -13,7 +11,7 @@ from rendler.plan import CrawlOptions
 from rendler.scope import Scope
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlTask
-from tests.support.site import Answer, Site, closed_port_url, page, redirect
+from tests.support.site import Answer, closed_port_url, page, redirect
 
 
 @pytest.fixture
@@ -152,17 +150,9 @@ def test_a_dead_server_is_named(executor):
         executor.run(CrawlTask("1", closed_port_url() + "/"))
 
 
-def test_a_certificate_is_checked(executor, tmp_path):
-    pem = tmp_path / "self-signed.pem"
-    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=127.0.0.1"
-    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(pem)
-    with (
-        Site(tls) as site,
-        pytest.raises(PageError, match=r"certificate is not valid \(self.signed"),
-    ):
-        executor.run(CrawlTask("1", site.url + "/"))
+def test_a_certificate_is_checked(executor, self_signed_site):
+    with pytest.raises(PageError, match=r"certificate is not valid \(self.signed"):
+        executor.run(CrawlTask("1", f"{self_signed_site.url}/"))
 
 
 def test_robots_txt_is_obeyed_and_read_once(crawl, site):

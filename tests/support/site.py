@@ -42,7 +42,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def do_GET(self):
         site = self.server
-        site.visits.append(Visit(self.path, self.headers, time.monotonic()))
+        if self.path != "/favicon.ico":  # The full Chromium asks for it, and its shell does not.
+            site.visits.append(Visit(self.path, self.headers, time.monotonic()))
         answer = site.routes.get(self.path, Answer(page("Not found"), 404))
         if callable(answer) and (answer := answer(self)) is None:
             self.close_connection = True  # The function has written its own answer, or none.

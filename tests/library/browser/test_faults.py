@@ -51,6 +51,11 @@ def test_a_dead_server_is_named(cameras, engine, scheme):
         cameras[engine].shoot(url, Viewport(), RenderOptions())
 
 
+def test_the_browser_itself_checks_certificates(cameras, engine, self_signed_site):
+    with pytest.raises(PageError, match=r"(?i)cert|PKIX"):
+        cameras[engine].shoot(f"{self_signed_site.url}/", Viewport(), RenderOptions())
+
+
 def test_a_browser_that_does_not_start_is_quoted(engine, tmp_path):
     program = tmp_path / "browser"
     program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")
