@@ -129,6 +129,7 @@ class Capture(Struct, frozen=True, kw_only=True):
 
     view: str
     url: str
+    redirect: str | None = None  # where the browser ended up, if that is elsewhere
     image: str | None = None
     thumbnail: str | None = None
     text: str | None = None
@@ -136,6 +137,7 @@ class Capture(Struct, frozen=True, kw_only=True):
     links: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()
     masks: tuple[Box, ...] = ()
+    widgets: tuple[Box, ...] = ()  # players and controls that each browser draws its own way
     cut: bool = False  # the page is larger than the picture
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use

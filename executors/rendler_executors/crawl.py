@@ -11,7 +11,7 @@ from rendler.model import Crawl, Found
 from rendler.net.proxy import Proxy
 from rendler.wording import byte_size, count, http_status
 from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
-from rendler_executors.links import title_and_links
+from rendler_executors.links import read_markup
 from rendler_executors.messages import CrawlResult, CrawlTask, recast
 from rendler_executors.robots import Robots
 
@@ -47,7 +47,9 @@ class CrawlExecutor:
                 return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=reason)
             with fetcher.get(url) as response:
                 if not (target := redirect_target(response, url)):
-                    return _examine(response, url, task.options.max_bytes)
+                    crawl = _examine(response, url, task.options.max_bytes)
+                    if (target := crawl.redirect) is None:
+                        return crawl
             url, status = target, response.status_code
             if task.scope and url != task.url and not task.scope.contains(url):
                 reason = f"It redirects to {url}, which is out of scope."
@@ -58,6 +60,7 @@ class CrawlExecutor:
 
 
 def _examine(response: requests.Response, url: str, max_bytes: int) -> Crawl:
+    """A page that only sends the browser on comes back with that as its `redirect`."""
     status = response.status_code
     crawl = functools.partial(Crawl, url=url, status=status)
     raise_if_busy(response, "The server")
@@ -85,5 +88,6 @@ def _examine(response: requests.Response, url: str, max_bytes: int) -> Crawl:
     if len(body) > max_bytes:
         reason = f"Its HTML is larger than {byte_size(max_bytes)} (see --max-size)."
         return crawl(found=Found.FAILED, reason=reason)
-    title, links = title_and_links(body, headers.get_content_charset(), url)
-    return crawl(title=title, links=links)
+    markup = read_markup(body, headers.get_content_charset(), url)
+    moves_on = markup.refresh if markup.refresh != url else None
+    return crawl(title=markup.title, links=markup.links, redirect=moves_on)

@@ -1,24 +1,64 @@
-"""The title and links in a page's HTML."""
+"""What the crawler reads from a page's HTML."""
 
+import re
 import warnings
+from dataclasses import dataclass
+from urllib.parse import quote
 
-from bs4 import BeautifulSoup, UnusualUsageWarning
+from bs4 import BeautifulSoup, UnicodeDammit, UnusualUsageWarning
 from bs4.filter import SoupStrainer
 
 from rendler import urls
 from rendler.model import MAX_TITLE
 from rendler.wording import shorten
 
-_WANTED = SoupStrainer(["a", "area", "base", "title"])
+# With scripts on, what stands in these is no part of the document.
+_INERT = ["noscript", "template"]
+_WANTED = SoupStrainer(["a", "area", "base", "meta", "title", *_INERT])
+_REFRESH = re.compile(r"""\s*(\d*)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_REFRESH_SECONDS = 2  # A page that stays longer is meant to be seen.
 
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 
 
-def title_and_links(html: bytes, charset: str | None, url: str) -> tuple[str, tuple[str, ...]]:
+@dataclass(frozen=True)
+class Markup:
+    title: str
+    links: tuple[str, ...]
+    refresh: str | None  # where a <meta> sends the browser at once
+
+
+def read_markup(html: bytes, charset: str | None, url: str) -> Markup:
     """`url` is where the page was found, after redirects."""
-    soup = BeautifulSoup(html, "lxml", parse_only=_WANTED, from_encoding=charset)
+    text = UnicodeDammit(html, [charset] if charset else [], is_html=True)
+    soup = BeautifulSoup(text.unicode_markup or "", "lxml", parse_only=_WANTED)
+    for inert in soup.find_all(_INERT):
+        inert.extract()
     if base := soup.find("base", href=True):
         url = urls.canonical(str(base["href"]), url) or url
     hrefs = (str(link["href"]) for link in soup.find_all(["a", "area"], href=True))
+    encoding = text.original_encoding or "utf-8"
+    links = urls.canonical_links((_with_query_in(encoding, href) for href in hrefs), url)
     title = " ".join(soup.title.get_text().split()) if soup.title else ""
-    return shorten(title, MAX_TITLE), urls.canonical_links(hrefs, url)
+    return Markup(shorten(title, MAX_TITLE), links, _refresh(soup, url))
+
+
+def _with_query_in(encoding: str, href: str) -> str:
+    """A query is sent in the page's own encoding: https://url.spec.whatwg.org/#query-state"""
+    if href.isascii() or encoding.startswith("utf"):
+        return href
+    path, mark, query = href.partition("?")
+    return (
+        path
+        + mark
+        + re.sub(
+            r"[^\x00-\x7f]+", lambda run: quote(run[0].encode(encoding, "xmlcharrefreplace")), query
+        )
+    )
+
+
+def _refresh(soup: BeautifulSoup, url: str) -> str | None:
+    meta = soup.find("meta", {"http-equiv": re.compile(r"(?i)^refresh$"), "content": True})
+    found = _REFRESH.match(str(meta["content"])) if meta else None
+    is_prompt = found and float(found[1] or 0) <= _REFRESH_SECONDS
+    return urls.canonical(found[2], url) if found and is_prompt else None

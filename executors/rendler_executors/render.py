@@ -34,16 +34,18 @@ class RenderExecutor:
             image=image,
             thumbnail=thumbnail,
             text=self._blobs.put(shot.text.encode(), ".txt"),
+            redirect=shot.url if shot.url != task.url.partition("#")[0] else None,
             title=shot.title,
             links=shot.links,
             resources=shot.resources,
             masks=shot.masks,
+            widgets=shot.widgets,
             cut=shot.cut,
             browser=shot.browser,
             fonts=fonts.digest(),
         )
 
     def close(self) -> None:
-        for camera in self._cameras.values():
+        for camera in list(self._cameras.values()):
             camera.close()
         self._proxy.close()

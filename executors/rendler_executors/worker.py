@@ -3,13 +3,10 @@
 Each is one line of JSON. The worker ends when its input does, so it dies with the scheduler.
 """
 
-import contextlib
 import json
 import os
-import queue
-import signal
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
@@ -22,28 +19,20 @@ from rendler_executors.messages import Kind, Task
 def main(kind: str, run_folder: str, folders: str) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print is no reply.
-    signal.signal(signal.SIGTERM, _leave)
-    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_read_input, args=(lines,), daemon=True).start()
     executor = make_executor(Kind(kind), BlobFolder(Path(run_folder)), json.loads(folders))
-    decoder = msgspec.json.Decoder(Task)
-    with contextlib.closing(executor), contextlib.suppress(BrokenPipeError):
-        while True:
-            reply = attempt(executor, decoder.decode(lines.get()))
-            replies.write(msgspec.json.encode(reply) + b"\n")
-            replies.flush()
 
+    def work(task: Task) -> None:
+        replies.write(msgspec.json.encode(attempt(executor, task)) + b"\n")
+        replies.flush()
 
-def _read_input(lines: "queue.SimpleQueue[bytes]") -> None:
-    with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as tasks:
-        for line in tasks:
-            lines.put(line)
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-
-
-def _leave(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    sys.exit()
+    # Tasks run on another thread, so that the end of the input is seen in the middle of one.
+    thread, decoder = ThreadPoolExecutor(1), msgspec.json.Decoder(Task)
+    for line in sys.stdin.buffer:
+        thread.submit(work, decoder.decode(line))
+    try:
+        executor.close()
+    finally:
+        os._exit(0)
 
 
 if __name__ == "__main__":

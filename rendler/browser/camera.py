@@ -32,12 +32,14 @@ _SESSIONS: dict[Engine, type[Session]] = {Engine.CHROMIUM: Chromium, Engine.FIRE
 
 @dataclass(frozen=True)
 class Shot:
+    url: str  # of the document, after redirects
     png: bytes
     cut: bool
     title: str
     text: str
     links: tuple[str, ...]
     masks: tuple[Box, ...]
+    widgets: tuple[Box, ...]
     resources: tuple[Resource, ...]
     browser: str
 
@@ -47,11 +49,14 @@ class _Reading:
     """What read.js returns."""
 
     title: str
+    left: int  # pixels that lie to the left of the first screen
+    vertical: bool
     width: int
     height: int
     text: str
     links: list[str]
     masks: tuple[Box, ...]
+    widgets: tuple[Box, ...]
 
 
 class Camera:
@@ -69,7 +74,7 @@ class Camera:
             session.connection.allow(START_SECONDS)
             session.open_tab(viewport)
             _load(session, url, options)
-            shot = _take(session, options)
+            shot = _take(session, url, options)
         except TimeoutError:
             self.close()
             raise PageError(
@@ -140,7 +145,7 @@ def _check_document(traffic: Traffic) -> None:
         raise PageError(reason, status=status)
 
 
-def _take(session: Session, options: RenderOptions) -> Shot:
+def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
     resources = session.traffic.resources()
     failed = [each.url for each in resources if each.type == "frame" and each.error]
@@ -155,14 +160,18 @@ def _take(session: Session, options: RenderOptions) -> Shot:
     tiles = []
     for top in range(0, height, step):
         session.connection.allow(allowance)
-        tiles.append(session.screenshot(Box(0, top, width, min(step, height - top))))
+        tiles.append(session.screenshot(Box(0, top, width, min(step, height - top)), reading.left))
+    document = session.traffic.document
     return Shot(
+        url=(document and urls.canonical(document.url.partition("#")[0])) or url,
         png=images.stack(tiles),
-        cut=(width, height) != (reading.width, reading.height),
+        cut=(width, height) != (reading.width, reading.height)
+        or (reading.vertical and reading.left > 0),
         title=shorten(reading.title, MAX_TITLE),
         text=reading.text,
         links=urls.canonical_links(reading.links),
         masks=reading.masks,
+        widgets=reading.widgets,
         resources=resources,
         browser=session.version,
     )

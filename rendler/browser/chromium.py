@@ -42,7 +42,7 @@ _FLAGS = (
     "--disable-partial-raster",
     "--disable-checker-imaging",
     "--lang=en-US",
-    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,"
+    "--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,"
     "primaryPointerType=4,availablePointerTypes=4",
 )
 # Chromium reads commands from descriptor 3 and answers on 4.
@@ -88,6 +88,8 @@ class Chromium(Session):
         self._session = call("Target.attachToTarget", attach)["sessionId"]
         size = {"width": viewport.width, "height": viewport.height}
         self._send("Page.enable")
+        # A made-up pointer rests in the corner, and would hover over whatever lies there.
+        self._send("Input.setIgnoreInputEvents", {"ignore": True})
         self._send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
         self._send("Page.addScriptToEvaluateOnNewDocument", {"source": script("watch.js")})
         self._call(
@@ -121,8 +123,8 @@ class Chromium(Session):
             raise CommandError(answer["result"].get("description", "").partition("\n")[0])
         return str(answer["result"].get("value"))
 
-    def screenshot(self, area: Box) -> bytes:
-        clip = {**area._asdict(), "scale": 1}
+    def screenshot(self, area: Box, left: int) -> bytes:
+        clip = {**area._asdict(), "x": area.x + left, "scale": 1}
         params = {"clip": clip, "captureBeyondViewport": True, "optimizeForSpeed": True}
         return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
 

@@ -79,7 +79,7 @@ class Firefox(Session):
             raise CommandError(answer["exceptionDetails"]["text"])
         return str(answer["result"].get("value"))
 
-    def screenshot(self, area: Box) -> bytes:
+    def screenshot(self, area: Box, left: int) -> bytes:
         clip = {"type": "box", **area._asdict()}
         params = {"context": self._tab, "origin": "document", "clip": clip}
         shot = self.connection.call("browsingContext.captureScreenshot", params)
@@ -103,6 +103,8 @@ class Firefox(Session):
 
     def _type_of(self, params: Json) -> str:
         request = params["request"]
+        if request.get("destination") in ("embed", "object"):
+            return "other"
         if params["navigation"]:
             return "document" if params["context"] == self._tab else "frame"
         if request.get("initiatorType") in ("fetch", "xmlhttprequest"):

@@ -5,12 +5,16 @@
   const links = [];
   const offScreen = [];
   const masked = new Map(); // each element, with the frames that it lies in
+  const widgets = new Map();
   const failedUrls = new Set(failed);
   // Their children are fallbacks or data, and are not painted.
   const OPAQUE = new Set([
     "audio", "canvas", "desc", "embed", "metadata", "noscript", "object", "script", "style",
     "title", "video",
   ]);
+  const WIDGETS = `audio, video, meter, progress, iframe[src*=".pdf" i], embed[src*=".pdf" i],
+    object[data*=".pdf" i], [type="application/pdf" i]:is(embed, object),
+    input:is([type=color], [type=file], [type=range])`;
 
   const force = (element, property, value) =>
     element.style?.setProperty(property, value, "important");
@@ -35,6 +39,10 @@
     }
     for (const image of root.querySelectorAll("img")) {
       if (image.complete && !image.naturalWidth && (image.currentSrc || image.src)) mend(image);
+    }
+    for (const svg of root.querySelectorAll("svg")) {
+      svg.pauseAnimations?.();
+      svg.setCurrentTime?.(0);
     }
     if (root.activeElement) force(root.activeElement, "caret-color", "transparent");
     for (const animation of root.getAnimations()) {
@@ -79,6 +87,7 @@
     for (const selector of mask) {
       for (const element of root.querySelectorAll(selector)) masked.set(element, frames);
     }
+    for (const element of root.querySelectorAll(WIDGETS)) widgets.set(element, frames);
     for (const link of root.querySelectorAll("a[href], area[href]")) {
       if (typeof link.href === "string") links.push(link.href.replace(/#(?![/!]).*/, ""));
     }
@@ -166,14 +175,31 @@
     .map((element) => (element ? styleOf(element).overflowX : "visible"))
     .find((value) => value !== "visible");
   const scrollsSideways = overflow !== "hidden" && overflow !== "clip";
-  const boxes = [...masked].map(([element, frames]) => boxOf(element, frames));
+  // A page that is read from the right overflows to the left, where Firefox takes no pictures.
+  scrollTo({ left: -page.scrollWidth, behavior: "instant" });
+  const left = Math.round(-scrollX);
+  scrollTo({ left: 0, behavior: "instant" });
+  const boxesOf = (elements) =>
+    [...elements]
+      .map(([element, frames]) => boxOf(element, frames))
+      .filter(([, , width, height]) => width > 0 && height > 0);
   const reading = {
     title: document.title,
-    width: scrollsSideways ? Math.max(page.scrollWidth, innerWidth) : innerWidth,
+    left,
+    width: scrollsSideways && !left ? Math.max(page.scrollWidth, innerWidth) : innerWidth,
     height: Math.max(page.scrollHeight, innerHeight),
     text,
     links: [...new Set(links)],
-    masks: boxes.filter(([, , width, height]) => width > 0 && height > 0),
+    masks: boxesOf(masked),
+    widgets: boxesOf(widgets),
+    vertical: styleOf(document.body ?? page).writingMode !== "horizontal-tb",
   };
+  // Firefox takes pictures of the root element only, which in quirks mode can be the smaller.
+  const { documentElement: top } = document;
+  if (top.scrollHeight < reading.height || top.scrollWidth < reading.width) {
+    const rest = Math.ceil(reading.height - top.getBoundingClientRect().height);
+    top.appendChild(document.createElement("rendler-spacer")).style.cssText =
+      `all: initial; display: block; width: ${reading.width}px; height: ${Math.max(rest, 1)}px`;
+  }
   return JSON.stringify(reading, (_, value) => value?.toWellFormed?.() ?? value);
 }

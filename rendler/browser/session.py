@@ -74,5 +74,8 @@ class Session(ABC):
         """
 
     @abstractmethod
-    def screenshot(self, area: Box) -> bytes:
-        """A PNG of a part of the document, of at most `max_shot_pixels`."""
+    def screenshot(self, area: Box, left: int) -> bytes:
+        """A PNG of a part of the document, of at most `max_shot_pixels`.
+
+        `area` counts from the first screen's corner, and the page goes on `left` pixels before it.
+        """

@@ -10,6 +10,8 @@ from rendler.model import Resource
 # What the page's look depends on directly. The other types are fetch, media and other.
 VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 _POLL_AFTER = 3
+# Streams have no end, and none is reported for what a browser hands to its PDF viewer.
+_NO_END = ("text/event-stream", "multipart/x-mixed-replace", "application/pdf")
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Traffic:
         if exchange := self._open.get(key):
             exchange.error = self._explain(exchange.url) if status == 502 else None
             exchange.status = None if exchange.error else status
-            if media_type.startswith(("text/event-stream", "multipart/x-mixed-replace")):
+            if media_type.startswith(_NO_END):
                 self.ended(key)
 
     def ended(self, key: str, error: str | None = None) -> None:

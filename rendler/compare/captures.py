@@ -26,10 +26,10 @@ def compare_captures(
     if reference.image != subject.image:
         before, after = Picture(read(reference.image)), Picture(read(subject.image))
         masks = reference.masks + subject.masks
+        masks += () if exact else reference.widgets + subject.widgets
         screenshot, findings = compare_screenshots(before, after, masks, exact=exact)
-    # A failure that changed no pixel did no damage.
-    if findings or (screenshot < 1 and not exact):
-        findings += resource_findings(reference.resources, subject.resources, mirror)
+    damaged = bool(findings) or (screenshot < 1 and not exact)
+    findings += resource_findings(reference, subject, mirror, damaged=damaged)
     old, new = read(reference.text).decode(), read(subject.text).decode()
     findings += text_findings(old, new)
 

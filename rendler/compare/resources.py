@@ -2,22 +2,33 @@
 
 from collections.abc import Iterable
 
+from rendler import urls
 from rendler.browser.traffic import VISIBLE_TYPES
-from rendler.model import Finding, Resource
+from rendler.model import Capture, Finding, Resource
 from rendler.scope import Mirror
 from rendler.wording import http_status
 
+_CODE = ("script", "stylesheet")
+
 
 def resource_findings(
-    reference: Iterable[Resource], subject: Iterable[Resource], mirror: Mirror
+    reference: Capture, subject: Capture, mirror: Mirror, *, damaged: bool
 ) -> list[Finding]:
-    """The visible resources that fail on one side only."""
-    before, after = _failures(reference, mirror), _failures(subject, mirror)
+    """The visible resources that fail on one side only.
+
+    Where the pictures show no damage, only the subject's own code counts: a lost bundle breaks a
+    page that looks fine, and a lost tracker does not.
+    """
+    before, after = _failures(reference.resources, mirror), _failures(subject.resources, mirror)
+    lost = [each for key, each in after.items() if key not in before]
+    regained = [each for key, each in before.items() if key not in after and damaged]
+    own_host = urls.host(subject.redirect or subject.url)
+    if not damaged:
+        lost = [each for each in lost if each.type in _CODE and urls.host(each.url) == own_host]
     return [
         Finding("resource", f"The {each.type} {each.url} fails{where}: {failure(each)}.")
-        for failures, others, where in ((after, before, ""), (before, after, " in the reference"))
-        for key, each in failures.items()
-        if key not in others
+        for resources, where in ((lost, ""), (regained, " in the reference"))
+        for each in resources
     ]
 
 

@@ -43,6 +43,7 @@ def _line(record: PageRecord, plan: Plan) -> _Json:
 def _capture(capture: Capture) -> _Json:
     return {
         "view": capture.view,
+        "redirect": capture.redirect,
         "browser": capture.browser or None,
         "image": capture.image,
         "thumbnail": capture.thumbnail,

@@ -21,6 +21,7 @@ _MAX_REFERRERS = 8
 class Entry:
     id: int
     url: str
+    paired_with: str | None  # the reference, where a list of pairs names it
     depth: int
     verdict: Verdict
     title: str
@@ -85,12 +86,14 @@ def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
     if worst:
         labels = [worst.subject, worst.reference]
         if worst.findings:
-            where = f"{worst.subject}: " if len(record.comparisons) > 1 else ""
+            is_obvious = len(record.comparisons) == 1 and Side.REFERENCE in plan.sides
+            where = "" if is_obvious else f"{worst.subject}: "
             why = where + worst.findings[0].message
     thumbnails = (record.captures[label].thumbnail for label in labels if label in record.captures)
     return Entry(
         id=record.page.id,
         url=record.page.url,
+        paired_with=None if plan.scope.mirror.bases else record.page.reference_url,
         depth=record.page.depth,
         verdict=verdict,
         title=record.title(plan.views) if record.captures else "",

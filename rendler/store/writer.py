@@ -42,7 +42,6 @@ class RunWriter(Run):
         except BlockingIOError:
             os.close(self._lock)
             raise InputError(f"Another rendler is still working on {folder}.") from None
-        self.blobs.remove_drafts()
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 
     @classmethod
@@ -70,6 +69,7 @@ class RunWriter(Run):
         # As a single file, the database can be copied alone and read on a read-only disk.
         with contextlib.suppress(sqlite3.OperationalError):
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+        self.blobs.remove_drafts()
         super().close()
         os.close(self._lock)
 
@@ -111,10 +111,25 @@ class RunWriter(Run):
                 (_now(), self._analysis),
             )
 
+    def forget_errors(self) -> None:
+        """Make the pages that ended in an error unfinished again."""
+        errors = "SELECT page FROM outcomes WHERE analysis = ?1 AND verdict = 'error'"
+        with self.transaction():
+            self._db.execute(
+                f"UPDATE analyses SET finished = NULL WHERE id = ?1 AND EXISTS ({errors})",
+                (self._analysis,),
+            )
+            where = f"WHERE analysis = ?1 AND page IN ({errors})"
+            self._release(self._select(f"image, text FROM captures {where}"))
+            for table in ("crawls", "captures", "comparisons", "outcomes"):
+                self._db.execute(f"DELETE FROM {table} {where}", (self._analysis,))
+
+    def _release(self, rows: Iterable[Iterable[str | None]]) -> None:
+        self._released.update(name for row in rows for name in row if name)
+
     def _keep_thumbnails_only(self, page_id: int) -> None:
         where = "WHERE analysis = ? AND page = ?"
-        for blobs in self._select(f"image, text FROM captures {where}", page_id):
-            self._released.update(filter(None, blobs))
+        self._release(self._select(f"image, text FROM captures {where}", page_id))
         self._db.execute(
             f"UPDATE captures SET capture = json_remove(capture, '$.image', '$.text') {where}",
             (self._analysis, page_id),

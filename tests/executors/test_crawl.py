@@ -170,3 +170,23 @@ def test_nothing_is_fetched_while_robots_txt_is_unreachable(crawl, site):
     with pytest.raises(PageError, match="--ignore-robots"):
         crawl(page())
     assert site.paths() == ["/robots.txt"]
+
+
+@pytest.mark.parametrize(
+    ("head", "end"),
+    [
+        ("<meta http-equiv=Refresh content=\"0; URL='/end'\">", "/end"),
+        ('<meta http-equiv="refresh" content="30; url=/end">', None),
+        ('<meta http-equiv="refresh" content="1">', None),
+        ('<noscript><meta http-equiv="refresh" content="0;/end"></noscript>', None),
+    ],
+)
+def test_a_prompt_meta_refresh_is_a_redirect(crawl, site, head, end):
+    site.routes["/end"] = page()
+    assert crawl(page(head=head)).redirect == (end and site.url + end)
+
+
+def test_links_are_those_that_a_browser_would_follow(crawl, site):
+    markup = '<template><a href="{{url}}">a</a></template><a href="é?q=é">b</a>'
+    result = crawl(Answer(markup.encode("latin-1"), type="text/html; charset=latin-1"))
+    assert result.links == (f"{site.url}/%C3%A9?q=%E9",)

@@ -107,6 +107,8 @@ class World:
         if isinstance(task, RenderTask):
             links = tuple(self.scripted.get(task.url, ()))
             fields = {"url": task.url, "view": task.view.label, "links": links, "image_url": None}
+            entry = self.web.get(task.url)
+            fields["redirect"] = entry.get("redirect") if isinstance(entry, dict) else None
             return RenderResult(task_id=task.task_id, **fields)
         views = {"reference": task.reference.view, "subject": task.subject.view}
         return CompareResult(task_id=task.task_id, verdict=Verdict.MATCH, **views)

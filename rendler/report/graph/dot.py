@@ -9,7 +9,7 @@ from urllib.parse import quote
 import graphviz
 
 from rendler import urls
-from rendler.model import Side, worst
+from rendler.model import Side, Verdict, worst
 from rendler.report.graph import labels
 from rendler.report.graph.layout import Layout, Place, Point, lay_out
 from rendler.report.graph.tree import Card, build_forest
@@ -75,7 +75,9 @@ def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label
     if card.entry is None:
         return labels.fold_label(card.folded, 1)
     scale = problem_scale if card.entry.verdict.is_problem else 1
-    return labels.page_label(card.entry, overview.name(card.entry.url), scale)
+    # Where nothing is compared, the one reason for that need not stand on every card.
+    explained = card.entry.verdict is not Verdict.UNCHECKED or bool(overview.plan.pairs())
+    return labels.page_label(card.entry, overview.name(card.entry.url), scale, explained=explained)
 
 
 def _title(overview: Overview) -> str:
@@ -93,6 +95,8 @@ def _explanation(overview: Overview) -> Iterator[str]:
     if Side.REFERENCE in plan.sides:
         first = next(iter(plan.scope.mirror.bases), ("", "the first of each pair"))[1]
         yield f"Seen in {views}, against {'an earlier run' if plan.earlier_run else first}."
+    elif plan.pairs():
+        yield f"Seen in {views}. Cards show the differences from {plan.views[0].browser.label}."
     else:
         yield f"Seen in {views}."
     yield (

@@ -1,12 +1,14 @@
 """The cards and the legend, as Graphviz's HTML-like labels."""
 
+import bisect
 import html
+import itertools
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from rendler.model import Scores, Verdict, worst
 from rendler.report.overview import Entry
@@ -14,7 +16,6 @@ from rendler.wording import count, percent, printable
 
 INK, FAINT_INK, LINK, FAINT_LINK = "#1f2933", "#616e7c", "#7b8794", "#c3cad2"
 _WIDTH, _PICTURE_HEIGHT, _LEADING, _BORDER = 200, 125, 5, 4
-_CHARACTER_WIDTH = 0.56  # of the font's size, for ordinary text
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,14 @@ class Label:
     height: float
 
 
-def page_label(entry: Entry, name: str, scale: float) -> Label:
+def page_label(entry: Entry, name: str, scale: float, *, explained: bool) -> Label:
     lines = [
         _bold(entry.title or name.rstrip("/").rpartition("/")[2] or name),
         _Line(name, tail=True),
     ]
     lines.append(_Line(_scores(entry.verdict, entry.scores)))
-    if entry.verdict not in (Verdict.MATCH, Verdict.UNCHECKED) or entry.scores.text is not None:
-        wrapped = textwrap.wrap(printable(entry.why), 36, max_lines=3, placeholder="…")
+    if explained:
+        wrapped = textwrap.wrap(printable(entry.why), 38, max_lines=4, placeholder="…")
         lines += map(_Line, wrapped)
     if entry.failed_resources:
         lines.append(_bold(f"{count(entry.failed_resources, 'resource')} failed to load", 10))
@@ -113,12 +114,22 @@ class _Line:
 
     def fitted(self, width: float) -> str:
         text = printable(self.text)[-500:] if self.tail else printable(self.text)[:500]
-        room = int(width / (self.size * _CHARACTER_WIDTH * (1 if self.bold else 0.9)))
-        if cell_len(text) <= room:
+        characters = text[::-1] if self.tail else text
+        room = width / self.size / (1.08 if self.bold else 1)
+        ends = list(itertools.accumulate(map(_ems, characters)))
+        if not ends or ends[-1] <= room:
             return text
-        if self.tail:
-            return "…" + set_cell_size(text[::-1], room - 1)[::-1]
-        return set_cell_size(text, room - 1).rstrip() + "…"
+        kept = characters[: bisect.bisect(ends, room - _ems("…"))].rstrip() + "…"
+        return kept[::-1] if self.tail else kept
+
+
+def _ems(character: str) -> float:
+    """About how wide it is. Graphviz lets text run out of a cell, and tells no sizes."""
+    if character in " !'(),-./:;I[]fijlrt|":
+        return 0.32
+    if character in "@%MWmw…—" or cell_len(character) > 1:
+        return 1.0
+    return 0.74 if character.isupper() else 0.57
 
 
 def _bold(text: str, size: float = 13) -> _Line:

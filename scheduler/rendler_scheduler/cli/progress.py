@@ -26,7 +26,15 @@ _PACE_PAGES = 200  # the time left goes by this many of the latest pages
 def show_progress(run: Run) -> Iterator[Observer]:
     console = Console(stderr=True, soft_wrap=True)
     views = ", ".join(view.label for view in run.plan.subject_views)
-    console.print(Text(printable(f"Rendering in {views}. The run goes to {run.folder}")))
+    scope = run.plan.scope
+    what = f"Crawling under {', '.join(scope.folders)}" if scope.folders else "Checking a list"
+    what = (
+        f"Crawling what matches {', '.join(scope.include)}"
+        if scope.include and scope.folders
+        else what
+    )
+    for line in (what, f"Rendering in {views}", f"Writing to {run.folder}"):
+        console.print(Text(printable(line), "dim"))
     if not sys.stderr.isatty() or console.is_dumb_terminal:
         yield _Progress(console, None)
         return

@@ -8,19 +8,21 @@ from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.options import workers_option
 
 _EXAMPLES = """\b
-Example:
-  rendler resume rendler-runs/2026-05-04-093000"""
+Examples:
+  rendler resume rendler-runs/2026-05-04-093000
+  rendler resume rendler-runs/2026-05-04-093000 --retry-errors"""
 
 
 @click.command(epilog=_EXAMPLES)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--retry-errors", is_flag=True, help="Also try again the pages that ended in error.")
 @workers_option
 @config_option
-def resume(folder: Path, workers: int | None) -> int:
+def resume(folder: Path, workers: int | None, retry_errors: bool) -> int:
     """Finish an interrupted run.
 
     It goes on with the options that it was started with, and redoes nothing that is finished.
     """
     from rendler_scheduler.cli import running
 
-    return running.resume(folder, workers)
+    return running.resume(folder, workers, retry_errors=retry_errors)

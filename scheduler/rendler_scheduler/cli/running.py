@@ -42,20 +42,24 @@ def start(out: Path | None, workers: int | None, **options: Any) -> int:
         return _complete(run, workers, beginning.probes)
 
 
-def resume(folder: Path, workers: int | None) -> int:
+def resume(folder: Path, workers: int | None, *, retry_errors: bool) -> int:
     with naming_a_full_disk(folder):
         run = RunWriter(folder)
     with run:
-        if not run.is_finished:
+        if run.is_finished and not retry_errors:
+            click.echo("The run is finished already.", err=True)
+        else:
             check_installed(run.plan.views)
             for source in filter(None, [*run.plan.folders.values(), run.plan.earlier_run]):
                 if not Path(source).is_dir():
                     raise InputError(f"The run reads from {source}, which is no longer there.")
+        if retry_errors:
+            run.forget_errors()
         return _complete(run, workers, ())
 
 
 def _complete(run: RunWriter, workers: int | None, probes: Sequence[Probe]) -> int:
-    began = time.monotonic()
+    began = None if run.is_finished else time.monotonic()
     again = f"rendler resume {shlex.quote(str(run.folder))}"
     try:
         try:
@@ -100,7 +104,7 @@ def _noting_signals() -> Iterator[list[int]]:
             signal.signal(each, handler)
 
 
-def _report(run: RunWriter, began: float) -> None:
+def _report(run: RunWriter, began: float | None) -> None:
     """The files come first, so that a closed pipe on standard output costs none of them."""
     lines, picture = run.folder / "result.jsonl", run.folder / "result.pdf"
     undrawn = None
@@ -113,6 +117,6 @@ def _report(run: RunWriter, began: float) -> None:
             graph.write(picture)
         except RendlerError as error:  # The verdicts stand without their picture.
             undrawn = f"not drawn. {error} Then: rendler graph {shlex.quote(str(run.folder))}"
-    print_summary(run, overview, time.monotonic() - began)
+    print_summary(run, overview, began and time.monotonic() - began)
     click.echo(f"Results: {printable(str(lines))}")
     click.echo(f"Graph:   {printable(undrawn or str(picture))}")

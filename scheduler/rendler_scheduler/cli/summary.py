@@ -33,11 +33,12 @@ def tally(verdicts: Counter[Verdict]) -> Text:
     )
 
 
-def print_summary(run: Run, overview: Overview, seconds: float) -> None:
+def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
     console = Console(soft_wrap=True)
     done, known = len(overview.entries), run.page_count()
     pages = count(done, "page") if done == known else f"{done:,} of {count(known, 'page')}"
-    headline = Text(f"{pages} in {duration(seconds)}{': ' * bool(done)}", "bold")
+    took = f" in {duration(seconds)}" if seconds else ""
+    headline = Text(f"{pages}{took}{': ' * bool(done)}", "bold")
     sections = [
         [Text() + headline + tally(overview.verdicts), *_cuts(run)],
         _section("Worst pages", _worst_pages(overview)),
@@ -65,7 +66,8 @@ def _worst_pages(overview: Overview) -> Iterator[Text]:
     for verdict in (Verdict.DIFFER, Verdict.ERROR):
         entries = [entry for entry in problems if entry.verdict is verdict]
         for entry in entries[:_PAGES_PER_VERDICT]:
-            name = (printable(overview.name(entry.url)), "bold")
+            versus = f" against {overview.name(entry.paired_with)}" if entry.paired_with else ""
+            name = (printable(overview.name(entry.url) + versus), "bold")
             note = (printable(_note(entry, overview)), "dim")
             yield Text.assemble((f"{verdict:<6}", STYLES[verdict]), "  ", name, "  ", note)
             yield Text(f"        {printable(entry.why)}")

@@ -30,7 +30,9 @@ def without_rendering(record: PageRecord) -> Outcome | None:
         return None
     if subject.found in _LACKING and reference and reference.found is Found.PAGE:
         return None
-    return Outcome(_NO_PAGE[subject.found], subject.reason)
+    is_beyond = subject.redirect and subject.redirect not in (subject.reason or "")
+    detour = f"It redirects to {subject.redirect}. " if is_beyond else ""
+    return Outcome(_NO_PAGE[subject.found], f"{detour}{subject.reason}")
 
 
 def without_comparing(
@@ -56,14 +58,21 @@ def without_comparing(
     if before.found is Found.UNKNOWN:
         return comparison(Verdict.UNCHECKED, f"There is no reference: {before.reason}")
     if before.found in _LACKING:
-        finding = Finding("new-page", f"The reference has no such page. {before.reason}")
+        finding = Finding("new-page", f"This page is new. On the reference: {before.reason}")
         return comparison(Verdict.DIFFER, None, finding)
     if after.found in _LACKING:
-        finding = Finding("missing-page", f"Only the reference has this page. {after.reason}")
+        finding = Finding("missing-page", f"This page is gone. On the subject: {after.reason}")
         return comparison(Verdict.DIFFER, None, finding)
-    end = after.redirect or after.url
-    if before.url != after.url and end == (before.redirect or before.url) and not plan.earlier_run:
-        return comparison(Verdict.UNCHECKED, f"Both sides lead to {end}, so they are one page.")
+    # Scripts redirect too, which only the browsers saw.
+    old, new = (
+        record.captures[view.label].redirect or crawl.url
+        for view, crawl in zip(views, (before, after), strict=True)
+    )
+    if before.url != after.url and old == new and not plan.earlier_run:
+        return comparison(Verdict.UNCHECKED, f"Both sides lead to {new}, so they are one page.")
+    has_left = not (record.page.listed or plan.scope.contains(old) or plan.scope.contains(new))
+    if has_left and new not in (after.url, after.redirect):
+        return comparison(Verdict.SKIPPED, f"It redirects to {new}, which is out of scope.")
     return None
 
 

@@ -52,6 +52,9 @@ def plan_run(options: RunOptions) -> Start:
         mirror = Mirror()
         if earlier:
             mirror = references.recorded_mirror(earlier, seeds, listed)
+            # If a seed now leads elsewhere, say to a login, the pages that it led to are missed.
+            former = map(mirror.to_subject, earlier.plan.seeds)
+            seeds += tuple(url for url in former if url in reached and url not in seeds)
         elif options.against:
             mirror = references.live_mirror(sites, options.against, reached, listed)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import time
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -15,18 +16,9 @@ from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
 from rendler_scheduler.core.events import Probe
 
-_FILE_SUFFIXES = (
-    ".html",
-    ".htm",
-    ".xhtml",
-    ".txt",
-    ".csv",
-    ".tsv",
-    ".xml",
-    ".wacz",
-    ".warc",
-    ".gz",
-)
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+# A name that ends so is taken for a file that is missing, and not for a host.
+_FILE_SUFFIXES = (*_HTML_SUFFIXES, ".txt", ".csv", ".tsv", ".xml", ".wacz", ".warc", ".gz")
 
 
 class Sites:
@@ -92,13 +84,30 @@ class Sites:
             return crawler.run(task)
 
     def _mount(self, path: Path, host: str) -> str:
-        if path.is_file() and path.suffix.lower() not in _FILE_SUFFIXES[:3]:
+        if path.is_file() and not _is_html(path):
             raise InputError(f"{path} is not an HTML file. For a list of URLs, use --urls.")
-        folder = str((path if path.is_dir() else path.parent).resolve())
-        if self.folders.get(host, folder) != folder:
+        if path.is_dir() and not any(map(_is_html, path.rglob("*"))):
+            raise InputError(f"{path} holds no HTML files.")
+        path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+        root = _site_root(path)
+        if self.folders.get(host, str(root)) != str(root):
             host = f"{len(self.folders) + 1}.{host}"
-        self.folders[host] = folder
-        file = "" if path.is_dir() else quote(os.fsencode(path.name), safe="!$&'()*+,;=@")
-        url = urls.canonical(f"http://{host}/{file}")
+        self.folders[host] = str(root)
+        inside = "/".join(path.relative_to(root).parts + ("",) * path.is_dir())
+        escaped = quote(os.fsencode(inside), safe="/!$&'()*+,;=@:")
+        url = urls.canonical(f"http://{host}/{escaped}")
         assert url
         return url
+
+
+def _is_html(path: Path) -> bool:
+    return path.suffix.lower() in _HTML_SUFFIXES
+
+
+def _site_root(path: Path) -> Path:
+    """The folder to serve: one further up if the page reaches up to it and it has an index."""
+    root, page = (path, path / "index.html") if path.is_dir() else (path.parent, path)
+    climbs = re.findall(rb"""=["']?((?:\.\./)+)""", page.read_bytes() if page.is_file() else b"")
+    levels = max(map(len, climbs), default=0) // len("../")
+    above = (each for each in reversed(root.parents[:levels]) if (each / "index.html").is_file())
+    return next(above, root)

@@ -169,3 +169,31 @@ def test_what_the_browser_skips_off_screen_is_painted(shoot):
         <div style="content-visibility:auto">
         <div style="height:500px;background:red"></div></div>"""
     assert opened(shoot(page(body, head=BARE)).png).getpixel((9, 5499)) == (255, 0, 0)
+
+
+def test_nothing_is_hovered(shoot, site):
+    head = BARE + "<style>div { height: 50px } div:hover { background: red }</style>"
+    site.routes["/end"] = page("<div></div>", head=head)
+    for markup in (site.routes["/end"], page('<script>location = "/end"</script>')):
+        assert opened(shoot(markup, delay=0.3).png).getpixel((9, 9)) == (255, 255, 255)
+
+
+@pytest.mark.parametrize(
+    ("markup", "height"),
+    [
+        ("", 800),
+        ("short", 800),
+        ('<div style="height:2000px"></div>', 2016),
+        ('<div style="position:absolute;top:2000px;height:9px;width:9px"></div>', 2009),
+    ],
+)
+def test_a_page_without_a_doctype_is_whole(shoot, markup, height):
+    assert opened(shoot(markup).png).size == (1280, height)
+
+
+def test_a_right_to_left_page_is_taken_from_its_first_screen(shoot):
+    markup = f"""<!doctype html><html dir="rtl">{BARE}<a style="position:absolute;left:-999px">a</a>
+        <div style="height:2000px;border-left:9px solid red;border-right:9px solid blue"></div>"""
+    image = opened(shoot(markup).png)
+    assert image.size == (1280, 2000)
+    assert [image.getpixel((x, 1999)) for x in (0, 1279)] == [(255, 0, 0), (0, 0, 255)]

@@ -1,5 +1,6 @@
 """When a page is taken."""
 
+import io
 import itertools
 import time
 
@@ -94,3 +95,13 @@ def test_dialogs_do_not_block(shoot):
 def test_delay_waits_longer(shoot):
     markup = page("<script>setTimeout(() => document.body.append('late'), 2500)</script>")
     assert shoot(markup, delay=3).text == "late"
+
+
+def test_moving_pictures_are_stilled(shoot, site):
+    first, *rest = (Image.new("RGB", (50, 50), colour) for colour in ("red", "blue", "lime"))
+    first.save(gif := io.BytesIO(), "gif", save_all=True, append_images=rest, duration=50)
+    site.routes["/a.gif"] = Answer(gif.getvalue(), type="image/gif")
+    body = """<img src="/a.gif"><svg><rect width="50" height="50" fill="red">
+        <animate attributeName="x" from="0" to="99" dur="1s" fill="freeze"/></rect></svg>"""
+    image = opened(shoot(page(body, head=BARE), delay=0.5).png)
+    assert image.getpixel((2, 25)) == image.getpixel((2, 75)) == (255, 0, 0)

@@ -73,6 +73,7 @@ def test_a_resource_counts_where_it_fails_on_one_side_and_does_damage(compare):
     assert kinds(loaded("old", 200), loaded("new", 404) | damage) == ["resource", "appearance"]
     assert kinds(loaded("old", 404), loaded("new", 404) | damage) == ["appearance"]
     assert kinds(loaded("old", 200), loaded("new", 404)) == []
+    assert kinds(loaded("old", 200), loaded("a", 404)) == ["resource"], "the page's own host"
 
 
 def test_a_cut_page_is_never_a_match(compare):

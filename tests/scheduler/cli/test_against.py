@@ -130,3 +130,19 @@ def test_two_folders_with_keep_problems(rendler):
     run = rendler.folder / "run"
     assert {str(path.relative_to(run)) for path in run.glob("blobs/*/*")} == named - {None}
     assert "--keep problems" in rendler.refusal("run", "new", "--against", "run")
+
+
+def test_a_subject_that_forwards_by_script_does_not_pass_as_itself(rendler, site, other_site):
+    other_site.routes["/"] = page("production")
+    site.routes["/"] = page(f'<script>location = "{other_site.url}"</script>')
+    lines = rendler.run(site.url, "--against", other_site.url, "--check", status=1)
+    assert verdicts(lines) == {"/": "unchecked"}
+    assert "Both sides lead to" in rendler.printed.stdout
+
+
+def test_a_site_that_now_leads_to_a_login_has_lost_its_pages(rendler, site):
+    publish(site, "/", {"": page(links=["a"]), "a": page()})
+    rendler.run(site.url, "--browser", "chromium", out="old")
+    publish(site, "/", {"": redirect("/login"), "a": redirect("/login"), "login": page("who?")})
+    lines = rendler.run(site.url, "--against", "old")
+    assert verdicts(lines) == dict.fromkeys(["/login", "/", "/a"], "differ")

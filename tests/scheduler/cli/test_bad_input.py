@@ -12,6 +12,7 @@ URL = "http://127.0.0.1:9/"
         (["run", "ftp://a.test/"], "neither an http(s) URL nor a file"),
         (["run", "missing.html"], "neither an http(s) URL nor a file"),
         (["run", "./\x1b[2J\nx"], "“./ [2J x”"),
+        (["run", "."], "holds no HTML files"),
         (["run", "notes.txt"], "use --urls"),
         (["run", "http://me:secret@a.test/"], "password"),
         (["run", "--urls", "missing.txt"], "missing.txt cannot be read: No such file"),

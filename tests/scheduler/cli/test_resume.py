@@ -95,3 +95,14 @@ def test_a_disk_that_takes_no_more_stops_the_run_and_blames_no_page(rendler, sit
     site.routes["/noise"] = Answer(png(noise), type="image/png")
     rendler("resume", "run")
     assert [line["verdict"] for line in rendler.lines()] == ["unchecked"] * 2
+
+
+def test_errors_can_be_tried_again_after_an_outage(rendler, site):
+    site.routes |= {"/": page(links=["a"]), "/a": Answer(status=403), "/b": page()}
+    assert rendler.run(site.url, "--browser", "chromium")["/a"]["verdict"] == "error"
+    site.routes["/a"] = page(links=["b"])
+    site.visits.clear()
+    assert "finished already" in rendler("resume", "run").stderr
+    rendler("resume", "run", "--retry-errors")
+    assert [line["verdict"] for line in rendler.lines()] == ["unchecked"] * 3
+    assert "/" not in site.paths()

@@ -1,9 +1,11 @@
+import io
 import itertools
 import os
 import pty
 import subprocess
 
 import pypdf
+from PIL import Image
 
 from tests.support.command import ROOT, verdicts
 from tests.support.pictures import opened
@@ -166,3 +168,28 @@ def test_a_seed_that_stumbles_and_then_asks_for_a_pause_gets_it(rendler, site):
     assert verdicts(rendler.run(site.url, *ONE)) == {"/": "unchecked"}
     times = [visit.time for visit in site.visits if visit.path == "/"]
     assert times[2] - times[1] >= 2
+
+
+def test_what_browsers_draw_their_own_way_is_no_fault(rendler, site, other_site):
+    pdf = io.BytesIO()
+    Image.new("RGB", (99, 99), "red").save(pdf, "pdf")
+    other_site.routes["/"] = page("elsewhere")
+    site.routes |= {
+        "/": page("<video controls></video><audio controls></audio>", links=["pdf", "away"]),
+        "/pdf": page('<embed src="a.pdf" width="600" height="400"><iframe src="a.pdf"></iframe>'),
+        "/a.pdf": Answer(pdf.getvalue(), type="application/pdf"),
+        "/away": page(f'<script>location = "{other_site.url}"</script>'),
+    }
+    assert verdicts(rendler.run(site.url)) == {"/": "match", "/pdf": "match", "/away": "skipped"}
+
+
+def test_a_file_in_a_subfolder_keeps_what_lies_above_it(rendler):
+    (rendler.folder / "site/docs").mkdir(parents=True)
+    (rendler.folder / "site/index.html").write_text(page())
+    (rendler.folder / "site/a.js").write_text("")
+    (rendler.folder / "site/docs/a b.html").write_text(
+        page('<script src="../a.js"></script>', links=["../"])
+    )
+    (line,) = rendler.run("site/docs/a b.html", *ONE).values()
+    assert line["url"] == "http://rendler.localhost/docs/a%20b.html"
+    assert [each["status"] for each in line["captures"][0]["resources"]] == [200, 200]
