@@ -6,6 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from PIL import Image
+
+from rendler.images import THUMBNAIL_SIZE
 from rendler.report.graph.draw import Graph
 from rendler.report.overview import Overview
 from rendler.store.run import Run
@@ -13,10 +16,14 @@ from tests.support.runs import make_run
 
 
 def seconds_to_draw(folder: Path, pages: int) -> float:
-    """On a made-up site whose early pages have the most children, with 1% broken."""
+    """On a made-up site with 1% of its pages broken, and a menu of 30 links on each."""
     chance = random.Random(pages)
     parents = [None, *(int(number * chance.random() ** 2 / 10) for number in range(1, pages))]
-    make_run(folder, parents, broken=set(chance.sample(range(pages), pages // 100)))
+    broken = set(chance.sample(range(pages), pages // 100))
+    # Noise, so that no two cards share a picture and none compresses better than a real page's.
+    noise = (Image.frombytes("RGB", (80, 50), chance.randbytes(12_000)) for _ in range(997))
+    pictures = (each.resize(THUMBNAIL_SIZE) for each in noise)
+    make_run(folder, parents, broken, menu=30, pictures=pictures)
     began = time.monotonic()
     with Run(folder) as run:
         Graph(run, Overview(run)).write(folder / "result.pdf")

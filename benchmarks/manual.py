@@ -2,8 +2,7 @@
 
     python benchmarks/manual.py OUT [options of rendler run]
 
-The manual names outside hosts, so run this where there is only loopback:
-    sudo unshare --net sh -c 'ip link set lo up; .venv/bin/python benchmarks/manual.py /tmp/run'
+The manual names outside hosts, so run it where there is only loopback: see docs/performance.md.
 """
 
 import contextlib
@@ -49,7 +48,6 @@ def main(out: str, *options: str) -> None:
     server = Server(("127.0.0.1", 0), functools.partial(QuietHandler, directory=MANUAL))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}/"
-    options = tuple(url if option == "SELF" else option for option in options)
 
     began, cpu_before, peak = time.monotonic(), psutil.cpu_times(), 0
     command = [sys.executable, "-m", "rendler_scheduler", "run", url, "--out", out, *options]

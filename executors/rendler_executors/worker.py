@@ -22,8 +22,11 @@ def main(kind: str, run_folder: str, folders: str) -> None:
     executor = make_executor(Kind(kind), BlobFolder(Path(run_folder)), json.loads(folders))
 
     def work(task: Task) -> None:
-        replies.write(msgspec.json.encode(attempt(executor, task)) + b"\n")
-        replies.flush()
+        try:
+            replies.write(msgspec.json.encode(attempt(executor, task)) + b"\n")
+            replies.flush()
+        except (OSError, ValueError):
+            os._exit(1)  # The scheduler would wait for this reply, but it does notice a death.
 
     # Tasks run on another thread, so that the end of the input is seen in the middle of one.
     thread, decoder = ThreadPoolExecutor(1), msgspec.json.Decoder(Task)

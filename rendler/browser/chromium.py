@@ -86,6 +86,7 @@ class Chromium(Session):
         self._target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
         attach = {"targetId": self._target, "flatten": True}
         self._session = call("Target.attachToTarget", attach)["sessionId"]
+        self._screen = Box(0, 0, viewport.width, viewport.height)
         size = {"width": viewport.width, "height": viewport.height}
         self._send("Page.enable")
         # A made-up pointer rests in the corner, and would hover over whatever lies there.
@@ -124,8 +125,10 @@ class Chromium(Session):
         return str(answer["result"].get("value"))
 
     def screenshot(self, area: Box, left: int) -> bytes:
-        clip = {**area._asdict(), "x": area.x + left, "scale": 1}
-        params = {"clip": clip, "captureBeyondViewport": True, "optimizeForSpeed": True}
+        params: Json = {"optimizeForSpeed": True}
+        if area != self._screen:
+            clip = {**area._asdict(), "x": area.x + left, "scale": 1}
+            params |= {"clip": clip, "captureBeyondViewport": True}
         return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
 
     def _call(self, method: str, params: Json) -> Json:

@@ -23,10 +23,12 @@ from tests.support.pictures import png
 VIEWS = (View(), View(Browser("firefox", Engine.FIREFOX)))
 
 
-def make_run(folder, parents, broken=(), title=lambda number: f"Page {number}", path=str):
-    """Page n is linked from page `parents[n]`, and every page links to the first."""
+def make_run(
+    folder, parents, broken=(), title=lambda number: f"Page {number}", path=str, menu=1, pictures=()
+):
+    """Page n is linked from page `parents[n]`, and every page links to the first `menu`."""
     addresses = [f"http://site.test/{path(number)}" for number in range(len(parents))]
-    links, depths = [[addresses[0]] for _ in parents], []
+    links, depths = [addresses[:menu] for _ in parents], []
     for number, parent in enumerate(parents):
         depths.append(0 if parent is None else depths[parent] + 1)
         if parent is not None:
@@ -36,7 +38,7 @@ def make_run(folder, parents, broken=(), title=lambda number: f"Page {number}", 
     plan = Plan(views=VIEWS, seeds=(addresses[0],))
     with RunWriter.create(folder, plan, pages) as run:
         shades = (Image.new("RGB", (320, 200), (240, 230, shade)) for shade in range(150, 250, 10))
-        thumbnails = [run.blobs.put(png(each), ".png") for each in shades]
+        thumbnails = [run.blobs.put(png(each), ".png") for each in pictures or shades]
         with run.transaction():
             for number, url in enumerate(addresses):
                 verdict = Verdict.DIFFER if number in broken else Verdict.MATCH

@@ -191,9 +191,11 @@ def test_a_page_without_a_doctype_is_whole(shoot, markup, height):
     assert opened(shoot(markup).png).size == (1280, height)
 
 
-def test_a_right_to_left_page_is_taken_from_its_first_screen(shoot):
-    markup = f"""<!doctype html><html dir="rtl">{BARE}<a style="position:absolute;left:-999px">a</a>
-        <div style="height:2000px;border-left:9px solid red;border-right:9px solid blue"></div>"""
+@pytest.mark.parametrize("height", [700, 2000])
+def test_a_right_to_left_page_is_taken_from_its_first_screen(shoot, height):
+    markup = f"""<!doctype html><html dir="rtl">{BARE}
+        <div style="height:{height - 1}px;border-left:9px solid red;border-right:9px solid blue">
+        </div><div style="width:2000px;height:1px"></div>"""
     image = opened(shoot(markup).png)
-    assert image.size == (1280, 2000)
-    assert [image.getpixel((x, 1999)) for x in (0, 1279)] == [(255, 0, 0), (0, 0, 255)]
+    assert image.size == (1280, max(height, 800))
+    assert [image.getpixel((x, height - 9)) for x in (0, 1279)] == [(255, 0, 0), (0, 0, 255)]
