@@ -10,7 +10,7 @@ class CompareExecutor:
         self._blobs = blobs
 
     def run(self, task: CompareTask) -> CompareResult:
-        comparison = compare_captures(task.reference, task.subject, self._blobs.get, task.mirror)
+        comparison = compare_captures(task.reference, task.subject, self._blobs.get)
         return recast(comparison, CompareResult, task_id=task.task_id)
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rendler.model import Capture, Comparison, Crawl, View
 from rendler.plan import CrawlOptions, RenderOptions
-from rendler.scope import Mirror, Scope
+from rendler.scope import Scope
 
 _Value = TypeVar("_Value", bound=Struct)
 
@@ -39,7 +39,6 @@ class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
     task_id: str
     reference: Capture
     subject: Capture
-    mirror: Mirror = Mirror()
 
 
 class CrawlResult(Crawl, frozen=True, kw_only=True, tag=True, rename="camel"):

@@ -1,7 +1,9 @@
 """Taking one page in a warm browser: load, settle, read, photograph."""
 
 import contextlib
+import json
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -145,14 +147,23 @@ def _check_document(traffic: Traffic) -> None:
         raise PageError(reason, status=status)
 
 
+def _read(session: Session, options: RenderOptions, resources: Sequence[Resource]) -> _Reading:
+    settings = {
+        "mask": options.mask,
+        "hide": options.hide,
+        "failed": [each.url for each in resources if each.failed],
+        "unanswered": [each.url for each in resources if each.error],
+    }
+    arguments = f"{script('still.js')}, {script('text.js')}, {json.dumps(settings)}"
+    answer = session.evaluate(f"({script('read.js')})({arguments})", isolated=True)
+    return msgspec.json.decode(answer, type=_Reading)
+
+
 def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
     resources = session.traffic.resources()
-    failed = [each.url for each in resources if each.type == "frame" and each.error]
-    arguments = msgspec.json.encode({"mask": options.mask, "hide": options.hide, "failed": failed})
     session.connection.allow(allowance)
-    answer = session.evaluate(f"({script('read.js')})({arguments.decode()})", isolated=True)
-    reading = msgspec.json.decode(answer, type=_Reading)
+    reading = _read(session, options, resources)
 
     width = min(reading.width, MAX_WIDTH)
     height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)

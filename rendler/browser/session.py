@@ -1,5 +1,6 @@
 """What capturing needs of a browser. Each engine has one implementation."""
 
+import functools
 from abc import ABC, abstractmethod
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from rendler.net.proxy import Proxy
 START_SECONDS = 60
 
 
+@functools.cache
 def script(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 

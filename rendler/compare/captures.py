@@ -7,13 +7,12 @@ from rendler.compare.screenshots import compare_screenshots
 from rendler.compare.text import text_findings, text_score
 from rendler.images import Picture
 from rendler.model import Capture, Comparison, Finding, Scores, Verdict
-from rendler.scope import Mirror
 
 _WORST_FIRST = ("resource", "width", "text", "appearance", "height")
 
 
 def compare_captures(
-    reference: Capture, subject: Capture, read: Callable[[str], bytes], mirror: Mirror
+    reference: Capture, subject: Capture, read: Callable[[str], bytes]
 ) -> Comparison:
     """`read` gives a blob's bytes."""
     assert reference.image
@@ -29,7 +28,7 @@ def compare_captures(
         masks += () if exact else reference.widgets + subject.widgets
         screenshot, findings = compare_screenshots(before, after, masks, exact=exact)
     damaged = bool(findings) or (screenshot < 1 and not exact)
-    findings += resource_findings(reference, subject, mirror, damaged=damaged)
+    findings += resource_findings(reference, subject, damaged=damaged)
     old, new = read(reference.text).decode(), read(subject.text).decode()
     findings += text_findings(old, new)
 

@@ -5,21 +5,18 @@ from collections.abc import Iterable
 from rendler import urls
 from rendler.browser.traffic import VISIBLE_TYPES
 from rendler.model import Capture, Finding, Resource
-from rendler.scope import Mirror
 from rendler.wording import http_status
 
 _CODE = ("script", "stylesheet")
 
 
-def resource_findings(
-    reference: Capture, subject: Capture, mirror: Mirror, *, damaged: bool
-) -> list[Finding]:
+def resource_findings(reference: Capture, subject: Capture, *, damaged: bool) -> list[Finding]:
     """The visible resources that fail on one side only.
 
     Where the pictures show no damage, only the subject's own code counts: a lost bundle breaks a
     page that looks fine, and a lost tracker does not.
     """
-    before, after = _failures(reference.resources, mirror), _failures(subject.resources, mirror)
+    before, after = _failures(reference.resources), _failures(subject.resources)
     lost = [each for key, each in after.items() if key not in before]
     regained = [each for key, each in before.items() if key not in after and damaged]
     own_host = urls.host(subject.redirect or subject.url)
@@ -36,10 +33,10 @@ def failure(resource: Resource) -> str:
     return resource.error or http_status(resource.status or 0)
 
 
-def _failures(resources: Iterable[Resource], mirror: Mirror) -> dict[str, Resource]:
-    # Without the query, which often holds a version or a random number.
+def _failures(resources: Iterable[Resource]) -> dict[tuple[str, str], Resource]:
+    """By type and file name: the sides differ in host, folder and often query."""
     return {
-        mirror.to_subject(each.url).partition("?")[0]: each
+        (each.type, each.url.partition("?")[0].rpartition("/")[2]): each
         for each in resources
         if each.failed and each.type in VISIBLE_TYPES
     }

@@ -39,7 +39,7 @@ class Job:
         self.deadline = now + 2 * plan.render.timeout + plan.render.delay + _GRACE_SECONDS
         if self.reference:
             before, after = (self.record.captures[v.label] for v in (self.reference, self.view))
-            return CompareTask(task_id, before, after, plan.scope.mirror)
+            return CompareTask(task_id, before, after)
         if self.kind is Kind.RENDER:
             return RenderTask(task_id, self.url, self.view, plan.render)
         scope = None if self.record.page.listed else plan.scope

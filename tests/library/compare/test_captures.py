@@ -3,7 +3,6 @@ from PIL import Image, ImageDraw
 
 from rendler.compare.captures import compare_captures
 from rendler.model import Box, Capture, Resource, Verdict
-from rendler.scope import Mirror
 from rendler.store.blobs import BlobFolder
 from tests.support.pictures import png
 
@@ -21,8 +20,7 @@ def compare(tmp_path):
         names = {"image": blobs.put(png(image), ".png"), "text": blobs.put(text.encode(), ".txt")}
         return Capture(view=browser, url="http://a/", browser=browser, **names, **fields)
 
-    mirror = Mirror((("http://new/", "http://old/"),))
-    return lambda a, b: compare_captures(capture(**a), capture(**b), blobs.get, mirror)
+    return lambda a, b: compare_captures(capture(**a), capture(**b), blobs.get)
 
 
 def test_in_one_browser_a_small_faint_change_counts(compare):
@@ -64,7 +62,9 @@ def test_across_browsers_a_button_gone_recoloured_or_moved_is(compare, shapes):
 
 def test_a_resource_counts_where_it_fails_on_one_side_and_does_damage(compare):
     def loaded(host, status):
-        return {"resources": (Resource(f"http://{host}/a.css?v={host}", "stylesheet", status),)}
+        return {
+            "resources": (Resource(f"http://{host}/{host}/a.css?v={host}", "stylesheet", status),)
+        }
 
     def kinds(a, b):
         return [each.kind for each in compare(a, b).findings]
@@ -74,6 +74,7 @@ def test_a_resource_counts_where_it_fails_on_one_side_and_does_damage(compare):
     assert kinds(loaded("old", 404), loaded("new", 404) | damage) == ["appearance"]
     assert kinds(loaded("old", 200), loaded("new", 404)) == []
     assert kinds(loaded("old", 200), loaded("a", 404)) == ["resource"], "the page's own host"
+    assert kinds(loaded("old", 404), loaded("a", 404)) == []
 
 
 def test_a_cut_page_is_never_a_match(compare):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rendler import urls
-from rendler.model import Found
+from rendler.model import Found, View, Viewport
 from rendler.plan import ATTEMPTS, PER_HOST
 from rendler.scope import Mirror
 from rendler_executors.messages import CompareTask, Failure, Lost, RenderTask
@@ -15,6 +15,7 @@ from tests.support.world import BROWSERS, TWO_SIDES, World, plan_for
 HOSTS = ("http://a.test/", "http://b.test/")
 OWN = [f"{host}{name}" for host in HOSTS for name in ["", *"12345"]]
 MIRROR = Mirror(tuple((host, host.replace("//", "//old.")) for host in HOSTS))
+PHONES = tuple(View(view.browser, Viewport(390, 844)) for view in BROWSERS)
 links = st.lists(st.sampled_from([*OWN, "http://outside.test/"]), max_size=5)
 answers = st.one_of(
     links,
@@ -67,7 +68,9 @@ def job_of(task):
 @given(
     webs,
     st.dictionaries(st.sampled_from(OWN), links, max_size=3),
-    st.sampled_from([(BROWSERS, None), (BROWSERS[:1], None), (TWO_SIDES, MIRROR)]),
+    st.sampled_from(
+        [(BROWSERS, None), (BROWSERS + PHONES, None), (BROWSERS[:1], None), (TWO_SIDES, MIRROR)]
+    ),
     st.sampled_from([None, 5]),
     st.integers(1, 4),
     st.randoms(use_true_random=True),

@@ -33,7 +33,7 @@ def test_encodings_and_line_ends(saved, encoding, newline):
         f'"url"\n"{A}"\n""\n"{TYPED}"',
         f"'{A}'\n“{TYPED}”",
         f'sep=,\nurl,title,status\n{A},"Home, sweet",200\n,,\n"{TYPED}",notes.txt,200',
-        f'url,notes\n{A},"two\n\nlines"\n"{TYPED}","Issue # 7, open"',
+        f'url,notes\n{A},"two\n\nlines"\n"{TYPED}","Seat # 7, free"',
         f'Title;URL\nHome;{A}\n;\nCafé;"{TYPED}"',
         f"1\t{A}\n2\t{TYPED}\t\n",
         f'{A},,\n"{TYPED}",,',

@@ -1,0 +1,49 @@
+// Makes a document or shadow root look the same in every browser and at every moment.
+(root, { hide, failed, unanswered }) => {
+  const force = (element, property, value) =>
+    element.style?.setProperty(property, value, "important");
+  const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
+
+  // Puts a grey box in a broken image's place, of the size that its attributes ask for.
+  const mend = (image) => {
+    const [width, height] = ["width", "height"].map((name) => parseInt(image.getAttribute(name)));
+    const side = image.getAttribute("alt") === "" ? 0 : 24;
+    if (styleOf(image).display === "inline") force(image, "display", "inline-block");
+    if (width && height && styleOf(image).aspectRatio.startsWith("auto")) {
+      force(image, "aspect-ratio", `${width} / ${height}`);
+    }
+    force(image, "content", "linear-gradient(transparent, transparent)");
+    force(image, "background", "repeating-linear-gradient(45deg, #ddd 0 8px, #eee 8px 16px)");
+    force(image, "contain", "size");
+    force(image, "contain-intrinsic-size", `${width || side}px ${height || side}px`);
+    image.alt = "broken"; // Browsers give an image with an empty text no box.
+  };
+
+  for (const selector of hide) {
+    for (const element of root.querySelectorAll(selector)) force(element, "display", "none");
+  }
+  // What failed to load is the same fault in every browser, but each has its own way to show it.
+  for (const frame of root.querySelectorAll("iframe[src]")) {
+    if (unanswered.includes(frame.src.split("#")[0])) force(frame, "visibility", "hidden");
+  }
+  for (const image of root.querySelectorAll("img")) {
+    const source = image.currentSrc || image.src;
+    // In some versions of Firefox a sound SVG has no natural width either.
+    const maybeSound = /\.svg\b|^data:image\/svg/.test(source) && !failed.includes(source);
+    if (source && image.complete && !image.naturalWidth && !maybeSound) mend(image);
+  }
+  for (const svg of root.querySelectorAll("svg")) {
+    svg.pauseAnimations?.();
+    svg.setCurrentTime?.(0);
+  }
+  if (root.activeElement) force(root.activeElement, "caret-color", "transparent");
+  for (const animation of root.getAnimations()) {
+    if (animation.timeline !== (root.ownerDocument ?? root).timeline) continue;
+    if (animation.effect.getComputedTiming().endTime < Infinity && animation.playbackRate) {
+      animation.finish();
+    } else {
+      animation.pause();
+      animation.currentTime = 0;
+    }
+  }
+}
