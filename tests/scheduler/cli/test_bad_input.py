@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.site import closed_port_url, page
 
-URL = "http://127.0.0.1:9/"
+URL = closed_port_url()
 
 
 @pytest.mark.parametrize(
