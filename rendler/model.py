@@ -7,6 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 MAX_TITLE = 500
+# The resources that a page's look depends on directly. The other types are fetch, media and other.
+VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 
 
 class Engine(StrEnum):
@@ -142,6 +144,10 @@ class Capture(Struct, frozen=True, kw_only=True):
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use
     error: str | None = None
+
+    @property
+    def visible_failures(self) -> tuple[Resource, ...]:
+        return tuple(each for each in self.resources if each.failed and each.type in VISIBLE_TYPES)
 
     @property
     def blobs(self) -> tuple[str, ...]:

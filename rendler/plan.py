@@ -73,6 +73,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     def subject_views(self) -> tuple[View, ...]:
         return tuple(view for view in self.views if view.side is Side.SUBJECT)
 
+    @property
+    def is_from_pairs_file(self) -> bool:
+        """Each page names its own reference, so no mirror relates the two sides."""
+        return Side.REFERENCE in self.sides and not self.scope.mirror.bases
+
     def pairs(self) -> tuple[tuple[View, View], ...]:
         """The (reference, subject) views to compare."""
         if Side.REFERENCE in self.sides:

@@ -4,7 +4,7 @@ import time
 
 from rendler.browser.connection import CommandError
 from rendler.browser.session import Session
-from rendler.browser.traffic import VISIBLE_TYPES
+from rendler.model import VISIBLE_TYPES
 
 # Seconds after the load event at which a page that never rests is taken as it is.
 _PATIENCE_WITH_SCRIPTS = 5

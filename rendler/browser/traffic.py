@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from rendler import urls
-from rendler.model import Resource
+from rendler.model import VISIBLE_TYPES, Resource
 
-# What the page's look depends on directly. The other types are fetch, media and other.
-VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 _POLL_AFTER = 3
 # Streams have no end, and none is reported for what a browser hands to its PDF viewer.
 _NO_END = ("text/event-stream", "multipart/x-mixed-replace", "application/pdf")
@@ -42,7 +40,7 @@ class Traffic:
             self.document = exchange
             # What an earlier document still waits for will never be reported as ended.
             for stale in list(self._open):
-                self.cancelled(stale)
+                self.ended(stale)
         elif type_ == "fetch":
             self._fetches[url] += 1
             exchange.is_poll = self._fetches[url] > _POLL_AFTER
@@ -64,10 +62,6 @@ class Traffic:
             # Browsers drop the body of an error page; its status says it all.
             if error and (exchange.status or 0) < 400:
                 exchange.error = self._explain(exchange.url) or error
-
-    def cancelled(self, key: str) -> None:
-        """The page no longer wants it, which is no failure."""
-        self.ended(key)
 
     def awaited(self) -> set[str]:
         """The types of the requests that are still worth waiting for."""

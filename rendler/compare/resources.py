@@ -1,9 +1,6 @@
 """Comparing what two captures loaded."""
 
-from collections.abc import Iterable
-
 from rendler import urls
-from rendler.browser.traffic import VISIBLE_TYPES
 from rendler.model import Capture, Finding, Resource
 from rendler.wording import http_status
 
@@ -16,7 +13,7 @@ def resource_findings(reference: Capture, subject: Capture, *, damaged: bool) ->
     Where the pictures show no damage, only the subject's own code counts: a lost bundle breaks a
     page that looks fine, and a lost tracker does not.
     """
-    before, after = _failures(reference.resources), _failures(subject.resources)
+    before, after = _failures(reference), _failures(subject)
     lost = [each for key, each in after.items() if key not in before]
     regained = [each for key, each in before.items() if key not in after and damaged]
     own_host = urls.host(subject.redirect or subject.url)
@@ -33,10 +30,9 @@ def failure(resource: Resource) -> str:
     return resource.error or http_status(resource.status or 0)
 
 
-def _failures(resources: Iterable[Resource]) -> dict[tuple[str, str], Resource]:
+def _failures(capture: Capture) -> dict[tuple[str, str], Resource]:
     """By type and file name: the sides differ in host, folder and often query."""
     return {
         (each.type, each.url.partition("?")[0].rpartition("/")[2]): each
-        for each in resources
-        if each.failed and each.type in VISIBLE_TYPES
+        for each in capture.visible_failures
     }

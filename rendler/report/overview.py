@@ -8,7 +8,6 @@ from urllib.parse import unquote, urlsplit
 from rapidfuzz.distance import Prefix
 
 from rendler import urls
-from rendler.browser.traffic import VISIBLE_TYPES
 from rendler.model import PageRecord, Resource, Scores, Side, Verdict
 from rendler.net.folders import locate
 from rendler.plan import Plan
@@ -93,7 +92,7 @@ def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
     return Entry(
         id=record.page.id,
         url=record.page.url,
-        paired_with=None if plan.scope.mirror.bases else record.page.reference_url,
+        paired_with=record.page.reference_url if plan.is_from_pairs_file else None,
         depth=record.page.depth,
         verdict=verdict,
         title=record.title(plan.views) if record.captures else "",
@@ -107,8 +106,7 @@ def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
 
 def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:
     captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
-    resources = (each for capture in captures for each in capture.resources)
-    failed = {each.url: each for each in resources if each.failed and each.type in VISIBLE_TYPES}
+    failed = {each.url: each for capture in captures for each in capture.visible_failures}
     return list(failed.values())
 
 

@@ -58,11 +58,10 @@ def _apply(context: click.Context, _: click.Parameter, path: Path | None) -> Non
 
 
 def _read(path: Path) -> dict[str, Any]:
-    from bs4 import UnicodeDammit
+    from rendler_scheduler.planning.saved_text import decode
 
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
     try:
-        return tomllib.loads(text.unicode_markup or "")
+        return tomllib.loads(decode(path.read_bytes()))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 

@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rendler.model import Outcome, Page, Verdict
+from rendler.scope import Scope
 from rendler.store.run import Run
 from rendler.wording import duration, printable
 from rendler_scheduler.cli.summary import STYLES, tally
@@ -26,20 +27,21 @@ _PACE_PAGES = 200  # the time left goes by this many of the latest pages
 def show_progress(run: Run) -> Iterator[Observer]:
     console = Console(stderr=True, soft_wrap=True)
     views = ", ".join(view.label for view in run.plan.subject_views)
-    scope = run.plan.scope
-    what = f"Crawling under {', '.join(scope.folders)}" if scope.folders else "Checking a list"
-    what = (
-        f"Crawling what matches {', '.join(scope.include)}"
-        if scope.include and scope.folders
-        else what
-    )
-    for line in (what, f"Rendering in {views}", f"Writing to {run.folder}"):
+    for line in (_describe(run.plan.scope), f"Rendering in {views}", f"Writing to {run.folder}"):
         console.print(Text(printable(line), "dim"))
     if not sys.stderr.isatty() or console.is_dumb_terminal:
         yield _Progress(console, None)
         return
     with Live(console=console, auto_refresh=False, transient=True) as live:
         yield _Progress(console, live)
+
+
+def _describe(scope: Scope) -> str:
+    if not scope.folders:
+        return "Checking a list"
+    if scope.include:
+        return f"Crawling what matches {', '.join(scope.include)}"
+    return f"Crawling under {', '.join(scope.folders)}"
 
 
 class _Progress:

@@ -68,7 +68,7 @@ class RenderingCrawler:
 
     def __init__(self, plan: Plan, *, lookahead: int = LOOKAHEAD) -> None:
         self._plan = plan
-        self._pairs = plan.pairs()
+        self._sides, self._pairs = plan.sides, plan.pairs()
         self._lookahead = lookahead
         self.frontier = Frontier(plan)
         self.dispatcher = Dispatcher(plan)
@@ -158,7 +158,7 @@ class RenderingCrawler:
         while record := self.frontier.open_next(self._lookahead + len(self.dispatcher.running)):
             state = self._open[record.page.id] = _OpenPage(record)
             self._lines.setdefault(urls.host(record.page.url), deque()).append(state)
-            for side in self._plan.sides:
+            for side in self._sides:
                 if side not in record.crawls:
                     yield from self.dispatcher.submit(Job(Kind.CRAWL, record, View(side=side)))
             yield from self._advance_line(record.page)
@@ -169,12 +169,12 @@ class RenderingCrawler:
         yield RecordCrawl(record.page.id, side, record.crawls[side])
         if self._open[record.page.id].in_line:
             yield from self._advance_line(record.page)
-        elif len(record.crawls) == len(self._plan.sides):
+        elif len(record.crawls) == len(self._sides):
             yield from self._act_on_crawls(record)
 
     def _advance_line(self, page: Page) -> Steps:
         line = self._lines.get(urls.host(page.url))
-        while line and (not line[0].in_line or len(line[0].record.crawls) == len(self._plan.sides)):
+        while line and (not line[0].in_line or len(line[0].record.crawls) == len(self._sides)):
             if (state := line.popleft()).in_line:
                 yield from self._act_on_crawls(state.record)
 
@@ -189,7 +189,7 @@ class RenderingCrawler:
         if outcome := verdicts.without_rendering(record):
             yield from self._close(page, outcome)
             return
-        for side in reversed(self._plan.sides):
+        for side in reversed(self._sides):
             yield from self.frontier.follow(page, record.crawls[side].links, side)
         for view in self._plan.views:
             crawl = record.crawls[view.side]

@@ -16,9 +16,6 @@ class JobQueue:
         self._lanes: dict[_Lane, deque[tuple[int, Job]]] = {}
         self._heads: list[tuple[int, _Lane]] = []  # a heap, with one entry per lane
 
-    def __bool__(self) -> bool:
-        return bool(self._lanes)
-
     def add(self, job: Job) -> None:
         ticket, lane = next(self._tickets), (job.host, job.browser)
         if lane not in self._lanes:

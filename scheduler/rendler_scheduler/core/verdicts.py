@@ -18,8 +18,7 @@ def shared_redirect(record: PageRecord, plan: Plan) -> str | None:
     targets = {
         crawl.redirect and mirror.to_subject(crawl.redirect) for crawl in record.crawls.values()
     }
-    is_pair = record.page.reference_url and not mirror.bases
-    target = targets.pop() if len(targets) == 1 and not is_pair else None
+    target = targets.pop() if len(targets) == 1 and not plan.is_from_pairs_file else None
     return target if target != record.page.url else None
 
 

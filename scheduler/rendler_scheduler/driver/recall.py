@@ -17,7 +17,7 @@ class EarlierRun:
     def answer(self, task: CrawlTask | RenderTask) -> CrawlResult | RenderResult:
         if isinstance(task, CrawlTask):
             return recast(self._crawl(task.url), CrawlResult, task_id=task.task_id)
-        record = self._captured(task.url)
+        record = self._captured(self._run.find(task.url))
         assert record, "only what was recalled as a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
         copies = {
@@ -43,13 +43,12 @@ class EarlierRun:
         crawl = replace(record.crawls[Side.SUBJECT], delay=0)
         if crawl.found is Found.FAILED:
             return replace(crawl, found=Found.ABSENT)
-        if crawl.found is Found.PAGE and not self._captured(url):
+        if crawl.found is Found.PAGE and not self._captured(record):
             return replace(crawl, found=Found.UNKNOWN, reason="the earlier run has no picture.")
         return crawl
 
-    def _captured(self, url: str) -> PageRecord | None:
-        """The record that holds this URL's pictures: its own, or its redirect's."""
-        record = self._run.find(url)
+    def _captured(self, record: PageRecord | None) -> PageRecord | None:
+        """The record that holds this page's pictures: its own, or its redirect's."""
         crawl = record.crawls.get(Side.SUBJECT) if record else None
         if record and crawl and crawl.redirect and not record.captures:
             record = self._run.find(crawl.redirect)

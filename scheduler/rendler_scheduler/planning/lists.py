@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4 import UnicodeDammit
 from lxml import etree
 
 from rendler import urls
 from rendler.errors import InputError
 from rendler.wording import byte_size, count, shorten
+from rendler_scheduler.planning.saved_text import decode
 
 MAX_BYTES = 200_000_000
 _DELIMITERS = "\t;,|"
@@ -36,7 +36,7 @@ class _Line:
 def read_urls(path: Path) -> list[str]:
     """Each URL once, in the file's order."""
     data = _read(path)
-    text = _decode(data)
+    text = decode(data)
     if re.match(r"\s*<(\?xml|!--|(\w+:)?(urlset|sitemapindex))", text):
         found = list(_sitemap(path, data))
     else:
@@ -48,7 +48,7 @@ def read_urls(path: Path) -> list[str]:
 
 def read_pairs(path: Path) -> list[tuple[str, str]]:
     """Each (reference, subject) once, in the file's order."""
-    pairs = [(a, b) for a, b in _table(path, _decode(_read(path)), 2)]
+    pairs = [(a, b) for a, b in _table(path, decode(_read(path)), 2)]
     if not pairs:
         raise InputError(f"{path} holds no pairs of URLs.")
     return list(dict.fromkeys(pairs))
@@ -66,10 +66,6 @@ def _read(path: Path) -> bytes:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook or a ZIP file. Save the list as CSV or text.")
     return data
-
-
-def _decode(data: bytes) -> str:
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _sitemap(path: Path, data: bytes) -> Iterator[str]:
