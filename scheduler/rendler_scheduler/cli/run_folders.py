@@ -1,21 +1,31 @@
-"""rendler-runs/, where runs go unless --out says otherwise."""
+"""Where runs go unless --out says otherwise: $RENDLER_RUNS, or else rendler-runs/."""
 
 import itertools
+import os
 from datetime import datetime
 from pathlib import Path
 
 from rendler.errors import InputError
 from rendler.store.run import DATABASE
 
-RUNS = Path("rendler-runs")
+
+def _runs() -> Path:
+    return Path(os.environ.get("RENDLER_RUNS") or "rendler-runs").expanduser()
 
 
 def new_run_folder() -> Path:
+    runs = _runs()
+    try:
+        runs.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise InputError(
+            f"The folder {runs} cannot be made: {error.strerror}. Set RENDLER_RUNS, or give --out."
+        ) from None
     name = f"{datetime.now():%Y-%m-%d-%H%M%S}"
     for number in itertools.count(1):
-        folder = RUNS / (f"{name}-{number}" if number > 1 else name)
+        folder = runs / (f"{name}-{number}" if number > 1 else name)
         try:
-            folder.mkdir(parents=True)
+            folder.mkdir()
         except FileExistsError:
             continue
         return folder
@@ -23,6 +33,8 @@ def new_run_folder() -> Path:
 
 
 def newest_run() -> Path:
-    if databases := list(RUNS.glob(f"*/{DATABASE}")):
+    runs = _runs()
+    if databases := list(runs.glob(f"*/{DATABASE}")):
         return max(databases, key=lambda path: path.stat().st_mtime_ns).parent
-    raise InputError(f"There is no run under {RUNS}/ here. Name a run's folder.")
+    where = f"{runs}/" if runs.is_absolute() else f"{runs}/ here"
+    raise InputError(f"There is no run under {where}. Name a run's folder.")
