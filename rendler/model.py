@@ -126,6 +126,16 @@ class Resource(Struct, frozen=True):
         return self.error is not None or (self.status or 0) >= 400
 
 
+class Look(NamedTuple):
+    """What a picture owes to the machine that took it. An empty field is unknown, or free."""
+
+    browser: str = ""
+    fonts: str = ""
+
+    def is_like(self, other: "Look") -> bool:
+        return all(a == b or not (a and b) for a, b in zip(self, other, strict=True))
+
+
 class Capture(Struct, frozen=True, kw_only=True):
     """One page in one view. `image`, `thumbnail` and `text` name blobs."""
 
@@ -144,6 +154,10 @@ class Capture(Struct, frozen=True, kw_only=True):
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use
     error: str | None = None
+
+    @property
+    def look(self) -> Look:
+        return Look(self.browser, self.fonts)
 
     @property
     def visible_failures(self) -> tuple[Resource, ...]:

@@ -2,12 +2,12 @@
 
 import contextlib
 import functools
-from collections.abc import Mapping
 from email.message import Message
 
 import requests
 
 from rendler.model import Crawl, Found
+from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from rendler.wording import byte_size, count, http_status
 from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
@@ -20,10 +20,10 @@ _SNIFFED_BYTES = 512
 
 
 class CrawlExecutor:
-    def __init__(self, folders: Mapping[str, str] | None = None) -> None:
-        self._proxy = Proxy.live(folders or {})
+    def __init__(self, folders: Folders) -> None:
+        self._proxy = Proxy(folders)
         # A folder's robots.txt speaks for the server that it will be put on.
-        self._robots = Robots(exempt_hosts=folders or ())
+        self._robots = Robots(exempt_hosts=folders.hosts)
 
     def run(self, task: CrawlTask) -> CrawlResult:
         """Raises PageError where another attempt may do better."""

@@ -1,11 +1,14 @@
 """Making an executor, and turning whatever a task does to it into a message."""
 
-from collections.abc import Mapping
 from typing import Any, Protocol
 
 from rendler.errors import PageError, RendlerError, is_disk_full
+from rendler.net.folders import Folders
 from rendler.store.blobs import Blobs
 from rendler_executors.messages import Breakdown, Failure, Kind, Result, Task
+
+# For an executor's process. Executors already fill the cores; thread pools would only cost memory.
+ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "VIPS_CONCURRENCY": "1", "MALLOC_ARENA_MAX": "2"}
 
 
 class Executor(Protocol):
@@ -14,7 +17,7 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-def make_executor(kind: Kind, blobs: Blobs, folders: Mapping[str, str]) -> Executor:
+def make_executor(kind: Kind, blobs: Blobs, folders: Folders) -> Executor:
     # A process pays for the libraries of its own kind only.
     match kind:
         case Kind.CRAWL:

@@ -20,6 +20,10 @@ class Kind(StrEnum):
     RENDER = "rndr"
     CRAWL = "crwl"
 
+    @classmethod
+    def of(cls, task_id: str) -> "Kind":
+        return cls(task_id.rpartition("-")[2])
+
 
 class CrawlTask(Struct, frozen=True, tag=True, rename="camel"):
     task_id: str

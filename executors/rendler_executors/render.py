@@ -1,11 +1,10 @@
 """RenderExecutor: a URL in, its capture out."""
 
-from collections.abc import Mapping
-
 from rendler import images
 from rendler.browser import fonts
 from rendler.browser.camera import Camera
 from rendler.model import Browser
+from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from rendler.store.blobs import Blobs
 from rendler_executors.messages import RenderResult, RenderTask
@@ -14,9 +13,9 @@ from rendler_executors.messages import RenderResult, RenderTask
 class RenderExecutor:
     """Starts each browser when a task first needs it, and keeps it warm."""
 
-    def __init__(self, blobs: Blobs, folders: Mapping[str, str] | None = None) -> None:
+    def __init__(self, blobs: Blobs, folders: Folders) -> None:
         self._blobs = blobs
-        self._proxy = Proxy.live(folders or {})
+        self._proxy = Proxy(folders)
         self._cameras: dict[Browser, Camera] = {}
 
     def run(self, task: RenderTask) -> RenderResult:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from rendler.net.folders import Folders
 from rendler.store.blobs import BlobFolder
 from rendler_executors.host import attempt, make_executor
 from rendler_executors.messages import Kind, Task
@@ -19,7 +20,8 @@ from rendler_executors.messages import Kind, Task
 def main(kind: str, run_folder: str, folders: str) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print is no reply.
-    executor = make_executor(Kind(kind), BlobFolder(Path(run_folder)), json.loads(folders))
+    blobs = BlobFolder(Path(run_folder))
+    executor = make_executor(Kind(kind), blobs, Folders.local(json.loads(folders)))
 
     def work(task: Task) -> None:
         try:

@@ -70,8 +70,10 @@ class Chromium(Session):
             flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
         ours, theirs = socket.socketpair()
         self.connection = Connection(SocketChannel(ours))
+        # It puts a socket in TMPDIR, and a socket's path is limited to about 100 bytes.
+        scratch = {"TMPDIR": "."}
         with theirs:
-            self.process.start([*_WITH_PIPE, program, *_FLAGS, *flags], {}, theirs.fileno())
+            self.process.start([*_WITH_PIPE, program, *_FLAGS, *flags], scratch, theirs.fileno())
         self.connection.on_event = self._on_event
         self.connection.allow(START_SECONDS)
         product = self.connection.call("Browser.getVersion")["product"]

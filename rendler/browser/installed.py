@@ -1,7 +1,9 @@
 """Finding the browsers on this machine."""
 
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 from rendler.errors import InputError, RendlerError
 from rendler.model import Browser, Engine
@@ -35,7 +37,7 @@ def program_of(browser: Browser) -> str:
     if program is None:
         name = browser.path or browser.engine.title()
         raise RendlerError(f"{name} is not installed. `rendler doctor` says how to get a browser.")
-    return program
+    return str(Path(program).absolute())
 
 
 def version_line(program: str) -> str:
@@ -49,9 +51,19 @@ def version_line(program: str) -> str:
 
 
 def engine_of(program: str) -> Engine:
-    version = version_line(program).lower()
-    if "firefox" in version:
-        return Engine.FIREFOX
-    if "chrom" in version or "edge" in version:
-        return Engine.CHROMIUM
+    if engine := _engine_in(version_line(program)):
+        return engine
     raise InputError(f"{program} is neither Chromium nor Firefox, going by its --version.")
+
+
+def engine_named_in(path: str) -> Engine:
+    """For a program that only other machines have."""
+    if engine := _engine_in(path):
+        return engine
+    raise InputError(f"{path} is not on this machine, so it must have firefox or chrom in it.")
+
+
+def _engine_in(text: str) -> Engine | None:
+    if "firefox" in text.lower():
+        return Engine.FIREFOX
+    return Engine.CHROMIUM if re.search("chrom|edge", text.lower()) else None

@@ -38,6 +38,7 @@ class BrowserProcess:
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 command,
+                cwd=self.folder,
                 stdin=channel,
                 stdout=log,
                 stderr=log,

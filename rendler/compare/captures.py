@@ -16,10 +16,8 @@ def compare_captures(
 ) -> Comparison:
     """`read` gives a blob's bytes."""
     assert reference.image
-    assert reference.text
     assert subject.image
-    assert subject.text
-    exact = (reference.browser, reference.fonts) == (subject.browser, subject.fonts)
+    exact = reference.look == subject.look
     screenshot = 1.0
     findings: list[Finding] = []
     if reference.image != subject.image:
@@ -29,8 +27,11 @@ def compare_captures(
         screenshot, findings = compare_screenshots(before, after, masks, exact=exact)
     damaged = bool(findings) or (screenshot < 1 and not exact)
     findings += resource_findings(reference, subject, damaged=damaged)
-    old, new = read(reference.text).decode(), read(subject.text).decode()
-    findings += text_findings(old, new)
+    text = None
+    if reference.text and subject.text:
+        old, new = read(reference.text).decode(), read(subject.text).decode()
+        text = text_score(old, new)
+        findings += text_findings(old, new)
 
     verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
     if not findings and (reference.cut or subject.cut):
@@ -40,7 +41,7 @@ def compare_captures(
         reference=reference.view,
         subject=subject.view,
         verdict=verdict,
-        scores=Scores(screenshot, text_score(old, new)),
+        scores=Scores(screenshot, text),
         findings=tuple(sorted(findings, key=lambda each: _WORST_FIRST.index(each.kind))),
         reason=reason,
     )

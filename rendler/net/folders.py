@@ -1,12 +1,14 @@
 """Local folders as an upstream, each under a made-up host."""
 
+import functools
 import html
 import mimetypes
 import socket
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from rendler.net.live import LiveWeb
 from rendler.net.upstream import Headers, Request, Response, Upstream, UpstreamError
 
 # Under .localhost a page is a secure context, as it would be on https.
@@ -25,32 +27,47 @@ for _suffix, _type in {
 
 
 class Folders:
-    """Serves the folders' hosts, and hands every other request on."""
+    """Answers for the folders' hosts with `serve`, and hands every other request on."""
 
-    def __init__(self, folders: Mapping[str, str], elsewhere: Upstream) -> None:
-        self._folders = folders
-        self._elsewhere = elsewhere
+    def __init__(
+        self,
+        hosts: Collection[str],
+        serve: Callable[[str], Response],
+        elsewhere: Upstream | None = None,
+    ) -> None:
+        self.hosts = hosts
+        self._serve = serve
+        self._elsewhere = elsewhere or LiveWeb()
+
+    @classmethod
+    def local(cls, folders: Mapping[str, str], elsewhere: Upstream | None = None) -> "Folders":
+        """From made-up hosts to folders on this machine."""
+        return cls(folders, functools.partial(serve, folders), elsewhere)
 
     def respond(self, request: Request) -> Response:
-        url = urlsplit(request.url)
-        if url.netloc not in self._folders:
-            return self._elsewhere.respond(request)
-        try:
-            target = locate(Path(self._folders[url.netloc]), url.path)
-            if target is None:
-                return _page(404, "Not found")
-            if not target.is_dir():
-                return _file(target)
-            if not url.path.endswith("/"):
-                return _page(301, "", [("Location", url._replace(path=url.path + "/").geturl())])
-            return _listing(target)
-        except OSError:
-            return _page(403, "Not readable")
+        if urlsplit(request.url).netloc in self.hosts:
+            return self._serve(request.url)
+        return self._elsewhere.respond(request)
 
     def connect(self, host: str, port: int) -> socket.socket:
-        if host in self._folders:
+        if host in self.hosts:
             raise UpstreamError("a folder is served over plain http only")
         return self._elsewhere.connect(host, port)
+
+
+def serve(folders: Mapping[str, str], address: str) -> Response:
+    url = urlsplit(address)
+    try:
+        target = locate(Path(folders[url.netloc]), url.path) if url.netloc in folders else None
+        if target is None:
+            return _page(404, "Not found")
+        if not target.is_dir():
+            return _file(target)
+        if not url.path.endswith("/"):
+            return _page(301, "", [("Location", url._replace(path=url.path + "/").geturl())])
+        return _listing(target)
+    except OSError:
+        return _page(403, "Not readable")
 
 
 def locate(root: Path, url_path: str) -> Path | None:
@@ -99,5 +116,6 @@ def _listing(folder: Path) -> Response:
 
 
 def _page(status: int, markup: str, headers: Headers | None = None) -> Response:
-    body = (chunk for chunk in [markup.encode(errors="replace")])
-    return Response(status, [("Content-Type", "text/html; charset=utf-8"), *(headers or [])], body)
+    body = markup.encode(errors="replace")
+    usual = [("Content-Type", "text/html; charset=utf-8"), ("Content-Length", str(len(body)))]
+    return Response(status, [*usual, *(headers or [])], (chunk for chunk in [body]))

@@ -4,13 +4,11 @@ import contextlib
 import selectors
 import socket
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 import h11
 
-from rendler.net.folders import Folders
-from rendler.net.live import LiveWeb
 from rendler.net.upstream import Headers, Request, Upstream, UpstreamError
 
 _CHUNK = 1 << 16
@@ -32,10 +30,6 @@ class Proxy:
         self.port: int = self._listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         threading.Thread(target=self._accept, daemon=True).start()
-
-    @classmethod
-    def live(cls, folders: Mapping[str, str]) -> "Proxy":
-        return cls(Folders(folders, LiveWeb()))
 
     def failure(self, url: str) -> str | None:
         """Why the upstream gave no answer for this URL. Clients see only a bare 502."""

@@ -2,13 +2,24 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
 from rendler.errors import InputError
 from rendler.store.files import replacing
 
-_NAME = re.compile(r"blobs/[0-9a-f]{2}/[0-9a-f]{64}\.\w+")
+_NAME = re.compile(r"blobs/([0-9a-f]{2})/\1[0-9a-f]{62}\.[a-z0-9]{1,8}")
+
+
+def name_of(data: bytes, suffix: str) -> str:
+    digest = hashlib.sha256(data).hexdigest()
+    return f"blobs/{digest[:2]}/{digest}{suffix}"
+
+
+def is_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None
 
 
 class Blobs(Protocol):
@@ -26,13 +37,20 @@ class BlobFolder:
         self._root = run_folder.resolve()
 
     def put(self, data: bytes, suffix: str) -> str:
-        digest = hashlib.sha256(data).hexdigest()
-        name = f"blobs/{digest[:2]}/{digest}{suffix}"
-        if not (path := self.path(name)).exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path, self._root / "blobs") as draft:
+        if not self.path(name := name_of(data, suffix)).exists():
+            with self._draft(name) as draft:
                 draft.write_bytes(data)
         return name
+
+    def receive(self, name: str, chunks: Iterable[bytes]) -> None:
+        """Store what comes from elsewhere. Raises ValueError if it is not what its name says."""
+        digest = hashlib.sha256()
+        with self._draft(name) as draft, draft.open("wb") as file:
+            for chunk in chunks:
+                digest.update(chunk)
+                file.write(chunk)
+            if digest.hexdigest() != Path(name).stem:
+                raise ValueError("The content's SHA-256 is not the one in its name.")
 
     def get(self, name: str) -> bytes:
         return self.path(name).read_bytes()
@@ -42,7 +60,7 @@ class BlobFolder:
 
     def path(self, name: str) -> Path:
         # A run folder may come from someone else, and must not name files outside itself.
-        if not _NAME.fullmatch(name):
+        if not is_name(name):
             raise InputError(f"The run in {self._root} is damaged: {name!r} is no blob's name.")
         return self._root / name
 
@@ -50,3 +68,7 @@ class BlobFolder:
         """Remove what killed writers left."""
         for draft in (self._root / "blobs").glob(".*.part"):
             draft.unlink(missing_ok=True)
+
+    def _draft(self, name: str) -> AbstractContextManager[Path]:
+        (path := self.path(name)).parent.mkdir(parents=True, exist_ok=True)
+        return replacing(path, self._root / "blobs")

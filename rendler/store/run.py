@@ -69,6 +69,10 @@ class Run:
     def is_finished(self) -> bool:
         return self._select("finished FROM analyses WHERE id = ?").fetchone()[0] is not None
 
+    @property
+    def has_results(self) -> bool:
+        return self._db.execute("SELECT 1 FROM crawls").fetchone() is not None
+
     def cuts(self) -> list[Limit]:
         return [Limit(option) for (option,) in self._select("option FROM cuts WHERE analysis = ?")]
 

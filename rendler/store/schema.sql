@@ -1,4 +1,4 @@
--- Columns of JSON hold the class of rendler.model or rendler.plan that they are named after.
+-- Columns of JSON hold the class of rendler.model, .plan or .cluster that they are named after.
 
 CREATE TABLE pages (
     id            INTEGER PRIMARY KEY,  -- from 0, in discovery order
@@ -15,6 +15,14 @@ CREATE TABLE analyses (
     finished TEXT,
     plan     TEXT NOT NULL
 );
+
+-- What the next scheduler needs to take over from the last. There is one row.
+CREATE TABLE handover (
+    cluster   TEXT,             -- null for this machine
+    framework TEXT,             -- the id of a Mesos framework that may still be there
+    tasks     INTEGER NOT NULL  -- no task has had this number, or a higher one
+);
+INSERT INTO handover VALUES (NULL, NULL, 0);
 
 -- The options that kept a page out of the crawl.
 CREATE TABLE cuts (

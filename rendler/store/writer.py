@@ -15,6 +15,7 @@ from rendler.errors import InputError
 from rendler.model import Capture, Comparison, Crawl, Outcome, Page, Side, Verdict
 from rendler.plan import Keep, Limit, Plan
 from rendler.store.files import replacing
+from rendler.store.handover import Handover
 from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, Run, is_run
 
 _SCHEMA = Path(__file__).with_name("schema.sql")
@@ -30,11 +31,21 @@ def check_vacant(folder: Path) -> None:
         raise InputError(f"{folder} holds something else. Give a new or empty folder as --out.")
 
 
+def remove_unbegun(folder: Path, *, keep_folder: bool) -> None:
+    """Undo `RunWriter.create`, for a run that is closed and has no results."""
+    (folder / DATABASE).unlink()
+    if not keep_folder:
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+
+
 class RunWriter(Run):
     _mode = "rw"
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
+        self.handover = Handover(self._db)
+        self.has_removed_blobs = False
         self._released: set[str] = set()
         self._lock = os.open(folder, os.O_RDONLY)
         try:
@@ -81,6 +92,7 @@ class RunWriter(Run):
         for name in self._released:
             query = "SELECT 1 FROM captures WHERE image = :name OR text = :name"
             if not self._db.execute(query, {"name": name}).fetchone():
+                self.has_removed_blobs = True
                 self.blobs.path(name).unlink(missing_ok=True)
 
     def add_page(self, page: Page) -> None:
@@ -94,6 +106,11 @@ class RunWriter(Run):
 
     def add_capture(self, page_id: int, capture: Capture) -> None:
         self._insert("captures", page_id, capture.view, 1, _json(capture))
+
+    def forget_capture(self, page_id: int, view: str) -> None:
+        where = "WHERE analysis = ? AND page = ? AND view = ?"
+        self._release(self._select(f"image, text FROM captures {where}", page_id, view))
+        self._db.execute(f"DELETE FROM captures {where}", (self._analysis, page_id, view))
 
     def add_comparison(self, page_id: int, comparison: Comparison) -> None:
         views = comparison.reference, comparison.subject

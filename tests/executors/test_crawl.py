@@ -7,6 +7,7 @@ import pytest
 
 from rendler.errors import PageError
 from rendler.model import Found
+from rendler.net.folders import Folders
 from rendler.plan import CrawlOptions
 from rendler.scope import Scope
 from rendler_executors.crawl import CrawlExecutor
@@ -16,7 +17,7 @@ from tests.support.site import Answer, closed_port_url, page, redirect
 
 @pytest.fixture
 def executor():
-    with contextlib.closing(CrawlExecutor()) as executor:
+    with contextlib.closing(CrawlExecutor(Folders.local({}))) as executor:
         yield executor
 
 

@@ -2,6 +2,7 @@ import contextlib
 
 import msgspec
 
+from rendler.net.folders import Folders
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask
 from rendler_executors.render import RenderExecutor
@@ -12,7 +13,7 @@ from tests.support.site import page
 def test_a_url_goes_in_and_its_capture_comes_out(site, tmp_path):
     site.routes["/"] = page('<div style="height:2000px;background:teal">héllo</div>')
     blobs = BlobFolder(tmp_path)
-    with contextlib.closing(RenderExecutor(blobs)) as executor:
+    with contextlib.closing(RenderExecutor(blobs, Folders.local({}))) as executor:
         result = msgspec.to_builtins(executor.run(RenderTask("00001-rndr", f"{site.url}/")))
     assert (result["taskId"], result["url"]) == ("00001-rndr", f"{site.url}/")
     assert result["imageUrl"] == (tmp_path / result["image"]).as_uri()

@@ -58,7 +58,7 @@ def _apply(context: click.Context, _: click.Parameter, path: Path | None) -> Non
 
 
 def _read(path: Path) -> dict[str, Any]:
-    from rendler_scheduler.planning.saved_text import decode
+    from rendler.saved_text import decode
 
     try:
         return tomllib.loads(decode(path.read_bytes()))

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
 
@@ -29,4 +30,5 @@ def demo(context: click.Context, /, **options: Any) -> int:
     # What rendler.toml says of these is about the user's own site.
     typed = typed_options(context)
     options |= {name: nothing for name, nothing in _ABOUT_A_SITE.items() if name not in typed}
-    return start(seeds=(str(SITE),), urls=None, pairs=None, **options)
+    cluster = ClusterChoice.take_from(options, context).for_new_run()
+    return start(cluster, seeds=(str(SITE),), urls=None, pairs=None, **options)

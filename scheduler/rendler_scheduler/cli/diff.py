@@ -8,7 +8,7 @@ import click
 from rendler.errors import InputError
 from rendler.wording import percent
 from rendler_scheduler.cli.config import config_option
-from rendler_scheduler.cli.options import number
+from rendler_scheduler.cli.values import number
 
 _EXAMPLES = """\b
 Examples:

@@ -1,6 +1,5 @@
 """The options that `run` and `demo` share, and the checks on their values."""
 
-import math
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -10,42 +9,12 @@ import click
 
 from rendler import plan
 from rendler.model import Viewport
+from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.values import Parsed, number, whole
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _SIDES = range(100, 4097)
-
-
-class _Parsed(click.ParamType[Any]):
-    """A value that a function parses. Its ValueError says what is wrong."""
-
-    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
-        self.name, self._parse = name, parse
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        try:
-            return self._parse(str(value))
-        except (ValueError, re.error) as error:
-            self.fail(f"“{value}”: {error}.", param, ctx)
-
-
-def number(name: str, least: float, most: float) -> click.ParamType[Any]:
-    def parse(text: str) -> float:
-        is_number = re.fullmatch(r"\d*\.?\d+(e-?\d+)?", text.strip())
-        if not least <= (float(text) if is_number else math.nan) <= most:
-            raise ValueError(f"give a number from {least:g} to {most:g}")
-        return float(text)
-
-    return _Parsed(name, parse)
-
-
-def _whole(least: int) -> click.ParamType[Any]:
-    def parse(text: str) -> int:
-        if not re.fullmatch(r"\d{1,12}", text.strip()) or int(text) < least:
-            raise ValueError(f"give a whole number, {least} or more")
-        return int(text)
-
-    return _Parsed("N", parse)
 
 
 def _viewport(text: str) -> Viewport:
@@ -72,11 +41,13 @@ def _header(text: str) -> str:
 
 
 _PATH = click.Path(path_type=Path)
-_PATTERN = _Parsed("RE", lambda text: re.compile(text).pattern)
-_CSS = _Parsed("CSS", _selector)
+_PATTERN = Parsed("RE", lambda text: re.compile(text).pattern)
+_CSS = Parsed("CSS", _selector)
 
 workers_option = click.option(
-    "--workers", type=_whole(1), help="Browsers at once.  [default: from cores and memory]"
+    "--workers",
+    type=whole(1),
+    help="Browsers at once on this machine.  [default: from cores and memory]",
 )
 
 _SHARED = (
@@ -89,7 +60,7 @@ _SHARED = (
     ),
     click.option(
         "--viewport",
-        type=_Parsed("WxH", _viewport),
+        type=Parsed("WxH", _viewport),
         metavar="WxH",
         multiple=True,
         help=f"The window's size. Repeatable.  [default: {Viewport()}]",
@@ -101,10 +72,10 @@ _SHARED = (
     ),
     click.option(
         "--max-pages",
-        type=_whole(1),
+        type=whole(1),
         help=f"Stop at this many pages.  [default: {plan.MAX_PAGES} for a crawl]",
     ),
-    click.option("--depth", type=_whole(0), help="Go at most this many links from a seed."),
+    click.option("--depth", type=whole(0), help="Go at most this many links from a seed."),
     click.option(
         "--include",
         type=_PATTERN,
@@ -128,7 +99,7 @@ _SHARED = (
     ),
     click.option(
         "--per-host",
-        type=_whole(1),
+        type=whole(1),
         help=f"Pages at once per host.  [default: {plan.PER_HOST}; no limit on loopback]",
     ),
     click.option(
@@ -139,7 +110,7 @@ _SHARED = (
     click.option("--ignore-robots", is_flag=True, help="Do not read robots.txt."),
     click.option(
         "--user-agent",
-        type=_Parsed("TEXT", _header),
+        type=Parsed("TEXT", _header),
         default=plan.USER_AGENT,
         help="The crawler's name. Browsers keep their own.",
     ),
@@ -152,7 +123,7 @@ _SHARED = (
     ),
     click.option(
         "--max-redirects",
-        type=_whole(0),
+        type=whole(0),
         default=plan.MAX_REDIRECTS,
         show_default=True,
         help="The most redirects to follow for one page.",
@@ -175,6 +146,7 @@ _SHARED = (
         "--check", is_flag=True, help="Exit with 1 if a page is broken, or none was compared."
     ),
     config_option,
+    cluster_options,
 )
 
 

@@ -17,17 +17,23 @@ from rendler.scope import Scope
 from rendler.store.run import Run
 from rendler.wording import duration, printable
 from rendler_scheduler.cli.summary import STYLES, tally
-from rendler_scheduler.driver.loop import Observer, Status
+from rendler_scheduler.driver.loop import Observer
+from rendler_scheduler.engines.engine import Status
 
 _REDRAW_SECONDS, _LINE_SECONDS = 0.2, 10
 _PACE_PAGES = 200  # the time left goes by this many of the latest pages
 
 
 @contextlib.contextmanager
-def show_progress(run: Run) -> Iterator[Observer]:
+def show_progress(run: Run, where: str) -> Iterator[Observer]:
     console = Console(stderr=True, soft_wrap=True)
     views = ", ".join(view.label for view in run.plan.subject_views)
-    for line in (_describe(run.plan.scope), f"Rendering in {views}", f"Writing to {run.folder}"):
+    heading = (
+        _describe(run.plan.scope),
+        f"Rendering in {views}{where}",
+        f"Writing to {run.folder}",
+    )
+    for line in heading:
         console.print(Text(printable(line), "dim"))
     if not sys.stderr.isatty() or console.is_dumb_terminal:
         yield _Progress(console, None)

@@ -1,9 +1,11 @@
 """`rendler resume`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+from rendler_scheduler.cli.cluster_options import ClusterChoice, cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.options import workers_option
 
@@ -18,11 +20,17 @@ Examples:
 @click.option("--retry-errors", is_flag=True, help="Also try again the pages that ended in error.")
 @workers_option
 @config_option
-def resume(folder: Path, workers: int | None, retry_errors: bool) -> int:
+@cluster_options
+@click.pass_context
+def resume(
+    context: click.Context, /, folder: Path, workers: int | None, retry_errors: bool, **options: Any
+) -> int:
     """Finish an interrupted run.
 
     It goes on with the options that it was started with, and redoes nothing that is finished.
+    It stays on its cluster, or on this machine, unless --master says otherwise.
     """
     from rendler_scheduler.cli import running
 
-    return running.resume(folder, workers, retry_errors=retry_errors)
+    choice = ClusterChoice.take_from(options, context)
+    return running.resume(folder, choice, workers, retry_errors=retry_errors)

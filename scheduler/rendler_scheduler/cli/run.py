@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
 
@@ -14,7 +15,8 @@ Examples:
   rendler run public/ --viewport 390x844         a folder, at a phone's size
   rendler run localhost:3000 --against example.com --check
   rendler run example.com --against rendler-runs/2026-05-04-093000
-  rendler run --urls pages.csv --hide '#cookie-banner'"""
+  rendler run --urls pages.csv --hide '#cookie-banner'
+  rendler run example.com --master mesos.example.com:5050"""
 _FILE = click.Path(path_type=Path)
 _SOURCES = {"seeds": (), "urls": None, "pairs": None}
 
@@ -43,4 +45,5 @@ def run(context: click.Context, /, **options: Any) -> int:
         options |= {name: nothing for name, nothing in _SOURCES.items() if name not in typed}
     if "pairs" in typed and "against" not in typed:
         options["against"] = None
-    return start(**options)
+    cluster = ClusterChoice.take_from(options, context).for_new_run()
+    return start(cluster, **options)

@@ -10,20 +10,22 @@ from typing import Any
 
 import click
 
+from rendler.cluster import Cluster
 from rendler.errors import DiskFullError, InputError, RendlerError
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview
-from rendler.store.writer import RunWriter, check_vacant
+from rendler.store.writer import RunWriter, check_vacant, remove_unbegun
 from rendler.wording import printable
 from rendler_scheduler.cli.check import judge
+from rendler_scheduler.cli.cluster_options import ClusterChoice
+from rendler_scheduler.cli.places import Place, choose_place
 from rendler_scheduler.cli.progress import show_progress
 from rendler_scheduler.cli.run_folders import new_run_folder
 from rendler_scheduler.cli.summary import print_summary
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.driver.disk import naming_a_full_disk
 from rendler_scheduler.driver.loop import Driver
-from rendler_scheduler.engines.local import LocalEngine, default_workers
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.planner import plan_run
 from rendler_scheduler.planning.views import check_installed
@@ -31,43 +33,58 @@ from rendler_scheduler.planning.views import check_installed
 _INTERRUPTED = 130
 
 
-def start(out: Path | None, workers: int | None, **options: Any) -> int:
+def start(cluster: Cluster | None, out: Path | None, workers: int | None, **options: Any) -> int:
     if out:
         check_vacant(out)
-    beginning = plan_run(RunOptions(**options))
+    place = choose_place(cluster, workers)
+    beginning = plan_run(RunOptions(**options, on_cluster=cluster is not None))
     folder = out or new_run_folder()
+    was_there = folder.exists()
     with naming_a_full_disk(folder):
         run = RunWriter.create(folder, beginning.plan, beginning.pages, beginning.cuts)
     with run:
-        return _complete(run, workers, beginning.probes)
+        try:
+            return _complete(run, place, beginning.probes)
+        except RendlerError as error:
+            if run.has_results or isinstance(error, DiskFullError):
+                raise
+            failure = error
+    # It has nothing to lose, and would stand in the way of the same command, once mended.
+    remove_unbegun(folder, keep_folder=was_there)
+    raise failure
 
 
-def resume(folder: Path, workers: int | None, *, retry_errors: bool) -> int:
+def resume(folder: Path, choice: ClusterChoice, workers: int | None, *, retry_errors: bool) -> int:
     with naming_a_full_disk(folder):
         run = RunWriter(folder)
     with run:
+        cluster = None
         if run.is_finished and not retry_errors:
             click.echo("The run is finished already.", err=True)
         else:
-            check_installed(run.plan.views)
+            if not (cluster := choice.for_resuming(run.handover.cluster)):
+                check_installed(run.plan.views)
             for source in filter(None, [*run.plan.folders.values(), run.plan.earlier_run]):
                 if not Path(source).is_dir():
                     raise InputError(f"The run reads from {source}, which is no longer there.")
+        place = choose_place(cluster, workers)
         if retry_errors:
             run.forget_errors()
-        return _complete(run, workers, ())
+        return _complete(run, place, ())
 
 
-def _complete(run: RunWriter, workers: int | None, probes: Sequence[Probe]) -> int:
+def _complete(run: RunWriter, place: Place, probes: Sequence[Probe]) -> int:
     began = None if run.is_finished else time.monotonic()
     again = f"rendler resume {shlex.quote(str(run.folder))}"
     try:
         try:
             if not run.is_finished:
-                _drive(run, workers or default_workers(), probes)
+                _drive(run, place, probes)
         except RendlerError:
-            with contextlib.suppress(RendlerError):  # The first error is the one to tell.
-                _report(run, began)
+            if run.has_results:
+                with contextlib.suppress(RendlerError):  # The first error is the one to tell.
+                    _report(run, began)
+                    click.echo(f"To go on: {printable(again)}")
             raise
         _report(run, began)
     except DiskFullError as error:
@@ -78,11 +95,11 @@ def _complete(run: RunWriter, workers: int | None, probes: Sequence[Probe]) -> i
     return judge(run) if run.plan.check else 0
 
 
-def _drive(run: RunWriter, workers: int, probes: Sequence[Probe]) -> None:
+def _drive(run: RunWriter, place: Place, probes: Sequence[Probe]) -> None:
     with (
         _noting_signals() as signals,
-        show_progress(run) as progress,
-        contextlib.closing(LocalEngine(run.folder, run.plan, workers)) as engine,
+        show_progress(run, place.description) as progress,
+        contextlib.closing(place.engine(run, progress.warn)) as engine,
     ):
         Driver(run, engine, progress).drive(probes, lambda: bool(signals))
 

@@ -30,18 +30,21 @@ from rendler_executors.messages import (
     Reply,
     recast,
 )
-from rendler_scheduler.core import verdicts
+from rendler_scheduler.core import likeness, verdicts
 from rendler_scheduler.core.dispatcher import Dispatcher
 from rendler_scheduler.core.events import (
     Decline,
     Event,
+    Forget,
     Instruction,
     Kill,
     Launch,
+    Looks,
     Offer,
     Probe,
     Record,
     RecordCrawl,
+    Started,
     Tick,
 )
 from rendler_scheduler.core.frontier import Frontier
@@ -57,6 +60,7 @@ class _OpenPage:
     record: PageRecord
     in_line: bool = True
     comparing: set[tuple[View, View]] = field(default_factory=set)
+    retakes: int = 0
 
 
 class RenderingCrawler:
@@ -66,12 +70,12 @@ class RenderingCrawler:
     in. So ids, depths and what a limit cuts off do not depend on timing.
     """
 
-    def __init__(self, plan: Plan, *, lookahead: int = LOOKAHEAD) -> None:
+    def __init__(self, plan: Plan, *, first_task: int = 0, lookahead: int = LOOKAHEAD) -> None:
         self._plan = plan
         self._sides, self._pairs = plan.sides, plan.pairs()
         self._lookahead = lookahead
         self.frontier = Frontier(plan)
-        self.dispatcher = Dispatcher(plan)
+        self.dispatcher = Dispatcher(plan, first_task)
         self._finished = 0
         self._open: dict[int, _OpenPage] = {}
         self._lines: dict[str, deque[_OpenPage]] = {}
@@ -99,14 +103,20 @@ class RenderingCrawler:
                 self.frontier.wait(record if record.crawls else record.page)
 
     def handle(self, event: Event) -> list[Instruction]:
-        if isinstance(event, Probe):
-            self.dispatcher.heed(event)
-            return []
-        if isinstance(event, Offer):
-            tasks = self.dispatcher.fill(event)
-            return [Launch(event.id, tasks) if tasks else Decline(event.id)]
-        steps = self._tick(event.now) if isinstance(event, Tick) else self._receive(event)
-        return [*steps, *self._open_pages(), *self._wind_up()]
+        match event:
+            case Probe():
+                self.dispatcher.heed(event)
+            case Started():
+                self.dispatcher.start_clock(event.task_id)
+            case Looks():
+                self.dispatcher.looks = event
+            case Offer():
+                tasks = self.dispatcher.fill(event)
+                return [Launch(event.id, tasks) if tasks else Decline(event.id)]
+            case _:
+                steps = self._tick(event.now) if isinstance(event, Tick) else self._receive(event)
+                return [*steps, *self._open_pages(), *self._wind_up()]
+        return []
 
     def _tick(self, now: float) -> Steps:
         self.dispatcher.now = now
@@ -196,7 +206,7 @@ class RenderingCrawler:
             if view.label in record.captures:
                 continue
             if crawl.found is Found.PAGE:
-                yield from self.dispatcher.submit(Job(Kind.RENDER, record, view))
+                yield from self.dispatcher.submit(likeness.render_job(record, view, self._pairs))
             else:
                 capture = Capture(view=view.label, url=crawl.url, error=crawl.reason)
                 record.captures[view.label] = capture
@@ -218,7 +228,8 @@ class RenderingCrawler:
         yield from self._compare_or_close(job.record)
 
     def _compare_or_close(self, record: PageRecord) -> Steps:
-        comparing = self._open[record.page.id].comparing
+        state = self._open[record.page.id]
+        comparing = state.comparing
         for reference, subject in self._pairs:
             key = (reference.label, subject.label)
             ready = all(label in record.captures for label in key)
@@ -227,12 +238,26 @@ class RenderingCrawler:
             if comparison := verdicts.without_comparing(record, reference, subject, self._plan):
                 record.comparisons[key] = comparison
                 yield Record(record.page.id, comparison)
+            elif job := self._retake(state, reference, subject):
+                state.retakes += 1
+                del record.captures[job.view.label]
+                yield Forget(record.page.id, job.view.label)
+                yield from self.dispatcher.submit(job)
             else:
                 comparing.add((reference, subject))
                 yield from self.dispatcher.submit(Job(Kind.COMPARE, record, subject, reference))
         captured = len(record.captures) == len(self._plan.views)
         if captured and len(record.comparisons) == len(self._pairs):
             yield from self._close(record.page, verdicts.final(record, self._plan))
+
+    def _retake(self, state: _OpenPage, reference: View, subject: View) -> Job | None:
+        if state.retakes >= likeness.RETAKES_PER_PAIR * len(self._pairs):
+            return None
+        record = state.record
+        in_use = [*(view.label for view, _ in state.comparing), *(a for a, _ in record.comparisons)]
+        is_fixed = self._plan.earlier_run is not None or reference.label in in_use
+        can_render = self.dispatcher.can_render
+        return likeness.retake(record, reference, subject, can_render, keep_reference=is_fixed)
 
     def _close(self, page: Page, outcome: Outcome) -> Steps:
         subject = self._open.pop(page.id).record.crawls[Side.SUBJECT]

@@ -5,6 +5,7 @@ import itertools
 from collections import Counter
 
 from rendler import urls
+from rendler.model import Look
 from rendler.plan import Plan
 from rendler_executors.messages import (
     CrawlResult,
@@ -15,16 +16,18 @@ from rendler_executors.messages import (
     Reply,
     Task,
 )
-from rendler_scheduler.core.events import Offer, Probe, Recall
+from rendler_scheduler.core.events import Looks, Offer, Probe, Recall, Role
 from rendler_scheduler.core.hosts import Hosts
 from rendler_scheduler.core.jobs import Job
-from rendler_scheduler.core.queues import JobQueue
+from rendler_scheduler.core.queues import JobQueue, Need
 
 _BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
+# Executors keep the time limits themselves. This much later, one is taken to hang.
+_GRACE_SECONDS = 600
 
 
 class Dispatcher:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, first_task: int = 0) -> None:
         self._plan = plan
         self.crawl_queue = JobQueue()
         self.render_queue = JobQueue()
@@ -38,7 +41,9 @@ class Dispatcher:
         self.running: dict[str, Job] = {}
         self.held_up_by: str | None = None  # why the last offer left a browser idle
         self.now = 0.0
-        self._numbers = itertools.count()
+        self.next_number = first_task
+        self.looks = Looks({})
+        self._deadlines: dict[str, float] = {}
         self._retries: list[tuple[float, str, Job]] = []  # a heap, by when they are due
 
     def submit(self, job: Job) -> list[Recall]:
@@ -61,35 +66,62 @@ class Dispatcher:
 
     def overdue(self) -> list[str]:
         # All tasks are given the same time, so they stand in the order of their deadlines.
-        late = itertools.takewhile(lambda item: item[1].deadline < self.now, self.running.items())
+        late = itertools.takewhile(lambda item: item[1] < self.now, self._deadlines.items())
         return [task_id for task_id, _ in late]
+
+    def start_clock(self, task_id: str) -> None:
+        if task_id in self.running:
+            allowed = 2 * self._plan.render.timeout + self._plan.render.delay + _GRACE_SECONDS
+            self._deadlines.setdefault(task_id, self.now + allowed)
+
+    def wanted(self) -> set[Role]:
+        """The roles that have a job which could start now."""
+        return {
+            Role(kind, need.browser)
+            for kind, queue in self._queues.items()
+            for need in queue.ready(lambda host: not self._hosts.obstacle(host, self.now))
+        }
+
+    def can_render(self, browser: str, look: Look) -> bool:
+        return any(map(look.is_like, self.looks.by_browser.get(browser, ())))
 
     def fill(self, offer: Offer) -> tuple[Task, ...]:
         taken: Counter[str | None] = Counter()
         obstacles: list[str] = []
 
-        def may_start(job: Job) -> bool:
-            browser, host, limits = job.browser, job.host, offer.browsers
-            if browser and limits is not None and taken[browser] >= limits.get(browser, 0):
+        def suits(need: Need) -> bool:
+            browser, limits = need.browser, offer.browsers
+            if browser is None:
+                return True
+            if limits is not None and taken[browser] >= limits.get(browser, 0):
                 return False
-            if obstacle := host and self._hosts.obstacle(host, self.now):
+            # A look that nobody has is not waited for.
+            is_like = need.look.is_like(offer.looks.get(browser, Look()))
+            return is_like or not self.can_render(browser, need.look)
+
+        def is_open(host: str) -> bool:
+            if obstacle := self._hosts.obstacle(host, self.now):
                 obstacles.append(f"{host} ({obstacle})")
             return not obstacle
 
         tasks = []
         for kind, queue in self._queues.items():
             for _ in range(offer.slots.get(kind, 0)):
-                if (job := queue.take(may_start)) is None:
+                if (job := queue.take(suits, is_open)) is None:
                     break
                 taken[job.browser] += 1
                 tasks.append(self._start(job))
-        idle = offer.slots.get(Kind.RENDER, 0) > len(tasks) - taken[None]
-        self.held_up_by = obstacles[0] if idle and obstacles else None
+                if not offer.queued:
+                    self.start_clock(tasks[-1].task_id)
+        if Kind.RENDER in offer.slots:
+            idle = offer.slots[Kind.RENDER] > len(tasks) - taken[None]
+            self.held_up_by = obstacles[0] if idle and obstacles else None
         return tuple(tasks)
 
     def end(self, reply: Reply) -> Job | None:
         """The job that the reply is about, if its task was still running."""
         job = self.running.pop(reply.task_id, None)
+        self._deadlines.pop(reply.task_id, None)
         if job and job.host and not job.is_recalled(self._plan):
             pause = 0.0
             if isinstance(reply, CrawlResult):
@@ -106,8 +138,9 @@ class Dispatcher:
         self._hosts.rest(host, self.now, probe.retry_after)
 
     def _start(self, job: Job) -> Task:
-        task_id = f"{next(self._numbers):05}-{job.kind}"
+        task_id = f"{self.next_number:05}-{job.kind}"
+        self.next_number += 1
         self.running[task_id] = job
         if job.host and not job.is_recalled(self._plan):
             self._hosts.started(job.host)
-        return job.start(task_id, self._plan, self.now)
+        return job.start(task_id, self._plan)

@@ -1,11 +1,27 @@
 """What the core is told, and what it asks for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from rendler.model import Capture, Comparison, Crawl, Outcome, Page, Side
+from rendler.model import Capture, Comparison, Crawl, Look, Outcome, Page, Side
 from rendler.plan import Limit
 from rendler_executors.messages import CrawlTask, Kind, RenderTask, Reply, Task
+
+
+class Role(NamedTuple):
+    """What one executor does. A render executor holds one browser, named by its label."""
+
+    kind: Kind
+    browser: str | None = None
+
+    @classmethod
+    def of(cls, task: Task) -> "Role":
+        browser = task.view.browser.label if isinstance(task, RenderTask) else None
+        return cls(Kind.of(task.task_id), browser)
+
+    def __str__(self) -> str:
+        return self.browser or self.kind.name.lower()
 
 
 @dataclass(frozen=True)
@@ -22,6 +38,20 @@ class Offer:
     id: str
     slots: Mapping[Kind, int]
     browsers: Mapping[str, int] | None = None
+    looks: Mapping[str, Look] = field(default_factory=dict)  # of those browsers, where known
+    queued: bool = False  # its tasks wait for their turn, and have no deadline until `Started`
+
+
+@dataclass(frozen=True)
+class Started:
+    task_id: str
+
+
+@dataclass(frozen=True)
+class Looks:
+    """By label, the looks with which each browser can be had from now on."""
+
+    by_browser: Mapping[str, frozenset[Look]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +63,7 @@ class Probe:
     retry_after: float = 0
 
 
-Event = Tick | Offer | Probe | Reply
+Event = Tick | Offer | Started | Looks | Probe | Reply
 
 
 @dataclass(frozen=True)
@@ -82,5 +112,15 @@ class Record:
     fact: Capture | Comparison | Outcome
 
 
+@dataclass(frozen=True)
+class Forget:
+    """Remove a capture. It will be taken again."""
+
+    page_id: int
+    view: str
+
+
 # The records that answer one event must be stored together or not at all.
-Instruction = Launch | Decline | Kill | Recall | RecordPage | RecordCut | RecordCrawl | Record
+Instruction = (
+    Launch | Decline | Kill | Recall | RecordPage | RecordCut | RecordCrawl | Record | Forget
+)

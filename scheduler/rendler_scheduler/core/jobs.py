@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 
 from rendler import urls
-from rendler.model import PageRecord, Side, View
+from rendler.model import Look, PageRecord, Side, View
 from rendler.plan import Plan
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
-
-# Executors keep the time limits themselves. This much later, one is taken to hang.
-_GRACE_SECONDS = 600
 
 
 @dataclass(slots=True)
@@ -17,8 +14,8 @@ class Job:
     record: PageRecord
     view: View  # a crawl uses only its side; for a comparison, the subject
     reference: View | None = None
+    partners: tuple[View, ...] = ()  # of a render: the views that it will be compared with
     failures: int = 0
-    deadline: float = 0
 
     @property
     def url(self) -> str:
@@ -32,11 +29,19 @@ class Job:
     def browser(self) -> str | None:
         return self.view.browser.label if self.kind is Kind.RENDER else None
 
+    @property
+    def look(self) -> Look:
+        """What this render should look like, to be fairly compared with what the page has."""
+        for partner in self.partners:
+            if (capture := self.record.captures.get(partner.label)) and capture.image:
+                is_same = partner.browser == self.view.browser
+                return capture.look if is_same else Look(fonts=capture.fonts)
+        return Look()
+
     def is_recalled(self, plan: Plan) -> bool:
         return plan.earlier_run is not None and self.view.side is Side.REFERENCE
 
-    def start(self, task_id: str, plan: Plan, now: float) -> Task:
-        self.deadline = now + 2 * plan.render.timeout + plan.render.delay + _GRACE_SECONDS
+    def start(self, task_id: str, plan: Plan) -> Task:
         if self.reference:
             before, after = (self.record.captures[v.label] for v in (self.reference, self.view))
             return CompareTask(task_id, before, after)

@@ -2,17 +2,16 @@
 
 import contextlib
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from rendler.errors import RendlerError
-from rendler.model import Capture, Comparison, Outcome, Page, Verdict
+from rendler.model import Capture, Comparison, Outcome, Page
 from rendler.store.run import Run
 from rendler.store.writer import RunWriter
-from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult
+from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult, Task
 from rendler_scheduler.core import events
 from rendler_scheduler.core.crawler import RenderingCrawler
 from rendler_scheduler.driver.disk import (
@@ -22,16 +21,11 @@ from rendler_scheduler.driver.disk import (
     naming_a_full_disk,
 )
 from rendler_scheduler.driver.recall import EarlierRun
-from rendler_scheduler.engines.engine import Engine
+from rendler_scheduler.engines.engine import Engine, Notice, Status
 
 _POLL_SECONDS = 0.1
-
-
-@dataclass(frozen=True)
-class Status:
-    verdicts: Counter[Verdict]
-    pages: int
-    held_up_by: str | None
+# Task numbers are stored as used this far ahead, so that not even a power cut makes one repeat.
+_NUMBERS_AHEAD = 1000
 
 
 class Observer(Protocol):
@@ -47,10 +41,11 @@ class Driver:
 
     def __init__(self, run: RunWriter, engine: Engine, observer: Observer) -> None:
         self._run, self._engine, self._observer = run, engine, observer
-        self._core = RenderingCrawler(run.plan)
+        self._numbers_stored = run.handover.tasks
+        self._core = RenderingCrawler(run.plan, first_task=self._numbers_stored)
         self._verdicts = run.verdicts()
         self._forecast = DiskForecast(run)
-        self._events: deque[events.Event | Breakdown] = deque()
+        self._events: deque[events.Event | Breakdown | Notice] = deque()
         self._earlier: EarlierRun | None = None
 
     def drive(self, probes: Iterable[events.Probe], should_stop: Callable[[], bool]) -> None:
@@ -66,15 +61,33 @@ class Driver:
                 news = self._engine.poll(_POLL_SECONDS)
                 self._events.extend([events.Tick(time.monotonic()), *news])
                 self._handle_events()
+                self._engine.dispatch(self)
                 self._report()
             if core.is_done:
                 run.finish()
 
+    def take(self, offer: events.Offer) -> tuple[Task, ...]:
+        (answer,) = self._core.handle(offer)
+        if (
+            number := self._core.dispatcher.next_number
+        ) > self._numbers_stored - _NUMBERS_AHEAD / 2:
+            self._run.handover.tasks = self._numbers_stored = number + _NUMBERS_AHEAD
+        return answer.tasks if isinstance(answer, events.Launch) else ()
+
+    def wanted(self) -> set[events.Role]:
+        return self._core.dispatcher.wanted()
+
+    def status(self) -> Status:
+        core = self._core
+        return Status(self._verdicts, core.frontier.page_count, core.dispatcher.held_up_by)
+
     def _handle_events(self) -> None:
         while self._events:
-            event = self._vet(self._events.popleft())
+            if isinstance(event := self._events.popleft(), Notice):
+                self._observer.warn(event.message)
+                continue
             with self._run.transaction():
-                for instruction in self._core.handle(event):
+                for instruction in self._core.handle(self._vet(event)):
                     self._carry_out(instruction)
 
     def _vet(self, event: events.Event | Breakdown) -> events.Event:
@@ -82,17 +95,19 @@ class Driver:
             check_scratch_space()
         if isinstance(event, Breakdown):
             raise disk_full(self._run.folder) if event.disk_full else RendlerError(event.reason)
-        # With --keep problems, an equal picture of another page may have just been removed.
         if isinstance(event, RenderResult):
             blobs = self._run.blobs
             if not all(blobs.path(name).exists() for name in event.blobs):
-                return Lost(event.task_id)
+                # An equal picture of another page may have just been removed.
+                if self._run.has_removed_blobs:
+                    return Lost(event.task_id)
+                return Failure(event.task_id, "The executor did not store its picture.")
         return event
 
     def _carry_out(self, instruction: events.Instruction) -> None:
         match instruction:
-            case events.Launch() | events.Decline() | events.Kill():
-                self._engine.perform(instruction)
+            case events.Kill(task_id):
+                self._engine.kill(task_id)
             case events.Recall(task):
                 assert self._earlier
                 self._events.append(self._earlier.answer(task))
@@ -104,6 +119,8 @@ class Driver:
                 self._run.add_crawl(page_id, side, crawl)
             case events.Record(page_id, Capture() as capture):
                 self._run.add_capture(page_id, capture)
+            case events.Forget(page_id, view):
+                self._run.forget_capture(page_id, view)
             case events.Record(page_id, Comparison() as comparison):
                 self._run.add_comparison(page_id, comparison)
             case events.Record(page_id, Outcome() as outcome):
@@ -113,7 +130,6 @@ class Driver:
                 self._observer.finished(self._run.page(page_id), outcome)
 
     def _report(self) -> None:
-        pages = self._core.frontier.page_count
-        self._observer.update(Status(self._verdicts, pages, self._core.dispatcher.held_up_by))
-        if warning := self._forecast.warning(pages - self._verdicts.total()):
+        self._observer.update(status := self.status())
+        if warning := self._forecast.warning(status.pages - status.verdicts.total()):
             self._observer.warn(warning)

@@ -1,16 +1,53 @@
-"""What the driver needs of an engine."""
+"""What the driver and an engine need of each other."""
 
+from collections import Counter
+from dataclasses import dataclass
 from typing import Protocol
 
-from rendler_executors.messages import Breakdown, Reply
-from rendler_scheduler.core.events import Decline, Kill, Launch, Offer
+from rendler.model import Verdict
+from rendler_executors.messages import Breakdown, Reply, Task
+from rendler_scheduler.core.events import Looks, Offer, Role, Started
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the user should know, though the run goes on."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Status:
+    verdicts: Counter[Verdict]
+    pages: int
+    held_up_by: str | None
+
+
+News = Reply | Breakdown | Started | Looks | Notice
+
+
+class Work(Protocol):
+    """The core's queues, as an engine sees them."""
+
+    def take(self, offer: Offer) -> tuple[Task, ...]:
+        """The tasks to launch on this offer. None at all declines it."""
+
+    def wanted(self) -> set[Role]:
+        """The roles for which an offer would be taken now."""
+
+    def status(self) -> Status: ...
 
 
 class Engine(Protocol):
-    def poll(self, timeout: float) -> list[Reply | Breakdown | Offer]:
-        """Wait at most this long for news. Each offer must be answered before the next poll."""
+    """`poll` and `dispatch` are called in turn. A RendlerError from either ends the run."""
 
-    def perform(self, instruction: Launch | Decline | Kill) -> None: ...
+    def poll(self, timeout: float) -> list[News]:
+        """Wait at most this long for news."""
+
+    def dispatch(self, work: Work) -> None:
+        """Offer what room there is, and launch what is taken."""
+
+    def kill(self, task_id: str) -> None: ...
 
     def close(self) -> None:
         """Stop all tasks, and leave nothing running."""

@@ -16,16 +16,15 @@ import msgspec
 import psutil
 
 from rendler.plan import Plan
-from rendler_executors.messages import Breakdown, Failure, Kind, RenderTask, Reply, Task
-from rendler_scheduler.core.events import Decline, Kill, Launch, Offer
+from rendler_executors.host import ENVIRONMENT
+from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Task
+from rendler_scheduler.core.events import Offer, Role
+from rendler_scheduler.engines.engine import News, Work
 
 _BYTES_PER_BROWSER = 1_500_000_000
 _CGROUP_MEMORY = Path("/sys/fs/cgroup/memory.max")
 _STOP_SECONDS = 3
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
-# Workers already fill the cores; thread pools inside them would only cost memory.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "VIPS_CONCURRENCY": "1", "MALLOC_ARENA_MAX": "2"}
-_Role = tuple[Kind, str | None]  # with the browser's label, for a render worker
 
 
 def _cores() -> int:
@@ -41,17 +40,17 @@ def default_workers() -> int:
 
 
 class _Worker:
-    def __init__(self, role: _Role, run_folder: Path, plan: Plan) -> None:
+    def __init__(self, role: Role, run_folder: Path, plan: Plan) -> None:
         self.role = role
         self.task_id: str | None = None
         self._unread = bytearray()
-        arguments = [role[0], str(run_folder), json.dumps(plan.folders)]
+        arguments = [role.kind, str(run_folder), json.dumps(plan.folders)]
         # In a session of its own, so that Ctrl-C reaches the scheduler alone.
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "rendler_executors.worker", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **_ONE_THREAD},
+            env={**os.environ, **ENVIRONMENT},
             start_new_session=True,
         )
         assert self.process.stdin
@@ -108,8 +107,8 @@ class LocalEngine:
         self._selector = selectors.DefaultSelector()
         self._offer_ids = itertools.count()
 
-    def poll(self, timeout: float) -> list[Reply | Breakdown | Offer]:
-        news: list[Reply | Breakdown | Offer] = []
+    def poll(self, timeout: float) -> list[News]:
+        news: list[News] = []
         for key, _ in self._selector.select(timeout):
             worker: _Worker = key.data
             try:
@@ -120,15 +119,15 @@ class LocalEngine:
                 if worker.task_id:
                     reason = f"The worker process died, with status {worker.process.returncode}."
                     news.append(Failure(worker.task_id, reason))
-        return [*news, self._offer()]
+        return news
 
-    def perform(self, instruction: Launch | Decline | Kill) -> None:
-        if isinstance(instruction, Launch):
-            for task in instruction.tasks:
-                self._idle_worker(task).give(task)
-        elif isinstance(instruction, Kill):
-            for worker in [each for each in self._workers if each.task_id == instruction.task_id]:
-                self._remove(worker)
+    def dispatch(self, work: Work) -> None:
+        for task in work.take(self._offer()):
+            self._idle_worker(Role.of(task)).give(task)
+
+    def kill(self, task_id: str) -> None:
+        for worker in [each for each in self._workers if each.task_id == task_id]:
+            self._remove(worker)
 
     def close(self) -> None:
         for worker in self._workers:
@@ -147,9 +146,7 @@ class LocalEngine:
             {label: slots - browsers[label] for label, slots in self._per_browser.items()},
         )
 
-    def _idle_worker(self, task: Task) -> _Worker:
-        kind = Kind(task.task_id.rpartition("-")[2])
-        role = (kind, task.view.browser.label if isinstance(task, RenderTask) else None)
+    def _idle_worker(self, role: Role) -> _Worker:
         for worker in self._workers:
             if worker.role == role and worker.task_id is None:
                 return worker

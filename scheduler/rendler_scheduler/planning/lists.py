@@ -13,8 +13,8 @@ from lxml import etree
 
 from rendler import urls
 from rendler.errors import InputError
+from rendler.saved_text import decode
 from rendler.wording import byte_size, count, shorten
-from rendler_scheduler.planning.saved_text import decode
 
 MAX_BYTES = 200_000_000
 _DELIMITERS = "\t;,|"

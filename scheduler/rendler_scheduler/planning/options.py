@@ -31,3 +31,4 @@ class RunOptions:
     max_redirects: int
     keep: Keep
     check: bool
+    on_cluster: bool = False  # so the browsers need not be on this machine

@@ -42,9 +42,7 @@ def plan_run(options: RunOptions) -> Start:
     pairs = read_pairs(options.pairs) if options.pairs else []
     with _earlier_run(options.against) as earlier:
         two_sided = bool(options.against or options.pairs)
-        views = choose_views(
-            options.browser, options.viewport, two_sided=two_sided, earlier=earlier
-        )
+        views = choose_views(options, two_sided=two_sided, earlier=earlier)
         if options.against and not earlier:
             sites.url_of(options.against, references.FOLDER_HOST)  # to refuse it before any request
         reached = {url: sites.reach(name, url) for name, url in given.items()}

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from rendler import urls
 from rendler.errors import InputError, PageError, RendlerError
 from rendler.model import Found
-from rendler.net.folders import HOST
+from rendler.net.folders import HOST, Folders
 from rendler.plan import ATTEMPTS, CrawlOptions
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
@@ -74,7 +74,7 @@ class Sites:
             CrawlTask("probe", url, self._options),
             time.monotonic() + self._options.timeout,
         )
-        with contextlib.closing(CrawlExecutor(self.folders)) as crawler:
+        with contextlib.closing(CrawlExecutor(Folders.local(self.folders))) as crawler:
             for _ in range(ATTEMPTS - 1):
                 try:
                     return crawler.run(task)

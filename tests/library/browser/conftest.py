@@ -4,6 +4,7 @@ import pytest
 
 from rendler.browser.camera import Camera
 from rendler.model import Browser, Engine, Viewport
+from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
 
@@ -11,7 +12,7 @@ from rendler.plan import RenderOptions
 @pytest.fixture(scope="package")
 def cameras():
     with contextlib.ExitStack() as stack:
-        proxy = stack.enter_context(contextlib.closing(Proxy.live({})))
+        proxy = stack.enter_context(contextlib.closing(Proxy(LiveWeb())))
         yield {
             engine: stack.enter_context(contextlib.closing(Camera(Browser(engine, engine), proxy)))
             for engine in Engine

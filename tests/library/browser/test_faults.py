@@ -11,6 +11,7 @@ from rendler.browser.session import BrowserStartError
 from rendler.errors import PageError
 from rendler.model import Browser, Viewport
 from rendler.net.folders import Folders
+from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from rendler.net.upstream import UpstreamError
 from rendler.plan import RenderOptions
@@ -60,7 +61,7 @@ def test_a_browser_that_does_not_start_is_quoted(engine, tmp_path):
     program = tmp_path / "browser"
     program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")
     program.chmod(0o755)
-    with contextlib.closing(Proxy.live({})) as proxy:
+    with contextlib.closing(Proxy(LiveWeb())) as proxy:
         camera = Camera(Browser("broken", engine, str(program)), proxy)
         with pytest.raises(BrowserStartError, match=r"does not start: libnss3\.so is missing"):
             camera.shoot("http://unused.test/", Viewport(), RenderOptions())
@@ -78,7 +79,7 @@ def test_a_browser_makes_no_requests_of_its_own(engine, tmp_path):
             raise UpstreamError("closed")
 
     (tmp_path / "index.html").write_text(page("alone"))
-    proxy = Proxy(Folders({"site.localhost": str(tmp_path)}, Nowhere()))
+    proxy = Proxy(Folders.local({"site.localhost": str(tmp_path)}, Nowhere()))
     camera = Camera(Browser(engine, engine), proxy)
     with contextlib.closing(proxy), contextlib.closing(camera):
         assert camera.shoot("http://site.localhost/", Viewport(), RenderOptions()).text == "alone"

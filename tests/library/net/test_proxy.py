@@ -5,6 +5,7 @@ import http.client
 import pytest
 import requests
 
+from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from tests.support.site import Answer, closed_port_url
 
@@ -12,7 +13,9 @@ from tests.support.site import Answer, closed_port_url
 @pytest.fixture
 def proxy(tmp_path):
     (tmp_path / "site").mkdir()
-    with contextlib.closing(Proxy.live({"made-up.localhost": str(tmp_path / "site")})) as proxy:
+    with contextlib.closing(
+        Proxy(Folders.local({"made-up.localhost": str(tmp_path / "site")}))
+    ) as proxy:
         yield proxy
 
 

@@ -1,0 +1,3 @@
+from rendler_executors.mesos.main import main
+
+main()

@@ -1,0 +1,114 @@
+"""Tasks and replies as the bytes that Mesos carries. docs/executors.md is the format."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rendler import urls
+from rendler.store import blobs
+from rendler_executors.messages import (
+    Breakdown,
+    CompareResult,
+    CompareTask,
+    CrawlResult,
+    CrawlTask,
+    Failure,
+    Kind,
+    RenderResult,
+    RenderTask,
+    Result,
+    Task,
+)
+
+_TASKS: dict[Kind, type[Task]] = {
+    Kind.CRAWL: CrawlTask,
+    Kind.RENDER: RenderTask,
+    Kind.COMPARE: CompareTask,
+}
+Answer = Result | Failure | Breakdown
+
+
+class Home(Struct, frozen=True):
+    """The scheduler's endpoint, as a task names it."""
+
+    endpoint: str
+    token: str
+    version: str = ""
+    folders: tuple[str, ...] = ()  # the made-up hosts that it serves
+
+    def __repr__(self) -> str:
+        return f"Home({self.endpoint})"
+
+
+class Receipt(Struct, frozen=True, tag=True, rename="camel"):
+    """Stands for a result that was too large for Mesos, and was put at this URL."""
+
+    task_id: str
+    result_url: str
+
+
+def pack_task(task: Task, home: Home) -> bytes:
+    fields = {**msgspec.structs.asdict(task), **msgspec.structs.asdict(home)}
+    del fields["task_id"]
+    url = task.subject.url if isinstance(task, CompareTask) else fields.pop("url")
+    return url.encode() + b"\n" + msgspec.json.encode(fields)
+
+
+def unpack_task(task_id: str, data: bytes) -> tuple[Task, Home | None]:
+    """Raises ValueError, with a reason that does not quote the data."""
+    first, _, rest = data.partition(b"\n")
+    if (url := urls.canonical(first.decode(errors="replace"))) is None:
+        raise ValueError("The task's data does not begin with an http(s) URL.")
+    if not task_id.endswith(tuple(f"-{kind}" for kind in Kind)):
+        raise ValueError("The task's id ends in none of -crwl, -rndr and -cmpr.")
+    try:
+        fields = msgspec.json.decode(rest.strip() or b"{}", type=dict[str, Any])
+        task = msgspec.convert({**fields, "taskId": task_id, "url": url}, _TASKS[Kind.of(task_id)])
+        return task, msgspec.convert(fields, Home) if "endpoint" in fields else None
+    except msgspec.DecodeError as error:
+        raise ValueError(f"The task's JSON is not valid: {error}.") from None
+
+
+def task_id_in(data: bytes) -> str | None:
+    class Addressed(Struct, rename="camel"):
+        task_id: str
+
+    try:
+        return msgspec.json.decode(data, type=Addressed).task_id
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+
+
+def unpack_answer(task: Task, data: bytes) -> Answer | Receipt:
+    """Anyone's executor may have written it, so it is checked and completed from the task."""
+    try:
+        fields = {**msgspec.json.decode(data, type=dict[str, Any]), "taskId": task.task_id}
+        if fields.get("type") in ("Failure", "Breakdown", "Receipt"):
+            other: Answer | Receipt = msgspec.convert(fields, Failure | Breakdown | Receipt)
+            return other
+        return _result(task, fields)
+    except (msgspec.DecodeError, ValueError) as error:
+        return Failure(task.task_id, f"The executor's result is not valid: {error}.")
+
+
+def _result(task: Task, fields: dict[str, Any]) -> Result:
+    if isinstance(task, CompareTask):
+        views = {"reference": task.reference.view, "subject": task.subject.view}
+        return msgspec.convert(fields | views, CompareResult)
+    fields["url"] = task.url
+    result: CrawlResult | RenderResult
+    if isinstance(task, CrawlTask):
+        result = msgspec.convert(fields, CrawlResult)
+    else:
+        result = msgspec.convert(fields | {"view": task.view.label}, RenderResult)
+        image = result.image or "/".join((result.image_url or "").split("/")[-3:])
+        result = replace(result, image=image)
+        if not (image and all(map(blobs.is_name, result.blobs))):
+            raise ValueError("imageUrl names no blob on the scheduler's endpoint")
+    return replace(
+        result,
+        links=urls.canonical_links(result.links, task.url),
+        redirect=result.redirect and urls.canonical(result.redirect),
+    )

@@ -1,0 +1,109 @@
+"""`rendler-executor`: works through the tasks that its agent sends, in their order."""
+
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from rendler.mesos.executor import Agent, Launch
+from rendler.mesos.wire import WireError
+from rendler_executors.mesos.bench import Bench
+
+# A task that takes long says so this often, which tells it from an executor that hangs.
+PULSE_SECONDS = 10
+_LAST_UPDATE_SECONDS = 1
+
+
+class _Process:
+    """Three threads: the agent's events, the tasks, and the pulse."""
+
+    def __init__(self, agent: Agent, bench: Bench) -> None:
+        self._agent, self._bench = agent, bench
+        self._changed = threading.Condition()  # Held for updates too, so none follows a last one.
+        self._waiting: dict[str, bytes] = {}
+        self._current: str | None = None
+        self._told_at: float | None = None
+
+    def serve(self) -> NoReturn:
+        for job in (self._work, self._pulse):
+            threading.Thread(target=self._end_after, args=(job,), daemon=True).start()
+        self._end_after(self._listen)
+
+    def _end_after(self, job: Callable[[], None]) -> NoReturn:
+        status = 1
+        try:
+            job()
+            status = 0
+        except WireError as error:
+            print(f"rendler-executor: lost its agent: {error}.", file=sys.stderr)
+        except KeyboardInterrupt:
+            status = 130
+        except Exception:  # noqa: BLE001 - a thread that dies alone would leave tasks hanging
+            traceback.print_exc()
+        # The lock is kept: a task whose browser is closed under it must not report a failure.
+        self._changed.acquire()
+        with contextlib.suppress(Exception):
+            self._bench.close()
+        os._exit(status)
+
+    def _listen(self) -> None:
+        for order in self._agent.events():
+            task_id = order.task_id.value
+            with self._changed:
+                if isinstance(order, Launch):
+                    self._waiting[task_id] = order.data
+                    self._changed.notify()
+                elif self._waiting.pop(task_id, None) is not None:
+                    self._agent.update(task_id, "TASK_KILLED")
+                elif task_id == self._current:
+                    self._agent.update(task_id, "TASK_KILLED")
+                    self._changed.acquire()
+                    time.sleep(_LAST_UPDATE_SECONDS)
+                    return  # A thread cannot be stopped, so the process ends with its task.
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting)
+                task_id = self._current = next(iter(self._waiting))
+                data = self._waiting.pop(task_id)
+            has_result, answer = self._bench.run(task_id, data, self._tell_running)
+            with self._changed:
+                self._current = self._told_at = None
+                if has_result:
+                    self._agent.message(answer)
+                self._agent.update(
+                    task_id, "TASK_FINISHED" if has_result else "TASK_FAILED", answer
+                )
+
+    def _pulse(self) -> None:
+        while True:
+            time.sleep(PULSE_SECONDS / 4)
+            with self._changed:
+                if self._told_at and time.monotonic() - self._told_at >= PULSE_SECONDS:
+                    self._tell_running()
+
+    def _tell_running(self) -> None:
+        with self._changed:
+            assert self._current
+            self._agent.update(self._current, "TASK_RUNNING")
+            self._told_at = time.monotonic()
+
+
+def main() -> None:
+    try:
+        agent = Agent(os.environ)
+    except KeyError as missing:
+        sys.exit(f"rendler-executor is for a Mesos agent to start: {missing} is not set.")
+    # Mesos kills what would tidy up after a crash, but it does remove old sandboxes.
+    sandbox = Path(os.environ.get("MESOS_SANDBOX", ".")).resolve()
+    tempfile.tempdir = str(sandbox)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _Process(agent, Bench(sandbox)).serve()

@@ -1,0 +1,112 @@
+"""The scheduler's endpoint, as an executor uses it: for blobs, folders and large results."""
+
+import contextlib
+from collections.abc import Generator, Iterator
+from http import HTTPStatus
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+import urllib3
+
+from rendler import __version__
+from rendler.errors import PageError, RendlerError
+from rendler.mesos.wire import explain
+from rendler.net.upstream import Response, UpstreamError
+from rendler.store.blobs import name_of
+from rendler.wording import http_status
+from rendler_executors.mesos.data import Home
+
+_CHUNK = 1 << 16
+_TIMEOUT = urllib3.Timeout(connect=4, read=60)
+_RETRIES = urllib3.Retry(total=3, redirect=0, backoff_factor=0.5, raise_on_redirect=False)
+_FOLDER_HEADERS = ("Content-Type", "Content-Length", "Location")
+
+
+class Remote:
+    """Its methods raise RendlerError where the scheduler cannot be used."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        # A browser swallows the errors of what it loads, so the latest is kept here too.
+        self.trouble: str | None = None
+        self._pools = urllib3.PoolManager(
+            maxsize=8,
+            headers={"Authorization": f"Bearer {home.token}"},
+            timeout=_TIMEOUT,
+            retries=_RETRIES,
+        )
+
+    def check(self) -> None:
+        if self._home.version not in ("", __version__):
+            raise RendlerError(f"It has Rendler {__version__}, not {self._home.version}.")
+        self._whole("GET", "ping")
+
+    def put(self, data: bytes, suffix: str) -> str:
+        self._whole("PUT", name := name_of(data, suffix), data)
+        return name
+
+    def get(self, name: str) -> bytes:
+        data = self._whole("GET", name)
+        if name_of(data, PurePosixPath(name).suffix) != name:
+            raise PageError(f"{name} is damaged.")
+        return data
+
+    def url(self, name: str) -> str:
+        return f"{self._home.endpoint}/{name}"
+
+    def put_result(self, task_id: str, data: bytes) -> str:
+        self._whole("PUT", path := f"results/{task_id}", data)
+        return self.url(path)
+
+    def serve(self, url: str) -> Response:
+        """A URL of one of the scheduler's folders."""
+        try:
+            answer = self._request("GET", f"folders?url={quote(url, safe='')}")
+        except RendlerError as error:
+            raise UpstreamError("the scheduler does not answer") from error
+        headers = [(key, answer.headers[key]) for key in _FOLDER_HEADERS if key in answer.headers]
+        return Response(answer.status, headers, self._body(answer))
+
+    def _body(self, answer: urllib3.BaseHTTPResponse) -> Generator[bytes, None, None]:
+        try:
+            with self._watching():
+                yield from answer.stream(_CHUNK)
+        except RendlerError as error:
+            raise UpstreamError("the connection broke off") from error
+        finally:
+            answer.close()
+
+    def _whole(self, method: str, path: str, body: bytes | None = None) -> bytes:
+        answer = self._request(method, path, body)
+        with self._watching():
+            data = answer.read()
+        if answer.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise PageError(f"The scheduler refused {path}: {data.decode(errors='replace')}")
+        return data
+
+    def _request(
+        self, method: str, path: str, body: bytes | None = None
+    ) -> urllib3.BaseHTTPResponse:
+        with self._watching():
+            answer = self._pools.request(
+                method, self.url(path), body, redirect=False, preload_content=False
+            )
+        if (
+            answer.status == HTTPStatus.UNAUTHORIZED
+            or answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        ):
+            answer.close()
+            raise self._cut_off(f"it answered {http_status(answer.status)}")
+        return answer
+
+    @contextlib.contextmanager
+    def _watching(self) -> Iterator[None]:
+        try:
+            yield
+        except urllib3.exceptions.HTTPError as error:
+            raise self._cut_off(explain(error)) from None
+
+    def _cut_off(self, reason: str) -> RendlerError:
+        address = self._home.endpoint
+        self.trouble = f"It cannot use the scheduler at {address}: {reason} (see --advertise)."
+        return RendlerError(self.trouble)

@@ -1,0 +1,58 @@
+"""How to reach a cluster's masters and be let in. Errors never repeat a secret."""
+
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+import urllib3
+
+from rendler.cluster import Cluster
+from rendler.errors import InputError
+from rendler.mesos.masters import Masters
+from rendler.saved_text import decode
+
+
+class _Credential(msgspec.Struct):
+    principal: str
+    secret: str
+
+
+@dataclass(frozen=True)
+class Access:
+    masters: Masters
+    principal: str | None = None
+    headers: dict[str, str] = field(default_factory=dict, repr=False)
+    tls: ssl.SSLContext | None = None
+
+    @classmethod
+    def to(cls, cluster: Cluster) -> "Access":
+        masters = Masters.parse(cluster.master, https=bool(cluster.master_ca))
+        tls = _trusting(cluster.master_ca) if cluster.master_ca else None
+        if not cluster.credential:
+            return cls(masters, tls=tls)
+        credential = _read_credential(Path(cluster.credential))
+        login = f"{credential.principal}:{credential.secret}"
+        headers = urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8")
+        return cls(masters, credential.principal, headers, tls)
+
+
+def _read_credential(path: Path) -> _Credential:
+    """The JSON of Mesos's own --credential, or the two words that its older releases took."""
+    text = decode(path.read_bytes()).strip()
+    try:
+        if text.startswith("{"):
+            return msgspec.json.decode(text, type=_Credential)
+        principal, secret = text.split()
+    except (ValueError, msgspec.DecodeError):
+        raise InputError(
+            f'{path} must hold {{"principal": "…", "secret": "…"}}, or those two words on a line.'
+        ) from None
+    return _Credential(principal, secret)
+
+
+def _trusting(ca_file: str) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_file)
+    except OSError:
+        raise InputError(f"{ca_file} cannot be read as certificates in PEM format.") from None

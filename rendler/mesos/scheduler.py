@@ -1,0 +1,105 @@
+"""A scheduler's calls to the master (mesos/v1/scheduler/scheduler.proto)."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import msgspec
+
+from rendler.mesos import events
+from rendler.mesos.messages import Id, TaskInfo, TaskStatus
+from rendler.mesos.subscription import Subscription
+from rendler.mesos.wire import RejectedError, WireError
+
+_TEARDOWN_SECONDS = 3
+
+
+class _AgentsAnswer(msgspec.Struct):
+    get_agents: events.Census
+
+
+class Master:
+    """Calls go out in order on a thread of their own, so a master that hangs holds up nobody.
+
+    A call that fails is dropped and the subscription is renewed. So whoever hears `Subscribed`
+    must assume that any earlier call was lost.
+    """
+
+    def __init__(self, subscription: Subscription, listener: Callable[[events.Event], None]):
+        self._subscription, self._listener = subscription, listener
+        self._outbox: queue.SimpleQueue[Mapping[str, object] | None] = queue.SimpleQueue()
+        threading.Thread(target=self._deliver, daemon=True).start()
+
+    def accept(self, offer_ids: Sequence[Id], tasks: Sequence[TaskInfo]) -> None:
+        launch = {"type": "LAUNCH", "launch": {"task_infos": tasks}}
+        self._call("accept", offer_ids=offer_ids, operations=[launch], filters=_refusing(0))
+
+    def decline(self, offer_ids: Sequence[Id], seconds: float) -> None:
+        self._call("decline", offer_ids=offer_ids, filters=_refusing(seconds))
+
+    def suppress(self) -> None:
+        self._call("suppress")
+
+    def revive(self) -> None:
+        self._call("revive")
+
+    def acknowledge(self, status: TaskStatus) -> None:
+        if status.uuid and status.agent_id:
+            ids = {"agent_id": status.agent_id, "task_id": status.task_id}
+            self._call("acknowledge", **ids, uuid=status.uuid)
+
+    def reconcile(self, tasks: Iterable[tuple[str, str]] = ()) -> None:
+        """Ask for the state of these (task, agent) ids; without any, of all that it knows."""
+        named = [{"task_id": Id(task), "agent_id": Id(agent)} for task, agent in tasks]
+        self._call("reconcile", tasks=named)
+
+    def shut_down(self, executor_id: str, agent_id: str) -> None:
+        self._call("shutdown", executor_id=Id(executor_id), agent_id=Id(agent_id))
+
+    def take_census(self) -> None:
+        """The answer is a `Census` event. There is none where the operator API is closed to us."""
+        threading.Thread(target=self._ask_for_agents, daemon=True).start()
+
+    def tear_down(self) -> bool:
+        """End the framework ahead of all waiting calls, and hang up. False if it did not hear."""
+        try:
+            self._subscription.stop_renewing()
+            return self._post({"type": "TEARDOWN"}, _TEARDOWN_SECONDS)
+        except WireError:
+            return False
+        finally:
+            self._subscription.hang_up()
+            self._outbox.put(None)
+
+    def _call(self, name: str, **fields: object) -> None:
+        self._outbox.put({"type": name.upper(), **({name: fields} if fields else {})})
+
+    def _deliver(self) -> None:
+        while call := self._outbox.get():
+            session = self._subscription.session
+            try:
+                self._post(call)
+            except WireError as error:
+                if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
+                    self._listener(events.Error(str(error)))  # It will never take this call.
+                elif session:
+                    session.stream.hang_up()
+
+    def _post(self, call: Mapping[str, object], seconds: float | None = None) -> bool:
+        session, info = self._subscription.session, self._subscription.info
+        if session and info:
+            body = {"framework_id": info.id, **call}
+            self._subscription.client.call(session.url, body, session.stream.id, seconds)
+        return session is not None
+
+    def _ask_for_agents(self) -> None:
+        if session := self._subscription.session:
+            with contextlib.suppress(WireError, msgspec.DecodeError):
+                url = f"{session.origin}/api/v1"
+                answer = self._subscription.client.call(url, {"type": "GET_AGENTS"})
+                self._listener(msgspec.json.decode(answer, type=_AgentsAnswer).get_agents)
+
+
+def _refusing(seconds: float) -> dict[str, float]:
+    return {"refuse_seconds": seconds}

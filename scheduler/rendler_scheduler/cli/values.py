@@ -1,0 +1,40 @@
+"""Kinds of value that options take."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+
+class Parsed(click.ParamType[Any]):
+    """A value that a function parses. Its ValueError says what is wrong."""
+
+    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(str(value))
+        except (ValueError, re.error) as error:
+            self.fail(f"“{value}”: {error}.", param, ctx)
+
+
+def number(name: str, least: float, most: float) -> click.ParamType[Any]:
+    def parse(text: str) -> float:
+        is_number = re.fullmatch(r"\d*\.?\d+(e-?\d+)?", text.strip())
+        if not least <= (float(text) if is_number else math.nan) <= most:
+            raise ValueError(f"give a number from {least:g} to {most:g}")
+        return float(text)
+
+    return Parsed(name, parse)
+
+
+def whole(least: int) -> click.ParamType[Any]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"\d{1,12}", text.strip()) or int(text) < least:
+            raise ValueError(f"give a whole number, {least} or more")
+        return int(text)
+
+    return Parsed("N", parse)

@@ -1,0 +1,58 @@
+"""This machine's addresses. Nothing here sends a packet."""
+
+import socket
+from urllib.parse import urlsplit
+
+from rendler.errors import InputError, RendlerError
+
+
+def is_this_machine(host: str) -> bool:
+    try:
+        _listen(host, 0).close()
+    except OSError:
+        return False
+    return True
+
+
+def listen_for_agents(master: str, advertise: str | None) -> tuple[socket.socket, str]:
+    """A listening socket, and its URL for agents. `master` and `advertise` are HOST[:PORT]."""
+    given = urlsplit(f"//{advertise or ''}")
+    host = given.hostname or _address_towards(master)
+    # Behind NAT or in a container, the address that others use is none of the machine's own.
+    own = host if is_this_machine(host) else _address_towards(master)
+    if own != host and not given.port:
+        raise InputError(
+            f"--advertise {host} is not an address of this machine. "
+            "If it forwards a port to here, give that too: HOST:PORT."
+        )
+    try:
+        listener = _listen(own, given.port or 0)
+    except OSError as error:
+        raise RendlerError(f"Cannot listen on {own}:{given.port}: {error.strerror}.") from None
+    name = f"[{host}]" if ":" in host else host
+    return listener, f"http://{name}:{listener.getsockname()[1]}"
+
+
+def _address_towards(master: str) -> str:
+    url = urlsplit(f"//{master}")
+    try:
+        family, address = _resolve(url.hostname or "", url.port or 0)
+        with socket.socket(family, socket.SOCK_DGRAM) as probe:
+            probe.connect(address)
+            return str(probe.getsockname()[0])
+    except (OSError, UnicodeError) as error:
+        reason = "its name is not known"
+        if isinstance(error, OSError) and not isinstance(error, socket.gaierror):
+            reason = str(error.strerror).lower()
+        raise RendlerError(f"The master at {master} cannot be reached: {reason}.") from None
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family, address = _resolve(host, port)
+    return socket.create_server(address, family=family, backlog=1024)
+
+
+def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple[str, int]]:
+    """IPv4 first, since that is what Mesos listens on."""
+    family, *_, address = min(socket.getaddrinfo(host, port), key=lambda each: each[0])
+    return family, (str(address[0]), port)

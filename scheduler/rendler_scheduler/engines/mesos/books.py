@@ -1,0 +1,103 @@
+"""What the scheduler knows of an agent, an executor and a task that it has launched."""
+
+from collections import Counter, deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from rendler.cluster import Constraint
+from rendler.mesos.messages import Attribute, ExecutorInfo, Text
+from rendler.mesos.resources import Amount
+from rendler.model import Look
+from rendler_executors.messages import Kind, Task
+from rendler_scheduler.core.events import Role
+from rendler_scheduler.engines.mesos import sizes
+
+# A queue holds what its executor did in this time: enough to miss an offer and stay busy.
+_QUEUE_SECONDS = 2
+_SHORTEST_QUEUE = {Kind.RENDER: 3, Kind.COMPARE: 6, Kind.CRAWL: 10}
+
+
+@dataclass(frozen=True)
+class Bar:
+    reason: str
+    until: float
+
+
+@dataclass(eq=False)
+class Agent:
+    id: str
+    hostname: str
+    unmet: Constraint | None = None
+    free: Amount = field(default_factory=Amount)  # what its latest offer left
+    executors: list["Executor"] = field(default_factory=list)
+    answers: int = 0
+    looks: dict[Role, Look] = field(default_factory=dict)
+    false_starts: Counter[Role] = field(default_factory=Counter)
+    bars: dict[Role, Bar] = field(default_factory=dict)
+
+    def objection(self, role: Role, now: float) -> str | None:
+        """Why it is not to be used for this role, however much room it has."""
+        if self.unmet:
+            return f"It does not meet --constraint {self.unmet}."
+        bar = self.bars.get(role)
+        return bar.reason if bar and now < bar.until else None
+
+    def look(self, role: Role) -> Look:
+        fonts = next((each.fonts for each in self.looks.values()), "")
+        return self.looks.get(role, Look(fonts=fonts))
+
+    @property
+    def spare(self) -> Amount:
+        """What is free for more executors."""
+        tasks = sum(len(each.tasks) for each in self.executors)
+        return self.free + sizes.TASK * tasks - sizes.ROOM * len(self.executors)
+
+
+@dataclass(eq=False)
+class Assignment:
+    task: Task
+    has_started: bool = False
+    due: float | None = None  # Mesos says that it is over, and its result is expected until then
+
+
+@dataclass(eq=False)
+class Executor:
+    id: str
+    agent: Agent
+    role: Role
+    size: Amount
+    info: ExecutorInfo  # Every launch on it must repeat this exactly.
+    heard_at: float  # the last sign of progress, or when its queue last ran empty or filled
+    tasks: dict[str, Assignment] = field(default_factory=dict)  # oldest first
+    has_started: bool = False  # a task
+    has_answered: bool = False  # with a result or a page's failure
+    ended_at: float | None = None  # From then on it gets no tasks, but may still hold resources.
+    exit_status: int | None = None
+    complaint: str | None = None  # why it could not start, as far as Mesos has said
+    _answered_at: deque[float] = field(default_factory=lambda: deque(maxlen=sizes.LONGEST_QUEUE))
+
+    @property
+    def is_live(self) -> bool:
+        return self.ended_at is None
+
+    def note_answer(self, now: float) -> None:
+        self.has_started = self.has_answered = True
+        self._answered_at.append(now)
+        self.agent.answers += 1
+
+    def queue_limit(self, now: float) -> int:
+        """Short for slow tasks, so that none waits here while another executor is idle."""
+        lately = sum(now - each < _QUEUE_SECONDS for each in self._answered_at)
+        return min(sizes.LONGEST_QUEUE, _SHORTEST_QUEUE[self.role.kind] + lately)
+
+
+def unmet_constraint(
+    constraints: Iterable[Constraint], hostname: str, attributes: Iterable[Attribute]
+) -> Constraint | None:
+    known = [*attributes, Attribute("hostname", Text(hostname))]
+    for constraint in constraints:
+        named = [each for each in known if each.name == constraint.name]
+        has_one = any(each.matches(value) for each in named for value in constraint.values)
+        if has_one == constraint.negated:
+            return constraint
+    return None

@@ -1,0 +1,157 @@
+"""The scheduler's HTTP endpoint. It stands in for a shared file system.
+
+All but the progress page needs the token, which reaches executors in their tasks' data.
+"""
+
+import contextlib
+import hmac
+import http.server
+import secrets
+import socket
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+from urllib.parse import parse_qs
+
+from rendler import __version__
+from rendler.net import folders
+from rendler.net.upstream import Headers
+from rendler.store import blobs
+from rendler.wording import byte_size
+from rendler_executors.mesos.data import Home
+
+MAX_BLOB_BYTES = 1_000_000_000
+MAX_RESULT_BYTES = 200_000_000
+_CHUNK = 1 << 18
+_TEXT = "text/plain; charset=utf-8"
+_PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """A result that was too large to pass through Mesos."""
+
+    data: bytes
+
+
+class Endpoint(http.server.ThreadingHTTPServer):
+    def __init__(
+        self,
+        listener: socket.socket,
+        url: str,
+        store: blobs.BlobFolder,
+        sites: Mapping[str, str],
+        tell: Callable[[Delivery | OSError], None],
+        progress_page: Callable[[], str],
+    ) -> None:
+        """`tell` also hears of a blob that could not be written. It is called on any thread."""
+        super().__init__(listener.getsockname()[:2], _Handler, bind_and_activate=False)
+        self.socket.close()
+        self.socket = listener
+        self.store, self.sites, self.tell, self.progress_page = store, sites, tell, progress_page
+        self.home = Home(url, secrets.token_urlsafe(32), __version__, tuple(sites))
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def close(self) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, *_: object) -> None:
+        """Executors die and hang up at any moment, and ask again if they live."""
+
+
+class _Handler(http.server.BaseHTTPRequestHandler):
+    server: Endpoint
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    timeout = 120
+
+    def do_GET(self) -> None:
+        name, _, query = self.path.removeprefix("/").partition("?")
+        if not name:
+            policy = [("Content-Security-Policy", _PAGE_POLICY)]
+            page = self.server.progress_page()
+            self._say(HTTPStatus.OK, page, "text/html; charset=utf-8", policy)
+        elif not self._admit():
+            return
+        elif name == "ping":
+            self._say(HTTPStatus.OK, __version__)
+        elif name == "folders":
+            answer = folders.serve(self.server.sites, parse_qs(query).get("url", [""])[0])
+            with contextlib.closing(answer.body):
+                self._send(answer.status, answer.headers, answer.body)
+        elif blobs.is_name(name) and (path := self.server.store.path(name)).is_file():
+            with path.open("rb") as file:
+                media_type = "image/png" if path.suffix == ".png" else _TEXT
+                size = path.stat().st_size
+                headers = [("Content-Type", media_type), ("Content-Length", str(size))]
+                self._send(HTTPStatus.OK, headers, iter(lambda: file.read(_CHUNK), b""))
+        else:
+            self._say(HTTPStatus.NOT_FOUND, "There is no such blob.")
+
+    def do_PUT(self) -> None:
+        if not self._admit():
+            return
+        name, length = self.path.removeprefix("/"), self.headers.get("Content-Length", "")
+        limit = MAX_BLOB_BYTES if blobs.is_name(name) else MAX_RESULT_BYTES
+        if not (blobs.is_name(name) or name.startswith("results/")):
+            self._refuse(HTTPStatus.NOT_FOUND, "A blob is named blobs/XX/SHA256.SUFFIX.")
+        elif not (length.isascii() and length.isdigit()):
+            self._refuse(HTTPStatus.LENGTH_REQUIRED, "It has no Content-Length.")
+        elif int(length) > limit:
+            self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over {byte_size(limit)}.")
+        elif blobs.is_name(name):
+            self._store(name, self._body(int(length)))
+        else:
+            self.server.tell(Delivery(b"".join(self._body(int(length)))))
+            self._say(HTTPStatus.CREATED, "")
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+    def _store(self, name: str, body: Iterator[bytes]) -> None:
+        try:
+            self.server.store.receive(name, body)
+        except ValueError as error:
+            self._say(HTTPStatus.BAD_REQUEST, str(error))
+        except OSError as error:
+            self.server.tell(error)
+            self._refuse(HTTPStatus.INSUFFICIENT_STORAGE, str(error.strerror))
+        else:
+            self._say(HTTPStatus.CREATED, "")
+
+    def _body(self, length: int) -> Iterator[bytes]:
+        """Raises EOFError for whatever goes wrong with the sender, to tell that from the disk."""
+        while length:
+            chunk = b""
+            with contextlib.suppress(OSError):
+                chunk = self.rfile.read(min(length, _CHUNK))
+            if not chunk:
+                raise EOFError
+            length -= len(chunk)
+            yield chunk
+
+    def _admit(self) -> bool:
+        given = self.headers.get("Authorization", "").encode()
+        if is_known := hmac.compare_digest(given, f"Bearer {self.server.home.token}".encode()):
+            return is_known
+        self._refuse(HTTPStatus.UNAUTHORIZED, "It needs the run's token.")
+        return False
+
+    def _refuse(self, status: int, text: str) -> None:
+        """And hang up, since the request's body has not been read."""
+        self._say(status, text, _TEXT, [("Connection", "close")])
+
+    def _say(self, status: int, text: str, kind: str = _TEXT, more: Headers | None = None) -> None:
+        body = text.encode(errors="replace")
+        headers = [("Content-Type", kind), ("Content-Length", str(len(body))), *(more or [])]
+        self._send(status, headers, [body])
+
+    def _send(self, status: int, headers: Headers, body: Iterable[bytes]) -> None:
+        self.send_response_only(status)
+        for name, value in headers:
+            self.send_header(name, value)
+        self.end_headers()
+        for chunk in body:
+            self.wfile.write(chunk)

@@ -1,0 +1,190 @@
+"""The Mesos engine: the master's offers, turned into queues on executors."""
+
+import itertools
+import math
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from rendler import urls
+from rendler.cluster import Cluster
+from rendler.errors import InputError
+from rendler.mesos import events, messages
+from rendler.mesos.access import Access
+from rendler.model import Side
+from rendler.plan import Plan
+from rendler.store.writer import RunWriter
+from rendler_executors.messages import Kind, RenderResult
+from rendler_scheduler.core.events import Looks, Role
+from rendler_scheduler.engines.engine import News, Notice, Work
+from rendler_scheduler.engines.mesos.addresses import is_this_machine
+from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
+from rendler_scheduler.engines.mesos.endpoint import Delivery
+from rendler_scheduler.engines.mesos.fleet import Dismissal, Fleet, Steps
+from rendler_scheduler.engines.mesos.framework import Framework, Mail
+from rendler_scheduler.engines.mesos.launches import Launches
+from rendler_scheduler.engines.mesos.layout import Layout
+from rendler_scheduler.engines.mesos.placement import Deal, Round
+from rendler_scheduler.engines.mesos.progress_page import Snapshot
+from rendler_scheduler.engines.mesos.reconciliation import Reconciliation
+from rendler_scheduler.engines.mesos.shortage import Shortage
+
+_REVIEW_SECONDS = 0.25
+_REVIVE_SECONDS = 0.1  # at least, between two: each makes the master allocate at once
+# A declined offer is kept from us this long, so that other frameworks get their turn.
+_REFUSE_IN_USE, _REFUSE_UNUSED = 1, 5
+_LEAST_SILENCE, _IMAGE_PULL_SECONDS = 30, 600
+
+
+class MesosEngine:
+    def __init__(
+        self, run: RunWriter, cluster: Cluster, access: Access, warn: Callable[[str], None]
+    ) -> None:
+        plan = run.plan
+        self._cluster, self._warn = cluster, warn
+        silence = max(_LEAST_SILENCE, 2 * plan.render.timeout) + plan.render.delay
+        self._fleet = Fleet(silence, silence + _IMAGE_PULL_SECONDS * bool(cluster.executor_image))
+        self._layout = Layout(self._fleet, _roles(plan), cluster.max_cpus)
+        self._shortage = Shortage(self._fleet, self._layout, cluster)
+        self._snapshot = Snapshot(Counter())
+        self._framework = Framework(run, cluster, access, lambda: self._snapshot.html())
+        self._reconciliation = Reconciliation(self._fleet)
+        self._loopback_url = _loopback_url(run)
+        self._offers: dict[messages.Id, messages.Offer] = {}
+        self._news: list[News] = []
+        self._is_suppressed = False
+        self._began = time.monotonic()
+        self._revived_at = self._reviewed_at = -math.inf
+
+    def poll(self, timeout: float) -> list[News]:
+        for letter in self._framework.mail(0 if self._news else timeout):
+            self._fleet.now = time.monotonic()
+            self._read(letter)
+        news, self._news = self._news, []
+        # Ahead of the results, since they are judged by what else could have rendered them.
+        if any(isinstance(each, RenderResult) for each in news):
+            return [self._layout.looks(), *(each for each in news if not isinstance(each, Looks))]
+        return news
+
+    def dispatch(self, work: Work) -> None:
+        now = self._fleet.now = time.monotonic()
+        if not self._framework.is_connected:
+            return
+        master = self._framework.master
+        if self._offers:
+            self._answer_offers(work)
+        elif self._is_suppressed and now - self._revived_at > _REVIVE_SECONDS and work.wanted():
+            master.revive()
+            self._is_suppressed, self._revived_at = False, now
+        if now - self._reviewed_at > _REVIEW_SECONDS:
+            self._reviewed_at = now
+            self._follow(self._fleet.review())
+            self._news.append(self._layout.looks())
+            self._news += self._shortage.review(work.wanted())
+            if self._shortage.wants_census():
+                master.take_census()
+            if tasks := self._reconciliation.due():
+                master.reconcile(tasks)
+            agents = self._fleet.agents.values()
+            self._snapshot = Snapshot.of(work.status(), agents, now - self._began)
+
+    def kill(self, task_id: str) -> None:
+        """A task cannot be stopped without its executor."""
+        if executor := self._fleet.holders.get(task_id):
+            self._follow(self._fleet.dismiss(executor))
+
+    def close(self) -> None:
+        if notice := self._framework.close():
+            self._warn(notice.message)
+
+    def _read(self, letter: Mail) -> None:
+        fleet, master = self._fleet, self._framework.master
+        match letter:
+            case events.Subscribed():
+                self._offers.clear()
+                self._is_suppressed = True  # It may be, if that was the last call to get through.
+                fleet.on_reconnection()
+                self._reconciliation.begin()
+                master.reconcile()  # This shows an earlier scheduler's executors.
+            case events.Offers(offers):
+                self._offers |= {offer.id: offer for offer in offers}
+            case events.Rescind(offer_id):
+                self._offers.pop(offer_id, None)
+            case events.Update(status):
+                self._reconciliation.hear(status.task_id.value)
+                self._follow(fleet.on_update(status))
+                master.acknowledge(status)
+            case events.Message(data=data) | Delivery(data):
+                self._follow(fleet.on_message(data))
+            case events.Exit():
+                self._follow(fleet.on_exit(letter))
+            case events.Census():
+                self._shortage.on_census(letter)
+            case Notice():
+                self._news.append(letter)
+
+    def _answer_offers(self, work: Work) -> None:
+        framework, by_agent = self._framework, dict[Agent, list[messages.Offer]]()
+        for offer in self._offers.values():
+            by_agent.setdefault(self._agent_of(offer), []).append(offer)
+        self._offers.clear()
+        deals = {agent: Deal(offers) for agent, offers in by_agent.items()}
+        assert framework.id
+        launches = Launches(self._cluster, framework.id, framework.home)
+        Round(deals, self._fleet, self._layout, launches).play(work)
+
+        for agent, deal in deals.items():
+            offer_ids = [offer.id for offer in deal.offers]
+            if deal.tasks:
+                framework.master.accept(offer_ids, deal.tasks)
+            else:
+                seconds = _REFUSE_IN_USE if agent.executors else _REFUSE_UNUSED
+                framework.master.decline(offer_ids, seconds)
+            for executor_id in deal.executor_ids:
+                self._follow(self._fleet.on_sighting(executor_id, agent.id))
+        wanted = work.wanted()
+        for role in (role for role in wanted if not self._fleet.live(role)):
+            for executor in self._layout.victims(role, deals):
+                self._follow(self._fleet.dismiss(executor))
+        if not wanted:
+            framework.master.suppress()
+            self._is_suppressed = True
+
+    def _agent_of(self, offer: messages.Offer) -> Agent:
+        if agent := self._fleet.agents.get(offer.agent_id.value):
+            return agent
+        unmet = unmet_constraint(self._cluster.constraint, offer.hostname, offer.attributes)
+        address = (offer.url and offer.url.address.ip) or offer.hostname
+        if self._loopback_url and not unmet and not is_this_machine(address):
+            raise InputError(
+                f"{self._loopback_url} is on this machine's loopback, which the agent "
+                f"{offer.hostname} cannot reach. Give an address that it can, or a folder."
+            )
+        agent = Agent(offer.agent_id.value, offer.hostname, unmet)
+        return self._fleet.agents.setdefault(agent.id, agent)
+
+    def _follow(self, steps: Steps) -> None:
+        for step in steps:
+            if isinstance(step, Dismissal):
+                self._framework.master.shut_down(step.executor_id, step.agent_id)
+            else:
+                self._news.append(step)
+
+
+def _roles(plan: Plan) -> list[Role]:
+    labels = dict.fromkeys(view.browser.label for view in plan.views)
+    compare = [Role(Kind.COMPARE)] if plan.pairs() else []
+    return [*compare, *(Role(Kind.RENDER, label) for label in labels), Role(Kind.CRAWL)]
+
+
+def _loopback_url(run: RunWriter) -> str | None:
+    """An origin that agents would have to fetch, and that only this machine can reach."""
+    plan = run.plan
+    first_pages = itertools.takewhile(lambda page: page.depth == 0, run.pages())
+    sides = [Side.SUBJECT] if plan.earlier_run else plan.sides
+    given = (page.url_of(side) for page in first_pages for side in sides)
+    origins = set(map(urls.origin, itertools.chain(given, plan.extra_urls)))
+    local = [
+        each for each in origins if urls.is_loopback(each) and urls.host(each) not in plan.folders
+    ]
+    return min(local, default=None)

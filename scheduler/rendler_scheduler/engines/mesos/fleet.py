@@ -1,0 +1,234 @@
+"""The executors that the framework has, and what Mesos's word on them means for their tasks.
+
+A task is blamed for its executor's end only if it was running. An agent is blamed for executors
+that cannot start or cannot work, and is then left out of that role for a while.
+"""
+
+import os
+import signal
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rendler.mesos import events
+from rendler.mesos.messages import TaskStatus
+from rendler.mesos.resources import Amount
+from rendler_executors.mesos import data
+from rendler_executors.messages import Breakdown, Failure, Kind, Lost, RenderResult, Reply, Task
+from rendler_scheduler.core.events import Role, Started
+from rendler_scheduler.engines.engine import Notice
+from rendler_scheduler.engines.mesos import sizes
+from rendler_scheduler.engines.mesos.books import Agent, Assignment, Bar, Executor
+
+IDLE_SECONDS = 10
+BAR_SECONDS = 300
+FALSE_STARTS = 3
+# An agent repeats an update after 10 s. What has not come by this time will not.
+LATE_NEWS_SECONDS = 15
+_UNDER_WAY = ("TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING")
+# These end a task before it reaches its executor, which may be well.
+_UNDELIVERED = ("TASK_DROPPED", "TASK_ERROR")
+_SHELL_STATUSES = {126: "may not be run", 127: "was not found"}
+
+
+@dataclass(frozen=True)
+class Dismissal:
+    """Ask Mesos to shut this executor down."""
+
+    executor_id: str
+    agent_id: str
+
+
+Steps = Iterator[Reply | Started | Notice | Dismissal]
+
+
+class Fleet:
+    def __init__(self, silence: float, first_silence: float) -> None:
+        """The seconds for which a busy executor may say nothing, and one that is yet to start."""
+        self._silence, self._first_silence = silence, first_silence
+        self.now = 0.0
+        self.agents: dict[str, Agent] = {}
+        self.executors: dict[str, Executor] = {}
+        self.holders: dict[str, Executor] = {}  # by task
+        self.answered_at: dict[Role, float] = {}
+        self._sizes = dict(sizes.EXECUTORS)
+
+    def size(self, role: Role) -> Amount:
+        return self._sizes[role.kind]
+
+    def live(self, role: Role) -> list[Executor]:
+        return [each for each in self.executors.values() if each.role == role and each.is_live]
+
+    def enlist(self, executor: Executor) -> None:
+        self.executors[executor.id] = executor
+        executor.agent.executors.append(executor)
+
+    def assign(self, task: Task, executor: Executor) -> None:
+        if not executor.tasks:
+            executor.heard_at = self.now
+        executor.tasks[task.task_id] = Assignment(task)
+        self.holders[task.task_id] = executor
+
+    def on_message(self, message: bytes) -> Steps:
+        if (task_id := data.task_id_in(message)) in self.holders:
+            yield from self._on_answer(task_id, message)
+
+    def on_update(self, status: TaskStatus) -> Steps:
+        task_id = status.task_id.value
+        if (executor := self.holders.get(task_id)) is None:
+            if status.state in _UNDER_WAY and status.executor_id and status.agent_id:
+                yield from self.on_sighting(status.executor_id.value, status.agent_id.value)
+        elif status.state == "TASK_RUNNING":
+            executor.tasks[task_id].has_started = executor.has_started = True
+            self._hear(executor, task_id)
+            yield Started(task_id)
+        elif status.state in _UNDER_WAY:
+            return
+        elif status.data:
+            yield from self._on_answer(task_id, status.data)
+        elif status.state == "TASK_FINISHED" or (
+            status.reason == "REASON_RECONCILIATION" and (status.state == "TASK_FAILED")
+        ):
+            # A reconciled state comes without the data, which the real update will bring.
+            executor.tasks[task_id].due = self.now + LATE_NEWS_SECONDS
+        else:
+            yield from self._on_mishap(executor, status)
+
+    def on_sighting(self, executor_id: str, agent_id: str) -> Steps:
+        """It may be an earlier scheduler's, or one that was given up and has come back."""
+        if executor_id not in self.executors:
+            yield Dismissal(executor_id, agent_id)
+
+    def on_exit(self, event: events.Exit) -> Steps:
+        """Its tasks' own updates follow. They tell which of them had started."""
+        if event.executor_id:
+            if executor := self.executors.get(event.executor_id.value):
+                executor.ended_at, executor.exit_status = self.now, event.status or 0
+        elif agent := event.agent_id and self.agents.pop(event.agent_id.value, None):
+            for executor in list(agent.executors):
+                yield from self.dismiss(executor)
+
+    def on_reconnection(self) -> None:
+        """Nobody was silent while we could not hear."""
+        for executor in self.executors.values():
+            executor.heard_at = self.now
+
+    def review(self) -> Steps:
+        """What the passing of time decides."""
+        for executor in list(self.executors.values()):
+            for task_id in [k for k, v in executor.tasks.items() if v.due and v.due < self.now]:
+                yield self._end(Failure(task_id, "The executor finished without a result."))
+            quiet = self.now - executor.heard_at
+            if executor.ended_at is not None:
+                is_over = executor.exit_status is not None and not executor.tasks
+                if is_over or self.now - executor.ended_at > LATE_NEWS_SECONDS:
+                    yield from self._strike_off(executor)
+            elif not executor.tasks and quiet > IDLE_SECONDS:
+                yield from self.dismiss(executor)
+            elif quiet > (self._silence if executor.has_started else self._first_silence):
+                executor.complaint = f"Its executor said nothing for {quiet:.0f} s."
+                yield from self.dismiss(executor, blame="The executor stopped answering.")
+
+    def dismiss(self, executor: Executor, blame: str | None = None) -> Steps:
+        executor.ended_at = self.now
+        yield Dismissal(executor.id, executor.agent.id)
+        yield from self._release(executor, blame)
+
+    def _on_answer(self, task_id: str, encoded: bytes) -> Steps:
+        executor = self.holders[task_id]
+        agent, role = executor.agent, executor.role
+        answer = data.unpack_answer(executor.tasks[task_id].task, encoded)
+        if isinstance(answer, data.Receipt):
+            executor.tasks[task_id].due = self.now + LATE_NEWS_SECONDS
+        elif isinstance(answer, Breakdown):
+            # After good work it may be a passing fault. Its successor will show.
+            if not executor.has_answered:
+                yield from self._bar(agent, role, answer.reason)
+            yield from self.dismiss(executor)
+        else:
+            executor.note_answer(self.now)
+            self.answered_at[role] = self.now
+            del agent.false_starts[role]
+            if isinstance(answer, RenderResult):
+                agent.looks[role] = answer.look
+            yield self._end(answer)
+
+    def _on_mishap(self, executor: Executor, status: TaskStatus) -> Steps:
+        task_id, said = status.task_id.value, status.message.partition("\n")[0] or status.state
+        if status.source == "SOURCE_EXECUTOR" and status.state == "TASK_FAILED":
+            executor.note_answer(self.now)
+            yield self._end(Failure(task_id, f"The executor failed: {said}"))
+            return
+        has_failed = status.state == "TASK_FAILED"
+        if has_failed or status.state == "TASK_ERROR":
+            executor.complaint = f"Mesos says: {said.rstrip('.')}."
+        is_well = status.state in _UNDELIVERED or status.source == "SOURCE_EXECUTOR"
+        blame = None
+        if has_failed and executor.tasks[task_id].has_started:
+            blame = self._cause_of_death(executor, status)
+        yield self._end(Failure(task_id, blame) if blame else Lost(task_id))
+        if executor.is_live and not (is_well and (executor.has_started or executor.tasks)):
+            executor.ended_at = self.now
+            yield Dismissal(executor.id, executor.agent.id)
+            if status.state in _UNDELIVERED:
+                executor.exit_status = 0  # It never ran, so it holds nothing.
+
+    def _cause_of_death(self, executor: Executor, status: TaskStatus) -> str | None:
+        """None if the task deserves another chance for free."""
+        if status.reason != "REASON_CONTAINER_LIMITATION_MEMORY":
+            return f"The executor {_exit_phrase(executor.exit_status)}."
+        agent, kind, had = executor.agent, executor.role.kind, executor.size
+        held = sum((each.size + sizes.ROOM for each in agent.executors), agent.spare)
+        megabytes = min(had.megabytes * 3 // 2, (held - sizes.ROOM * 2).megabytes)
+        if megabytes > self._sizes[kind].megabytes:
+            self._sizes[kind] = Amount(had.millicpus, megabytes)
+        if self._sizes[kind] != had:
+            return None
+        what = "browser" if kind is Kind.RENDER else "executor"
+        return f"The {what} needed more than the {had.megabytes:,} MB that its agent could give."
+
+    def _strike_off(self, executor: Executor) -> Steps:
+        agent, role, status = executor.agent, executor.role, executor.exit_status
+        yield from self._release(executor, f"The executor {_exit_phrase(status)}.")
+        del self.executors[executor.id]
+        agent.executors.remove(executor)
+        if executor.has_started or not (reason := executor.complaint):
+            return
+        agent.false_starts[role] += 1
+        code = os.waitstatus_to_exitcode(status) if status and status > 0 else 0
+        command = f"The executor's command, {executor.info.command.value},"
+        if code in _SHELL_STATUSES:
+            reason = f"{command} {_SHELL_STATUSES[code]} (see --executor-command)."
+        elif code > 0:
+            reason = f"{command} {_exit_phrase(status)}. Its stderr is in Mesos's sandbox."
+        if code in _SHELL_STATUSES or agent.false_starts[role] >= FALSE_STARTS:
+            yield from self._bar(agent, role, reason)
+
+    def _bar(self, agent: Agent, role: Role, reason: str) -> Steps:
+        if role not in agent.bars:
+            yield Notice(f"{agent.hostname} is left out for {role}: {reason}")
+        agent.bars[role] = Bar(reason, self.now + BAR_SECONDS)
+
+    def _release(self, executor: Executor, blame: str | None) -> Steps:
+        for task_id, assignment in list(executor.tasks.items()):
+            is_to_blame = blame and assignment.has_started and not assignment.due
+            yield self._end(Failure(task_id, blame) if blame and is_to_blame else Lost(task_id))
+
+    def _end(self, reply: Reply) -> Reply:
+        executor = self.holders.pop(reply.task_id)
+        self._hear(executor, reply.task_id)
+        del executor.tasks[reply.task_id]
+        return reply
+
+    def _hear(self, executor: Executor, task_id: str) -> None:
+        """Only its oldest task counts, so that one which never arrived is noticed."""
+        oldest = next((key for key, each in executor.tasks.items() if not each.due), task_id)
+        if task_id == oldest:
+            executor.heard_at = self.now
+
+
+def _exit_phrase(status: int | None) -> str:
+    if not status or status < 0:
+        return "ended"
+    if (code := os.waitstatus_to_exitcode(status)) > 0:
+        return f"exited with status {code}"
+    return f"died ({signal.strsignal(-code)})"

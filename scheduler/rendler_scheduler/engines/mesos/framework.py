@@ -1,0 +1,136 @@
+"""The framework's presence on a cluster: its endpoint, its subscription and its id."""
+
+import math
+import queue
+import time
+from collections.abc import Callable, Iterator
+from urllib.parse import urlsplit
+
+from rendler.cluster import Cluster
+from rendler.errors import RendlerError
+from rendler.mesos import events
+from rendler.mesos.access import Access
+from rendler.mesos.messages import Capability, FrameworkInfo, Id
+from rendler.mesos.scheduler import Master
+from rendler.mesos.subscription import Subscription
+from rendler.store.writer import RunWriter
+from rendler.wording import duration
+from rendler_executors.mesos.data import Home
+from rendler_scheduler.engines.engine import Notice
+from rendler_scheduler.engines.mesos.addresses import listen_for_agents
+from rendler_scheduler.engines.mesos.endpoint import Delivery, Endpoint
+
+# For a first subscription. It is time enough for masters to elect a leader.
+CONNECT_SECONDS = 20
+_NOTICE_SECONDS = 2
+_CAPABILITIES = (Capability("MULTI_ROLE"), Capability("PARTITION_AWARE"))
+Mail = events.Event | Delivery | Notice
+
+
+class Framework:
+    """It does not checkpoint, so the tasks of an agent that dies are known to be lost at once."""
+
+    def __init__(
+        self, run: RunWriter, cluster: Cluster, access: Access, progress_page: Callable[[], str]
+    ) -> None:
+        self._run, self._cluster, self._access = run, cluster, access
+        self._progress_page = progress_page
+        self._inbox: queue.SimpleQueue[Mail | OSError | RendlerError] = queue.SimpleQueue()
+        self._earlier_id = run.handover.framework
+        self._endpoint: Endpoint | None = None
+        self._master: Master | None = None
+        self.id: str | None = None
+        self.is_connected = False
+        self._away_since = math.inf
+        self._away_because = "it is silent"
+        self._has_told = False
+
+    @property
+    def master(self) -> Master:
+        """The subscription begins with the first use, so that no offer waits for the scheduler."""
+        if self._master is None:
+            tell = self._inbox.put
+            subscription = Subscription(self._access, self._describe, tell)
+            self._master, self._away_since = Master(subscription, tell), time.monotonic()
+        return self._master
+
+    @property
+    def home(self) -> Home:
+        assert self._endpoint, "there are no offers before the subscription"
+        return self._endpoint.home
+
+    def mail(self, timeout: float) -> Iterator[Mail]:
+        """What has come, or comes within this time. Raises where the framework cannot go on."""
+        assert self.master
+        try:
+            letters = [self._inbox.get(timeout=timeout)]
+        except queue.Empty:
+            letters = []
+        for letter in [*letters, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
+            if isinstance(letter, OSError | RendlerError):
+                raise letter
+            yield from self._note(letter)
+            yield letter
+        if not self.is_connected:
+            yield from self._wait()
+
+    def close(self) -> Notice | None:
+        is_gone = self._master is not None and self._master.tear_down()
+        if self._endpoint:
+            self._endpoint.close()
+        if is_gone:
+            self._run.handover.framework = None
+        elif self.id:
+            wait = duration(self._cluster.failover_timeout)
+            return Notice(f"The master was not told of the end. It frees the executors in {wait}.")
+        return None
+
+    def _describe(self, master: str) -> FrameworkInfo | None:
+        """This runs on the subscription's thread."""
+        run, cluster = self._run, self._cluster
+        try:
+            listener, url = listen_for_agents(master, cluster.advertise)
+        except RendlerError as error:
+            self._inbox.put(error)
+            return None
+        self._endpoint = Endpoint(
+            listener, url, run.blobs, run.plan.folders, self._inbox.put, self._progress_page
+        )
+        return FrameworkInfo(
+            user=cluster.user,
+            name="rendler",
+            roles=(cluster.role,),
+            capabilities=_CAPABILITIES,
+            failover_timeout=cluster.failover_timeout,
+            id=Id(self._earlier_id) if self._earlier_id else None,
+            principal=self._access.principal,
+            hostname=urlsplit(url).hostname,
+            webui_url=f"{url}/",
+        )
+
+    def _note(self, letter: Mail) -> Iterator[Notice]:
+        match letter:
+            case events.Subscribed(framework_id):
+                if self._has_told:
+                    yield Notice("The master answers again." if self.id else "The master answers.")
+                self._run.handover.framework = self.id = framework_id.value
+                self.is_connected, self._has_told = True, False
+            case events.Disconnected(reason):
+                if self.is_connected:
+                    self._away_since = time.monotonic()
+                self.is_connected, self._away_because = False, reason
+            case events.Error(message):
+                self.id = None
+                raise RendlerError(
+                    f"The master at {self._access.masters} cannot be used: {message}."
+                )
+
+    def _wait(self) -> Iterator[Notice]:
+        away = time.monotonic() - self._away_since
+        patience = max(CONNECT_SECONDS, self._cluster.failover_timeout if self.id else 0)
+        problem = f"The master at {self._access.masters} does not answer: {self._away_because}."
+        if away > patience:
+            raise RendlerError(problem)
+        if away > _NOTICE_SECONDS and not self._has_told:
+            self._has_told = True
+            yield Notice(f"{problem} Trying for {duration(patience)}.")

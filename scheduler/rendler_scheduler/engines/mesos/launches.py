@@ -1,0 +1,65 @@
+"""Tasks and executors, as Mesos is told of them.
+
+Mesos shows everyone an executor's command and environment, and a task's name. Only a task's
+`data` stays unseen, so URLs and the token go nowhere else.
+"""
+
+import shlex
+import sys
+from typing import Any
+
+from rendler.cluster import Cluster, Containerizer
+from rendler.mesos.messages import (
+    CommandInfo,
+    Environment,
+    ExecutorInfo,
+    Id,
+    Resource,
+    TaskInfo,
+    Variable,
+)
+from rendler_executors.host import ENVIRONMENT
+from rendler_executors.mesos.data import Home, pack_task
+from rendler_executors.messages import Task
+from rendler_scheduler.core.events import Role
+
+
+class Launches:
+    def __init__(self, cluster: Cluster, framework_id: str, home: Home) -> None:
+        self._cluster, self._framework_id, self._home = cluster, framework_id, home
+
+    def executor(self, first: Task, resources: tuple[Resource, ...]) -> ExecutorInfo:
+        """It takes its first task's number, so that no id is used twice in a run."""
+        role = Role.of(first)
+        kind = role.kind.name.lower()
+        variables = {**ENVIRONMENT, "RENDLER_EXECUTOR": kind}
+        environment = Environment(tuple(Variable(*each) for each in variables.items()))
+        return ExecutorInfo(
+            type="CUSTOM",
+            executor_id=Id(f"{kind}-{first.task_id.partition('-')[0]}"),
+            framework_id=Id(self._framework_id),
+            name=f"Rendler {role}",
+            command=CommandInfo(self._command(), environment),
+            resources=resources,
+            container=self._container(),
+        )
+
+    def task(
+        self, task: Task, agent_id: str, executor: ExecutorInfo, resources: tuple[Resource, ...]
+    ) -> TaskInfo:
+        data = pack_task(task, self._home)
+        return TaskInfo(task.task_id, Id(task.task_id), Id(agent_id), resources, executor, data)
+
+    def _command(self) -> str:
+        if self._cluster.executor_command:
+            return self._cluster.executor_command
+        if self._cluster.executor_image:
+            return "exec rendler-executor"
+        return f"exec {shlex.quote(sys.executable)} -P -m rendler_executors.mesos"
+
+    def _container(self) -> dict[str, Any] | None:
+        if not (image := self._cluster.executor_image):
+            return None
+        if self._cluster.containerizer is Containerizer.DOCKER:
+            return {"type": "DOCKER", "docker": {"image": image, "network": "HOST"}}
+        return {"type": "MESOS", "mesos": {"image": {"type": "DOCKER", "docker": {"name": image}}}}

@@ -1,0 +1,107 @@
+"""Work that no executor can be started for: saying why, and giving up where waiting is no use."""
+
+from collections.abc import Iterable
+
+from rendler.cluster import Cluster
+from rendler.errors import RendlerError
+from rendler.mesos.events import Census
+from rendler.mesos.resources import Amount, usable_by
+from rendler.wording import count, duration
+from rendler_scheduler.core.events import Role
+from rendler_scheduler.engines.engine import Notice
+from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
+from rendler_scheduler.engines.mesos.fleet import Fleet
+from rendler_scheduler.engines.mesos.layout import Layout
+
+# Time for a few rounds of offers, and for agents that have just been started to register.
+PATIENCE_SECONDS = 6
+_CENSUS_SECONDS = 3
+_NAMED = 3
+
+
+class Shortage:
+    """An offer shows only what is free now. What an agent has in all comes from a census."""
+
+    def __init__(self, fleet: Fleet, layout: Layout, cluster: Cluster) -> None:
+        self._fleet, self._layout, self._cluster = fleet, layout, cluster
+        self._since: dict[Role, float] = {}
+        self._told: set[Role] = set()
+        self._totals: dict[str, tuple[Agent, Amount]] | None = None
+        self._census_at = float("-inf")
+
+    def on_census(self, census: Census) -> None:
+        self._totals = {}
+        for each in (each for each in census.agents if each.active):
+            info = each.agent_info
+            unmet = unmet_constraint(self._cluster.constraint, info.hostname, info.attributes)
+            agent = self._fleet.agents.get(
+                info.id.value, Agent(info.id.value, info.hostname, unmet)
+            )
+            total = Amount.of(usable_by(self._cluster.role, each.total_resources))
+            self._totals[agent.id] = agent, total
+
+    def wants_census(self) -> bool:
+        now = self._fleet.now
+        began = min(self._since.values(), default=now)
+        if now - max(began, self._census_at) < _CENSUS_SECONDS:
+            return False
+        self._census_at = now
+        return True
+
+    def review(self, wanted: Iterable[Role]) -> list[Notice]:
+        """Raises RendlerError when the run cannot go on."""
+        fleet, notices = self._fleet, []
+        for role, since in list(self._since.items()):
+            if fleet.answered_at.get(role, since) > since:
+                del self._since[role]
+                self._told.discard(role)
+        for role in sorted((role for role in wanted if not fleet.live(role)), key=str):
+            since = self._since.setdefault(role, fleet.now)
+            # Where it has worked, the agent that did it may come back.
+            is_untried = role not in fleet.answered_at
+            if is_untried and fleet.now - since > PATIENCE_SECONDS and self._is_hopeless(role):
+                advice = " Choose other browsers with --browser." * self._works_but_for(role)
+                raise RendlerError(f"No agent can run {self._explain(role)}{advice}")
+            stalled = 0 if fleet.holders else fleet.now - max([since, *fleet.answered_at.values()])
+            if stalled > self._cluster.offer_timeout:
+                raise RendlerError(
+                    f"Gave up after {duration(stalled)} (see --offer-timeout) "
+                    f"on an agent for {self._explain(role)}"
+                )
+            if stalled > PATIENCE_SECONDS + 1 and role not in self._told:
+                self._told.add(role)
+                notices.append(Notice(f"Waiting for an agent for {self._explain(role)}"))
+        return notices
+
+    def _agents(self) -> list[tuple[Agent, Amount | None]]:
+        if self._totals is None:
+            return [(agent, None) for agent in self._fleet.agents.values()]
+        offered = self._fleet.agents
+        return [(offered.get(key, agent), total) for key, (agent, total) in self._totals.items()]
+
+    def _is_hopeless(self, role: Role) -> bool:
+        need, agents = self._layout.footprint(role), self._agents()
+        return bool(agents) and all(
+            agent.objection(role, self._fleet.now) or (total and not total.covers(need))
+            for agent, total in agents
+        )
+
+    def _works_but_for(self, role: Role) -> bool:
+        return bool(role.browser) and any(each.browser for each in self._fleet.answered_at)
+
+    def _explain(self, role: Role) -> str:
+        need = self._layout.footprint(role)
+        hosts: dict[str, list[str]] = {}
+        for agent, total in self._agents():
+            if not (reason := agent.objection(role, self._fleet.now)):
+                in_all = f", of {total} in all" if total and total != agent.free else ""
+                reason = f"It offers {agent.free}{in_all}."
+            hosts.setdefault(reason, []).append(agent.hostname)
+        lines = [f"{_some(names)}: {reason}" for reason, names in list(hosts.items())[:_NAMED]]
+        none = f"No agent has made an offer to the role {self._cluster.role}."
+        return f"the {role} executor, which needs {need}. {' '.join(lines) or none}"
+
+
+def _some(hostnames: list[str]) -> str:
+    others = len(hostnames) - 1
+    return hostnames[0] + f" and {count(others, 'other')}" * bool(others)
