@@ -12,7 +12,7 @@ from rendler.mesos.messages import Id, TaskInfo, TaskStatus
 from rendler.mesos.subscription import Subscription
 from rendler.mesos.wire import RejectedError, WireError
 
-_TEARDOWN_SECONDS = 3
+_FLUSH_SECONDS, _TEARDOWN_SECONDS = 0.5, 3
 
 
 class _AgentsAnswer(msgspec.Struct):
@@ -29,7 +29,8 @@ class Master:
     def __init__(self, subscription: Subscription, listener: Callable[[events.Event], None]):
         self._subscription, self._listener = subscription, listener
         self._outbox: queue.SimpleQueue[Mapping[str, object] | None] = queue.SimpleQueue()
-        threading.Thread(target=self._deliver, daemon=True).start()
+        self._sender = threading.Thread(target=self._deliver, daemon=True)
+        self._sender.start()
 
     def accept(self, offer_ids: Sequence[Id], tasks: Sequence[TaskInfo]) -> None:
         launch = {"type": "LAUNCH", "launch": {"task_infos": tasks}}
@@ -62,15 +63,16 @@ class Master:
         threading.Thread(target=self._ask_for_agents, daemon=True).start()
 
     def tear_down(self) -> bool:
-        """End the framework ahead of all waiting calls, and hang up. False if it did not hear."""
+        """End the framework, and hang up. False if the master did not hear of it."""
+        self._subscription.stop_renewing()
+        self._outbox.put(None)
+        self._sender.join(_FLUSH_SECONDS)
         try:
-            self._subscription.stop_renewing()
             return self._post({"type": "TEARDOWN"}, _TEARDOWN_SECONDS)
         except WireError:
             return False
         finally:
             self._subscription.hang_up()
-            self._outbox.put(None)
 
     def _call(self, name: str, **fields: object) -> None:
         self._outbox.put({"type": name.upper(), **({name: fields} if fields else {})})

@@ -159,7 +159,7 @@ class Fleet:
             yield self._end(Failure(task_id, f"The executor failed: {said}"))
             return
         has_failed = status.state == "TASK_FAILED"
-        if has_failed or status.state == "TASK_ERROR":
+        if status.source == "SOURCE_AGENT" or status.state == "TASK_ERROR":
             executor.complaint = f"Mesos says: {said.rstrip('.')}."
         is_well = status.state in _UNDELIVERED or status.source == "SOURCE_EXECUTOR"
         blame = None
