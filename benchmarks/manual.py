@@ -1,36 +1,20 @@
 """Time and memory of `rendler run` on the Python manual (Debian's python3.11-doc).
 
-    python benchmarks/manual.py OUT [options of rendler run]
+    python -m benchmarks.manual OUT [options of rendler run]
 
 The manual names outside hosts, so run it where there is only loopback: see docs/performance.md.
 """
 
 import contextlib
-import functools
-import http.server
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
 import psutil
 
+from benchmarks.sites import serve_manual
 from rendler.store.run import Run
-
-MANUAL = Path("/usr/share/doc/python3.11/html")
-
-
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
-
-
-class Server(http.server.ThreadingHTTPServer):
-    request_queue_size = 128
-
-    def handle_error(self, *_: object) -> None:
-        """Browsers hang up on what they no longer need."""
 
 
 def memory_of(process: psutil.Process) -> int:
@@ -43,11 +27,7 @@ def memory_of(process: psutil.Process) -> int:
 
 
 def main(out: str, *options: str) -> None:
-    if not MANUAL.is_dir():
-        sys.exit("Install the manual first: apt-get install python3.11-doc")
-    server = Server(("127.0.0.1", 0), functools.partial(QuietHandler, directory=MANUAL))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    url = f"http://127.0.0.1:{server.server_port}/"
+    url = serve_manual()
 
     began, cpu_before, peak = time.monotonic(), psutil.cpu_times(), 0
     command = [sys.executable, "-m", "rendler_scheduler", "run", url, "--out", out, *options]

@@ -40,7 +40,7 @@ def duration(seconds: float) -> str:
     hours, minutes = divmod(minutes, 60)
     if hours:
         return f"{hours} h {minutes} min"
-    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+    return f"{minutes} min {seconds} s".removesuffix(" 0 s") if minutes else f"{seconds} s"
 
 
 def http_status(status: int) -> str:

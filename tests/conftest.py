@@ -1,3 +1,4 @@
+import os
 import ssl
 import subprocess
 
@@ -15,6 +16,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+os.environ.pop("RENDLER_RUNS", None)
 
 
 @pytest.fixture

@@ -123,6 +123,9 @@ class World:
             case events.RecordPage(page):
                 self.recorded["page", page.url] += 1
                 self.records[page.id] = PageRecord(page)
+            case events.Forget(page_id, view):
+                self.recorded["capture", page_id, view] -= 1
+                del self.records[page_id].captures[view]
             case events.RecordCut(limit):
                 self.cuts.add(limit)
             case events.RecordCrawl(page_id, side, crawl):

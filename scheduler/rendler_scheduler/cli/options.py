@@ -140,7 +140,7 @@ _SHARED = (
         "--out",
         type=_PATH,
         metavar="DIR",
-        help="The run's folder.  [default: a new one under rendler-runs/]",
+        help="The run's folder.  [default: a new one under $RENDLER_RUNS or rendler-runs/]",
     ),
     click.option(
         "--check", is_flag=True, help="Exit with 1 if a page is broken, or none was compared."

@@ -31,7 +31,9 @@ class MesosCluster:
         self.description = f", on Mesos at {self._access.masters} as {self._cluster.user}"
 
     def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:
+        from rendler_scheduler.engines.mesos.addresses import loopback_origin
         from rendler_scheduler.engines.mesos.engine import MesosEngine
+        from rendler_scheduler.engines.mesos.framework import Framework
 
         cluster = self._cluster
         is_named_by_file = cluster.master.startswith("file://")
@@ -39,7 +41,8 @@ class MesosCluster:
         run.handover.cluster = cluster if is_named_by_file else without_password
         if cluster.user == "root":
             warn("As root, Chromium runs without its sandbox. Name another --user.")
-        return MesosEngine(run, cluster, self._access, warn)
+        framework = Framework(run, cluster, self._access, warn)
+        return MesosEngine(framework, run.plan, cluster, loopback_origin(run.plan, run.pages()))
 
 
 Place = ThisMachine | MesosCluster

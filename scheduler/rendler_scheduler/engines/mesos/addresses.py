@@ -1,9 +1,14 @@
 """This machine's addresses. Nothing here sends a packet."""
 
+import itertools
 import socket
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from rendler import urls
 from rendler.errors import InputError, RendlerError
+from rendler.model import Page, Side
+from rendler.plan import Plan
 
 
 def is_this_machine(host: str) -> bool:
@@ -12,6 +17,17 @@ def is_this_machine(host: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def loopback_origin(plan: Plan, pages: Iterable[Page]) -> str | None:
+    """An origin that agents would have to fetch, and that only this machine can reach."""
+    given = itertools.takewhile(lambda page: page.depth == 0, pages)
+    sides = [Side.SUBJECT] if plan.earlier_run else plan.sides
+    named = itertools.chain(
+        (page.url_of(side) for page in given for side in sides), plan.extra_urls
+    )
+    origins = (each for each in set(map(urls.origin, named)) if urls.host(each) not in plan.folders)
+    return min(filter(urls.is_loopback, origins), default=None)
 
 
 def listen_for_agents(master: str, advertise: str | None) -> tuple[socket.socket, str]:

@@ -57,6 +57,7 @@ class Agent:
 class Assignment:
     task: Task
     has_started: bool = False
+    is_in_doubt: bool = False  # nothing has been heard of it since a break in the subscription
     due: float | None = None  # Mesos says that it is over, and its result is expected until then
 
 

@@ -1,22 +1,16 @@
 """The Mesos engine: the master's offers, turned into queues on executors."""
 
-import itertools
 import math
 import time
-from collections import Counter
 from collections.abc import Callable
 
-from rendler import urls
 from rendler.cluster import Cluster
 from rendler.errors import InputError
 from rendler.mesos import events, messages
-from rendler.mesos.access import Access
-from rendler.model import Side
 from rendler.plan import Plan
-from rendler.store.writer import RunWriter
 from rendler_executors.messages import Kind, RenderResult
 from rendler_scheduler.core.events import Looks, Role
-from rendler_scheduler.engines.engine import News, Notice, Work
+from rendler_scheduler.engines.engine import News, Work
 from rendler_scheduler.engines.mesos.addresses import is_this_machine
 from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
 from rendler_scheduler.engines.mesos.endpoint import Delivery
@@ -38,27 +32,30 @@ _LEAST_SILENCE, _IMAGE_PULL_SECONDS = 30, 600
 
 class MesosEngine:
     def __init__(
-        self, run: RunWriter, cluster: Cluster, access: Access, warn: Callable[[str], None]
+        self,
+        framework: Framework,
+        plan: Plan,
+        cluster: Cluster,
+        loopback_origin: str | None = None,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        plan = run.plan
-        self._cluster, self._warn = cluster, warn
+        """With a `loopback_origin` among the pages, only agents on this machine will do."""
+        self._framework, self._cluster, self._clock = framework, cluster, clock
+        self._loopback_origin = loopback_origin
         silence = max(_LEAST_SILENCE, 2 * plan.render.timeout) + plan.render.delay
         self._fleet = Fleet(silence, silence + _IMAGE_PULL_SECONDS * bool(cluster.executor_image))
         self._layout = Layout(self._fleet, _roles(plan), cluster.max_cpus)
         self._shortage = Shortage(self._fleet, self._layout, cluster)
-        self._snapshot = Snapshot(Counter())
-        self._framework = Framework(run, cluster, access, lambda: self._snapshot.html())
         self._reconciliation = Reconciliation(self._fleet)
-        self._loopback_url = _loopback_url(run)
         self._offers: dict[messages.Id, messages.Offer] = {}
         self._news: list[News] = []
         self._is_suppressed = False
-        self._began = time.monotonic()
+        self._began = self._clock()
         self._revived_at = self._reviewed_at = -math.inf
 
     def poll(self, timeout: float) -> list[News]:
         for letter in self._framework.mail(0 if self._news else timeout):
-            self._fleet.now = time.monotonic()
+            self._fleet.now = self._clock()
             self._read(letter)
         news, self._news = self._news, []
         # Ahead of the results, since they are judged by what else could have rendered them.
@@ -67,7 +64,7 @@ class MesosEngine:
         return news
 
     def dispatch(self, work: Work) -> None:
-        now = self._fleet.now = time.monotonic()
+        now = self._fleet.now = self._clock()
         if not self._framework.is_connected:
             return
         master = self._framework.master
@@ -83,10 +80,11 @@ class MesosEngine:
             self._news += self._shortage.review(work.wanted())
             if self._shortage.wants_census():
                 master.take_census()
+            self._news += self._reconciliation.notices()
             if tasks := self._reconciliation.due():
                 master.reconcile(tasks)
             agents = self._fleet.agents.values()
-            self._snapshot = Snapshot.of(work.status(), agents, now - self._began)
+            self._framework.snapshot = Snapshot.of(work.status(), agents, now - self._began)
 
     def kill(self, task_id: str) -> None:
         """A task cannot be stopped without its executor."""
@@ -94,8 +92,7 @@ class MesosEngine:
             self._follow(self._fleet.dismiss(executor))
 
     def close(self) -> None:
-        if notice := self._framework.close():
-            self._warn(notice.message)
+        self._framework.close()
 
     def _read(self, letter: Mail) -> None:
         fleet, master = self._fleet, self._framework.master
@@ -104,6 +101,7 @@ class MesosEngine:
                 self._offers.clear()
                 self._is_suppressed = True  # It may be, if that was the last call to get through.
                 fleet.on_reconnection()
+                self._shortage.on_reconnection()
                 self._reconciliation.begin()
                 master.reconcile()  # This shows an earlier scheduler's executors.
             case events.Offers(offers):
@@ -111,7 +109,6 @@ class MesosEngine:
             case events.Rescind(offer_id):
                 self._offers.pop(offer_id, None)
             case events.Update(status):
-                self._reconciliation.hear(status.task_id.value)
                 self._follow(fleet.on_update(status))
                 master.acknowledge(status)
             case events.Message(data=data) | Delivery(data):
@@ -120,8 +117,6 @@ class MesosEngine:
                 self._follow(fleet.on_exit(letter))
             case events.Census():
                 self._shortage.on_census(letter)
-            case Notice():
-                self._news.append(letter)
 
     def _answer_offers(self, work: Work) -> None:
         framework, by_agent = self._framework, dict[Agent, list[messages.Offer]]()
@@ -155,9 +150,9 @@ class MesosEngine:
             return agent
         unmet = unmet_constraint(self._cluster.constraint, offer.hostname, offer.attributes)
         address = (offer.url and offer.url.address.ip) or offer.hostname
-        if self._loopback_url and not unmet and not is_this_machine(address):
+        if self._loopback_origin and not unmet and not is_this_machine(address):
             raise InputError(
-                f"{self._loopback_url} is on this machine's loopback, which the agent "
+                f"{self._loopback_origin} is on this machine's loopback, which the agent "
                 f"{offer.hostname} cannot reach. Give an address that it can, or a folder."
             )
         agent = Agent(offer.agent_id.value, offer.hostname, unmet)
@@ -175,16 +170,3 @@ def _roles(plan: Plan) -> list[Role]:
     labels = dict.fromkeys(view.browser.label for view in plan.views)
     compare = [Role(Kind.COMPARE)] if plan.pairs() else []
     return [*compare, *(Role(Kind.RENDER, label) for label in labels), Role(Kind.CRAWL)]
-
-
-def _loopback_url(run: RunWriter) -> str | None:
-    """An origin that agents would have to fetch, and that only this machine can reach."""
-    plan = run.plan
-    first_pages = itertools.takewhile(lambda page: page.depth == 0, run.pages())
-    sides = [Side.SUBJECT] if plan.earlier_run else plan.sides
-    given = (page.url_of(side) for page in first_pages for side in sides)
-    origins = set(map(urls.origin, itertools.chain(given, plan.extra_urls)))
-    local = [
-        each for each in origins if urls.is_loopback(each) and urls.host(each) not in plan.folders
-    ]
-    return min(local, default=None)

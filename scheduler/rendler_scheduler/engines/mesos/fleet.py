@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from rendler.mesos import events
 from rendler.mesos.messages import TaskStatus
 from rendler.mesos.resources import Amount
+from rendler.model import Look
 from rendler_executors.mesos import data
 from rendler_executors.messages import Breakdown, Failure, Kind, Lost, RenderResult, Reply, Task
 from rendler_scheduler.core.events import Role, Started
@@ -27,6 +28,7 @@ LATE_NEWS_SECONDS = 15
 _UNDER_WAY = ("TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING")
 # These end a task before it reaches its executor, which may be well.
 _UNDELIVERED = ("TASK_DROPPED", "TASK_ERROR")
+_RECONCILED_FAILURE = ("TASK_FAILED", "REASON_RECONCILIATION")
 _SHELL_STATUSES = {126: "may not be run", 127: "was not found"}
 
 
@@ -50,6 +52,7 @@ class Fleet:
         self.executors: dict[str, Executor] = {}
         self.holders: dict[str, Executor] = {}  # by task
         self.answered_at: dict[Role, float] = {}
+        self._has_unlike_agents = False
         self._sizes = dict(sizes.EXECUTORS)
 
     def size(self, role: Role) -> Amount:
@@ -77,19 +80,21 @@ class Fleet:
         if (executor := self.holders.get(task_id)) is None:
             if status.state in _UNDER_WAY and status.executor_id and status.agent_id:
                 yield from self.on_sighting(status.executor_id.value, status.agent_id.value)
-        elif status.state == "TASK_RUNNING":
-            executor.tasks[task_id].has_started = executor.has_started = True
+            return
+        assignment = executor.tasks[task_id]
+        assignment.is_in_doubt = False
+        is_reconciled_failure = (status.state, status.reason) == _RECONCILED_FAILURE
+        if status.state == "TASK_RUNNING":
+            assignment.has_started = executor.has_started = True
             self._hear(executor, task_id)
             yield Started(task_id)
         elif status.state in _UNDER_WAY:
             return
         elif status.data:
             yield from self._on_answer(task_id, status.data)
-        elif status.state == "TASK_FINISHED" or (
-            status.reason == "REASON_RECONCILIATION" and (status.state == "TASK_FAILED")
-        ):
+        elif status.state == "TASK_FINISHED" or is_reconciled_failure:
             # A reconciled state comes without the data, which the real update will bring.
-            executor.tasks[task_id].due = self.now + LATE_NEWS_SECONDS
+            assignment.due = self.now + LATE_NEWS_SECONDS
         else:
             yield from self._on_mishap(executor, status)
 
@@ -111,6 +116,8 @@ class Fleet:
         """Nobody was silent while we could not hear."""
         for executor in self.executors.values():
             executor.heard_at = self.now
+            for assignment in executor.tasks.values():
+                assignment.is_in_doubt = True
 
     def review(self) -> Steps:
         """What the passing of time decides."""
@@ -149,8 +156,20 @@ class Fleet:
             self.answered_at[role] = self.now
             del agent.false_starts[role]
             if isinstance(answer, RenderResult):
-                agent.looks[role] = answer.look
+                yield from self._note_look(agent, role, answer.look)
             yield self._end(answer)
+
+    def _note_look(self, agent: Agent, role: Role, look: Look) -> Steps:
+        is_news, agent.looks[role] = role not in agent.looks, look
+        if is_news and not self._has_unlike_agents:
+            unlike = (each for each in self.agents.values() if not each.look(role).is_like(look))
+            if other := next(unlike, None):
+                self._has_unlike_agents = True
+                what = "fonts" if other.look(role).fonts != look.fonts else f"their {role}"
+                yield Notice(
+                    f"{other.hostname} and {agent.hostname} differ in {what}. Each page's pictures "
+                    "are taken alike where an agent can, so some are taken twice."
+                )
 
     def _on_mishap(self, executor: Executor, status: TaskStatus) -> Steps:
         task_id, said = status.task_id.value, status.message.partition("\n")[0] or status.state
@@ -210,7 +229,7 @@ class Fleet:
 
     def _release(self, executor: Executor, blame: str | None) -> Steps:
         for task_id, assignment in list(executor.tasks.items()):
-            is_to_blame = blame and assignment.has_started and not assignment.due
+            is_to_blame = assignment.has_started and not (assignment.due or assignment.is_in_doubt)
             yield self._end(Failure(task_id, blame) if blame and is_to_blame else Lost(task_id))
 
     def _end(self, reply: Reply) -> Reply:

@@ -3,6 +3,7 @@
 import math
 import queue
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
@@ -16,25 +17,26 @@ from rendler.mesos.subscription import Subscription
 from rendler.store.writer import RunWriter
 from rendler.wording import duration
 from rendler_executors.mesos.data import Home
-from rendler_scheduler.engines.engine import Notice
 from rendler_scheduler.engines.mesos.addresses import listen_for_agents
 from rendler_scheduler.engines.mesos.endpoint import Delivery, Endpoint
+from rendler_scheduler.engines.mesos.progress_page import Snapshot
 
 # For a first subscription. It is time enough for masters to elect a leader.
 CONNECT_SECONDS = 20
 _NOTICE_SECONDS = 2
 _CAPABILITIES = (Capability("MULTI_ROLE"), Capability("PARTITION_AWARE"))
-Mail = events.Event | Delivery | Notice
+Mail = events.Event | Delivery
 
 
 class Framework:
     """It does not checkpoint, so the tasks of an agent that dies are known to be lost at once."""
 
     def __init__(
-        self, run: RunWriter, cluster: Cluster, access: Access, progress_page: Callable[[], str]
+        self, run: RunWriter, cluster: Cluster, access: Access, warn: Callable[[str], None]
     ) -> None:
         self._run, self._cluster, self._access = run, cluster, access
-        self._progress_page = progress_page
+        self._warn = warn
+        self.snapshot = Snapshot(Counter())  # for the progress page
         self._inbox: queue.SimpleQueue[Mail | OSError | RendlerError] = queue.SimpleQueue()
         self._earlier_id = run.handover.framework
         self._endpoint: Endpoint | None = None
@@ -69,12 +71,12 @@ class Framework:
         for letter in [*letters, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
             if isinstance(letter, OSError | RendlerError):
                 raise letter
-            yield from self._note(letter)
+            self._note(letter)
             yield letter
         if not self.is_connected:
-            yield from self._wait()
+            self._wait()
 
-    def close(self) -> Notice | None:
+    def close(self) -> None:
         is_gone = self._master is not None and self._master.tear_down()
         if self._endpoint:
             self._endpoint.close()
@@ -82,8 +84,7 @@ class Framework:
             self._run.handover.framework = None
         elif self.id:
             wait = duration(self._cluster.failover_timeout)
-            return Notice(f"The master was not told of the end. It frees the executors in {wait}.")
-        return None
+            self._warn(f"The master was not told of the end. It frees the executors in {wait}.")
 
     def _describe(self, master: str) -> FrameworkInfo | None:
         """This runs on the subscription's thread."""
@@ -94,7 +95,12 @@ class Framework:
             self._inbox.put(error)
             return None
         self._endpoint = Endpoint(
-            listener, url, run.blobs, run.plan.folders, self._inbox.put, self._progress_page
+            listener,
+            url,
+            run.blobs,
+            run.plan.folders,
+            self._inbox.put,
+            lambda: self.snapshot.html(),
         )
         return FrameworkInfo(
             user=cluster.user,
@@ -108,11 +114,11 @@ class Framework:
             webui_url=f"{url}/",
         )
 
-    def _note(self, letter: Mail) -> Iterator[Notice]:
+    def _note(self, letter: Mail) -> None:
         match letter:
             case events.Subscribed(framework_id):
                 if self._has_told:
-                    yield Notice("The master answers again." if self.id else "The master answers.")
+                    self._warn("The master answers again." if self.id else "The master answers.")
                 self._run.handover.framework = self.id = framework_id.value
                 self.is_connected, self._has_told = True, False
             case events.Disconnected(reason):
@@ -125,7 +131,7 @@ class Framework:
                     f"The master at {self._access.masters} cannot be used: {message}."
                 )
 
-    def _wait(self) -> Iterator[Notice]:
+    def _wait(self) -> None:
         away = time.monotonic() - self._away_since
         patience = max(CONNECT_SECONDS, self._cluster.failover_timeout if self.id else 0)
         problem = f"The master at {self._access.masters} does not answer: {self._away_because}."
@@ -133,4 +139,4 @@ class Framework:
             raise RendlerError(problem)
         if away > _NOTICE_SECONDS and not self._has_told:
             self._has_told = True
-            yield Notice(f"{problem} Trying for {duration(patience)}.")
+            self._warn(f"{problem} Trying for {duration(patience)}.")

@@ -2,9 +2,12 @@
 
 import math
 
+from rendler.wording import count
+from rendler_scheduler.engines.engine import Notice
 from rendler_scheduler.engines.mesos.fleet import Fleet
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 16
+_NOTICE_SECONDS = 10
 
 
 class Reconciliation:
@@ -12,21 +15,32 @@ class Reconciliation:
 
     def __init__(self, fleet: Fleet) -> None:
         self._fleet = fleet
-        self._in_doubt: set[str] = set()
-        self._next_at, self._pause = math.inf, _FIRST_PAUSE
+        self._ask_at = self._tell_at = math.inf
+        self._pause = _FIRST_PAUSE
 
     def begin(self) -> None:
-        self._in_doubt = set(self._fleet.holders)
-        self._next_at, self._pause = self._fleet.now, _FIRST_PAUSE
-
-    def hear(self, task_id: str) -> None:
-        self._in_doubt.discard(task_id)
+        self._ask_at, self._pause = self._fleet.now, _FIRST_PAUSE
+        self._tell_at = self._fleet.now + _NOTICE_SECONDS
 
     def due(self) -> list[tuple[str, str]]:
         """The (task, agent) ids to ask about now."""
-        holders, now = self._fleet.holders, self._fleet.now
-        self._in_doubt.intersection_update(holders.keys() if self._in_doubt else ())
-        if now < self._next_at or not self._in_doubt:
+        if self._fleet.now < self._ask_at:
             return []
-        self._next_at, self._pause = now + self._pause, min(2 * self._pause, _LONGEST_PAUSE)
-        return [(task_id, holders[task_id].agent.id) for task_id in sorted(self._in_doubt)]
+        tasks = self._in_doubt()
+        self._ask_at = self._fleet.now + self._pause if tasks else math.inf
+        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+        return tasks
+
+    def notices(self) -> list[Notice]:
+        if self._fleet.now < self._tell_at:
+            return []
+        self._tell_at = math.inf
+        agents = len({agent for _, agent in self._in_doubt()})
+        return [Notice(f"Waiting for {count(agents, 'agent')} to find the master.")] * bool(agents)
+
+    def _in_doubt(self) -> list[tuple[str, str]]:
+        return [
+            (task_id, executor.agent.id)
+            for task_id, executor in self._fleet.holders.items()
+            if executor.tasks[task_id].is_in_doubt
+        ]

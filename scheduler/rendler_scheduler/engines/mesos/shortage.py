@@ -27,7 +27,10 @@ class Shortage:
         self._since: dict[Role, float] = {}
         self._told: set[Role] = set()
         self._totals: dict[str, tuple[Agent, Amount]] | None = None
-        self._census_at = float("-inf")
+        self._census_at = self._busy_at = float("-inf")
+
+    def on_reconnection(self) -> None:
+        self._since.clear()
 
     def on_census(self, census: Census) -> None:
         self._totals = {}
@@ -51,6 +54,8 @@ class Shortage:
     def review(self, wanted: Iterable[Role]) -> list[Notice]:
         """Raises RendlerError when the run cannot go on."""
         fleet, notices = self._fleet, []
+        if fleet.holders:
+            self._busy_at = fleet.now
         for role, since in list(self._since.items()):
             if fleet.answered_at.get(role, since) > since:
                 del self._since[role]
@@ -68,7 +73,8 @@ class Shortage:
                     f"Gave up after {duration(stalled)} (see --offer-timeout) "
                     f"on an agent for {self._explain(role)}"
                 )
-            if stalled > PATIENCE_SECONDS + 1 and role not in self._told:
+            idle = min(stalled, fleet.now - self._busy_at)
+            if idle > PATIENCE_SECONDS + 1 and role not in self._told:
                 self._told.add(role)
                 notices.append(Notice(f"Waiting for an agent for {self._explain(role)}"))
         return notices

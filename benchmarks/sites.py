@@ -1,0 +1,34 @@
+"""Real sites from Debian's packages, served on loopback.
+
+They name outside hosts, so run what uses them where there is only loopback: see
+docs/performance.md.
+"""
+
+import functools
+import http.server
+import sys
+import threading
+from pathlib import Path
+
+MANUAL = Path("/usr/share/doc/python3.11/html")
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+class Server(http.server.ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, *_: object) -> None:
+        """Browsers hang up on what they no longer need."""
+
+
+def serve_manual() -> str:
+    """The URL of the Python manual, until the process ends."""
+    if not MANUAL.is_dir():
+        sys.exit("Install the manual first: apt-get install python3.11-doc")
+    server = Server(("127.0.0.1", 0), functools.partial(QuietHandler, directory=MANUAL))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}/"

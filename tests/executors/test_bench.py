@@ -1,0 +1,51 @@
+import contextlib
+import json
+
+import pytest
+
+from rendler.store.blobs import name_of
+from rendler_executors.mesos.bench import Bench
+from rendler_executors.mesos.data import Home, pack_task, unpack_answer, unpack_task
+from rendler_executors.messages import CrawlTask, Failure, RenderTask
+from tests.support.site import Answer, page
+
+RENDER = RenderTask("00001-rndr", "http://a.test/#/route")
+
+
+def test_a_task_survives_packing():
+    home = Home("http://scheduler.test", "hush", "1", ("a.localhost",))
+    for task in (RENDER, CrawlTask("00000-crwl", "http://a.test/?%0A")):
+        assert unpack_task(task.task_id, pack_task(task, home)) == (task, home)
+    assert "hush" not in repr(home)
+    assert unpack_task("00001-rndr", b"http://a.test/#/route\r\n") == (RENDER, None)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"[]", b"\xff", b"{}", b'{"imageUrl": "file:///tmp/a.png"}', b'{"image": "../../x.png"}'],
+)
+def test_a_result_that_names_no_picture_is_a_failure(data):
+    assert isinstance(unpack_answer(RENDER, data), Failure)
+
+
+def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(site, tmp_path):
+    """The site plays the scheduler. The stylesheet's loss would look like a broken page."""
+    prefix = "/folders?url=http%3A%2F%2Fa.localhost%2F"
+    site.routes |= {"/ping": "", prefix: page(head='<link rel="stylesheet" href="a.css">')}
+    site.routes[f"{prefix}a.css"] = Answer(status=503)
+    site.RequestHandlerClass = type("Storing", (site.RequestHandlerClass,), {"do_PUT": store})
+    task = RenderTask("00001-rndr", "http://a.localhost/")
+    data = pack_task(task, Home(site.url, "token", folders=("a.localhost",)))
+    with contextlib.closing(Bench(tmp_path)) as bench:
+        has_result, answer = bench.run(task.task_id, data, lambda: None)
+        assert (has_result, json.loads(answer)["type"]) == (False, "Breakdown")
+        site.routes[f"{prefix}a.css"] = Answer(type="text/css")
+        has_result, answer = bench.run(task.task_id, data, lambda: None)
+        assert (has_result, json.loads(answer)["text"]) == (True, name_of(b"", ".txt"))
+
+
+def store(request):
+    request.rfile.read(int(request.headers["Content-Length"]))
+    request.send_response(201)
+    request.send_header("Content-Length", "0")
+    request.end_headers()
