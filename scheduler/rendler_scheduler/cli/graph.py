@@ -27,7 +27,7 @@ Examples:
 def graph(folder: Path | None, output: Path | None) -> None:
     """Draw a run's link graph.
 
-    DIR is the run's folder: by default, the newest under rendler-runs/.
+    DIR is the run's folder: by default, the newest under $RENDLER_RUNS or rendler-runs/.
     """
     from rendler.report.graph.draw import Graph
     from rendler.report.overview import Overview
