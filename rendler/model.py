@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 MAX_TITLE = 500
+BLOB_FIELDS = ("image", "thumbnail", "text", "vdom")
 # The resources that a page's look depends on directly. The other types are fetch, media and other.
 VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 
@@ -137,7 +138,7 @@ class Look(NamedTuple):
 
 
 class Capture(Struct, frozen=True, kw_only=True):
-    """One page in one view. `image`, `thumbnail` and `text` name blobs."""
+    """One page in one view. `image`, `thumbnail`, `text` and `vdom` name blobs."""
 
     view: str
     url: str
@@ -145,6 +146,7 @@ class Capture(Struct, frozen=True, kw_only=True):
     image: str | None = None
     thumbnail: str | None = None
     text: str | None = None
+    vdom: str | None = None
     title: str = ""
     links: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()
@@ -165,7 +167,7 @@ class Capture(Struct, frozen=True, kw_only=True):
 
     @property
     def blobs(self) -> tuple[str, ...]:
-        return tuple(blob for blob in (self.image, self.thumbnail, self.text) if blob)
+        return tuple(blob for field in BLOB_FIELDS if (blob := getattr(self, field)))
 
 
 class Scores(Struct, frozen=True):

@@ -22,11 +22,25 @@ class Keep(StrEnum):
     PROBLEMS = "problems"
 
 
+class DumpFormat(StrEnum):
+    """The value is a file's suffix."""
+
+    TEXT = "vdom"
+    JSON = "json"
+
+
 class Limit(StrEnum):
     """An option that can cut a crawl short."""
 
     MAX_PAGES = "--max-pages"
     DEPTH = "--depth"
+
+
+class Route(Struct, frozen=True):
+    """The way to the live web."""
+
+    proxy: str | None = None  # HOST:PORT of an HTTP proxy
+    public_only: bool = False  # loopback, private and link-local addresses are refused
 
 
 class CrawlOptions(Struct, frozen=True):
@@ -35,6 +49,7 @@ class CrawlOptions(Struct, frozen=True):
     max_redirects: int = MAX_REDIRECTS
     user_agent: str = USER_AGENT
     obey_robots: bool = True
+    route: Route = Route()
 
 
 class RenderOptions(Struct, frozen=True):
@@ -42,6 +57,10 @@ class RenderOptions(Struct, frozen=True):
     delay: float = 0
     mask: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()
+    scripts: bool = True
+    picture: bool = True
+    user_agent: str | None = None  # None: the browser's own
+    route: Route = Route()
 
 
 class Politeness(Struct, frozen=True):
@@ -64,6 +83,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     render: RenderOptions = RenderOptions()
     keep: Keep = Keep.ALL
     check: bool = False
+    dumps: DumpFormat | None = None  # with this, the run's product is a VDOM file for each page
 
     @property
     def sides(self) -> tuple[Side, ...]:

@@ -21,12 +21,14 @@ _SNIFFED_BYTES = 512
 
 class CrawlExecutor:
     def __init__(self, folders: Folders) -> None:
+        self._folders = folders
         self._proxy = Proxy(folders)
         # A folder's robots.txt speaks for the server that it will be put on.
         self._robots = Robots(exempt_hosts=folders.hosts)
 
     def run(self, task: CrawlTask) -> CrawlResult:
         """Raises PageError where another attempt may do better."""
+        self._proxy.upstream = self._folders.via(task.options.route)
         with contextlib.closing(Fetcher(self._proxy, task.options)) as fetcher:
             _, delay = self._robots.consult(task.url, fetcher)
             crawl = self._follow(task, fetcher)

@@ -1,5 +1,7 @@
 """RenderExecutor: a URL in, its capture out."""
 
+import gzip
+
 from rendler import images
 from rendler.browser import fonts
 from rendler.browser.camera import Camera
@@ -14,7 +16,7 @@ class RenderExecutor:
     """Starts each browser when a task first needs it, and keeps it warm."""
 
     def __init__(self, blobs: Blobs, folders: Folders) -> None:
-        self._blobs = blobs
+        self._blobs, self._folders = blobs, folders
         self._proxy = Proxy(folders)
         self._cameras: dict[Browser, Camera] = {}
 
@@ -22,17 +24,21 @@ class RenderExecutor:
         """Raises PageError where another attempt may do better."""
         view = task.view
         camera = self._cameras.setdefault(view.browser, Camera(view.browser, self._proxy))
+        self._proxy.upstream = self._folders.via(task.options.route)
         shot = camera.shoot(task.url, view.viewport, task.options)
-        thumbnail = self._blobs.put(images.thumbnail(shot.png, view.viewport.width), ".png")
-        image = self._blobs.put(shot.png, ".png")
+        image = thumbnail = None
+        if shot.png:
+            thumbnail = self._blobs.put(images.thumbnail(shot.png, view.viewport.width), ".png")
+            image = self._blobs.put(shot.png, ".png")
         return RenderResult(
             task_id=task.task_id,
             url=task.url,
-            image_url=self._blobs.url(image),
+            image_url=image and self._blobs.url(image),
             view=view.label,
             image=image,
             thumbnail=thumbnail,
             text=self._blobs.put(shot.text.encode(), ".txt"),
+            vdom=self._blobs.put(gzip.compress(shot.vdom.encode(), 6, mtime=0), ".vdom.gz"),
             redirect=shot.url if shot.url != task.url.partition("#")[0] else None,
             title=shot.title,
             links=shot.links,

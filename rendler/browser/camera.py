@@ -1,19 +1,16 @@
 """Taking one page in a warm browser: load, settle, read, photograph."""
 
 import contextlib
-import json
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
-
-import msgspec
 
 from rendler import images, urls
 from rendler.browser import installed
 from rendler.browser.chromium import Chromium
 from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
-from rendler.browser.session import START_SECONDS, BrowserStartError, Session, script
+from rendler.browser.reading import Reader
+from rendler.browser.session import START_SECONDS, BrowserStartError, Session
 from rendler.browser.settle import settle
 from rendler.browser.traffic import Traffic
 from rendler.errors import PageError
@@ -35,30 +32,17 @@ _SESSIONS: dict[Engine, type[Session]] = {Engine.CHROMIUM: Chromium, Engine.FIRE
 @dataclass(frozen=True)
 class Shot:
     url: str  # of the document, after redirects
-    png: bytes
+    png: bytes  # empty if no picture was asked for
     cut: bool
     title: str
     text: str
+    vdom: str
+    vdom_milliseconds: float
     links: tuple[str, ...]
     masks: tuple[Box, ...]
     widgets: tuple[Box, ...]
     resources: tuple[Resource, ...]
     browser: str
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """What read.js returns."""
-
-    title: str
-    left: int  # pixels that lie to the left of the first screen
-    vertical: bool
-    width: int
-    height: int
-    text: str
-    links: list[str]
-    masks: tuple[Box, ...]
-    widgets: tuple[Box, ...]
 
 
 class Camera:
@@ -70,11 +54,11 @@ class Camera:
         self._session: Session | None = None
 
     def shoot(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
-        session = self._warm()
+        session = self.warm_up(options)
         try:
             session.traffic = Traffic(self._proxy.failure)
             session.connection.allow(START_SECONDS)
-            session.open_tab(viewport)
+            session.open_tab(viewport, options)
             _load(session, url, options)
             shot = _take(session, url, options)
         except TimeoutError:
@@ -94,25 +78,33 @@ class Camera:
         self._tidy()
         return shot
 
+    def dump(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
+        """As `shoot`, for a URL that no crawl has found to be a page."""
+        shot = self.shoot(url, viewport, options)
+        if not shot.vdom.partition("\n")[2].startswith("document"):
+            raise PageError(f"{shot.url} is not an HTML page.")
+        return shot
+
     def close(self) -> None:
         session, self._session = self._session, None
         if session:
             session.close()
         self._proxy.reset()
 
-    def _warm(self) -> Session:
-        if self._session and not self._session.process.is_running:
+    def warm_up(self, options: RenderOptions) -> Session:
+        session = self._session
+        if session and not (session.process.is_running and session.runs_scripts == options.scripts):
             self.close()
         if self._session is None:
-            self._session = self._start()
+            self._session = self._start(options)
         return self._session
 
-    def _start(self) -> Session:
+    def _start(self, options: RenderOptions) -> Session:
         # A browser that does not start ends the run, so one mishap must not count as that.
         program, session = installed.program_of(self._browser), _SESSIONS[self._browser.engine]
         with contextlib.suppress(BrowserStartError):
-            return session(program, self._proxy)
-        return session(program, self._proxy)
+            return session(program, self._proxy, runs_scripts=options.scripts)
+        return session(program, self._proxy, runs_scripts=options.scripts)
 
     def _tidy(self) -> None:
         if self._session:
@@ -147,39 +139,29 @@ def _check_document(traffic: Traffic) -> None:
         raise PageError(reason, status=status)
 
 
-def _read(session: Session, options: RenderOptions, resources: Sequence[Resource]) -> _Reading:
-    settings = {
-        "mask": options.mask,
-        "hide": options.hide,
-        "failed": [each.url for each in resources if each.failed],
-        "unanswered": [each.url for each in resources if each.error],
-    }
-    arguments = f"{script('still.js')}, {script('text.js')}, {json.dumps(settings)}"
-    answer = session.evaluate(f"({script('read.js')})({arguments})", isolated=True)
-    return msgspec.json.decode(answer, type=_Reading)
-
-
 def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
     resources = session.traffic.resources()
     session.connection.allow(allowance)
-    reading = _read(session, options, resources)
+    reading = Reader(session, options).read()
 
     width = min(reading.width, MAX_WIDTH)
     height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
     step = session.max_shot_pixels // max(width, 1280)
     tiles = []
-    for top in range(0, height, step):
+    for top in range(0, height if options.picture else 0, step):
         session.connection.allow(allowance)
         tiles.append(session.screenshot(Box(0, top, width, min(step, height - top)), reading.left))
     document = session.traffic.document
     return Shot(
         url=(document and urls.canonical(document.url.partition("#")[0])) or url,
-        png=images.stack(tiles),
+        png=images.stack(tiles) if tiles else b"",
         cut=(width, height) != (reading.width, reading.height)
         or (reading.vertical and reading.left > 0),
         title=shorten(reading.title, MAX_TITLE),
         text=reading.text,
+        vdom=reading.vdom,
+        vdom_milliseconds=reading.vdom_milliseconds,
         links=urls.canonical_links(reading.links),
         masks=reading.masks,
         widgets=reading.widgets,

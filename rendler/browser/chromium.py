@@ -7,6 +7,7 @@ import socket
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
 from rendler.browser.session import START_SECONDS, Session, script
 from rendler.model import Box, Viewport
+from rendler.plan import RenderOptions
 
 _FLAGS = (
     "--headless",
@@ -15,6 +16,8 @@ _FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-quic",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # for the headless shell
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",
@@ -32,7 +35,8 @@ _FLAGS = (
     "--mute-audio",
     # Frames stay in the page's process, so that one session hears of all their requests.
     "--disable-site-isolation-trials",
-    "--disable-features=Translate,OptimizationHints,MediaRouter,HttpsUpgrades,BackForwardCache",
+    "--disable-features=Translate,OptimizationHints,MediaRouter,HttpsUpgrades,BackForwardCache,"
+    "IsolateSandboxedIframes",
     # The rest makes a page paint the same each time, and lay out as it does in Firefox.
     "--hide-scrollbars",
     "--force-color-profile=srgb",
@@ -79,7 +83,7 @@ class Chromium(Session):
         product = self.connection.call("Browser.getVersion")["product"]
         self.version = f"Chromium {product.partition('/')[2]}"
 
-    def open_tab(self, viewport: Viewport) -> None:
+    def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
         call = self.connection.call
         proxy = {"proxyServer": self.proxy.url, "proxyBypassList": "<-loopback>"}
         self._context = call("Target.createBrowserContext", proxy)["browserContextId"]
@@ -95,6 +99,10 @@ class Chromium(Session):
         self._send("Input.setIgnoreInputEvents", {"ignore": True})
         self._send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
         self._send("Page.addScriptToEvaluateOnNewDocument", {"source": script("watch.js")})
+        if not self.runs_scripts:
+            self._send("Emulation.setScriptExecutionDisabled", {"value": True})
+        if options.user_agent:
+            self._send("Emulation.setUserAgentOverride", {"userAgent": options.user_agent})
         self._call(
             "Emulation.setDeviceMetricsOverride",
             {
@@ -114,17 +122,26 @@ class Chromium(Session):
         if error := self._call("Page.navigate", {"url": url}).get("errorText"):
             raise CommandError(error)
 
-    def evaluate(self, expression: str, *, isolated: bool) -> str:
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
+        return str(self._evaluate(expression, isolated, frame).get("value"))
+
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        element = {"objectId": self._evaluate(expression, True, parent).get("objectId")}
+        if not (frame := self._call("DOM.describeNode", element)["node"].get("frameId")):
+            raise CommandError("The element has no frame.")
+        return str(frame)
+
+    def _evaluate(self, expression: str, isolated: bool, frame: str | None) -> Json:
         params: Json = {"expression": expression, "awaitPromise": True}
         if isolated:
-            world = {"frameId": self._target, "worldName": "rendler"}
-            params["contextId"] = self._call("Page.createIsolatedWorld", world)[
-                "executionContextId"
-            ]
+            world = {"frameId": frame or self._target, "worldName": "rendler"}
+            made = self._call("Page.createIsolatedWorld", world)
+            params["contextId"] = made["executionContextId"]
         answer = self._call("Runtime.evaluate", params)
+        result: Json = answer["result"]
         if "exceptionDetails" in answer:
-            raise CommandError(answer["result"].get("description", "").partition("\n")[0])
-        return str(answer["result"].get("value"))
+            raise CommandError(result.get("description", "").partition("\n")[0])
+        return result
 
     def screenshot(self, area: Box, left: int) -> bytes:
         params: Json = {"optimizeForSpeed": True}

@@ -14,6 +14,7 @@ user_pref("network.dns.disablePrefetch", true);
 user_pref("network.prefetch-next", false);
 user_pref("network.http.http3.enable", false);
 user_pref("network.http.speculative-parallel-limit", 0);
+user_pref("media.peerconnection.ice.proxy_only", true);
 user_pref("dom.security.https_first", false);
 
 // No traffic or work of Firefox's own. Its remote agent turns off updates and telemetry itself.

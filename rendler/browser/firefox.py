@@ -7,6 +7,7 @@ import time
 from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
 from rendler.browser.session import START_SECONDS, Session, script
 from rendler.model import Box, Viewport
+from rendler.plan import RenderOptions
 
 _ENVIRONMENT = {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
 _EVENTS = ["beforeRequestSent", "responseStarted", "responseCompleted", "fetchError"]
@@ -33,6 +34,7 @@ class Firefox(Session):
         (profile / "chrome").mkdir(parents=True)
         (profile / "chrome/userContent.css").write_text(script("firefox-content.css"))
         prefs = script("firefox-prefs.js").replace("PROXY_PORT", str(self.proxy.port))
+        prefs += f'user_pref("javascript.enabled", {str(self.runs_scripts).lower()});\n'
         (profile / "user.js").write_text(prefs, encoding="utf-8")
         flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
         self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
@@ -54,13 +56,16 @@ class Firefox(Session):
             time.sleep(0.02)
         raise ConnectionError
 
-    def open_tab(self, viewport: Viewport) -> None:
+    def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
         call = self.connection.call
         self._user = call("browser.createUserContext")["userContext"]
         tab = {"type": "tab", "userContext": self._user}
         self._tab = call("browsingContext.create", tab)["context"]
         size = {"width": viewport.width, "height": viewport.height}
         call("browsingContext.setViewport", {"context": self._tab, "viewport": size})
+        if options.user_agent:
+            agent = {"userAgent": options.user_agent, "userContexts": [self._user]}
+            call("emulation.setUserAgentOverride", agent)
 
     def close_tab(self) -> None:
         self._tab = ""
@@ -71,13 +76,23 @@ class Firefox(Session):
             "browsingContext.navigate", {"context": self._tab, "url": url, "wait": "none"}
         )
 
-    def evaluate(self, expression: str, *, isolated: bool) -> str:
-        target = {"context": self._tab, **({"sandbox": "rendler"} if isolated else {})}
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
+        return str(self._evaluate(expression, isolated, frame).get("value"))
+
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        window = self._evaluate(f"{expression}.contentWindow", True, parent)
+        if window["type"] != "window":
+            raise CommandError("The element has no frame.")
+        return str(window["value"]["context"])
+
+    def _evaluate(self, expression: str, isolated: bool, frame: str | None) -> Json:
+        target = {"context": frame or self._tab, **({"sandbox": "rendler"} if isolated else {})}
         params = {"expression": expression, "target": target, "awaitPromise": True}
         answer = self.connection.call("script.evaluate", params)
         if answer["type"] != "success":
             raise CommandError(answer["exceptionDetails"]["text"])
-        return str(answer["result"].get("value"))
+        result: Json = answer["result"]
+        return result
 
     def screenshot(self, area: Box, left: int) -> bytes:
         clip = {"type": "box", **area._asdict()}

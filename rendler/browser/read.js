@@ -1,10 +1,14 @@
-// Prepares the page for its picture, and reads its size, text and links.
-// It runs isolated from the page's scripts. `still` and `readText` are still.js and text.js.
-(still, readText, options) => {
+// Prepares a document for its picture, and reads its size, text, links and Visual DOM.
+// It runs isolated from the page's scripts. `parts` holds the scripts of those names.
+// With a `placement` among the options, the document is a frame's.
+(parts, options) => {
+  const { tree } = parts;
+  const broken = new Map(); // each image that did not load, with its alt
   const roots = [];
   const links = [];
   const masked = new Map(); // each element, with the frames that it lies in
   const widgets = new Map();
+  const framesAround = new Map();
   const WIDGETS = `audio, video, meter, progress, iframe[src*=".pdf" i], embed[src*=".pdf" i],
     object[data*=".pdf" i], [type="application/pdf" i]:is(embed, object),
     input:is([type=color], [type=file], [type=range])`;
@@ -13,14 +17,18 @@
     roots.push({ root, frames });
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     for (let element; (element = walker.nextNode()); ) {
-      if (element.shadowRoot) findRoots(element.shadowRoot, frames);
+      if (tree.shadowOf(element)) findRoots(tree.shadowOf(element), frames);
+      const name = tree.nameOf(element);
+      if (!tree.isFrame(name) && name !== "object") continue;
+      framesAround.set(element, frames);
       if (element.contentDocument) findRoots(element.contentDocument, [...frames, element]);
     }
   };
 
   const boxOf = (element, frames) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    let [left, top] = [x + scrollX, y + scrollY];
+    const { x, y, width, height } = tree.rectOf(element);
+    const [offsetX, offsetY] = options.offset ?? [scrollX, scrollY];
+    let [left, top] = [x + offsetX, y + offsetY];
     for (const frame of frames) {
       const outer = frame.getBoundingClientRect();
       left += outer.x + frame.clientLeft;
@@ -41,10 +49,11 @@
   };
 
   findRoots(document, []);
-  scrollTo({ left: 0, top: 0, behavior: "instant" });
-  for (const { root } of roots) still(root, options);
+  const isTop = !options.placement;
+  if (isTop) scrollTo({ left: 0, top: 0, behavior: "instant" });
+  for (const { root } of roots) parts.still(root, options, broken);
   roots.forEach(survey);
-  const { text, deferred } = readText(masked);
+  const { text, deferred } = parts.text(tree, masked);
   for (const { style } of deferred) {
     style.setProperty("content-visibility", "visible", "important");
     style.setProperty("contain", "content", "important");
@@ -57,19 +66,32 @@
     .find((value) => value !== "visible");
   const scrollsSideways = overflow !== "hidden" && overflow !== "clip";
   // A page that is read from the right overflows to the left, where Firefox takes no pictures.
-  scrollTo({ left: -page.scrollWidth, behavior: "instant" });
+  if (isTop) scrollTo({ left: -page.scrollWidth, behavior: "instant" });
   const left = Math.round(-scrollX);
-  scrollTo({ left: 0, behavior: "instant" });
+  if (isTop) scrollTo({ left: 0, behavior: "instant" });
+  const began = performance.now();
+  const describe = parts.describe(tree, { masked, broken });
+  const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options);
+  const milliseconds = performance.now() - began;
+  globalThis.rendlerFrames = foreign.map(({ frame }) => frame);
   const boxesOf = (elements) =>
     [...elements]
       .map(([element, frames]) => boxOf(element, frames))
       .filter(([, , width, height]) => width > 0 && height > 0);
   const reading = {
+    is_page: /^(https?:|data:|blob:|about:(blank|srcdoc))/.test(document.documentURI),
+    url: location.href.split("#")[0],
     title: document.title,
     left,
     width: scrollsSideways && !left ? Math.max(page.scrollWidth, innerWidth) : innerWidth,
     height: Math.max(page.scrollHeight, innerHeight),
     text,
+    vdom,
+    vdom_milliseconds: milliseconds,
+    foreign: foreign.map(({ frame, placement, isShown }) => {
+      const [x, y] = boxOf(frame, framesAround.get(frame));
+      return { placement, offset: [x + frame.clientLeft, y + frame.clientTop], is_shown: isShown };
+    }),
     links: [...new Set(links)],
     masks: boxesOf(masked),
     widgets: boxesOf(widgets),
@@ -77,7 +99,7 @@
   };
   // Firefox takes pictures of the root element only, which in quirks mode can be the smaller.
   const { documentElement: top } = document;
-  if (top.scrollHeight < reading.height || top.scrollWidth < reading.width) {
+  if (isTop && (top.scrollHeight < reading.height || top.scrollWidth < reading.width)) {
     const rest = Math.ceil(reading.height - top.getBoundingClientRect().height);
     top.appendChild(document.createElement("rendler-spacer")).style.cssText =
       `all: initial; display: block; width: ${reading.width}px; height: ${Math.max(rest, 1)}px`;

@@ -10,6 +10,7 @@ from rendler.browser.traffic import Traffic
 from rendler.errors import RendlerError
 from rendler.model import Box, Viewport
 from rendler.net.proxy import Proxy
+from rendler.plan import RenderOptions
 
 START_SECONDS = 60
 
@@ -34,8 +35,9 @@ class Session(ABC):
     version: str
     max_shot_pixels: int
 
-    def __init__(self, program: str, proxy: Proxy) -> None:
+    def __init__(self, program: str, proxy: Proxy, *, runs_scripts: bool = True) -> None:
         self.proxy = proxy
+        self.runs_scripts = runs_scripts  # Firefox cannot change this while it runs.
         self.traffic = Traffic(proxy.failure)
         self.process = BrowserProcess()
         try:
@@ -55,7 +57,7 @@ class Session(ABC):
         """Start the process, and set `connection` and `version`."""
 
     @abstractmethod
-    def open_tab(self, viewport: Viewport) -> None:
+    def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
         """Open a tab that shares no cookies, storage or history with any earlier one.
 
         watch.js runs first in each of its documents, and `traffic` hears of its requests.
@@ -69,11 +71,16 @@ class Session(ABC):
         """Return once the answer has begun, or the request has failed."""
 
     @abstractmethod
-    def evaluate(self, expression: str, *, isolated: bool) -> str:
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
         """The string that the expression gives or promises.
 
         An isolated expression sees the DOM, but none of the page's own JavaScript.
+        Only such a one can be given a `frame` to run in.
         """
+
+    @abstractmethod
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        """The frame whose element an isolated expression gives, in the page or in `parent`."""
 
     @abstractmethod
     def screenshot(self, area: Box, left: int) -> bytes:

@@ -11,6 +11,11 @@ _PATIENCE_WITH_SCRIPTS = 5
 _PATIENCE_WITH_FETCHES = 10
 _GLANCE = 0.03
 _LOOK = "window.__rendlerLook && location.protocol !== 'about:' ? __rendlerLook() : 'parsing'"
+# Without scripts there are no timers, so watch.js could not wait for a frame, and need not.
+_LOOK_WITHOUT_SCRIPTS = (
+    "location.protocol === 'about:' || document.readyState === 'loading' ? 'parsing' : "
+    "document.readyState === 'complete' && document.fonts.status === 'loaded' ? 'quiet' : 'loading'"
+)
 
 
 def settle(session: Session, give_up_at: float) -> None:
@@ -45,7 +50,8 @@ def _patience(awaited: set[str], *, restless: bool) -> float:
 
 
 def _look(session: Session) -> str:
+    scripts = session.runs_scripts
     try:
-        return session.evaluate(_LOOK, isolated=False)
+        return session.evaluate(_LOOK if scripts else _LOOK_WITHOUT_SCRIPTS, isolated=not scripts)
     except CommandError:
         return "parsing"  # The document was replaced while we looked.

@@ -1,7 +1,8 @@
 // Makes a document or shadow root look the same in every browser and at every moment.
-(root, { hide, failed, unanswered }) => {
+// Adds each image that did not load to `broken`, with its alt.
+(root, { hide, failed, unanswered }, broken) => {
   const force = (element, property, value) =>
-    element.style?.setProperty(property, value, "important");
+    element.style?.setProperty?.(property, value, "important");
   const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
 
   // Puts a grey box in a broken image's place, of the size that its attributes ask for.
@@ -16,6 +17,7 @@
     force(image, "background", "repeating-linear-gradient(45deg, #ddd 0 8px, #eee 8px 16px)");
     force(image, "contain", "size");
     force(image, "contain-intrinsic-size", `${width || side}px ${height || side}px`);
+    broken.set(image, image.getAttribute("alt"));
     image.alt = "broken"; // Browsers give an image with an empty text no box.
   };
 

@@ -1,24 +1,16 @@
 // The visible text, the same in every browser, less that of the masked elements.
 // Also gives the elements that browsers skip until they are scrolled to.
-(masked) => {
+(tree, masked) => {
   // Their children are fallbacks or data, and are not painted.
   const OPAQUE = new Set([
     "audio", "canvas", "desc", "embed", "metadata", "noscript", "object", "script", "style",
     "title", "video",
   ]);
-  const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
 
   const childrenOf = (element, name) => {
-    if (name === "iframe" || name === "frame") {
-      const inner = element.contentDocument?.documentElement;
-      return inner ? [inner] : [];
-    }
-    if (name === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
-    if (name === "details" && !element.open) return element.querySelectorAll(":scope > summary");
-    const children = [];
-    const parent = element.shadowRoot ?? element;
-    for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
-    return children;
+    if (!tree.isFrame(name)) return tree.childrenOf(element, name);
+    const inner = element.contentDocument?.documentElement;
+    return inner ? [inner] : [];
   };
 
   const labelOf = (element, name) => {
@@ -45,9 +37,9 @@
       pieces.push(item);
       continue;
     }
-    const name = item.localName;
+    const name = tree.nameOf(item);
     if (OPAQUE.has(name) || masked.has(item)) continue;
-    const style = styleOf(item);
+    const style = getComputedStyle(item);
     const { display } = style;
     if (display === "none" || style.opacity === "0") continue;
     if (style.contentVisibility === "auto") deferred.push(item);
@@ -65,7 +57,7 @@
     const children = childrenOf(item, name);
     for (let index = children.length - 1; index >= 0; index--) {
       const child = children[index];
-      const { nodeType } = child;
+      const nodeType = tree.nodeType(child);
       if (nodeType === Node.ELEMENT_NODE) stack.push(child);
       else if (nodeType === Node.TEXT_NODE && visible) stack.push(shownAs(child.data, style));
     }

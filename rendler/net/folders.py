@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from rendler.net.live import LiveWeb
 from rendler.net.upstream import Headers, Request, Response, Upstream, UpstreamError
+from rendler.plan import Route
 
 # Under .localhost a page is a secure context, as it would be on https.
 HOST = "rendler.localhost"
@@ -43,6 +44,9 @@ class Folders:
     def local(cls, folders: Mapping[str, str], elsewhere: Upstream | None = None) -> "Folders":
         """From made-up hosts to folders on this machine."""
         return cls(folders, functools.partial(serve, folders), elsewhere)
+
+    def via(self, route: Route) -> "Folders":
+        return Folders(self.hosts, self._serve, LiveWeb(route))
 
     def respond(self, request: Request) -> Response:
         if urlsplit(request.url).netloc in self.hosts:

@@ -2,25 +2,37 @@
 
 import http.client
 import socket
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from urllib.parse import urlsplit
 
+from rendler.net import guard
 from rendler.net.upstream import Request, Response, UpstreamError
+from rendler.plan import Route
+from rendler.wording import http_status
 
 # The page's own time limit is kept by whoever uses the proxy. This only frees stranded threads.
 _SILENCE_SECONDS = 3600
 _CHUNK = 1 << 16
+Resolver = Callable[[str], list[str]]
+
+
+def _resolve(name: str) -> list[str]:
+    return [str(each[4][0]) for each in socket.getaddrinfo(name, None, type=socket.SOCK_STREAM)]
 
 
 class LiveWeb:
+    def __init__(self, route: Route | None = None, resolve: Resolver = _resolve) -> None:
+        self._route, self._resolve = route or Route(), resolve
+
     def respond(self, request: Request) -> Response:
         """On a connection of its own: a reused one can fail through no fault of the server."""
-        url = urlsplit(request.url)
-        with self.connect(url.hostname or "", url.port or 80) as server:
+        url, target = urlsplit(request.url), request.url
+        if not self._route.proxy:
+            target = target[len(f"{url.scheme}://{url.netloc}") :]
+        with self._open(url.hostname or "", url.port or 80) as server:
             sender = http.client.HTTPConnection(url.netloc)
             sender.sock = server
             try:
-                target = request.url[len(f"{url.scheme}://{url.netloc}") :]
                 sender.putrequest(request.method, target, skip_host=True, skip_accept_encoding=True)
                 for name, value in [*request.headers, ("Connection", "close")]:
                     sender.putheader(name, value)
@@ -31,14 +43,60 @@ class LiveWeb:
         return Response(answer.status, answer.getheaders(), _stream(answer))
 
     def connect(self, host: str, port: int) -> socket.socket:
+        server = self._open(host, port)
+        if self._route.proxy:
+            _ask_for_tunnel(server, f"{host}:{port}")
+        return server
+
+    def _open(self, host: str, port: int) -> socket.socket:
+        """A connection to the host, or to the proxy that leads to it."""
+        if not self._route.proxy:
+            return _dial(self._addresses(host, self._route.public_only), port)
+        if self._route.public_only:
+            self._addresses(host, True)
+        proxy = urlsplit(f"//{self._route.proxy}")
+        try:
+            return _dial(self._addresses(proxy.hostname or "", False), proxy.port or 80)
+        except UpstreamError as error:
+            raise UpstreamError(f"the proxy {self._route.proxy} failed: {error}") from error
+
+    def _addresses(self, host: str, public_only: bool) -> list[str]:
+        """They are checked and then dialled as they are, so that a name cannot change between."""
         # RFC 6761, 6.3: browsers take these names for loopback; not every resolver does.
         name = "localhost" if host.endswith(".localhost") else host.strip("[]")
         try:
-            server = socket.create_connection((name, port), _SILENCE_SECONDS)
+            addresses = self._resolve(name)
         except (OSError, UnicodeError) as error:
             raise UpstreamError(_explain(error)) from error
-        server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return server
+        if public_only and not all(map(guard.is_public, addresses)):
+            raise UpstreamError(guard.REFUSAL)
+        return addresses
+
+
+def _dial(addresses: list[str], port: int) -> socket.socket:
+    failure = OSError()
+    for address in addresses:
+        try:
+            server = socket.create_connection((address, port), _SILENCE_SECONDS)
+        except OSError as error:
+            failure = error
+        else:
+            server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return server
+    raise UpstreamError(_explain(failure)) from failure
+
+
+def _ask_for_tunnel(proxy: socket.socket, authority: str) -> None:
+    try:
+        proxy.sendall(f"CONNECT {authority} HTTP/1.1\r\nHost: {authority}\r\n\r\n".encode())
+        with http.client.HTTPResponse(proxy, method="CONNECT") as answer:
+            answer.begin()
+    except (OSError, http.client.HTTPException) as error:
+        proxy.close()
+        raise UpstreamError(f"the proxy failed: {_explain(error)}") from error
+    if answer.status != http.client.OK:
+        proxy.close()
+        raise UpstreamError(f"the proxy answered {http_status(answer.status)}")
 
 
 def _stream(answer: http.client.HTTPResponse) -> Generator[bytes, None, None]:

@@ -23,7 +23,7 @@ class Proxy:
     """Listens on a free loopback port. It serves one page at a time: see `reset`."""
 
     def __init__(self, upstream: Upstream) -> None:
-        self._upstream = upstream
+        self.upstream = upstream
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
         self._clients: set[socket.socket] = set()
         self._failures: dict[str, str] = {}
@@ -72,7 +72,7 @@ class Proxy:
     def _forward(self, peer: "_Peer", request: Request) -> None:
         failures = self._failures
         try:
-            response = self._upstream.respond(request)
+            response = self.upstream.respond(request)
             with contextlib.closing(response.body) as body:
                 peer.answer(response.status, response.headers, body, request.method)
         except UpstreamError as error:
@@ -84,7 +84,7 @@ class Proxy:
         failures = self._failures
         host, _, port = authority.rpartition(":")
         try:
-            server = self._upstream.connect(host, int(port))
+            server = self.upstream.connect(host, int(port))
         except UpstreamError as error:
             failures[f"{host.strip('[]')}:{port}"] = str(error)
             peer.answer(502, [("Content-Length", "0")], [], "CONNECT")

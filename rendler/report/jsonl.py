@@ -48,7 +48,7 @@ def _capture(capture: Capture) -> _Json:
         "image": capture.image,
         "thumbnail": capture.thumbnail,
         "text": capture.text,
-        "vdom": None,
+        "vdom": capture.vdom,
         "cut": capture.cut,
         "masks": capture.masks,
         "resources": capture.resources,

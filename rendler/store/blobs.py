@@ -10,12 +10,16 @@ from typing import Protocol
 from rendler.errors import InputError
 from rendler.store.files import replacing
 
-_NAME = re.compile(r"blobs/([0-9a-f]{2})/\1[0-9a-f]{62}\.[a-z0-9]{1,8}")
+_NAME = re.compile(r"blobs/([0-9a-f]{2})/\1[0-9a-f]{62}(\.[a-z0-9]{1,8}){1,2}")
 
 
 def name_of(data: bytes, suffix: str) -> str:
     digest = hashlib.sha256(data).hexdigest()
     return f"blobs/{digest[:2]}/{digest}{suffix}"
+
+
+def suffix_of(name: str) -> str:
+    return name[name.index(".") :]
 
 
 def is_name(text: str) -> bool:
@@ -49,7 +53,7 @@ class BlobFolder:
             for chunk in chunks:
                 digest.update(chunk)
                 file.write(chunk)
-            if digest.hexdigest() != Path(name).stem:
+            if digest.hexdigest() != Path(name).name.partition(".")[0]:
                 raise ValueError("The content's SHA-256 is not the one in its name.")
 
     def get(self, name: str) -> bytes:

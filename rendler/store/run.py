@@ -94,6 +94,11 @@ class Run:
         row = self._db.execute(query, (url,)).fetchone()
         return self.record(Page(*row)) if row else None
 
+    def image_beside(self, vdom: str) -> str | None:
+        """The picture of a capture that has this VDOM. Both are blobs' names."""
+        query = "SELECT image FROM captures WHERE vdom = ? AND image IS NOT NULL"
+        return next((str(image) for (image,) in self._db.execute(query, (vdom,))), None)
+
     def finished(self) -> Iterator[PageRecord]:
         """The pages that have an outcome, in discovery order."""
         query = "pages.* FROM outcomes JOIN pages ON id = page WHERE analysis = ? ORDER BY page"

@@ -47,11 +47,13 @@ CREATE TABLE captures (
     capture  TEXT    NOT NULL,
     image    TEXT AS (json_extract(capture, '$.image')),
     text     TEXT AS (json_extract(capture, '$.text')),
+    vdom     TEXT AS (json_extract(capture, '$.vdom')),
     PRIMARY KEY (analysis, page, view, take)
 );
 -- A blob can be shared, and is removed only when no capture names it.
 CREATE INDEX captures_by_image ON captures (image);
 CREATE INDEX captures_by_text ON captures (text);
+CREATE INDEX captures_by_vdom ON captures (vdom);
 
 CREATE TABLE comparisons (
     analysis   INTEGER NOT NULL REFERENCES analyses,

@@ -90,7 +90,7 @@ class RunWriter(Run):
         with self._db:
             yield
         for name in self._released:
-            query = "SELECT 1 FROM captures WHERE image = :name OR text = :name"
+            query = "SELECT 1 FROM captures WHERE image = :name OR text = :name OR vdom = :name"
             if not self._db.execute(query, {"name": name}).fetchone():
                 self.has_removed_blobs = True
                 self.blobs.path(name).unlink(missing_ok=True)
@@ -109,7 +109,7 @@ class RunWriter(Run):
 
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ?"
-        self._release(self._select(f"image, text FROM captures {where}", page_id, view))
+        self._release(self._select(f"image, text, vdom FROM captures {where}", page_id, view))
         self._db.execute(f"DELETE FROM captures {where}", (self._analysis, page_id, view))
 
     def add_comparison(self, page_id: int, comparison: Comparison) -> None:
@@ -137,7 +137,7 @@ class RunWriter(Run):
                 (self._analysis,),
             )
             where = f"WHERE analysis = ?1 AND page IN ({errors})"
-            self._release(self._select(f"image, text FROM captures {where}"))
+            self._release(self._select(f"image, text, vdom FROM captures {where}"))
             for table in ("crawls", "captures", "comparisons", "outcomes"):
                 self._db.execute(f"DELETE FROM {table} {where}", (self._analysis,))
 
@@ -146,9 +146,10 @@ class RunWriter(Run):
 
     def _keep_thumbnails_only(self, page_id: int) -> None:
         where = "WHERE analysis = ? AND page = ?"
-        self._release(self._select(f"image, text FROM captures {where}", page_id))
+        self._release(self._select(f"image, text, vdom FROM captures {where}", page_id))
         self._db.execute(
-            f"UPDATE captures SET capture = json_remove(capture, '$.image', '$.text') {where}",
+            "UPDATE captures SET capture = json_remove(capture, '$.image', '$.text', '$.vdom') "
+            + where,
             (self._analysis, page_id),
         )
 

@@ -104,8 +104,8 @@ def _result(task: Task, fields: dict[str, Any]) -> Result:
     else:
         result = msgspec.convert(fields | {"view": task.view.label}, RenderResult)
         image = result.image or "/".join((result.image_url or "").split("/")[-3:])
-        result = replace(result, image=image)
-        if not (image and all(map(blobs.is_name, result.blobs))):
+        result = replace(result, image=image or None)
+        if not ((image or not task.options.picture) and all(map(blobs.is_name, result.blobs))):
             raise ValueError("imageUrl names no blob on the scheduler's endpoint")
     return replace(
         result,

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Generator, Iterator
 from http import HTTPStatus
-from pathlib import PurePosixPath
 from urllib.parse import quote
 
 import urllib3
@@ -12,7 +11,7 @@ from rendler import __version__
 from rendler.errors import PageError, RendlerError
 from rendler.mesos.wire import explain
 from rendler.net.upstream import Response, UpstreamError
-from rendler.store.blobs import name_of
+from rendler.store.blobs import name_of, suffix_of
 from rendler.wording import http_status
 from rendler_executors.mesos.data import Home
 
@@ -47,7 +46,7 @@ class Remote:
 
     def get(self, name: str) -> bytes:
         data = self._whole("GET", name)
-        if name_of(data, PurePosixPath(name).suffix) != name:
+        if name_of(data, suffix_of(name)) != name:
             raise PageError(f"{name} is damaged.")
         return data
 

@@ -10,6 +10,7 @@ from rendler import __version__
 from rendler.errors import InputError, RendlerError, is_disk_full
 from rendler.wording import printable
 from rendler_scheduler.cli import check, demo, diff, doctor, graph, resume, run
+from rendler_scheduler.cli.vdom.command import vdom
 
 _EXAMPLES = """\b
 Examples:
@@ -34,6 +35,7 @@ for _command in (
     resume.resume,
     check.check,
     graph.graph,
+    vdom,
     diff.diff,
     doctor.doctor,
 ):

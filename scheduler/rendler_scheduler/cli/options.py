@@ -40,6 +40,16 @@ def _header(text: str) -> str:
     return text.strip()
 
 
+def _proxy(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    """The error does not repeat the text, which may hold a password."""
+    found = re.fullmatch(r"(?:http://)?((?:\[[0-9a-fA-F:]+\]|[\w.-]+):(\d{1,5}))/?", text or "")
+    if text and not (found and 0 < int(found[2]) < 1 << 16):
+        raise click.BadParameter("give the HOST:PORT of an HTTP proxy that needs no password.")
+    return found[1] if found else None
+
+
+VIEWPORT = Parsed("WxH", _viewport)
+HEADER = Parsed("TEXT", _header)
 _PATH = click.Path(path_type=Path)
 _PATTERN = Parsed("RE", lambda text: re.compile(text).pattern)
 _CSS = Parsed("CSS", _selector)
@@ -48,6 +58,30 @@ workers_option = click.option(
     "--workers",
     type=whole(1),
     help="Browsers at once on this machine.  [default: from cores and memory]",
+)
+ignore_robots_option = click.option("--ignore-robots", is_flag=True, help="Do not read robots.txt.")
+per_host_option = click.option(
+    "--per-host",
+    type=whole(1),
+    help=f"Pages at once per host.  [default: {plan.PER_HOST}; no limit on loopback]",
+)
+timeout_option = click.option(
+    "--timeout",
+    type=number("SECONDS", 0.1, 3600),
+    default=plan.TIMEOUT,
+    help=f"The time for a page to load.  [default: {plan.TIMEOUT:g}]",
+)
+delay_option = click.option(
+    "--delay",
+    type=number("SECONDS", 0, 3600),
+    default=0,
+    help="Wait this much longer once a page has settled.",
+)
+hide_option = click.option(
+    "--hide", type=_CSS, multiple=True, help="Remove these elements before capture."
+)
+proxy_option = click.option(
+    "--proxy", metavar="HOST:PORT", callback=_proxy, help="Reach the web through this HTTP proxy."
 )
 
 _SHARED = (
@@ -60,7 +94,7 @@ _SHARED = (
     ),
     click.option(
         "--viewport",
-        type=Parsed("WxH", _viewport),
+        type=VIEWPORT,
         metavar="WxH",
         multiple=True,
         help=f"The window's size. Repeatable.  [default: {Viewport()}]",
@@ -84,33 +118,20 @@ _SHARED = (
     ),
     click.option("--exclude", type=_PATTERN, multiple=True, help="No URLs that match."),
     click.option("--mask", type=_CSS, multiple=True, help="Ignore these elements' area and text."),
-    click.option("--hide", type=_CSS, multiple=True, help="Remove these elements before capture."),
-    click.option(
-        "--delay",
-        type=number("SECONDS", 0, 3600),
-        default=0,
-        help="Wait this much longer once a page has settled.",
-    ),
-    click.option(
-        "--timeout",
-        type=number("SECONDS", 0.1, 3600),
-        default=plan.TIMEOUT,
-        help=f"The time for a page to load.  [default: {plan.TIMEOUT:g}]",
-    ),
-    click.option(
-        "--per-host",
-        type=whole(1),
-        help=f"Pages at once per host.  [default: {plan.PER_HOST}; no limit on loopback]",
-    ),
+    hide_option,
+    delay_option,
+    timeout_option,
+    per_host_option,
     click.option(
         "--crawl-delay",
         type=number("SECONDS", 0, 3600),
         help="The pause between a host's pages.  [default: what robots.txt asks for]",
     ),
-    click.option("--ignore-robots", is_flag=True, help="Do not read robots.txt."),
+    ignore_robots_option,
+    proxy_option,
     click.option(
         "--user-agent",
-        type=Parsed("TEXT", _header),
+        type=HEADER,
         default=plan.USER_AGENT,
         help="The crawler's name. Browsers keep their own.",
     ),

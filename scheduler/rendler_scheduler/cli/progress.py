@@ -5,6 +5,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterator
+from pathlib import Path
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -25,13 +26,13 @@ _PACE_PAGES = 200  # the time left goes by this many of the latest pages
 
 
 @contextlib.contextmanager
-def show_progress(run: Run, where: str) -> Iterator[Observer]:
+def show_progress(run: Run, where: str, target: Path | str) -> Iterator[Observer]:
     console = Console(stderr=True, soft_wrap=True)
     views = ", ".join(view.label for view in run.plan.subject_views)
     heading = (
         _describe(run.plan.scope),
         f"Rendering in {views}{where}",
-        f"Writing to {run.folder}",
+        f"Writing to {target}",
     )
     for line in heading:
         console.print(Text(printable(line), "dim"))

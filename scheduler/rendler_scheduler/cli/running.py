@@ -12,6 +12,7 @@ import click
 
 from rendler.cluster import Cluster
 from rendler.errors import DiskFullError, InputError, RendlerError
+from rendler.report import dumps
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview
@@ -22,15 +23,15 @@ from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.places import Place, choose_place
 from rendler_scheduler.cli.progress import show_progress
 from rendler_scheduler.cli.run_folders import new_run_folder
-from rendler_scheduler.cli.summary import print_summary
+from rendler_scheduler.cli.summary import print_dump_summary, print_summary
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.driver.disk import naming_a_full_disk
 from rendler_scheduler.driver.loop import Driver
 from rendler_scheduler.planning.options import RunOptions
-from rendler_scheduler.planning.planner import plan_run
+from rendler_scheduler.planning.planner import Start, plan_run
 from rendler_scheduler.planning.views import check_installed
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 def start(cluster: Cluster | None, out: Path | None, workers: int | None, **options: Any) -> int:
@@ -38,7 +39,10 @@ def start(cluster: Cluster | None, out: Path | None, workers: int | None, **opti
         check_vacant(out)
     place = choose_place(cluster, workers)
     beginning = plan_run(RunOptions(**options, on_cluster=cluster is not None))
-    folder = out or new_run_folder()
+    return begin(beginning, out or new_run_folder(), place)
+
+
+def begin(beginning: Start, folder: Path, place: Place) -> int:
     was_there = folder.exists()
     with naming_a_full_disk(folder):
         run = RunWriter.create(folder, beginning.plan, beginning.pages, beginning.cuts)
@@ -79,7 +83,7 @@ def _complete(run: RunWriter, place: Place, probes: Sequence[Probe]) -> int:
     try:
         try:
             if not run.is_finished:
-                _drive(run, place, probes)
+                drive(run, place, probes, run.folder)
         except RendlerError:
             if run.has_results:
                 with contextlib.suppress(RendlerError):  # The first error is the one to tell.
@@ -91,14 +95,16 @@ def _complete(run: RunWriter, place: Place, probes: Sequence[Probe]) -> int:
         raise DiskFullError(f"{error} Make room, then: {again}") from None
     if not run.is_finished:
         click.echo(f"Interrupted. To finish the run: {printable(again)}", err=True)
-        return _INTERRUPTED
+        return INTERRUPTED
+    if run.plan.dumps:
+        return int(any(each.error for each in dumps.dumps_of(run)))
     return judge(run) if run.plan.check else 0
 
 
-def _drive(run: RunWriter, place: Place, probes: Sequence[Probe]) -> None:
+def drive(run: RunWriter, place: Place, probes: Sequence[Probe], target: Path | str) -> None:
     with (
         _noting_signals() as signals,
-        show_progress(run, place.description) as progress,
+        show_progress(run, place.description, target) as progress,
         contextlib.closing(place.engine(run, progress.warn)) as engine,
     ):
         Driver(run, engine, progress).drive(probes, lambda: bool(signals))
@@ -123,6 +129,12 @@ def _noting_signals() -> Iterator[list[int]]:
 
 def _report(run: RunWriter, began: float | None) -> None:
     """The files come first, so that a closed pipe on standard output costs none of them."""
+    if run.plan.dumps:
+        with naming_a_full_disk(run.folder):
+            made = dumps.write_dumps(run, run.folder, run.plan.dumps)
+        print_dump_summary(made, run.page_count())
+        click.echo(f"Index: {printable(str(run.folder / dumps.INDEX))}")
+        return
     lines, picture = run.folder / "result.jsonl", run.folder / "result.pdf"
     undrawn = None
     with naming_a_full_disk(run.folder):

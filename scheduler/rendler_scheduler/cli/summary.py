@@ -1,7 +1,7 @@
 """What a run ends with: the counts, the worst pages, and what was left out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 from rich.text import Text
@@ -9,6 +9,7 @@ from rich.text import Text
 from rendler.compare.resources import failure
 from rendler.model import Verdict
 from rendler.plan import Limit
+from rendler.report.dumps import Dump
 from rendler.report.overview import Entry, Overview
 from rendler.store.run import Run
 from rendler.wording import count, duration, percent, printable
@@ -23,6 +24,7 @@ STYLES = {
 _PAGES_PER_VERDICT = 6
 _RESOURCES = 5
 _REASONS = 3
+_FAILED_DUMPS = 20
 
 
 def tally(verdicts: Counter[Verdict]) -> Text:
@@ -31,6 +33,16 @@ def tally(verdicts: Counter[Verdict]) -> Text:
         for each, style in STYLES.items()
         if verdicts[each]
     )
+
+
+def print_dump_summary(dumps: Sequence[Dump], pages: int) -> None:
+    """On standard error, since the dumps may be on standard output."""
+    console, failed = Console(stderr=True, soft_wrap=True), [each for each in dumps if each.error]
+    console.print(Text(f"Dumped {len(dumps) - len(failed):,} of {count(pages, 'page')}.", "bold"))
+    for each in failed[:_FAILED_DUMPS]:
+        console.print(Text("  " + printable(f"{each.url}: {each.error}")))
+    if more := failed[_FAILED_DUMPS:]:
+        console.print(f"  and {len(more):,} more")
 
 
 def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:

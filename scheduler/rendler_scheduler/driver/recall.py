@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from rendler.model import Crawl, Found, PageRecord, Side
-from rendler.store.blobs import Blobs
+from rendler.model import BLOB_FIELDS, Crawl, Found, PageRecord, Side
+from rendler.store.blobs import Blobs, suffix_of
 from rendler.store.run import Run
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
 
@@ -21,8 +21,8 @@ class EarlierRun:
         assert record, "only what was recalled as a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
         copies = {
-            field: self._blobs.put(self._run.blobs.get(name), name[name.index(".") :])
-            for field in ("image", "thumbnail", "text")
+            field: self._blobs.put(self._run.blobs.get(name), suffix_of(name))
+            for field in BLOB_FIELDS
             if (name := getattr(capture, field))
         }
         return recast(

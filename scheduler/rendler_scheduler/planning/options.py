@@ -27,6 +27,7 @@ class RunOptions:
     crawl_delay: float | None
     ignore_robots: bool
     user_agent: str
+    proxy: str | None
     max_size: float
     max_redirects: int
     keep: Keep

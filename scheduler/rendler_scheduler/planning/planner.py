@@ -8,7 +8,7 @@ from pathlib import Path
 from rendler import urls
 from rendler.errors import InputError
 from rendler.model import Page
-from rendler.plan import MAX_PAGES, CrawlOptions, Limit, Plan, Politeness, RenderOptions
+from rendler.plan import MAX_PAGES, CrawlOptions, Limit, Plan, Politeness, RenderOptions, Route
 from rendler.scope import Mirror, Scope
 from rendler.store.run import Run, is_run
 from rendler_scheduler.core.events import Probe
@@ -35,6 +35,7 @@ def plan_run(options: RunOptions) -> Start:
         options.max_redirects,
         options.user_agent,
         obey_robots=not options.ignore_robots,
+        route=Route(options.proxy),
     )
     sites = Sites(crawl, options.crawl_delay)
     given = {name: sites.url_of(name) for name in options.seeds}
@@ -75,7 +76,9 @@ def plan_run(options: RunOptions) -> Start:
         max_depth=options.depth,
         politeness=Politeness(options.per_host, options.crawl_delay),
         crawl=crawl,
-        render=RenderOptions(options.timeout, options.delay, options.mask, options.hide),
+        render=RenderOptions(
+            options.timeout, options.delay, options.mask, options.hide, route=crawl.route
+        ),
         keep=options.keep,
         check=options.check,
     )

@@ -35,6 +35,15 @@ def choose_views(options: RunOptions, *, two_sided: bool, earlier: Run | None) -
     return views
 
 
+def choose_browser(names: Sequence[str], *, on_cluster: bool = False) -> Browser:
+    """The first that is named, or else the first that is there."""
+    named = (_browser(name.strip(), on_cluster=on_cluster) for name in names)
+    browser = next(named, None) or _usual(on_cluster=on_cluster)[0]
+    if not on_cluster:
+        installed.program_of(browser)
+    return browser
+
+
 def check_installed(views: Sequence[View]) -> None:
     for view in views:
         installed.program_of(view.browser)

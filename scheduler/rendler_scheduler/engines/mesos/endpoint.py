@@ -83,7 +83,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 self._send(answer.status, answer.headers, answer.body)
         elif blobs.is_name(name) and (path := self.server.store.path(name)).is_file():
             with path.open("rb") as file:
-                media_type = "image/png" if path.suffix == ".png" else _TEXT
+                media_type = "image/png" if path.suffix == ".png" else "application/octet-stream"
                 size = path.stat().st_size
                 headers = [("Content-Type", media_type), ("Content-Length", str(size))]
                 self._send(HTTPStatus.OK, headers, iter(lambda: file.read(_CHUNK), b""))

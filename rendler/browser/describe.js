@@ -1,0 +1,169 @@
+// An element's attributes for the Visual DOM, and what its children need to know of it.
+(tree, { masked, broken }) => {
+  const LONGEST_DATA_URL = 200;
+  const SECRET = /password|one-time-code|cc-(number|csc)/i;
+  const CONTROLS = new Set(["input", "textarea", "select", "option", "button"]);
+  const { attribute } = tree;
+  const { round, max, min } = Math;
+  const FAR = 1e8;
+
+  // Its start and length tell one embedded picture from another well enough.
+  const address = (url) =>
+    url.startsWith("data:") && url.length > LONGEST_DATA_URL
+      ? `${url.slice(0, LONGEST_DATA_URL)}…(${url.length})`
+      : url;
+
+  // Colours from other spaces, such as oklch(), are written as the sRGB that is painted.
+  const converted = new Map();
+  let brush;
+  const rgb = (color) => {
+    if (color.startsWith("rgb")) return color;
+    if (!converted.has(color)) {
+      brush ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+      brush.clearRect(0, 0, 1, 1);
+      brush.fillStyle = color;
+      brush.fillRect(0, 0, 1, 1);
+      const { data } = brush.getImageData(0, 0, 1, 1);
+      const [channels, alpha] = [`${data[0]}, ${data[1]}, ${data[2]}`, round(data[3] / 2.55) / 100];
+      converted.set(color, alpha < 1 ? `rgba(${channels}, ${alpha})` : `rgb(${channels})`);
+    }
+    return converted.get(color);
+  };
+
+  const NO_CLIP = { left: -FAR, top: -FAR, right: FAR, bottom: FAR, text: "" };
+  const narrowed = (clip, [left, top, right, bottom]) => {
+    [left, top] = [max(clip.left, round(left)), max(clip.top, round(top))];
+    [right, bottom] = [min(clip.right, round(right)), min(clip.bottom, round(bottom))];
+    const text = `${left} ${top} ${max(right - left, 0)} ${max(bottom - top, 0)}`;
+    return { left, top, right, bottom, text };
+  };
+  const withinOverflow = (clip, style, { x, y, w, h }) => {
+    const edge = (side) => parseFloat(style[`border${side}Width`]) || 0;
+    const [across, down] = [style.overflowX !== "visible", style.overflowY !== "visible"];
+    return narrowed(clip, [
+      across ? x + edge("Left") : -FAR,
+      down ? y + edge("Top") : -FAR,
+      across ? x + w - edge("Right") : FAR,
+      down ? y + h - edge("Bottom") : FAR,
+    ]);
+  };
+  const withinClipRect = (clip, rect, { x, y, w, h }) => {
+    const [top, right, bottom, left] = rect.match(/auto|-?[\d.]+/g).map(Number);
+    const or = (value, auto) => (Number.isNaN(value) ? auto : value);
+    return narrowed(clip, [x + or(left, 0), y + or(top, 0), x + or(right, w), y + or(bottom, h)]);
+  };
+
+  const ownKeys = (element, name) => {
+    const own = {
+      id: attribute(element, "id"),
+      className: attribute(element, "class"),
+      href: null,
+      alt: null,
+      name: null,
+      target: null,
+      src: null,
+      title: attribute(element, "title"),
+    };
+    const shows = name === "img" || tree.isFrame(name);
+    if (shows || name === "a" || CONTROLS.has(name)) own.name = attribute(element, "name");
+    if (name === "a") {
+      const href = element.href?.baseVal ?? element.href; // The first is SVG's, and not resolved.
+      own.href = href ? address(href) : null;
+      own.target = attribute(element, "target");
+    } else if (shows) {
+      own.alt = broken.has(element) ? broken.get(element) : attribute(element, "alt");
+      own.src = address(element.currentSrc || element.src || "") || null;
+    }
+    return own;
+  };
+
+  const valueOf = (element, style) => {
+    const hint = `${element.type} ${attribute(element, "autocomplete")}`;
+    const isDotted = (style.webkitTextSecurity || "none") !== "none";
+    return SECRET.test(hint) || isDotted ? "" : String(element.value ?? "");
+  };
+
+  // A selector counts siblings in the real DOM, where some that the dump leaves out still stand.
+  const counter = () => {
+    let counts;
+    return (name, isKept) => {
+      counts ??= new Map();
+      const count = counts.get(name) ?? counts.set(name, { all: 0, kept: 0 }).get(name);
+      count.all++;
+      count.kept += isKept;
+      return count.all === count.kept ? 0 : count.all;
+    };
+  };
+
+  const element = (node, name, style, display, box, nth, parent) => {
+    const { position, overflow } = style;
+    // Overflow does not clip what is positioned against something further out (CSS 2.1, 11.1.1).
+    const escapes = position === "absolute" || position === "fixed";
+    let clip = escapes ? parent[position] : parent.inner;
+    if (escapes && Element.prototype.matches.call(node, ":modal, :popover-open")) clip = NO_CLIP;
+    if (escapes && style.clip.startsWith("rect")) clip = withinClipRect(clip, style.clip, box);
+    const isViewports = name === "body" && parent.takesOverflow;
+    const hasNoEdge = display === "contents" || (display === "inline" && name !== "svg");
+    const clips = overflow !== "visible" && !isViewports && !hasNoEdge;
+    const inner = clips ? withinOverflow(clip, style, box) : clip;
+    const mayHold = inner !== parent.fixed && display !== "inline";
+    const holdsFixed = mayHold && style.transform !== "none";
+
+    const isControl = CONTROLS.has(name);
+    const opacity = parent.opacity * style.opacity;
+    const zIndex = position === "static" ? "auto" : style.zIndex;
+    let flow;
+    return {
+      box,
+      own: ownKeys(node, name),
+      keys: {
+        fontFamily: style.fontFamily,
+        fontSize: style.fontSize,
+        fontStyle: style.fontStyle,
+        fontWeight: style.fontWeight,
+        color: rgb(style.color),
+        backgroundColor: rgb(style.backgroundColor),
+        display,
+        position,
+        zIndex: zIndex === "auto" ? zIndex : round(zIndex),
+        visibility: style.visibility,
+        opacity: round(opacity * 100),
+        overflow: clips ? overflow : "visible",
+        clip: clip.text,
+        loaded: broken.has(node) ? 0 : 1,
+        type: name === "input" ? String(node.type) : "",
+        value: isControl ? valueOf(node, style) : "",
+        checked: isControl && (node.checked || node.selected) ? 1 : 0,
+        masked: parent.keys?.masked || masked.has(node) ? 1 : 0,
+        shadow: tree.shadowOf(node) ? 1 : 0,
+        nth,
+      },
+      opacity,
+      inner,
+      absolute: position !== "static" || holdsFixed ? inner : parent.absolute,
+      fixed: holdsFixed ? inner : parent.fixed,
+      skipsContent: display !== "inline" && style.contentVisibility === "hidden",
+      count: counter(),
+      flow: () =>
+        (flow ??= {
+          keepsBreaks: /^(pre|break-spaces)/.test(style.whiteSpace),
+          isVertical: !style.writingMode.startsWith("horizontal"),
+        }),
+    };
+  };
+
+  const root = (view) => {
+    const style = view.getComputedStyle(view.document.documentElement);
+    return {
+      opacity: Number(style?.opacity || 1),
+      inner: NO_CLIP,
+      absolute: NO_CLIP,
+      fixed: NO_CLIP,
+      // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
+      takesOverflow: style?.overflow === "visible",
+      count: counter(),
+    };
+  };
+
+  return { address, element, root };
+}

@@ -1,0 +1,37 @@
+// The tree as it is painted: shadow roots in place of light children, and slots filled.
+// A form's controls hide its members by their names, even from isolated scripts, so members are
+// taken from the prototypes.
+(() => {
+  const getter = (type, name) => {
+    const { get } = Object.getOwnPropertyDescriptor(type.prototype, name);
+    return (node) => get.call(node);
+  };
+  const [firstChild, nextSibling, nodeType] = ["firstChild", "nextSibling", "nodeType"].map((name) =>
+    getter(Node, name),
+  );
+  const [nameOf, shadowOf] = ["localName", "shadowRoot"].map((name) => getter(Element, name));
+  const { getAttribute, getBoundingClientRect } = Element.prototype;
+  const isFrame = (name) => name === "iframe" || name === "frame";
+
+  const childrenOf = (element, name) => {
+    if (name === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
+    if (name === "details" && !element.open) {
+      return [element.querySelector(":scope > summary")].filter(Boolean);
+    }
+    const children = [];
+    for (let child = firstChild(shadowOf(element) ?? element); child; child = nextSibling(child)) {
+      children.push(child);
+    }
+    return children;
+  };
+
+  return {
+    childrenOf,
+    isFrame,
+    nameOf,
+    nodeType,
+    shadowOf,
+    attribute: (element, name) => getAttribute.call(element, name),
+    rectOf: (element) => getBoundingClientRect.call(element),
+  };
+})()

@@ -1,0 +1,19 @@
+"""Telling the public internet's addresses from those of this machine and its networks."""
+
+import ipaddress
+
+# RFC 6052: a gateway turns these into the IPv4 address in their last 32 bits.
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+REFUSAL = "its address is not a public one"
+
+
+def is_public(text: str) -> bool:
+    address = ipaddress.ip_address(text.partition("%")[0])
+    if isinstance(address, ipaddress.IPv6Address):
+        if address in _NAT64 or int(address) >> 32 == 0:
+            address = ipaddress.IPv4Address(int(address) & 0xFFFFFFFF)
+        elif address.is_site_local:
+            return False
+        else:
+            address = address.ipv4_mapped or address.sixtofour or address
+    return address.is_global and not address.is_multicast

@@ -1,0 +1,65 @@
+"""Putting the page together. It holds all that it needs, and may load nothing."""
+
+import base64
+import hashlib
+import html
+import json
+from pathlib import Path
+from string import Template
+
+import msgspec
+
+from rendler.report.viewer.extractor import Extraction
+from rendler.vdom import Document, Element, Node, Rect, Text, TextRun, Window
+from rendler.vdom.geometry import Stage
+from rendler.wording import printable
+
+_KINDS = {Window: "w", Document: "d", Element: "e", Text: "t", TextRun: "r"}
+_SCRIPTS = ("model.js", "tree.js", "picture.js", "viewer.js")
+
+
+def viewer_page(window: Window, png: bytes | None, extraction: Extraction | None) -> str:
+    document = window.document
+    title = (document and document.title) or window.location or "VDOM"
+    nodes, styles = _flatten(window)
+    whole = Rect.around(each.page_box for each in document.child_nodes) if document else None
+    data = {
+        "nodes": nodes,
+        "styles": styles,
+        "width": (document and document.width) or (whole and whole.right) or 800,
+        "height": (document and document.height) or (whole and whole.bottom) or 600,
+        "picture": png and f"data:image/png;base64,{base64.b64encode(png).decode()}",
+        "extraction": msgspec.to_builtins(extraction),
+    }
+    script = "\n".join(map(_read, _SCRIPTS))
+    return Template(_read("viewer.html")).substitute(
+        title=html.escape(printable(title)),
+        location=html.escape(printable(window.location or "")),
+        style=_read("viewer.css"),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _flatten(window: Window) -> tuple[list[list[object]], list[object]]:
+    """Rows in document order, as model.js reads them, and the styles that they number."""
+    rows: list[list[object]] = []
+    styles: dict[int, tuple[int, object]] = {}
+    stack: list[tuple[Node, int, Stage]] = [(window, -1, Stage())]
+    while stack:
+        node, parent, stage = stack.pop()
+        name = (
+            node.node_value if isinstance(node, Text | TextRun) else getattr(node, "tag_name", "")
+        )
+        style, _ = styles.setdefault(id(node.inherited), (len(styles), node.inherited))
+        box, placed, shown = node.box, stage.place(node.box), stage.shown(node)
+        boxes = [box, placed != box and placed, shown != placed and shown]
+        rows.append([parent, _KINDS[type(node)], name, node.own, style, *boxes])
+        stage = stage.enter(node) if isinstance(node, Window) else stage
+        stack += [(child, len(rows) - 1, stage) for child in reversed(node.child_nodes)]
+    return rows, [style for _, style in styles.values()]
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -1,0 +1,114 @@
+"""Where nodes show on the screenshot: through frames, clipping and stacking."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rendler.vdom.nodes import Element, Node, Text, Window
+from rendler.vdom.rect import Rect
+
+_NOTHING = Rect(0, 0, 0, 0)
+_Layer = tuple[tuple[int, int], ...]  # (z-index, order) of each positioned ancestor
+
+
+@dataclass(frozen=True)
+class Stage:
+    """How one document's coordinates lie on the screenshot."""
+
+    x: float = 0
+    y: float = 0
+    scale_x: float = 1
+    scale_y: float = 1
+    opening: Rect | None = None  # the part of the screenshot that its frame leaves to it
+
+    def place(self, box: Rect) -> Rect:
+        if self.opening is None:
+            return box
+        x, y = round(self.x + box.x * self.scale_x), round(self.y + box.y * self.scale_y)
+        return Rect(x, y, round(box.w * self.scale_x), round(box.h * self.scale_y))
+
+    def shown(self, node: Node) -> Rect:
+        style = node.inherited
+        if style.get("visibility", "visible") != "visible" or style.get("opacity") == 0:
+            return _NOTHING
+        clip = clip_of(node)
+        box = self.place(node.box & clip if clip else node.box)
+        return box if self.opening is None else box & self.opening
+
+    def enter(self, window: Window) -> "Stage":
+        """The stage of a frame's window, whose element stands on this one."""
+        if (frame := window.parent_node) is None:
+            return self
+
+        def number(key: str, default: int) -> int:
+            return value if isinstance(value := window.get(key), int) else default
+
+        scale_x, scale_y = number("scaleX", 1000) / 1000, number("scaleY", 1000) / 1000
+        x = number("originX", frame.box.x) - number("scrollX", 0) * scale_x
+        y = number("originY", frame.box.y) - number("scrollY", 0) * scale_y
+        return Stage(
+            self.x + x * self.scale_x,
+            self.y + y * self.scale_y,
+            self.scale_x * scale_x,
+            self.scale_y * scale_y,
+            self.shown(frame),
+        )
+
+
+def clip_of(node: Node) -> Rect | None:
+    try:
+        return Rect(*map(int, str(node.inherited.get("clip", "")).split()))
+    except (TypeError, ValueError):
+        return None
+
+
+def stage_of(node: Node) -> Stage:
+    stage = Stage()
+    for each in reversed(list(node.ancestors())):
+        stage = stage.enter(each) if isinstance(each, Window) else stage
+    return stage
+
+
+def staged(top: Node) -> Iterator[tuple[Element | Text, Stage]]:
+    """The elements and texts from `top` down, in document order."""
+    stack = [(top, stage_of(top))]
+    while stack:
+        node, stage = stack.pop()
+        if isinstance(node, Element | Text):
+            yield node, stage
+        elif isinstance(node, Window):
+            stage = stage.enter(node)
+        stack += [(child, stage) for child in reversed(node.child_nodes)]
+
+
+def nodes_within(top: Node, area: Rect, *, partly: bool) -> list[Element | Text]:
+    boxes = ((node, stage.shown(node)) for node, stage in staged(top))
+    return [node for node, box in boxes if (box & area).area and (partly or area.contains(box))]
+
+
+def node_at(top: Node, x: float, y: float) -> Element | Text | None:
+    """By CSS 2.1, appendix E, as far as `position` and `zIndex` tell."""
+    layers: dict[Node | None, tuple[_Layer, _Layer]] = {}
+    best: tuple[_Layer, Element | Text | None] = ((), None)
+    for order, (node, stage) in enumerate(staged(top), 1):
+        parent = next((each for each in node.ancestors() if isinstance(each, Element)), None)
+        context, layer = layers.get(parent, ((), ()))
+        if isinstance(node, Element):
+            position, z = node.get("position", "static"), node.get("zIndex", "auto")
+            if position != "static":
+                layer = (*context, (z if isinstance(z, int) else 0, order))
+            is_context = position in ("fixed", "sticky") or (position != "static" and z != "auto")
+            layers[node] = (layer if is_context or node.content_window else context), layer
+        # What flows in a layer lies above its negative layers, and below the others.
+        if _is_hit(node, stage, x, y) and (rank := (*layer, (0, 0))) >= best[0]:
+            best = rank, node
+    return best[1]
+
+
+def _is_hit(node: Element | Text, stage: Stage, x: float, y: float) -> bool:
+    if not stage.shown(node).has_point(x, y):
+        return False
+    # The box of something that wraps also covers what stands before and after it on its lines.
+    if isinstance(node, Text):
+        return any(stage.shown(each).has_point(x, y) for each in node.child_nodes or [node])
+    is_inline = node.get("display") == "inline" and not node.content_window
+    return node.get("display") != "contents" and not (is_inline and node.child_nodes)

@@ -1,0 +1,1 @@
+"""`rendler vdom`, with a file for each of its four uses."""

@@ -1,0 +1,78 @@
+"""`rendler vdom --urls`: a run whose captures are dumps, with no pictures."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from rendler.cluster import Cluster
+from rendler.errors import PageError
+from rendler.model import Page, View
+from rendler.plan import CrawlOptions, DumpFormat, Plan, Politeness
+from rendler.report import dumps
+from rendler.store.writer import RunWriter, check_vacant
+from rendler_scheduler.cli import running
+from rendler_scheduler.cli.places import choose_place
+from rendler_scheduler.cli.summary import print_dump_summary
+from rendler_scheduler.cli.vdom.settings import Settings
+from rendler_scheduler.planning.lists import read_urls
+from rendler_scheduler.planning.planner import Start
+from rendler_scheduler.planning.sites import Sites
+from rendler_scheduler.planning.views import choose_browser
+
+
+def dump_list(
+    settings: Settings,
+    source: Path | str,
+    cluster: Cluster | None,
+    out: Path | None,
+    outdir: Path | None,
+) -> int:
+    """`source` is a list, or one page's name. Only `out` keeps the run, so that it can resume."""
+    if out:
+        check_vacant(out)
+    place = choose_place(cluster, settings.workers)
+    with tempfile.TemporaryDirectory(prefix="rendler-") as scratch:
+        if source == Path("-"):
+            (source := Path(scratch, "stdin")).write_bytes(sys.stdin.buffer.read())
+        start = _plan(settings, source, on_cluster=cluster is not None)
+        if out:
+            return running.begin(start, out, place)
+        if outdir:
+            outdir.mkdir(parents=True, exist_ok=True)
+        with RunWriter.create(Path(scratch, "run"), start.plan, start.pages) as run:
+            running.drive(run, place, (), outdir or settings.output or "standard output")
+            made = list(dumps.dumps_of(run))
+            if isinstance(source, str) and made and made[0].error:
+                raise PageError(made[0].error)
+            if outdir:
+                suffix = "json" if settings.form is DumpFormat.JSON else "dom"
+                dumps.write_dumps(run, outdir, settings.form, suffix)
+            else:
+                settings.emit(dumps.content(run, d.blob, settings.form) for d in made if d.blob)
+            print_dump_summary(made, run.page_count())
+            if not run.is_finished:
+                return running.INTERRUPTED
+    return int(any(each.error for each in made))
+
+
+def _plan(settings: Settings, source: Path | str, *, on_cluster: bool) -> Start:
+    render = settings.render
+    agent = {"user_agent": render.user_agent} if render.user_agent else {}
+    crawl = replace(
+        CrawlOptions(render.timeout, obey_robots=not settings.ignore_robots, route=render.route),
+        **agent,
+    )
+    sites = Sites(crawl)
+    listed = [sites.url_of(source)] if isinstance(source, str) else read_urls(source)
+    plan = Plan(
+        views=(View(choose_browser(settings.browser, on_cluster=on_cluster), settings.viewport),),
+        folders=sites.folders,
+        politeness=Politeness(settings.per_host),
+        crawl=crawl,
+        render=render,
+        dumps=settings.form,
+    )
+    pages = [Page(number, url, listed=True) for number, url in enumerate(dict.fromkeys(listed))]
+    return Start(plan, pages, [], [])

@@ -1,0 +1,58 @@
+"""What all uses of `rendler vdom` share."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rendler.errors import InputError
+from rendler.model import Viewport
+from rendler.plan import DumpFormat, RenderOptions, Route
+from rendler.store.files import replacing
+
+
+@dataclass(frozen=True)
+class Settings:
+    browser: tuple[str, ...]  # at most one, as --browser names it
+    viewport: Viewport
+    render: RenderOptions
+    form: DumpFormat
+    output: Path | None
+    workers: int | None
+    per_host: int | None
+    ignore_robots: bool
+
+    @classmethod
+    def of(cls, options: dict[str, Any], typed: set[str]) -> "Settings":
+        """Of the browsers and viewports that rendler.toml names for runs, it takes the first."""
+        browsers = [name for each in options["browser"] for name in each.split(",") if name]
+        for name, values in (("browser", browsers), ("viewport", options["viewport"])):
+            if name in typed and len(values) > 1:
+                raise InputError(f"A dump is made in one --{name}.")
+        render = RenderOptions(
+            options["timeout"],
+            options["delay"],
+            hide=options["hide"],
+            scripts=not options["no_js"],
+            picture=False,
+            user_agent=options["user_agent"] if "user_agent" in typed else None,
+            route=Route(options["proxy"]),
+        )
+        return cls(
+            tuple(browsers[:1]),
+            next(iter(options["viewport"]), Viewport()),
+            render,
+            DumpFormat.JSON if options["as_json"] else DumpFormat.TEXT,
+            options["output"] if "output" in typed else None,
+            *(options[name] for name in ("workers", "per_host", "ignore_robots")),
+        )
+
+    def emit(self, chunks: Iterable[bytes]) -> None:
+        """To --output, or else to standard output."""
+        if self.output is None or str(self.output) in ("-", "/dev/stdout"):
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.buffer.flush()
+            return
+        with replacing(self.output) as draft, draft.open("wb") as file:
+            file.writelines(chunks)

@@ -1,0 +1,38 @@
+"""`rendler vdom URL`: one page, with no scheduler."""
+
+import contextlib
+
+from msgspec.structs import replace
+
+from rendler import vdom
+from rendler.browser.camera import Camera, Shot
+from rendler.errors import PageError
+from rendler.net.folders import Folders
+from rendler.net.proxy import Proxy
+from rendler.plan import CrawlOptions, DumpFormat
+from rendler_scheduler.cli.vdom.settings import Settings
+from rendler_scheduler.planning.sites import Sites
+from rendler_scheduler.planning.views import choose_browser
+
+
+def dump_page(settings: Settings, name: str) -> int:
+    text = take(settings, name, picture=False).vdom
+    is_json = settings.form is DumpFormat.JSON
+    settings.emit([(vdom.dump_json(vdom.parse(text)) if is_json else text).encode()])
+    return 0
+
+
+def take(settings: Settings, name: str, *, picture: bool) -> Shot:
+    """`name` is a URL or a file. If it has no scheme, http is tried after https."""
+    sites, options = Sites(CrawlOptions()), replace(settings.render, picture=picture)
+    url = sites.url_of(name)
+    with (
+        contextlib.closing(Proxy(Folders.local(sites.folders).via(options.route))) as proxy,
+        contextlib.closing(Camera(choose_browser(settings.browser), proxy)) as camera,
+    ):
+        try:
+            return camera.dump(url, settings.viewport, options)
+        except PageError as error:
+            if "://" in name or error.status or not url.startswith("https://"):
+                raise
+            return camera.dump(url.replace("https", "http", 1), settings.viewport, options)

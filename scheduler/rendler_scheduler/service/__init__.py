@@ -1,0 +1,1 @@
+"""`rendler vdom --serve`: dumps over HTTP, from warm browsers."""
