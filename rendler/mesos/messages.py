@@ -122,6 +122,7 @@ class Environment(_Message, frozen=True):
 class CommandInfo(_Message, frozen=True):
     value: str  # for `sh -c`
     environment: Environment | None = None
+    user: str | None = None
 
 
 class ExecutorInfo(_Message, frozen=True):

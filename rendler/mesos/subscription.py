@@ -90,8 +90,11 @@ class Subscription:
         call |= {"framework_id": msgspec.to_builtins(info.id)} if info.id else {}
         for _ in range(_MAX_REDIRECTS):
             try:
-                url = f"{self._masters.scheme}://{host}/api/v1/scheduler"
-                return host, self.client.subscribe(url, call)
+                origin = f"{self._masters.scheme}://{host}"
+                # A stalled master acts on a SUBSCRIBE that was given up, when it wakes. It then
+                # keeps offers for that framework for good. So only one that answers is sent any.
+                self.client.knock(f"{origin}/health")
+                return host, self.client.subscribe(f"{origin}/api/v1/scheduler", call)
             except RejectedError as error:
                 if error.status != HTTPStatus.TEMPORARY_REDIRECT:
                     raise _advised(error, info) from None
@@ -120,6 +123,8 @@ def _advised(error: RejectedError, info: FrameworkInfo) -> WireError:
     if error.status == HTTPStatus.UNAUTHORIZED:
         reason = "it does not accept" if info.principal else "it wants a"
         return WireError(f"{reason} --credential", is_lasting=True)
+    if "agent::Call" in error.body:
+        return WireError("it is an agent, not a master", is_lasting=True)
     if error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.NOT_IMPLEMENTED):
         return WireError(f"{error}, so it is no Mesos master", is_lasting=True)
     return WireError(str(error), is_lasting=error.status < HTTPStatus.INTERNAL_SERVER_ERROR)

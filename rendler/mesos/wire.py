@@ -12,6 +12,7 @@ from urllib3 import exceptions
 from rendler.wording import http_status, shorten
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=10)
+_SUBSCRIBE_TIMEOUT = urllib3.Timeout(connect=5, read=60)
 _CHUNK = 1 << 16
 _MAX_DIGITS = 10
 _Event = TypeVar("_Event")
@@ -82,9 +83,14 @@ class Client:
         self._headers = {**json, **headers}
         self._pools = urllib3.PoolManager(maxsize=4, retries=False, ssl_context=tls)
 
+    def knock(self, url: str) -> None:
+        """Return if there is any answer at all."""
+        with _explained():
+            self._pools.request("GET", url, timeout=_TIMEOUT, redirect=False)
+
     def subscribe(self, url: str, call: object) -> Stream:
         with _explained():
-            return Stream(self._post(url, call, {}, _TIMEOUT))
+            return Stream(self._post(url, call, {}, _SUBSCRIBE_TIMEOUT))
 
     def call(
         self, url: str, call: object, stream_id: str = "", seconds: float | None = None
@@ -123,6 +129,8 @@ def explain(error: BaseException) -> str:
             return "it is silent"
         case exceptions.SSLError(args=[ssl.SSLCertVerificationError() as cause]):
             return f"its certificate is not valid: {cause.verify_message.rstrip('.')}"
+        case exceptions.SSLError():
+            return "it does not speak https"
     return "the connection broke off"
 
 
@@ -132,7 +140,7 @@ def _explained() -> Iterator[None]:
         yield
     except (exceptions.HTTPError, OSError) as error:
         is_lasting = isinstance(error, exceptions.NameResolutionError) or any(
-            isinstance(each, ssl.SSLCertVerificationError) for each in error.args
+            isinstance(each, ssl.SSLError) for each in error.args
         )
         raise WireError(explain(error), is_lasting=is_lasting) from None
     except msgspec.DecodeError as error:

@@ -3,6 +3,7 @@
 import functools
 import html
 import mimetypes
+import os
 import socket
 from collections.abc import Callable, Collection, Generator, Mapping
 from pathlib import Path
@@ -85,9 +86,10 @@ def locate(root: Path, url_path: str) -> Path | None:
         candidates = [target / index for index in _INDEXES]
     else:
         candidates = [target, Path(f"{target}.html")]
-    if file := next((each for each in candidates if each.is_file()), None):
+    # Path's own tests raise on a name that is too long.
+    if file := next(filter(os.path.isfile, candidates), None):
         return file
-    return target if target.is_dir() else None
+    return target if os.path.isdir(target) else None  # noqa: PTH112
 
 
 def _file(path: Path) -> Response:

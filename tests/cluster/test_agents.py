@@ -104,12 +104,14 @@ def test_tasks_and_results_have_the_documented_form_and_the_token_stays_in_them(
     rendler, cluster, site
 ):
     agent = cluster.add_agent()
-    many = [f"http://elsewhere.test/{'x' * 200}/{number}" for number in range(2000)]
+    many = [f"http://elsewhere.test/{'x' * 200}/{number}" for number in range(5000)]
     site.routes |= {"/": page(links=["big"]), "/big": page(links=many)}
     onlooker = Onlooker(cluster.address)
     lines = rendler.run(site.url, *CHROMIUM, "--master", cluster.address)
     assert lines["/big"]["links"] == many
-    assert max(len(update.get("data", "")) for update in cluster.updates) < 10_000
+    assert max(map(len, cluster.messages)) < 10_000
+    carried = [base64.b64decode(each["data"]) for each in cluster.updates if "data" in each]
+    assert {json.loads(each)["type"] for each in carried} == {"Receipt"}
 
     tasks = {task["task_id"]["value"]: base64.b64decode(task["data"]) for task in agent.launched}
     url, details = tasks["00000-crwl"].decode().split("\n")

@@ -118,6 +118,7 @@ def test_a_master_that_takes_the_connection_and_says_nothing(rendler, folder):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         line = failure(rendler, folder, "--master", address)
+        assert silent.accept()[0].recv(4) == b"GET ", "on waking, it would act on a SUBSCRIBE"
     assert line == f"rendler: The master at {address} does not answer: it is silent."
 
 

@@ -37,11 +37,11 @@ def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(sit
     task = RenderTask("00001-rndr", "http://a.localhost/")
     data = pack_task(task, Home(site.url, "token", folders=("a.localhost",)))
     with contextlib.closing(Bench(tmp_path)) as bench:
-        has_result, answer = bench.run(task.task_id, data, lambda: None)
-        assert (has_result, json.loads(answer)["type"]) == (False, "Breakdown")
+        report = bench.run(task.task_id, data, lambda: None)
+        assert (report.state, json.loads(report.data)["type"]) == ("TASK_FAILED", "Breakdown")
         site.routes[f"{prefix}a.css"] = Answer(type="text/css")
-        has_result, answer = bench.run(task.task_id, data, lambda: None)
-        assert (has_result, json.loads(answer)["text"]) == (True, name_of(b"", ".txt"))
+        report = bench.run(task.task_id, data, lambda: None)
+        assert json.loads(report.message)["text"] == name_of(b"", ".txt")
 
 
 def store(request):

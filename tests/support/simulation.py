@@ -10,7 +10,7 @@ from rendler.mesos import events, messages
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
 from rendler_executors.mesos.data import Home, unpack_task
-from rendler_executors.messages import Breakdown, Kind, RenderResult
+from rendler_executors.messages import Breakdown, Failure, Kind, RenderResult
 from rendler_scheduler.core.events import Launch
 from rendler_scheduler.engines.engine import Notice, Status
 from rendler_scheduler.engines.mesos.engine import MesosEngine
@@ -27,6 +27,8 @@ class Machine:
     fonts: str = "usual"
     version: str = "1"
     lacks: str | None = None  # a browser
+    has_route: bool = True
+    is_frozen: bool = False
     taken: Amount = field(default_factory=Amount)  # by other frameworks
     processes: dict = field(default_factory=dict)
     rendered: int = 0
@@ -177,7 +179,7 @@ class Simulation:
 
     def _work(self):
         for machine in self.machines.values():
-            for process in machine.processes.values():
+            for process in () if machine.is_frozen else machine.processes.values():
                 if process.is_running and self.now >= process.busy_until:
                     process.is_running, info = False, process.tasks.pop(0)
                     answer = msgspec.json.encode(self._answer(info, machine))
@@ -189,6 +191,8 @@ class Simulation:
 
     def _answer(self, info, machine):
         task, _ = unpack_task(info.name, info.data)
+        if not machine.has_route and hasattr(task, "url"):
+            return Failure(task.task_id, "The network is unreachable.")
         if not isinstance(result := self.world.result_of(task), RenderResult):
             return result
         if (label := task.view.browser.label) == machine.lacks:

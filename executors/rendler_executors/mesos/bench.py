@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -14,8 +15,13 @@ from rendler_executors.mesos.data import Answer, Home, Receipt, unpack_task
 from rendler_executors.mesos.remote import Remote
 from rendler_executors.messages import Breakdown, Failure, Kind
 
-# Mesos holds each update in memory until it is acknowledged.
-MAX_INLINE_BYTES = 256_000
+MAX_MESSAGE_BYTES = 1_000_000  # Messages pass through the master, which has others to serve.
+
+
+class Report(NamedTuple):
+    message: bytes | None
+    state: str
+    data: bytes
 
 
 class Bench:
@@ -27,25 +33,29 @@ class Bench:
         self._executor: Executor | None = None
         self._remote: Remote | None = None
 
-    def run(self, task_id: str, data: bytes, on_start: Callable[[], None]) -> tuple[bool, bytes]:
-        """Whether the task has a result, and its answer. Setting up is not yet a start."""
+    def run(self, task_id: str, data: bytes, on_start: Callable[[], None]) -> Report:
+        """Setting up is not yet a start."""
         answer = self._answer(task_id, data, on_start)
-        encoded = msgspec.json.encode(answer)
-        if self._remote and len(encoded) > MAX_INLINE_BYTES:
+        whole = brief = msgspec.json.encode(answer)
+        # An agent's API shows a status's data to everyone, and URLs can hold secrets.
+        if self._remote and not isinstance(answer, Breakdown):
             try:
-                answer = Receipt(task_id, self._remote.put_result(task_id, encoded))
-            except PageError as error:
-                answer = Failure(task_id, str(error))
+                brief = msgspec.json.encode(
+                    Receipt(task_id, self._remote.put_result(task_id, whole))
+                )
             except RendlerError as error:
-                answer = Breakdown(str(error))
-            encoded = msgspec.json.encode(answer)
-        return not isinstance(answer, Failure | Breakdown), encoded
+                is_refused = isinstance(error, PageError)
+                answer = Failure(task_id, str(error)) if is_refused else Breakdown(str(error))
+                brief = msgspec.json.encode(answer)
+        if isinstance(answer, Failure | Breakdown):
+            return Report(None, "TASK_FAILED", brief)
+        return Report(whole if len(whole) <= MAX_MESSAGE_BYTES else brief, "TASK_FINISHED", brief)
 
     def close(self) -> None:
         if self._executor:
             self._executor.close()
 
-    def _answer(self, task_id: str, data: bytes, on_start: Callable[[], None]) -> Answer | Receipt:
+    def _answer(self, task_id: str, data: bytes, on_start: Callable[[], None]) -> Answer:
         try:
             task, home = unpack_task(task_id, data)
         except ValueError as error:

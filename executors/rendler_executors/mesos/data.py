@@ -43,7 +43,7 @@ class Home(Struct, frozen=True):
 
 
 class Receipt(Struct, frozen=True, tag=True, rename="camel"):
-    """Stands for a result that was too large for Mesos, and was put at this URL."""
+    """Stands for an answer that was put on the endpoint, at this URL."""
 
     task_id: str
     result_url: str

@@ -74,14 +74,12 @@ class _Process:
                 self._changed.wait_for(lambda: self._waiting)
                 task_id = self._current = next(iter(self._waiting))
                 data = self._waiting.pop(task_id)
-            has_result, answer = self._bench.run(task_id, data, self._tell_running)
+            report = self._bench.run(task_id, data, self._tell_running)
             with self._changed:
                 self._current = self._told_at = None
-                if has_result:
-                    self._agent.message(answer)
-                self._agent.update(
-                    task_id, "TASK_FINISHED" if has_result else "TASK_FAILED", answer
-                )
+                if report.message:
+                    self._agent.message(report.message)
+                self._agent.update(task_id, report.state, report.data)
 
     def _pulse(self) -> None:
         while True:

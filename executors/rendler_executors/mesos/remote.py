@@ -1,4 +1,4 @@
-"""The scheduler's endpoint, as an executor uses it: for blobs, folders and large results."""
+"""The scheduler's endpoint, as an executor uses it: for blobs, folders and results."""
 
 import contextlib
 from collections.abc import Generator, Iterator

@@ -46,7 +46,7 @@ _OPTIONS = (
     click.option(
         "--master",
         metavar="ADDRESS",
-        help="Run on Mesos: HOST:PORT, https://HOST:PORT or zk://HOST:PORT/PATH.  "
+        help="Run on Mesos: [https://]HOST:PORT[,…], zk://HOST:PORT[,…]/PATH or file://PATH.  "
         f"[default: {LOCAL}, which is this machine]",
     ),
     click.option("--master-ca", type=_FILE, help="Trust this CA for the master's https."),

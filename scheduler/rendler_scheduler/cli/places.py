@@ -17,7 +17,10 @@ class ThisMachine:
     def __init__(self, workers: int | None) -> None:
         self._workers = workers
 
-    def engine(self, run: RunWriter, _: Callable[[str], None]) -> Engine:
+    def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:
+        if framework := run.handover.framework:
+            warn(f"Mesos keeps the framework {framework} until its --failover-timeout has passed.")
+            run.handover.framework = None
         run.handover.cluster = None
         return LocalEngine(run.folder, run.plan, self._workers or default_workers())
 

@@ -39,12 +39,12 @@ from rendler_scheduler.core.events import (
     Instruction,
     Kill,
     Launch,
-    Looks,
     Offer,
     Probe,
     Record,
     RecordCrawl,
     Started,
+    Supply,
     Tick,
 )
 from rendler_scheduler.core.frontier import Frontier
@@ -108,8 +108,8 @@ class RenderingCrawler:
                 self.dispatcher.heed(event)
             case Started():
                 self.dispatcher.start_clock(event.task_id)
-            case Looks():
-                self.dispatcher.looks = event
+            case Supply():
+                self.dispatcher.supply = event
             case Offer():
                 tasks = self.dispatcher.fill(event)
                 return [Launch(event.id, tasks) if tasks else Decline(event.id)]

@@ -16,14 +16,16 @@ from rendler_executors.messages import (
     Reply,
     Task,
 )
-from rendler_scheduler.core.events import Looks, Offer, Probe, Recall, Role
+from rendler_scheduler.core.events import Offer, Probe, Recall, Role, Supply
 from rendler_scheduler.core.hosts import Hosts
 from rendler_scheduler.core.jobs import Job
-from rendler_scheduler.core.queues import JobQueue, Need
+from rendler_scheduler.core.queues import IsOpen, JobQueue, Need
 
 _BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
 # Executors keep the time limits themselves. This much later, one is taken to hang.
 _GRACE_SECONDS = 600
+# The machine may be to blame for a failure, so a retry waits this long for another.
+_SHUN_SECONDS = 30
 
 
 class Dispatcher:
@@ -42,7 +44,7 @@ class Dispatcher:
         self.held_up_by: str | None = None  # why the last offer left a browser idle
         self.now = 0.0
         self.next_number = first_task
-        self.looks = Looks({})
+        self.supply = Supply({})
         self._deadlines: dict[str, float] = {}
         self._retries: list[tuple[float, str, Job]] = []  # a heap, by when they are due
 
@@ -56,6 +58,8 @@ class Dispatcher:
 
     def retry(self, job: Job, task_id: str) -> None:
         """Submit the job again after 1 s, then 4 s: long enough for a server to restart."""
+        if job.place:
+            job.shunned, job.shuns_until = job.shunned | {job.place}, self.now + _SHUN_SECONDS
         heapq.heappush(self._retries, (self.now + job.failures**2, task_id, job))
 
     def due(self) -> list[Job]:
@@ -76,14 +80,17 @@ class Dispatcher:
 
     def wanted(self) -> set[Role]:
         """The roles that have a job which could start now."""
-        return {
+        obstacles: list[str] = []
+        wanted = {
             Role(kind, need.browser)
             for kind, queue in self._queues.items()
-            for need in queue.ready(lambda host: not self._hosts.obstacle(host, self.now))
+            for need in queue.ready(self._gate(obstacles))
         }
+        self.held_up_by = obstacles[0] if obstacles and not wanted else None
+        return wanted
 
     def can_render(self, browser: str, look: Look) -> bool:
-        return any(map(look.is_like, self.looks.by_browser.get(browser, ())))
+        return any(map(look.is_like, self.supply.looks.get(browser, ())))
 
     def fill(self, offer: Offer) -> tuple[Task, ...]:
         taken: Counter[str | None] = Counter()
@@ -91,6 +98,9 @@ class Dispatcher:
 
         def suits(need: Need) -> bool:
             browser, limits = need.browser, offer.browsers
+            is_shunned = offer.places.get(browser) in need.shunned and self.now < need.shuns_until
+            if is_shunned and self.supply.places - need.shunned:
+                return False
             if browser is None:
                 return True
             if limits is not None and taken[browser] >= limits.get(browser, 0):
@@ -99,23 +109,19 @@ class Dispatcher:
             is_like = need.look.is_like(offer.looks.get(browser, Look()))
             return is_like or not self.can_render(browser, need.look)
 
-        def is_open(host: str) -> bool:
-            if obstacle := self._hosts.obstacle(host, self.now):
-                obstacles.append(f"{host} ({obstacle})")
-            return not obstacle
-
+        is_open = self._gate(obstacles)
         tasks = []
         for kind, queue in self._queues.items():
             for _ in range(offer.slots.get(kind, 0)):
                 if (job := queue.take(suits, is_open)) is None:
                     break
                 taken[job.browser] += 1
+                job.place = offer.places.get(job.browser)
                 tasks.append(self._start(job))
                 if not offer.queued:
                     self.start_clock(tasks[-1].task_id)
-        if Kind.RENDER in offer.slots:
-            idle = offer.slots[Kind.RENDER] > len(tasks) - taken[None]
-            self.held_up_by = obstacles[0] if idle and obstacles else None
+        idle = offer.slots.get(Kind.RENDER, 0) > len(tasks) - taken[None]
+        self.held_up_by = obstacles[0] if idle and obstacles else None
         return tuple(tasks)
 
     def end(self, reply: Reply) -> Job | None:
@@ -136,6 +142,16 @@ class Dispatcher:
         if probe.crawl_delay:
             self._hosts.set_crawl_delay(host, probe.crawl_delay)
         self._hosts.rest(host, self.now, probe.retry_after)
+
+    def _gate(self, obstacles: list[str]) -> IsOpen:
+        """It notes why it turns a host down."""
+
+        def is_open(host: str) -> bool:
+            if obstacle := self._hosts.obstacle(host, self.now):
+                obstacles.append(f"{host} ({obstacle})")
+            return not obstacle
+
+        return is_open
 
     def _start(self, job: Job) -> Task:
         task_id = f"{self.next_number:05}-{job.kind}"

@@ -39,6 +39,7 @@ class Offer:
     slots: Mapping[Kind, int]
     browsers: Mapping[str, int] | None = None
     looks: Mapping[str, Look] = field(default_factory=dict)  # of those browsers, where known
+    places: Mapping[str | None, str] = field(default_factory=dict)  # by browser; None for the rest
     queued: bool = False  # its tasks wait for their turn, and have no deadline until `Started`
 
 
@@ -48,10 +49,11 @@ class Started:
 
 
 @dataclass(frozen=True)
-class Looks:
-    """By label, the looks with which each browser can be had from now on."""
+class Supply:
+    """What offers can be expected from now on: each browser's looks, and the machines' names."""
 
-    by_browser: Mapping[str, frozenset[Look]]
+    looks: Mapping[str, frozenset[Look]]
+    places: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Probe:
     retry_after: float = 0
 
 
-Event = Tick | Offer | Started | Looks | Probe | Reply
+Event = Tick | Offer | Started | Supply | Probe | Reply
 
 
 @dataclass(frozen=True)

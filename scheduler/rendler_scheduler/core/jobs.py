@@ -16,6 +16,9 @@ class Job:
     reference: View | None = None
     partners: tuple[View, ...] = ()  # of a render: the views that it will be compared with
     failures: int = 0
+    place: str | None = None  # where it ran last
+    shunned: frozenset[str] = frozenset()  # the places where it has failed
+    shuns_until: float = 0
 
     @property
     def url(self) -> str:

@@ -15,6 +15,8 @@ class Need(NamedTuple):
 
     browser: str | None
     look: Look
+    shunned: frozenset[str]
+    shuns_until: float
 
 
 _Head = tuple[int, str]  # the ticket of a lane's first job, and the lane's host
@@ -49,7 +51,10 @@ class JobQueue:
             self._add(head[0], job)  # A partner's capture has come while it waited.
 
     def _add(self, ticket: int, job: Job) -> None:
-        need, host = lane = Need(job.browser, job.look), job.host or ""
+        need, host = lane = (
+            Need(job.browser, job.look, job.shunned, job.shuns_until),
+            job.host or "",
+        )
         if lane not in self._lanes:
             self._lanes[lane] = deque()
             heapq.heappush(self._heads.setdefault(need, []), (ticket, host))
@@ -76,4 +81,6 @@ class JobQueue:
             del self._lanes[lane]
         for each in passed_over:
             heapq.heappush(heads, each)
+        if not heads:
+            del self._heads[need]
         return job

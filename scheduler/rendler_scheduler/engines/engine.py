@@ -6,7 +6,7 @@ from typing import Protocol
 
 from rendler.model import Verdict
 from rendler_executors.messages import Breakdown, Reply, Task
-from rendler_scheduler.core.events import Looks, Offer, Role, Started
+from rendler_scheduler.core.events import Offer, Role, Started, Supply
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Status:
     held_up_by: str | None
 
 
-News = Reply | Breakdown | Started | Looks | Notice
+News = Reply | Breakdown | Started | Supply | Notice
 
 
 class Work(Protocol):

@@ -193,3 +193,9 @@ def test_a_file_in_a_subfolder_keeps_what_lies_above_it(rendler):
     (line,) = rendler.run("site/docs/a b.html", *ONE).values()
     assert line["url"] == "http://rendler.localhost/docs/a%20b.html"
     assert [each["status"] for each in line["captures"][0]["resources"]] == [200, 200]
+
+
+def test_a_link_too_long_for_a_file_name_is_a_dead_link(rendler):
+    (rendler.folder / "index.html").write_text(page(links=["x" * 300]))
+    lines = rendler.run("index.html", "--browser", "chromium")
+    assert lines["/" + "x" * 300]["status"] == 404

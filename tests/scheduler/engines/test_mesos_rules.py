@@ -169,3 +169,17 @@ def test_a_full_cluster_is_waited_for_and_then_given_up():
 
     with pytest.raises(RendlerError, match=r"Gave up after .*--offer-timeout.* No agent has made"):
         simulate([], offer_timeout=100).finish()
+
+
+@pytest.mark.parametrize("per_host", [2, 999])
+@pytest.mark.parametrize("routes", [(False, True), (True, False), (False, False, True)])
+def test_no_page_is_blamed_for_an_agent_that_cannot_reach_the_site(routes, per_host):
+    simulation = simulate([Machine(has_route=each) for each in routes], per_host=per_host)
+    assert all_match(simulation)
+
+
+def test_a_frozen_agent_gets_no_more_work():
+    simulation = simulate([Machine(is_frozen=True), Machine()])
+    assert all_match(simulation)
+    assert simulation.now < 100
+    assert simulation.notices == ["m0 is left out for a while: it has fallen silent."]

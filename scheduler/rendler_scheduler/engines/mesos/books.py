@@ -1,5 +1,6 @@
 """What the scheduler knows of an agent, an executor and a task that it has launched."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -31,6 +32,8 @@ class Agent:
     free: Amount = field(default_factory=Amount)  # what its latest offer left
     executors: list["Executor"] = field(default_factory=list)
     answers: int = 0
+    heard_at: float = -math.inf  # from any of its executors
+    silent_until: float = -math.inf
     looks: dict[Role, Look] = field(default_factory=dict)
     false_starts: Counter[Role] = field(default_factory=Counter)
     bars: dict[Role, Bar] = field(default_factory=dict)
@@ -39,6 +42,8 @@ class Agent:
         """Why it is not to be used for this role, however much room it has."""
         if self.unmet:
             return f"It does not meet --constraint {self.unmet}."
+        if now < self.silent_until:
+            return "It has fallen silent."
         bar = self.bars.get(role)
         return bar.reason if bar and now < bar.until else None
 

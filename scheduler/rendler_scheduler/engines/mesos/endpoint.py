@@ -30,7 +30,7 @@ _PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 @dataclass(frozen=True)
 class Delivery:
-    """A result that was too large to pass through Mesos."""
+    """A task's answer, which has come straight from its executor."""
 
     data: bytes
 

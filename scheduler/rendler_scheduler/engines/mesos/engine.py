@@ -9,7 +9,7 @@ from rendler.errors import InputError
 from rendler.mesos import events, messages
 from rendler.plan import Plan
 from rendler_executors.messages import Kind, RenderResult
-from rendler_scheduler.core.events import Looks, Role
+from rendler_scheduler.core.events import Role, Supply
 from rendler_scheduler.engines.engine import News, Work
 from rendler_scheduler.engines.mesos.addresses import is_this_machine
 from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
@@ -60,7 +60,7 @@ class MesosEngine:
         news, self._news = self._news, []
         # Ahead of the results, since they are judged by what else could have rendered them.
         if any(isinstance(each, RenderResult) for each in news):
-            return [self._layout.looks(), *(each for each in news if not isinstance(each, Looks))]
+            return [self._layout.supply(), *(each for each in news if not isinstance(each, Supply))]
         return news
 
     def dispatch(self, work: Work) -> None:
@@ -76,7 +76,7 @@ class MesosEngine:
         if now - self._reviewed_at > _REVIEW_SECONDS:
             self._reviewed_at = now
             self._follow(self._fleet.review())
-            self._news.append(self._layout.looks())
+            self._news.append(self._layout.supply())
             self._news += self._shortage.review(work.wanted())
             if self._shortage.wants_census():
                 master.take_census()

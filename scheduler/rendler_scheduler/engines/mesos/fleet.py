@@ -21,7 +21,7 @@ from rendler_scheduler.engines.mesos import sizes
 from rendler_scheduler.engines.mesos.books import Agent, Assignment, Bar, Executor
 
 IDLE_SECONDS = 10
-BAR_SECONDS = 300
+BAR_SECONDS, SUSPICION_SECONDS = 300, 90
 FALSE_STARTS = 3
 # An agent repeats an update after 10 s. What has not come by this time will not.
 LATE_NEWS_SECONDS = 15
@@ -83,6 +83,8 @@ class Fleet:
             return
         assignment = executor.tasks[task_id]
         assignment.is_in_doubt = False
+        if status.source == "SOURCE_EXECUTOR":
+            executor.agent.heard_at = self.now
         is_reconciled_failure = (status.state, status.reason) == _RECONCILED_FAILURE
         if status.state == "TASK_RUNNING":
             assignment.has_started = executor.has_started = True
@@ -134,6 +136,7 @@ class Fleet:
             elif quiet > (self._silence if executor.has_started else self._first_silence):
                 executor.complaint = f"Its executor said nothing for {quiet:.0f} s."
                 yield from self.dismiss(executor, blame="The executor stopped answering.")
+                yield from self._suspect(executor)
 
     def dismiss(self, executor: Executor, blame: str | None = None) -> Steps:
         executor.ended_at = self.now
@@ -179,7 +182,8 @@ class Fleet:
             return
         has_failed = status.state == "TASK_FAILED"
         if status.source == "SOURCE_AGENT" or status.state == "TASK_ERROR":
-            executor.complaint = f"Mesos says: {said.rstrip('.')}."
+            advice = " (see --containerizer)" * bool(executor.info.container)
+            executor.complaint = f"Mesos says: {said.rstrip('.')}{advice}."
         is_well = status.state in _UNDELIVERED or status.source == "SOURCE_EXECUTOR"
         blame = None
         if has_failed and executor.tasks[task_id].has_started:
@@ -221,6 +225,16 @@ class Fleet:
             reason = f"{command} {_exit_phrase(status)}. Its stderr is in Mesos's sandbox."
         if code in _SHELL_STATUSES or agent.false_starts[role] >= FALSE_STARTS:
             yield from self._bar(agent, role, reason)
+
+    def _suspect(self, silent: Executor) -> Steps:
+        """The master goes on offering a frozen agent for over a minute."""
+        agent, role = silent.agent, silent.role
+        others = (each for each in self.agents.values() if each is not agent)
+        is_frozen = self.now - agent.heard_at > self._silence
+        if is_frozen and any(not each.objection(role, self.now) for each in others):
+            if self.now >= agent.silent_until:
+                yield Notice(f"{agent.hostname} is left out for a while: it has fallen silent.")
+            agent.silent_until = self.now + SUSPICION_SECONDS
 
     def _bar(self, agent: Agent, role: Role, reason: str) -> Steps:
         if role not in agent.bars:

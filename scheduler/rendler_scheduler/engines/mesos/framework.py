@@ -127,9 +127,7 @@ class Framework:
                 self.is_connected, self._away_because = False, reason
             case events.Error(message):
                 self.id = None
-                raise RendlerError(
-                    f"The master at {self._access.masters} cannot be used: {message}."
-                )
+                raise RendlerError(_refusal(str(self._access.masters), message))
 
     def _wait(self) -> None:
         away = time.monotonic() - self._away_since
@@ -140,3 +138,9 @@ class Framework:
         if away > _NOTICE_SECONDS and not self._has_told:
             self._has_told = True
             self._warn(f"{problem} Trying for {duration(patience)}.")
+
+
+def _refusal(masters: str, message: str) -> str:
+    advice = " Give the earlier --credential, or wait for the --failover-timeout."
+    advice *= "Changing framework's principal" in message
+    return f"The master at {masters} cannot be used: {message.rstrip('.')}.{advice}"

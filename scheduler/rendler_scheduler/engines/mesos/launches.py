@@ -39,7 +39,8 @@ class Launches:
             executor_id=Id(f"{kind}-{first.task_id.partition('-')[0]}"),
             framework_id=Id(self._framework_id),
             name=f"Rendler {role}",
-            command=CommandInfo(self._command(), environment),
+            # A framework that is taken over keeps its first user, whatever it says now.
+            command=CommandInfo(self._command(), environment, self._cluster.user or None),
             resources=resources,
             container=self._container(),
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from rendler.mesos.resources import Amount
 from rendler.model import Look
 from rendler_executors.messages import Kind
-from rendler_scheduler.core.events import Looks, Role
+from rendler_scheduler.core.events import Role, Supply
 from rendler_scheduler.engines.mesos import sizes
 from rendler_scheduler.engines.mesos.books import Agent, Executor
 from rendler_scheduler.engines.mesos.fleet import Fleet
@@ -24,12 +24,15 @@ class Layout:
     def footprint(self, role: Role) -> Amount:
         return self._fleet.size(role) + sizes.ROOM
 
+    def can_afford(self, roles: Iterable[Role]) -> bool:
+        return self._total(roles).millicpus <= self._budget()
+
     def hosts(self, role: Role, agents: Iterable[Agent]) -> list[Agent]:
         """Those of the agents that may start another executor for the role, the best first."""
         live = {each.role for each in self._fleet.executors.values() if each.is_live}
         is_first = role not in live
         unserved = [] if is_first else [each for each in self.roles if each not in live]
-        if self._total([role, *unserved]).millicpus > self._budget():
+        if not self.can_afford([role, *unserved]):
             return []
         fitting = [each for each in agents if self._fits(role, each, is_first=is_first)]
 
@@ -60,15 +63,21 @@ class Layout:
                 return [each for each in chosen if each.is_live]
         return []
 
-    def looks(self) -> Looks:
-        """Only agents that are in use count, so that no task waits for one that has gone."""
+    def supply(self) -> Supply:
+        """For looks only agents in use count, so that no task waits for one that has gone."""
         fleet, by_browser = self._fleet, dict[str, frozenset[Look]]()
         in_use = {each.agent for each in fleet.executors.values() if each.is_live}
         for role in self.roles:
             if role.browser:
                 agents = [*(each.agent for each in fleet.live(role)), *self.hosts(role, in_use)]
                 by_browser[role.browser] = frozenset(agent.look(role) for agent in agents)
-        return Looks(by_browser)
+        usable = (
+            agent
+            for agent in fleet.agents.values()
+            if agent.executors or agent.free.covers(self.footprint(self.roles[-1]))
+            if not all(agent.objection(role, fleet.now) for role in self.roles)
+        )
+        return Supply(by_browser, frozenset(agent.id for agent in usable))
 
     def _fits(self, role: Role, agent: Agent, *, is_first: bool) -> bool:
         if agent.objection(role, self._fleet.now) or not agent.free.covers(self.footprint(role)):
@@ -76,8 +85,11 @@ class Layout:
         roles = _roles_on(agent)
         browsers = _browsers(roles)
         if role.kind is not Kind.RENDER:
-            is_due = is_first or roles[role] < _helpers_for(browsers)
-            return is_due and agent.spare.covers(self.footprint(role))
+            if is_first or roles[role] < _helpers_for(browsers):
+                return agent.spare.covers(self.footprint(role))
+            # A crawl that has failed elsewhere needs one here, but must not crowd a browser out.
+            is_lone_crawler = role.kind is Kind.CRAWL and not roles[role]
+            return is_lone_crawler and agent.spare.covers(self._total([role, Role(Kind.RENDER)]))
         owed: list[Role] = []
         if browsers and not is_first:
             for other in self.roles:

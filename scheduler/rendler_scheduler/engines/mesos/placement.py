@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from rendler.mesos import messages
 from rendler.mesos.resources import Amount, Pool
-from rendler.model import Look
 from rendler_executors.messages import Kind, Task
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import Work
@@ -37,17 +36,20 @@ class Round:
         self, deals: dict[Agent, Deal], fleet: Fleet, layout: Layout, launches: Launches
     ) -> None:
         self._deals, self._fleet, self._layout, self._launches = deals, fleet, layout, launches
-        self._refused: set[tuple[Role, Look]] = set()
+        self._refused: set[tuple[Role, Agent]] = set()
+        self._wanted: set[Role] = set()
         self._ready: dict[Role, list[Executor]] = defaultdict(list)
         for agent, deal in deals.items():
             agent.free = deal.amount
             # One that the offer does not list would have to be paid for again.
             for executor in agent.executors:
-                if executor.is_live and executor.id in deal.executor_ids:
+                is_listed = executor.id in deal.executor_ids
+                if executor.is_live and is_listed and fleet.now >= agent.silent_until:
                     self._ready[executor.role].append(executor)
 
     def play(self, work: Work) -> None:
         """Idle executors are served first, then new ones are started, then queues are filled."""
+        self._wanted = work.wanted()
         for length in range(sizes.LONGEST_QUEUE):
             for kind in Kind:
                 self._deal_out(work, kind, self._queues_up_to(length))
@@ -56,14 +58,16 @@ class Round:
 
     def _deal_out(self, work: Work, kind: Kind, choose: Callable[[Role], _Place | None]) -> None:
         roles = [role for role in self._layout.roles if role.kind is kind]
-        while places := {role: place for role in roles if (place := choose(role))}:
-            looks = {role: _agent(place).look(role) for role, place in places.items()}
-            named = {role.browser: look for role, look in looks.items() if role.browser}
-            offer = Offer("mesos", {kind: 1}, dict.fromkeys(named, 1), named, queued=True)
+        while places := {r: place for r in roles if r in self._wanted and (place := choose(r))}:
+            agents = {role: _agent(place) for role, place in places.items()}
+            looks = {r.browser: agent.look(r) for r, agent in agents.items() if r.browser}
+            names = {role.browser: agent.id for role, agent in agents.items()}
+            offer = Offer("mesos", {kind: 1}, dict.fromkeys(looks, 1), looks, names, queued=True)
             if tasks := work.take(offer):
                 self._launch(tasks[0], places[Role.of(tasks[0])])
             else:
-                self._refused.update(looks.items())
+                self._refused.update(agents.items())
+                self._wanted = work.wanted()
 
     def _queues_up_to(self, length: int) -> Callable[[Role], Executor | None]:
         lines: dict[Role, deque[Executor]] = {}
@@ -80,13 +84,13 @@ class Round:
         agent, role = executor.agent, executor.role
         return (
             len(executor.tasks) <= length
-            and (role, agent.look(role)) not in self._refused
+            and (role, agent) not in self._refused
             and agent.free.covers(sizes.TASK)
             and len(executor.tasks) < executor.queue_limit(self._fleet.now)
         )
 
     def _best_host(self, role: Role) -> Agent | None:
-        untried = (each for each in self._deals if (role, each.look(role)) not in self._refused)
+        untried = (each for each in self._deals if (role, each) not in self._refused)
         return next(iter(self._layout.hosts(role, untried)), None)
 
     def _launch(self, task: Task, place: _Place) -> None:

@@ -105,6 +105,10 @@ class Shortage:
             hosts.setdefault(reason, []).append(agent.hostname)
         lines = [f"{_some(names)}: {reason}" for reason, names in list(hosts.items())[:_NAMED]]
         none = f"No agent has made an offer to the role {self._cluster.role}."
+        if not self._layout.can_afford([role]):
+            lines = ["The executors that have yet to end hold all of --max-cpus."]
+        elif lines and any(total == Amount() for _, total in self._agents()):
+            lines.append("What is reserved for another --role does not count.")
         return f"the {role} executor, which needs {need}. {' '.join(lines) or none}"
 
 
