@@ -1,0 +1,1 @@
+"""How often Rendler's verdicts are right, on real pages with seeded faults and noise."""

@@ -1,0 +1,80 @@
+"""A case is one page, the fault of its broken version, and the noise of all its versions."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+Steps = tuple[tuple[str, int], ...]  # from the body down: each tag, and its :nth-of-type
+
+
+class Mode(StrEnum):
+    TWO_SOURCES = "two-sources"
+    TWO_BROWSERS = "two-browsers"
+
+
+class Fault(Struct, frozen=True):
+    kind: str  # with `variant`, a key of faults.js
+    variant: str
+    size: int  # 0 to 2, for the variants that come in sizes
+    pick: int  # settles whatever else is left to choose, such as the word
+    target: Steps | None = None  # None for a lost stylesheet
+    file: str | None = None  # the path for which the server answers 404
+    # Where the element to blame is in the sound page and in the broken one, if it is there.
+    before: Steps | None = None
+    after: Steps | None = None
+
+
+class Noise(Struct, frozen=True):
+    kind: str  # with `variant`, a key of noise.js
+    variant: str
+    anchor: Steps = ()
+    creatives: int = 0
+
+
+class Case(Struct, frozen=True):
+    id: str
+    site: str
+    page: str  # from the site's root
+    held_out: bool = False
+    fault: Fault | None = None  # None only while it is being seeded
+    noise: tuple[Noise, ...] = ()
+    # These two are on the subject side of two sources only.
+    renamed: tuple[str, ...] = ()  # class names
+    wrapped: tuple[Steps, ...] = ()  # elements whose children get a wrapper
+
+    def noise_kinds(self, mode: Mode) -> list[str]:
+        kinds = [each.kind for each in self.noise]
+        if mode == Mode.TWO_SOURCES:
+            markup = {"renamed": self.renamed, "wrappers": self.wrapped}
+            kinds += [name for name in markup if markup[name]]
+        return kinds
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rendler-accuracy")
+
+
+def cases_file(site: str) -> Path:
+    return cache_folder() / "cases" / f"{site}.json"
+
+
+def save_cases(site: str, cases: list[Case]) -> None:
+    path = cases_file(site)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".part")
+    partial.write_bytes(msgspec.json.encode(cases))
+    partial.replace(path)
+
+
+def load_cases(sites: str = "tuning") -> list[Case]:
+    """The seeded cases of the `tuning` sites, the `held-out` ones, or `all`."""
+    wanted = {"tuning": [False], "held-out": [True], "all": [False, True]}[sites]
+    return [
+        case
+        for path in sorted((cache_folder() / "cases").glob("*.json"))
+        for case in msgspec.json.decode(path.read_bytes(), type=list[Case])
+        if case.held_out in wanted
+    ]

@@ -1,0 +1,95 @@
+"""A page that stays open in a browser, so that faults can be tried on it and taken back."""
+
+import json
+import time
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from benchmarks.accuracy.cases import Steps
+from benchmarks.accuracy.versions import script
+from rendler.browser.camera import Camera
+from rendler.browser.session import Session
+from rendler.browser.settle import settle
+from rendler.browser.traffic import Traffic
+from rendler.images import Picture, Pixels
+from rendler.model import Box, Browser, Engine, Viewport
+from rendler.net.live import LiveWeb
+from rendler.net.proxy import Proxy
+from rendler.plan import RenderOptions
+from rendler.vdom import Rect
+
+_SETTLE_SECONDS = 2
+_STEP_SECONDS = 40
+
+
+class Spot(msgspec.Struct, frozen=True):
+    steps: Steps | None
+    box: Rect
+    file: str | None = None
+
+
+class Extent(msgspec.Struct, frozen=True):
+    width: int
+    height: int
+    elements: int  # that are visible
+
+
+class Tab:
+    def __init__(self, engine: Engine) -> None:
+        self._proxy = Proxy(LiveWeb())
+        self._camera = Camera(Browser(engine, engine), self._proxy)
+        self._session: Session | None = None
+
+    def open(self, url: str) -> Extent:
+        if self._session:
+            self._session.connection.allow(_STEP_SECONDS)
+            self._session.close_tab()
+            self._proxy.reset()
+        options = RenderOptions()
+        session = self._session = self._camera.warm_up(options)
+        session.traffic = Traffic(self._proxy.failure)
+        session.connection.allow(_STEP_SECONDS)
+        session.open_tab(Viewport(), options)
+        session.navigate(url)
+        settle(session, time.monotonic() + _SETTLE_SECONDS)
+        while session.evaluate("document.readyState", isolated=False) != "complete":
+            session.connection.listen(0.1)
+        parts = ",".join(f"{name}: ({script(name)}\n)" for name in ("dom", "faults"))
+        session.evaluate(
+            f"(window.survey = ({script('survey')}\n)({{{parts}}}), '')", isolated=False
+        )
+        return self.rest()
+
+    def close(self) -> None:
+        self._session = None
+        self._camera.close()
+
+    def ask(self, name: str, *arguments: object, answer: Any = Any) -> Any:
+        """Call a function of survey.js."""
+        assert self._session
+        self._session.connection.allow(_STEP_SECONDS)
+        call = f"survey.{name}(...{json.dumps(msgspec.to_builtins(arguments))})"
+        expression = f"(async () => JSON.stringify((await {call}) ?? null))()"
+        return msgspec.json.decode(self._session.evaluate(expression, isolated=False), type=answer)
+
+    def rest(self) -> Extent:
+        return self.ask("rest", answer=Extent)
+
+    def loaded(self, resource_type: str) -> list[str]:
+        assert self._session
+        resources = self._session.traffic.resources()
+        return [each.url for each in resources if each.type == resource_type and not each.failed]
+
+    def pixels(self, area: Rect) -> Pixels:
+        assert self._session
+        picture = Picture(self._session.screenshot(Box(*area), 0))
+        return next(picture.bands(picture.height))
+
+
+def changed_pixels(a: Pixels, b: Pixels, by: int) -> int:
+    """How many differ by more than this in a channel."""
+    if a.shape != b.shape:
+        return a.size
+    return int((np.maximum(a, b) - np.minimum(a, b) > by).any(axis=2).sum())

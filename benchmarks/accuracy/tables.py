@@ -1,0 +1,84 @@
+"""The outcomes as Markdown tables, beside the pixel baseline."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from benchmarks.accuracy.cases import Mode
+from benchmarks.accuracy.trials import Outcome
+
+
+def best_threshold(outcomes: Sequence[Outcome]) -> float:
+    """The share of mismatched pixels above which `differ` would have been right most often."""
+
+    def right(threshold: float) -> int:
+        return sum(_is_above(each, threshold) == each.is_broken for each in outcomes)
+
+    return max(sorted({0.0, *(each.mismatched or 0.0 for each in outcomes)}), key=right)
+
+
+def tables(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    for mode in Mode:
+        for held_out, sites in ((False, "tuning"), (True, "held-out")):
+            if part := [o for o in outcomes if (o.mode, o.case.held_out) == (mode, held_out)]:
+                yield f"## {mode}, {sites} sites"
+                yield from _tables_of(part)
+
+
+def _tables_of(outcomes: Sequence[Outcome]) -> Iterator[str]:
+    threshold = best_threshold(outcomes)
+    broken = [each for each in outcomes if each.is_broken]
+    sound = [each for each in outcomes if not each.is_broken]
+
+    def verdicts(some: Sequence[Outcome], verdict: str = "differ") -> str:
+        return _share([each.verdict == verdict for each in some])
+
+    def by_pixels(some: Sequence[Outcome]) -> str:
+        return _share([_is_above(each, threshold) for each in some])
+
+    def named(some: Sequence[Outcome]) -> str:
+        return _share([each.names_right_element for each in some])
+
+    def others(some: Sequence[Outcome]) -> list[str]:
+        return [verdicts(some, "unchecked"), verdicts(some, "error")]
+
+    yield _table(
+        ["", "Faults found", "False alarms", "Right element"],
+        [
+            ["Rendler", verdicts(broken), verdicts(sound), named(broken)],
+            [f"Pixels, above {threshold:.3%}", by_pixels(broken), by_pixels(sound), ""],
+        ],
+    )
+    yield _table(
+        ["Pages", "`unchecked`", "`error`"],
+        [["Broken", *others(broken)], ["Sound", *others(sound)]],
+    )
+    faults, noises = _group(broken, by_noise=False), _group(sound, by_noise=True)
+    yield _table(
+        ["Fault", "Found", "Right element", "Found by pixels"],
+        ([kind, verdicts(some), named(some), by_pixels(some)] for kind, some in faults),
+    )
+    yield _table(
+        ["Noise", "False alarms", "False alarms by pixels"],
+        ([kind, verdicts(some), by_pixels(some)] for kind, some in noises),
+    )
+
+
+def _group(outcomes: Sequence[Outcome], *, by_noise: bool) -> list[tuple[str, list[Outcome]]]:
+    groups: dict[str, list[Outcome]] = {}
+    for each in outcomes:
+        assert each.case.fault
+        kinds = each.case.noise_kinds(each.mode) if by_noise else [each.case.fault.kind]
+        for kind in kinds or ["none"]:
+            groups.setdefault(kind, []).append(each)
+    return sorted(groups.items())
+
+
+def _is_above(outcome: Outcome, threshold: float) -> bool:
+    return (outcome.mismatched or 0.0) > threshold
+
+
+def _share(flags: Sequence[bool]) -> str:
+    return f"{sum(flags)}/{len(flags)} ({sum(flags) / len(flags):.0%})"
+
+
+def _table(head: list[str], rows: Iterable[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *rows])
