@@ -142,6 +142,7 @@ class Capture(Struct, frozen=True, kw_only=True):
 
     view: str
     url: str
+    take: int = 1  # later ones serve only to tell noise from change
     redirect: str | None = None  # where the browser ended up, if that is elsewhere
     image: str | None = None
     thumbnail: str | None = None
@@ -173,13 +174,48 @@ class Capture(Struct, frozen=True, kw_only=True):
 class Scores(Struct, frozen=True):
     screenshot: float | None = None
     text: float | None = None
+    layout: float | None = None
+
+
+class FindingKind(StrEnum):
+    """docs/findings.md says what each means."""
+
+    BLANK = "blank"
+    RESOURCE = "resource"
+    MISSING = "missing"
+    ADDED = "added"
+    INVISIBLE = "invisible"
+    IMAGE = "image"
+    OVERFLOW = "overflow"
+    CLIPPED = "clipped"
+    OVERLAP = "overlap"
+    LAYOUT = "layout"
+    MOVED = "moved"
+    RESIZED = "resized"
+    TEXT = "text"
+    FONT = "font"
+    COLOR = "color"
+    APPEARANCE = "appearance"
+    NEW_PAGE = "new-page"
+    MISSING_PAGE = "missing-page"
 
 
 class Finding(Struct, frozen=True):
-    kind: str
+    kind: FindingKind
     message: str
     reference_box: Box | None = None
     subject_box: Box | None = None
+    selector: str | None = None
+    severity: float = 1  # from 0 to 1
+    group: str | None = None  # the same for findings with one cause, on any page
+
+
+class Mask(Struct, frozen=True):
+    """Something that changed between two takes of one view, and was left out of the verdict."""
+
+    selector: str | None
+    reference_box: Box | None
+    subject_box: Box | None
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
@@ -190,6 +226,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     scores: Scores = Scores()
     findings: tuple[Finding, ...] = ()
+    masks: tuple[Mask, ...] = ()
     reason: str | None = None
 
 
@@ -206,8 +243,13 @@ class PageRecord(Struct):
     page: Page
     crawls: dict[Side, Crawl] = {}
     captures: dict[str, Capture] = {}
+    retakes: dict[str, list[Capture]] = {}  # takes 2 and up
     comparisons: dict[tuple[str, str], Comparison] = {}
     outcome: Outcome | None = None
+
+    def takes(self, view: View) -> tuple[Capture, ...]:
+        first = self.captures.get(view.label)
+        return (first, *self.retakes.get(view.label, ())) if first else ()
 
     def title(self, views: Iterable[View]) -> str:
         """The subject's, as a browser shows it; failing that, any that was seen."""

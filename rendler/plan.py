@@ -5,10 +5,11 @@ from enum import StrEnum
 from msgspec import Struct
 
 from rendler import __version__
-from rendler.model import Side, View
+from rendler.model import FindingKind, Side, View
 from rendler.scope import Scope
 
 ATTEMPTS = 3
+MAX_TAKES = 4
 MAX_PAGES = 1000
 PER_HOST = 2
 TIMEOUT = 30.0
@@ -81,6 +82,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     politeness: Politeness = Politeness()
     crawl: CrawlOptions = CrawlOptions()
     render: RenderOptions = RenderOptions()
+    ignore: tuple[FindingKind, ...] = ()
     keep: Keep = Keep.ALL
     check: bool = False
     dumps: DumpFormat | None = None  # with this, the run's product is a VDOM file for each page

@@ -10,8 +10,13 @@ class CompareExecutor:
         self._blobs = blobs
 
     def run(self, task: CompareTask) -> CompareResult:
-        comparison = compare_captures(task.reference, task.subject, self._blobs.get)
-        return recast(comparison, CompareResult, task_id=task.task_id)
+        comparison, wants_take = compare_captures(
+            (task.reference, *task.reference_retakes),
+            (task.subject, *task.subject_retakes),
+            self._blobs.get,
+            task.ignore,
+        )
+        return recast(comparison, CompareResult, task_id=task.task_id, wants_take=wants_take)
 
     def close(self) -> None:
         """It holds nothing."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from rendler.model import Capture, Comparison, Crawl, View
+from rendler.model import Capture, Comparison, Crawl, FindingKind, View
 from rendler.plan import CrawlOptions, RenderOptions
 from rendler.scope import Scope
 
@@ -43,6 +43,9 @@ class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
     task_id: str
     reference: Capture
     subject: Capture
+    reference_retakes: tuple[Capture, ...] = ()
+    subject_retakes: tuple[Capture, ...] = ()
+    ignore: tuple[FindingKind, ...] = ()
 
 
 class CrawlResult(Crawl, frozen=True, kw_only=True, tag=True, rename="camel"):
@@ -56,6 +59,7 @@ class RenderResult(Capture, frozen=True, kw_only=True, tag=True, rename="camel")
 
 class CompareResult(Comparison, frozen=True, kw_only=True, tag=True, rename="camel"):
     task_id: str
+    wants_take: bool = False  # another take of each side might show the findings to be noise
 
 
 class Failure(Struct, frozen=True, tag=True, rename="camel"):

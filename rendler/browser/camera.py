@@ -11,7 +11,7 @@ from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
 from rendler.browser.reading import Reader
 from rendler.browser.session import START_SECONDS, BrowserStartError, Session
-from rendler.browser.settle import settle
+from rendler.browser.settle import freeze, settle
 from rendler.browser.traffic import Traffic
 from rendler.errors import PageError
 from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
@@ -143,6 +143,7 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
     resources = session.traffic.resources()
     session.connection.allow(allowance)
+    freeze(session)
     reading = Reader(session, options).read()
 
     width = min(reading.width, MAX_WIDTH)

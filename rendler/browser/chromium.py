@@ -97,6 +97,7 @@ class Chromium(Session):
         self._send("Page.enable")
         # A made-up pointer rests in the corner, and would hover over whatever lies there.
         self._send("Input.setIgnoreInputEvents", {"ignore": True})
+        self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
         self._send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
         self._send("Page.addScriptToEvaluateOnNewDocument", {"source": script("watch.js")})
         if not self.runs_scripts:

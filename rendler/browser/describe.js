@@ -1,8 +1,10 @@
 // An element's attributes for the Visual DOM, and what its children need to know of it.
-(tree, { masked, broken }) => {
+(tree, paintOf, { masked, broken }) => {
   const LONGEST_DATA_URL = 200;
   const SECRET = /password|one-time-code|cc-(number|csc)/i;
   const CONTROLS = new Set(["input", "textarea", "select", "option", "button"]);
+  const REPLACED = new Set(["img", "svg", "canvas", "video", "iframe", "embed", "object"]);
+  const TRANSPARENT = "rgba(0, 0, 0, 0)";
   const { attribute } = tree;
   const { round, max, min } = Math;
   const FAR = 1e8;
@@ -37,9 +39,9 @@
     const text = `${left} ${top} ${max(right - left, 0)} ${max(bottom - top, 0)}`;
     return { left, top, right, bottom, text };
   };
-  const withinOverflow = (clip, style, { x, y, w, h }) => {
+  const withinOverflow = (clip, style, overflow, { x, y, w, h }) => {
     const edge = (side) => parseFloat(style[`border${side}Width`]) || 0;
-    const [across, down] = [style.overflowX !== "visible", style.overflowY !== "visible"];
+    const [across, down = across] = overflow.split(" ").map((way) => way !== "visible");
     return narrowed(clip, [
       across ? x + edge("Left") : -FAR,
       down ? y + edge("Top") : -FAR,
@@ -51,6 +53,12 @@
     const [top, right, bottom, left] = rect.match(/auto|-?[\d.]+/g).map(Number);
     const or = (value, auto) => (Number.isNaN(value) ? auto : value);
     return narrowed(clip, [x + or(left, 0), y + or(top, 0), x + or(right, w), y + or(bottom, h)]);
+  };
+
+  const withinInset = (clip, shape, { x, y, w, h }) => {
+    const [top, right = top, bottom = top, left = right] = shape.slice(6, -1).split(" round ")[0].split(" ");
+    const of = (length, whole) => (parseFloat(length) || 0) * (length.endsWith("%") ? whole / 100 : 1);
+    return narrowed(clip, [x + of(left, w), y + of(top, h), x + w - of(right, w), y + h - of(bottom, h)]);
   };
 
   const ownKeys = (element, name) => {
@@ -83,6 +91,17 @@
     return SECRET.test(hint) || isDotted ? "" : String(element.value ?? "");
   };
 
+  // Buttons and fields keep the browser's own look only while the page leaves their border alone.
+  const isNative = (element, name, style) => {
+    if (name === "audio" || name === "video") return element.controls;
+    if (name === "progress" || name === "meter") return true;
+    if (!CONTROLS.has(name) || name === "option") return false;
+    if (/^(color|date|file|month|range|time|week)/.test(element.type)) return true;
+    if (style.appearance === "none") return false;
+    const isBoxed = name === "select" || name === "textarea" || /^(checkbox|radio)$/.test(element.type);
+    return isBoxed || /^(inset|outset)$/.test(style.borderStyle);
+  };
+
   // A selector counts siblings in the real DOM, where some that the dump leaves out still stand.
   const counter = () => {
     let counts;
@@ -96,22 +115,39 @@
   };
 
   const element = (node, name, style, display, box, nth, parent) => {
-    const { position, overflow } = style;
+    const { position } = style;
+    const isInline = display === "inline" && !REPLACED.has(name);
+    const hasNoEdge = isInline || /^(contents|table-(row|header|footer))/.test(display);
+    let overflow = hasNoEdge ? "visible" : style.overflow;
+    if (!hasNoEdge && overflow === "visible" && /paint|content|strict/.test(style.contain)) {
+      overflow = "clip";
+    }
     // Overflow does not clip what is positioned against something further out (CSS 2.1, 11.1.1).
     const escapes = position === "absolute" || position === "fixed";
     let clip = escapes ? parent[position] : parent.inner;
-    if (escapes && Element.prototype.matches.call(node, ":modal, :popover-open")) clip = NO_CLIP;
+    const isOnTop = escapes && Element.prototype.matches.call(node, ":modal, :popover-open");
+    if (isOnTop) clip = NO_CLIP;
     if (escapes && style.clip.startsWith("rect")) clip = withinClipRect(clip, style.clip, box);
+    const clipPath = isInline ? "none" : style.clipPath;
+    if (clipPath.startsWith("inset(")) clip = withinInset(clip, clipPath, box);
     const isViewports = name === "body" && parent.takesOverflow;
-    const hasNoEdge = display === "contents" || (display === "inline" && name !== "svg");
-    const clips = overflow !== "visible" && !isViewports && !hasNoEdge;
-    const inner = clips ? withinOverflow(clip, style, box) : clip;
-    const mayHold = inner !== parent.fixed && display !== "inline";
-    const holdsFixed = mayHold && style.transform !== "none";
+    const clips = overflow !== "visible" && !isViewports && name !== "img";
+    const inner = clips ? withinOverflow(clip, style, overflow, box) : clip;
+    const holdsFixed =
+      inner !== parent.fixed &&
+      !isInline &&
+      (overflow === "clip" ||
+        /transform|filter/.test(style.willChange) ||
+        [style.transform, style.translate, style.filter].some((value) => value !== "none"));
 
     const isControl = CONTROLS.has(name);
-    const opacity = parent.opacity * style.opacity;
-    const zIndex = position === "static" ? "auto" : style.zIndex;
+    const opacity = (isOnTop ? 1 : parent.opacity) * style.opacity;
+    const zIndex = isOnTop ? 2 ** 31 - 1 : position === "static" ? "auto" : style.zIndex;
+    const backgroundColor = rgb(style.backgroundColor);
+    const hasGround = backgroundColor !== TRANSPARENT;
+    const isPlain = isInline && !hasGround;
+    const above = parent.keys ?? { margin: "0px", padding: "0px", columns: 0 };
+    const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
     let flow;
     return {
       box,
@@ -122,14 +158,20 @@
         fontStyle: style.fontStyle,
         fontWeight: style.fontWeight,
         color: rgb(style.color),
-        backgroundColor: rgb(style.backgroundColor),
+        backgroundColor,
         display,
         position,
         zIndex: zIndex === "auto" ? zIndex : round(zIndex),
+        float: isInline ? "none" : style.cssFloat,
         visibility: style.visibility,
         opacity: round(opacity * 100),
         overflow: clips ? overflow : "visible",
         clip: clip.text,
+        margin: isInline ? above.margin : style.margin,
+        padding: isInline ? above.padding : style.padding,
+        columns: hasColumns ? 1 : above.columns,
+        paint: paintOf(node, name, style, { isPlain, hasGround, isEmpty: !tree.firstChild(node) }),
+        native: above.native || isNative(node, name, style) ? 1 : 0,
         loaded: broken.has(node) ? 0 : 1,
         type: name === "input" ? String(node.type) : "",
         value: isControl ? valueOf(node, style) : "",

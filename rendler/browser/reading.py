@@ -2,6 +2,7 @@
 
 import functools
 import json
+import time
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -12,7 +13,8 @@ from rendler.model import Box
 from rendler.plan import RenderOptions
 
 MAX_FOREIGN_FRAMES = 50
-_PARTS = ("tree", "still", "text", "runs", "describe", "vdom")
+_FRAME_SECONDS = 8
+_PARTS = ("tree", "still", "text", "runs", "paint", "describe", "vdom")
 _HOLE = "\0\n"
 
 
@@ -73,11 +75,16 @@ class Reader:
         if self._frames_left <= 0:
             return None
         self._frames_left -= 1
+        connection = self._session.connection
+        deadline = connection.deadline
+        connection.deadline = min(deadline, time.monotonic() + _FRAME_SECONDS)
         try:
             frame = self._session.frame_of(f"rendlerFrames[{index}]", parent)
             reading = self.read(frame, place)
-        except CommandError:
-            return None  # It has just been removed or replaced, or the browser keeps it closed.
+        except (CommandError, TimeoutError):
+            return None  # It has just been removed or replaced, or its scripts never rest.
+        finally:
+            connection.deadline = deadline
         # The proxy's empty answer, where it got none, makes a document too.
         return reading if reading.is_page and reading.url not in self._unanswered else None
 

@@ -2,7 +2,7 @@
 // rectangles of ranges, starting from a guess by the lines' widths.
 (range) => {
   const NO_RUNS = [];
-  let node, text, isVertical; // of the call that is under way
+  let node, text, isVertical, hyphen; // of the call that is under way
 
   const isBlank = (at) => {
     const code = text.charCodeAt(at);
@@ -24,6 +24,7 @@
     const rects = range.getClientRects();
     for (let index = 0, { length } = rects; index < length; index++) {
       const { left, top, right, bottom } = rects[index];
+      if (hyphen && isOneLine(hyphen, { left, top })) continue;
       if (right > left && bottom > top) solid.push({ left, top, right, bottom });
     }
     return solid;
@@ -87,7 +88,10 @@
       const isLast = keepsBreaks || next >= lines.length - 1;
       const share = isLast ? 1 : lengthOf(lines[next]) / ahead;
       const guess = isLast ? limit : wordEndNear(Math.round(start + (to - start) * share), start, limit);
+      // Chromium counts the hyphen that ends a line to the range that begins the next.
+      hyphen = text[start - 1] === "\u00ad" && runs.at(-1)?.rect;
       const run = lineFrom(start, limit, guess);
+      hyphen = null;
       start = run.end;
       if (!run.rect) continue;
       runs.push(run);

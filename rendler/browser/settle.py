@@ -1,5 +1,6 @@
 """Waiting until a page has stopped changing, by watching it."""
 
+import contextlib
 import time
 
 from rendler.browser.connection import CommandError
@@ -41,6 +42,13 @@ def settle(session: Session, give_up_at: float) -> None:
             if now - loaded_at >= _patience(traffic.awaited(), restless=restless):
                 return
         session.connection.listen(_GLANCE)
+
+
+def freeze(session: Session) -> None:
+    """Stop the page's timers and animation frames."""
+    if session.runs_scripts:
+        with contextlib.suppress(CommandError):  # A page can break what this needs.
+            session.evaluate("window.__rendlerFreeze?.()", isolated=False)
 
 
 def _patience(awaited: set[str], *, restless: bool) -> float:

@@ -14,7 +14,8 @@
       force(image, "aspect-ratio", `${width} / ${height}`);
     }
     force(image, "content", "linear-gradient(transparent, transparent)");
-    force(image, "background", "repeating-linear-gradient(45deg, #ddd 0 8px, #eee 8px 16px)");
+    const hatching = "repeating-linear-gradient(45deg, #ddd 0 8px, #eee 8px 16px)";
+    if (!(width <= 2 && height <= 2)) force(image, "background", hatching); // or it is a beacon
     force(image, "contain", "size");
     force(image, "contain-intrinsic-size", `${width || side}px ${height || side}px`);
     broken.set(image, image.getAttribute("alt"));

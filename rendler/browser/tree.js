@@ -27,6 +27,7 @@
 
   return {
     childrenOf,
+    firstChild,
     isFrame,
     nameOf,
     nodeType,

@@ -78,9 +78,9 @@
       ...(where && { ...where, scrollX: round(scrollX), scrollY: round(scrollY) }),
     };
     lines.push(`window${pairs(facts)} {`);
-    if (/html/.test(document.contentType) && document.body) {
+    if (/html/.test(document.contentType)) {
       const head = lines.push("") - 1;
-      writeBody(view, document.body);
+      if (document.body) writeBody(view, document.body);
       const cut = nodes > MOST_NODES ? 1 : null;
       lines[head] = `document${pairs({ width, height, title: document.title || null, cut })} {`;
       lines.push("}");
@@ -159,7 +159,8 @@
       const changes = moved(box, parent.box) + pairs(state.keys, parent.keys);
       lines.push(`${tagOf(name)}${pairs(state.own)}${changes} {`);
       stack.push("}");
-      if (tree.isFrame(name)) writeFrame(node, box, state.keys, style);
+      const holdsWindow = tree.isFrame(name) || (name === "object" && node.contentDocument);
+      if (holdsWindow) writeFrame(node, box, state.keys, style);
       else if (!CHILDLESS.has(name) && !state.skipsContent) {
         const children = tree.childrenOf(node, name);
         for (let at = children.length; at--; ) stack.push({ node: children[at], parent: state });

@@ -12,6 +12,7 @@
   const firstChange = new WeakMap();
   let chain = 0;
   let changed = false;
+  let frozen = false;
   let reactsToScroll = false;
 
   const watched = (schedule) =>
@@ -20,6 +21,7 @@
       const link = chain + 1;
       const run = function () {
         timers.delete(id);
+        if (frozen) return;
         chain = link;
         try {
           return apply(callback, this, arguments);
@@ -37,6 +39,9 @@
     timers.delete(id);
     clearTimeout(id);
   };
+
+  window.requestAnimationFrame = (callback) =>
+    requestAnimationFrame((time) => frozen || callback(time));
 
   const observer = new MutationObserver((records) => {
     const time = now();
@@ -90,6 +95,19 @@
     return Boolean(parts) && parts[1] * 1000 <= LONGEST_TIMER;
   };
 
+  // Shows each video's first frame, and says whether one is still on its way there.
+  const rewind = () => {
+    let isSeeking = false;
+    for (const video of document.querySelectorAll("video")) {
+      if (!video.paused || video.currentTime > 0) {
+        video.pause();
+        video.currentTime = 0;
+      }
+      isSeeking ||= video.seeking || (video.autoplay && video.networkState === 2 && video.readyState < 2);
+    }
+    return isSeeking;
+  };
+
   let scrolled = false;
   const look = async () => {
     if (document.readyState === "loading") return "parsing";
@@ -99,11 +117,36 @@
       await scrollThrough();
     }
     await nextFrame();
-    const busy = changed || timers.size > 0 || refreshesSoon();
+    const busy = rewind() || changed || timers.size > 0 || refreshesSoon();
     changed = false;
     if (document.readyState !== "complete" || document.fonts.status === "loading") return "loading";
     return busy ? "busy" : "quiet";
   };
 
   Object.defineProperty(window, "__rendlerLook", { value: look });
+
+  // From then on nothing moves, so the picture shows what the VDOM says. To take a tall picture,
+  // Chromium resizes the window for a moment: the page must neither hear of it nor ease back.
+  const { CSSStyleSheet, ResizeObserver, matchMedia } = window;
+  const hush = (event) => frozen && event.stopImmediatePropagation();
+  addEventListener("resize", hush, true);
+  window.matchMedia = function () {
+    const query = apply(matchMedia, window, arguments);
+    query.addEventListener("change", hush);
+    return query;
+  };
+  window.ResizeObserver = class extends ResizeObserver {
+    constructor(callback) {
+      super(function () {
+        if (!frozen) apply(callback, this, arguments);
+      });
+    }
+  };
+  const freeze = () => {
+    frozen = true;
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("@layer { *, ::before, ::after { transition: none !important } }");
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  };
+  Object.defineProperty(window, "__rendlerFreeze", { value: freeze });
 })();

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from rendler.compare.align import Rows, align
 from rendler.compare.cells import CELL, Marks, mean_colours, regions, surfaces
 from rendler.images import Pixels
-from rendler.model import Box, Finding
+from rendler.model import Box
 
 _TONE, _SURFACE, _SPREAD = slice(0, 3), slice(3, 6), 6  # a sketch's channels
 _REACH = 3  # cells within which a colour counts as near
@@ -30,8 +30,8 @@ def sketch(band: Pixels) -> Pixels:
     return np.concatenate([mean_colours(band), *surfaces(band)], axis=2)
 
 
-def compare_blocks(reference: Pixels, subject: Pixels) -> list[Finding]:
-    """Takes two sketches. The largest difference comes first."""
+def compare_blocks(reference: Pixels, subject: Pixels) -> list[tuple[Box, Box]]:
+    """Takes two sketches. Gives each difference's box in both, the largest first."""
     columns = min(reference.shape[1], subject.shape[1])
     reference, subject = _blurred(reference[:, :columns]), _blurred(subject[:, :columns])
     to_subject, to_reference = align(reference[..., _TONE], subject[..., _TONE])
@@ -39,13 +39,11 @@ def compare_blocks(reference: Pixels, subject: Pixels) -> list[Finding]:
         *((box, _beside(box, to_subject)) for box in _strange(reference, subject, to_subject)),
         *((_beside(box, to_reference), box) for box in _strange(subject, reference, to_reference)),
     ]
-    findings: list[Finding] = []
+    distinct: list[tuple[Box, Box]] = []
     for here, there in sorted(areas, key=lambda pair: -max(map(_area, pair)))[:20]:
-        if not any(each.subject_box and _touch(there, each.subject_box) for each in findings):
-            size = max(here, there, key=_area)
-            message = f"An area of {size.width} x {size.height} px at {there.x}, {there.y}"
-            findings.append(Finding("appearance", f"{message} looks different.", here, there))
-    return findings
+        if not any(_touch(there, other) for _, other in distinct):
+            distinct.append((here, there))
+    return distinct
 
 
 def _blurred(cells: Pixels) -> Pixels:

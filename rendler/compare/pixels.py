@@ -1,12 +1,12 @@
 """The screenshot score: pixelmatch 5.3, run band by band so that tall pages fit in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pybind11_pixelmatch as pixelmatch
 
-from rendler.compare.cells import CELL
+from rendler.compare.raster import Raster
 from rendler.images import Picture, Pixels, band_rows
 from rendler.model import Box
 
@@ -29,7 +29,9 @@ class PixelCount:
 class PixelCounter:
     """Counts mismatched pixels. Area that only one picture has is mismatched."""
 
-    def __init__(self, a: Picture, b: Picture, threshold: float = THRESHOLD) -> None:
+    def __init__(
+        self, a: Picture | Raster, b: Picture | Raster, threshold: float = THRESHOLD
+    ) -> None:
         self._width, self._height = min(a.width, b.width), min(a.height, b.height)
         shared = self._width * self._height
         self._total = a.width * a.height + b.width * b.height - shared
@@ -63,31 +65,26 @@ class PixelCounter:
         return PixelCount(self._mismatched, self._total)
 
 
-def paired_bands(
-    a: Picture, b: Picture, masks: Sequence[Box] = ()
-) -> Iterator[tuple[Pixels, Pixels]]:
-    """Both pictures in step, whole cells at a time. The shorter one ends in empty bands."""
-    rows = band_rows(max(a.width, b.width)) // CELL * CELL
-    streams = [(picture.bands(rows), picture.width) for picture in (a, b)]
-    for top in range(0, max(a.height, b.height), rows):
-        first, second = (
-            _painted_over(next(bands, np.empty((0, width, 4), np.uint8)), top, masks)
-            for bands, width in streams
-        )
-        yield first, second
-
-
-def _painted_over(band: Pixels, top: int, masks: Sequence[Box]) -> Pixels:
-    for x, y, width, height in masks:
-        if y < top + len(band) and y + height > top:
-            band[max(0, y - top) : y + height - top, max(0, x) : max(0, x + width)] = 255
+def painted_over(band: Pixels, top: int, masks: Sequence[Box]) -> Pixels:
+    """A band of rows from `top` on, with the masks in white."""
+    within = [box for box in masks if box.y < top + len(band) and box.y + box.height > top]
+    band = band.copy() if within else band
+    for x, y, width, height in within:
+        band[max(0, y - top) : y + height - top, max(0, x) : max(0, x + width)] = 255
     return band
 
 
 def count_mismatched(a: Picture, b: Picture, threshold: float = THRESHOLD) -> PixelCount:
-    counter = PixelCounter(a, b, threshold)
-    for bands in paired_bands(a, b):
+    counter, rows = PixelCounter(a, b, threshold), band_rows(max(a.width, b.width))
+    for bands in zip(a.bands(rows), b.bands(rows), strict=False):
         counter.add(*bands)
+    return counter.count()
+
+
+def count_in_bands(a: Raster, b: Raster, masks: Sequence[Box]) -> PixelCount:
+    counter = PixelCounter(a, b)
+    for index, bands in enumerate(zip(a.bands(), b.bands(), strict=False)):
+        counter.add(*(painted_over(band, index * a.band_rows, masks) for band in bands))
     return counter.count()
 
 

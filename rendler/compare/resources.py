@@ -1,38 +1,105 @@
-"""Comparing what two captures loaded."""
+"""Naming a resource that failed beside the damage that it did. One that did none is no fault."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from rendler import urls
+from rendler.compare.content import file_name
+from rendler.compare.findings import group_of
 from rendler.model import Capture, Finding, Resource
-from rendler.wording import http_status
+from rendler.model import FindingKind as Kind
+from rendler.wording import count, http_status
 
-_CODE = ("script", "stylesheet")
+_CONTENT = {Kind.BLANK, Kind.MISSING, Kind.ADDED, Kind.INVISIBLE, Kind.TEXT, Kind.LAYOUT}
+_TYPE = {Kind.FONT, Kind.APPEARANCE, Kind.RESIZED, Kind.MOVED, Kind.CLIPPED, Kind.OVERLAP}
+# What the loss of each type can do to a page.
+_DAMAGE = {
+    "stylesheet": set(Kind) - {Kind.TEXT, Kind.IMAGE},
+    "script": _CONTENT | {Kind.APPEARANCE, Kind.RESIZED},
+    "font": _TYPE,
+    "frame": {Kind.INVISIBLE, Kind.MISSING, Kind.APPEARANCE, Kind.TEXT},
+    "image": {Kind.APPEARANCE},
+}
+_SHOWN_DAMAGE = 5
+_MANY = 3  # findings, from which a stylesheet that is merely no longer asked for is suspected
 
 
-def resource_findings(reference: Capture, subject: Capture, *, damaged: bool) -> list[Finding]:
-    """The visible resources that fail on one side only.
-
-    Where the pictures show no damage, only the subject's own code counts: a lost bundle breaks a
-    page that looks fine, and a lost tracker does not.
-    """
-    before, after = _failures(reference), _failures(subject)
-    lost = [each for key, each in after.items() if key not in before]
-    regained = [each for key, each in before.items() if key not in after and damaged]
-    own_host = urls.host(subject.redirect or subject.url)
-    if not damaged:
-        lost = [each for each in lost if each.type in _CODE and urls.host(each.url) == own_host]
-    return [
-        Finding("resource", f"The {each.type} {each.url} fails{where}: {failure(each)}.")
-        for resources, where in ((lost, ""), (regained, " in the reference"))
-        for each in resources
-    ]
+def with_causes(findings: Sequence[Finding], reference: Capture, subject: Capture) -> list[Finding]:
+    lost = _lost(reference, subject, "")
+    lost += _lost(subject, reference, " in the reference")
+    if len(findings) >= _MANY:
+        lost += _dropped_stylesheets(reference, subject)
+    result = list(findings)
+    for resource, fate in lost:
+        name = file_name(resource.url)
+        group = group_of(Kind.RESOURCE, resource.type, name)
+        shown = [
+            each
+            for each in result
+            if each.kind is Kind.IMAGE and each.group == group_of(Kind.IMAGE, name)
+        ]
+        if shown:
+            for each in shown:
+                message = f"{each.message.removesuffix('.')}: {resource.url} {fate}."
+                result[result.index(each)] = replace(each, message=message)
+        elif _may_matter(resource, subject):
+            result = _blame(result, resource, fate, group)
+    return result
 
 
 def failure(resource: Resource) -> str:
     return resource.error or http_status(resource.status or 0)
 
 
-def _failures(capture: Capture) -> dict[tuple[str, str], Resource]:
-    """By type and file name: the sides differ in host, folder and often query."""
-    return {
-        (each.type, each.url.partition("?")[0].rpartition("/")[2]): each
-        for each in capture.visible_failures
-    }
+def _blame(findings: list[Finding], resource: Resource, fate: str, group: str) -> list[Finding]:
+    damage = [
+        each
+        for each in findings
+        if each.kind in _DAMAGE.get(resource.type, set()) - {Kind.RESOURCE}
+    ]
+    if not damage:
+        return findings
+    worst, places = damage[0], count(len(damage), "place")
+    message = f"The {resource.type} {resource.url} {fate}, and the page differs in {places}."
+    severity = max(
+        worst.severity, 0.95 if len(damage) >= _MANY and resource.type == "stylesheet" else 0
+    )
+    cause = replace(worst, kind=Kind.RESOURCE, message=message, severity=severity, group=group)
+    rest = [each for each in findings if each not in damage]
+    together = [cause, *(replace(each, group=group) for each in damage[:_SHOWN_DAMAGE]), *rest]
+    return sorted(together, key=lambda each: -each.severity)
+
+
+def _may_matter(resource: Resource, subject: Capture) -> bool:
+    """Other hosts' scripts and pixels are mostly trackers, which fail all the time."""
+    is_own = urls.host(resource.url) == urls.host(subject.redirect or subject.url)
+    return resource.type not in ("script", "image") or is_own
+
+
+def _lost(good: Capture, bad: Capture, where: str) -> list[tuple[Resource, str]]:
+    known = {_key(each) for each in good.visible_failures}
+    failed = {_key(each): each for each in bad.visible_failures}
+    return [
+        (each, f"fails{where} ({failure(each)})")
+        for key, each in failed.items()
+        if key not in known
+    ]
+
+
+def _dropped_stylesheets(reference: Capture, subject: Capture) -> list[tuple[Resource, str]]:
+    old, new = (
+        {_key(x): x for x in each.resources if x.type == "stylesheet"}
+        for each in (reference, subject)
+    )
+    if not new.keys() < old.keys():
+        return []  # A bundle's name changes with its content.
+    return [
+        (each, "is no longer loaded")
+        for key, each in old.items()
+        if key not in new and not each.failed
+    ]
+
+
+def _key(resource: Resource) -> tuple[str, str]:
+    return resource.type, file_name(resource.url)

@@ -1,14 +1,10 @@
-"""Comparing the visible text of two captures."""
+"""The text score."""
 
-from rapidfuzz.distance import Levenshtein, Postfix, Prefix
-
-from rendler.model import Finding
-from rendler.wording import shorten
+from rapidfuzz.distance import Levenshtein
 
 # The distance takes time in proportion to length x distance. This much takes about a second.
 _MAX_WORK = 2 * 10**10
 _PIECE = 10_000
-_QUOTE = 60
 
 
 def text_score(a: str, b: str) -> float:
@@ -30,19 +26,3 @@ def _distance_in_pieces(a: str, b: str, pieces: int) -> int:
         return text[len(text) * index // pieces : len(text) * (index + 1) // pieces]
 
     return sum(Levenshtein.distance(piece(a, i), piece(b, i)) for i in range(pieces))
-
-
-def text_findings(reference: str, subject: str) -> list[Finding]:
-    """The stretch from the first word that differs to the last. White space does not count."""
-    before, after = reference.split(), subject.split()
-    if "".join(before) == "".join(after):
-        return []
-    head = Prefix.similarity(before, after)
-    before, after = before[head:], after[head:]
-    tail = Postfix.similarity(before, after)
-    old, new = (shorten(" ".join(words[: len(words) - tail]), _QUOTE) for words in (before, after))
-    if not new:
-        return [Finding("text", f"Text is missing: “{old}”")]
-    if not old:
-        return [Finding("text", f"Text was added: “{new}”")]
-    return [Finding("text", f"The text reads “{new}”, not “{old}”")]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from rendler.model import Capture, Comparison, PageRecord, Side
+from rendler.model import Capture, PageRecord, Side
 from rendler.plan import Plan
 from rendler.store.files import replacing
 from rendler.store.run import Run
@@ -35,12 +35,12 @@ def _line(record: PageRecord, plan: Plan) -> _Json:
         "verdict": record.outcome.verdict,
         "reason": record.outcome.reason,
         "links": record.links(plan.subject_views),
-        "captures": [_capture(each) for each in captures if each],
-        "comparisons": [_comparison(each) for each in comparisons if each],
+        "captures": [_capture(each, record) for each in captures if each],
+        "comparisons": [each for each in comparisons if each],
     }
 
 
-def _capture(capture: Capture) -> _Json:
+def _capture(capture: Capture, record: PageRecord) -> _Json:
     return {
         "view": capture.view,
         "redirect": capture.redirect,
@@ -49,19 +49,9 @@ def _capture(capture: Capture) -> _Json:
         "thumbnail": capture.thumbnail,
         "text": capture.text,
         "vdom": capture.vdom,
+        "retakes": [each.image for each in record.retakes.get(capture.view, ()) if each.image],
         "cut": capture.cut,
         "masks": capture.masks,
         "resources": capture.resources,
         "error": capture.error,
-    }
-
-
-def _comparison(comparison: Comparison) -> _Json:
-    fields = msgspec.structs.asdict
-    return {
-        **fields(comparison),
-        "scores": {**fields(comparison.scores), "layout": None},
-        "findings": [
-            {**fields(each), "selector": None, "group": None} for each in comparison.findings
-        ],
     }

@@ -8,9 +8,10 @@ from urllib.parse import unquote, urlsplit
 from rapidfuzz.distance import Prefix
 
 from rendler import urls
-from rendler.model import PageRecord, Resource, Scores, Side, Verdict
+from rendler.model import Finding, PageRecord, Resource, Scores, Side, Verdict
 from rendler.net.folders import locate
 from rendler.plan import Plan
+from rendler.report.groups import Group, Groups
 from rendler.store.run import Run
 
 _MAX_REFERRERS = 8
@@ -29,14 +30,21 @@ class Entry:
     scores: Scores
     thumbnail: str | None
     failed_resources: int
+    severity: float = 0  # that of its worst finding
+    group: Group | None = None  # that of its worst finding
     parent: "Entry | None" = None  # a page nearer to the seed that links here
     referrers: list[int] = field(default_factory=list)  # the first few pages that link here
     referrer_count: int = 0
 
     @property
-    def rank(self) -> tuple[int, float, int]:
+    def is_repeat(self) -> bool:
+        """Whether its worst problem is that of an earlier page."""
+        return self.group is not None and self.group.first_pages[0] != self.id
+
+    @property
+    def rank(self) -> tuple[int, float, float, int]:
         """Sorts the worst first."""
-        return self.verdict.rank, self.scores.screenshot or 0, self.id
+        return self.verdict.rank, -self.severity, self.scores.layout or 0, self.id
 
 
 class Overview:
@@ -44,10 +52,20 @@ class Overview:
         self.plan = run.plan
         self.failed_resources: Counter[Resource] = Counter()  # with the number of pages
         self.entries: dict[int, Entry] = {}
+        self.noise: Counter[str] = Counter()  # what was masked, with the number of pages
+        groups = Groups()
         for record in run.finished():
             failed = _failed_resources(record, run.plan)
             self.failed_resources.update(failed)
-            self.entries[record.page.id] = _entry(record, run.plan, len(failed))
+            entry = self.entries[record.page.id] = _entry(record, run.plan, len(failed))
+            comparisons = record.comparisons.values()
+            self.noise.update({_short(m.selector) for each in comparisons for m in each.masks})
+            for comparison in comparisons:
+                for finding in comparison.findings:
+                    group = groups.add(entry.id, comparison.subject, finding)
+                    if entry.group is None or finding.severity > entry.severity:
+                        entry.group, entry.severity = group, finding.severity
+        self.groups = groups.ranked()
         self.verdicts = Counter(entry.verdict for entry in self.entries.values())
         self._origins = {urls.origin(entry.url) for entry in self.entries.values()}
         by_url = {entry.url: entry for entry in reversed(self.entries.values())}
@@ -72,12 +90,23 @@ class Overview:
         return file.as_uri() if file else url
 
 
+def worded(finding: Finding, view: str, plan: Plan) -> str:
+    """With its view, unless the run has only one to find things in."""
+    is_obvious = len(plan.pairs()) == 1 and Side.REFERENCE in plan.sides
+    return finding.message if is_obvious else f"{view}: {finding.message}"
+
+
+def _short(selector: str | None) -> str:
+    """Its last step, which is the same on every page."""
+    return (selector or "an area").rpartition(" > ")[2].partition(":nth")[0]
+
+
 def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
     assert record.outcome
     verdict = record.outcome.verdict
     worst = min(
         (each for each in record.comparisons.values() if each.verdict is verdict),
-        key=lambda each: each.scores.screenshot or 0,
+        key=lambda each: -max((finding.severity for finding in each.findings), default=0),
         default=None,
     )
     why = record.outcome.reason or ""
@@ -85,9 +114,7 @@ def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
     if worst:
         labels = [worst.subject, worst.reference]
         if worst.findings:
-            is_obvious = len(record.comparisons) == 1 and Side.REFERENCE in plan.sides
-            where = "" if is_obvious else f"{worst.subject}: "
-            why = where + worst.findings[0].message
+            why = worded(worst.findings[0], worst.subject, plan)
     thumbnails = (record.captures[label].thumbnail for label in labels if label in record.captures)
     return Entry(
         id=record.page.id,

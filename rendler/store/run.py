@@ -111,8 +111,11 @@ class Run:
         record = PageRecord(page)
         for side, crawl in rows("side, crawl", "crawls"):
             record.crawls[Side(side)] = decode(crawl, type=Crawl)
-        for view, capture in rows("view, capture", "captures"):
-            record.captures[view] = decode(capture, type=Capture)
+        for _, view, text in sorted(rows("take, view, capture", "captures")):
+            if (capture := decode(text, type=Capture)).take == 1:
+                record.captures[view] = capture
+            else:
+                record.retakes.setdefault(view, []).append(capture)
         for *views, comparison in rows("reference, subject, comparison", "comparisons"):
             record.comparisons[views[0], views[1]] = decode(comparison, type=Comparison)
         for verdict, reason in rows("verdict, reason", "outcomes"):

@@ -105,7 +105,7 @@ class RunWriter(Run):
         self._insert("crawls", page_id, side, _json(crawl))
 
     def add_capture(self, page_id: int, capture: Capture) -> None:
-        self._insert("captures", page_id, capture.view, 1, _json(capture))
+        self._insert("captures", page_id, capture.view, capture.take, _json(capture))
 
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ?"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rendler.vdom.nodes import Element, Node, Text, Window
 from rendler.vdom.rect import Rect
 
-_NOTHING = Rect(0, 0, 0, 0)
+_NOTHING, _PICTURE = Rect(0, 0, 0, 0), Rect(0, 0, 10**9, 10**9)
 _Layer = tuple[tuple[int, int], ...]  # (z-index, order) of each positioned ancestor
 
 
@@ -32,7 +32,7 @@ class Stage:
             return _NOTHING
         clip = clip_of(node)
         box = self.place(node.box & clip if clip else node.box)
-        return box if self.opening is None else box & self.opening
+        return box & (self.opening or _PICTURE)
 
     def enter(self, window: Window) -> "Stage":
         """The stage of a frame's window, whose element stands on this one."""
@@ -96,6 +96,8 @@ def node_at(top: Node, x: float, y: float) -> Element | Text | None:
             position, z = node.get("position", "static"), node.get("zIndex", "auto")
             if position != "static":
                 layer = (*context, (z if isinstance(z, int) else 0, order))
+            elif node.get("float", "none") != "none":
+                layer = (*layer, (0, 1))
             is_context = position in ("fixed", "sticky") or (position != "static" and z != "auto")
             layers[node] = (layer if is_context or node.content_window else context), layer
         # What flows in a layer lies above its negative layers, and below the others.

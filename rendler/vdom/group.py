@@ -12,6 +12,10 @@ class Group(list[Node]):
         return Rect.around(node.box for node in self)
 
     @property
+    def page_box(self) -> Rect:
+        return Rect.around(node.page_box for node in self)
+
+    @property
     def inflated(self) -> Rect:
         return Rect.around(node.inflated.box for node in self)
 

@@ -72,6 +72,8 @@ class Node:
             raise ValueError(f"{key!r} is no key: use letters, digits and single underscores.")
         if not isinstance(value, int if key in BOX else int | str):
             raise TypeError(f"{key} takes a whole number{'' if key in BOX else ' or a string'}.")
+        if isinstance(value, int) and abs(value) >= 10**18:
+            raise ValueError(f"{key} takes a number of at most 18 digits.")
         value = int(value) if isinstance(value, bool) else value
         if key in BOX:
             setattr(self, key, value)

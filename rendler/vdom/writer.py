@@ -24,7 +24,7 @@ def dump(node: Node) -> str:
 
 
 def dump_json(node: Node) -> str:
-    """Nested objects with `type`, `tag` or `text`, all `attributes`, and `children`."""
+    """One line of nested objects: `type`, `tag` or `text`, all `attributes`, and `children`."""
 
     def opening(each: Node) -> Iterable[str]:
         fields: dict[str, object] = {"type": _TYPES[type(each)]}
@@ -33,7 +33,7 @@ def dump_json(node: Node) -> str:
         elif isinstance(each, Text | TextRun):
             fields["text"] = each.node_value
         head = json.dumps({**fields, "attributes": each.attributes}, ensure_ascii=False)
-        return [",\n" if each.index and each is not node else "", head[:-1], ', "children": [']
+        return [", " if each.index and each is not node else "", head[:-1], ', "children": [']
 
     return _nested(node, opening, lambda _: "]}") + "\n"
 

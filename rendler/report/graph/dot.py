@@ -13,10 +13,11 @@ from rendler.model import Side, Verdict, worst
 from rendler.report.graph import labels
 from rendler.report.graph.layout import Layout, Place, Point, lay_out
 from rendler.report.graph.tree import Card, build_forest
-from rendler.report.overview import Entry, Overview
+from rendler.report.overview import Entry, Overview, worded
 from rendler.wording import count
 
 _MAX_CROSS_LINKS = 120
+_LISTED_PROBLEMS = 5
 _ARROW = 7
 _FONT = "Liberation Sans,Arial,sans-serif"
 
@@ -35,7 +36,10 @@ def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
     )
     scale = max(1.0, layout.width / 1500)
     legend = labels.legend_label(
-        _title(overview), [*notes, *_explanation(overview)], overview.verdicts, scale
+        _title(overview),
+        [*notes, *_worst_problems(overview), *_explanation(overview)],
+        overview.verdicts,
+        scale,
     )
     above = legend.height + 30 * scale
     graph.node("legend", f"<{legend.markup}>", penwidth="0", **_box(0, -above, legend))
@@ -67,14 +71,15 @@ def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
 def _problem_scale(overview: Overview) -> float:
     """Problems are drawn larger, the more so the more cards there are to find them among."""
     cards = min(len(overview.entries), 600)
-    problems = sum(number for verdict, number in overview.verdicts.items() if verdict.is_problem)
+    problems = sum(not entry.is_repeat for entry in overview.problems())
     return min(3.0, max(1.25, math.sqrt(cards / max(problems, 1) / 4)), 1 + cards / 60)
 
 
 def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label:
     if card.entry is None:
         return labels.fold_label(card.folded, 1)
-    scale = problem_scale if card.entry.verdict.is_problem else 1
+    # One card stands out for each problem, however many pages have it.
+    scale = problem_scale if card.entry.verdict.is_problem and not card.entry.is_repeat else 1
     # Where nothing is compared, the one reason for that need not stand on every card.
     explained = card.entry.verdict is not Verdict.UNCHECKED or bool(overview.plan.pairs())
     return labels.page_label(card.entry, overview.name(card.entry.url), scale, explained=explained)
@@ -89,6 +94,14 @@ def _title(overview: Overview) -> str:
     return f"{first.title if first and first.title and is_folder else plan.seeds[0]} · {pages}"
 
 
+def _worst_problems(overview: Overview) -> Iterator[str]:
+    for group in overview.groups[:_LISTED_PROBLEMS]:
+        message = worded(group.worst, group.view, overview.plan)
+        yield f"Problem {group.number}, on {count(group.pages, 'page')}. {message}"
+    if more := overview.groups[_LISTED_PROBLEMS:]:
+        yield f"There {'is' if len(more) == 1 else 'are'} {count(len(more), 'lesser problem')}."
+
+
 def _explanation(overview: Overview) -> Iterator[str]:
     plan = overview.plan
     views = ", ".join(view.label for view in plan.subject_views)
@@ -100,7 +113,7 @@ def _explanation(overview: Overview) -> Iterator[str]:
     else:
         yield f"Seen in {views}."
     yield (
-        "Scores are the share of pixels and of text that agree. A card opens its page when clicked."
+        "Scores say how much of the layout, pixels and text agree. A click opens the page."
     )
     yield (
         "Dark arrow: a link towards the page. Pale arrow: another link. "

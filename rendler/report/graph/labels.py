@@ -52,6 +52,9 @@ def page_label(entry: Entry, name: str, scale: float, *, explained: bool) -> Lab
     if explained:
         wrapped = textwrap.wrap(printable(entry.why), 38, max_lines=4, placeholder="…")
         lines += map(_Line, wrapped)
+    if explained and entry.group and entry.group.pages > 1:
+        shared = f"Problem {entry.group.number}, on {count(entry.group.pages, 'page')}"
+        lines.append(_bold(shared, 10))
     if entry.failed_resources:
         lines.append(_bold(f"{count(entry.failed_resources, 'resource')} failed to load", 10))
     paint = PAINTS[entry.verdict]
@@ -102,6 +105,8 @@ def legend_label(
 def _scores(verdict: Verdict, scores: Scores) -> str:
     if scores.screenshot is None or scores.text is None:
         return verdict
+    if verdict is Verdict.DIFFER and scores.layout is not None:
+        return f"{verdict} · layout {percent(scores.layout)} · pixels {percent(scores.screenshot)}"
     return f"{verdict} · pixels {percent(scores.screenshot)} · text {percent(scores.text)}"
 
 

@@ -52,12 +52,12 @@ def _worth_a_card(entries: Mapping[int, Entry]) -> set[int]:
     """The worst pages with the paths to them, and the heads of the largest sections."""
     shown: set[int] = set()
     problems = [entry for entry in entries.values() if entry.verdict.is_problem]
-    # Errors and differences take turns, so that a thousand dead links do not hide the rest.
-    turns = Counter[Verdict]()
+    # Problems take turns, so that a thousand dead links or one broken footer do not hide the rest.
+    turns = Counter[tuple[Verdict, int]]()
 
     def turn(entry: Entry) -> int:
-        turns[entry.verdict] += 1
-        return turns[entry.verdict]
+        turns[key := (entry.verdict, entry.group.number if entry.group else 0)] += 1
+        return turns[key]
 
     for problem in sorted(sorted(problems, key=lambda entry: entry.rank), key=turn):
         step: Entry | None = problem

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from rendler import plan
-from rendler.model import Viewport
+from rendler.model import FindingKind, Viewport
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.values import Parsed, number, whole
@@ -119,6 +119,13 @@ _SHARED = (
     click.option("--exclude", type=_PATTERN, multiple=True, help="No URLs that match."),
     click.option("--mask", type=_CSS, multiple=True, help="Ignore these elements' area and text."),
     hide_option,
+    click.option(
+        "--ignore",
+        type=click.Choice([kind.value for kind in FindingKind], case_sensitive=False),
+        metavar="KIND",
+        multiple=True,
+        help=f"Findings of this kind do not count: {', '.join(FindingKind)}. Repeatable.",
+    ),
     delay_option,
     timeout_option,
     per_host_option,

@@ -1,4 +1,4 @@
-"""What a run ends with: the counts, the worst pages, and what was left out."""
+"""What a run ends with: the counts, the worst problems, and what was left out."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,9 @@ from rendler.compare.resources import failure
 from rendler.model import Verdict
 from rendler.plan import Limit
 from rendler.report.dumps import Dump
-from rendler.report.overview import Entry, Overview
+from rendler.report.overview import Entry, Overview, worded
 from rendler.store.run import Run
-from rendler.wording import count, duration, percent, printable
+from rendler.wording import count, duration, printable
 
 STYLES = {
     Verdict.MATCH: "green",
@@ -21,7 +21,7 @@ STYLES = {
     Verdict.UNCHECKED: "blue",
     Verdict.SKIPPED: "dim",
 }
-_PAGES_PER_VERDICT = 6
+_GROUPS, _ERRORS = 10, 6
 _RESOURCES = 5
 _REASONS = 3
 _FAILED_DUMPS = 20
@@ -53,8 +53,10 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
     headline = Text(f"{pages}{took}{': ' * bool(done)}", "bold")
     sections = [
         [Text() + headline + tally(overview.verdicts), *_cuts(run)],
-        _section("Worst pages", _worst_pages(overview)),
+        _section(_problems_heading(overview), _problems(overview)),
+        _section("Errors", _errors(overview)),
         _section("Resources that failed to load", _resources(overview)),
+        _section("Masked, since it changes between loads", _noise(overview)),
         _section("Not compared", _not_compared(overview)),
     ]
     console.print()
@@ -73,24 +75,52 @@ def _cuts(run: Run) -> Iterator[Text]:
         yield Text(f"There are more pages: the limit {limit} {value} cut the run short.", "yellow")
 
 
-def _worst_pages(overview: Overview) -> Iterator[Text]:
-    problems = overview.problems()
-    for verdict in (Verdict.DIFFER, Verdict.ERROR):
-        entries = [entry for entry in problems if entry.verdict is verdict]
-        for entry in entries[:_PAGES_PER_VERDICT]:
-            versus = f" against {overview.name(entry.paired_with)}" if entry.paired_with else ""
-            name = (printable(overview.name(entry.url) + versus), "bold")
-            note = (printable(_note(entry, overview)), "dim")
-            yield Text.assemble((f"{verdict:<6}", STYLES[verdict]), "  ", name, "  ", note)
-            yield Text(f"        {printable(entry.why)}")
-        if len(entries) > _PAGES_PER_VERDICT:
-            yield Text(f"        and {len(entries) - _PAGES_PER_VERDICT:,} more", "dim")
+def _problems_heading(overview: Overview) -> str:
+    pages = overview.verdicts[Verdict.DIFFER]
+    return f"{count(len(overview.groups), 'problem')} on {count(pages, 'page')}, the worst first"
 
 
-def _note(entry: Entry, overview: Overview) -> str:
-    screenshot, text = entry.scores.screenshot, entry.scores.text
-    if screenshot is not None and text is not None:
-        return f"pixels {percent(screenshot)}, text {percent(text)}"
+def _problems(overview: Overview) -> Iterator[Text]:
+    for group in overview.groups[:_GROUPS]:
+        finding, (first, *_) = group.worst, group.first_pages
+        kind = (f"{finding.kind:<10}", STYLES[Verdict.DIFFER])
+        yield Text.assemble(kind, " ", printable(worded(finding, group.view, overview.plan)))
+        others = f" and {count(group.pages - 1, 'other page')}" * (group.pages > 1)
+        where = (printable(_name(overview.entries[first], overview) + others), "bold")
+        selector = (printable(_tail(finding.selector or "")), "dim")
+        yield Text.assemble(" " * 11, where, "  " * bool(finding.selector), selector)
+    if more := overview.groups[_GROUPS:]:
+        yield Text(f"and {len(more):,} more", "dim")
+
+
+def _tail(selector: str) -> str:
+    steps = selector.split(" > ")
+    return selector if len(steps) <= 3 else " > ".join(["…", *steps[-2:]])
+
+
+def _errors(overview: Overview) -> Iterator[Text]:
+    entries = [entry for entry in overview.problems() if entry.verdict is Verdict.ERROR]
+    for entry in entries[:_ERRORS]:
+        name = (printable(_name(entry, overview)), STYLES[Verdict.ERROR])
+        yield Text.assemble(name, "  ", (printable(_referrers(entry, overview)), "dim"))
+        yield Text(f"  {printable(entry.why)}")
+    if more := entries[_ERRORS:]:
+        yield Text(f"and {len(more):,} more", "dim")
+
+
+def _noise(overview: Overview) -> Iterator[Text]:
+    for name, pages in overview.noise.most_common(_REASONS):
+        yield Text(printable(f"{name}, on {count(pages, 'page')}"))
+    if (more := len(overview.noise) - _REASONS) > 0:
+        yield Text(f"and {more:,} more", "dim")
+
+
+def _name(entry: Entry, overview: Overview) -> str:
+    versus = f" against {overview.name(entry.paired_with)}" if entry.paired_with else ""
+    return overview.name(entry.url) + versus
+
+
+def _referrers(entry: Entry, overview: Overview) -> str:
     if not entry.referrers:
         return ""
     first = overview.name(overview.entries[entry.referrers[0]].url)

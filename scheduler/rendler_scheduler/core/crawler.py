@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -30,12 +30,11 @@ from rendler_executors.messages import (
     Reply,
     recast,
 )
-from rendler_scheduler.core import likeness, verdicts
+from rendler_scheduler.core import verdicts
 from rendler_scheduler.core.dispatcher import Dispatcher
 from rendler_scheduler.core.events import (
     Decline,
     Event,
-    Forget,
     Instruction,
     Kill,
     Launch,
@@ -49,6 +48,7 @@ from rendler_scheduler.core.events import (
 )
 from rendler_scheduler.core.frontier import Frontier
 from rendler_scheduler.core.jobs import Job
+from rendler_scheduler.core.judging import Judging
 
 # Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
 LOOKAHEAD = 32
@@ -58,9 +58,8 @@ Steps = Iterator[Instruction]
 @dataclass(slots=True)
 class _OpenPage:
     record: PageRecord
+    judging: Judging
     in_line: bool = True
-    comparing: set[tuple[View, View]] = field(default_factory=set)
-    retakes: int = 0
 
 
 class RenderingCrawler:
@@ -136,7 +135,7 @@ class RenderingCrawler:
             case RenderResult():
                 yield from self._captured(job, recast(reply, Capture))
             case CompareResult():
-                yield from self._compared(job, recast(reply, Comparison))
+                yield from self._compared(job, recast(reply, Comparison), reply.wants_take)
             case Failure():
                 yield from self._failed(job, reply)
             case Lost():
@@ -166,7 +165,8 @@ class RenderingCrawler:
 
     def _open_pages(self) -> Steps:
         while record := self.frontier.open_next(self._lookahead + len(self.dispatcher.running)):
-            state = self._open[record.page.id] = _OpenPage(record)
+            judging = Judging(record, self._plan, self._pairs, self.dispatcher.can_render)
+            state = self._open[record.page.id] = _OpenPage(record, judging)
             self._lines.setdefault(urls.host(record.page.url), deque()).append(state)
             for side in self._sides:
                 if side not in record.crawls:
@@ -201,63 +201,44 @@ class RenderingCrawler:
             return
         for side in reversed(self._sides):
             yield from self.frontier.follow(page, record.crawls[side].links, side)
+        judging = self._open[page.id].judging
         for view in self._plan.views:
             crawl = record.crawls[view.side]
             if view.label in record.captures:
                 continue
             if crawl.found is Found.PAGE:
-                yield from self.dispatcher.submit(likeness.render_job(record, view, self._pairs))
+                yield from self.dispatcher.submit(judging.first_render(view))
             else:
                 capture = Capture(view=view.label, url=crawl.url, error=crawl.reason)
-                record.captures[view.label] = capture
-                yield Record(page.id, capture)
-        yield from self._compare_or_close(record)
+                yield from self._follow(judging.captured(view, capture))
+        yield from self._judge(judging)
 
     def _captured(self, job: Job, capture: Capture) -> Steps:
         record, side = job.record, job.view.side
         in_html = set(record.crawls[side].links)
-        scripted = tuple(link for link in self._on_subject(capture.links) if link not in in_html)
-        record.captures[job.view.label] = replace(capture, links=scripted)
-        yield Record(record.page.id, record.captures[job.view.label])
-        yield from self.frontier.follow(record.page, scripted, side)
-        yield from self._compare_or_close(record)
+        # A later take's links would make the crawl depend on which pages happened to differ.
+        links = self._on_subject(capture.links) if job.take == 1 else ()
+        capture = replace(capture, take=job.take, links=tuple(x for x in links if x not in in_html))
+        judging = self._open[record.page.id].judging
+        yield from self._follow(judging.captured(job.view, capture))
+        yield from self.frontier.follow(record.page, capture.links, side)
+        yield from self._judge(judging)
 
-    def _compared(self, job: Job, comparison: Comparison) -> Steps:
-        job.record.comparisons[comparison.reference, comparison.subject] = comparison
-        yield Record(job.record.page.id, comparison)
-        yield from self._compare_or_close(job.record)
+    def _compared(self, job: Job, comparison: Comparison, wants_take: bool = False) -> Steps:
+        assert job.reference
+        judging, pair = self._open[job.record.page.id].judging, (job.reference, job.view)
+        yield from self._follow(judging.compared(pair, comparison, wants_take=wants_take))
+        yield from self._judge(judging)
 
-    def _compare_or_close(self, record: PageRecord) -> Steps:
-        state = self._open[record.page.id]
-        comparing = state.comparing
-        for reference, subject in self._pairs:
-            key = (reference.label, subject.label)
-            ready = all(label in record.captures for label in key)
-            if not ready or key in record.comparisons or (reference, subject) in comparing:
-                continue
-            if comparison := verdicts.without_comparing(record, reference, subject, self._plan):
-                record.comparisons[key] = comparison
-                yield Record(record.page.id, comparison)
-            elif job := self._retake(state, reference, subject):
-                state.retakes += 1
-                del record.captures[job.view.label]
-                yield Forget(record.page.id, job.view.label)
-                yield from self.dispatcher.submit(job)
-            else:
-                comparing.add((reference, subject))
-                yield from self.dispatcher.submit(Job(Kind.COMPARE, record, subject, reference))
-        captured = len(record.captures) == len(self._plan.views)
-        if captured and len(record.comparisons) == len(self._pairs):
+    def _judge(self, judging: Judging) -> Steps:
+        yield from self._follow(judging.advance())
+        if judging.is_complete:
+            record = judging.record
             yield from self._close(record.page, verdicts.final(record, self._plan))
 
-    def _retake(self, state: _OpenPage, reference: View, subject: View) -> Job | None:
-        if state.retakes >= likeness.RETAKES_PER_PAIR * len(self._pairs):
-            return None
-        record = state.record
-        in_use = [*(view.label for view, _ in state.comparing), *(a for a, _ in record.comparisons)]
-        is_fixed = self._plan.earlier_run is not None or reference.label in in_use
-        can_render = self.dispatcher.can_render
-        return likeness.retake(record, reference, subject, can_render, keep_reference=is_fixed)
+    def _follow(self, steps: Iterable[Job | Instruction]) -> Steps:
+        for step in steps:
+            yield from self.dispatcher.submit(step) if isinstance(step, Job) else [step]
 
     def _close(self, page: Page, outcome: Outcome) -> Steps:
         subject = self._open.pop(page.id).record.crawls[Side.SUBJECT]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from rendler import urls
 from rendler.model import Look, PageRecord, Side, View
 from rendler.plan import Plan
@@ -15,6 +17,7 @@ class Job:
     view: View  # a crawl uses only its side; for a comparison, the subject
     reference: View | None = None
     partners: tuple[View, ...] = ()  # of a render: the views that it will be compared with
+    take: int = 1
     failures: int = 0
     place: str | None = None  # where it ran last
     shunned: frozenset[str] = frozenset()  # the places where it has failed
@@ -46,8 +49,12 @@ class Job:
 
     def start(self, task_id: str, plan: Plan) -> Task:
         if self.reference:
-            before, after = (self.record.captures[v.label] for v in (self.reference, self.view))
-            return CompareTask(task_id, before, after)
+            # Links are of no use to a comparison, and can be most of a capture.
+            before, after = (
+                tuple(replace(each, links=()) for each in self.record.takes(view))
+                for view in (self.reference, self.view)
+            )
+            return CompareTask(task_id, before[0], after[0], before[1:], after[1:], plan.ignore)
         if self.kind is Kind.RENDER:
             return RenderTask(task_id, self.url, self.view, plan.render)
         scope = None if self.record.page.listed else plan.scope

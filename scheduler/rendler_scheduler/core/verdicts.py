@@ -1,6 +1,18 @@
 """The verdicts that need no pictures: what the crawls and the failures already decide."""
 
-from rendler.model import Comparison, Finding, Found, Outcome, PageRecord, Side, Verdict, View
+from msgspec.structs import replace
+
+from rendler.model import (
+    Comparison,
+    Finding,
+    FindingKind,
+    Found,
+    Outcome,
+    PageRecord,
+    Side,
+    Verdict,
+    View,
+)
 from rendler.plan import Plan
 
 _NO_PAGE = {
@@ -47,7 +59,7 @@ def without_comparing(
             subject=subject.label,
             verdict=verdict,
             reason=reason,
-            findings=findings,
+            findings=tuple(replace(each, group=each.kind) for each in findings),
         )
 
     for view, crawl in zip(views, (before, after), strict=True):
@@ -56,11 +68,18 @@ def without_comparing(
             return comparison(Verdict.ERROR, f"{view.label}: {error}")
     if before.found is Found.UNKNOWN:
         return comparison(Verdict.UNCHECKED, f"There is no reference: {before.reason}")
+    one_sided = FindingKind.NEW_PAGE if before.found in _LACKING else FindingKind.MISSING_PAGE
+    if one_sided in plan.ignore and (before.found in _LACKING or after.found in _LACKING):
+        return comparison(Verdict.UNCHECKED, f"Only one side has it (--ignore {one_sided}).")
     if before.found in _LACKING:
-        finding = Finding("new-page", f"This page is new. On the reference: {before.reason}")
+        finding = Finding(
+            FindingKind.NEW_PAGE, f"This page is new. On the reference: {before.reason}"
+        )
         return comparison(Verdict.DIFFER, None, finding)
     if after.found in _LACKING:
-        finding = Finding("missing-page", f"This page is gone. On the subject: {after.reason}")
+        finding = Finding(
+            FindingKind.MISSING_PAGE, f"This page is gone. On the subject: {after.reason}"
+        )
         return comparison(Verdict.DIFFER, None, finding)
     # Scripts redirect too, which only the browsers saw.
     old, new = (

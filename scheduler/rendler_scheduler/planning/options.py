@@ -23,6 +23,7 @@ class RunOptions:
     timeout: float
     mask: tuple[str, ...]
     hide: tuple[str, ...]
+    ignore: tuple[str, ...]
     per_host: int | None
     crawl_delay: float | None
     ignore_robots: bool

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rendler import urls
 from rendler.errors import InputError
-from rendler.model import Page
+from rendler.model import FindingKind, Page
 from rendler.plan import MAX_PAGES, CrawlOptions, Limit, Plan, Politeness, RenderOptions, Route
 from rendler.scope import Mirror, Scope
 from rendler.store.run import Run, is_run
@@ -79,6 +79,7 @@ def plan_run(options: RunOptions) -> Start:
         render=RenderOptions(
             options.timeout, options.delay, options.mask, options.hide, route=crawl.route
         ),
+        ignore=tuple(map(FindingKind, options.ignore)),
         keep=options.keep,
         check=options.check,
     )

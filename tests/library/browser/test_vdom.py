@@ -127,6 +127,11 @@ def test_shadow_roots_are_flattened(dump):
     [
         ("", " aaa  bbb\n ccccc dd eeeeeeeeeeee f ", ["aaa  bbb", "ccccc dd", "e" * 12, "f"]),
         ("", "😀 aaa bbbbbb 😀 cccccc😀", ["😀 aaa", "bbbbbb", "😀", "cccccc😀"]),
+        (
+            "",
+            "super&shy;cali&shy;fragi&shy;listic",
+            ["super\xad", "cali\xad", "fragi\xad", "listic"],
+        ),
         ("word-break: break-all", "abcdefghijklmnopq", ["abcdefgh", "ijklmnop", "q"]),
         ("white-space: pre", "a b\n\n  c\td\ne\n", ["a b", "c\td", "e"]),
         ("white-space: pre-wrap", "aaaaa bbbbb\nc", ["aaaaa", "bbbbb", "c"]),
@@ -216,3 +221,23 @@ def test_vdom_pm_reads_the_same(dump):
     for node, row in zip(ours, read_with_perl(dump.shot.vdom), strict=True):
         assert {key: str(value) for key, value in node.attributes.items()}.items() <= row.items()
         assert getattr(node, "node_value", None) == row.get("nodeValue")
+
+
+def test_what_is_hidden_by_the_usual_tricks_is_not_visible(dump):
+    hidden = [
+        "position: absolute; left: -9999px",
+        "clip-path: inset(50%)",
+        "contain: paint; height: 0",
+    ]
+    markup = "".join(f'<p style="{style}">unseen</p>' for style in hidden)
+    markup += '<div style="overflow: hidden; height: 0; filter: blur(1px)">'
+    markup += '<p style="position: absolute">unseen</div>'
+    markup += '<div style="opacity: 0"><dialog>seen</dialog></div>'
+    window = dump(page(f"{markup}<script>document.querySelector('dialog').showModal()</script>"))
+    texts = [each for each in window.walk() if isinstance(each, vdom.Text)]
+    assert [each.node_value for each in texts if each.is_visible] == ["seen"]
+
+
+def test_a_float_is_on_top_of_the_paragraph_beside_it(dump):
+    window = dump(page(SPOT.format("float: left; height: 90px") + f"<p>{'text<br>' * 5}"))
+    assert window.node_at(20, 50).class_name == "spot"

@@ -49,7 +49,7 @@ def dump_list(
             if outdir:
                 suffix = "json" if settings.form is DumpFormat.JSON else "dom"
                 dumps.write_dumps(run, outdir, settings.form, suffix)
-            else:
+            elif any(each.blob for each in made):
                 settings.emit(dumps.content(run, d.blob, settings.form) for d in made if d.blob)
             print_dump_summary(made, run.page_count())
             if not run.is_finished:

@@ -30,6 +30,9 @@ class Settings:
         for name, values in (("browser", browsers), ("viewport", options["viewport"])):
             if name in typed and len(values) > 1:
                 raise InputError(f"A dump is made in one --{name}.")
+        output = options["output"] if "output" in typed else None
+        if output and (output.is_dir() or not output.parent.is_dir()):
+            raise InputError(f"--output {output} is not a file in a folder that exists.")
         render = RenderOptions(
             options["timeout"],
             options["delay"],
@@ -44,15 +47,18 @@ class Settings:
             next(iter(options["viewport"]), Viewport()),
             render,
             DumpFormat.JSON if options["as_json"] else DumpFormat.TEXT,
-            options["output"] if "output" in typed else None,
+            output,
             *(options[name] for name in ("workers", "per_host", "ignore_robots")),
         )
 
     def emit(self, chunks: Iterable[bytes]) -> None:
         """To --output, or else to standard output."""
-        if self.output is None or str(self.output) in ("-", "/dev/stdout"):
+        if self.output is None or str(self.output) == "-":
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
-            return
-        with replacing(self.output) as draft, draft.open("wb") as file:
-            file.writelines(chunks)
+        elif self.output.exists() and not self.output.is_file():  # a pipe or a device
+            with self.output.open("wb") as stream:
+                stream.writelines(chunks)
+        else:
+            with replacing(self.output.resolve()) as draft, draft.open("wb") as file:
+                file.writelines(chunks)

@@ -24,6 +24,8 @@ _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 
 def view(settings: Settings, name: str, extractor: str | None) -> int:
     is_file = os.path.isfile(name) and not name.lower().endswith(_PAGE_SUFFIXES)  # noqa: PTH113
+    if is_file and settings.output and settings.output.exists() and settings.output.samefile(name):
+        raise InputError(f"--output would overwrite the dump {name}.")
     try:
         if is_file or ("://" not in name and name.lower().endswith(_DUMP_SUFFIXES)):
             with Path(name).open("rb") as file:

@@ -125,3 +125,13 @@ def test_wrong_usage(rendler, arguments, reason):
     line = rendler.refusal("vdom", *arguments)
     assert reason in line
     assert "hush" not in line
+
+
+def test_output_goes_through_a_link_and_a_failure_leaves_the_file_alone(rendler, site):
+    site.routes["/"] = page("new")
+    (rendler.folder / "link").symlink_to(kept := rendler.folder / "kept")
+    rendler("vdom", site.url, "--output", "link")
+    (rendler.folder / "list").write_text(f"{site.url}/gone")
+    rendler("vdom", "--urls", "list", "--output", "kept", status=1)
+    assert "overwrite" in rendler.refusal("vdom", "--view", "kept", "--output", "link")
+    assert vdom.load(kept).text_content == "new"

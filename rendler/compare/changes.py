@@ -1,0 +1,65 @@
+"""What the rules pass around: two matched outlines, and the changes found between them."""
+
+from dataclasses import dataclass, field
+
+from rendler.compare.matching import match
+from rendler.compare.outline import Item, Outline
+from rendler.model import FindingKind
+from rendler.vdom import Rect
+
+
+@dataclass(eq=False)
+class Change:
+    """At least one of its items is there. `phrase` goes on from their name: "is missing"."""
+
+    kind: FindingKind
+    before: Item | None
+    after: Item | None
+    phrase: str
+    detail: str = ""  # what tells its cause from another on the same element, on any page
+    area: Rect | None = None  # on the subject, where only a part of the element has changed
+    is_swap: bool = False  # one content in place of another, as in an advert or a clock
+    weight: float = 1  # how large it is for its kind, from 0 to 1
+
+    @property
+    def item(self) -> Item:
+        item = self.after or self.before
+        assert item
+        return item
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """What may differ without a fault."""
+
+    pixels: int  # in a place or a size
+    levels: int  # of 255, in a colour's channel
+    share: float  # of a text's width
+    is_exact: bool = False
+
+
+# Boxes are rounded, so a push by a fraction of a pixel can look like a whole one.
+ONE_BROWSER = Tolerance(1, 0, 0.01, is_exact=True)
+TWO_BROWSERS = Tolerance(3, 6, 0.08)
+OTHER_FONTS = Tolerance(6, 6, 0.35)
+
+
+@dataclass
+class Sides:
+    before: Outline
+    after: Outline
+    tolerance: Tolerance
+    reordered: list[tuple[Item, Item]] = field(init=False)
+    pairs: list[tuple[Item, Item]] = field(init=False)  # in the reference's order
+
+    def __post_init__(self) -> None:
+        self.reordered = match(self.before, self.after)
+        self.pairs = [(item, item.twin) for item in self.before.items if item.twin]
+
+    def steady(self) -> list[tuple[Item, Item]]:
+        return [(a, b) for a, b in self.pairs if not (a.is_noise or b.is_noise)]
+
+    def is_browsers_own(self, a: Item, b: Item) -> bool:
+        """A control that each browser draws, colours and sizes in its own way."""
+        is_native = a.style.get("native") or b.style.get("native") or a.tag == "MATH"
+        return bool(is_native) and not self.tolerance.is_exact

@@ -1,0 +1,145 @@
+"""A VDOM as comparison needs it: elements and words, in the picture's coordinates."""
+
+from collections.abc import Iterator
+
+from rendler.vdom import Element, Node, Rect, Text, Window
+from rendler.vdom.geometry import Stage
+from rendler.vdom.keys import Attributes
+
+TRANSPARENT = "rgba(0, 0, 0, 0)"
+CONTROLS = frozenset({"INPUT", "SELECT", "TEXTAREA", "BUTTON", "PROGRESS", "METER"})
+PICTURES = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
+_SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOURCE", "AREA"})
+# Browsers disagree on the boxes of shapes and symbols, so of these only the words are kept.
+_DRAWINGS = frozenset({"SVG", "MATH"})
+NOWHERE = Rect(0, 0, 0, 0)
+
+
+class Item:
+    """An element, or a text that takes room. `twin` is what stands for it on the other side."""
+
+    __slots__ = (
+        "box", "children", "end", "has_ink", "in_drawing", "is_noise", "is_seen", "is_wrapper",
+        "key", "lines", "node", "order", "parent", "shown", "style", "tag", "text", "twin",
+    )  # fmt: skip
+    node: Node
+    parent: "Item | None"
+    children: "list[Item]"
+    twin: "Item | None"
+    tag: str  # empty for a text
+    text: str  # of a text, with its white space collapsed
+    style: Attributes
+    box: Rect
+    shown: Rect  # the part of the box that is in the picture
+    lines: list[Rect]  # of a text
+    order: int  # It and all in it are items[order:end].
+    end: int
+    key: int  # equal where tags and words are, whatever the classes
+    has_ink: bool  # it paints something itself
+    is_seen: bool  # it, or something in it, shows in the picture
+    in_drawing: bool
+    is_wrapper: bool  # only this side has it, but the other has what is in it
+    is_noise: bool
+
+    @property
+    def element(self) -> "Item":
+        return self if self.tag or self.parent is None else self.parent
+
+    @property
+    def is_hidden(self) -> bool:
+        return (
+            self.style.get("visibility", "visible") != "visible" or self.style.get("opacity") == 0
+        )
+
+    def own(self, key: str) -> str:
+        return str(self.node.own.get(key, ""))
+
+    def ancestors(self) -> "Iterator[Item]":
+        item = self.parent
+        while item is not None:
+            yield item
+            item = item.parent
+
+    def holds(self, other: "Item") -> bool:
+        """Whether the other, of the same side, is this item or lies in it."""
+        return self.order <= other.order < self.end
+
+
+class Outline:
+    def __init__(self, window: Window, width: int, height: int) -> None:
+        """The size is the picture's. Raises ValueError if the window has no body."""
+        if not (body := window.document and window.document.body):
+            raise ValueError("It has no body.")
+        self.page = Rect(0, 0, width, height)
+        self.viewport_width = window.inner_width or width
+        self.items: list[Item] = []
+        self._gather(body)
+        for item in reversed(self.items):
+            children = item.children
+            item.end = children[-1].end if children else item.order + 1
+            item.key = hash((item.tag, item.text, *[each.key for each in children]))
+            item.is_seen = item.is_seen or any(each.is_seen for each in children)
+        self.root = self.items[0]
+
+    def within(self, item: Item) -> list[Item]:
+        return self.items[item.order : item.end]
+
+    def words(self, item: Item, most: int = 200) -> str:
+        some = self.items[item.order : min(item.end, item.order + most)]
+        return " ".join(each.text for each in some if each.text and each.is_seen)
+
+    def extent(self, item: Item) -> Rect:
+        """Its box, or if that is empty, the box around what it holds."""
+        if item.box.area:
+            return item.box
+        return Rect.around(each.box for each in self.within(item))
+
+    def reset(self) -> None:
+        """Forget the other side."""
+        for item in self.items:
+            item.twin, item.is_wrapper = None, False
+
+    def _gather(self, body: Element) -> None:
+        stack: list[tuple[Node, Item | None, Stage, bool]] = [(body, None, Stage(), False)]
+        while stack:
+            node, parent, stage, in_drawing = stack.pop()
+            if isinstance(node, Text):
+                if node.w and node.h and (text := " ".join(node.node_value.split())):
+                    self._add(node, parent, stage, in_drawing, "", text)
+                continue
+            if isinstance(node, Window):
+                stage = stage.enter(node)
+            elif isinstance(node, Element) and not in_drawing:
+                if node.tag_name in _SKIPPED:
+                    continue
+                parent = self._add(node, parent, stage, False, node.tag_name, "")
+                in_drawing = node.tag_name in _DRAWINGS
+            stack += [(child, parent, stage, in_drawing) for child in reversed(node.child_nodes)]
+
+    def _add(
+        self, node: Node, parent: Item | None, stage: Stage, in_drawing: bool, tag: str, text: str
+    ) -> Item:
+        item, style = Item(), node.inherited
+        item.node, item.parent, item.children, item.twin = node, parent, [], None
+        item.tag, item.text, item.style, item.in_drawing = tag, text, style, in_drawing
+        item.order, item.is_wrapper, item.is_noise = len(self.items), False, False
+        item.box = box = stage.place(node.box)
+        is_plain = stage.opening is None and not style.get("clip") and not item.is_hidden
+        shown = box if is_plain else stage.shown(node)
+        item.shown = shown if self.page.contains(shown) else shown & self.page
+        runs = node.child_nodes if text else ()
+        item.lines = [stage.place(run.box) for run in runs] or [box]
+        item.has_ink = bool(text) or tag in PICTURES or tag in CONTROLS or _is_painted(style)
+        item.is_seen = item.has_ink and item.shown.w > 1 and item.shown.h > 0
+        item.is_seen = item.is_seen or (item.has_ink and item.shown.h > 1 and item.shown.w > 0)
+        if parent:
+            parent.children.append(item)
+        self.items.append(item)
+        return item
+
+
+def _is_painted(style: Attributes) -> bool:
+    paint = str(style.get("paint", ""))
+    is_only_underlined = paint.startswith("text-decoration") and ";" not in paint
+    has_ground = style.get("backgroundColor", TRANSPARENT) != TRANSPARENT
+    return has_ground or bool(paint and not is_only_underlined)

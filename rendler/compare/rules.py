@@ -1,0 +1,139 @@
+"""All the rules, in their order: from two matched outlines and their pictures to the changes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rendler.compare import paint
+from rendler.compare.changes import Change, Sides
+from rendler.compare.content import content_changes
+from rendler.compare.flow import Flow
+from rendler.compare.ink import ink_changes
+from rendler.compare.layout import layout_changes
+from rendler.compare.overflow import clipping_changes, sideways_change
+from rendler.compare.patches import Alignment, Patch, align, grown
+from rendler.compare.raster import Raster
+from rendler.compare.styles import style_changes
+from rendler.model import FindingKind as Kind
+from rendler.vdom import Rect
+
+Rasters = tuple[Raster, Raster]
+Masks = Sequence[Sequence[Rect]]  # on each side
+MOST_CHANGES = 400  # Beyond this many, the page is another page, and there is no more to learn.
+_UNSEEN = 3  # levels
+
+
+def find_changes(sides: Sides, rasters: Rasters, masks: Masks) -> list[Change]:
+    is_exact, pixels = sides.tolerance.is_exact, sides.tolerance.pixels
+    changes = [*content_changes(sides), *style_changes(sides)]
+    if len(changes) > MOST_CHANGES:
+        return changes
+    if is_exact:
+        changes = [each for each in changes if _shows(each, rasters)]
+    flow = Flow(sides)
+    changes += layout_changes(sides, flow, changes, pixels)
+    changes += clipping_changes(sides, changes)
+    changes += sideways_change(sides)
+    if is_exact and not changes and not _has_noise_pushed(sides):
+        return _in_place(sides, flow, rasters, masks)
+    alignment = align(sides, changes, masks)
+    leeway = paint.SHIFTED if is_exact else paint.ACROSS_BROWSERS
+    areas = paint.changed_areas(*rasters, alignment, leeway)
+    areas = [
+        area for area in areas[:40] if not _is_elsewhere(area, sides, rasters, alignment, leeway)
+    ]
+    words = ink_changes(alignment.words, sides, rasters, _covers(changes, masks))
+    return [*changes, *paint.area_changes(areas, sides), *words]
+
+
+def _covers(changes: Sequence[Change], masks: Masks) -> Masks:
+    """Words under something that has changed are no further news."""
+    items = ([each.before for each in changes], [each.after for each in changes])
+    return [
+        [*side, *(item.shown for item in more if item)]
+        for side, more in zip(masks, items, strict=True)
+    ]
+
+
+def _has_noise_pushed(sides: Sides) -> bool:
+    """Words that change can move their neighbours by less than a pixel, which no box shows."""
+    for outline in (sides.before, sides.after):
+        for item in outline.items:
+            if item.is_noise and (
+                not item.twin or item.box != item.twin.box or item.text != item.twin.text
+            ):
+                return True
+    return False
+
+
+def _in_place(sides: Sides, flow: Flow, rasters: Rasters, masks: Masks) -> list[Change]:
+    """In one browser, with nothing to excuse a shift, every pixel counts where it is."""
+    both = [*masks[0], *masks[1]]
+    alignment = Alignment([Patch(sides.after.page, 0, 0)], (both, both))
+    areas = paint.changed_areas(*rasters, alignment, paint.IN_PLACE)
+    before, after = sides.before, sides.after
+    if not areas and before.page == after.page:
+        return []
+    changes = layout_changes(sides, flow, [], 0)[:1] or list(paint.area_changes(areas, sides))
+    new, old = (f"{each.page.w:,} x {each.page.h:,}" for each in (after, before))
+    size = f"is {new} px, not {old}"
+    return changes or [Change(Kind.RESIZED, before.root, after.root, size, weight=0.3)]
+
+
+def _shows(change: Change, rasters: Rasters) -> bool:
+    """Whether a change in the markup has changed the picture."""
+    a, b = change.before, change.after
+    if (a and b and a.box[2:] != b.box[2:]) or change.kind is Kind.MOVED:
+        return True
+    item = change.item
+    old = a.box if a else item.box
+    new = b.box if b else item.box
+    reach = 8 * (change.kind is Kind.APPEARANCE)
+    first, second = rasters[0].crop(grown(old, reach)), rasters[1].crop(grown(new, reach))
+    if first.shape != second.shape or not first.size or first.size > 40_000_000:
+        return True
+    return bool((np.maximum(first, second) - np.minimum(first, second)).max() > _UNSEEN)
+
+
+def _is_elsewhere(
+    area: Rect, sides: Sides, rasters: Rasters, alignment: Alignment, leeway: paint.Leeway
+) -> bool:
+    """Whether it is paint that has gone along with a box near by, as a shadow does."""
+    near = grown(area, 32)
+    if area.area > 400_000:
+        return False
+    shifts: dict[tuple[int, int], None] = {}
+    for a, b in reversed(sides.pairs):
+        box = b.box
+        if box.y <= near.bottom and box.bottom >= near.y and (box & near).area and b.tag:
+            left, top = a.box.x - box.x, a.box.y - box.y
+            across, down = a.box.w - box.w, a.box.h - box.h
+            for x, y in (
+                (0, 0),
+                (across, 0),
+                (0, down),
+                (across, down),
+                (across // 2, down // 2),
+                (across, down // 2),
+                (0, down // 2),
+            ):
+                shifts[left + x, top + y] = None
+    own = next((each for each in reversed(alignment.patches) if (each.area & area).area), None)
+    if own is None or not any(shift != (own.dx, own.dy) for shift in shifts):
+        return False
+    # Both what the subject has here and what the reference has here must be found again.
+    there = Rect(area.x + own.dx, area.y + own.dy, area.w, area.h)
+    tries = [each for each in shifts if each != (own.dx, own.dy)][:12]
+    return any(
+        paint.is_alike(rasters, grown(area, 2), x, y, alignment, leeway) for x, y in tries
+    ) and any(
+        paint.is_alike(
+            rasters,
+            grown(Rect(there.x - x, there.y - y, area.w, area.h), 2),
+            x,
+            y,
+            alignment,
+            leeway,
+        )
+        for x, y in tries
+    )

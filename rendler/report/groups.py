@@ -1,0 +1,43 @@
+"""Findings with one cause, over all of a run's pages."""
+
+from dataclasses import dataclass, field
+
+from rendler.model import Finding
+
+_NAMED_PAGES = 8
+
+
+@dataclass(slots=True)
+class Group:
+    worst: Finding
+    view: str  # in which that was found
+    pages: int = 0
+    first_pages: list[int] = field(default_factory=list)
+    last_page: int | None = None
+    number: int = 0  # from 1, the worst first
+
+    @property
+    def rank(self) -> tuple[float, int, int]:
+        return -self.worst.severity, -self.pages, self.first_pages[0]
+
+
+class Groups:
+    def __init__(self) -> None:
+        self._by_id: dict[str | None, Group] = {}
+
+    def add(self, page_id: int, view: str, finding: Finding) -> Group:
+        """A page's findings must come together."""
+        group = self._by_id.setdefault(finding.group or finding.message, Group(finding, view))
+        if finding.severity > group.worst.severity:
+            group.worst, group.view = finding, view
+        if group.last_page != page_id:
+            group.pages, group.last_page = group.pages + 1, page_id
+            group.first_pages += [page_id] * (group.pages <= _NAMED_PAGES)
+        return group
+
+    def ranked(self) -> list[Group]:
+        """This also numbers them."""
+        groups = sorted(self._by_id.values(), key=lambda group: group.rank)
+        for number, group in enumerate(groups, 1):
+            group.number = number
+        return groups

@@ -1,0 +1,109 @@
+"""One page's way from its captures to its comparisons, and the renders that this may add.
+
+A view is rendered again for two reasons. A comparison that finds something asks for another take
+of each side, to tell noise from change. And where machines differ in fonts or browser versions,
+two renders that ran at once may come out unlike: one is then replaced by a render on a machine
+like the other's.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from rendler.model import Capture, Comparison, Look, PageRecord, Side, View
+from rendler.plan import MAX_TAKES, Plan
+from rendler_executors.messages import Kind
+from rendler_scheduler.core import verdicts
+from rendler_scheduler.core.events import Forget, Record
+from rendler_scheduler.core.jobs import Job
+
+# A machine's look is known from its first picture on, so a replacement can miss only a few times.
+_REPLACEMENTS_PER_PAIR = 8
+Pair = tuple[View, View]
+Steps = Iterator[Job | Record | Forget]
+
+
+@dataclass(slots=True)
+class Judging:
+    record: PageRecord
+    plan: Plan
+    pairs: tuple[Pair, ...]
+    can_render: Callable[[str, Look], bool]
+    _comparing: set[Pair] = field(default_factory=set)
+    _takes_wanted: dict[Pair, int] = field(default_factory=dict)
+    _retaking: set[View] = field(default_factory=set)
+    _replacements: int = 0
+
+    @property
+    def is_complete(self) -> bool:
+        is_captured = len(self.record.captures) == len(self.plan.views)
+        return is_captured and len(self.record.comparisons) == len(self.pairs)
+
+    def first_render(self, view: View) -> Job:
+        partners = tuple(a if b == view else b for a, b in self.pairs if view in (a, b))
+        return Job(Kind.RENDER, self.record, view, partners=partners)
+
+    def captured(self, view: View, capture: Capture) -> Steps:
+        if capture.take == 1:
+            self.record.captures[view.label] = capture
+        else:
+            self.record.retakes.setdefault(view.label, []).append(capture)
+            self._retaking.discard(view)
+        yield Record(self.record.page.id, capture)
+
+    def compared(self, pair: Pair, comparison: Comparison, *, wants_take: bool = False) -> Steps:
+        self._comparing.discard(pair)
+        takes = self._takes_wanted.get(pair, 1)
+        if wants_take and takes < MAX_TAKES:
+            self._takes_wanted[pair] = takes + 1
+        else:
+            self.record.comparisons[pair[0].label, pair[1].label] = comparison
+            yield Record(self.record.page.id, comparison)
+
+    def advance(self) -> Steps:
+        """Whatever can be done now for each pair."""
+        record = self.record
+        for pair in self.pairs:
+            reference, subject = pair
+            key = (reference.label, subject.label)
+            ready = all(label in record.captures for label in key)
+            if not ready or key in record.comparisons or pair in self._comparing:
+                continue
+            if comparison := verdicts.without_comparing(record, reference, subject, self.plan):
+                yield from self.compared(pair, comparison)
+            elif job := self._replacement(reference, subject):
+                self._replacements += 1
+                del record.captures[job.view.label]
+                yield Forget(record.page.id, job.view.label)
+                yield job
+            elif short := [view for view in pair if self._lacks_a_take(view, pair)]:
+                yield from (self._retake(view) for view in short if view not in self._retaking)
+            else:
+                self._comparing.add(pair)
+                yield Job(Kind.COMPARE, record, subject, reference)
+
+    def _is_recalled(self, view: View) -> bool:
+        return self.plan.earlier_run is not None and view.side is Side.REFERENCE
+
+    def _lacks_a_take(self, view: View, pair: Pair) -> bool:
+        wanted = 1 if self._is_recalled(view) else self._takes_wanted.get(pair, 1)
+        return len(self.record.takes(view)) < wanted
+
+    def _retake(self, view: View) -> Job:
+        self._retaking.add(view)
+        take = len(self.record.takes(view)) + 1
+        return Job(Kind.RENDER, self.record, view, partners=(view,), take=take)
+
+    def _replacement(self, reference: View, subject: View) -> Job | None:
+        """The render that would make two captures alike, if they are not and a machine can."""
+        record = self.record
+        if self._replacements >= _REPLACEMENTS_PER_PAIR * len(self.pairs):
+            return None
+        in_use = {view.label for pair in (*self._comparing, *self._takes_wanted) for view in pair}
+        in_use |= {*record.retakes, *(label for key in record.comparisons for label in key)}
+        for view, partner in ((subject, reference), (reference, subject)):
+            job = Job(Kind.RENDER, record, view, partners=(partner,))
+            is_free = view.label not in in_use and not self._is_recalled(view)
+            is_unlike = not job.look.is_like(record.captures[view.label].look)
+            if is_free and is_unlike and self.can_render(view.browser.label, job.look):
+                return job
+        return None
