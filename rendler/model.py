@@ -83,13 +83,14 @@ class View(Struct, frozen=True):
 
 
 class Page(Struct, frozen=True, gc=False):
-    """Ids count from 0 in discovery order. One URL can be the subject of several pairs."""
+    """Ids count from 0 in discovery order. One URL can be in several pairs, or archived twice."""
 
     id: int
     url: str
     depth: int = 0
     reference_url: str | None = None
     listed: bool = False  # it comes from a list, so its links are not followed
+    timestamp: str | None = None  # when it was archived: ISO 8601, in UTC
 
     def url_of(self, side: Side) -> str:
         return self.reference_url if side is Side.REFERENCE and self.reference_url else self.url
@@ -105,6 +106,26 @@ class Found(StrEnum):
     UNKNOWN = "unknown"  # nobody looked: robots.txt forbids it, or an earlier run stopped short
 
 
+class Match(StrEnum):
+    """How an archive answered a request."""
+
+    EXACT = "exact"
+    LOOSE = "loose"  # but for a cache-buster, the scheme or the like
+    MISSING = "missing"
+
+
+class Resource(Struct, frozen=True):
+    url: str
+    type: str
+    status: int | None
+    error: str | None = None
+    match: Match | None = None  # in a replay
+
+    @property
+    def failed(self) -> bool:
+        return self.error is not None or (self.status or 0) >= 400
+
+
 class Crawl(Struct, frozen=True, kw_only=True):
     url: str
     links: tuple[str, ...] = ()
@@ -114,17 +135,7 @@ class Crawl(Struct, frozen=True, kw_only=True):
     title: str = ""
     reason: str | None = None  # why this is no page
     delay: float = 0  # the host's Crawl-delay, in seconds
-
-
-class Resource(Struct, frozen=True):
-    url: str
-    type: str
-    status: int | None
-    error: str | None = None
-
-    @property
-    def failed(self) -> bool:
-        return self.error is not None or (self.status or 0) >= 400
+    resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
 
 
 class Look(NamedTuple):
@@ -181,6 +192,7 @@ class FindingKind(StrEnum):
     """docs/findings.md says what each means."""
 
     BLANK = "blank"
+    CHALLENGE = "challenge"
     RESOURCE = "resource"
     MISSING = "missing"
     ADDED = "added"
@@ -208,6 +220,7 @@ class Finding(Struct, frozen=True):
     selector: str | None = None
     severity: float = 1  # from 0 to 1
     group: str | None = None  # the same for findings with one cause, on any page
+    missing_url: str | None = None  # what the archive lacks, if that is the cause
 
 
 class Mask(Struct, frozen=True):

@@ -69,6 +69,11 @@ class Politeness(Struct, frozen=True):
     crawl_delay: float | None = None  # None: what robots.txt asks for
 
 
+class ArchiveFiles(Struct, frozen=True):
+    paths: tuple[str, ...]  # absolute
+    index: str  # relative to the run folder
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     views: tuple[View, ...]  # references first
     seeds: tuple[str, ...] = ()  # after their redirects; none for a list alone
@@ -76,6 +81,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     scope: Scope = Scope()
     folders: dict[str, str] = {}  # made-up host -> the local folder that it serves
     earlier_run: str | None = None  # the run folder that holds the reference
+    archives: dict[Side, ArchiveFiles] = {}  # the sides that are replayed
+    against_crawl: bool = False  # the reference is what the subject's archive stored at crawl time
     max_pages: int | None = None
     max_pages_is_default: bool = False
     max_depth: int | None = None
@@ -98,7 +105,15 @@ class Plan(Struct, frozen=True, kw_only=True):
     @property
     def is_from_pairs_file(self) -> bool:
         """Each page names its own reference, so no mirror relates the two sides."""
-        return Side.REFERENCE in self.sides and not self.scope.mirror.bases
+        return Side.REFERENCE in self.sides and not (self.scope.mirror.bases or self.archives)
+
+    @property
+    def is_qa(self) -> bool:
+        return Side.SUBJECT in self.archives
+
+    def is_recalled(self, side: Side) -> bool:
+        """Whether its captures exist already, and so cannot be taken again."""
+        return side is Side.REFERENCE and (self.earlier_run is not None or self.against_crawl)
 
     def pairs(self) -> tuple[tuple[View, View], ...]:
         """The (reference, subject) views to compare."""

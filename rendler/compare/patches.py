@@ -53,7 +53,9 @@ def align(sides: Sides, known: Sequence[Change], masks: Sequence[Sequence[Rect]]
                 _punch(alignment, a, b)
                 alignment.words += [(a, b)] * (a not in settled and not (a.is_noise or b.is_noise))
         # Firefox leaves a backdrop filter out of its screenshots.
-        elif sides.is_browsers_own(a, b) or (not is_exact and "backdrop" in str(b.style.get("paint"))):
+        elif sides.is_browsers_own(a, b) or (
+            not is_exact and "backdrop" in str(b.style.get("paint"))
+        ):
             before.append(grown(a.box, 3))
             after.append(grown(b.box, 3))
         elif a.style.get("display") == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):

@@ -38,7 +38,9 @@ def style_changes(sides: Sides) -> Iterator[Change]:
         if a.style == b.style:
             alike.add(key)
             continue
-        has_words = not a.tag or (a.tag in CONTROLS and not a.children and a.style.get("type") not in _WORDLESS)
+        has_words = not a.tag or (
+            a.tag in CONTROLS and not a.children and a.style.get("type") not in _WORDLESS
+        )
         rules = (*(_OF_WORDS if has_words else ()), *(_OF_ELEMENTS if a.tag else ()))
         for rule in rules:
             if change := rule(a, b, sides):

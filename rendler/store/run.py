@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +17,18 @@ from rendler.store.blobs import BlobFolder
 DATABASE = "run.sqlite"
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"RNDL")
+_PAGES = (
+    "id, url, depth, reference_url, listed, timestamp "
+    "FROM members JOIN pages ON id = members.page WHERE members.analysis = ?1"
+)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    id: int  # from 1
+    started: str  # ISO 8601, in UTC
+    finished: str | None
+    plan: Plan
 
 
 def is_run(folder: Path) -> bool:
@@ -23,11 +36,11 @@ def is_run(folder: Path) -> bool:
 
 
 class Run:
-    """A run folder, showing its newest analysis. It may be read while it is written."""
+    """A run folder, showing one analysis: by default the newest. It may be read during a run."""
 
     _mode = "ro"
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, analysis: int | None = None) -> None:
         if not is_run(folder):
             problem = f"holds no {DATABASE}" if folder.is_dir() else "is no folder"
             raise InputError(f"{folder} is not a Rendler run: it {problem}.")
@@ -37,13 +50,15 @@ class Run:
         try:
             self._db = sqlite3.connect(uri, uri=True)
             self._check_format()
-            newest = "SELECT id, plan, started FROM analyses ORDER BY id DESC LIMIT 1"
-            self._analysis, plan, self.started = self._db.execute(newest).fetchone()
+            analyses = {each.id: each for each in self.analyses()}
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
                 raise
             raise InputError(f"{folder / DATABASE} cannot be read: {error}.") from None
-        self.plan = decode(plan, type=Plan)
+        if (shown := analyses.get(max(analyses) if analysis is None else analysis)) is None:
+            self._db.close()
+            raise InputError(f"{folder} has no analysis {analysis}: its last is {max(analyses)}.")
+        self.analysis, self.plan, self.started = shown.id, shown.plan, shown.started
 
     def _check_format(self) -> None:
         (application,) = self._db.execute("PRAGMA application_id").fetchone()
@@ -65,6 +80,11 @@ class Run:
     def close(self) -> None:
         self._db.close()
 
+    def analyses(self) -> list[Analysis]:
+        """The oldest first."""
+        rows = self._db.execute("SELECT id, started, finished, plan FROM analyses ORDER BY id")
+        return [Analysis(row[0], row[1], row[2], decode(row[3], type=Plan)) for row in rows]
+
     @property
     def is_finished(self) -> bool:
         return self._select("finished FROM analyses WHERE id = ?").fetchone()[0] is not None
@@ -81,17 +101,20 @@ class Run:
         return Counter({Verdict(verdict): number for verdict, number in rows})
 
     def page_count(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM pages").fetchone()[0])
+        return int(self._select("count(*) FROM members WHERE analysis = ?").fetchone()[0])
 
     def pages(self) -> Iterator[Page]:
-        return (Page(*row) for row in self._db.execute("SELECT * FROM pages ORDER BY id"))
+        return (Page(*row) for row in self._select(f"{_PAGES} ORDER BY page"))
 
     def page(self, page_id: int) -> Page:
-        return Page(*self._db.execute("SELECT * FROM pages WHERE id = ?", (page_id,)).fetchone())
+        """Raises KeyError if this analysis has no such page."""
+        if (row := self._select(f"{_PAGES} AND page = ?2", page_id).fetchone()) is None:
+            raise KeyError(page_id)
+        return Page(*row)
 
     def find(self, url: str) -> PageRecord | None:
-        query = "SELECT * FROM pages WHERE url = ? ORDER BY id LIMIT 1"
-        row = self._db.execute(query, (url,)).fetchone()
+        same = "page IN (SELECT id FROM pages WHERE url = ?2)"
+        row = self._select(f"{_PAGES} AND {same} ORDER BY page LIMIT 1", url).fetchone()
         return self.record(Page(*row)) if row else None
 
     def image_beside(self, vdom: str) -> str | None:
@@ -101,7 +124,8 @@ class Run:
 
     def finished(self) -> Iterator[PageRecord]:
         """The pages that have an outcome, in discovery order."""
-        query = "pages.* FROM outcomes JOIN pages ON id = page WHERE analysis = ? ORDER BY page"
+        has_one = "EXISTS (SELECT 1 FROM outcomes WHERE analysis = ?1 AND page = id)"
+        query = f"{_PAGES} AND {has_one} ORDER BY page"
         return (self.record(Page(*row)) for row in self._select(query))
 
     def record(self, page: Page) -> PageRecord:
@@ -124,4 +148,4 @@ class Run:
 
     def _select(self, query: str, *values: object) -> sqlite3.Cursor:
         """The query's first parameter is the analysis."""
-        return self._db.execute(f"SELECT {query}", (self._analysis, *values))
+        return self._db.execute(f"SELECT {query}", (self.analysis, *values))

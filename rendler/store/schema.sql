@@ -4,8 +4,8 @@ CREATE TABLE pages (
     id            INTEGER PRIMARY KEY,  -- from 0, in discovery order
     url           TEXT    NOT NULL,
     depth         INTEGER NOT NULL,
-    reference_url TEXT,
-    listed        INTEGER NOT NULL
+    listed        INTEGER NOT NULL,
+    timestamp     TEXT
 );
 CREATE INDEX pages_by_url ON pages (url);
 
@@ -15,6 +15,14 @@ CREATE TABLE analyses (
     finished TEXT,
     plan     TEXT NOT NULL
 );
+
+-- The pages of each analysis. Those of one archive can be narrowed in different ways.
+CREATE TABLE members (
+    analysis      INTEGER NOT NULL REFERENCES analyses,
+    page          INTEGER NOT NULL REFERENCES pages,
+    reference_url TEXT,
+    PRIMARY KEY (analysis, page)
+) WITHOUT ROWID;
 
 -- What the next scheduler needs to take over from the last. There is one row.
 CREATE TABLE handover (

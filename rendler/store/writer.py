@@ -19,7 +19,6 @@ from rendler.store.handover import Handover
 from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, Run, is_run
 
 _SCHEMA = Path(__file__).with_name("schema.sql")
-_ADD_PAGE = "INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?)"
 
 
 def check_vacant(folder: Path) -> None:
@@ -42,8 +41,8 @@ def remove_unbegun(folder: Path, *, keep_folder: bool) -> None:
 class RunWriter(Run):
     _mode = "rw"
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
+    def __init__(self, folder: Path, analysis: int | None = None) -> None:
+        super().__init__(folder, analysis)
         self.handover = Handover(self._db)
         self.has_removed_blobs = False
         self._released: set[str] = set()
@@ -70,11 +69,16 @@ class RunWriter(Run):
                 f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {FORMAT_VERSION}; {_SCHEMA.read_text()}"
             )
-            db.execute("INSERT INTO analyses VALUES (1, ?, NULL, ?)", (_now(), _json(plan)))
-            db.executemany(_ADD_PAGE, map(msgspec.structs.astuple, pages))
-            db.executemany("INSERT INTO cuts VALUES (1, ?)", zip(cuts))
+            _add_analysis(db, 1, plan, pages, cuts)
             db.commit()
         return cls(folder)
+
+    def add_analysis(self, plan: Plan, pages: Iterable[Page], cuts: Iterable[Limit]) -> None:
+        """From now on it is the one that is shown and written."""
+        with self._db:
+            _add_analysis(self._db, self.analyses()[-1].id + 1, plan, pages, cuts)
+        newest = self.analyses()[-1]
+        self.analysis, self.plan, self.started = newest.id, newest.plan, newest.started
 
     def close(self) -> None:
         # As a single file, the database can be copied alone and read on a read-only disk.
@@ -96,7 +100,7 @@ class RunWriter(Run):
                 self.blobs.path(name).unlink(missing_ok=True)
 
     def add_page(self, page: Page) -> None:
-        self._db.execute(_ADD_PAGE, msgspec.structs.astuple(page))
+        _add_page(self._db, self.analysis, page)
 
     def add_cut(self, limit: Limit) -> None:
         self._insert("cuts", limit)
@@ -110,7 +114,7 @@ class RunWriter(Run):
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ?"
         self._release(self._select(f"image, text, vdom FROM captures {where}", page_id, view))
-        self._db.execute(f"DELETE FROM captures {where}", (self._analysis, page_id, view))
+        self._db.execute(f"DELETE FROM captures {where}", (self.analysis, page_id, view))
 
     def add_comparison(self, page_id: int, comparison: Comparison) -> None:
         views = comparison.reference, comparison.subject
@@ -125,7 +129,7 @@ class RunWriter(Run):
         with self.transaction():
             self._db.execute(
                 "UPDATE analyses SET finished = ? WHERE id = ? AND finished IS NULL",
-                (_now(), self._analysis),
+                (_now(), self.analysis),
             )
 
     def forget_errors(self) -> None:
@@ -134,12 +138,12 @@ class RunWriter(Run):
         with self.transaction():
             self._db.execute(
                 f"UPDATE analyses SET finished = NULL WHERE id = ?1 AND EXISTS ({errors})",
-                (self._analysis,),
+                (self.analysis,),
             )
             where = f"WHERE analysis = ?1 AND page IN ({errors})"
             self._release(self._select(f"image, text, vdom FROM captures {where}"))
             for table in ("crawls", "captures", "comparisons", "outcomes"):
-                self._db.execute(f"DELETE FROM {table} {where}", (self._analysis,))
+                self._db.execute(f"DELETE FROM {table} {where}", (self.analysis,))
 
     def _release(self, rows: Iterable[Iterable[str | None]]) -> None:
         self._released.update(name for row in rows for name in row if name)
@@ -150,14 +154,30 @@ class RunWriter(Run):
         self._db.execute(
             "UPDATE captures SET capture = json_remove(capture, '$.image', '$.text', '$.vdom') "
             + where,
-            (self._analysis, page_id),
+            (self.analysis, page_id),
         )
 
     def _insert(self, table: str, *values: object) -> None:
         marks = ", ?" * len(values)
         self._db.execute(
-            f"INSERT OR IGNORE INTO {table} VALUES (?{marks})", (self._analysis, *values)
+            f"INSERT OR IGNORE INTO {table} VALUES (?{marks})", (self.analysis, *values)
         )
+
+
+def _add_analysis(
+    db: sqlite3.Connection, number: int, plan: Plan, pages: Iterable[Page], cuts: Iterable[Limit]
+) -> None:
+    db.execute("INSERT INTO analyses VALUES (?, ?, NULL, ?)", (number, _now(), _json(plan)))
+    for page in pages:
+        _add_page(db, number, page)
+    db.executemany("INSERT INTO cuts VALUES (?, ?)", ((number, each) for each in cuts))
+
+
+def _add_page(db: sqlite3.Connection, analysis: int, page: Page) -> None:
+    facts = page.id, page.url, page.depth, page.listed, page.timestamp
+    db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?)", facts)
+    member = analysis, page.id, page.reference_url
+    db.execute("INSERT OR IGNORE INTO members VALUES (?, ?, ?)", member)
 
 
 def _is_draft(path: Path) -> bool:

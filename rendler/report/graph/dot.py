@@ -112,9 +112,7 @@ def _explanation(overview: Overview) -> Iterator[str]:
         yield f"Seen in {views}. Cards show the differences from {plan.views[0].browser.label}."
     else:
         yield f"Seen in {views}."
-    yield (
-        "Scores say how much of the layout, pixels and text agree. A click opens the page."
-    )
+    yield ("Scores say how much of the layout, pixels and text agree. A click opens the page.")
     yield (
         "Dark arrow: a link towards the page. Pale arrow: another link. "
         "Dashed: by way of other pages. Site-wide links are left out."

@@ -9,7 +9,7 @@ import click
 from rendler import __version__
 from rendler.errors import InputError, RendlerError, is_disk_full
 from rendler.wording import printable
-from rendler_scheduler.cli import check, demo, diff, doctor, graph, resume, run
+from rendler_scheduler.cli import check, demo, diff, doctor, export, graph, resume, run
 from rendler_scheduler.cli.vdom.command import vdom
 
 _EXAMPLES = """\b
@@ -34,6 +34,7 @@ for _command in (
     demo.demo,
     resume.resume,
     check.check,
+    export.export,
     graph.graph,
     vdom,
     diff.diff,

@@ -1,0 +1,1 @@
+"""Web archives: reading, indexing, replaying and writing them."""

@@ -1,0 +1,40 @@
+"""`rendler export`."""
+
+import pkgutil
+from pathlib import Path
+
+import click
+
+from rendler.errors import InputError
+from rendler.wording import printable
+from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.values import whole
+
+# Each takes the run and a path to write. They are imported when they are asked for.
+_WRITERS = {
+    "wacz": "rendler.report.wacz:write_wacz",
+    "missing-urls": "rendler.report.missing:write_missing_urls",
+}
+_EXAMPLES = """\b
+Examples:
+  rendler export qa --format missing-urls --output seeds.txt
+  rendler export recorded --format wacz --output site.wacz"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--format", "kind", type=click.Choice(list(_WRITERS)), required=True)
+@click.option(
+    "--output", metavar="PATH", type=click.Path(path_type=Path), required=True, help="Where to."
+)
+@click.option("--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]")
+@config_option
+def export(folder: Path, kind: str, output: Path, analysis: int | None) -> None:
+    """Write a run's results in another format."""
+    from rendler.store.run import Run
+
+    if not output.parent.is_dir():
+        raise InputError(f"{output} cannot be written: there is no folder {output.parent}.")
+    with Run(folder, analysis) as run:
+        pkgutil.resolve_name(_WRITERS[kind])(run, output)
+    click.echo(printable(str(output)))
