@@ -9,6 +9,7 @@ from rendler.model import (
     Crawl,
     Engine,
     Finding,
+    FindingKind,
     Outcome,
     Page,
     Scores,
@@ -42,7 +43,7 @@ def make_run(
         with run.transaction():
             for number, url in enumerate(addresses):
                 verdict = Verdict.DIFFER if number in broken else Verdict.MATCH
-                findings = (Finding("text", title(number)),) if number in broken else ()
+                findings = (Finding(FindingKind.TEXT, title(number)),) if number in broken else ()
                 crawl = Crawl(url=url, status=200, title=title(number), links=tuple(links[number]))
                 run.add_crawl(number, Side.SUBJECT, crawl)
                 for view in VIEWS:

@@ -4,7 +4,8 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare import text
-from rendler.compare.text import text_findings, text_score
+from rendler.compare.content import text_phrase
+from rendler.compare.text import text_score
 
 
 @pytest.mark.parametrize(
@@ -25,13 +26,12 @@ def test_past_the_bound_on_work_the_score_is_a_close_lower_bound(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("subject", "messages"),
+    ("subject", "phrase"),
     [
-        ("one\ntwo  three", []),
-        ("one three", ["Text is missing: “two”"]),
-        ("one two two three", ["Text was added: “two”"]),
-        ("one 2 three", ["The text reads “2”, not “two”"]),
+        ("one three", "has lost the words “two”"),
+        ("one two two three", "has gained the words “two”"),
+        ("one 2 three", "reads “2”, not “two”"),
     ],
 )
-def test_a_finding_quotes_the_words(subject, messages):
-    assert [each.message for each in text_findings("one two three", subject)] == messages
+def test_a_finding_quotes_the_words(subject, phrase):
+    assert text_phrase("one two three", subject) == phrase

@@ -50,7 +50,7 @@ def test_against_another_site(rendler, site, other_site):
         "chromium 1280x800 reference",
         "chromium 1280x800",
     ]
-    assert word["comparisons"][0]["findings"][0]["message"] == "The text reads “two”, not “one”"
+    assert word["comparisons"][0]["findings"][0]["message"] == "The page reads “two”, not “one”."
     assert lines["/next/gone"]["comparisons"][0]["findings"][0]["kind"] == "missing-page"
     assert 404 in [each["status"] for each in lines["/next/same"]["captures"][1]["resources"]]
 

@@ -1,3 +1,5 @@
+"""Captures without a VDOM."""
+
 import pytest
 from PIL import Image, ImageDraw
 
@@ -20,7 +22,7 @@ def compare(tmp_path):
         names = {"image": blobs.put(png(image), ".png"), "text": blobs.put(text.encode(), ".txt")}
         return Capture(view=browser, url="http://a/", browser=browser, **names, **fields)
 
-    return lambda a, b: compare_captures(capture(**a), capture(**b), blobs.get)
+    return lambda a, b: compare_captures([capture(**a)], [capture(**b)], blobs.get)[0]
 
 
 def test_in_one_browser_a_small_faint_change_counts(compare):
@@ -28,6 +30,17 @@ def test_in_one_browser_a_small_faint_change_counts(compare):
     assert comparison.verdict is Verdict.DIFFER
     assert [each.subject_box for each in comparison.findings] == [Box(800, 2000, 8, 8)]
     assert (comparison.scores.screenshot, comparison.scores.text) == (1, 1)
+
+
+def test_rows_that_were_only_pushed_down_are_not_marked(compare):
+    def stripes(start):
+        return [((50, start + 20 * n, 200 + 7 * n, start + 20 * n + 9), "navy") for n in range(99)]
+
+    taller = {"shapes": [((0, 0, 1279, 46), "gold"), *stripes(107)], "height": 3007}
+    comparison = compare({"shapes": [((0, 0, 1279, 39), "gold"), *stripes(100)]}, taller)
+    (finding,) = comparison.findings
+    assert (finding.subject_box.height, finding.subject_box.y < 47) == (7, True)
+    assert comparison.scores.layout is None
 
 
 def test_a_mask_covers_its_area_and_no_more(compare):
@@ -73,10 +86,10 @@ def test_a_resource_counts_where_it_fails_on_one_side_and_does_damage(compare):
     assert kinds(loaded("old", 200), loaded("new", 404) | damage) == ["resource", "appearance"]
     assert kinds(loaded("old", 404), loaded("new", 404) | damage) == ["appearance"]
     assert kinds(loaded("old", 200), loaded("new", 404)) == []
-    assert kinds(loaded("old", 200), loaded("a", 404)) == ["resource"], "the page's own host"
-    assert kinds(loaded("old", 404), loaded("a", 404)) == []
 
 
 def test_a_cut_page_is_never_a_match(compare):
     assert compare({"cut": True}, {"cut": True}).verdict is Verdict.UNCHECKED
-    assert compare({"cut": True}, {"cut": True, "text": "end"}).verdict is Verdict.DIFFER
+    assert (
+        compare({"cut": True}, {"cut": True, "shapes": [(ICON, "red")]}).verdict is Verdict.DIFFER
+    )

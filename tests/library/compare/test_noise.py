@@ -1,0 +1,103 @@
+"""Each list holds one side's takes."""
+
+import pytest
+
+from rendler.model import Engine, Verdict
+
+BELOW = "".join(f"<p>Paragraph {number} stays as it is.</p>" for number in range(12))
+BELOW += '<div id="box" style="width: 80px; height: 30px; background: teal"></div>'
+RED = "<style>#box { outline: 1px solid red }</style>"
+
+
+def clock(time):
+    return f'<p>It is <span id="now">{time}</span> by the clock.</p>{BELOW}'
+
+
+def advert(colour, height, words):
+    style = f"display: block; height: {height}px; background: {colour}"
+    return f'<div id="ad"><a style="{style}">{words}</a></div>{BELOW}'
+
+
+def banner(is_there):
+    return (
+        '<div class="note" style="padding: 10.3px; background: gold">News</div>' * is_there + BELOW
+    )
+
+
+def canvas(x, size=100):
+    draw = f"c.getContext('2d').fillRect({x}, 0, 20, 20)"
+    return f'<canvas id="c" width="{size}" height="{size}"></canvas><script>{draw}</script>{BELOW}'
+
+
+ADVERTS = [
+    advert(*each) for each in [("red", 50, "Buy"), ("blue", 90.5, "Sell"), ("green", 20, "Rent it")]
+]
+NOISES = {
+    "clock": ([clock("9:59"), clock("10:00")], [clock("10:01:11"), clock("10:02")]),
+    "advert": (ADVERTS[:2], [ADVERTS[2], ADVERTS[2]]),
+    "banner": ([banner(False), banner(True)], [banner(True), banner(True)]),
+    "canvas": ([canvas(0), canvas(20)], [canvas(70), canvas(70)]),
+}
+
+
+@pytest.mark.parametrize("engine", list(Engine))
+@pytest.mark.parametrize("name", NOISES)
+def test_noise_is_masked_and_hides_nothing_else(judge, name, engine):
+    before, after = NOISES[name]
+    comparison = judge(before, after, engine)
+    assert (comparison.verdict, len(comparison.masks)) == (Verdict.MATCH, 1)
+    assert comparison.masks[0].subject_box.height <= 100
+    broken = judge(before, [each + RED for each in after], engine)
+    assert [each.selector for each in broken.findings] == ["div#box"]
+
+
+def test_more_takes_are_wanted_only_for_what_could_be_an_advert(judge):
+    assert (judge(BELOW, BELOW + RED).verdict, judge.wants_take) == (Verdict.DIFFER, True)
+    assert (judge([BELOW] * 2, [BELOW + RED] * 2).verdict, judge.wants_take) == (
+        Verdict.DIFFER,
+        False,
+    )
+    judge([ADVERTS[0]] * 2, [ADVERTS[1]] * 2)
+    assert judge.wants_take
+
+
+def test_a_clock_in_a_long_text_does_not_excuse_its_other_words(judge):
+    text = "<p>This page was made at {} from the sources, "
+    text += "by a program that has many words to {} about it.</p>"
+    before = [text.format(time, "say") + BELOW for time in ("1:00", "1:01")]
+    assert (
+        judge(before, [text.format(time, "say") + BELOW for time in ("1:02", "1:03")]).findings
+        == ()
+    )
+    (finding,) = judge(
+        before, [text.format(time, "add") + BELOW for time in ("1:02", "1:03")]
+    ).findings
+    assert "“add”, not “say”" in finding.message
+
+
+def test_an_advert_that_is_gone_for_good_is_missing(judge):
+    assert [each.kind for each in judge(ADVERTS[:2], [BELOW, BELOW]).findings] == ["missing"]
+
+
+def test_a_page_that_is_mostly_noise_is_unchecked(judge):
+    takes = [canvas(x, 1200) for x in (0, 30, 60, 90)]
+    comparison = judge(takes[:2], takes[2:])
+    assert (comparison.verdict, "Most of the page" in comparison.reason) == (
+        Verdict.UNCHECKED,
+        True,
+    )
+
+
+def test_a_users_mask_follows_its_element_and_what_it_pushes_is_still_compared(judge):
+    assert judge(*ADVERTS[:2], mask=("#ad",)).verdict is Verdict.MATCH
+    findings = judge(ADVERTS[0], ADVERTS[1] + RED, mask=("#ad",)).findings
+    assert [each.selector for each in findings] == ["div#box"]
+
+
+def test_a_page_does_not_hear_of_the_resize_for_a_tall_picture(judge):
+    easing = """<style>main { margin-left: 250px; height: 3000px; background: teal }
+    main { transition: margin 9s }
+    @media (max-width: 900px) { main { margin-left: 0 } }</style><main></main>
+    <script>onresize = () => document.body.append("resized")</script>"""
+    still = '<main style="margin-left: 250px; height: 3000px; background: teal"></main>'
+    assert judge(still, easing).verdict is Verdict.MATCH
