@@ -146,7 +146,8 @@
     const backgroundColor = rgb(style.backgroundColor);
     const hasGround = backgroundColor !== TRANSPARENT;
     const isPlain = isInline && !hasGround;
-    const above = parent.keys ?? { margin: "0px", padding: "0px", columns: 0 };
+    const isEmpty = !tree.firstChild(node);
+    const above = parent.keys ?? { margin: "0px", padding: "0px", lineHeight: "normal", columns: 0 };
     const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
     let flow;
     return {
@@ -169,8 +170,9 @@
         clip: clip.text,
         margin: isInline ? above.margin : style.margin,
         padding: isInline ? above.padding : style.padding,
+        lineHeight: isInline ? above.lineHeight : style.lineHeight,
         columns: hasColumns ? 1 : above.columns,
-        paint: paintOf(node, name, style, { isPlain, hasGround, isEmpty: !tree.firstChild(node) }),
+        paint: paintOf(node, name, style, { isPlain, hasGround, isEmpty, clipPath }),
         native: above.native || isNative(node, name, style) ? 1 : 0,
         loaded: broken.has(node) ? 0 : 1,
         type: name === "input" ? String(node.type) : "",

@@ -1,6 +1,6 @@
 // How an element is decorated, beyond its box and colours: "border: …; box-shadow: …", or "".
 // Each style that is read costs time on every page, so plain inline elements are asked little.
-(element, name, style, { isPlain, hasGround, isEmpty }) => {
+(element, name, style, { isPlain, hasGround, isEmpty, clipPath }) => {
   let text = "";
   const note = (property, value, usual) => {
     if (value && value !== usual) text += `${text && "; "}${property}: ${value.slice(0, 200)}`;
@@ -12,6 +12,13 @@
   if (hasBorder) note("border", `${style.borderWidth} ${borderStyle} ${style.borderColor}`);
   note("background-image", style.backgroundImage, "none");
   note("box-shadow", style.boxShadow, "none");
+  const { outlineStyle } = style;
+  // Each browser has its own focus ring.
+  if (outlineStyle === "auto") note("outline", "3px auto");
+  else if (outlineStyle !== "none" && style.outlineWidth !== "0px") {
+    note("outline", `${style.outlineWidth} ${outlineStyle} ${style.outlineColor} ${style.outlineOffset}`);
+  }
+  note("clip-path", clipPath, "none");
   note("filter", style.filter, "none");
   if (hasGround || isEmpty) note("backdrop-filter", style.backdropFilter, "none");
   if (text || hasGround || name === "img") note("border-radius", style.borderRadius, "0px");

@@ -124,7 +124,7 @@ class _Judge:
             for outline, capture in zip((before, after), self._firsts, strict=True)
         ]
         changes = find_changes(sides, self._rasters, areas)
-        changes += noise.steady_word_changes(*noises)
+        changes += [*noise.lasting_changes(sides, *noises), *noise.steady_word_changes(*noises)]
         findings = findings_of(changes, sides)
         return _Judgement(
             findings, _masks(sides, noises), is_noisy, any(each.is_swap for each in changes)

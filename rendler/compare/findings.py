@@ -101,13 +101,19 @@ def _finding(severity: float, group: str, alike: list[Change], sides: Sides) -> 
     name = naming.noun(described, where, quoted=change.kind is not Kind.TEXT)
     more = f" (and {len(alike) - 1:,} more like it)" * (len(alike) > 1)
     boxes = [box_of(a, sides, is_before=True), box_of(b, sides, is_before=False)]
-    if change.area and b and "in an area" in change.phrase:
+    if change.area and b and "in an area" in change.phrase and _holds_blocks(b):
         x, y = (a.box.x - b.box.x, a.box.y - b.box.y) if a else (0, 0)
         there = Rect(change.area.x + x, change.area.y + y, change.area.w, change.area.h)
         boxes = [Box(*there), Box(*change.area)]
     message = f"{name} {change.phrase}{more}."
     return Finding(
         change.kind, message, boxes[0], boxes[1], naming.selector(item, outline), severity, group
+    )
+
+
+def _holds_blocks(item: Item) -> bool:
+    return any(
+        x.tag and not str(x.style.get("display")).startswith("inline") for x in item.children
     )
 
 

@@ -37,8 +37,7 @@ class Unit:
     @property
     def has_other_lines(self) -> bool:
         """Whether its words, as a text, are broken into lines differently."""
-        old, new = self.a.node.child_nodes, self.b.node.child_nodes
-        return not self.a.tag and [each.own for each in old] != [each.own for each in new]
+        return not (self.a.tag or self.a.has_lines_of(self.b))
 
 
 class Flow:

@@ -1,9 +1,12 @@
-"""Words that are drawn with other glyphs, judged by how much they stand out and how dark they are.
+"""Words that are drawn with other glyphs, judged by their contrast, brightness and tint.
 
 This sees words that are covered, blurred or on another ground, though their boxes are all right.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from rendler.compare.changes import Change, Sides
 from rendler.compare.outline import Item
@@ -14,6 +17,13 @@ from rendler.vdom import Rect
 _LEAST_WIDTH = 16  # A narrower piece is too much a matter of how its glyphs fall on the pixels.
 _FADED = 0.5  # of the contrast
 _BRIGHTNESS = {True: (5, 0.05), False: (14, 0.1)}  # levels and share of the contrast, by is_exact
+_TINT = 48  # levels by which one side's strongest tint may pass twice the other's
+
+
+class _Ink(NamedTuple):
+    contrast: int
+    brightness: float
+    tint: int  # the greatest gap between a pixel's channels
 
 
 def ink_changes(
@@ -22,54 +32,59 @@ def ink_changes(
     rasters: tuple[Raster, Raster],
     masks: Sequence[Sequence[Rect]],
 ) -> Iterator[Change]:
-    levels, share = _BRIGHTNESS[sides.tolerance.is_exact]
     named: set[Item] = set()
+    fixed = [(a, b) for a, b in sides.pairs if b.style.get("position") == "fixed" and b.tag]
     for a, b in words:
         if a.shown != a.box or b.shown != b.box or a.text != b.text or a.in_drawing:
             continue
         if a.element in named or sides.is_browsers_own(a, b):
             continue
-        same_lines = [each.own for each in a.node.child_nodes] == [
-            each.own for each in b.node.child_nodes
-        ]
-        lines = (
-            zip(a.lines, b.lines, strict=True)
-            if same_lines
-            else [(max(a.lines, key=_width), max(b.lines, key=_width))]
-        )
-        for old, new in lines:
+        same_lines = a.has_lines_of(b)
+        widest = [(max(a.lines, key=_width), max(b.lines, key=_width))]
+        for old, new in zip(a.lines, b.lines, strict=True) if same_lines else widest:
             if min(old.w, new.w) < _LEAST_WIDTH:
                 continue
-            (was_sharp, was_bright), (sharp, bright) = (
-                _measure(rasters[0], old),
-                _measure(rasters[1], new),
-            )
-            has_faded = min(sharp, was_sharp) < _FADED * max(sharp, was_sharp) - 16
-            if not has_faded and abs(bright - was_bright) <= levels + share * max(
-                sharp, was_sharp
-            ) * (2 - same_lines):
+            inks = _measure(rasters[0], old), _measure(rasters[1], new)
+            if not (phrase := _phrase(*inks, sides, same_lines=same_lines)):
                 continue
-            if any(
-                (line & mask).area
-                for line, side in zip((old, new), masks, strict=True)
-                for mask in side
-            ):
+            # Words that are pushed pass under what is fixed to the window.
+            covers = [
+                (x, y) for x, y in fixed if not x.holds(a) and old.y - x.box.y != new.y - y.box.y
+            ]
+            if _is_under(old, [*masks[0], *(x.box for x, _ in covers)]):
+                continue
+            if _is_under(new, [*masks[1], *(y.box for _, y in covers)]):
                 continue
             named.add(a.element)
-            phrase = "is covered or faded" if has_faded and sharp < was_sharp else "looks different"
             yield Change(Kind.APPEARANCE, a.element, b.element, phrase)
             break
+
+
+def _phrase(old: _Ink, new: _Ink, sides: Sides, *, same_lines: bool) -> str | None:
+    levels, share = _BRIGHTNESS[sides.tolerance.is_exact]
+    low, high = sorted([old.contrast, new.contrast])
+    if low < _FADED * high - 16:
+        return "is covered or faded" if new.contrast == low else "looks different"
+    is_brighter = abs(new.brightness - old.brightness) > levels + share * high * (2 - same_lines)
+    is_tinted = same_lines and max(old.tint, new.tint) > 2 * min(old.tint, new.tint) + _TINT
+    return "looks different" if is_brighter or is_tinted else None
+
+
+def _is_under(line: Rect, boxes: Sequence[Rect]) -> bool:
+    return any((line & box).area for box in boxes)
 
 
 def _width(line: Rect) -> int:
     return line.w
 
 
-def _measure(raster: Raster, line: Rect) -> tuple[int, float]:
-    """The contrast and the mean brightness, in green, of the middle of a line."""
-    green = raster.crop(Rect(line.x, line.y + line.h // 5, line.w, line.h - line.h // 3))[
-        ..., 1
-    ].copy()
-    if not green.size:
-        return 0, 0
-    return int(green.max()) - int(green.min()), int(green.sum()) / green.size
+def _measure(raster: Raster, line: Rect) -> _Ink:
+    """Of the middle of a line. Contrast and brightness go by green."""
+    pixels = raster.crop(Rect(line.x, line.y + line.h // 5, line.w, line.h - line.h // 3))
+    if not pixels.size:
+        return _Ink(0, 0, 0)
+    green = pixels[..., 1].copy()
+    # A piece's ends may hold a bit of its neighbours.
+    some = pixels[::4, 3:-3].astype(np.int16)
+    tint = np.abs(some[..., 0:3:2] - some[..., 1:2]).max(initial=0)
+    return _Ink(int(green.max()) - int(green.min()), int(green.sum()) / green.size, int(tint))

@@ -11,6 +11,7 @@ from rendler.model import FindingKind as Kind
 from rendler.vdom import Rect
 
 _MOST_ODDITIES = 300
+_NEAR = 100  # boxes among which a cause is looked for
 _SHAPING = (Kind.MISSING, Kind.ADDED, Kind.TEXT, Kind.FONT, Kind.IMAGE, Kind.MOVED)
 _SIZES = ("width", "height")
 
@@ -129,14 +130,29 @@ def _has_pushed(unit: Unit) -> bool:
 
 def _is_beside_a_float(unit: Unit, sides: Sides) -> bool:
     """A line beside a float is indented, and which lines those are depends on all before."""
-    return unit.is_inline and any(
-        each.style.get("float", "none") != "none"
-        and each.tag
-        and not each.holds(item)
-        and each.box.y - 40 < item.box.y < each.box.bottom + 40
-        for item, outline in ((unit.a, sides.before), (unit.b, sides.after))
-        for each in outline.items[max(0, item.order - 1000) : item.order]
-    )
+    if not unit.is_inline:
+        return False
+    a, b = unit.a, unit.b
+    for each in sides.before.items[max(0, a.order - 1000) : a.order]:
+        if each.style.get("float", "none") == "none" or not each.tag or each.holds(a):
+            continue
+        if not each.twin:
+            if _is_level(each.box, a.lines[0]):
+                return True
+        elif _is_level(each.box, a.lines[0]) != _is_level(each.twin.box, b.lines[0]):
+            return True
+        elif _is_level(each.box, a.lines[0]):
+            edges = each.twin.box.x - each.box.x, each.twin.box.right - each.box.right
+            if any(
+                edge and abs(edge - unit.left) <= sides.tolerance.pixels + unit.play
+                for edge in edges
+            ):
+                return True
+    return False
+
+
+def _is_level(box: Rect, line: Rect) -> bool:
+    return box.y < line.bottom and line.y < box.bottom
 
 
 def _suspicion(oddity: Oddity) -> tuple[bool, bool, float]:
@@ -158,35 +174,24 @@ def _differs(unit: Unit, key: str) -> bool:
         return False
     old, new = (str(each.style.get(key, "")) for each in (unit.a, unit.b))
     if key in ("margin", "padding") and old != new:
-        return any(abs(x - y) > 1 for x, y in zip(_edges(old), _edges(new), strict=True))
+        return any(
+            abs(x - y) > 1 for x, y in zip(unit.a.edges(key), unit.b.edges(key), strict=True)
+        )
     return old != new
-
-
-def _edges(text: str) -> list[float]:
-    """Top, right, bottom, left, from the shorthand."""
-    values = [float(each[:-2]) if each.endswith("px") else 0 for each in text.split()] or [0]
-    return [
-        values[index]
-        for index in ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))[
-            min(len(values), 4) - 1
-        ]
-    ]
 
 
 def _cause(oddity: Oddity, rivals: list[Oddity], sides: Sides) -> Change:
     unit, parent = oddity.unit, oddity.unit.parent
     assert parent
-    for each in (parent, unit):
-        for key in ("display", "position"):
-            if _differs(each, key):
-                new, old = each.b.style.get(key), each.a.style.get(key)
-                return Change(Kind.LAYOUT, each.a, each.b, f"has {key} {new}, not {old}", f"{new}")
+    if change := _of_other_rules(parent, unit, sides):
+        return change
     if oddity.aspect in ("letters", "leading"):
         return _of_text(oddity, parent)
     if _differs(parent, "padding") and not _differs(unit, "margin"):
         return _of_spacing(parent, "padding")
     if oddity.aspect in _SIZES:
-        return _of_size(oddity, rivals)
+        inner = None if _differs(unit, "padding") else _with_other_padding(unit)
+        return _of_spacing(inner, "padding") if inner else _of_size(oddity, rivals)
     if oddity.aspect == "y" and not _differs(unit, "margin") and (spaced := _with_margin(unit)):
         return (
             _of_spacing(spaced, "margin")
@@ -200,6 +205,34 @@ def _cause(oddity: Oddity, rivals: list[Oddity], sides: Sides) -> Change:
     ):
         return Change(Kind.LAYOUT, parent.a, parent.b, "has its contents laid out differently")
     return _moved(unit, rivals, unit)
+
+
+def _of_other_rules(parent: Unit, unit: Unit, sides: Sides) -> Change | None:
+    """A box in or beside the unit that is laid out by other rules."""
+    before, least = sides.before, sides.tolerance.pixels
+    for a in (parent.a, unit.a, *before.within(unit.a)[:_NEAR], *parent.a.children[:_NEAR]):
+        if not (a.tag and (b := a.twin)) or a.is_noise or b.is_noise:
+            continue
+        place = b.box.x - a.box.x - parent.left, b.box.y - a.box.y - parent.top
+        gaps = (*place, b.box.w - a.box.w, b.box.h - a.box.h)
+        if a not in (parent.a, unit.a) and max(map(abs, gaps)) <= least:
+            continue
+        for key in ("float", "position", "display"):
+            old, new = a.style.get(key), b.style.get(key)
+            if old != new and {old, new} != {"static", "relative"}:
+                return Change(Kind.LAYOUT, a, b, f"has {key} {new}, not {old}", f"{new}")
+    return None
+
+
+def _with_other_padding(unit: Unit) -> Unit | None:
+    """Within it. A padding in per cent only follows its parent's width."""
+    inside = list(unit.members)
+    for inner in itertools.islice(inside, _NEAR):
+        has_grown = inner.height or inner.width
+        if has_grown and inner.parent and not inner.parent.width and _differs(inner, "padding"):
+            return inner
+        inside += inner.members[:_NEAR]
+    return None
 
 
 def _is_rearranged(rivals: list[Oddity]) -> bool:
@@ -276,10 +309,7 @@ def _of_size(oddity: Oddity, rivals: list[Oddity]) -> Change:
 
 
 def _of_spacing(unit: Unit, key: str) -> Change:
-    old, new = (
-        " ".join(f"{edge:.0f}" for edge in _edges(str(each.style.get(key))))
-        for each in (unit.a, unit.b)
-    )
+    old, new = (" ".join(f"{edge:.0f}" for edge in each.edges(key)) for each in (unit.a, unit.b))
     kind = Kind.RESIZED if key == "padding" else Kind.MOVED
     return Change(
         kind, unit.a, unit.b, f"has a {key} of {new} px, not {old}", f"{key} {new}", weight=0.6

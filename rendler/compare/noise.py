@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from rapidfuzz.distance import Postfix, Prefix
 
 from rendler.compare.changes import ONE_BROWSER, Change, Sides
-from rendler.compare.content import text_phrase
+from rendler.compare.content import file_name, text_phrase
 from rendler.compare.matching import strays
 from rendler.compare.outline import Item, Outline
 from rendler.compare.patches import grown
@@ -37,12 +37,18 @@ class Noise:
     roots: dict[Item, Rect] = field(default_factory=dict)  # with where each has been seen
     areas: list[tuple[Item, Rect]] = field(default_factory=list)  # restless parts of larger ones
     passers: set[object] = field(default_factory=set)  # marks of elements that come and go
+    unsteady: set[Item] = field(default_factory=set)  # those that something comes and goes in
     steady_words: dict[Item, tuple[int, int]] = field(default_factory=dict)  # at a text's ends
 
     def learn(self, first: Raster, later: Outline, picture: Raster) -> None:
         """From a later take."""
         self.mark_masked(later)
         sides = Sides(self.outline, later, ONE_BROWSER)
+        self.unsteady |= {each.parent for each in strays(self.outline) if each.parent}
+        self.unsteady |= {twin for each in strays(later) if (twin := _place_of(each))}
+        self.unsteady |= {
+            a for a, b in sides.pairs if a.style.get("loaded") != b.style.get("loaded")
+        }
         self.spread(sides)
         for _ in range(2):  # What the first changes hid shows once they are left out.
             masks = [boxes(each, self) for each in (self.outline, later)]
@@ -109,6 +115,35 @@ class Noise:
                 a.shown, max(a.box.w, a.box.h) // 4 if is_restless and a.box.area < 10_000 else 0
             )
             _silence(a, self.outline)
+
+
+def lasting_changes(sides: Sides, before: Noise, after: Noise) -> Iterator[Change]:
+    """What noise does not excuse: that an element is gone, or an image broken, in every take."""
+    for ours, theirs, kind in ((before, after, Kind.MISSING), (after, before, Kind.ADDED)):
+        replaced = {_place_of(each) for each in strays(theirs.outline)}
+        for item in strays(ours.outline):
+            place = _place_of(item)
+            is_learnt = item in ours.roots and item.tag and item.is_seen
+            is_steady = item.parent not in ours.unsteady and place not in theirs.unsteady
+            if (
+                is_learnt
+                and is_steady
+                and place
+                and not place.is_noise
+                and item.parent not in replaced
+            ):
+                a, b = (item, None) if ours is before else (None, item)
+                yield Change(kind, a, b, "is missing" if a else "is new", is_swap=True)
+    for a, b in sides.pairs:
+        is_broken = a.tag == "IMG" and a.style.get("loaded") and not b.style.get("loaded")
+        is_steady = a not in before.unsteady and b not in after.unsteady
+        if is_broken and is_steady and a.is_noise and a.is_seen and not a.style.get("masked"):
+            yield Change(Kind.IMAGE, a, b, "is broken", file_name(b.own("src")), is_swap=True)
+
+
+def _place_of(stray: Item) -> Item | None:
+    """What would hold it on the other side."""
+    return next((each.twin for each in stray.ancestors() if each.twin), None)
 
 
 def steady_word_changes(before: Noise, after: Noise) -> Iterator[Change]:

@@ -12,6 +12,7 @@ PICTURES = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT
 _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOURCE", "AREA"})
 # Browsers disagree on the boxes of shapes and symbols, so of these only the words are kept.
 _DRAWINGS = frozenset({"SVG", "MATH"})
+_SHORTHAND = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))
 NOWHERE = Rect(0, 0, 0, 0)
 
 
@@ -53,6 +54,17 @@ class Item:
 
     def own(self, key: str) -> str:
         return str(self.node.own.get(key, ""))
+
+    def edges(self, key: str) -> list[float]:
+        """Its margin or padding: top, right, bottom, left."""
+        parts = str(self.style.get(key, "")).split() or [""]
+        values = [float(each[:-2]) if each.endswith("px") else 0 for each in parts]
+        return [values[index] for index in _SHORTHAND[min(len(values), 4) - 1]]
+
+    def has_lines_of(self, other: "Item") -> bool:
+        """Whether two texts are broken into lines alike."""
+        old, new = self.node.child_nodes, other.node.child_nodes
+        return len(old) == len(new) and all(x.own == y.own for x, y in zip(old, new, strict=True))
 
     def ancestors(self) -> "Iterator[Item]":
         item = self.parent
@@ -140,6 +152,6 @@ class Outline:
 
 def _is_painted(style: Attributes) -> bool:
     paint = str(style.get("paint", ""))
-    is_only_underlined = paint.startswith("text-decoration") and ";" not in paint
+    has_no_ink = paint.startswith(("text-decoration", "clip-path")) and ";" not in paint
     has_ground = style.get("backgroundColor", TRANSPARENT) != TRANSPARENT
-    return has_ground or bool(paint and not is_only_underlined)
+    return has_ground or bool(paint and not has_no_ink)

@@ -75,8 +75,9 @@ class _Band:
         self._owners = [np.zeros(each.shape[:2], np.uint16) for each in (self._old, self._new)]
         for number, patch in enumerate(patches, 1):
             x, y, width, height = patch.area
-            self._fill(0, x + patch.dx, y + patch.dy, width, height, number)
-            self._fill(1, x, y, width, height, number)
+            owner = _HOLE if patch.is_open else number
+            self._fill(0, x + patch.dx, y + patch.dy, width, height, owner)
+            self._fill(1, x, y, width, height, owner)
         for side, boxes in enumerate(holes):
             start = self._tops[side]
             near = (boxes[:, 1] < start + len(self._owners[side])) & (
@@ -101,7 +102,7 @@ class _Band:
                 & ours
                 & Rect(theirs.x - patch.dx, theirs.y - patch.dy, theirs.w, theirs.h)
             )
-            if not (width and height):
+            if patch.is_open or not (width and height):
                 continue
             y_new, x_old, y_old = y - ours.y, x + patch.dx, y + patch.dy - theirs.y
             here = np.s_[y_new : y_new + height, x : x + width]
@@ -209,28 +210,28 @@ def owner_of(area: Rect, items: Sequence[Item]) -> Item | None:
 
 
 def is_alike(
-    rasters: tuple[Raster, Raster],
-    area: Rect,
-    dx: int,
-    dy: int,
-    alignment: Alignment,
-    leeway: Leeway,
+    rasters: tuple[Raster, Raster], patch: Patch, holes: Sequence[Sequence[Rect]], leeway: Leeway
 ) -> bool:
-    """Whether an area of the subject is in the reference at this shift."""
-    area &= rasters[1].page
+    """Whether an area of the subject is in the reference at the patch's shift."""
+    area = patch.area & rasters[1].page
     if not area.area:
         return False
     near = [
-        np.array(
-            [
-                each
-                for each in holes
-                if each.y < area.bottom + shift and each.bottom > area.y + shift
-            ],
-            np.intp,
-        ).reshape(-1, 4)
-        for holes, shift in zip(alignment.holes, (dy, 0), strict=True)
+        np.array([x for x in side if x.y < area.bottom + dy and x.bottom > area.y + dy], np.intp)
+        for side, dy in zip(holes, (patch.dy, 0), strict=True)
     ]
     top, bottom = max(0, area.y - 2), min(rasters[1].height, area.bottom + 2)
-    band = _Band(*rasters, top, bottom, [Patch(area, dx, dy)], near)
+    band = _Band(*rasters, top, bottom, [patch], [each.reshape(-1, 4) for each in near])
     return sum(int(each[2].sum()) for each in band.wrong_points(leeway)) < leeway.least
+
+
+def is_plain(raster: Raster, area: Rect, holes: Sequence[Rect]) -> bool:
+    """Whether all of the area that is no hole has one colour."""
+    area &= raster.page
+    is_open = np.ones((area.h, area.w), bool)
+    for hole in holes:
+        if hole.y < area.bottom and hole.bottom > area.y:
+            x, y, width, height = hole & area
+            is_open[y - area.y : y - area.y + height, x - area.x : x - area.x + width] = False
+    colours = raster.crop(area)[is_open] if area.area else np.empty((0, 4), np.uint8)
+    return not colours.size or bool(np.ptp(colours, axis=0).max() <= ACROSS_BROWSERS.levels)

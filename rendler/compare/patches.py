@@ -4,15 +4,21 @@ A patch is a box that has shifted as a whole. Holes are what the pixels have no 
 changes that are known already, and words that are drawn with other glyphs.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rendler.compare.changes import Change, Sides
 from rendler.compare.outline import Item
 from rendler.vdom import Rect
 
 _MARKER = 44  # px to the left of a list item's first line, for its bullet or number
+_THUMB = 12  # px by which a slider's knob stands out
 _SHADOW = 24  # px round a changed element that its decoration may reach
+_FOOT = 24  # px at the bottom of a box that go with its lower edge
+_FIELDS = ("INPUT", "SELECT", "TEXTAREA")  # The VDOM has no boxes for their words.
+_HALO = re.compile(r"(?:box-shadow|outline): ([^;]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +27,7 @@ class Patch:
     dx: int  # from there to the reference
     dy: int
     is_stretched: bool = False  # its background picture is, so no pixel is quite the same
+    is_open: bool = False  # a hole, but for the patches that come after it
 
 
 @dataclass
@@ -30,117 +37,151 @@ class Alignment:
     words: list[tuple[Item, Item]] = field(default_factory=list)  # texts that are holes
 
 
+class _Ground(NamedTuple):
+    """The patch that an item lies on."""
+
+    shift: tuple[int, int]
+    area: Rect  # the part of the subject that has this shift
+    layer: int
+
+
 def align(sides: Sides, known: Sequence[Change], masks: Sequence[Sequence[Rect]]) -> Alignment:
-    alignment, is_exact = Alignment(), sides.tolerance.is_exact
-    before, after = alignment.holes
-    before += masks[0]
-    after += masks[1]
-    settled = _settled(known, sides, alignment)
-    noisy_rows = [(each.y, each.bottom) for each in masks[1]]
-    layers: dict[int, list[Patch]] = {0: [Patch(sides.after.page, 0, 0)]}
-    state: dict[Item | None, tuple[int, int, int]] = {None: (0, 0, 0)}  # shift and layer
-    for a in sides.before.items:
-        dx, dy, layer = state[a] = state[a.parent]
-        if not (b := a.twin) or not (a.shown.area or b.shown.area):
-            continue
-        shift = a.box.x - b.box.x, a.box.y - b.box.y
-        if a.text:
-            is_still = is_exact and shift[0] == dx == 0 and abs(shift[1] - dy) <= 1
-            is_still = is_still and [each[::2] for each in a.lines] == [
-                each[::2] for each in b.lines
-            ]
-            if not is_still or any(y < b.box.bottom and b.box.y < end for y, end in noisy_rows):
-                _punch(alignment, a, b)
-                alignment.words += [(a, b)] * (a not in settled and not (a.is_noise or b.is_noise))
-        # Firefox leaves a backdrop filter out of its screenshots.
-        elif sides.is_browsers_own(a, b) or (
-            not is_exact and "backdrop" in str(b.style.get("paint"))
-        ):
-            before.append(grown(a.box, 3))
-            after.append(grown(b.box, 3))
-        elif a.style.get("display") == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
-            if not is_exact or shift[0] or a.box[2:] != b.box[2:]:
-                _punch_inline(alignment, a, b)
-        else:
-            if b.style.get("position") != "static":
-                layer = (
-                    max(layer, 1)
-                    if not isinstance(z := b.style.get("zIndex"), int) or layer > 1
-                    else max(z + 1, layer)
-                )
-            new = _patches(a, b, shift, (dx, dy), is_exact=is_exact, is_layer=layer != state[a][2])
-            layers.setdefault(layer, []).extend(new)
-            state[a] = (*shift, layer) if new else (dx, dy, layer)
-            if a.style.get("display") == "list-item" and (not is_exact or shift != (0, 0)):
-                before.append(_marker(a))
-                after.append(_marker(b))
-    alignment.patches = [patch for layer in sorted(layers) for patch in layers[layer]]
-    return alignment
+    return _Aligner(sides, known, masks).alignment
 
 
 def grown(box: Rect, by: int) -> Rect:
     return Rect(box.x - by, box.y - by, box.w + 2 * by, box.h + 2 * by)
 
 
-def _settled(known: Sequence[Change], sides: Sides, alignment: Alignment) -> set[Item]:
-    settled: set[Item] = set()
-    for change in known:
-        for holes, item, outline in zip(
-            alignment.holes, (change.before, change.after), (sides.before, sides.after), strict=True
+class _Aligner:
+    def __init__(
+        self, sides: Sides, known: Sequence[Change], masks: Sequence[Sequence[Rect]]
+    ) -> None:
+        self.alignment = Alignment(holes=(list(masks[0]), list(masks[1])))
+        self._sides, self._is_exact = sides, sides.tolerance.is_exact
+        self._noisy_rows = [(each.y, each.bottom) for each in masks[1]]
+        self._settled = self._settle(known)
+        page = sides.after.page
+        self._layers: dict[int, list[Patch]] = {0: [Patch(page, 0, 0)]}
+        grounds: dict[Item | None, _Ground] = {None: _Ground((0, 0), page, 0)}
+        for a in sides.before.items:
+            ground = grounds[a.parent]
+            if (b := a.twin) and (a.shown.area or b.shown.area):
+                ground = self._place(a, b, ground)
+            grounds[a] = ground
+        self.alignment.patches = [x for layer in sorted(self._layers) for x in self._layers[layer]]
+
+    def _place(self, a: Item, b: Item, ground: _Ground) -> _Ground:
+        """Gives the ground for what is in it."""
+        # Firefox leaves a backdrop filter out of its screenshots.
+        is_unfiltered = not self._is_exact and "backdrop" in str(b.style.get("paint"))
+        if a.text:
+            self._place_words(a, b, ground)
+        elif self._sides.is_browsers_own(a, b) or is_unfiltered:
+            self._punch(a, b, _THUMB if a.style.get("type") == "range" else 3)
+        elif a.style.get("display") == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
+            # Its padding, background and generated content flow with its words.
+            if not self._is_exact or a.box.x != b.box.x or a.box[2:] != b.box[2:]:
+                self._punch(a, b, 1)
+        else:
+            return self._place_box(a, b, ground)
+        return ground
+
+    def _place_words(self, a: Item, b: Item, ground: _Ground) -> None:
+        (x, y), (dx, dy) = _shift(a, b), ground.shift
+        if (
+            self._is_exact
+            and x == dx == 0
+            and abs(y - dy) <= 1
+            and [each[::2] for each in a.lines] == [each[::2] for each in b.lines]
+            and ground.area.contains(b.shown)
+            and not any(top < b.box.bottom and b.box.y < end for top, end in self._noisy_rows)
         ):
-            if item and item not in settled:
-                inside = outline.within(item)
-                settled.update(inside)
-                holes.append(grown(Rect.around(each.shown for each in inside), _SHADOW))
-    return settled
+            return
+        for holes, item in zip(self.alignment.holes, (a, b), strict=True):
+            holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
+        if not (a in self._settled or a.is_noise or b.is_noise):
+            self.alignment.words.append((a, b))
+
+    def _place_box(self, a: Item, b: Item, ground: _Ground) -> _Ground:
+        shift, layer = _shift(a, b), _layer(b, ground.layer)
+        patches = self._layers.setdefault(layer, [])
+        off = max(abs(x - y) for x, y in zip(shift, ground.shift, strict=True))
+        is_alike = a.box[2:] == b.box[2:]
+        if a.has_ink and (reach := _halo(b)):
+            halo = grown(b.box, reach + 1)
+            if off or not is_alike or not ground.area.contains(halo):
+                # It covers the halo on both sides.
+                size = max(a.box.w, b.box.w), max(a.box.h, b.box.h)
+                patches.append(
+                    Patch(grown(Rect(*b.box[:2], *size), reach + 1), *shift, is_open=True)
+                )
+                off = max(off, 2)
+        if a.tag in _FIELDS and not self._is_exact and b.box.w > 2 * b.box.h:
+            self._punch(a, b, -3)
+        if a.style.get("display") == "list-item" and (not self._is_exact or shift != (0, 0)):
+            for holes, (x, y, _, height) in zip(self.alignment.holes, (a.box, b.box), strict=True):
+                holes.append(Rect(x - _MARKER, y, _MARKER + 24, min(height, 48)))
+        if a.has_ink and not is_alike:
+            patches += (corners := _corners(a, b))
+            return _Ground(shift, corners[0].area, layer)
+        is_astray = not ground.area.contains(b.shown) and ground.area != self._sides.after.page
+        if off > (0 if self._is_exact or a.has_ink else 1) or (
+            a.has_ink and (is_astray or layer != ground.layer)
+        ):
+            patches.append(Patch(b.shown, *shift))
+            return _Ground(shift, b.shown, layer)
+        return ground._replace(layer=layer)
+
+    def _punch(self, a: Item, b: Item, reach: int) -> None:
+        for holes, item in zip(self.alignment.holes, (a, b), strict=True):
+            holes.append(grown(item.box, reach))
+
+    def _settle(self, known: Sequence[Change]) -> set[Item]:
+        settled: set[Item] = set()
+        outlines = self._sides.before, self._sides.after
+        for change in known:
+            items = change.before, change.after
+            for holes, item, outline in zip(self.alignment.holes, items, outlines, strict=True):
+                if item and item not in settled:
+                    inside = outline.within(item)
+                    settled.update(inside)
+                    holes.append(grown(Rect.around(each.shown for each in inside), _SHADOW))
+        return settled
 
 
-def _patches(
-    a: Item,
-    b: Item,
-    shift: tuple[int, int],
-    outer: tuple[int, int],
-    *,
-    is_exact: bool,
-    is_layer: bool,
-) -> list[Patch]:
-    x, y, width, height = b.box
-    grew_by = a.box.w - width, a.box.h - height
-    if not a.has_ink:
-        off = max(abs(shift[0] - outer[0]), abs(shift[1] - outer[1]))
-        return [Patch(b.shown, *shift)] * (off > (0 if is_exact else 1))
-    if grew_by == (0, 0):
-        return [Patch(b.shown, *shift)] * (shift != outer or is_layer)
-    # Each corner goes with its own edges.
+def _shift(a: Item, b: Item) -> tuple[int, int]:
+    return a.box.x - b.box.x, a.box.y - b.box.y
+
+
+def _layer(item: Item, outer: int) -> int:
+    if item.style.get("position") == "static":
+        return outer
+    z = item.style.get("zIndex")
+    return max(z + 1, outer) if isinstance(z, int) and outer <= 1 else max(outer, 1)
+
+
+def _halo(item: Item) -> int:
+    """How far its shadows and its outline reach beyond its box."""
+    layers = ",".join(_HALO.findall(str(item.style.get("paint", "")))).split(",")
+    reaches = (
+        sum(abs(float(length)) for length in re.findall(r"(-?[\d.]+)px", each))
+        for each in layers
+        if "inset" not in each
+    )
+    return round(min(max(reaches, default=0), 2 * _SHADOW))
+
+
+def _corners(a: Item, b: Item) -> list[Patch]:
+    """For a box that has changed its size: each corner goes with its own edges."""
+    (x, y, width, height), (dx, dy) = b.box, _shift(a, b)
+    wider, taller = a.box.w - width, a.box.h - height
+    half, foot = width // 2 * bool(wider), min(height // 2, _FOOT) * bool(taller)
+    columns = [(x, width - half, 0), (x + width - half, half, wider)]
+    rows = [(y, height - foot, 0), (y + height - foot, foot, taller)]
     is_stretched = "background-image" in str(b.style.get("paint")) or not b.children
-    columns = (
-        [(x, width, 0)]
-        if not grew_by[0]
-        else [(x, width // 2, 0), (x + width // 2, width - width // 2, grew_by[0])]
-    )
-    foot = min(height // 2, 24)
-    rows = (
-        [(y, height, 0)]
-        if not grew_by[1]
-        else [(y, height - foot, 0), (y + height - foot, foot, grew_by[1])]
-    )
     return [
-        Patch(Rect(left, top, w, h) & b.shown, shift[0] + more_x, shift[1] + more_y, is_stretched)
-        for left, w, more_x in columns
-        for top, h, more_y in rows
+        Patch(Rect(left, top, w, h) & b.shown, dx + more_x, dy + more_y, is_stretched)
+        for left, w, more_x in columns[: 1 + bool(half)]
+        for top, h, more_y in rows[: 1 + bool(foot)]
     ]
-
-
-def _punch(alignment: Alignment, a: Item, b: Item) -> None:
-    for holes, item in zip(alignment.holes, (a, b), strict=True):
-        holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
-
-
-def _punch_inline(alignment: Alignment, a: Item, b: Item) -> None:
-    """Its padding, background and generated content flow with its words."""
-    for holes, item in zip(alignment.holes, (a, b), strict=True):
-        holes.append(grown(item.box, 1))
-
-
-def _marker(item: Item) -> Rect:
-    return Rect(item.box.x - _MARKER, item.box.y, _MARKER + 24, min(item.box.h, 48))

@@ -12,9 +12,13 @@ from typing import Literal
 from rendler.compare import lines
 from rendler.compare.changes import Sides
 from rendler.compare.flow import Flow, Unit, rows
+from rendler.vdom import Rect
 
 _NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself
 _OWN_SIZE = (0.4, 8)  # share and pixels by which browsers' own controls differ
+_OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
+_WIDTH_SHARE = 0.02  # by which browsers differ in how far a box shrinks to fit
+_LABEL_HEIGHT = 48
 _TABLE_SHARE = 0.04  # of a table's width, by which browsers divide it differently
 
 
@@ -50,8 +54,11 @@ class _Judge:
         earlier: list[Unit] = []
         reach = [parent.a.box.y, parent.b.box.y]  # how far down the members so far go
         reflowed = any(each.has_other_lines for each in parent.members)
+        has_rewrapped = self._has_rewrapped(parent)
+        # It cannot stretch its members further than it has been stretched itself.
+        passed_on = [sorted([0, each, parent.height])[1] for each in parent.stretch]
         for row in rows(parent.members):
-            needs = [each.need for each in row] + list(parent.stretch)
+            needs = [each.need for each in row] + passed_on
             stretch = (min(needs), max(needs))
             slack = self._pixels + sum(each.play for each in row) + self._table_slack(parent)
             is_odd_row = self._is_beside_odd(row, parent)
@@ -61,7 +68,7 @@ class _Judge:
                 unit.stretch = stretch if len(row) > 1 or _stretches(parent) else (0, 0)
                 if unit.is_placed:
                     found = self._placed(unit, parent, earlier)
-                elif self._follows_odd(unit, parent, earlier) or is_odd_row:
+                elif self._follows_odd(unit, parent, earlier) or is_odd_row or has_rewrapped:
                     found = []
                 elif unit.is_inline:
                     found = lines.place(
@@ -69,7 +76,7 @@ class _Judge:
                     )
                 else:
                     found = self._flowing(unit, parent, earlier, row[:index], tops, slack)
-                if not is_odd_row or len(row) == 1:
+                if (not is_odd_row or len(row) == 1) and not has_rewrapped:
                     found += self._size(unit, parent, slack)
                 if not (unit.a.is_noise or unit.b.is_noise):
                     yield from (Oddity(unit, aspect, by, group) for aspect, by in found if by)
@@ -126,14 +133,7 @@ class _Judge:
             share, pixels = _OWN_SIZE
             across = beyond(unit.width, widths, share * a.box.w + pixels)
             down = beyond(unit.height, [0, *parent.stretch], share * a.box.h + pixels)
-            is_comparable = a.style.get("type") not in (
-                "file",
-                "date",
-                "datetime-local",
-                "month",
-                "week",
-                "time",
-            )
+            is_comparable = a.style.get("type") not in _OF_ANY_WIDTH
             return [("width", across * is_comparable), ("height", down * (a.tag != "AUDIO"))]
         if unit.is_placed or a.parent is None or a.style.get("position") == "sticky":
             above: Unit | None = parent
@@ -144,6 +144,7 @@ class _Judge:
         elif a.box.h >= parent.a.box.h - 2 and parent.is_placed:
             heights.append(parent.height)
         has_odd = self._flow.has_odd_between((a.order, unit.b.order), (a.end, unit.b.end))
+        slack += round(_WIDTH_SHARE * a.box.w) * (not self._sides.tolerance.is_exact)
         across = 0 if has_odd and unit.is_inline else beyond(unit.width, widths, slack)
         heights.append(unit.width * a.box.h / a.box.w * (not across))  # It may keep its shape.
         if self._flow.has_odd_between(unit.last, (a.end, unit.b.end)) or (
@@ -152,6 +153,21 @@ class _Judge:
             unit.need = unit.height
             return [("width", across)]
         return [("width", across), ("height", beyond(unit.height, heights, self._pixels))]
+
+    def _has_rewrapped(self, parent: Unit) -> bool:
+        """Whether the last of a row of short labels has only just found room, or only just not."""
+        members = [each for each in parent.members[:50] if not (each.is_placed or each.is_inline)]
+        if self._sides.tolerance.is_exact or any(x.a.box.h > _LABEL_HEIGHT for x in members):
+            return False
+        old, new = (
+            [box for box in boxes if box.y < boxes[0].bottom - 2]
+            for boxes in ([each.a.box for each in members], [each.b.box for each in members])
+        )
+        longer, around = (old, parent.a) if len(old) > len(new) else (new, parent.b)
+        if abs(len(old) - len(new)) != 1 or len(longer) < 3:
+            return False
+        room = around.box.w - sum(around.edges("padding")[1::2])
+        return room - Rect.around(longer).w <= parent.play + 2 * self._pixels
 
     def _follows_odd(self, unit: Unit, parent: Unit, earlier: list[Unit]) -> bool:
         start = earlier[-1].last if earlier else (parent.a.order + 1, parent.b.order + 1)

@@ -16,8 +16,8 @@ _TYPE = {Kind.FONT, Kind.APPEARANCE, Kind.RESIZED, Kind.MOVED, Kind.CLIPPED, Kin
 # What the loss of each type can do to a page.
 _DAMAGE = {
     "stylesheet": set(Kind) - {Kind.TEXT, Kind.IMAGE},
-    "script": _CONTENT | {Kind.APPEARANCE, Kind.RESIZED},
     "font": _TYPE,
+    "script": _CONTENT | {Kind.APPEARANCE, Kind.RESIZED},
     "frame": {Kind.INVISIBLE, Kind.MISSING, Kind.APPEARANCE, Kind.TEXT},
     "image": {Kind.APPEARANCE},
 }
@@ -28,8 +28,10 @@ _MANY = 3  # findings, from which a stylesheet that is merely no longer asked fo
 def with_causes(findings: Sequence[Finding], reference: Capture, subject: Capture) -> list[Finding]:
     lost = _lost(reference, subject, "")
     lost += _lost(subject, reference, " in the reference")
-    if len(findings) >= _MANY:
+    if len(findings) >= _MANY and not any(each.type == "stylesheet" for each, _ in lost):
         lost += _dropped_stylesheets(reference, subject)
+    order = list(_DAMAGE)
+    lost.sort(key=lambda each: order.index(each[0].type) if each[0].type in order else len(order))
     result = list(findings)
     for resource, fate in lost:
         name = file_name(resource.url)
@@ -53,13 +55,16 @@ def failure(resource: Resource) -> str:
 
 
 def _blame(findings: list[Finding], resource: Resource, fate: str, group: str) -> list[Finding]:
-    damage = [
-        each
-        for each in findings
-        if each.kind in _DAMAGE.get(resource.type, set()) - {Kind.RESOURCE}
-    ]
+    kinds = _DAMAGE.get(resource.type, set()) - {Kind.RESOURCE}
+    causes = [each for each in findings if each.kind is Kind.RESOURCE]
+    blamed = {each.group for each in causes}
+    damage = [each for each in findings if each.kind in kinds and each.group not in blamed]
     if not damage:
-        return findings
+        # Which of two stylesheets did what cannot be told.
+        like = next((x for x in causes if x.message.startswith(f"The {resource.type} ")), None)
+        also = f"The {resource.type} {resource.url} {fate} too."
+        at = findings.index(like) + 1 if like else 0
+        return [*findings[:at], *([replace(like, message=also)] if like else []), *findings[at:]]
     worst, places = damage[0], count(len(damage), "place")
     message = f"The {resource.type} {resource.url} {fate}, and the page differs in {places}."
     severity = max(

@@ -7,6 +7,7 @@ import numpy as np
 from rendler.compare import paint
 from rendler.compare.changes import Change, Sides
 from rendler.compare.content import content_changes
+from rendler.compare.excuses import Excuses
 from rendler.compare.flow import Flow
 from rendler.compare.ink import ink_changes
 from rendler.compare.layout import layout_changes
@@ -20,6 +21,7 @@ from rendler.vdom import Rect
 Rasters = tuple[Raster, Raster]
 Masks = Sequence[Sequence[Rect]]  # on each side
 MOST_CHANGES = 400  # Beyond this many, the page is another page, and there is no more to learn.
+_MOST_AREAS = 40
 _UNSEEN = 3  # levels
 
 
@@ -39,9 +41,8 @@ def find_changes(sides: Sides, rasters: Rasters, masks: Masks) -> list[Change]:
     alignment = align(sides, changes, masks)
     leeway = paint.SHIFTED if is_exact else paint.ACROSS_BROWSERS
     areas = paint.changed_areas(*rasters, alignment, leeway)
-    areas = [
-        area for area in areas[:40] if not _is_elsewhere(area, sides, rasters, alignment, leeway)
-    ]
+    excuses = Excuses(sides, rasters, alignment, leeway)
+    areas = [area for area in areas[:_MOST_AREAS] if not excuses.cover(area)]
     words = ink_changes(alignment.words, sides, rasters, _covers(changes, masks))
     return [*changes, *paint.area_changes(areas, sides), *words]
 
@@ -93,47 +94,3 @@ def _shows(change: Change, rasters: Rasters) -> bool:
     if first.shape != second.shape or not first.size or first.size > 40_000_000:
         return True
     return bool((np.maximum(first, second) - np.minimum(first, second)).max() > _UNSEEN)
-
-
-def _is_elsewhere(
-    area: Rect, sides: Sides, rasters: Rasters, alignment: Alignment, leeway: paint.Leeway
-) -> bool:
-    """Whether it is paint that has gone along with a box near by, as a shadow does."""
-    near = grown(area, 32)
-    if area.area > 400_000:
-        return False
-    shifts: dict[tuple[int, int], None] = {}
-    for a, b in reversed(sides.pairs):
-        box = b.box
-        if box.y <= near.bottom and box.bottom >= near.y and (box & near).area and b.tag:
-            left, top = a.box.x - box.x, a.box.y - box.y
-            across, down = a.box.w - box.w, a.box.h - box.h
-            for x, y in (
-                (0, 0),
-                (across, 0),
-                (0, down),
-                (across, down),
-                (across // 2, down // 2),
-                (across, down // 2),
-                (0, down // 2),
-            ):
-                shifts[left + x, top + y] = None
-    own = next((each for each in reversed(alignment.patches) if (each.area & area).area), None)
-    if own is None or not any(shift != (own.dx, own.dy) for shift in shifts):
-        return False
-    # Both what the subject has here and what the reference has here must be found again.
-    there = Rect(area.x + own.dx, area.y + own.dy, area.w, area.h)
-    tries = [each for each in shifts if each != (own.dx, own.dy)][:12]
-    return any(
-        paint.is_alike(rasters, grown(area, 2), x, y, alignment, leeway) for x, y in tries
-    ) and any(
-        paint.is_alike(
-            rasters,
-            grown(Rect(there.x - x, there.y - y, area.w, area.h), 2),
-            x,
-            y,
-            alignment,
-            leeway,
-        )
-        for x, y in tries
-    )

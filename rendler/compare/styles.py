@@ -92,6 +92,21 @@ def _font_face(a: Item, b: Item, sides: Sides) -> Change | None:
     return None
 
 
+def _line_height(a: Item, b: Item, sides: Sides) -> Change | None:
+    old, new = (str(each.style.get("lineHeight", "")) for each in (a, b))
+    if a.tag or old == new or a.style.get("fontSize") != b.style.get("fontSize"):
+        return None
+    heights = [float(x[:-2]) if x.endswith("px") else a.lines[0].h for x in (old, new)]
+    if abs(heights[1] - heights[0]) <= 2 or any(x.tag in CONTROLS for x in a.ancestors()):
+        return None
+    block = next((each for each in a.ancestors() if each.style.get("display") != "inline"), a)
+    if block.twin and abs(block.twin.box.h - block.box.h) <= sides.tolerance.pixels:
+        return None
+    top = _outermost(a, b, _differing("lineHeight", old, new))
+    phrase = f"has lines {heights[1]:.0f} px high, not {heights[0]:.0f}"
+    return Change(Kind.FONT, *top, phrase, "leading", weight=0.6)
+
+
 def _is_bold(item: Item) -> bool:
     return item.node.numeric_font_weight > 500
 
@@ -158,6 +173,8 @@ def _decoration(a: Item, b: Item, sides: Sides) -> Change | None:
     if a.tag in CONTROLS and not sides.tolerance.is_exact:
         old, new = ({k: v for k, v in each.items() if k[0] != ":"} for each in (old, new))
     for name in (name for name in {**old, **new} if not _is_same(old.get(name), new.get(name))):
+        if name == "clip-path" and name not in old:
+            return Change(Kind.CLIPPED, a, b, "is cut off by a clip-path", name)
         word = _DECORATIONS.get(name, name)
         verb = (
             "has another"
@@ -168,6 +185,7 @@ def _decoration(a: Item, b: Item, sides: Sides) -> Change | None:
         )
         verb = verb.removesuffix(" a") if word.endswith(("ing", "content")) else verb
         phrase = f"{verb} {word}".replace("another underlining", "other underlining")
+        phrase = phrase.replace("a outline", "an outline")
         detail, is_swap = f"{name} {new.get(name)}", "url(" in new.get(name, "")
         return Change(Kind.APPEARANCE, a, b, phrase, detail, is_swap=is_swap)
     return None
@@ -247,5 +265,5 @@ def _hex(text: object) -> str:
     return f"#{r:02x}{g:02x}{b:02x}" + f" at {alpha:.0%}" * (alpha < 1) if alpha else "transparent"
 
 
-_OF_WORDS = (_font_size, _font_face, _text_colour)
+_OF_WORDS = (_font_size, _font_face, _line_height, _text_colour)
 _OF_ELEMENTS = (_background, _opacity, _decoration)
