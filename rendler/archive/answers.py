@@ -1,0 +1,68 @@
+"""From records to what a browser is sent."""
+
+import itertools
+import re
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+
+from rendler.archive import bodies, keys
+from rendler.archive.blocks import take
+from rendler.archive.limits import MAX_HEAD
+from rendler.archive.messages import Head
+from rendler.archive.rows import Row, head_of
+from rendler.model import Match
+from rendler.net.upstream import Headers
+
+# These describe the bytes and the connection of the crawl (RFC 9110, 7.6.1).
+_STALE = frozenset(
+    {"transfer-encoding", "content-encoding", "content-length", "trailer"}
+    | {"connection", "keep-alive", "proxy-connection", "upgrade"}
+)
+_CALLBACK_REACH = 1024  # a JSONP body names its function at the start
+
+Message = tuple[Head, Iterator[bytes]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: Headers
+    body: Generator[bytes, None, None]  # without chunks or content coding, unless that is zstd
+    match: Match
+    url: str  # the record's
+
+
+def split(row: Row, block: Iterator[bytes]) -> Message:
+    start = take(block, MAX_HEAD)
+    head = head_of(row, start)
+    return head, itertools.chain([start[head.size :]], block)
+
+
+def make_answer(row: Row, own: Head, original: Message, url: str, match: Match) -> Answer:
+    """`own` is the head of the record that matched. `original` is the one with the payload."""
+    head, payload = original
+    body, coding = bodies.decode(payload, head, row.url)
+    shown = head if own.status == 304 or (row.type == "revisit" and not own.size) else own
+    stale = _STALE if row.status == 206 else _STALE | {"content-range"}
+    headers = [(name, value) for name, value in shown.headers if name.lower() not in stale]
+    if not shown.get("content-type"):
+        headers += [each for each in head.headers if each[0].lower() == "content-type"]
+    if coding:
+        headers.append(("Content-Encoding", coding))
+    if row.status in (204, 205):
+        body = iter(())
+    elif match is Match.LOOSE and not coding:
+        body = _renamed(body, keys.callbacks(row.url), keys.callbacks(url))
+    return Answer(row.status, headers, (data for data in body if data), match, row.url)
+
+
+def _renamed(body: Iterator[bytes], old: dict[str, str], new: dict[str, str]) -> Iterator[bytes]:
+    start = take(body, _CALLBACK_REACH)
+    for parameter in old.keys() & new.keys():
+        name = rb"(?<![\w$])" + re.escape(old[parameter].encode())
+        # It can be named before the call too: `typeof f === "function" && f(...)`.
+        if call := re.search(name + rb"\s*\(", start[:_CALLBACK_REACH]):
+            renamed = re.sub(name + rb"(?![\w$])", new[parameter].encode(), start[: call.end()])
+            start = renamed + start[call.end() :]
+    yield start
+    yield from body

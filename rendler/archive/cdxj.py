@@ -1,0 +1,88 @@
+"""Lines of a CDXJ index (https://specs.webrecorder.net/cdxj/0.1.0/), keyed as replayers expect."""
+
+import base64
+import email.parser
+import json
+import re
+import string
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from urllib.parse import quote, unquote_plus, unquote_to_bytes, urlencode, urlsplit
+
+_MAX_BODY_QUERY = 4096
+_UNESCAPED = string.punctuation.replace("#", "").replace("%", "")
+_SESSION = re.compile(r"(?:jsessionid|phpsessid|sid)=[0-9a-z]{32}(?:&|$)")
+
+
+def cdxj_line(key: str, time: float, fields: dict[str, str]) -> str:
+    return f"{key} {datetime.fromtimestamp(time, UTC):%Y%m%d%H%M%S} {json.dumps(fields)}\n"
+
+
+def surt(url: str) -> str:
+    """The Sort-friendly URI Reordering Transform: `com,example)/path?a=1&b=2`."""
+    if not url.startswith(("http://", "https://")):
+        return _escaped(url)
+    parts = urlsplit(url.strip())
+    host = re.sub(r"^www\d*\.", "", (parts.hostname or "").strip("."))
+    port = f":{parts.port}" if parts.port else ""
+    path = "/" + "/".join(filter(None, _escaped(parts.path).split("/")))
+    arguments = _SESSION.sub("", _escaped(parts.query), count=1).split("&")
+    query = "&".join(sorted(arguments, key=lambda each: each.split("=", 1)))
+    return f"{','.join(reversed(host.split('.')))}{port}){path}{'?' if query else ''}{query}"
+
+
+def _escaped(text: str) -> str:
+    data = text.encode()
+    while (plainer := unquote_to_bytes(data)) != data:
+        data = plainer
+    return quote(data, safe=_UNESCAPED).lower()
+
+
+def request_key(method: str, url: str, content_type: str, body: bytes) -> str:
+    """Another method than GET, and its body, become part of the query."""
+    if method == "GET":
+        return surt(url)
+    query = _body_query(content_type, body) if body and method in ("POST", "PUT") else ""
+    arguments = filter(None, [f"__wb_method={method}", query[:_MAX_BODY_QUERY]])
+    return surt(url + ("&" if "?" in url else "?") + "&".join(arguments))
+
+
+def _body_query(content_type: str, body: bytes) -> str:
+    try:
+        if content_type.startswith("application/x-www-form-urlencoded"):
+            return unquote_plus(body.decode())
+        if content_type.startswith(("application/json", "text/plain")):
+            return urlencode(list(_numbered(_leaves("", json.loads(body)))))
+        if content_type.startswith("multipart/") and (fields := _form_data(content_type, body)):
+            return urlencode(fields)
+    except (ValueError, RecursionError):
+        if content_type.startswith("application/json"):
+            return ""
+    return f"__wb_post_data={base64.b64encode(body).decode()}"
+
+
+def _leaves(name: str, value: object) -> Iterator[tuple[str, str]]:
+    """Each value under its nearest key, written as JavaScript would."""
+    if isinstance(value, dict | list):
+        for pair in value.items() if isinstance(value, dict) else ((name, each) for each in value):
+            yield from _leaves(*pair)
+    elif name:
+        plain = int(value) if isinstance(value, float) and value.is_integer() else value
+        yield name, plain if isinstance(plain, str) else json.dumps(plain)
+
+
+def _numbered(pairs: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    seen: Counter[str] = Counter()
+    for name, value in pairs:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}.{seen[name]}_", value
+
+
+def _form_data(content_type: str, body: bytes) -> list[tuple[str, object]]:
+    head = f"Content-Type: {content_type}\r\n\r\n".encode()
+    parts = list(email.parser.BytesParser().parsebytes(head + body).walk())[1:]
+    return [
+        (str(part.get_param("name", "", "content-disposition")), part.get_payload(decode=True))
+        for part in parts
+    ]

@@ -1,0 +1,152 @@
+"""One pass over a WARC or ARC, into the index's tables."""
+
+import sqlite3
+from collections.abc import Callable
+
+from msgspec.structs import astuple
+
+from rendler.archive import bodies, keys, limits
+from rendler.archive.blocks import Blocks, take
+from rendler.archive.limits import Budget
+from rendler.archive.listing import Listed, json_object, listed_page
+from rendler.archive.messages import request_head
+from rendler.archive.parts import Part
+from rendler.archive.rows import Row, make_row, parse_time, target
+from rendler.archive.scanning import Damage, Record, Scanner
+from rendler.wording import count
+
+SEEDS, EXTRA_PAGES, PAGEINFO = range(3)  # where a page is listed
+_BATCH = 500
+_INSERT = f"INSERT INTO records VALUES ({', '.join('?' * len(Row.__struct_fields__))})"
+
+
+def add_note(database: sqlite3.Connection, text: str) -> None:
+    database.execute("INSERT INTO notes VALUES (?)", (text,))
+
+
+def add_listed(database: sqlite3.Connection, collection: int, rank: int, page: Listed) -> None:
+    database.execute("INSERT INTO listed VALUES (?,?,?,?,?,?,?,?,?)", (collection, rank, *page))
+
+
+class Loader:
+    def __init__(
+        self, database: sqlite3.Connection, part: Part, number: int, collection: int, budget: Budget
+    ) -> None:
+        self._database, self._part, self._budget = database, part, budget
+        self._number, self._collection = number, collection
+        self._blocks = Blocks(part.source, part.gzipped, budget)
+        self._last_id: int = database.execute("SELECT max(id) FROM records").fetchone()[0] or 0
+        self._rows: list[Row] = []
+        self._unpaired: tuple[Record, int | None] | None = None  # the record before, and its rowid
+        self._damaged = 0
+
+    def load(self, on_batch: Callable[[], None]) -> None:
+        try:
+            for item in Scanner(self._part, self._budget):
+                if isinstance(item, Damage):
+                    self._note(item)
+                else:
+                    self._add(item)
+                if len(self._rows) >= _BATCH:
+                    self._flush()
+                    on_batch()
+        finally:
+            self._flush()
+        if (more := self._damaged - limits.MAX_NOTES) > 0:
+            add_note(
+                self._database, f"{self._part.name} is damaged in {count(more, 'more place')}."
+            )
+
+    def _flush(self) -> None:
+        self._database.executemany(_INSERT, map(astuple, self._rows))
+        self._rows.clear()
+
+    def _add(self, record: Record) -> None:
+        kind = record.fields.get("warc-type")
+        if kind == "request" and record.whole:
+            self._pair(record, None if record.head.startswith(b"GET ") else self._request(record))
+        elif kind in ("response", "resource", "revisit") and (
+            row := make_row(self._last_id + 1, self._number, record, self._blocks)
+        ):
+            self._last_id = row.id
+            self._rows.append(row)
+            self._pair(record, row.id)
+            if row.type == "revisit":
+                self._revisit(record, row)
+            elif row.role == "pageinfo":
+                self._pageinfo(record, row)
+
+    def _pair(self, record: Record, rowid: int | None) -> None:
+        """Neighbours belong together, unless WARC-Concurrent-To says otherwise."""
+        before, self._unpaired = self._unpaired, (record, rowid)
+        if before is None:
+            return
+        is_request = record.fields["warc-type"] == "request"
+        if is_request == (before[0].fields["warc-type"] == "request"):
+            return
+        if target(record) != target(before[0]):
+            return
+        self._unpaired = None
+        request, response = (rowid, before[1]) if is_request else (before[1], rowid)
+        link = "warc-concurrent-to"
+        if request is not None and record.fields.get(link) == before[0].fields.get(link):
+            update = "UPDATE requests SET neighbour = ? WHERE rowid = ?"
+            self._database.execute(update, (response, request))
+
+    def _block(self, record: Record, limit: int) -> bytes:
+        if len(record.head) == record.length:
+            return record.head
+        return take(self._blocks.read(record.block, record.length), limit)
+
+    def _request(self, record: Record) -> int | None:
+        method = record.head[:20].partition(b" ")[0].decode("latin-1").upper()
+        if not (url := keys.resource_url(target(record))) or not method.isalpha():
+            return None
+        block = self._block(record, limits.MAX_REQUEST_BODY)
+        head = request_head(block)
+        body = block[head.size :]
+        if head.get("transfer-encoding"):
+            body = b"".join(bodies.unchunked(iter([body]), head))
+        elif head.get("content-length") == str(len(body.rstrip(b"\r\n"))):
+            body = body.rstrip(b"\r\n")
+        links = (record.fields.get("warc-record-id"), record.fields.get("warc-concurrent-to"))
+        both = (keys.exact_key(url, method, body), keys.loose_key(url, method, body))
+        insert = "INSERT INTO requests VALUES (?, ?, NULL, ?, ?, ?, ?)"
+        return self._database.execute(insert, (*links, url, method, *both)).lastrowid
+
+    def _revisit(self, record: Record, row: Row) -> None:
+        refers_to = (
+            record.fields.get("warc-refers-to"),
+            keys.resource_url(target(record, "warc-refers-to-target-uri")),
+            parse_time(record.fields.get("warc-refers-to-date", "")),
+            record.fields.get("warc-refers-to-filename")
+            or record.fields.get("warc-refers-to-container", "").removeprefix("file://"),
+        )
+        self._database.execute("INSERT INTO revisits VALUES (?,?,?,?,?)", (row.id, *refers_to))
+
+    def _pageinfo(self, record: Record, row: Row) -> None:
+        info = json_object(self._block(record, limits.MAX_JSON)) or {}
+        if page := listed_page(info, row.url):
+            row.page_id = row.page_id or page.page_id
+            page = page._replace(page_id=row.page_id, time=page.time or row.time)
+            add_listed(self._database, self._collection, PAGEINFO, page)
+
+    def _note(self, damage: Damage) -> None:
+        self._damaged += 1
+        if self._damaged <= limits.MAX_NOTES:
+            state = "damaged" if damage.end else "cut off or damaged"
+            skipped = self._extent(damage)
+            add_note(self._database, f"{self._part.name} is {state}: skipped {skipped}.")
+
+    def _extent(self, damage: Damage) -> str:
+        start, end = damage.start, damage.end
+        if self._part.gzipped and (start.offset or (end and end.member == start.member)):
+            same = end is not None and end.member == start.member
+            size = count(end.offset - start.offset, "byte") if end and same else "the rest"
+            stream = f"the gzip stream at offset {start.member:,}"
+            return f"{size} from unpacked offset {start.offset:,} of {stream}"
+        which = 0 if self._part.gzipped else 1
+        first, last = start[which], end[which] if end else self._part.size
+        if not (end or self._part.source.read(last - 1, 1)):
+            return f"all from offset {first:,}"
+        return f"{count(last - first, 'byte')} from offset {first:,}"

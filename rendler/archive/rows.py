@@ -1,0 +1,184 @@
+"""What the index keeps of a record."""
+
+import base64
+import contextlib
+import hashlib
+import html
+import re
+from datetime import UTC, datetime
+from enum import IntEnum
+
+from msgspec import Struct
+
+from rendler import urls
+from rendler.archive import bodies, keys
+from rendler.archive.blocks import Blocks, take
+from rendler.archive.messages import Head, bare_head, response_head
+from rendler.archive.scanning import Record
+from rendler.model import MAX_TITLE
+from rendler.wording import printable
+
+HTML_TYPES = ("text/html", "application/xhtml+xml")
+SCOOP_PICTURE = "file:///screenshot.png"
+_LAST_TIME = 253402300799  # the end of the year 9999
+_TITLE = re.compile(rb"<title(?:\s[^>]{0,200})?>([^<]{0,2000})", re.IGNORECASE)
+_CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w-]{1,40})""", re.IGNORECASE)
+_HTML_START = re.compile(rb"\s*<(!doctype html|html|head|body)", re.IGNORECASE)
+_RANGE = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
+
+
+class State(IntEnum):
+    """Best first. Only the first two can answer a request."""
+
+    WHOLE = 0
+    PARTIAL = 1
+    ORPHAN = 2  # a revisit without its original
+    DAMAGED = 3
+    ATTACHMENT = 4  # it is about the page at its URL
+
+
+class Row(Struct, gc=False):
+    id: int
+    part: int
+    member: int
+    offset: int
+    length: int
+    type: str  # response, resource or revisit
+    url: str
+    time: float
+    exact: int = 0
+    loose: int = 0
+    state: int = State.WHOLE.value
+    method: str = "GET"
+    status: int = 200
+    role: str | None = None  # of an attachment: the TYPE in urn:TYPE:URL, or "scoop"
+    media_type: str | None = None  # of a resource record
+    location: str | None = None  # of a redirect
+    title: str | None = None  # not None if this is HTML
+    loaded_as: str | None = None  # Browsertrix's WARC-Resource-Type
+    digest: str | None = None
+    record_id: str | None = None
+    concurrent_to: str | None = None
+    page_id: str | None = None
+    original: int | None = None  # of a revisit
+
+
+def target(record: Record, field: str = "warc-target-uri") -> str:
+    # WARC 1.0's grammar puts URIs in angle brackets, and some versions of Wget follow it.
+    uri = record.fields.get(field, "")
+    return uri[1:-1] if uri.startswith("<") and uri.endswith(">") else uri
+
+
+def parse_time(text: str) -> float | None:
+    """ISO 8601, or the 14 digits of a CDX."""
+    if len(text) >= 14 and text.isdecimal():
+        text = f"{text[:8]}T{text[8:14]}.{text[14:] or 0}"
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    time = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    return time if 0 <= time <= _LAST_TIME else None
+
+
+def digest_name(stated: str) -> str | None:
+    """One spelling for a digest: SHA-1 in base 32, as is usual, and others in hex."""
+    value = stated.rpartition(":")[2].rstrip("=").upper()
+    with contextlib.suppress(ValueError):
+        if len(value) == 40:
+            return base64.b32encode(bytes.fromhex(value)).decode()
+        if len(value) == 52:
+            return base64.b32decode(value + "====").hex().upper()
+    return value or None
+
+
+def make_row(number: int, part: int, record: Record, blocks: Blocks) -> Row | None:
+    """None for a record that no request and no page can want."""
+    fields, uri = record.fields, target(record)
+    time = parse_time(fields.get("warc-date", "")) or 0
+    row = Row(number, part, *record.block, record.length, fields["warc-type"], "", time)
+    row.digest = digest_name(fields.get("warc-payload-digest", ""))
+    row.record_id = fields.get("warc-record-id")
+    row.concurrent_to = fields.get("warc-concurrent-to")
+    row.page_id = fields.get("warc-page-id")
+    if row.type == "resource":
+        row.media_type = fields.get("content-type")
+    if uri.startswith("urn:") or uri == SCOOP_PICTURE:
+        role, _, about = uri[4:].partition(":")
+        if uri == SCOOP_PICTURE:
+            role, about = "scoop", target(record, "warc-refers-to-target-uri")
+        row.role, row.url, row.state = role, urls.canonical(about) or "", State.ATTACHMENT.value
+        return row if record.whole else None
+    if not (url := keys.resource_url(uri)):
+        return None
+    row.url, row.exact, row.loose = url, keys.exact_key(url), keys.loose_key(url)
+    row.loaded_as = fields.get("warc-resource-type")
+    if record.whole:
+        _describe(row, record, blocks)
+    else:
+        row.state = State.DAMAGED.value
+    return row
+
+
+def head_of(row: Row, block: bytes) -> Head:
+    head = None if row.type == "resource" else response_head(block)
+    return head or bare_head(row.media_type or "")
+
+
+def _describe(row: Row, record: Record, blocks: Blocks) -> None:
+    head = head_of(row, record.head)
+    row.status = head.status
+    if row.status == 304 or (row.type == "revisit" and not head.size):
+        row.type, row.status = "revisit", 304  # it has nothing to say but "as before"
+    elif row.status == 206 and _is_whole_range(head):
+        row.status = 200
+    elif 300 <= row.status < 400 and (location := head.get("location")):
+        row.location = keys.resource_url(_text(location.encode("latin-1")), row.url)
+    if row.status < 200 or (row.type == "response" and not record.length):
+        row.state = State.DAMAGED.value
+    elif row.type == "revisit":
+        row.state = State.ORPHAN.value
+        row.title = "" if head.media_type in HTML_TYPES else None
+    else:
+        if row.status == 206 or record.fields.keys() & {"warc-truncated", "warc-segment-number"}:
+            row.state = State.PARTIAL.value
+        if row.status == 200 and record.length > head.size:
+            _describe_html(row, record, head, blocks)
+
+
+def _is_whole_range(head: Head) -> bool:
+    found = _RANGE.fullmatch(head.get("content-range"))
+    return found is not None and int(found[1]) + 1 == int(found[2])
+
+
+def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks) -> None:
+    media_type = head.media_type
+    if media_type not in HTML_TYPES and (
+        media_type or not _HTML_START.match(record.head, head.size)
+    ):
+        return
+    if head.get("content-disposition").lower().startswith("attachment"):
+        return
+    start = take(bodies.decode(iter([record.head[head.size :]]), head)[0], 1)
+    if start.isspace() and record.length == len(record.head):
+        return
+    row.title = ""
+    if title := _TITLE.search(start):
+        charset = _CHARSET.search(head.get("content-type").encode() + b" " + start[:2048])
+        text = html.unescape(_text(title[1], charset[1].decode() if charset else "cp1252"))
+        row.title = printable(" ".join(text.split()))[:MAX_TITLE]
+    if row.digest is None:  # pages are told apart by it
+        digest = hashlib.sha1(usedforsecurity=False)
+        for data in blocks.read(
+            record.block._replace(offset=row.offset + head.size), row.length - head.size
+        ):
+            digest.update(data)
+        row.digest = digest_name(digest.hexdigest())
+
+
+def _text(data: bytes, charset: str = "cp1252") -> str:
+    """Valid UTF-8 is hardly ever anything else, whatever the page declares."""
+    for each in ("utf-8", charset):
+        with contextlib.suppress(ValueError, LookupError):
+            return data.decode(each)
+    return data.decode("cp1252", "replace")

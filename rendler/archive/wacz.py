@@ -1,0 +1,191 @@
+"""Writing a WACZ (https://specs.webrecorder.net/wacz/1.1.1/) as a stream."""
+
+import contextlib
+import hashlib
+import json
+import sqlite3
+import time as clock
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from rendler import __version__
+from rendler.archive import writing
+from rendler.archive.cdxj import cdxj_line, request_key, surt
+from rendler.archive.drafts import drafting
+from rendler.archive.writing import header_value, new_record_id, sha256, warc_date, warc_record
+from rendler.net.upstream import Headers
+
+_WARC = "data.warc.gz"
+_SOFTWARE = f"Rendler {__version__}"
+# What has to be sorted or looked up waits on disk, so that memory stays flat.
+_SCRATCH = """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+    CREATE TABLE lines (line TEXT); CREATE TABLE pages (line TEXT);
+    CREATE TABLE originals (payload TEXT PRIMARY KEY, id, url, date) WITHOUT ROWID;"""
+
+
+class _Member:
+    """One file in the ZIP, which is measured as it is written."""
+
+    def __init__(self, archive: zipfile.ZipFile, path: str) -> None:
+        entry = zipfile.ZipInfo(path, clock.gmtime()[:6])  # stored, so that it can be read in place
+        entry.external_attr = 0o644 << 16
+        self.file = archive.open(entry, "w", force_zip64=True)
+        self._path, self._digest, self.size = path, hashlib.sha256(), 0
+
+    def write(self, data: bytes) -> None:
+        self.file.write(data)
+        self._digest.update(data)
+        self.size += len(data)
+
+    def finish(self) -> dict[str, object]:
+        self.file.close()
+        name, digest = self._path.rpartition("/")[2], f"sha256:{self._digest.hexdigest()}"
+        return {"name": name, "path": self._path, "hash": digest, "bytes": self.size}
+
+
+class WaczWriter:
+    """A context manager, for one thread. The file appears when the block succeeds."""
+
+    def __init__(self, target: Path, title: str) -> None:
+        self._title = title
+        self._session = self._writing(target)
+
+    def __enter__(self) -> Self:
+        self._session.__enter__()
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._session.__exit__(*error)
+
+    @contextlib.contextmanager
+    def _writing(self, target: Path) -> Iterator[None]:
+        with (
+            drafting(target) as draft,
+            contextlib.closing(sqlite3.connect(draft.with_name("scratch"))) as self._scratch,
+            zipfile.ZipFile(draft, "w") as self._zip,
+        ):
+            self._scratch.executescript(_SCRATCH)
+            self._warc = _Member(self._zip, f"archive/{_WARC}")
+            with self._warc.file:
+                self._add_warcinfo()
+                yield
+            self._finish()
+
+    def add_exchange(
+        self,
+        *,
+        url: str,
+        time: float,
+        method: str,
+        request_headers: Headers,
+        request_body: bytes,
+        status: int,
+        headers: Headers,
+        body: bytes,
+        page_id: str,
+    ) -> None:
+        """`body` has no chunks, but still has the content coding that `headers` name."""
+        url = url.partition("#")[0]
+        fields = _fields(url, time, page_id, "application/http; msgtype=response", body)
+        payload = f"{fields['WARC-Payload-Digest']} {header_value(headers, 'content-encoding')}"
+        head = writing.response_head(status, headers, body)
+        key = request_key(method, url, header_value(request_headers, "content-type"), request_body)
+        entry = {"status": str(status)} | ({} if method == "GET" else {"method": method})
+        query = "SELECT id, url, date FROM originals WHERE payload = ?"
+        if original := self._scratch.execute(query, (payload,)).fetchone():
+            names = ("WARC-Refers-To", "WARC-Refers-To-Target-URI", "WARC-Refers-To-Date")
+            fields |= zip(names, original, strict=True)
+            fields["WARC-Profile"] = writing.REVISIT_PROFILE
+            self._add("revisit", fields, head, key, time, entry | {"mime": "warc/revisit"})
+        else:
+            mime = header_value(headers, "content-type").partition(";")[0].strip() or "unk"
+            self._add("response", fields, head + body, key, time, entry | {"mime": mime})
+            # Replayers find an original by a GET of its URL, and pass over errors and redirects.
+            if body and method == "GET" and status == 200:
+                known = (payload, fields["WARC-Record-ID"], url, fields["WARC-Date"])
+                self._scratch.execute("INSERT INTO originals VALUES (?, ?, ?, ?)", known)
+        request = _fields(url, time, page_id, "application/http; msgtype=request", request_body)
+        request["WARC-Concurrent-To"] = fields["WARC-Record-ID"]
+        head = writing.request_head(method, url, request_headers, request_body)
+        self._warc.write(warc_record("request", request, head + request_body))
+
+    def add_resource(
+        self, *, uri: str, time: float, media_type: str, data: bytes, page_id: str
+    ) -> str:
+        """Gives the record's WARC-Record-ID."""
+        fields = _fields(uri, time, page_id, media_type, data)
+        self._add("resource", fields, data, surt(uri), time, {"mime": media_type, "status": "200"})
+        return fields["WARC-Record-ID"]
+
+    def add_page(
+        self, *, page_id: str, url: str, time: float, title: str, status: int | None, depth: int
+    ) -> None:
+        page = {"id": page_id, "url": url, "ts": warc_date(time), "title": title, "depth": depth}
+        line = json.dumps(page | ({"status": status} if status else {})) + "\n"
+        self._scratch.execute("INSERT INTO pages VALUES (?)", (line,))
+
+    def _add_warcinfo(self) -> None:
+        fields = {
+            "WARC-Record-ID": new_record_id(),
+            "WARC-Date": warc_date(clock.time()),
+            "WARC-Filename": _WARC,
+            "Content-Type": "application/warc-fields",
+        }
+        block = f"software: {_SOFTWARE}\r\nformat: WARC File Format 1.1\r\n".encode()
+        self._warc.write(warc_record("warcinfo", fields, block))
+
+    def _add(
+        self,
+        kind: str,
+        fields: dict[str, str],
+        block: bytes,
+        key: str,
+        time: float,
+        entry: dict[str, str],
+    ) -> None:
+        record = warc_record(kind, fields, block)
+        entry = {"url": fields["WARC-Target-URI"], **entry, "digest": fields["WARC-Payload-Digest"]}
+        entry |= {"length": str(len(record)), "offset": str(self._warc.size), "filename": _WARC}
+        self._scratch.execute("INSERT INTO lines VALUES (?)", (cdxj_line(key, time, entry),))
+        self._warc.write(record)
+
+    def _finish(self) -> None:
+        header = json.dumps({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"})
+        self._scratch.execute("INSERT INTO pages (rowid, line) VALUES (0, ?)", (header + "\n",))
+        lines = self._scratch.execute("SELECT line FROM lines ORDER BY line")
+        pages = self._scratch.execute("SELECT line FROM pages ORDER BY rowid")
+        package = {
+            "profile": "data-package",
+            "wacz_version": "1.1.1",
+            "title": self._title,
+            "created": warc_date(clock.time()),
+            "software": _SOFTWARE,
+            "resources": [
+                self._warc.finish(),
+                self._write("indexes/index.cdxj", (line for (line,) in lines)),
+                self._write("pages/pages.jsonl", (line for (line,) in pages)),
+            ],
+        }
+        written = self._write("datapackage.json", [json.dumps(package, indent=2)])
+        digest = {"path": written["path"], "hash": written["hash"]}
+        self._write("datapackage-digest.json", [json.dumps(digest)])
+
+    def _write(self, path: str, lines: Iterable[str]) -> dict[str, object]:
+        member = _Member(self._zip, path)
+        with member.file:
+            for line in lines:
+                member.write(line.encode())
+        return member.finish()
+
+
+def _fields(uri: str, time: float, page_id: str, media_type: str, data: bytes) -> dict[str, str]:
+    return {
+        "WARC-Record-ID": new_record_id(),
+        "WARC-Date": warc_date(time),
+        "WARC-Target-URI": uri,
+        "WARC-Page-ID": page_id,
+        "WARC-Payload-Digest": sha256(data),
+        "Content-Type": media_type,
+    }
