@@ -33,8 +33,11 @@
     const source = image.currentSrc || image.src;
     // In some versions of Firefox a sound SVG has no natural width either.
     const maybeSound = /\.svg\b|^data:image\/svg/.test(source) && !failed.includes(source);
-    if (source && image.complete && !image.naturalWidth && !maybeSound) mend(image);
+    const takesRoom = image.alt || (image.hasAttribute("width") && image.hasAttribute("height"));
+    if (source ? image.complete && !image.naturalWidth && !maybeSound : takesRoom) mend(image);
   }
+  // Chromium takes a link with an empty address for a visited one.
+  for (const link of root.querySelectorAll('a[href=""]')) link.setAttribute("href", link.href);
   for (const svg of root.querySelectorAll("svg")) {
     svg.pauseAnimations?.();
     svg.setCurrentTime?.(0);

@@ -96,7 +96,8 @@ def _visibility(a: Item, b: Item, sides: Sides) -> Change | None:
     """None where it is only clipped away, or where something further in is the cause."""
     seen, unseen, outline = (a, b, sides.before) if a.is_seen else (b, a, sides.after)
     page = (sides.after if a.is_seen else sides.before).page
-    if not _is_noticed(seen, outline):
+    is_hairline = min(seen.box[2:]) <= 1 and not (unseen.is_hidden or sides.tolerance.is_exact)
+    if is_hairline or not _is_noticed(seen, outline):
         return None
     if unseen.is_hidden and not seen.is_hidden:
         how = "transparent" if unseen.style.get("opacity") == 0 else "hidden"

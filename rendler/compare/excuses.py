@@ -35,7 +35,9 @@ class Excuses:
         own = next((each for each in patches if (each.area & area).area), None)
         if own is None or area.area > _LARGEST_AREA:
             return False
-        return self._is_resampled(area) or self._is_elsewhere(area, (own.dx, own.dy))
+        # A line that lies between two rows of pixels is smoothed by one engine and not by another.
+        is_hairline = min(area.w, area.h) == 1 and not self.sides.tolerance.is_exact
+        return is_hairline or self._is_resampled(area) or self._is_elsewhere(area, (own.dx, own.dy))
 
     def _is_resampled(self, area: Rect) -> bool:
         """A photograph that is scaled by another engine, or to a box one pixel larger."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from rendler.compare.changes import Change, Sides
 from rendler.compare.flow import Flow, Unit
 from rendler.compare.outline import CONTROLS, PICTURES, Item, Outline
+from rendler.compare.patches import grown
 from rendler.compare.placing import Oddity, oddities
 from rendler.model import FindingKind as Kind
 from rendler.vdom import Rect
@@ -141,7 +142,7 @@ def _is_beside_a_float(unit: Unit, sides: Sides) -> bool:
                 return True
         elif _is_level(each.box, a.lines[0]) != _is_level(each.twin.box, b.lines[0]):
             return True
-        elif _is_level(each.box, a.lines[0]):
+        elif _is_level(grown(each.box, 2), a.lines[0]):
             edges = each.twin.box.x - each.box.x, each.twin.box.right - each.box.right
             if any(
                 edge and abs(edge - unit.left) <= sides.tolerance.pixels + unit.play

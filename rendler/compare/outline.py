@@ -9,6 +9,7 @@ from rendler.vdom.keys import Attributes
 TRANSPARENT = "rgba(0, 0, 0, 0)"
 CONTROLS = frozenset({"INPUT", "SELECT", "TEXTAREA", "BUTTON", "PROGRESS", "METER"})
 PICTURES = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
+SHADED = ("inset", "outset", "groove", "ridge")  # styles of border
 _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOURCE", "AREA"})
 # Browsers disagree on the boxes of shapes and symbols, so of these only the words are kept.
 _DRAWINGS = frozenset({"SVG", "MATH"})
@@ -58,8 +59,7 @@ class Item:
     def edges(self, key: str) -> list[float]:
         """Its margin or padding: top, right, bottom, left."""
         parts = str(self.style.get(key, "")).split() or [""]
-        values = [float(each[:-2]) if each.endswith("px") else 0 for each in parts]
-        return [values[index] for index in _SHORTHAND[min(len(values), 4) - 1]]
+        return [float(each[:-2]) if each.endswith("px") else 0 for each in four_sides(parts)]
 
     def has_lines_of(self, other: "Item") -> bool:
         """Whether two texts are broken into lines alike."""
@@ -148,6 +148,10 @@ class Outline:
             parent.children.append(item)
         self.items.append(item)
         return item
+
+
+def four_sides(shorthand: list[str]) -> list[str]:
+    return [shorthand[index] for index in _SHORTHAND[min(len(shorthand), 4) - 1]]
 
 
 def _is_painted(style: Attributes) -> bool:

@@ -19,6 +19,7 @@ Points = NDArray[np.intp]
 _ROWS = 2048  # of the subject at a time
 _FURTHEST = 1500  # rows by which a patch's shift may differ from that of most of its band
 _MOST_POINTS = 4000  # of one patch; more are sampled
+_MOST_PATCHES = 60_000  # They are numbered in 16 bits.
 _MOST_AREAS = 12
 _HOLE = 0
 
@@ -45,12 +46,20 @@ def changed_areas(
     """On the subject, the largest first."""
     found: list[NDArray[np.intp]] = []
     areas = np.array([patch.area for patch in alignment.patches]).reshape(-1, 4)
+    starts, stops = areas[:, 1], areas[:, 1] + areas[:, 3]
+    shifts = np.array([patch.dy for patch in alignment.patches])
     holes = [np.array(each, np.intp).reshape(-1, 4) for each in alignment.holes]
     for top in range(0, after.height, _ROWS):
         bottom = min(after.height, top + _ROWS)
-        here = np.flatnonzero((areas[:, 1] < bottom) & (areas[:, 1] + areas[:, 3] > top))
-        patches = [alignment.patches[index] for index in here.tolist()][:60_000]
-        found += _Band(before, after, top, bottom, patches, holes).wrong_points(leeway)
+        is_here = (starts < bottom) & (stops > top)
+        near = shifts[is_here & (np.abs(shifts - np.median(shifts[is_here])) <= _FURTHEST)]
+        rows = (max(0, top + near.min()), bottom + near.max()) if len(near) else (top, bottom)
+        # A patch also owns its pixels in the reference, though the subject has it in another band.
+        is_there = (starts + shifts < rows[1]) & (stops + shifts > rows[0])
+        chosen = np.flatnonzero(is_here | is_there)[:_MOST_PATCHES].tolist()
+        patches = [alignment.patches[index] for index in chosen]
+        band = _Band(before, after, (rows, (top, bottom)), patches, holes)
+        found += band.wrong_points(leeway)
     return _areas(np.concatenate(found, axis=1), leeway.least) if found else []
 
 
@@ -61,17 +70,13 @@ class _Band:
         self,
         before: Raster,
         after: Raster,
-        top: int,
-        bottom: int,
+        rows: tuple[tuple[int, int], tuple[int, int]],
         patches: list[Patch],
         holes: Sequence[Points],
     ) -> None:
-        usual = int(np.median([patch.dy for patch in patches]))
         self._patches = patches
-        shifts = [patch.dy for patch in patches if abs(patch.dy - usual) <= _FURTHEST] or [0]
-        self._tops = max(0, top + min(shifts)), top
-        self._old = before.rows(self._tops[0], bottom + max(shifts))
-        self._new = after.rows(top, bottom)
+        self._tops = int(rows[0][0]), rows[1][0]
+        self._old, self._new = before.rows(*map(int, rows[0])), after.rows(*rows[1])
         self._owners = [np.zeros(each.shape[:2], np.uint16) for each in (self._old, self._new)]
         for number, patch in enumerate(patches, 1):
             x, y, width, height = patch.area
@@ -221,7 +226,8 @@ def is_alike(
         for side, dy in zip(holes, (patch.dy, 0), strict=True)
     ]
     top, bottom = max(0, area.y - 2), min(rasters[1].height, area.bottom + 2)
-    band = _Band(*rasters, top, bottom, [patch], [each.reshape(-1, 4) for each in near])
+    rows = (max(0, top + patch.dy), bottom + patch.dy), (top, bottom)
+    band = _Band(*rasters, rows, [patch], [each.reshape(-1, 4) for each in near])
     return sum(int(each[2].sum()) for each in band.wrong_points(leeway)) < leeway.least
 
 

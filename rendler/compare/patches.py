@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rendler.compare.changes import Change, Sides
-from rendler.compare.outline import Item
+from rendler.compare.outline import NOWHERE, SHADED, Item
 from rendler.vdom import Rect
 
 _MARKER = 44  # px to the left of a list item's first line, for its bullet or number
@@ -18,6 +18,7 @@ _THUMB = 12  # px by which a slider's knob stands out
 _SHADOW = 24  # px round a changed element that its decoration may reach
 _FOOT = 24  # px at the bottom of a box that go with its lower edge
 _FIELDS = ("INPUT", "SELECT", "TEXTAREA")  # The VDOM has no boxes for their words.
+_SHADED_BORDER = re.compile(rf"border: ([\d.]+)px[^;]* (?:{'|'.join(SHADED)}) ")
 _HALO = re.compile(r"(?:box-shadow|outline): ([^;]*)")
 
 
@@ -41,7 +42,7 @@ class _Ground(NamedTuple):
     """The patch that an item lies on."""
 
     shift: tuple[int, int]
-    area: Rect  # the part of the subject that has this shift
+    area: Rect  # the part of the subject that has this shift; NOWHERE if it cannot be compared
     layer: int
 
 
@@ -100,7 +101,7 @@ class _Aligner:
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
-        if not (a in self._settled or a.is_noise or b.is_noise):
+        if not (a in self._settled or a.is_noise or b.is_noise or ground.area is NOWHERE):
             self.alignment.words.append((a, b))
 
     def _place_box(self, a: Item, b: Item, ground: _Ground) -> _Ground:
@@ -122,6 +123,16 @@ class _Aligner:
         if a.style.get("display") == "list-item" and (not self._is_exact or shift != (0, 0)):
             for holes, (x, y, _, height) in zip(self.alignment.holes, (a.box, b.box), strict=True):
                 holes.append(Rect(x - _MARKER, y, _MARKER + 24, min(height, 48)))
+        paint = str(b.style.get("paint"))
+        if not self._is_exact and (shaded := _SHADED_BORDER.search(paint)):
+            for holes, item in zip(self.alignment.holes, (a, b), strict=True):
+                holes += _frame(item.box, round(float(shaded[1])) + 1)
+        # What shows through it is a picture that is scaled or placed in another way.
+        is_opaque = b.tag == "IMG" or str(b.style.get("backgroundColor")).startswith("rgb(")
+        is_rescaled = "background-image: url" in paint and b.children and not is_alike
+        if is_rescaled or (ground.area is NOWHERE and not is_opaque):
+            patches += [Patch(b.shown, *shift, is_open=True)] * (ground.area is not NOWHERE)
+            return _Ground(shift, NOWHERE, layer)
         if a.has_ink and not is_alike:
             patches += (corners := _corners(a, b))
             return _Ground(shift, corners[0].area, layer)
@@ -170,6 +181,12 @@ def _halo(item: Item) -> int:
         if "inset" not in each
     )
     return round(min(max(reaches, default=0), 2 * _SHADOW))
+
+
+def _frame(box: Rect, thickness: int) -> list[Rect]:
+    x, y, width, height = grown(box, 1)
+    across = [Rect(x, top, width, thickness + 1) for top in (y, box.bottom - thickness)]
+    return across + [Rect(left, y, thickness + 1, height) for left in (x, box.right - thickness)]
 
 
 def _corners(a: Item, b: Item) -> list[Patch]:

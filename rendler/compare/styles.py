@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from rendler.compare.changes import Change, Sides, Tolerance
-from rendler.compare.outline import CONTROLS, Item
+from rendler.compare.outline import CONTROLS, SHADED, Item, four_sides
 from rendler.model import FindingKind as Kind
 from rendler.vdom import Color
 
@@ -194,6 +194,8 @@ def _decoration(a: Item, b: Item, sides: Sides) -> Change | None:
 @functools.lru_cache(1024)
 def _paints(paint: str, tolerance: Tolerance) -> dict[str, str]:
     found = dict(re.findall(r"(?:^|; )(:*[a-z-]+): (.*?)(?=; :*[a-z-]+: |$)", paint, re.DOTALL))
+    if border := found.pop("border", None):
+        found |= _drawn_border(border, is_exact=tolerance.is_exact)
     if picture := found.get("background-image"):
         # The address differs between sources, and browsers spell one gradient in different ways.
         picture = re.sub(r'url\("(?!data:)[^"]*/([^"/?]*)[^"]*"\)', r"url(\1)", picture)
@@ -201,6 +203,21 @@ def _paints(paint: str, tolerance: Tolerance) -> dict[str, str]:
         is_spelt_alike = tolerance.is_exact or "gradient(" not in picture
         found["background-image"] = picture if is_spelt_alike else f"gradient {colours[:60]}"
     return found
+
+
+def _drawn_border(border: str, *, is_exact: bool) -> dict[str, str]:
+    """Only the sides that are drawn. Each browser shades a raised or sunken one in its own way."""
+    parts = re.findall(r"[\w.-]+(?:\([^)]*\))?", border)
+    widths = [each for each in parts if each.endswith("px")]
+    colours = [each for each in parts if each.endswith(")")]
+    styles = [each for each in parts if each.isalpha()]
+    sides = zip(*(four_sides(each or [""]) for each in (widths, styles, colours)), strict=True)
+    drawn = [
+        f"{side} {width} {style} {colour if is_exact or style not in SHADED else ''}"
+        for side, (width, style, colour) in zip("trbl", sides, strict=True)
+        if width != "0px" and style not in ("none", "hidden")
+    ]
+    return {"border": " ".join(drawn)} if drawn else {}
 
 
 def _is_same(old: str | None, new: str | None) -> bool:
