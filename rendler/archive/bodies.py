@@ -13,9 +13,9 @@ from functools import partial
 import brotlicffi  # type: ignore[import-untyped]
 from zlib_ng import zlib_ng
 
+from rendler.archive import limits
 from rendler.archive.blocks import take
 from rendler.archive.inflating import GZIP_MAGIC, ZlibError
-from rendler.archive.limits import MAX_CODINGS, MAX_DECODED
 from rendler.archive.messages import Head
 from rendler.archive.sources import PIECE
 
@@ -38,12 +38,14 @@ class _CutOffError(Exception):
 _ERRORS = (ZlibError, brotlicffi.error, _CutOffError)
 
 
-def decode(payload: Stream, head: Head, url: str = "") -> tuple[Stream, str | None]:
+def decode(
+    payload: Stream, head: Head, url: str = "", limit: int | None = None
+) -> tuple[Stream, str | None]:
     """The body, and the content coding that it still has, if that cannot be undone here."""
     body = unchunked(payload, head)
     codings = re.findall(r"gzip|deflate|br|zstd", head.get("content-encoding").lower())
     packed_file = url.partition("?")[0].endswith("gz")
-    for layer in range(min(len(codings), MAX_CODINGS) or 1):
+    for layer in range(min(len(codings), limits.MAX_CODINGS) or 1):
         sample, body = _peek(body)
         if codings and sample.startswith(_ZSTD_MAGIC):
             return body, "zstd"
@@ -53,7 +55,7 @@ def decode(payload: Stream, head: Head, url: str = "") -> tuple[Stream, str | No
             decoder = None if packed_file else _undeclared_decoder(sample, head.media_type)
         if decoder is None:
             break
-        body = _bounded(decoder(body))
+        body = _bounded(decoder(body), limit or limits.MAX_DECODED)
     return body, None
 
 
@@ -122,7 +124,7 @@ def _fits(decoder: Decoder, sample: bytes) -> bool:
     given = 0
     try:
         for data in decoder([sample]):
-            if (given := given + len(data)) > 16 * PIECE:
+            if (given := given + len(data)) >= PIECE:
                 break
     except _CutOffError:
         return given > 0 and _BINARY.search(sample) is not None and len(sample) >= _SAMPLE
@@ -137,6 +139,8 @@ def _inflate(window_bits: int, stream: Iterable[bytes]) -> Stream:
         while not inflater.eof and (piece := inflater.decompress(data, PIECE)):
             data = inflater.unconsumed_tail
             yield piece
+        if window_bits < 0 and len(inflater.unused_data) > 8:
+            raise ZlibError("Other data can look like a short deflate stream")
         if inflater.eof:
             return
     raise _CutOffError
@@ -153,9 +157,8 @@ def _unbrotli(stream: Iterable[bytes]) -> Stream:
     raise _CutOffError
 
 
-def _bounded(stream: Stream) -> Stream:
+def _bounded(stream: Stream, left: int) -> Stream:
     """A body ends where it is damaged, as it does in a browser."""
-    left = MAX_DECODED
     with contextlib.suppress(*_ERRORS):
         for data in stream:
             yield data[:left]

@@ -86,9 +86,10 @@ def _in_folder(folder: Path) -> Iterator[Path]:
 def _holds_records(path: Path) -> bool:
     if not path.is_file():
         return False
-    file = FileBytes(path)
+    size = FileBytes(path).size
+    budget = Budget(size)
     try:
-        parts = find_parts(file, file.size, path.name, Budget(file.size))
+        parts = find_parts(FileBytes(path, budget), size, path.name, budget)
         return any(part.kind in (Kind.WARC, Kind.ARC) for part in parts)
     except BombError:
         return False

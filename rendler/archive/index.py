@@ -131,9 +131,8 @@ class Index:
 
     def stored(self, page: ArchivedPage) -> Stored:
         ((time, text),) = self._query("SELECT time, text FROM pages WHERE number = ?", page.number)
-        query = """SELECT records.* FROM attachments JOIN records ON id = record
-            WHERE page = ? AND (type != 'revisit' OR original) ORDER BY id"""
-        rows = [Row(*row) for row in self._query(query, page.number)]
+        query = "SELECT records.* FROM attachments JOIN records ON id = record WHERE page = ?"
+        rows = [Row(*row) for row in self._query(f"{query} ORDER BY record", page.number)]
         # Records with another id are from a visit that found the same page again.
         rows = [row for row in rows if row.page_id in (None, page.page_id)] or rows
         best = {row.role: row for row in sorted(rows, key=lambda row: -abs(row.time - time))}

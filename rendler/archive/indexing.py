@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -53,10 +52,10 @@ class _Builder:
         self.cut_lists: set[int] = set()
 
     def add_file(self, number: int, path: Path) -> None:
-        file, name = FileBytes(path), printable(os.fsdecode(path.name))
+        budget, problems = Budget(FileBytes(path).size), 0
+        file, name = FileBytes(path, budget), printable(path.name)
         insert = "INSERT INTO files VALUES (?, ?, ?)"
         self._database.execute(insert, (number, name, file_fingerprint(path)))
-        budget, problems = Budget(file.size), 0
 
         def report() -> None:
             self._on_progress(self._done + file.furthest)

@@ -2,7 +2,7 @@
 
 MB = 1 << 20
 
-MAX_EXPANSION = 100  # bytes that indexing may unpack for each byte of a file,
+MAX_EXPANSION = 100  # bytes that indexing may read and unpack for each byte of a file,
 EXPANSION_ALLOWANCE = 512 * MB  # on top of this much
 ITEM_COST = 2048  # what a record, a line or a ZIP member counts as, however small it is
 

@@ -47,6 +47,10 @@ def resolve_revisits(database: sqlite3.Connection) -> None:
             original := _original(database, row, record_id, url, time)
         ):
             _adopt(database, row, original)
+    database.execute(
+        f"""UPDATE records SET state = {State.ORPHAN}
+        WHERE type = 'revisit' AND state = {State.ATTACHMENT} AND original IS NULL"""
+    )
     database.execute("DROP INDEX by_digest")
     database.execute("DROP INDEX by_url")
     _note_orphans(database)

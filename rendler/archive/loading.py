@@ -66,7 +66,7 @@ class Loader:
         if kind == "request" and record.whole:
             self._pair(record, None if record.head.startswith(b"GET ") else self._request(record))
         elif kind in ("response", "resource", "revisit") and (
-            row := make_row(self._last_id + 1, self._number, record, self._blocks)
+            row := make_row(self._last_id + 1, self._number, record, self._blocks, self._budget)
         ):
             self._last_id = row.id
             self._rows.append(row)

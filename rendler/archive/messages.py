@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rendler.archive.limits import MAX_HEAD
 from rendler.net.upstream import Headers
 
-_STATUS_LINE = re.compile(rb"\s{0,8}HTTP/[\d.]+ +(\d{3})", re.IGNORECASE)
+_STATUS_LINE = re.compile(rb"\s{0,8}HTTP/[\d.]+ +(\d{1,3})", re.IGNORECASE)
 _HEAD_END = re.compile(rb"\n\r?\n")
 _TOKEN = re.compile(r"[-!#$%&'*+.^_`|~0-9a-zA-Z]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")

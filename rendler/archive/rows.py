@@ -13,6 +13,7 @@ from msgspec import Struct
 from rendler import urls
 from rendler.archive import bodies, keys
 from rendler.archive.blocks import Blocks, take
+from rendler.archive.limits import MAX_HEAD, Budget
 from rendler.archive.messages import Head, bare_head, response_head
 from rendler.archive.scanning import Record
 from rendler.model import MAX_TITLE
@@ -92,7 +93,7 @@ def digest_name(stated: str) -> str | None:
     return value or None
 
 
-def make_row(number: int, part: int, record: Record, blocks: Blocks) -> Row | None:
+def make_row(number: int, part: int, record: Record, blocks: Blocks, budget: Budget) -> Row | None:
     """None for a record that no request and no page can want."""
     fields, uri = record.fields, target(record)
     time = parse_time(fields.get("warc-date", "")) or 0
@@ -114,7 +115,7 @@ def make_row(number: int, part: int, record: Record, blocks: Blocks) -> Row | No
     row.url, row.exact, row.loose = url, keys.exact_key(url), keys.loose_key(url)
     row.loaded_as = fields.get("warc-resource-type")
     if record.whole:
-        _describe(row, record, blocks)
+        _describe(row, record, blocks, budget)
     else:
         row.state = State.DAMAGED.value
     return row
@@ -125,7 +126,7 @@ def head_of(row: Row, block: bytes) -> Head:
     return head or bare_head(row.media_type or "")
 
 
-def _describe(row: Row, record: Record, blocks: Blocks) -> None:
+def _describe(row: Row, record: Record, blocks: Blocks, budget: Budget) -> None:
     head = head_of(row, record.head)
     row.status = head.status
     if row.status == 304 or (row.type == "revisit" and not head.size):
@@ -135,7 +136,7 @@ def _describe(row: Row, record: Record, blocks: Blocks) -> None:
     elif 300 <= row.status < 400 and (location := head.get("location")):
         row.location = keys.resource_url(_text(location.encode("latin-1")), row.url)
     if row.status < 200 or (row.type == "response" and not record.length):
-        row.state = State.DAMAGED.value
+        row.state = State.DAMAGED.value  # Browsertrix writes status 0 for a request that failed
     elif row.type == "revisit":
         row.state = State.ORPHAN.value
         row.title = "" if head.media_type in HTML_TYPES else None
@@ -143,7 +144,7 @@ def _describe(row: Row, record: Record, blocks: Blocks) -> None:
         if row.status == 206 or record.fields.keys() & {"warc-truncated", "warc-segment-number"}:
             row.state = State.PARTIAL.value
         if row.status == 200 and record.length > head.size:
-            _describe_html(row, record, head, blocks)
+            _describe_html(row, record, head, blocks, budget)
 
 
 def _is_whole_range(head: Head) -> bool:
@@ -151,7 +152,7 @@ def _is_whole_range(head: Head) -> bool:
     return found is not None and int(found[1]) + 1 == int(found[2])
 
 
-def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks) -> None:
+def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks, budget: Budget) -> None:
     media_type = head.media_type
     if media_type not in HTML_TYPES and (
         media_type or not _HTML_START.match(record.head, head.size)
@@ -159,7 +160,9 @@ def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks) -> None
         return
     if head.get("content-disposition").lower().startswith("attachment"):
         return
-    start = take(bodies.decode(iter([record.head[head.size :]]), head)[0], 1)
+    body, _ = bodies.decode(iter([record.head[head.size :]]), head, limit=MAX_HEAD)
+    start = take(body, MAX_HEAD)[:MAX_HEAD]
+    budget.spend(len(start))
     if start.isspace() and record.length == len(record.head):
         return
     row.title = ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
+from rendler.archive.limits import Budget
 from rendler.errors import InputError
 
 PIECE = 256 * 1024
@@ -18,8 +19,8 @@ class Source(Protocol):
 class FileBytes:
     """The file is opened for each read, since a crawl can have more files than may be open."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, budget: Budget | None = None) -> None:
+        self._path, self._budget = path, budget
         self.size = self.furthest = 0
         try:
             self.size = path.stat().st_size
@@ -37,6 +38,8 @@ class FileBytes:
                 os.close(descriptor)
         except OSError as error:
             raise self._unreadable(error) from error
+        if self._budget:  # the members of a ZIP file can overlap, and be read without end
+            self._budget.spend(len(data))
         self.furthest = max(self.furthest, offset + len(data))
         return data
 

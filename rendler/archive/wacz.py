@@ -164,7 +164,8 @@ class WaczWriter:
             "software": _SOFTWARE,
             "resources": [
                 self._warc.finish(),
-                self._write("indexes/index.cdxj", (line for (line,) in lines)),
+                # pywb passes over an index whose name ends in .cdxj.
+                self._write("indexes/index.cdx", (line for (line,) in lines)),
                 self._write("pages/pages.jsonl", (line for (line,) in pages)),
             ],
         }

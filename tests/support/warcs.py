@@ -6,6 +6,7 @@ Each maker gives a list of records, as bytes.
 """
 
 import base64
+import contextlib
 import gzip
 import hashlib
 import json
@@ -135,3 +136,16 @@ def open_index(folder, *files):
     target = folder / f"{uuid.uuid4().hex}.sqlite"
     build_index(files, target)
     return Index(target, files)
+
+
+def answer_to(index, url, method="GET", sent=b"", *, at=TIME, page_id=None):
+    """The body of the index's answer, or None."""
+    answer = index.lookup(method, url, as_bytes(sent), at=at, page_id=page_id)
+    return answer and b"".join(answer.body)
+
+
+@contextlib.contextmanager
+def indexed(folder, *records):
+    """The index of one new WARC."""
+    with open_index(folder, write_warc(folder / f"{uuid.uuid4().hex}.warc.gz", *records)) as index:
+        yield index
