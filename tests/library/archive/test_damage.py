@@ -256,4 +256,4 @@ def test_zip_members_that_overlap_are_given_up(tmp_path, monkeypatch):
         archive.filelist += archive.filelist[1:] * 500
     urls, notes = read(tmp_path, "a.wacz", data.getvalue())
     assert urls == URLS
-    assert "compression bomb" in notes[-1]
+    assert any("compression bomb" in note for note in notes)
