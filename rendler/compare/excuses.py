@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rendler.compare import paint
 from rendler.compare.changes import Sides
-from rendler.compare.outline import Item
+from rendler.compare.outline import PICTURES, Item
 from rendler.compare.patches import Alignment, Patch, grown
 from rendler.compare.raster import Raster
 from rendler.images import Pixels
@@ -17,6 +17,7 @@ Shift = tuple[int, int]
 _HALO = 32  # px round a box that its shadow or outline may reach
 _LARGEST_AREA = 2_000_000
 _MOST_TRIES = 12
+_LARGEST_GLYPH = 48
 _CELL = 8
 _LEAST_PICTURE = 3 * _CELL  # A smaller one is an icon, in which each stroke counts.
 _WORST_CELL, _MEAN_CELL = 40, 6  # levels
@@ -37,7 +38,24 @@ class Excuses:
             return False
         # A line that lies between two rows of pixels is smoothed by one engine and not by another.
         is_hairline = min(area.w, area.h) == 1 and not self.sides.tolerance.is_exact
-        return is_hairline or self._is_resampled(area) or self._is_elsewhere(area, (own.dx, own.dy))
+        if is_hairline or self._is_resampled(area):
+            return True
+        return self._is_glyph(area, (own.dx, own.dy)) or self._is_elsewhere(area, (own.dx, own.dy))
+
+    def _is_glyph(self, area: Rect, shift: Shift) -> bool:
+        """Generated content, such as an icon from a font, is drawn as differently as words are."""
+        if self.sides.tolerance.is_exact or max(area.w, area.h) > _LARGEST_GLYPH:
+            return False
+        if (owner := paint.owner_of(area, self.sides.after.items)) and owner.tag in PICTURES:
+            return False
+        here = grown(area, 3)
+        old, new = self.rasters[0].crop(_moved(here, shift)), self.rasters[1].crop(here)
+        if not (old.size and new.size):
+            return False
+        low, high = sorted(int(np.ptp(each[..., :3], axis=(0, 1)).max()) for each in (old, new))
+        gap = np.abs(old.mean(axis=(0, 1)) - new.mean(axis=(0, 1)))[:3]
+        is_as_bright, is_as_tinted = gap.max() <= 8 + high / 8, np.ptp(gap) <= 8
+        return bool(low >= max(high / 2, 24) and is_as_bright and is_as_tinted)
 
     def _is_resampled(self, area: Rect) -> bool:
         """A photograph that is scaled by another engine, or to a box one pixel larger."""

@@ -12,6 +12,7 @@ from rendler.model import FindingKind as Kind
 from rendler.vdom import Rect
 
 _MOST_ODDITIES = 300
+_GAP = 40  # px
 _NEAR = 100  # boxes among which a cause is looked for
 _SHAPING = (Kind.MISSING, Kind.ADDED, Kind.TEXT, Kind.FONT, Kind.IMAGE, Kind.MOVED)
 _SIZES = ("width", "height")
@@ -35,11 +36,29 @@ def layout_changes(sides: Sides, flow: Flow, known: Sequence[Change], pixels: in
         if any(each.holds(a) for each in settled) or _is_effect(oddity, region, causes):
             continue
         change = _cause(oddity, rivals, sides)
+        if change.kind is Kind.MOVED and len(rivals) == 1 and _is_browsers_gap(oddity, sides):
+            continue
         assert change.before
         found.setdefault(change.before, change)
         if change.kind is not Kind.MOVED or change.before is not a:
             settled.append(change.before)
     return [_with_overlap(each, sides) for each in found.values()]
+
+
+def _is_browsers_gap(oddity: Oddity, sides: Sides) -> bool:
+    """White space that no style asks for, and that all below has gone along with.
+
+    Browsers differ in which margins collapse, and in whether a bullet or an anchor takes a line.
+    """
+    unit, parent, limit = oddity.unit, oddity.unit.parent, sides.tolerance.pixels
+    assert parent
+    is_in_flow = parent.a.style.get("display") in ("block", "list-item") and not unit.is_placed
+    if sides.tolerance.is_exact or oddity.aspect != "y" or abs(oddity.by) > _GAP or not is_in_flow:
+        return False
+    later = parent.members[parent.members.index(unit) + 1 :]
+    below = next((each.top for each in later if not each.is_placed), parent.bottom)
+    is_styled = _with_margin(unit) or unit.a.style.get("position") != unit.b.style.get("position")
+    return abs(below - unit.bottom) <= limit and not is_styled and not unit.is_inline
 
 
 def _has_shaped(change: Change) -> bool:

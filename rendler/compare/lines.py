@@ -13,6 +13,7 @@ from rendler.vdom import Rect
 Found = tuple[Literal["x", "y", "width", "height", "letters", "leading"], int]
 # A line is as tall as its tallest piece, and that piece may have wrapped to another line.
 _TALLER_LINE = 8
+_MARKER = 8  # px by which browsers differ in the width of a bullet within the line
 _WIDEST_SPACE = 24
 _LEAST_LETTERS = 4  # Fewer may all come from a fallback font, which each browser picks itself.
 
@@ -20,6 +21,9 @@ _LEAST_LETTERS = 4  # Fewer may all come from a fallback font, which each browse
 def place(
     unit: Unit, parent: Unit, earlier: list[Unit], pixels: int, slack: int, *, reflowed: bool
 ) -> list[Found]:
+    pixels *= 2 if pixels > 1 else 1  # Baselines and spaces follow from each browser's metrics.
+    is_after_marker = not earlier and parent.a.style.get("display") == "list-item"
+    slack += _MARKER * (is_after_marker and pixels > 1)
     old, new = unit.a.lines[0], unit.b.lines[0]
     left, top = new.x - old.x, new.y - old.y
     upright = pixels + _TALLER_LINE * reflowed + abs(new.h - old.h) + _tallest_change(parent)
@@ -71,7 +75,9 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
         found.append(("letters", _excess(new - old, allowed)))
     if (fewest := min(len(a.lines), len(b.lines))) > 1:
         old, new = (min(y.y - x.y for x, y in itertools.pairwise(each.lines)) for each in (a, b))
-        spare = (1 if tolerance.is_exact or fewest > 2 else 3) + (tolerance.share > 0.2) * old // 4
+        spare = (1 if tolerance.is_exact else 2 if fewest > 2 else 3) + (
+            tolerance.share > 0.2
+        ) * old // 4
         found.append(("leading", _excess(new - old, spare) * (min(old, new) > 0)))
     return found
 

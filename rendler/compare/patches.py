@@ -4,6 +4,7 @@ A patch is a box that has shifted as a whole. Holes are what the pixels have no 
 changes that are known already, and words that are drawn with other glyphs.
 """
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ _SHADOW = 24  # px round a changed element that its decoration may reach
 _FOOT = 24  # px at the bottom of a box that go with its lower edge
 _FIELDS = ("INPUT", "SELECT", "TEXTAREA")  # The VDOM has no boxes for their words.
 _SHADED_BORDER = re.compile(rf"border: ([\d.]+)px[^;]* (?:{'|'.join(SHADED)}) ")
+_RADIUS = re.compile(r"border-radius: ([\d.]+)(px|%)")
 _HALO = re.compile(r"(?:box-shadow|outline): ([^;]*)")
 
 
@@ -112,28 +114,14 @@ class _Aligner:
         if a.has_ink and (reach := _halo(b)):
             halo = grown(b.box, reach + 1)
             if off or not is_alike or not ground.area.contains(halo):
-                # It covers the halo on both sides.
-                size = max(a.box.w, b.box.w), max(a.box.h, b.box.h)
-                patches.append(
-                    Patch(grown(Rect(*b.box[:2], *size), reach + 1), *shift, is_open=True)
-                )
+                patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_open=True))
                 off = max(off, 2)
-        if a.tag in _FIELDS and not self._is_exact and b.box.w > 2 * b.box.h:
-            self._punch(a, b, -3)
-        if a.style.get("display") == "list-item" and (not self._is_exact or shift != (0, 0)):
-            for holes, (x, y, _, height) in zip(self.alignment.holes, (a.box, b.box), strict=True):
-                holes.append(Rect(x - _MARKER, y, _MARKER + 24, min(height, 48)))
-        paint = str(b.style.get("paint"))
-        if not self._is_exact and (shaded := _SHADED_BORDER.search(paint)):
-            for holes, item in zip(self.alignment.holes, (a, b), strict=True):
-                holes += _frame(item.box, round(float(shaded[1])) + 1)
-        # What shows through it is a picture that is scaled or placed in another way.
-        is_opaque = b.tag == "IMG" or str(b.style.get("backgroundColor")).startswith("rgb(")
-        is_rescaled = "background-image: url" in paint and b.children and not is_alike
-        if is_rescaled or (ground.area is NOWHERE and not is_opaque):
+        self._punch_edges(a, b)
+        if _shows_another_ground(a, b, ground):
             patches += [Patch(b.shown, *shift, is_open=True)] * (ground.area is not NOWHERE)
             return _Ground(shift, NOWHERE, layer)
         if a.has_ink and not is_alike:
+            patches.append(Patch(_covering(a, b), *shift, is_open=True))
             patches += (corners := _corners(a, b))
             return _Ground(shift, corners[0].area, layer)
         is_astray = not ground.area.contains(b.shown) and ground.area != self._sides.after.page
@@ -143,6 +131,23 @@ class _Aligner:
             patches.append(Patch(b.shown, *shift))
             return _Ground(shift, b.shown, layer)
         return ground._replace(layer=layer)
+
+    def _punch_edges(self, a: Item, b: Item) -> None:
+        """The parts of a box that a browser draws in its own way, or that show what is behind."""
+        paint = str(b.style.get("paint"))
+        shaded = not self._is_exact and _SHADED_BORDER.search(paint)
+        radius = b.style.get("position") == "fixed" and _RADIUS.search(paint)
+        is_item = b.style.get("display") == "list-item"
+        has_marker = is_item and (not self._is_exact or _shift(a, b) != (0, 0))
+        for holes, box in zip(self.alignment.holes, (a.box, b.box), strict=True):
+            if a.tag in _FIELDS and not self._is_exact and box.w > 2 * box.h:
+                holes.append(grown(box, -3))
+            if has_marker:
+                holes.append(Rect(box.x - _MARKER, box.y, _MARKER + 24, min(box.h, 48)))
+            if shaded:
+                holes += _frame(box, round(float(shaded[1])) + 1)
+            if radius:
+                holes += _tips(box, float(radius[1]) * (box.w / 100 if radius[2] == "%" else 1))
 
     def _punch(self, a: Item, b: Item, reach: int) -> None:
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
@@ -181,6 +186,27 @@ def _halo(item: Item) -> int:
         if "inset" not in each
     )
     return round(min(max(reaches, default=0), 2 * _SHADOW))
+
+
+def _shows_another_ground(a: Item, b: Item, ground: _Ground) -> bool:
+    """A picture that is scaled in another way, or whatever has been pushed under a fixed box."""
+    has_picture = "background-image: url" in str(b.style.get("paint"))
+    if has_picture and b.children and a.box[2:] != b.box[2:]:
+        return True
+    is_opaque = b.tag == "IMG" or str(b.style.get("backgroundColor")).startswith("rgb(")
+    is_veil = b.style.get("position") == "fixed" and b.has_ink and not has_picture
+    return (is_veil or ground.area is NOWHERE) and not is_opaque
+
+
+def _covering(a: Item, b: Item) -> Rect:
+    """On the subject, large enough for both."""
+    return Rect(b.box.x, b.box.y, max(a.box.w, b.box.w), max(a.box.h, b.box.h))
+
+
+def _tips(box: Rect, radius: float) -> list[Rect]:
+    width, height = (round(min(radius, length / 2)) + 1 for length in box[2:])
+    corners = itertools.product((box.x, box.right - width), (box.y, box.bottom - height))
+    return [Rect(x, y, width, height) for x, y in corners]
 
 
 def _frame(box: Rect, thickness: int) -> list[Rect]:

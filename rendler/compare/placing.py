@@ -95,14 +95,6 @@ class _Judge:
     ) -> list[lines.Found]:
         near = earlier[-_NEIGHBOURS:]
         anchors = [*tops, *(each.bottom for each in near), *(each.top for each in mates[-1:])]
-        # Some browsers give the bullet a line of its own, above a block within a link.
-        is_in_link = not earlier and unit.a.parent is not parent.a
-        if (
-            is_in_link
-            and parent.a.style.get("display") == "list-item"
-            and abs(unit.top - parent.top) < 30
-        ):
-            anchors += [unit.top] * (not self._sides.tolerance.is_exact)
         # Beside others, or in a box that is stretched, it may be centred or at the bottom.
         is_aligned = unit.stretch != (0, 0) or _stretches(parent) or bool(mates)
         loose = [0, *(each - unit.height for each in unit.stretch)] if is_aligned else [0]
@@ -141,8 +133,12 @@ class _Judge:
             share, pixels = _OWN_SIZE
             across = beyond(unit.width, widths, share * a.box.w + pixels)
             down = beyond(unit.height, [0, *parent.stretch], share * a.box.h + pixels)
+            is_slider = a.style.get("type") == "range"
             is_comparable = a.style.get("type") not in _OF_ANY_WIDTH
-            return [("width", across * is_comparable), ("height", down * (a.tag != "AUDIO"))]
+            return [
+                ("width", across * is_comparable),
+                ("height", down * (a.tag != "AUDIO" and not is_slider)),
+            ]
         if unit.is_placed or a.parent is None or a.style.get("position") == "sticky":
             above: Unit | None = parent
             while above:

@@ -38,9 +38,7 @@ def style_changes(sides: Sides) -> Iterator[Change]:
         if a.style == b.style:
             alike.add(key)
             continue
-        has_words = not a.tag or (
-            a.tag in CONTROLS and not a.children and a.style.get("type") not in _WORDLESS
-        )
+        has_words = _has_words(a)
         rules = (*(_OF_WORDS if has_words else ()), *(_OF_ELEMENTS if a.tag else ()))
         for rule in rules:
             if change := rule(a, b, sides):
@@ -48,6 +46,12 @@ def style_changes(sides: Sides) -> Iterator[Change]:
                 if (name := (change.before, change.detail)) not in named:
                     named.add(name)
                     yield change
+
+
+def _has_words(item: Item) -> bool:
+    is_labelled = item.tag in CONTROLS and item.style.get("type") not in _WORDLESS
+    is_glyph = re.search(r'::\w+: "[^"]', str(item.style.get("paint")))
+    return not item.tag or (not item.children and bool(is_labelled or is_glyph))
 
 
 def ground(item: Item) -> Color:
@@ -172,6 +176,10 @@ def _decoration(a: Item, b: Item, sides: Sides) -> Change | None:
     old, new = (_paints(str(each.style.get("paint", "")), sides.tolerance) for each in (a, b))
     if a.tag in CONTROLS and not sides.tolerance.is_exact:
         old, new = ({k: v for k, v in each.items() if k[0] != ":"} for each in (old, new))
+    if not sides.tolerance.is_exact:  # One browser gives its result, and another the function.
+        for name in ("::before", "::after"):
+            if name in old and name in new and "(" in old[name] + new[name]:
+                old, new = old | {name: ""}, new | {name: ""}
     for name in (name for name in {**old, **new} if not _is_same(old.get(name), new.get(name))):
         if name == "clip-path" and name not in old:
             return Change(Kind.CLIPPED, a, b, "is cut off by a clip-path", name)
