@@ -1,5 +1,6 @@
 """PNGs, read and written as streams of rows, so that a page's height costs no memory."""
 
+import copy
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -23,10 +24,24 @@ class Picture:
         header = self._open()
         self.width: int = header.width
         self.height: int = header.height
+        self._is_flat = False
+
+    def corner(self, width: int, height: int) -> "Picture":
+        """Its top left, as far as it goes."""
+        part = copy.copy(self)
+        part.width, part.height = min(width, self.width), min(height, self.height)
+        return part
+
+    def on_white(self) -> "Picture":
+        flat = copy.copy(self)
+        flat._is_flat = True
+        return flat
 
     def bands(self, rows: int) -> Iterator[Pixels]:
         """The picture from top to bottom, `rows` rows at a time."""
         image = self._open().colourspace("srgb")
+        if self._is_flat and image.hasalpha():
+            image = image.flatten(background=[255] * 3).cast("uchar")
         region = pyvips.Region.new(image if image.hasalpha() else image.bandjoin(255))
         for top in range(0, self.height, rows):
             height = min(rows, self.height - top)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 MAX_TITLE = 500
-BLOB_FIELDS = ("image", "thumbnail", "text", "vdom")
+VIEWPORT_SIDES = range(100, 4097)
+BLOB_FIELDS = ("image", "thumbnail", "text", "vdom", "crawler_text", "traffic")
 # The resources that a page's look depends on directly. The other types are fetch, media and other.
 VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 
@@ -56,6 +57,10 @@ class Box(NamedTuple):
 class Viewport(Struct, frozen=True):
     width: int = 1280
     height: int = 800
+
+    @property
+    def is_usable(self) -> bool:
+        return self.width in VIEWPORT_SIDES and self.height in VIEWPORT_SIDES
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
@@ -114,16 +119,35 @@ class Match(StrEnum):
     MISSING = "missing"
 
 
-class Resource(Struct, frozen=True):
+class Resource(Struct, frozen=True, omit_defaults=True):
     url: str
     type: str
     status: int | None
     error: str | None = None
-    match: Match | None = None  # in a replay
+    match: Match | None = None  # in a replay, as are the next two
+    redirect: str | None = None
+    failed_in_crawl: bool = False
 
     @property
     def failed(self) -> bool:
         return self.error is not None or (self.status or 0) >= 400
+
+    @property
+    def is_lacking(self) -> bool:
+        """The archive should have had it."""
+        return self.match is Match.MISSING and not self.failed_in_crawl
+
+
+class Visit(Struct, frozen=True):
+    """One of an archive's visits to a page, which a replay is to repeat."""
+
+    index: str  # the archive's
+    time: float  # in seconds since 1970
+    page_id: str | None = None
+    seed: int = 1
+    viewport: Viewport | None = None  # in place of the view's, to be like a stored picture
+    has_crawler_text: bool = False
+    unanswered: tuple[str, ...] = ()  # the URLs for which the crawl got no answer
 
 
 class Crawl(Struct, frozen=True, kw_only=True):
@@ -136,6 +160,7 @@ class Crawl(Struct, frozen=True, kw_only=True):
     reason: str | None = None  # why this is no page
     delay: float = 0  # the host's Crawl-delay, in seconds
     resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
+    visits: dict[str, Visit] = {}  # for a page of an archive: by the label of each view
 
 
 class Look(NamedTuple):
@@ -149,7 +174,7 @@ class Look(NamedTuple):
 
 
 class Capture(Struct, frozen=True, kw_only=True):
-    """One page in one view. `image`, `thumbnail`, `text` and `vdom` name blobs."""
+    """One page in one view. The `BLOB_FIELDS` name blobs."""
 
     view: str
     url: str
@@ -159,6 +184,11 @@ class Capture(Struct, frozen=True, kw_only=True):
     thumbnail: str | None = None
     text: str | None = None
     vdom: str | None = None
+    crawler_text: str | None = None  # the text by the rule of the crawler that made the archive
+    traffic: str | None = None  # of --record
+    viewport: Viewport | None = None  # where that is not the view's
+    is_screen: bool = False  # the picture is of the first screen only
+    styled: tuple[str, ...] = ()  # the failed images that stylesheets asked for
     title: str = ""
     links: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()

@@ -61,6 +61,10 @@ class RenderOptions(Struct, frozen=True):
     scripts: bool = True
     picture: bool = True
     user_agent: str | None = None  # None: the browser's own
+    record: bool = False
+    crawler_text: bool = False
+    seed: int | None = None  # for the page's random numbers
+    clock: float | None = None  # the page's time as it begins to load
     route: Route = Route()
 
 
@@ -83,6 +87,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     earlier_run: str | None = None  # the run folder that holds the reference
     archives: dict[Side, ArchiveFiles] = {}  # the sides that are replayed
     against_crawl: bool = False  # the reference is what the subject's archive stored at crawl time
+    viewports_as_archived: bool = False  # a page's stored picture overrides the view's size
+    notes: tuple[str, ...] = ()  # on what of the input is left out
     max_pages: int | None = None
     max_pages_is_default: bool = False
     max_depth: int | None = None
@@ -110,6 +116,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     @property
     def is_qa(self) -> bool:
         return Side.SUBJECT in self.archives
+
+    def is_live(self, side: Side) -> bool:
+        return side not in self.archives and not self.is_recalled(side)
 
     def is_recalled(self, side: Side) -> bool:
         """Whether its captures exist already, and so cannot be taken again."""

@@ -15,6 +15,7 @@ class CompareExecutor:
             (task.subject, *task.subject_retakes),
             self._blobs.get,
             task.ignore,
+            audits_reference=task.audits_reference,
         )
         return recast(comparison, CompareResult, task_id=task.task_id, wants_take=wants_take)
 

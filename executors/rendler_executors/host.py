@@ -2,6 +2,7 @@
 
 from typing import Any, Protocol
 
+from rendler.archive.replay import Ask
 from rendler.errors import PageError, RendlerError, is_disk_full
 from rendler.net.folders import Folders
 from rendler.store.blobs import Blobs
@@ -17,7 +18,7 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
-def make_executor(kind: Kind, blobs: Blobs, folders: Folders) -> Executor:
+def make_executor(kind: Kind, blobs: Blobs, folders: Folders, ask: Ask | None = None) -> Executor:
     # A process pays for the libraries of its own kind only.
     match kind:
         case Kind.CRAWL:
@@ -27,7 +28,7 @@ def make_executor(kind: Kind, blobs: Blobs, folders: Folders) -> Executor:
         case Kind.RENDER:
             from rendler_executors.render import RenderExecutor
 
-            return RenderExecutor(blobs, folders)
+            return RenderExecutor(blobs, folders, ask)
         case Kind.COMPARE:
             from rendler_executors.compare import CompareExecutor
 

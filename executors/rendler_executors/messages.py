@@ -6,8 +6,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from rendler.model import Capture, Comparison, Crawl, FindingKind, View
-from rendler.plan import CrawlOptions, RenderOptions
+from rendler.model import Capture, Comparison, Crawl, FindingKind, View, Visit
+from rendler.plan import ArchiveFiles, CrawlOptions, RenderOptions
 from rendler.scope import Scope
 
 _Value = TypeVar("_Value", bound=Struct)
@@ -25,6 +25,13 @@ class Kind(StrEnum):
         return cls(task_id.rpartition("-")[2])
 
 
+class Sources(Struct, frozen=True):
+    """What a worker on the scheduler's machine reads from the disk."""
+
+    folders: dict[str, str]
+    archives: tuple[ArchiveFiles, ...]
+
+
 class CrawlTask(Struct, frozen=True, tag=True, rename="camel"):
     task_id: str
     url: str
@@ -37,6 +44,7 @@ class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
     url: str
     view: View = View()
     options: RenderOptions = RenderOptions()
+    visit: Visit | None = None  # with this, the page comes from an archive
 
 
 class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
@@ -46,6 +54,7 @@ class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
     reference_retakes: tuple[Capture, ...] = ()
     subject_retakes: tuple[Capture, ...] = ()
     ignore: tuple[FindingKind, ...] = ()
+    audits_reference: bool = False  # both are replays of the archive that is being checked
 
 
 class CrawlResult(Crawl, frozen=True, kw_only=True, tag=True, rename="camel"):

@@ -1,56 +1,107 @@
 """RenderExecutor: a URL in, its capture out."""
 
 import gzip
+import secrets
+
+from msgspec.structs import replace
 
 from rendler import images
+from rendler.archive.replay import NOT_ARCHIVED, Ask, Replayer
 from rendler.browser import fonts
-from rendler.browser.camera import Camera
-from rendler.model import Browser
+from rendler.browser.camera import Camera, Shot
+from rendler.errors import PageError
+from rendler.model import Browser, Visit
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
+from rendler.net.recording import Recorder
+from rendler.net.upstream import Nowhere
 from rendler.store.blobs import Blobs
+from rendler.store.traffic import TrafficStore
 from rendler_executors.messages import RenderResult, RenderTask
 
 
 class RenderExecutor:
     """Starts each browser when a task first needs it, and keeps it warm."""
 
-    def __init__(self, blobs: Blobs, folders: Folders) -> None:
-        self._blobs, self._folders = blobs, folders
-        self._proxy = Proxy(folders)
-        self._cameras: dict[Browser, Camera] = {}
+    def __init__(self, blobs: Blobs, folders: Folders, ask: Ask | None = None) -> None:
+        self._blobs, self._folders, self._traffic = blobs, folders, TrafficStore(blobs)
+        self._ask = ask
+        # A browser that replays has a proxy of its own, which never leads to the live web. So not
+        # even a request that a page leaves behind can get there.
+        self._live, self._replaying = Proxy(folders), Proxy(Nowhere(), opens_https=True)
+        self._cameras: dict[tuple[Browser, Proxy], Camera] = {}
 
     def run(self, task: RenderTask) -> RenderResult:
         """Raises PageError where another attempt may do better."""
-        view = task.view
-        camera = self._cameras.setdefault(view.browser, Camera(view.browser, self._proxy))
-        self._proxy.upstream = self._folders.via(task.options.route)
-        shot = camera.shoot(task.url, view.viewport, task.options)
-        image = thumbnail = None
+        if task.visit:
+            return self._replay(task, task.visit)
+        web = self._folders.via(task.options.route)
+        if task.options.record:
+            return self._record(task, Recorder(web))
+        self._live.upstream, self._live.opens_https = web, False
+        return self._result(task, self._shoot(task, self._live))
+
+    def close(self) -> None:
+        for camera in list(self._cameras.values()):
+            camera.close()
+        self._live.close()
+        self._replaying.close()
+
+    def _record(self, task: RenderTask, recorder: Recorder) -> RenderResult:
+        self._live.upstream, self._live.opens_https = recorder, True
+        options = replace(task.options, seed=secrets.randbits(31))
+        result = self._result(task, self._shoot(replace(task, options=options), self._live))
+        traffic = self._traffic.put(recorder.exchanges(), options)
+        return replace(result, traffic=traffic)
+
+    def _replay(self, task: RenderTask, visit: Visit) -> RenderResult:
+        if self._ask is None:
+            raise PageError("The task names an archive, and no endpoint that has it.")
+        self._replaying.upstream = replayer = Replayer(self._ask, visit)
+        try:
+            shot = self._shoot(task, self._replaying)
+        except PageError as error:
+            lacking = [url for url in replayer.missing_urls() if str(error).startswith(f"{url} ")]
+            if lacking:
+                raise PageError(f"It leads to {lacking[0]}: {NOT_ARCHIVED}.") from None
+            raise
+        finally:
+            if replayer.trouble:
+                raise replayer.trouble
+        result = self._result(task, shot)
+        return replace(result, resources=replayer.annotate(shot.resources), viewport=visit.viewport)
+
+    def _shoot(self, task: RenderTask, proxy: Proxy) -> Shot:
+        browser, viewport = task.view.browser, task.visit and task.visit.viewport
+        camera = self._cameras.setdefault((browser, proxy), Camera(browser, proxy))
+        return camera.shoot(task.url, viewport or task.view.viewport, task.options)
+
+    def _result(self, task: RenderTask, shot: Shot) -> RenderResult:
+        put, image, thumbnail, crawler_text = self._blobs.put, None, None, None
         if shot.png:
-            thumbnail = self._blobs.put(images.thumbnail(shot.png, view.viewport.width), ".png")
-            image = self._blobs.put(shot.png, ".png")
+            viewport = (task.visit and task.visit.viewport) or task.view.viewport
+            thumbnail = put(images.thumbnail(shot.png, viewport.width), ".png")
+            image = put(shot.png, ".png")
+        if task.options.crawler_text:
+            crawler_text = put(shot.crawler_text.encode(), ".all.txt")
         return RenderResult(
             task_id=task.task_id,
             url=task.url,
             image_url=image and self._blobs.url(image),
-            view=view.label,
+            view=task.view.label,
             image=image,
             thumbnail=thumbnail,
-            text=self._blobs.put(shot.text.encode(), ".txt"),
-            vdom=self._blobs.put(gzip.compress(shot.vdom.encode(), 6, mtime=0), ".vdom.gz"),
+            text=put(shot.text.encode(), ".txt"),
+            crawler_text=crawler_text,
+            vdom=put(gzip.compress(shot.vdom.encode(), 6, mtime=0), ".vdom.gz"),
             redirect=shot.url if shot.url != task.url.partition("#")[0] else None,
             title=shot.title,
             links=shot.links,
             resources=shot.resources,
+            styled=shot.styled,
             masks=shot.masks,
             widgets=shot.widgets,
             cut=shot.cut,
             browser=shot.browser,
             fonts=fonts.digest(),
         )
-
-    def close(self) -> None:
-        for camera in list(self._cameras.values()):
-            camera.close()
-        self._proxy.close()

@@ -1,9 +1,9 @@
 """A worker process of the local engine: tasks on standard input, replies on standard output.
 
-Each is one line of JSON. The worker ends when its input does, so it dies with the scheduler.
+Each is one line of JSON, after one with the `Sources`. The worker ends when its input does, so it
+dies with the scheduler.
 """
 
-import json
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,17 +11,20 @@ from pathlib import Path
 
 import msgspec
 
+from rendler.archive.replay import Archives
 from rendler.net.folders import Folders
 from rendler.store.blobs import BlobFolder
 from rendler_executors.host import attempt, make_executor
-from rendler_executors.messages import Kind, Task
+from rendler_executors.messages import Kind, Sources, Task
 
 
-def main(kind: str, run_folder: str, folders: str) -> None:
+def main(kind: str, run_folder: str) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print is no reply.
     blobs = BlobFolder(Path(run_folder))
-    executor = make_executor(Kind(kind), blobs, Folders.local(json.loads(folders)))
+    sources = msgspec.json.decode(sys.stdin.buffer.readline(), type=Sources)
+    archives = Archives(Path(run_folder), sources.archives)
+    executor = make_executor(Kind(kind), blobs, Folders.local(sources.folders), archives.ask)
 
     def work(task: Task) -> None:
         try:

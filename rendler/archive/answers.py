@@ -27,7 +27,7 @@ Message = tuple[Head, Iterator[bytes]]
 class Answer:
     status: int
     headers: Headers
-    body: Generator[bytes, None, None]  # without chunks or content coding, unless that is zstd
+    body: Generator[bytes, None, None]  # without chunks or content coding
     match: Match
     url: str  # the record's
 
@@ -41,17 +41,15 @@ def split(row: Row, block: Iterator[bytes]) -> Message:
 def make_answer(row: Row, own: Head, original: Message, url: str, match: Match) -> Answer:
     """`own` is the head of the record that matched. `original` is the one with the payload."""
     head, payload = original
-    body, coding = bodies.decode(payload, head, row.url)
+    body = bodies.decode(payload, head, row.url)
     shown = head if own.status == 304 or (row.type == "revisit" and not own.size) else own
     stale = _STALE if row.status == 206 else _STALE | {"content-range"}
     headers = [(name, value) for name, value in shown.headers if name.lower() not in stale]
     if not shown.get("content-type"):
         headers += [each for each in head.headers if each[0].lower() == "content-type"]
-    if coding:
-        headers.append(("Content-Encoding", coding))
     if row.status in (204, 205):
         body = iter(())
-    elif match is Match.LOOSE and not coding:
+    elif match is Match.LOOSE:
         body = _renamed(body, keys.callbacks(row.url), keys.callbacks(url))
     return Answer(row.status, headers, (data for data in body if data), match, row.url)
 

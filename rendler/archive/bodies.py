@@ -7,6 +7,7 @@ So headers are taken as hints, and the payload's first bytes decide.
 import contextlib
 import itertools
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -18,6 +19,11 @@ from rendler.archive.blocks import take
 from rendler.archive.inflating import GZIP_MAGIC, ZlibError
 from rendler.archive.messages import Head
 from rendler.archive.sources import PIECE
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 _SAMPLE = 64 * 1024
 _CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]{0,200})?\r?\n")
@@ -35,20 +41,15 @@ class _CutOffError(Exception):
     pass
 
 
-_ERRORS = (ZlibError, brotlicffi.error, _CutOffError)
+_ERRORS = (ZlibError, brotlicffi.error, zstd.ZstdError, _CutOffError)
 
 
-def decode(
-    payload: Stream, head: Head, url: str = "", limit: int | None = None
-) -> tuple[Stream, str | None]:
-    """The body, and the content coding that it still has, if that cannot be undone here."""
+def decode(payload: Stream, head: Head, url: str = "", limit: int | None = None) -> Stream:
     body = unchunked(payload, head)
     codings = re.findall(r"gzip|deflate|br|zstd", head.get("content-encoding").lower())
     packed_file = url.partition("?")[0].endswith("gz")
     for layer in range(min(len(codings), limits.MAX_CODINGS) or 1):
         sample, body = _peek(body)
-        if codings and sample.startswith(_ZSTD_MAGIC):
-            return body, "zstd"
         if codings:
             decoder = _decoder(sample, codings[-1 - layer])
         else:
@@ -56,7 +57,7 @@ def decode(
         if decoder is None:
             break
         body = _bounded(decoder(body), limit or limits.MAX_DECODED)
-    return body, None
+    return body
 
 
 def unchunked(payload: Stream, head: Head) -> Stream:
@@ -106,6 +107,8 @@ def _unchunk(stream: Stream) -> Stream:
 def _decoder(sample: bytes, coding: str) -> Decoder | None:
     if sample.startswith(GZIP_MAGIC):
         return partial(_inflate, 31)
+    if sample.startswith(_ZSTD_MAGIC):
+        return _unzstd
     # "deflate" should have zlib's wrapper, and often has none (RFC 9110, 8.4.1.2).
     deflates: list[Decoder] = [partial(_inflate, 15), partial(_inflate, -15)]
     decoders = [*deflates, _unbrotli] if coding == "deflate" else [_unbrotli, deflates[0]]
@@ -155,6 +158,16 @@ def _unbrotli(stream: Iterable[bytes]) -> Stream:
         if decoder.is_finished():
             return
     raise _CutOffError
+
+
+def _unzstd(stream: Iterable[bytes]) -> Stream:
+    decoder = zstd.ZstdDecompressor()
+    for data in stream:
+        while data or not (decoder.needs_input or decoder.eof):
+            yield decoder.decompress(data, PIECE)
+            data = decoder.unused_data
+            if decoder.eof:  # Another frame may follow.
+                decoder = zstd.ZstdDecompressor()
 
 
 def _bounded(stream: Stream, left: int) -> Stream:

@@ -179,7 +179,7 @@ class Index:
 
     def _read(self, row: Row, limit: int) -> bytes:
         head, payload = self._message(self._row(row.original) if row.original else row)
-        return take(bodies.decode(payload, head)[0] if head.size else payload, limit)[:limit]
+        return take(bodies.decode(payload, head) if head.size else payload, limit)[:limit]
 
     def _open_part(self, number: int) -> Blocks:
         query = "SELECT file, layers, gzipped FROM parts WHERE id = ?"

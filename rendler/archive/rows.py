@@ -160,7 +160,7 @@ def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks, budget:
         return
     if head.get("content-disposition").lower().startswith("attachment"):
         return
-    body, _ = bodies.decode(iter([record.head[head.size :]]), head, limit=MAX_HEAD)
+    body = bodies.decode(iter([record.head[head.size :]]), head, limit=MAX_HEAD)
     start = take(body, MAX_HEAD)[:MAX_HEAD]
     budget.spend(len(start))
     if start.isspace() and record.length == len(record.head):

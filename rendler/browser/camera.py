@@ -36,6 +36,8 @@ class Shot:
     cut: bool
     title: str
     text: str
+    crawler_text: str
+    styled: tuple[str, ...]
     vdom: str
     vdom_milliseconds: float
     links: tuple[str, ...]
@@ -161,6 +163,8 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         or (reading.vertical and reading.left > 0),
         title=shorten(reading.title, MAX_TITLE),
         text=reading.text,
+        crawler_text=reading.crawler_text,
+        styled=urls.canonical_links(reading.styled),
         vdom=reading.vdom,
         vdom_milliseconds=reading.vdom_milliseconds,
         links=urls.canonical_links(reading.links),

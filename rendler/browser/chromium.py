@@ -5,7 +5,7 @@ import os
 import socket
 
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
-from rendler.browser.session import START_SECONDS, Session, script
+from rendler.browser.session import START_SECONDS, Session, pin_script, script
 from rendler.model import Box, Viewport
 from rendler.plan import RenderOptions
 
@@ -87,7 +87,8 @@ class Chromium(Session):
         call = self.connection.call
         proxy = {"proxyServer": self.proxy.url, "proxyBypassList": "<-loopback>"}
         self._context = call("Target.createBrowserContext", proxy)["browserContextId"]
-        context = {"browserContextId": self._context}
+        context, trust = {"browserContextId": self._context}, {"ignore": self.proxy.opens_https}
+        self.connection.send("Security.setIgnoreCertificateErrors", trust)
         self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
         self._target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
         attach = {"targetId": self._target, "flatten": True}
@@ -99,7 +100,8 @@ class Chromium(Session):
         self._send("Input.setIgnoreInputEvents", {"ignore": True})
         self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
         self._send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
-        self._send("Page.addScriptToEvaluateOnNewDocument", {"source": script("watch.js")})
+        for source in filter(None, [script("watch.js"), pin_script(options)]):
+            self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
             self._send("Emulation.setScriptExecutionDisabled", {"value": True})
         if options.user_agent:

@@ -5,7 +5,7 @@ import re
 import time
 
 from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
-from rendler.browser.session import START_SECONDS, Session, script
+from rendler.browser.session import START_SECONDS, Session, pin_script, script
 from rendler.model import Box, Viewport
 from rendler.plan import RenderOptions
 
@@ -29,7 +29,7 @@ class Firefox(Session):
     max_shot_pixels = 1280 * 8_000
 
     def _start(self, program: str) -> None:
-        self._user = self._tab = ""
+        self._user = self._tab = self._pin = ""
         profile = self.process.folder / "profile"
         (profile / "chrome").mkdir(parents=True)
         (profile / "chrome/userContent.css").write_text(script("firefox-content.css"))
@@ -58,7 +58,11 @@ class Firefox(Session):
 
     def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
         call = self.connection.call
-        self._user = call("browser.createUserContext")["userContext"]
+        trust = {"acceptInsecureCerts": True} if self.proxy.opens_https else {}
+        self._user = call("browser.createUserContext", trust)["userContext"]
+        if source := pin_script(options):
+            pin = {"functionDeclaration": f"() => {source}", "userContexts": [self._user]}
+            self._pin = call("script.addPreloadScript", pin)["script"]
         tab = {"type": "tab", "userContext": self._user}
         self._tab = call("browsingContext.create", tab)["context"]
         size = {"width": viewport.width, "height": viewport.height}
@@ -68,7 +72,9 @@ class Firefox(Session):
             call("emulation.setUserAgentOverride", agent)
 
     def close_tab(self) -> None:
-        self._tab = ""
+        pin, self._tab, self._pin = self._pin, "", ""
+        if pin:
+            self.connection.call("script.removePreloadScript", {"script": pin})
         self.connection.call("browser.removeUserContext", {"userContext": self._user})
 
     def navigate(self, url: str) -> None:

@@ -86,6 +86,11 @@
     width: scrollsSideways && !left ? Math.max(page.scrollWidth, innerWidth) : innerWidth,
     height: Math.max(page.scrollHeight, innerHeight),
     text,
+    crawler_text: options.crawlerText ? parts["crawler-text"](tree) : "",
+    styled: roots
+      .flatMap(({ root }) => root.defaultView?.performance.getEntriesByType("resource") ?? [])
+      .filter(({ initiatorType, name }) => initiatorType === "css" && options.failed.includes(name))
+      .map(({ name }) => name),
     vdom,
     vdom_milliseconds: milliseconds,
     foreign: foreign.map(({ frame, placement, isShown }) => {

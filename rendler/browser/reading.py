@@ -14,7 +14,7 @@ from rendler.plan import RenderOptions
 
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
-_PARTS = ("tree", "still", "text", "runs", "paint", "describe", "vdom")
+_PARTS = ("tree", "still", "text", "crawler-text", "runs", "paint", "describe", "vdom")
 _HOLE = "\0\n"
 
 
@@ -37,6 +37,8 @@ class Reading:
     width: int
     height: int
     text: str
+    crawler_text: str
+    styled: tuple[str, ...]  # the failed images that stylesheets asked for
     vdom: str
     vdom_milliseconds: float
     links: list[str]
@@ -55,6 +57,7 @@ class Reader:
             "mask": options.mask,
             "hide": options.hide,
             "scripts": options.scripts,
+            "crawlerText": options.crawler_text,
             "failed": [each.url for each in resources if each.failed],
             "unanswered": self._unanswered,
         }
@@ -68,6 +71,8 @@ class Reader:
         for index, foreign in enumerate(reading.foreign):
             if inner := self._read_foreign(frame, index, foreign):
                 pieces[index] += inner.vdom
+                text = "\n".join(filter(None, [reading.crawler_text, inner.crawler_text]))
+                reading = replace(reading, crawler_text=text)
                 reading = _with_frame(reading, inner) if foreign.is_shown else reading
         return replace(reading, vdom="".join(pieces))
 
@@ -93,6 +98,7 @@ def _with_frame(reading: Reading, inner: Reading) -> Reading:
     return replace(
         reading,
         text="\n".join(filter(None, [reading.text, inner.text])),
+        styled=reading.styled + inner.styled,
         masks=reading.masks + inner.masks,
         widgets=reading.widgets + inner.widgets,
     )
@@ -101,5 +107,5 @@ def _with_frame(reading: Reading, inner: Reading) -> Reading:
 @functools.cache
 def _program() -> str:
     """All but its last argument."""
-    parts = ",".join(f"{name}: ({script(f'{name}.js')}\n)" for name in _PARTS)
+    parts = ",".join(f"'{name}': ({script(f'{name}.js')}\n)" for name in _PARTS)
     return f"({script('read.js')})({{{parts}}}"

@@ -1,6 +1,8 @@
 """What capturing needs of a browser. Each engine has one implementation."""
 
 import functools
+import json
+import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 
@@ -18,6 +20,14 @@ START_SECONDS = 60
 @functools.cache
 def script(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def pin_script(options: RenderOptions) -> str | None:
+    """What is to run first in each document, to pin its time and its random numbers."""
+    if options.seed is None:
+        return None
+    offset = None if options.clock is None else round(1000 * (options.clock - time.time()))
+    return f"({script('pin.js')})({json.dumps({'offset': offset, 'seed': options.seed})})"
 
 
 class BrowserStartError(RendlerError):
@@ -60,7 +70,8 @@ class Session(ABC):
     def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
         """Open a tab that shares no cookies, storage or history with any earlier one.
 
-        watch.js runs first in each of its documents, and `traffic` hears of its requests.
+        watch.js and the `pin_script` run first in each of its documents, and `traffic` hears of
+        its requests. It accepts any certificate exactly if the proxy opens https.
         """
 
     @abstractmethod

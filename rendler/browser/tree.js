@@ -30,6 +30,7 @@
     firstChild,
     isFrame,
     nameOf,
+    nextSibling,
     nodeType,
     shadowOf,
     attribute: (element, name) => getAttribute.call(element, name),

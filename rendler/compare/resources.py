@@ -7,14 +7,15 @@ from msgspec.structs import replace
 from rendler import urls
 from rendler.compare.content import file_name
 from rendler.compare.findings import group_of
-from rendler.model import Capture, Finding, Resource
+from rendler.model import Capture, Finding, Match, Resource
 from rendler.model import FindingKind as Kind
+from rendler.trackers import is_tracker
 from rendler.wording import count, http_status
 
 _CONTENT = {Kind.BLANK, Kind.MISSING, Kind.ADDED, Kind.INVISIBLE, Kind.TEXT, Kind.LAYOUT}
 _TYPE = {Kind.FONT, Kind.APPEARANCE, Kind.RESIZED, Kind.MOVED, Kind.CLIPPED, Kind.OVERLAP}
 # What the loss of each type can do to a page.
-_DAMAGE = {
+DAMAGE = {
     "stylesheet": set(Kind) - {Kind.TEXT, Kind.IMAGE},
     "font": _TYPE,
     "script": _CONTENT | {Kind.APPEARANCE, Kind.RESIZED},
@@ -26,11 +27,14 @@ _MANY = 3  # findings, from which a stylesheet that is merely no longer asked fo
 
 
 def with_causes(findings: Sequence[Finding], reference: Capture, subject: Capture) -> list[Finding]:
-    lost = _lost(reference, subject, "")
+    # What a replay lacks is for the audit to say, and what its crawl lacked too is no fault.
+    lost = [x for x in _lost(reference, subject, "") if x[0].match is not Match.MISSING]
+    lost = [each for each in lost if not each[0].failed_in_crawl or reference.resources]
     lost += _lost(subject, reference, " in the reference")
-    if len(findings) >= _MANY and not any(each.type == "stylesheet" for each, _ in lost):
+    has_lost_one = any(each.type == "stylesheet" for each in subject.visible_failures)
+    if len(findings) >= _MANY and not has_lost_one and reference.vdom:
         lost += _dropped_stylesheets(reference, subject)
-    order = list(_DAMAGE)
+    order = list(DAMAGE)
     lost.sort(key=lambda each: order.index(each[0].type) if each[0].type in order else len(order))
     result = list(findings)
     for resource, fate in lost:
@@ -55,7 +59,7 @@ def failure(resource: Resource) -> str:
 
 
 def _blame(findings: list[Finding], resource: Resource, fate: str, group: str) -> list[Finding]:
-    kinds = _DAMAGE.get(resource.type, set()) - {Kind.RESOURCE}
+    kinds = DAMAGE.get(resource.type, set()) - {Kind.RESOURCE}
     causes = [each for each in findings if each.kind is Kind.RESOURCE]
     blamed = {each.group for each in causes}
     damage = [each for each in findings if each.kind in kinds and each.group not in blamed]
@@ -79,7 +83,7 @@ def _blame(findings: list[Finding], resource: Resource, fate: str, group: str) -
 def _may_matter(resource: Resource, subject: Capture) -> bool:
     """Other hosts' scripts and pixels are mostly trackers, which fail all the time."""
     is_own = urls.host(resource.url) == urls.host(subject.redirect or subject.url)
-    return resource.type not in ("script", "image") or is_own
+    return (resource.type not in ("script", "image") or is_own) and not is_tracker(resource.url)
 
 
 def _lost(good: Capture, bad: Capture, where: str) -> list[tuple[Resource, str]]:

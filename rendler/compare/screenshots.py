@@ -9,8 +9,9 @@ from rapidfuzz.distance import Levenshtein
 from rendler.compare import cells, naming
 from rendler.compare.blocks import compare_blocks, sketch
 from rendler.compare.findings import group_of
-from rendler.compare.outline import Outline
+from rendler.compare.outline import Item, Outline
 from rendler.compare.paint import owner_of
+from rendler.compare.patches import grown
 from rendler.compare.pixels import painted_over
 from rendler.compare.raster import Raster
 from rendler.images import Pixels
@@ -37,32 +38,52 @@ def screenshot_findings(
     rasters: tuple[Raster, Raster],
     outlines: Sequence[Outline | None],
     masks: Sequence[Box],
+    known: Sequence[Finding] = (),
     *,
     exact: bool,
+    is_screen: bool = False,
 ) -> list[Finding]:
+    """`known` come from the text. An area in which one of those lies is no further news."""
     before, after = rasters
-    findings = []
+    found = {each.group: each for each in known}
+    added = [Rect(*x.subject_box) for x in known if x.kind is Kind.ADDED and x.subject_box]
     for boxes in changed_areas(before, after, masks, exact=exact)[:_MOST_AREAS]:
-        x, y, width, height = max(boxes, key=lambda box: box.width * box.height)
-        name, selector, group = f"An area of {width} x {height} px at {x}, {y}", None, None
-        for outline, box in zip(outlines, boxes, strict=True):
-            if outline and (item := owner_of(Rect(*box), outline.items)):
-                name, selector = naming.noun(item, outline), naming.selector(item, outline)
-                group = naming.signature(item)
-        severity = round(0.2 + 0.7 * min(1, width * height / (after.width * 800)) ** 0.5, 2)
-        group = group_of(Kind.APPEARANCE, group or (x, y, width, height))
-        findings.append(
-            Finding(Kind.APPEARANCE, f"{name} looks different.", *boxes, selector, severity, group)
-        )
+        area = Rect(*boxes[1])
+        # What has been pushed in at the top has pushed as much out at the bottom.
+        is_pushed_out = is_screen and max(box.y + box.height for box in boxes) >= after.height
+        is_beside_added = any((grown(each, 2 * cells.CELL) & area).area for each in added)
+        if not (is_beside_added or (is_pushed_out and min(boxes[0].height, area.h) <= cells.CELL)):
+            finding = _finding(boxes, outlines, after.width)
+            found.setdefault(finding.group, finding)
+    findings = list(found.values())
     for kind, word, old, new, (share, pixels) in (
         (Kind.OVERFLOW, "wide", before.width, after.width, _WIDTH_SLACK),
         (Kind.RESIZED, "high", before.height, after.height, _HEIGHT_SLACK),
     ):
-        is_explained = kind is Kind.RESIZED and (findings or masks)
+        is_explained = is_screen or (kind is Kind.RESIZED and (findings or masks))
         if abs(new - old) > (0 if exact else share * min(old, new) + pixels) and not is_explained:
             message = f"The page is {new:,} px {word}, not {old:,}."
             findings.append(Finding(kind, message, severity=0.5, group=group_of(kind)))
     return sorted(findings, key=lambda each: -each.severity)
+
+
+def _finding(boxes: tuple[Box, Box], outlines: Sequence[Outline | None], wide: int) -> Finding:
+    x, y, width, height = max(boxes, key=lambda box: box.width * box.height)
+    name, selector, group = f"An area of {width} x {height} px at {x}, {y}", None, None
+    for outline, box in zip(outlines, boxes, strict=True):
+        area = Rect(*box)
+        if outline and (item := _overlay(area, outline) or owner_of(area, outline.items)):
+            name, selector = naming.noun(item, outline), naming.selector(item, outline)
+            group = naming.signature(item)
+    severity = round(0.2 + 0.7 * min(1, width * height / (wide * 800)) ** 0.5, 2)
+    group = group_of(Kind.APPEARANCE, group or (x, y, width, height))
+    return Finding(Kind.APPEARANCE, f"{name} looks different.", *boxes, selector, severity, group)
+
+
+def _overlay(area: Rect, outline: Outline) -> Item | None:
+    """What is fixed over most of the area: one banner covers other things on each page."""
+    fixed = (x for x in reversed(outline.items) if x.tag and x.style.get("position") == "fixed")
+    return next((x for x in fixed if x.has_ink and 2 * (x.shown & area).area > area.area), None)
 
 
 def _bands(raster: Raster, masks: Sequence[Box]) -> Iterator[Pixels]:

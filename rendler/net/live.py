@@ -1,11 +1,12 @@
-"""The live web as an upstream. https is tunnelled, never opened."""
+"""The live web as an upstream."""
 
 import http.client
 import socket
+import ssl
 from collections.abc import Callable, Generator
 from urllib.parse import urlsplit
 
-from rendler.net import guard
+from rendler.net import guard, tls
 from rendler.net.upstream import Request, Response, UpstreamError
 from rendler.plan import Route
 from rendler.wording import http_status
@@ -27,9 +28,11 @@ class LiveWeb:
     def respond(self, request: Request) -> Response:
         """On a connection of its own: a reused one can fail through no fault of the server."""
         url, target = urlsplit(request.url), request.url
-        if not self._route.proxy:
+        host, is_secure = url.hostname or "", url.scheme == "https"
+        if is_secure or not self._route.proxy:
             target = target[len(f"{url.scheme}://{url.netloc}") :]
-        with self._open(url.hostname or "", url.port or 80) as server:
+        dial = self._secure if is_secure else self._open
+        with dial(host, url.port or (443 if is_secure else 80)) as server:
             sender = http.client.HTTPConnection(url.netloc)
             sender.sock = server
             try:
@@ -47,6 +50,13 @@ class LiveWeb:
         if self._route.proxy:
             _ask_for_tunnel(server, f"{host}:{port}")
         return server
+
+    def _secure(self, host: str, port: int) -> socket.socket:
+        server = self.connect(f"[{host}]" if ":" in host else host, port)
+        try:
+            return tls.as_client().wrap_socket(server, server_hostname=host)
+        except OSError as error:
+            raise UpstreamError(_explain(error)) from error
 
     def _open(self, host: str, port: int) -> socket.socket:
         """A connection to the host, or to the proxy that leads to it."""
@@ -112,6 +122,8 @@ def _explain(error: Exception) -> str:
     match error:
         case socket.gaierror() | UnicodeError():
             return "the host name is not known"
+        case ssl.SSLCertVerificationError():
+            return f"its certificate is not trusted ({error.verify_message})"
         case ConnectionRefusedError():
             return "the connection was refused"
         case ConnectionError():

@@ -9,9 +9,11 @@ from urllib.parse import urlsplit
 
 import h11
 
+from rendler.net import tls
 from rendler.net.upstream import Headers, Request, Upstream, UpstreamError
 
 _CHUNK = 1 << 16
+_TLS_HANDSHAKE = b"\x16"
 _MAX_HEAD_BYTES = 1 << 21
 # RFC 9110, 7.6.1: these describe one connection and are not forwarded.
 _HOP_BY_HOP = frozenset(
@@ -22,8 +24,9 @@ _HOP_BY_HOP = frozenset(
 class Proxy:
     """Listens on a free loopback port. It serves one page at a time: see `reset`."""
 
-    def __init__(self, upstream: Upstream) -> None:
-        self.upstream = upstream
+    def __init__(self, upstream: Upstream, *, opens_https: bool = False) -> None:
+        """With `opens_https`, tunnels end here, and the upstream is asked for what is in them."""
+        self.upstream, self.opens_https = upstream, opens_https
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
         self._clients: set[socket.socket] = set()
         self._failures: dict[str, str] = {}
@@ -35,13 +38,14 @@ class Proxy:
         """Why the upstream gave no answer for this URL. Clients see only a bare 502."""
         address = urlsplit(url)
         tunnel = f"{address.hostname}:{address.port or 443}"
-        return self._failures.get(tunnel if address.scheme == "https" else url.partition("#")[0])
+        is_tunnelled = address.scheme == "https" and not self.opens_https
+        return self._failures.get(tunnel if is_tunnelled else url.partition("#")[0])
 
     def reset(self) -> None:
         """Cut all connections and forget the failures, so that no page outlives its turn."""
         for client in list(self._clients):
             with contextlib.suppress(OSError):
-                client.shutdown(socket.SHUT_RDWR)
+                socket.socket.shutdown(client, socket.SHUT_RDWR)  # beneath any TLS that is in use
         self._failures = {}
 
     def close(self) -> None:
@@ -59,15 +63,27 @@ class Proxy:
 
     def _serve(self, client: socket.socket) -> None:
         peer = _Peer(client)
-        with client, contextlib.suppress(OSError, ValueError, h11.ProtocolError):
+        with contextlib.suppress(OSError, ValueError, h11.ProtocolError):
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while request := peer.receive():
-                if request.method == "CONNECT":
-                    self._tunnel(peer, request.url)
+                if request.method == "CONNECT" and self.opens_https and not peer.origin:
+                    peer = self._open(peer, request.url)
+                elif request.method == "CONNECT" or peer.upgrade:
+                    self._tunnel(peer, request)
                     break
-                self._forward(peer, request)
-                peer.http.start_next_cycle()
-        self._clients.discard(client)
+                else:
+                    self._forward(peer, request)
+                    peer.http.start_next_cycle()
+        peer.socket.close()
+        self._clients.difference_update([client, peer.socket])
+
+    def _open(self, peer: "_Peer", authority: str) -> "_Peer":
+        peer.send(h11.Response(status_code=200, headers=[]))
+        if peer.socket.recv(1, socket.MSG_PEEK) != _TLS_HANDSHAKE:  # as with ws://
+            return _Peer(peer.socket, f"http://{authority.removesuffix(':80')}")
+        secure = tls.as_server().wrap_socket(peer.socket, server_side=True)
+        self._clients.add(secure)
+        return _Peer(secure, f"https://{authority.removesuffix(':443')}")
 
     def _forward(self, peer: "_Peer", request: Request) -> None:
         failures = self._failures
@@ -80,33 +96,44 @@ class Proxy:
             # Where the answer has begun, h11 refuses a second one and the connection closes.
             peer.answer(502, [("Content-Length", "0")], [], request.method)
 
-    def _tunnel(self, peer: "_Peer", authority: str) -> None:
-        failures = self._failures
-        host, _, port = authority.rpartition(":")
+    def _tunnel(self, peer: "_Peer", request: Request) -> None:
+        """For CONNECT, or for a WebSocket within a tunnel that has been opened."""
+        failures, url = self._failures, urlsplit(peer.origin or f"//{request.url}")
+        host, is_secure = url.hostname or "", url.scheme == "https"
+        port = url.port or (443 if is_secure else 80)
         try:
-            server = self.upstream.connect(host, int(port))
+            server = self.upstream.connect(f"[{host}]" if ":" in host else host, port)
         except UpstreamError as error:
-            failures[f"{host.strip('[]')}:{port}"] = str(error)
-            peer.answer(502, [("Content-Length", "0")], [], "CONNECT")
+            failures[f"{host}:{port}"] = str(error)
+            peer.answer(502, [("Content-Length", "0")], [], request.method)
             return
-        with server, selectors.DefaultSelector() as selector:
-            peer.send(h11.Response(status_code=200, headers=[]))
-            server.sendall(peer.http.trailing_data[0])
-            selector.register(server, selectors.EVENT_READ, (server, peer.socket))
-            selector.register(peer.socket, selectors.EVENT_READ, (peer.socket, server))
-            while True:
-                for key, _ in selector.select():
-                    source, sink = key.data
-                    if not (data := source.recv(_CHUNK)):
-                        return
-                    sink.sendall(data)
+        if is_secure:
+            server = tls.as_client().wrap_socket(server, server_hostname=host)
+        with server:
+            if not peer.upgrade:
+                peer.send(h11.Response(status_code=200, headers=[]))
+            server.sendall(peer.upgrade + peer.http.trailing_data[0])
+            _splice(server, peer.socket)
+
+
+def _splice(a: socket.socket, b: socket.socket) -> None:
+    with selectors.DefaultSelector() as selector:
+        selector.register(a, selectors.EVENT_READ, (a, b))
+        selector.register(b, selectors.EVENT_READ, (b, a))
+        while True:
+            for key, _ in selector.select():
+                source, sink = key.data
+                if not (data := source.recv(_CHUNK)):
+                    return
+                sink.sendall(data)
 
 
 class _Peer:
     """One client connection."""
 
-    def __init__(self, client: socket.socket) -> None:
-        self.socket = client
+    def __init__(self, client: socket.socket, origin: str = "") -> None:
+        self.socket, self.origin = client, origin  # that of the tunnel which it lies in
+        self.upgrade = b""  # the head of a request for a WebSocket
         self.http = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_HEAD_BYTES)
 
     def receive(self) -> Request | None:
@@ -124,7 +151,9 @@ class _Peer:
                 headers = [(name.decode(), value.decode("latin-1")) for name, value in raw]
                 if any(name == b"transfer-encoding" for name, _ in head.headers):
                     headers.append(("Content-Length", str(len(body))))
-                method, url = head.method.decode(), head.target.decode()
+                if self.origin and any(name == b"upgrade" for name, _ in head.headers):
+                    self.upgrade = h11.Connection(h11.CLIENT).send(head)
+                method, url = head.method.decode(), self.origin + head.target.decode()
                 return Request(method, url, _end_to_end(headers), bytes(body))
             else:
                 return None

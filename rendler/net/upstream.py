@@ -32,3 +32,13 @@ class Upstream(Protocol):
 
     def connect(self, host: str, port: int) -> socket.socket:
         """Open a tunnel, for https and WebSockets."""
+
+
+class Nowhere:
+    """For a proxy between two pages."""
+
+    def respond(self, request: Request) -> Response:
+        raise UpstreamError("no page is open")
+
+    def connect(self, host: str, port: int) -> socket.socket:
+        raise UpstreamError("no page is open")

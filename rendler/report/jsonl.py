@@ -7,6 +7,7 @@ import msgspec
 
 from rendler.model import Capture, PageRecord, Side
 from rendler.plan import Plan
+from rendler.report.resources import resource_table
 from rendler.store.files import replacing
 from rendler.store.run import Run
 
@@ -31,12 +32,24 @@ def _line(record: PageRecord, plan: Plan) -> _Json:
         "redirect": crawl.redirect,
         "title": record.title(plan.views),
         "depth": page.depth,
+        **({"timestamp": page.timestamp} if page.timestamp else {}),
         "status": crawl.status,
         "verdict": record.outcome.verdict,
         "reason": record.outcome.reason,
         "links": record.links(plan.subject_views),
         "captures": [_capture(each, record) for each in captures if each],
         "comparisons": [each for each in comparisons if each],
+        **({"resources": _table(record, plan)} if plan.archives else {}),
+    }
+
+
+def _table(record: PageRecord, plan: Plan) -> _Json:
+    return {
+        column: {
+            kind: {"good": [x.url for x in tally.good], "bad": [x.url for x in tally.bad]}
+            for kind, tally in types.items()
+        }
+        for column, types in resource_table(record, plan).items()
     }
 
 
@@ -51,7 +64,8 @@ def _capture(capture: Capture, record: PageRecord) -> _Json:
         "vdom": capture.vdom,
         "retakes": [each.image for each in record.retakes.get(capture.view, ()) if each.image],
         "cut": capture.cut,
+        **({"viewport": str(capture.viewport)} if capture.viewport else {}),
         "masks": capture.masks,
-        "resources": capture.resources,
+        "resources": [msgspec.to_builtins(x) | {"error": x.error} for x in capture.resources],
         "error": capture.error,
     }

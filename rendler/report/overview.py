@@ -12,7 +12,9 @@ from rendler.model import Finding, PageRecord, Resource, Scores, Side, Verdict
 from rendler.net.folders import locate
 from rendler.plan import Plan
 from rendler.report.groups import Group, Groups
+from rendler.report.missing import MissingUrls
 from rendler.store.run import Run
+from rendler.trackers import is_tracker
 
 _MAX_REFERRERS = 8
 
@@ -53,8 +55,9 @@ class Overview:
         self.failed_resources: Counter[Resource] = Counter()  # with the number of pages
         self.entries: dict[int, Entry] = {}
         self.noise: Counter[str] = Counter()  # what was masked, with the number of pages
-        groups = Groups()
+        self.missing, groups = MissingUrls(run.plan), Groups()
         for record in run.finished():
+            self.missing.add(record)
             failed = _failed_resources(record, run.plan)
             self.failed_resources.update(failed)
             entry = self.entries[record.page.id] = _entry(record, run.plan, len(failed))
@@ -134,7 +137,7 @@ def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
 def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:
     captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
     failed = {each.url: each for capture in captures for each in capture.visible_failures}
-    return list(failed.values())
+    return [each for each in failed.values() if not (each.is_lacking and is_tracker(each.url))]
 
 
 def _connect(source: Entry, target: Entry) -> None:

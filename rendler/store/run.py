@@ -15,6 +15,7 @@ from rendler.plan import Limit, Plan
 from rendler.store.blobs import BlobFolder
 
 DATABASE = "run.sqlite"
+INDEXES = "indexes"  # of the archives that the run reads
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"RNDL")
 _PAGES = (

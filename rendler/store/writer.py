@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -16,7 +17,7 @@ from rendler.model import Capture, Comparison, Crawl, Outcome, Page, Side, Verdi
 from rendler.plan import Keep, Limit, Plan
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
-from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, Run, is_run
+from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, INDEXES, Run, is_run
 
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
@@ -181,6 +182,9 @@ def _add_page(db: sqlite3.Connection, analysis: int, page: Page) -> None:
 
 
 def _is_draft(path: Path) -> bool:
+    """Or an archive's index, which is built before the run begins."""
+    if path.name == INDEXES and path.is_dir():
+        return all(re.fullmatch(r"\.?[0-9a-f]{16}\.sqlite.*", each.name) for each in path.iterdir())
     return path.match(f".{DATABASE}.*.part")
 
 

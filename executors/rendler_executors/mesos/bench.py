@@ -80,7 +80,7 @@ class Bench:
         if home and self._remote:
             self._remote.check()
             folders = Folders(home.folders, self._remote.serve)
-            self._executor = make_executor(kind, self._remote, folders)
+            self._executor = make_executor(kind, self._remote, folders, self._remote.ask)
         else:
             self._executor = make_executor(kind, BlobFolder(self._sandbox), Folders.local({}))
         self._made_for = (kind, home)

@@ -1,5 +1,6 @@
 """Tasks and replies as the bytes that Mesos carries. docs/executors.md is the format."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -7,6 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rendler import urls
+from rendler.archive.answers import Answer as ArchiveAnswer
+from rendler.model import Match
+from rendler.net.upstream import Headers
 from rendler.store import blobs
 from rendler_executors.messages import (
     Breakdown,
@@ -47,6 +51,25 @@ class Receipt(Struct, frozen=True, tag=True, rename="camel"):
 
     task_id: str
     result_url: str
+
+
+class Replayed(Struct, frozen=True):
+    """The first line of the endpoint's answer from an archive. The body follows it."""
+
+    match: Match
+    status: int = 404
+    headers: Headers = []
+    url: str = ""
+    reason: str = ""  # why it is missing
+
+
+def pack_replayed(answer: ArchiveAnswer | str) -> Iterator[bytes]:
+    if isinstance(answer, str):
+        yield msgspec.json.encode(Replayed(Match.MISSING, reason=answer)) + b"\n"
+    else:
+        head = Replayed(answer.match, answer.status, answer.headers, answer.url)
+        yield msgspec.json.encode(head) + b"\n"
+        yield from filter(None, answer.body)
 
 
 def pack_task(task: Task, home: Home) -> bytes:

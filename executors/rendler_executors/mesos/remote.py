@@ -1,19 +1,24 @@
-"""The scheduler's endpoint, as an executor uses it: for blobs, folders and results."""
+"""The scheduler's endpoint, as an executor uses it: for blobs, folders, archives and results."""
 
 import contextlib
+import itertools
 from collections.abc import Generator, Iterator
 from http import HTTPStatus
 from urllib.parse import quote
 
+import msgspec
 import urllib3
 
 from rendler import __version__
+from rendler.archive.answers import Answer
+from rendler.archive.replay import Query
 from rendler.errors import PageError, RendlerError
 from rendler.mesos.wire import explain
+from rendler.model import Match
 from rendler.net.upstream import Response, UpstreamError
 from rendler.store.blobs import name_of, suffix_of
 from rendler.wording import http_status
-from rendler_executors.mesos.data import Home
+from rendler_executors.mesos.data import Home, Replayed
 
 _CHUNK = 1 << 16
 _TIMEOUT = urllib3.Timeout(connect=4, read=60)
@@ -65,6 +70,22 @@ class Remote:
             raise UpstreamError("the scheduler does not answer") from error
         headers = [(key, answer.headers[key]) for key in _FOLDER_HEADERS if key in answer.headers]
         return Response(answer.status, headers, self._body(answer))
+
+    def ask(self, query: Query) -> Answer | str:
+        """One of the scheduler's archives. Only what a page asks for crosses the network."""
+        answer = self._request("POST", "replay", msgspec.json.encode(query))
+        chunks, start = self._body(answer), b""
+        while b"\n" not in start and (chunk := next(chunks, b"")):
+            start += chunk
+        if answer.status != HTTPStatus.OK:
+            raise PageError(f"The scheduler refused a query: {start.decode(errors='replace')}")
+        line, _, rest = start.partition(b"\n")
+        head = msgspec.json.decode(line, type=Replayed)
+        body = (each for each in itertools.chain([rest], chunks) if each)
+        if head.match is Match.MISSING:
+            list(body)  # Read to its end, the connection can be used again.
+            return head.reason
+        return Answer(head.status, head.headers, body, head.match, head.url)
 
     def _body(self, answer: urllib3.BaseHTTPResponse) -> Generator[bytes, None, None]:
         try:

@@ -25,7 +25,7 @@ def demo(context: click.Context, /, **options: Any) -> int:
 
     Three of its pages break in Firefox, one link is dead and one image is missing.
     """
-    from rendler_scheduler.cli.running import start
+    from rendler_scheduler.cli.starting import start
 
     # What rendler.toml says of these is about the user's own site.
     typed = typed_options(context)

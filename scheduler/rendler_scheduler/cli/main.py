@@ -9,7 +9,7 @@ import click
 from rendler import __version__
 from rendler.errors import InputError, RendlerError, is_disk_full
 from rendler.wording import printable
-from rendler_scheduler.cli import check, demo, diff, doctor, export, graph, resume, run
+from rendler_scheduler.cli import check, demo, diff, doctor, export, graph, qa, resume, run
 from rendler_scheduler.cli.vdom.command import vdom
 
 _EXAMPLES = """\b
@@ -17,6 +17,7 @@ Examples:
   rendler demo
   rendler run https://example.com/
   rendler run https://staging.example.com/ --against https://example.com/ --check
+  rendler qa site.wacz
 
 \b
 Exit status: 0 finished, 1 --check failed, 2 wrong usage or unreadable input,
@@ -31,6 +32,7 @@ def rendler() -> None:
 
 for _command in (
     run.run,
+    qa.qa,
     demo.demo,
     resume.resume,
     check.check,

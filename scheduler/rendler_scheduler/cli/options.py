@@ -1,4 +1,4 @@
-"""The options that `run` and `demo` share, and the checks on their values."""
+"""The options that `run`, `qa` and `demo` share, and the checks on their values."""
 
 import re
 from collections.abc import Callable
@@ -8,20 +8,20 @@ from typing import Any, TypeVar
 import click
 
 from rendler import plan
-from rendler.model import FindingKind, Viewport
+from rendler.model import VIEWPORT_SIDES, FindingKind, Viewport
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.values import Parsed, number, whole
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_SIDES = range(100, 4097)
 
 
 def _viewport(text: str) -> Viewport:
     found = re.fullmatch(r"\s*(\d+)\s*[xX\u00d7]\s*(\d+)\s*", text)
-    if not found or int(found[1]) not in _SIDES or int(found[2]) not in _SIDES:
-        raise ValueError(f"give WIDTHxHEIGHT, such as 1280x800, from {_SIDES[0]} to {_SIDES[-1]}")
-    return Viewport(int(found[1]), int(found[2]))
+    if not (found and (viewport := Viewport(int(found[1]), int(found[2]))).is_usable):
+        least, most = VIEWPORT_SIDES[0], VIEWPORT_SIDES[-1]
+        raise ValueError(f"give WIDTHxHEIGHT, such as 1280x800, from {least} to {most}")
+    return viewport
 
 
 def _selector(text: str) -> str:
@@ -90,7 +90,7 @@ _SHARED = (
         metavar="A,B",
         multiple=True,
         help="chromium, firefox or LABEL=PATH. The first is the reference.  [default: those "
-        "installed; only the first with --against or --pairs]",
+        "installed; only the first with --against, --pairs or qa]",
     ),
     click.option(
         "--viewport",
@@ -101,8 +101,9 @@ _SHARED = (
     ),
     click.option(
         "--against",
-        metavar="URL|DIR",
-        help="Compare each browser with itself on another site, or in an earlier run.",
+        metavar="X",
+        help="Compare each browser with itself on another site (for qa: live), in an earlier run "
+        "or in an archive.",
     ),
     click.option(
         "--max-pages",

@@ -4,19 +4,20 @@ import contextlib
 import sys
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console, Group
 from rich.live import Live
+from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from rendler.model import Outcome, Page, Verdict
+from rendler.model import Outcome, Page, Side, Verdict
 from rendler.scope import Scope
 from rendler.store.run import Run
-from rendler.wording import duration, printable
+from rendler.wording import byte_size, count, duration, printable
 from rendler_scheduler.cli.summary import STYLES, tally
 from rendler_scheduler.driver.loop import Observer
 from rendler_scheduler.engines.engine import Status
@@ -30,7 +31,7 @@ def show_progress(run: Run, where: str, target: Path | str) -> Iterator[Observer
     console = Console(stderr=True, soft_wrap=True)
     views = ", ".join(view.label for view in run.plan.subject_views)
     heading = (
-        _describe(run.plan.scope),
+        _describe_replay(run) if run.plan.is_qa else _describe(run.plan.scope),
         f"Rendering in {views}{where}",
         f"Writing to {target}",
     )
@@ -41,6 +42,31 @@ def show_progress(run: Run, where: str, target: Path | str) -> Iterator[Observer
         return
     with Live(console=console, auto_refresh=False, transient=True) as live:
         yield _Progress(console, live)
+
+
+@contextlib.contextmanager
+def show_indexing(files: Sequence[Path]) -> Iterator[Callable[[int, int], None]]:
+    console, size = Console(stderr=True, soft_wrap=True), sum(x.stat().st_size for x in files)
+    name = files[0].name if len(files) == 1 else count(len(files), "file")
+    console.print(Text(printable(f"Indexing {name}, {byte_size(size)}"), "dim"))
+    columns = BarColumn(30), DownloadColumn(), TimeRemainingColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=size)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _describe_replay(run: Run) -> str:
+    plan, reference = run.plan, "the live web"
+    if Side.REFERENCE not in plan.sides:
+        reference = plan.views[0].browser.label
+    elif plan.against_crawl:
+        reference = "what the crawl stored"
+    elif not plan.is_live(Side.REFERENCE):
+        reference = plan.earlier_run or "the other archive"
+    again = f", as analysis {run.analysis}" * (run.analysis > 1)
+    return f"Replaying {count(run.page_count(), 'page')} against {reference}{again}"
 
 
 def _describe(scope: Scope) -> str:

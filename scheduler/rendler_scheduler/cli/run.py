@@ -30,6 +30,7 @@ _SOURCES = {"seeds": (), "urls": None, "pairs": None}
     help="Pages to check, one per line, or a sitemap. Their links are not followed.",
 )
 @click.option("--pairs", type=_FILE, metavar="FILE", help="Two URLs per line: reference, subject.")
+@click.option("--record", is_flag=True, help="Keep the traffic too, to export the run as a WACZ.")
 @run_options
 @click.pass_context
 def run(context: click.Context, /, **options: Any) -> int:
@@ -37,7 +38,7 @@ def run(context: click.Context, /, **options: Any) -> int:
 
     Each URL is a seed to crawl from. A local folder or HTML file works too.
     """
-    from rendler_scheduler.cli.running import start
+    from rendler_scheduler.cli.starting import start
 
     # Pages that are named on the command line replace all that rendler.toml names.
     typed = typed_options(context)

@@ -1,4 +1,4 @@
-"""What `run`, `demo` and `resume` share: drive the run, write its reports, give its exit status."""
+"""What all commands that run share: drive the run, write its reports, give its exit status."""
 
 import contextlib
 import shlex
@@ -6,40 +6,28 @@ import signal
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
-from rendler.cluster import Cluster
 from rendler.errors import DiskFullError, InputError, RendlerError
 from rendler.report import dumps
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview
-from rendler.store.writer import RunWriter, check_vacant, remove_unbegun
+from rendler.store.writer import RunWriter, remove_unbegun
 from rendler.wording import printable
 from rendler_scheduler.cli.check import judge
 from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.places import Place, choose_place
 from rendler_scheduler.cli.progress import show_progress
-from rendler_scheduler.cli.run_folders import new_run_folder
 from rendler_scheduler.cli.summary import print_dump_summary, print_summary
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.driver.disk import naming_a_full_disk
 from rendler_scheduler.driver.loop import Driver
-from rendler_scheduler.planning.options import RunOptions
-from rendler_scheduler.planning.planner import Start, plan_run
+from rendler_scheduler.planning.planner import Start
 from rendler_scheduler.planning.views import check_installed
 
 INTERRUPTED = 130
-
-
-def start(cluster: Cluster | None, out: Path | None, workers: int | None, **options: Any) -> int:
-    if out:
-        check_vacant(out)
-    place = choose_place(cluster, workers)
-    beginning = plan_run(RunOptions(**options, on_cluster=cluster is not None))
-    return begin(beginning, out or new_run_folder(), place)
 
 
 def begin(beginning: Start, folder: Path, place: Place) -> int:
@@ -56,6 +44,15 @@ def begin(beginning: Start, folder: Path, place: Place) -> int:
     # It has nothing to lose, and would stand in the way of the same command, once mended.
     remove_unbegun(folder, keep_folder=was_there)
     raise failure
+
+
+def analyse_again(beginning: Start, folder: Path, place: Place) -> int:
+    with naming_a_full_disk(folder):
+        run = RunWriter(folder)
+    with run:
+        with naming_a_full_disk(folder):
+            run.add_analysis(beginning.plan, beginning.pages, beginning.cuts)
+        return _complete(run, place, beginning.probes)
 
 
 def resume(folder: Path, choice: ClusterChoice, workers: int | None, *, retry_errors: bool) -> int:

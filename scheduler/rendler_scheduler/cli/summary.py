@@ -1,5 +1,6 @@
 """What a run ends with: the counts, the worst problems, and what was left out."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rendler.compare.resources import failure
-from rendler.model import Verdict
+from rendler.model import Match, Verdict
 from rendler.plan import Limit
 from rendler.report.dumps import Dump
 from rendler.report.overview import Entry, Overview, worded
@@ -24,6 +25,7 @@ STYLES = {
 _GROUPS, _ERRORS = 10, 6
 _RESOURCES = 5
 _REASONS = 3
+_NOTES = 20
 _FAILED_DUMPS = 20
 
 
@@ -55,7 +57,12 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
         [Text() + headline + tally(overview.verdicts), *_cuts(run)],
         _section(_problems_heading(overview), _problems(overview)),
         _section("Errors", _errors(overview)),
-        _section("Resources that failed to load", _resources(overview)),
+        _section("Missing from the archive, by the pages that it damages", _missing(run, overview)),
+        _section("Resources that failed to load", _resources(overview, in_crawl=False)),
+        _section(
+            "Failed in the crawl already, so no fault of the replay",
+            _resources(overview, in_crawl=True),
+        ),
         _section("Masked, since it changes between loads", _noise(overview)),
         _section("Not compared", _not_compared(overview)),
     ]
@@ -70,6 +77,10 @@ def _section(heading: str, lines: Iterator[Text]) -> list[Text]:
 
 
 def _cuts(run: Run) -> Iterator[Text]:
+    notes = run.plan.notes
+    yield from (Text(printable(each), "yellow") for each in notes[:_NOTES])
+    if more := notes[_NOTES:]:
+        yield Text(f"And {count(len(more), 'more note')} like these.", "yellow")
     for limit in run.cuts():
         value = run.plan.max_pages if limit is Limit.MAX_PAGES else run.plan.max_depth
         yield Text(f"There are more pages: the limit {limit} {value} cut the run short.", "yellow")
@@ -128,12 +139,27 @@ def _referrers(entry: Entry, overview: Overview) -> str:
     return f"linked from {first}" + (f" and {count(others, 'other page')}" if others else "")
 
 
-def _resources(overview: Overview) -> Iterator[Text]:
-    for resource, pages in overview.failed_resources.most_common(_RESOURCES):
-        name = overview.name(resource.url)
-        yield Text(printable(f"{name}: {failure(resource)}, on {count(pages, 'page')}"))
-    if len(overview.failed_resources) > _RESOURCES:
-        yield Text(f"and {len(overview.failed_resources) - _RESOURCES:,} more", "dim")
+def _missing(run: Run, overview: Overview) -> Iterator[Text]:
+    damaging, folder = overview.missing.damaging, shlex.quote(str(run.folder))
+    for url, pages in damaging.most_common(_RESOURCES):
+        yield Text(printable(f"{count(pages, 'page'):>12}  {url}"))
+    if damaging:
+        export = f"rendler export {folder} --format missing-urls --output seeds.txt"
+        yield Text(printable(f"All {len(damaging):,}, to crawl again: {export}"), "dim")
+
+
+def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:
+    failed = [
+        (each, pages)
+        for each, pages in overview.failed_resources.most_common()
+        if each.failed_in_crawl == in_crawl and not each.is_lacking
+    ]
+    for resource, pages in failed[:_RESOURCES]:
+        is_unknown = resource.match is Match.MISSING
+        why = "" if is_unknown else f": {failure(resource)}"
+        yield Text(printable(f"{overview.name(resource.url)}{why}, on {count(pages, 'page')}"))
+    if more := failed[_RESOURCES:]:
+        yield Text(f"and {len(more):,} more", "dim")
 
 
 def _not_compared(overview: Overview) -> Iterator[Text]:

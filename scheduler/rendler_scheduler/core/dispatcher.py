@@ -49,12 +49,13 @@ class Dispatcher:
         self._retries: list[tuple[float, str, Job]] = []  # a heap, by when they are due
 
     def submit(self, job: Job) -> list[Recall]:
+        job.is_live = self._plan.is_live(job.view.side)
         if not job.is_recalled(self._plan):
             self._queues[job.kind].add(job)
             return []
         task = self._start(job)
         assert isinstance(task, CrawlTask | RenderTask)
-        return [Recall(task)]
+        return [Recall(task, job.record.page, job.view.side)]
 
     def retry(self, job: Job, task_id: str) -> None:
         """Submit the job again after 1 s, then 4 s: long enough for a server to restart."""
@@ -128,7 +129,7 @@ class Dispatcher:
         """The job that the reply is about, if its task was still running."""
         job = self.running.pop(reply.task_id, None)
         self._deadlines.pop(reply.task_id, None)
-        if job and job.host and not job.is_recalled(self._plan):
+        if job and job.host:
             pause = 0.0
             if isinstance(reply, CrawlResult):
                 self._hosts.set_crawl_delay(job.host, reply.delay)
@@ -157,6 +158,6 @@ class Dispatcher:
         task_id = f"{self.next_number:05}-{job.kind}"
         self.next_number += 1
         self.running[task_id] = job
-        if job.host and not job.is_recalled(self._plan):
+        if job.host:
             self._hosts.started(job.host)
         return job.start(task_id, self._plan)

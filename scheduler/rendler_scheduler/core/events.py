@@ -86,9 +86,11 @@ class Kill:
 
 @dataclass(frozen=True)
 class Recall:
-    """Answer this task from the earlier run that is the reference. It needs no offer."""
+    """Answer this task from an earlier run, or from what an archive holds. It needs no offer."""
 
     task: CrawlTask | RenderTask
+    page: Page
+    side: Side
 
 
 @dataclass(frozen=True)

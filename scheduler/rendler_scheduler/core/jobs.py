@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rendler import urls
-from rendler.model import Look, PageRecord, Side, View
-from rendler.plan import Plan
+from rendler.model import Look, PageRecord, Side, View, Visit
+from rendler.plan import Plan, RenderOptions
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
+
+_LATER = ((400 * 24 + 5) * 60 + 7) * 60 + 11  # seconds: all fields of a date and a time change
 
 
 @dataclass(slots=True)
@@ -18,6 +20,7 @@ class Job:
     reference: View | None = None
     partners: tuple[View, ...] = ()  # of a render: the views that it will be compared with
     take: int = 1
+    is_live: bool = True  # and so must be polite
     failures: int = 0
     place: str | None = None  # where it ran last
     shunned: frozenset[str] = frozenset()  # the places where it has failed
@@ -29,7 +32,7 @@ class Job:
 
     @property
     def host(self) -> str | None:
-        return None if self.kind is Kind.COMPARE else urls.host(self.url)
+        return urls.host(self.url) if self.is_live and self.kind is not Kind.COMPARE else None
 
     @property
     def browser(self) -> str | None:
@@ -45,7 +48,9 @@ class Job:
         return Look()
 
     def is_recalled(self, plan: Plan) -> bool:
-        return plan.earlier_run is not None and self.view.side is Side.REFERENCE
+        """Whether the driver answers it from a run or an archive, with no executor."""
+        is_archived = self.kind is Kind.CRAWL and self.view.side in plan.archives
+        return is_archived or plan.is_recalled(self.view.side)
 
     def start(self, task_id: str, plan: Plan) -> Task:
         if self.reference:
@@ -54,8 +59,24 @@ class Job:
                 tuple(replace(each, links=()) for each in self.record.takes(view))
                 for view in (self.reference, self.view)
             )
-            return CompareTask(task_id, before[0], after[0], before[1:], after[1:], plan.ignore)
+            audits = plan.is_qa and self.reference.side is Side.SUBJECT
+            retakes = before[1:], after[1:]
+            return CompareTask(task_id, before[0], after[0], *retakes, plan.ignore, audits)
         if self.kind is Kind.RENDER:
-            return RenderTask(task_id, self.url, self.view, plan.render)
+            visit = self.record.crawls[self.view.side].visits.get(self.view.label)
+            return RenderTask(task_id, self.url, self.view, self._options(plan, visit), visit)
         scope = None if self.record.page.listed else plan.scope
         return CrawlTask(task_id, self.url, plan.crawl, scope)
+
+    def _options(self, plan: Plan, visit: Visit | None) -> RenderOptions:
+        if visit is None:
+            is_kept = self.take == 1 and self.view.side is Side.SUBJECT
+            return replace(plan.render, record=plan.render.record and is_kept)
+        # A replay repeats itself, so only another clock and seed can show what is noise.
+        return replace(
+            plan.render,
+            record=False,
+            clock=visit.time + _LATER * (self.take - 1),
+            seed=(visit.seed + 7919 * (self.take - 1)) % 2**31,
+            crawler_text=visit.has_crawler_text,
+        )

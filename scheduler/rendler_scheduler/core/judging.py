@@ -9,7 +9,7 @@ like the other's.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from rendler.model import Capture, Comparison, Look, PageRecord, Side, View
+from rendler.model import Capture, Comparison, Look, PageRecord, View
 from rendler.plan import MAX_TAKES, Plan
 from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
@@ -43,6 +43,7 @@ class Judging:
         return Job(Kind.RENDER, self.record, view, partners=partners)
 
     def captured(self, view: View, capture: Capture) -> Steps:
+        capture = verdicts.with_the_crawls_failures(capture, self.record.crawls[view.side])
         if capture.take == 1:
             self.record.captures[view.label] = capture
         else:
@@ -82,7 +83,7 @@ class Judging:
                 yield Job(Kind.COMPARE, record, subject, reference)
 
     def _is_recalled(self, view: View) -> bool:
-        return self.plan.earlier_run is not None and view.side is Side.REFERENCE
+        return self.plan.is_recalled(view.side)
 
     def _lacks_a_take(self, view: View, pair: Pair) -> bool:
         wanted = 1 if self._is_recalled(view) else self._takes_wanted.get(pair, 1)

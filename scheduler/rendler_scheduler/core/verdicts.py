@@ -3,12 +3,16 @@
 from msgspec.structs import replace
 
 from rendler.model import (
+    Capture,
     Comparison,
+    Crawl,
     Finding,
     FindingKind,
     Found,
+    Match,
     Outcome,
     PageRecord,
+    Resource,
     Side,
     Verdict,
     View,
@@ -32,6 +36,20 @@ def shared_redirect(record: PageRecord, plan: Plan) -> str | None:
     }
     target = targets.pop() if len(targets) == 1 and not plan.is_from_pairs_file else None
     return target if target != record.page.url else None
+
+
+def with_the_crawls_failures(capture: Capture, crawl: Crawl) -> Capture:
+    """For a replay: what also failed when the page was archived is marked so."""
+    if not crawl.visits:
+        return capture
+    failed = {each.url for each in crawl.resources or () if each.failed}
+
+    def marked(resource: Resource) -> Resource:
+        is_archived_error = resource.match is not Match.MISSING and (resource.status or 0) >= 400
+        is_old = is_archived_error or (resource.failed and resource.url in failed)
+        return replace(resource, failed_in_crawl=is_old)
+
+    return replace(capture, resources=tuple(map(marked, capture.resources)))
 
 
 def without_rendering(record: PageRecord) -> Outcome | None:
@@ -86,7 +104,7 @@ def without_comparing(
         record.captures[view.label].redirect or crawl.url
         for view, crawl in zip(views, (before, after), strict=True)
     )
-    if before.url != after.url and old == new and not plan.earlier_run:
+    if before.url != after.url and old == new and all(map(plan.is_live, plan.sides)):
         return comparison(Verdict.UNCHECKED, f"Both sides lead to {new}, so they are one page.")
     has_left = not (record.page.listed or plan.scope.contains(old) or plan.scope.contains(new))
     if has_left and new not in (after.url, after.redirect):

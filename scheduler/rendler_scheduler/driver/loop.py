@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Protocol
 
 from rendler.errors import RendlerError
-from rendler.model import Capture, Comparison, Outcome, Page
+from rendler.model import Capture, Comparison, Outcome, Page, Side
 from rendler.store.run import Run
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult, Task
 from rendler_scheduler.core import events
 from rendler_scheduler.core.crawler import RenderingCrawler
+from rendler_scheduler.driver.archived import ArchivedPages
 from rendler_scheduler.driver.disk import (
     DiskForecast,
     check_scratch_space,
@@ -47,11 +48,13 @@ class Driver:
         self._forecast = DiskForecast(run)
         self._events: deque[events.Event | Breakdown | Notice] = deque()
         self._earlier: EarlierRun | None = None
+        self._archived = ArchivedPages(run)
 
     def drive(self, probes: Iterable[events.Probe], should_stop: Callable[[], bool]) -> None:
         run, core = self._run, self._core
         with contextlib.ExitStack() as stack:
             stack.enter_context(naming_a_full_disk(run.folder))
+            stack.callback(self._archived.close)
             if run.plan.earlier_run:
                 earlier = stack.enter_context(Run(Path(run.plan.earlier_run)))
                 self._earlier = EarlierRun(earlier, run.blobs)
@@ -108,9 +111,10 @@ class Driver:
         match instruction:
             case events.Kill(task_id):
                 self._engine.kill(task_id)
-            case events.Recall(task):
-                assert self._earlier
+            case events.Recall(task, _, Side.REFERENCE) if self._earlier:
                 self._events.append(self._earlier.answer(task))
+            case events.Recall(task, page, side):
+                self._events.append(self._archived.answer(task, page, side))
             case events.RecordPage(page):
                 self._run.add_page(page)
             case events.RecordCut(limit):

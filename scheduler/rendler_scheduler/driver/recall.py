@@ -20,6 +20,7 @@ class EarlierRun:
         record = self._captured(self._run.find(task.url))
         assert record, "only what was recalled as a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
+        capture = replace(capture, traffic=None, crawler_text=None)
         copies = {
             field: self._blobs.put(self._run.blobs.get(name), suffix_of(name))
             for field in BLOB_FIELDS
@@ -40,7 +41,7 @@ class EarlierRun:
             return Crawl(url=url, found=Found.ABSENT, reason="The earlier run did not find it.")
         if record is None or record.outcome is None:
             return Crawl(url=url, found=Found.UNKNOWN, reason="the earlier run stopped before it.")
-        crawl = replace(record.crawls[Side.SUBJECT], delay=0)
+        crawl = replace(record.crawls[Side.SUBJECT], delay=0, visits={})
         if crawl.found is Found.FAILED:
             return replace(crawl, found=Found.ABSENT)
         if crawl.found is Found.PAGE and not self._captured(record):

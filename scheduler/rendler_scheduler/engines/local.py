@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import json
 import math
 import os
 import selectors
@@ -17,7 +16,7 @@ import psutil
 
 from rendler.plan import Plan
 from rendler_executors.host import ENVIRONMENT
-from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Task
+from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Sources, Task
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import News, Work
 
@@ -44,7 +43,7 @@ class _Worker:
         self.role = role
         self.task_id: str | None = None
         self._unread = bytearray()
-        arguments = [role.kind, str(run_folder), json.dumps(plan.folders)]
+        arguments = [role.kind, str(run_folder)]
         # In a session of its own, so that Ctrl-C reaches the scheduler alone.
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "rendler_executors.worker", *arguments],
@@ -56,11 +55,15 @@ class _Worker:
         assert self.process.stdin
         assert self.process.stdout
         self.input, self.output = self.process.stdin, self.process.stdout
+        self._send(Sources(plan.folders, tuple(plan.archives.values())))
 
     def give(self, task: Task) -> None:
         self.task_id = task.task_id
+        self._send(task)
+
+    def _send(self, message: Sources | Task) -> None:
         with contextlib.suppress(BrokenPipeError):  # `read` will find it dead.
-            self.input.write(msgspec.json.encode(task) + b"\n")
+            self.input.write(msgspec.json.encode(message) + b"\n")
             self.input.flush()
 
     def read(self) -> Reply | Breakdown | None:

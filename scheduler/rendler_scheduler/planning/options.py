@@ -33,4 +33,5 @@ class RunOptions:
     max_redirects: int
     keep: Keep
     check: bool
+    record: bool = False
     on_cluster: bool = False  # so the browsers need not be on this machine

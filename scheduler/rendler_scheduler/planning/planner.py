@@ -5,14 +5,27 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from rendler import urls
 from rendler.errors import InputError
-from rendler.model import FindingKind, Page
-from rendler.plan import MAX_PAGES, CrawlOptions, Limit, Plan, Politeness, RenderOptions, Route
+from rendler.model import FindingKind, Page, Side, View
+from rendler.plan import (
+    MAX_PAGES,
+    ArchiveFiles,
+    CrawlOptions,
+    Keep,
+    Limit,
+    Plan,
+    Politeness,
+    RenderOptions,
+    Route,
+)
 from rendler.scope import Mirror, Scope
 from rendler.store.run import Run, is_run
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.planning import references
+from rendler_scheduler.planning.indexes import Indexes
 from rendler_scheduler.planning.lists import read_pairs, read_urls
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.sites import Sites
@@ -27,24 +40,19 @@ class Start:
     probes: list[Probe]
 
 
-def plan_run(options: RunOptions) -> Start:
+def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     _check_sources(options)
-    crawl = CrawlOptions(
-        options.timeout,
-        int(options.max_size * 1e6),
-        options.max_redirects,
-        options.user_agent,
-        obey_robots=not options.ignore_robots,
-        route=Route(options.proxy),
-    )
-    sites = Sites(crawl, options.crawl_delay)
+    sites = Sites(_crawl_options(options), options.crawl_delay)
     given = {name: sites.url_of(name) for name in options.seeds}
     listed = read_urls(options.urls) if options.urls else []
     pairs = read_pairs(options.pairs) if options.pairs else []
-    with _earlier_run(options.against) as earlier:
+    with earlier_run(options.against) as earlier:
         two_sided = bool(options.against or options.pairs)
         views = choose_views(options, two_sided=two_sided, earlier=earlier)
-        if options.against and not earlier:
+        basic = basic_plan(options, views, earlier)
+        archived = [] if earlier else references.archive_files(options.against)
+        archives: dict[Side, ArchiveFiles] = {}
+        if options.against and not (earlier or archived):
             sites.url_of(options.against, references.FOLDER_HOST)  # to refuse it before any request
         reached = {url: sites.reach(name, url) for name, url in given.items()}
         seeds = tuple(dict.fromkeys(reached.values()))
@@ -54,34 +62,32 @@ def plan_run(options: RunOptions) -> Start:
             # If a seed now leads elsewhere, say to a login, the pages that it led to are missed.
             former = map(mirror.to_subject, earlier.plan.seeds)
             seeds += tuple(url for url in former if url in reached and url not in seeds)
+        elif archived:
+            archives[Side.REFERENCE], index = indexes.open(archived)
+            mirror, basic = (
+                references.archived_mirror(index, seeds or listed),
+                replace(basic, notes=tuple(index.notes())),
+            )
         elif options.against:
             mirror = references.live_mirror(sites, options.against, reached, listed)
 
-    listed = [url for url in dict.fromkeys(map(mirror.to_subject, listed)) if _wanted(url, options)]
+    listed = [
+        url for url in dict.fromkeys(map(mirror.to_subject, listed)) if is_wanted(url, options)
+    ]
     entries: list[tuple[str | None, str]]
-    entries = [(reference, url) for reference, url in pairs if _wanted(url, options)] or [
+    entries = [(reference, url) for reference, url in pairs if is_wanted(url, options)] or [
         (mirror.to_reference(url) if two_sided else None, url) for url in seeds or listed
     ]
     if not entries:
         raise InputError("--include and --exclude leave none of the listed pages.")
-    plan = Plan(
-        views=views,
+    plan = replace(
+        basic,
         seeds=seeds,
         extra_urls=tuple(listed if seeds else ()),
         scope=Scope(urls.folders(seeds), options.include, options.exclude, mirror),
         folders=sites.folders,
-        earlier_run=str(earlier.folder.resolve()) if earlier else None,
+        archives=archives,
         max_pages=options.max_pages or (MAX_PAGES if seeds else None),
-        max_pages_is_default=options.max_pages is None,
-        max_depth=options.depth,
-        politeness=Politeness(options.per_host, options.crawl_delay),
-        crawl=crawl,
-        render=RenderOptions(
-            options.timeout, options.delay, options.mask, options.hide, route=crawl.route
-        ),
-        ignore=tuple(map(FindingKind, options.ignore)),
-        keep=options.keep,
-        check=options.check,
     )
     pages = [
         Page(number, url, 0, reference, listed=not seeds)
@@ -90,19 +96,51 @@ def plan_run(options: RunOptions) -> Start:
     return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.probes)
 
 
+def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None) -> Plan:
+    """All that does not depend on where the pages come from."""
+    crawl = _crawl_options(options)
+    render = RenderOptions(options.timeout, options.delay, options.mask, options.hide)
+    return Plan(
+        views=views,
+        earlier_run=str(earlier.folder.resolve()) if earlier else None,
+        max_pages=options.max_pages,
+        max_pages_is_default=options.max_pages is None,
+        max_depth=options.depth,
+        politeness=Politeness(options.per_host, options.crawl_delay),
+        crawl=crawl,
+        render=replace(render, record=options.record, route=crawl.route),
+        ignore=tuple(map(FindingKind, options.ignore)),
+        keep=options.keep,
+        check=options.check,
+    )
+
+
+def _crawl_options(options: RunOptions) -> CrawlOptions:
+    return CrawlOptions(
+        options.timeout,
+        int(options.max_size * 1e6),
+        options.max_redirects,
+        options.user_agent,
+        obey_robots=not options.ignore_robots,
+        route=Route(options.proxy),
+    )
+
+
 def _check_sources(options: RunOptions) -> None:
     if not (options.seeds or options.urls or options.pairs):
         raise InputError("Nothing to check. Give a URL or a folder, --urls FILE or --pairs FILE.")
+    if options.record and options.keep is Keep.PROBLEMS:
+        raise InputError("--record needs every page's picture. Leave out --keep problems.")
     if options.pairs and (options.seeds or options.urls or options.against):
         raise InputError("--pairs names all pages on both sides. Give no URL, --urls or --against.")
 
 
-def _earlier_run(against: str | None) -> contextlib.AbstractContextManager[Run | None]:
+def earlier_run(against: str | None) -> contextlib.AbstractContextManager[Run | None]:
     if against and "://" not in against and is_run(Path(against)):
         return Run(Path(against))
     return contextlib.nullcontext()
 
 
-def _wanted(url: str, options: RunOptions) -> bool:
+def is_wanted(url: str, options: RunOptions) -> bool:
     included = any(re.search(pattern, url) for pattern in options.include or [""])
     return included and not any(re.search(pattern, url) for pattern in options.exclude)

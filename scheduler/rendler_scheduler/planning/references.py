@@ -1,15 +1,19 @@
 """--against: how the subject's URLs map onto the reference's."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from rendler import urls
+from rendler.archive.files import find_files
+from rendler.archive.index import Index
 from rendler.errors import InputError
 from rendler.net.folders import HOST
 from rendler.plan import Keep
 from rendler.scope import Mirror
 from rendler.store.run import Run
-from rendler_scheduler.planning.sites import Sites
+from rendler_scheduler.planning.sites import Sites, is_html
 
 FOLDER_HOST = f"reference.{HOST}"
 _PAGE_NAME = re.compile(r"\.(x?html?|php|aspx?|jsp)$", re.IGNORECASE)
@@ -50,13 +54,39 @@ def live_mirror(
     return Mirror(tuple((subject, each) for each in dict.fromkeys([moved, reference])))
 
 
-def recorded_mirror(earlier: Run, seeds: Sequence[str], listed: Sequence[str]) -> Mirror:
-    """Pair the seeds' folders in their order. A list has no seeds, so there hosts are paired."""
+def check_has_pictures(earlier: Run) -> None:
     if earlier.plan.keep is Keep.PROBLEMS:
         raise InputError(
             f"{earlier.folder} was made with --keep problems, so it lacks the pictures to "
             "compare with. Make the reference run without that option."
         )
+
+
+def archive_files(against: str | None) -> list[Path]:
+    """None for a URL, an HTML file or a folder of a site, which may well offer an archive."""
+    if not against or not os.path.exists(against):  # noqa: PTH110 - Path raises on a long URL
+        return []
+    path = Path(against)
+    is_site = any(map(is_html, path.rglob("*"))) if path.is_dir() else is_html(path)
+    return [] if is_site else find_files([path])
+
+
+def archived_mirror(index: Index, pages: Sequence[str]) -> Mirror:
+    """The archive may be of this site, or of the same paths on another, or of another folder."""
+    if (first := next(index.pages(), None)) is None:
+        raise InputError("The archive of --against holds no pages.")
+    if not pages or any(map(index.find_page, pages[:1000])):
+        return Mirror()
+    if index.find_page(urls.origin(first.url) + urls.path(pages[0])[1:]):
+        return Mirror(((urls.origin(pages[0]), urls.origin(first.url)),))
+    if urls.host(first.url) == urls.host(pages[0]):
+        return Mirror()
+    return Mirror(((urls.folder(pages[0]), urls.folder(first.url)),))
+
+
+def recorded_mirror(earlier: Run, seeds: Sequence[str], listed: Sequence[str]) -> Mirror:
+    """Pair the seeds' folders in their order. A list has no seeds, so there hosts are paired."""
+    check_has_pictures(earlier)
     ours, theirs = urls.folders(seeds), urls.folders(earlier.plan.seeds)
     if not (ours and theirs):
         ours = urls.folders(map(urls.origin, seeds or listed))

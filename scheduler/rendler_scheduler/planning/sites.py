@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from rendler import urls
+from rendler.archive.files import is_archive
 from rendler.errors import InputError, PageError, RendlerError
 from rendler.model import Found
 from rendler.net.folders import HOST, Folders
@@ -84,9 +85,14 @@ class Sites:
             return crawler.run(task)
 
     def _mount(self, path: Path, host: str) -> str:
-        if path.is_file() and not _is_html(path):
-            raise InputError(f"{path} is not an HTML file. For a list of URLs, use --urls.")
-        if path.is_dir() and not any(map(_is_html, path.rglob("*"))):
+        if path.is_file() and not is_html(path):
+            fix = (
+                "For an archive, use `rendler qa`"
+                if is_archive(path)
+                else "For a list of URLs, use --urls"
+            )
+            raise InputError(f"{path} is not an HTML file. {fix}.")
+        if path.is_dir() and not any(map(is_html, path.rglob("*"))):
             raise InputError(f"{path} holds no HTML files.")
         path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
         root = _site_root(path)
@@ -100,7 +106,7 @@ class Sites:
         return url
 
 
-def _is_html(path: Path) -> bool:
+def is_html(path: Path) -> bool:
     return path.suffix.lower() in _HTML_SUFFIXES
 
 

@@ -32,7 +32,7 @@ def chunked(data, size=1000):
 def decoded(payload, headers, media_type="text/html", url=A, step=50_000):
     head = response_head(http_head(200, media_type, headers))
     stream = (payload[at : at + step] for at in range(0, len(payload), step))
-    return b"".join(bodies.decode(stream, head, url)[0])
+    return b"".join(bodies.decode(stream, head, url))
 
 
 @pytest.mark.parametrize("body", [SMALL, LARGE], ids=["small", "large"])

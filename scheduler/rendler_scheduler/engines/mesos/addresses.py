@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from rendler import urls
 from rendler.errors import InputError, RendlerError
-from rendler.model import Page, Side
+from rendler.model import Page
 from rendler.plan import Plan
 
 
@@ -22,7 +22,7 @@ def is_this_machine(host: str) -> bool:
 def loopback_origin(plan: Plan, pages: Iterable[Page]) -> str | None:
     """An origin that agents would have to fetch, and that only this machine can reach."""
     given = itertools.takewhile(lambda page: page.depth == 0, pages)
-    sides = [Side.SUBJECT] if plan.earlier_run else plan.sides
+    sides = list(filter(plan.is_live, plan.sides))
     named = itertools.chain(
         (page.url_of(side) for page in given for side in sides), plan.extra_urls
     )

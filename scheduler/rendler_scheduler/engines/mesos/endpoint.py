@@ -6,6 +6,7 @@ All but the progress page needs the token, which reaches executors in their task
 import contextlib
 import hmac
 import http.server
+import itertools
 import secrets
 import socket
 import threading
@@ -14,12 +15,16 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import parse_qs
 
+import msgspec
+
 from rendler import __version__
+from rendler.archive.replay import Ask, Query
+from rendler.errors import RendlerError
 from rendler.net import folders
 from rendler.net.upstream import Headers
 from rendler.store import blobs
 from rendler.wording import byte_size
-from rendler_executors.mesos.data import Home
+from rendler_executors.mesos.data import Home, pack_replayed
 
 MAX_BLOB_BYTES = 1_000_000_000
 MAX_RESULT_BYTES = 200_000_000
@@ -42,14 +47,16 @@ class Endpoint(http.server.ThreadingHTTPServer):
         url: str,
         store: blobs.BlobFolder,
         sites: Mapping[str, str],
-        tell: Callable[[Delivery | OSError], None],
+        tell: Callable[[Delivery | OSError | RendlerError], None],
         progress_page: Callable[[], str],
+        ask: Ask,
     ) -> None:
-        """`tell` also hears of a blob that could not be written. It is called on any thread."""
+        """`tell` also hears of a blob or an archive that fails. It is called on any thread."""
         super().__init__(listener.getsockname()[:2], _Handler, bind_and_activate=False)
         self.socket.close()
         self.socket = listener
         self.store, self.sites, self.tell, self.progress_page = store, sites, tell, progress_page
+        self.ask = ask
         self.home = Home(url, secrets.token_urlsafe(32), __version__, tuple(sites))
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -106,6 +113,30 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         else:
             self.server.tell(Delivery(b"".join(self._body(int(length)))))
             self._say(HTTPStatus.CREATED, "")
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "")
+        if not self._admit():
+            return
+        if self.path != "/replay":
+            self._refuse(HTTPStatus.NOT_FOUND, "Only /replay takes a POST.")
+        elif not (length.isascii() and length.isdigit() and int(length) <= MAX_RESULT_BYTES):
+            self._refuse(HTTPStatus.LENGTH_REQUIRED, "It has no Content-Length within the limit.")
+        else:
+            self._replay(b"".join(self._body(int(length))))
+
+    def _replay(self, question: bytes) -> None:
+        try:
+            answer = self.server.ask(msgspec.json.decode(question, type=Query))
+        except (msgspec.DecodeError, KeyError):
+            self._say(HTTPStatus.BAD_REQUEST, "It is no query for one of the run's archives.")
+        except RendlerError as error:
+            self.server.tell(error)
+            self._say(HTTPStatus.INTERNAL_SERVER_ERROR, str(error))
+        else:
+            chunks = (b"%x\r\n%b\r\n" % (len(each), each) for each in pack_replayed(answer))
+            ended = itertools.chain(chunks, [b"0\r\n\r\n"])
+            self._send(HTTPStatus.OK, [("Transfer-Encoding", "chunked")], ended)
 
     def log_message(self, *_: object) -> None:
         pass

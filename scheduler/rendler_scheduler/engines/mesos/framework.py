@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
+from rendler.archive.replay import Archives
 from rendler.cluster import Cluster
 from rendler.errors import RendlerError
 from rendler.mesos import events
@@ -36,6 +37,7 @@ class Framework:
     ) -> None:
         self._run, self._cluster, self._access = run, cluster, access
         self._warn = warn
+        self._archives = Archives(run.folder, run.plan.archives.values())
         self.snapshot = Snapshot(Counter())  # for the progress page
         self._inbox: queue.SimpleQueue[Mail | OSError | RendlerError] = queue.SimpleQueue()
         self._earlier_id = run.handover.framework
@@ -80,6 +82,7 @@ class Framework:
         is_gone = self._master is not None and self._master.tear_down()
         if self._endpoint:
             self._endpoint.close()
+        self._archives.close()
         if is_gone:
             self._run.handover.framework = None
         elif self.id:
@@ -101,6 +104,7 @@ class Framework:
             run.plan.folders,
             self._inbox.put,
             lambda: self.snapshot.html(),
+            self._archives.ask,
         )
         return FrameworkInfo(
             user=cluster.user,

@@ -1,0 +1,44 @@
+"""The `urn:rendler:` record: a capture that Rendler made while it recorded, and how it was made."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Struct
+
+from rendler.model import Box, Engine, Viewport
+
+URN = "urn:rendler:"
+VERSION = 1
+
+
+class Recorded(Struct, frozen=True, kw_only=True):
+    version: int = VERSION
+    engine: str
+    browser: str
+    fonts: str
+    viewport: Viewport
+    time: float  # of the request for the document
+    page_id: str  # the WARC-Page-ID of what this capture loaded
+    seed: int
+    delay: float
+    mask: tuple[str, ...]
+    hide: tuple[str, ...]
+    image: str  # These three are the WARC-Record-IDs of other records.
+    text: str
+    vdom: str
+    masks: tuple[Box, ...]
+    widgets: tuple[Box, ...]
+    cut: bool
+
+
+def read_recorded(payloads: Iterable[bytes]) -> list[Recorded]:
+    """One that is damaged, or of a later version, is as good as none."""
+    found = []
+    for payload in payloads:
+        try:
+            each = msgspec.json.decode(payload, type=Recorded)
+        except (msgspec.DecodeError, UnicodeError):
+            continue
+        if each.version <= VERSION and each.viewport.is_usable and each.engine in list(Engine):
+            found.append(each)
+    return found

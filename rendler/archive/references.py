@@ -1,0 +1,74 @@
+"""Which of the things that an archive has stored of a page a view is to be compared with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rendler.archive.index import Stored
+from rendler.archive.recorded import Recorded, read_recorded
+from rendler.errors import InputError
+from rendler.images import Picture
+from rendler.model import Browser, Viewport
+
+MAX_PIXELS = 640_000_000
+# The best first. Browsertrix takes `fullPage` before it scrolls, so lazy images are missing there.
+_WINDOWS = {
+    "fullPageFinal": Viewport(1920, 1080),
+    "view": None,
+    "fullPage": Viewport(1920, 1080),
+    "scoop": Viewport(1600, 900),
+}
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """A picture that another crawler took."""
+
+    png: bytes
+    viewport: Viewport
+    is_screen: bool
+
+
+def stored_viewports(stored: Stored) -> list[Viewport]:
+    if own := read_recorded(stored.own):
+        return list(dict.fromkeys(each.viewport for each in own))
+    return [picture.viewport] if (picture := _foreign(stored.pictures)) else []
+
+
+def choose(
+    stored: Stored, browser: Browser, viewport: Viewport, *, any_size: bool
+) -> Recorded | Foreign | None:
+    """Only a picture of the same size will do, unless the view may take that picture's size."""
+    if stored.own:
+        fitting = [x for x in read_recorded(stored.own) if any_size or x.viewport == viewport]
+        return min(
+            fitting,
+            key=lambda x: (x.viewport != viewport, x.engine != browser.engine),
+            default=None,
+        )
+    picture = _foreign(stored.pictures)
+    return picture if picture and (any_size or picture.viewport == viewport) else None
+
+
+def is_picture(png: bytes) -> bool:
+    return _opened(png) is not None
+
+
+def _foreign(pictures: dict[str, Callable[[], bytes]]) -> Foreign | None:
+    for role, window in _WINDOWS.items():
+        if role in pictures and (picture := _opened(pictures[role]())):
+            viewport = Viewport(picture.width, picture.height)
+            if window:  # A wider picture is of a page that scrolls sideways.
+                viewport = Viewport(
+                    min(window.width, picture.width), min(window.height, picture.height)
+                )
+            if viewport.is_usable:
+                return Foreign(picture.png, viewport, is_screen=window is None)
+    return None
+
+
+def _opened(png: bytes) -> Picture | None:
+    try:
+        picture = Picture(png)
+    except InputError:
+        return None
+    return picture if picture.width * picture.height <= MAX_PIXELS else None

@@ -1,0 +1,156 @@
+"""An archive as the proxy's upstream. It has no way to the network."""
+
+import contextlib
+import html
+import re
+import socket
+import threading
+from collections.abc import Callable, Iterable
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from rendler import urls
+from rendler.archive.index import Answer, Index
+from rendler.model import Match, Resource, Visit
+from rendler.net.upstream import Headers, Request, Response, UpstreamError
+from rendler.plan import ArchiveFiles
+
+NOT_ARCHIVED = "it is not in the archive"
+_MOST_NOTES = 20_000
+# These would send the browser elsewhere, or outlast the page.
+_DROPPED = frozenset(
+    {"alt-svc", "clear-site-data", "nel", "public-key-pins", "report-to", "reporting-endpoints"}
+    | {"strict-transport-security", "www-authenticate", "proxy-authenticate"}
+)
+_EXPIRES = re.compile(r";\s*expires=([^;]*)", re.IGNORECASE)
+_NOT_FOUND = """<!doctype html><meta charset="utf-8"><title>Archived Page Not Found</title>
+<body style="font: 16px sans-serif; margin: 2em"><h1>Archived Page Not Found</h1><p>{}</p>"""
+
+
+class Query(Struct, frozen=True):
+    index: str
+    method: str
+    url: str
+    body: bytes
+    at: float
+    page_id: str | None
+
+
+Ask = Callable[[Query], Answer | str]  # A string says why there is no answer.
+
+
+class Archives:
+    """A run's archives on this machine. Each is opened when it is first asked."""
+
+    def __init__(self, run_folder: Path, archives: Iterable[ArchiveFiles]) -> None:
+        self._folder = run_folder
+        self._paths = {each.index: list(map(Path, each.paths)) for each in archives}
+        self._open: dict[str, Index] = {}
+        self._lock = threading.Lock()
+
+    def index(self, name: str) -> Index:
+        with self._lock:
+            if name not in self._open:
+                self._open[name] = Index(self._folder / name, self._paths[name])
+            return self._open[name]
+
+    def ask(self, query: Query) -> Answer | str:
+        index = self.index(query.index)
+        answer = index.lookup(
+            query.method, query.url, query.body, at=query.at, page_id=query.page_id
+        )
+        return answer or index.explain_missing(query.url) or NOT_ARCHIVED
+
+    def close(self) -> None:
+        for index in self._open.values():
+            index.close()
+
+
+class Replayer:
+    """For one load of one page. It notes how each request was answered."""
+
+    def __init__(self, ask: Ask, visit: Visit) -> None:
+        self._ask, self._visit = ask, visit
+        self._notes: dict[str, Resource] = {}
+        self.trouble: Exception | None = None  # A browser would take it for a missing resource.
+
+    def respond(self, request: Request) -> Response:
+        visit, url = self._visit, urls.canonical(request.url) or request.url
+        query = Query(
+            visit.index, request.method, request.url, request.body, visit.time, visit.page_id
+        )
+        try:
+            answer = self._ask(query)
+        except Exception as error:
+            self.trouble = error
+            raise UpstreamError("the archive cannot be read") from error
+        if isinstance(answer, Answer):
+            self._note(
+                Resource(url, "other", answer.status, None, answer.match, _target(answer, url))
+            )
+            headers = [*self._fit(answer.headers, request)]
+            return Response(answer.status, headers, answer.body)
+        if request.method == "OPTIONS":  # Few crawlers keep the question before a request.
+            return Response(204, _consent(request), (chunk for chunk in [b""]))
+        if url in visit.unanswered:
+            self._note(Resource(url, "other", None, "the crawl got no answer", Match.MISSING))
+            raise UpstreamError("the crawl got no answer")
+        self._note(Resource(url, "other", 404, answer, Match.MISSING))
+        page = _NOT_FOUND.format(html.escape(f"{url}: {answer}.")).encode()
+        headers = [("Content-Type", "text/html"), ("Content-Length", str(len(page)))]
+        return Response(404, headers + _consent(request), (chunk for chunk in [page]))
+
+    def connect(self, host: str, port: int) -> socket.socket:
+        raise UpstreamError("an archive holds no connections")
+
+    def annotate(self, seen: Iterable[Resource]) -> tuple[Resource, ...]:
+        """What the browser saw, with how it was answered; then what only the proxy saw."""
+        notes, resources = dict(self._notes), []
+        for each in seen:
+            if note := notes.pop(each.url, None):
+                error = note.error or each.error
+                each = Resource(each.url, each.type, note.status, error, note.match, note.redirect)
+            resources.append(each)
+        return (*resources, *(x for x in notes.values() if urls.path(x.url) != "/favicon.ico"))
+
+    def missing_urls(self) -> list[str]:
+        return [url for url, each in list(self._notes.items()) if each.match is Match.MISSING]
+
+    def _note(self, resource: Resource) -> None:
+        """Of several requests for one URL, such as POSTs, a missing one counts."""
+        known = self._notes.get(resource.url)
+        is_room = len(self._notes) < _MOST_NOTES and urls.canonical(resource.url)
+        if is_room and not (known and known.match is Match.MISSING):
+            self._notes[resource.url] = resource
+
+    def _fit(self, headers: Headers, request: Request) -> Iterable[tuple[str, str]]:
+        for name, value in headers:
+            if name.lower() == "set-cookie":
+                value = _EXPIRES.sub(self._unless_fresh, value)
+            if name.lower() not in _DROPPED:
+                yield name, value
+
+    def _unless_fresh(self, expiry: re.Match[str]) -> str:
+        """The browser's own clock would find it to have run out long ago."""
+        with contextlib.suppress(ValueError, OverflowError):
+            if parsedate_to_datetime(expiry[1].replace("-", " ")).timestamp() > self._visit.time:
+                return ""
+        return expiry[0]
+
+
+def _target(answer: Answer, url: str) -> str | None:
+    location = next((value for name, value in answer.headers if name.lower() == "location"), None)
+    return urls.canonical(location, url) if location and 300 <= answer.status < 400 else None
+
+
+def _consent(request: Request) -> Headers:
+    """So that a page's own script sees the status, and not an error of CORS."""
+    asked = {name.lower(): value for name, value in request.headers}
+    return [
+        ("Access-Control-Allow-Origin", asked.get("origin", "*")),
+        ("Access-Control-Allow-Credentials", "true"),
+        ("Access-Control-Allow-Methods", asked.get("access-control-request-method", "GET")),
+        ("Access-Control-Allow-Headers", asked.get("access-control-request-headers", "*")),
+    ]

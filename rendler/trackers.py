@@ -1,0 +1,41 @@
+"""Requests that count visitors or sell adverts, and that no page needs in order to show itself."""
+
+import re
+
+from rendler import urls
+
+# Each with all that is under it.
+_DOMAINS = """
+2o7.net addthis.com addtoany.com adnxs.com adroll.com adsrvr.org amazon-adsystem.com amplitude.com
+bat.bing.com bugsnag.com casalemedia.com chartbeat.com chartbeat.net clarity.ms clicky.com
+cloudflareinsights.com crazyegg.com criteo.com criteo.net demdex.net doubleclick.net fullstory.com
+getclicky.com goatcounter.com google-analytics.com googleadservices.com googlesyndication.com
+googletagmanager.com googletagservices.com heapanalytics.com histats.com hotjar.com
+hs-analytics.net hs-scripts.com imrworldwide.com matomo.cloud mc.yandex.com mc.yandex.ru
+mixpanel.com moatads.com mouseflow.com mxpnl.com newrelic.com nr-data.net omtrdc.net openx.net
+outbrain.com parsely.com pixel.wp.com plausible.io posthog.com pubmatic.com px.ads.linkedin.com
+quantcount.com quantserve.com rubiconproject.com scorecardresearch.com segment.com segment.io
+sentry-cdn.com sentry.io simpleanalyticscdn.com siteimproveanalytics.com siteimproveanalytics.io
+snap.licdn.com statcounter.com static.ads-twitter.com stats.wp.com taboola.com tiqcdn.com
+umami.is usefathom.com webtrends.com webtrendslive.com xiti.com adobedtm.com gc.zgo.at
+connect.facebook.net hm.baidu.com
+"""
+_KNOWN = frozenset(_DOMAINS.split())
+_FIRST_LABEL = re.compile(
+    r"(analytics|beacon|matomo|metrics|piwik|pixel|telemetry|track(er|ing))\d*\."
+)
+# What sites serve the same from their own hosts under.
+_PATH = re.compile(
+    r"/(analytics|beacon|fbevents|ga|gtag|gtm|matomo|piwik|plausible|s_code|track(er|ing)|urchin)"
+    r"([.-]min)?\.(js|php)$|/(__utm|beacon|pixel|track(er|ing)?)\.(gif|png)$"
+    r"|/(beacon|collect|gtag/js|pixel)/?$|^/cdn-cgi/(rum|zaraz)|^/_vercel/insights/|^/tr/?$"
+)
+
+
+def is_tracker(url: str) -> bool:
+    name = urls.hostname(url)
+    labels = name.split(".")
+    is_known = any(".".join(labels[start:]) in _KNOWN for start in range(len(labels)))
+    return is_known or bool(
+        _FIRST_LABEL.match(name) or _PATH.search(urls.path(url).partition("?")[0])
+    )

@@ -1,0 +1,134 @@
+"""What an archive can answer without a browser: where a page leads, and what its crawl stored."""
+
+import functools
+import gzip
+from datetime import datetime
+from email.message import Message
+
+from msgspec.structs import replace
+
+from rendler import urls
+from rendler.archive import references
+from rendler.archive.index import ArchivedPage, Index, Stored
+from rendler.archive.recorded import Recorded
+from rendler.archive.replay import NOT_ARCHIVED, Archives
+from rendler.compare.audit import is_challenge
+from rendler.model import Capture, Crawl, Found, Page, Side, View, Visit
+from rendler.store.run import Run
+from rendler.wording import http_status
+from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
+
+_PAGE_TYPES = ("text/html", "application/xhtml+xml")
+
+
+class ArchivedPages:
+    def __init__(self, run: Run) -> None:
+        self._plan, self._blobs = run.plan, run.blobs
+        self._archives = Archives(run.folder, run.plan.archives.values())
+        self._stored = functools.lru_cache(8)(self._read_stored)
+
+    def close(self) -> None:
+        self._archives.close()
+
+    def answer(
+        self, task: CrawlTask | RenderTask, page: Page, side: Side
+    ) -> CrawlResult | RenderResult:
+        source = Side.SUBJECT if self._plan.against_crawl else side
+        name = self._plan.archives[source].index
+        index = self._archives.index(name)
+        entry = index.page(page.id) if source is Side.SUBJECT else index.find_page(task.url)
+        if isinstance(task, RenderTask):
+            assert entry
+            capture = self._capture(index, self._stored(name, entry), task)
+            return recast(capture, RenderResult, task_id=task.task_id, image_url=None)
+        # A reference may hold the page without listing it, and is then taken at its nearest.
+        taken = entry.timestamp if entry else page.timestamp
+        time = datetime.fromisoformat(taken).timestamp() if taken else datetime.now().timestamp()
+        visit = Visit(name, time, entry.page_id if entry else None)
+        crawl = self._follow(index, task.url, visit, entry.title if entry else "")
+        if side is source and crawl.found is Found.PAGE:
+            stored = self._stored(name, entry) if entry else Stored({}, None, None, [])
+            views = (view for view in self._plan.views if view.side is side)
+            visits = {view.label: self._visit(visit, stored, view) for view in views}
+            crawl = replace(crawl, visits=visits, resources=stored.resources)
+        return recast(crawl, CrawlResult, task_id=task.task_id)
+
+    def _read_stored(self, name: str, entry: ArchivedPage) -> Stored:
+        return self._archives.index(name).stored(entry)
+
+    def _follow(self, index: Index, start: str, visit: Visit, title: str) -> Crawl:
+        url = start
+        for _ in range(self._plan.crawl.max_redirects + 1):
+            crawl = functools.partial(
+                Crawl, url=start, title=title, redirect=url if url != start else None
+            )
+            if not (answer := index.lookup("GET", url, at=visit.time, page_id=visit.page_id)):
+                why = index.explain_missing(url) or NOT_ARCHIVED
+                return crawl(found=Found.ABSENT, reason=f"{why.capitalize()}.")
+            answer.body.close()
+            headers, status = Message(), answer.status
+            for name, value in answer.headers:
+                headers[name] = value
+            location = (
+                str(headers.get("Location", ""))
+                .encode("latin-1", "replace")
+                .decode(errors="replace")
+            )
+            if 300 <= status < 400 and location and (target := urls.canonical(location, url)):
+                url = target
+            elif status >= 400:
+                is_check = "cf-mitigated" in headers or is_challenge(title, "")
+                reason = (
+                    f"The crawl itself got {http_status(status)}{', a check for bots' * is_check}."
+                )
+                found = Found.ABSENT if status in (404, 410) else Found.FAILED
+                return crawl(found=found, status=status, reason=reason)
+            elif status in (204, 205) or status >= 300:
+                reason = f"It is not a page. The crawl got {http_status(status)}."
+                return crawl(found=Found.OTHER, status=status, reason=reason)
+            elif "Content-Type" in headers and headers.get_content_type() not in _PAGE_TYPES:
+                reason = f"It is not a page: its type is {headers.get_content_type()}."
+                return crawl(found=Found.OTHER, status=status, reason=reason)
+            else:
+                return crawl(status=status)
+        return Crawl(url=start, found=Found.FAILED, reason="Its archived redirects form a loop.")
+
+    def _choose(self, stored: Stored, view: View) -> Recorded | references.Foreign | None:
+        any_size = self._plan.against_crawl and self._plan.viewports_as_archived
+        return references.choose(stored, view.browser, view.viewport, any_size=any_size)
+
+    def _visit(self, visit: Visit, stored: Stored, view: View) -> Visit:
+        unanswered = tuple(each.url for each in stored.resources or () if each.status is None)
+        has_text = self._plan.against_crawl and stored.text is not None and not stored.own
+        visit = replace(visit, unanswered=unanswered, has_crawler_text=has_text)
+        if (chosen := self._choose(stored, view)) and chosen.viewport != view.viewport:
+            visit = replace(visit, viewport=chosen.viewport)
+        if isinstance(chosen, Recorded):
+            visit = replace(visit, time=chosen.time, page_id=chosen.page_id, seed=chosen.seed)
+        return visit
+
+    def _capture(self, index: Index, stored: Stored, task: RenderTask) -> Capture:
+        put = self._blobs.put
+        capture = Capture(view=task.view.label, url=task.url, resources=stored.resources or ())
+        if stored.text is not None and not stored.own:
+            text = stored.text.encode(errors="replace")
+            capture = replace(capture, text=put(text, ".txt"), crawler_text=put(text, ".all.txt"))
+        match self._choose(stored, task.view):
+            case references.Foreign(png, _, is_screen):
+                return replace(capture, image=put(png, ".png"), is_screen=is_screen)
+            case Recorded() as own if references.is_picture(png := index.payload(own.image) or b""):
+                words, dump = index.payload(own.text), index.payload(own.vdom)
+                return replace(
+                    capture,
+                    image=put(png, ".png"),
+                    text=None
+                    if words is None
+                    else put(words.decode(errors="replace").encode(), ".txt"),
+                    vdom=put(gzip.compress(dump, 1, mtime=0), ".vdom.gz") if dump else None,
+                    browser=own.browser,
+                    fonts=own.fonts,
+                    masks=own.masks,
+                    widgets=own.widgets,
+                    cut=own.cut,
+                )
+        return capture
