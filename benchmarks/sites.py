@@ -29,6 +29,10 @@ def serve_manual() -> str:
     """The URL of the Python manual, until the process ends."""
     if not MANUAL.is_dir():
         sys.exit("Install the manual first: apt-get install python3.11-doc")
-    server = Server(("127.0.0.1", 0), functools.partial(QuietHandler, directory=MANUAL))
+    return serve(MANUAL)
+
+
+def serve(folder: Path) -> str:
+    server = Server(("127.0.0.1", 0), functools.partial(QuietHandler, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}/"

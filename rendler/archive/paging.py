@@ -61,7 +61,9 @@ def _is_page(
     if _NO_PAGE.fullmatch(row.url) or row.loaded_as not in (None, "document"):
         return False
     listed = "SELECT 1 FROM listed WHERE page_id = ? OR (url = ? AND collection = ?)"
-    if database.execute(listed, (row.page_id, row.url, collection)).fetchone():
+    # Rendler's further views of a page have its id, a slash and their number.
+    page_id = row.page_id and row.page_id.partition("/")[0]
+    if database.execute(listed, (page_id, row.url, collection)).fetchone():
         return False
     if row.page_id and (row.loaded_as or collection in with_pageinfo):
         # A visit whose pageinfo is lost. Its first document is the page, and the rest are frames.

@@ -15,7 +15,7 @@ from rendler.compare.pixels import count_in_bands
 from rendler.compare.raster import Raster
 from rendler.compare.rules import find_changes
 from rendler.compare.screenshots import changed_areas, screenshot_findings
-from rendler.compare.stored_text import stored_text_findings
+from rendler.compare.stored_text import stored_text_findings, without_title
 from rendler.images import Picture
 from rendler.model import Capture, Finding, FindingKind, Mask
 
@@ -43,6 +43,8 @@ class Judge:
         self._is_crawlers = bool(reference.crawler_text and subject.crawler_text)
         names = [each.crawler_text if self._is_crawlers else each.text for each in self._firsts]
         self.texts = [read(name).decode() for name in names if name and all(names)]
+        if self._is_crawlers:
+            self.texts[0] = without_title(*self.texts, title=subject.title)
 
     def outline(self, side: int) -> Outline | None:
         return self._outline(self._firsts[side].vdom, self._firsts[side].image)

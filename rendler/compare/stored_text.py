@@ -46,6 +46,13 @@ def stored_text_findings(
     return sorted(findings.values(), key=lambda each: -each.severity)[:_MOST_FINDINGS]
 
 
+def without_title(stored: str, replayed: str, *, title: str) -> str:
+    """Some crawlers begin with the page's title. A page's own first words may be the same."""
+    first, _, rest = stored.partition("\n")
+    is_own = replayed.partition("\n")[0] == first and rest.partition("\n")[0] != first
+    return rest if first.split() == title.split() and not is_own else stored
+
+
 def _lines(text: str) -> list[str]:
     return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
 

@@ -116,3 +116,16 @@ def test_what_no_agent_can_do_ends_the_run_with_the_reason(rendler, mesos, optio
     assert last.startswith("rendler: No agent can run")
     assert reason in last
     assert mesos.frameworks() == []
+
+
+def test_a_run_is_recorded_and_its_archive_is_checked_there(rendler, mesos):
+    (site := rendler.folder / "small").mkdir()
+    (site / "index.html").write_text("<link rel=stylesheet href=a.css><a href=b.html>On</a>")
+    (site / "b.html").write_text("<link rel=stylesheet href=a.css><p>Words<img src=lost.png>")
+    (site / "a.css").write_text("body { background: gold }" + " " * 300_000)
+    there = "--master", mesos.address
+    rendler.run(site, "--record", *CHROMIUM, *there)
+    rendler("export", "run", "--format", "wacz", "--output", "site.wacz")
+    lines = rendler.qa("site.wacz", "--check", *there)
+    assert [line["comparisons"][0]["scores"]["screenshot"] for line in lines.values()] == [1, 1]
+    assert {each["match"] for each in lines["/b.html"]["captures"][1]["resources"]} == {"exact"}

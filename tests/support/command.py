@@ -68,6 +68,11 @@ class Command:
         self.printed = self("run", *arguments, "--out", out, **options)
         return {"/" + line["url"].split("/", 3)[3]: line for line in self.lines(out)}
 
+    def qa(self, *arguments, out="qa", **options):
+        """As `run`, for an archive."""
+        self.printed = self("qa", *arguments, "--out", out, **options)
+        return {"/" + line["url"].split("/", 3)[3]: line for line in self.lines(out)}
+
     def refusal(self, *arguments, status=2):
         """The one line with which it refuses."""
         (line,) = self(*arguments, status=status).stderr.splitlines()

@@ -103,13 +103,13 @@ def test_a_revisit_is_decoded_as_its_original_was_coded(tmp_path):
         assert index.lookup("GET", A, at=0).headers == [("Content-Type", "a/b")]
 
 
-def test_zstd_is_left_to_the_browser(tmp_path):
+def test_zstd_is_decoded_through_all_its_frames(tmp_path):
     frame = b"\x28\xb5\x2f\xfd\x20\x01\x09\x00\x00x"
     said = {"media_type": None, "headers": {"Content-Encoding": "zstd"}}
-    with indexed(tmp_path, response(A, frame, **said), response(f"{A}b", "x", **said)) as index:
-        assert index.lookup("GET", A, at=0).headers == [("Content-Encoding", "zstd")]
-        assert index.lookup("GET", f"{A}b", at=0).headers == []
-        assert answer_to(index, A) == frame
+    records = response(A, frame * 2, **said), response(f"{A}b", "plain", **said)
+    with indexed(tmp_path, *records) as index:
+        assert index.lookup("GET", A, at=0).headers == []
+        assert (answer_to(index, A), answer_to(index, f"{A}b")) == (b"xx", b"plain")
 
 
 def test_odd_heads_are_read(tmp_path):

@@ -24,7 +24,7 @@ def endpoint(tmp_path):
     listener, url = listen_for_agents("127.0.0.1:5050", None)
     sites, told = {"site.localhost": str(tmp_path / "site")}, []
     page = Snapshot(Counter({Verdict.MATCH: 3}), 5, 61, (("<b>host</b>", "", "", ""),)).html
-    server = Endpoint(listener, url, BlobFolder(tmp_path / "run"), sites, told.append, page)
+    server = Endpoint(listener, url, BlobFolder(tmp_path / "run"), sites, told.append, page, str)
     server.told = told
     with contextlib.closing(server):
         yield server

@@ -1,0 +1,1 @@
+"""How well `rendler qa` tells sound replays from damaged ones."""

@@ -1,0 +1,20 @@
+from collections import Counter
+
+from rendler import urls
+from rendler.model import Page
+from rendler_scheduler.planning.sampling import sample
+
+SIZES = {"http://a.test/news/": 500, "http://a.test/about/": 4, "http://b.test/": 30}
+ADDRESSES = [f"{folder}{number}" for folder, size in SIZES.items() for number in range(size)]
+PAGES = [Page(number, url) for number, url in enumerate(ADDRESSES)]
+
+
+def test_a_sample_is_spread_over_hosts_and_then_folders():
+    folders = Counter(urls.folder(page.url) for page in sample(PAGES, 12))
+    assert list(folders.values()) == [3, 3, 6]
+
+
+def test_it_repeats_whatever_the_order_and_a_larger_one_holds_it():
+    small = sample(PAGES, 10)
+    assert small == sample(PAGES[::-1], 10) != PAGES[:10]
+    assert set(small) < set(sample(PAGES, 50))
