@@ -21,6 +21,7 @@ from rendler.vdom import Rect
 
 Areas = list[tuple[Box, Box]]  # in the reference and in the subject
 _MOST_AREAS = 5
+_EDGE = 64  # px
 # What two browsers may differ by in a page's size: a share of it, plus some pixels.
 _WIDTH_SLACK = (0.02, 0)
 _HEIGHT_SLACK = (0.08, 80)
@@ -49,10 +50,11 @@ def screenshot_findings(
     added = [Rect(*x.subject_box) for x in known if x.kind is Kind.ADDED and x.subject_box]
     for boxes in changed_areas(before, after, masks, exact=exact)[:_MOST_AREAS]:
         area = Rect(*boxes[1])
-        # What has been pushed in at the top has pushed as much out at the bottom.
-        is_pushed_out = is_screen and max(box.y + box.height for box in boxes) >= after.height
+        # Rows that have been pushed off one screen are not on the other.
+        is_at_the_edge = is_screen and min(box.y for box in boxes) >= after.height - _EDGE
+        is_pushed_out = is_at_the_edge and not (outlines[1] and _overlay(area, outlines[1]))
         is_beside_added = any((grown(each, 2 * cells.CELL) & area).area for each in added)
-        if not (is_beside_added or (is_pushed_out and min(boxes[0].height, area.h) <= cells.CELL)):
+        if not (is_beside_added or is_pushed_out or (area.w <= cells.CELL and not exact)):
             finding = _finding(boxes, outlines, after.width)
             found.setdefault(finding.group, finding)
     findings = list(found.values())
