@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from rendler import __version__
+from rendler.approvals import Approvals
 from rendler.model import FindingKind, Side, View
 from rendler.scope import Scope
 
@@ -98,6 +99,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     ignore: tuple[FindingKind, ...] = ()
     keep: Keep = Keep.ALL
     check: bool = False
+    approvals: Approvals = Approvals()
+    rejected: frozenset[str] = frozenset()  # the earlier run's URLs that its review rejected
     dumps: DumpFormat | None = None  # with this, the run's product is a VDOM file for each page
 
     @property

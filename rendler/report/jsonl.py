@@ -18,10 +18,10 @@ def write_jsonl(run: Run, target: Path) -> None:
     with replacing(target) as draft, draft.open("w", encoding="ascii") as file:
         for record in run.finished():
             # All in ASCII, so that no reader takes a page's U+2028 for the end of a line.
-            file.write(json.dumps(msgspec.to_builtins(_line(record, run.plan))) + "\n")
+            file.write(json.dumps(msgspec.to_builtins(line_of(record, run.plan))) + "\n")
 
 
-def _line(record: PageRecord, plan: Plan) -> _Json:
+def line_of(record: PageRecord, plan: Plan) -> _Json:
     assert record.outcome
     page, crawl = record.page, record.crawls[Side.SUBJECT]
     captures = (record.captures.get(view.label) for view in plan.views)

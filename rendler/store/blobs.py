@@ -57,7 +57,13 @@ class BlobFolder:
                 raise ValueError("The content's SHA-256 is not the one in its name.")
 
     def get(self, name: str) -> bytes:
-        return self.path(name).read_bytes()
+        return self.existing(name).read_bytes()
+
+    def existing(self, name: str) -> Path:
+        """Its path, for reading. No link may lead from there out of the run."""
+        if not (path := self.path(name).resolve(strict=True)).is_relative_to(self._root):
+            raise InputError(f"The run in {self._root} is damaged: {name} is a link out of it.")
+        return path
 
     def url(self, name: str) -> str:
         return self.path(name).as_uri()

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from msgspec.json import decode
+from msgspec.json import decode, encode
 
 from rendler.errors import InputError
 from rendler.model import Capture, Comparison, Crawl, Outcome, Page, PageRecord, Side, Verdict
 from rendler.plan import Limit, Plan
 from rendler.store.blobs import BlobFolder
+from rendler.store.summaries import Summary
 
 DATABASE = "run.sqlite"
 INDEXES = "indexes"  # of the archives that the run reads
@@ -146,6 +147,42 @@ class Run:
         for verdict, reason in rows("verdict, reason", "outcomes"):
             record.outcome = Outcome(Verdict(verdict), reason)
         return record
+
+    def summary(self, page_id: int) -> Summary | None:
+        """None until the page is finished."""
+        rows = self._select("summary FROM summaries WHERE analysis = ? AND page = ?", page_id)
+        return next((decode(text, type=Summary) for (text,) in rows), None)
+
+    def summaries(self) -> Iterator[Summary]:
+        """In discovery order."""
+        rows = self._select("summary FROM summaries WHERE analysis = ? ORDER BY page")
+        return (decode(text, type=Summary) for (text,) in rows)
+
+    def summaries_after(self, mark: int) -> Iterator[tuple[int, Summary]]:
+        """In the order in which they were written, each with its own mark."""
+        rows = self._select("id, summary FROM summaries WHERE +analysis = ? AND id > ?", mark)
+        return ((mark, decode(text, type=Summary)) for mark, text in rows)
+
+    def summary_count(self, up_to: int) -> int:
+        rows = self._select("count(*) FROM summaries WHERE analysis = ? AND +id <= ?", up_to)
+        return int(rows.fetchone()[0])
+
+    def last_mark(self) -> int:
+        """It grows with each page that any analysis finishes."""
+        return int(self._db.execute("SELECT max(id) FROM summaries").fetchone()[0] or 0)
+
+    def linking_to(self, url: str, limit: int) -> list[Page]:
+        """This reads the links of all pages."""
+        links = "EXISTS (SELECT 1 FROM json_each(crawl, '$.links') WHERE value = ?2)"
+        query = f"DISTINCT page FROM crawls WHERE analysis = ?1 AND instr(crawl, ?3) AND {links}"
+        rows = self._select(f"{query} LIMIT ?4", url, encode(url).decode(), limit)
+        return [self.page(page) for (page,) in rows.fetchall()]
+
+    def url_range(self) -> tuple[str, str]:
+        """The first and last in the alphabet: what these two begin with, all do."""
+        query = "SELECT (SELECT min(url) FROM pages), (SELECT max(url) FROM pages)"
+        first, last = self._db.execute(query).fetchone()
+        return first or "", last or ""
 
     def _select(self, query: str, *values: object) -> sqlite3.Cursor:
         """The query's first parameter is the analysis."""

@@ -79,3 +79,12 @@ CREATE TABLE outcomes (
     reason   TEXT,
     PRIMARY KEY (analysis, page)
 ) WITHOUT ROWID;
+
+-- One for each outcome. Ids only grow, so that a reader can ask for what is new.
+CREATE TABLE summaries (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    analysis INTEGER NOT NULL REFERENCES analyses,
+    page     INTEGER NOT NULL REFERENCES pages,
+    summary  TEXT    NOT NULL,
+    UNIQUE (analysis, page)
+);

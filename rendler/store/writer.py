@@ -18,6 +18,7 @@ from rendler.plan import Keep, Limit, Plan
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
 from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, INDEXES, Run, is_run
+from rendler.store.summaries import summarize
 
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
@@ -29,6 +30,17 @@ def check_vacant(folder: Path) -> None:
         )
     if folder.exists() and not (folder.is_dir() and all(map(_is_draft, folder.iterdir()))):
         raise InputError(f"{folder} holds something else. Give a new or empty folder as --out.")
+
+
+def is_being_written(folder: Path) -> bool:
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(lock)
+    return False
 
 
 def remove_unbegun(folder: Path, *, keep_folder: bool) -> None:
@@ -123,6 +135,8 @@ class RunWriter(Run):
 
     def add_outcome(self, page_id: int, outcome: Outcome) -> None:
         self._insert("outcomes", page_id, outcome.verdict, outcome.reason)
+        summary = _json(summarize(self.record(self.page(page_id)), self.plan))
+        self._insert("summaries (analysis, page, summary)", page_id, summary)
         if self.plan.keep is Keep.PROBLEMS and outcome.verdict is Verdict.MATCH:
             self._keep_thumbnails_only(page_id)
 
@@ -143,7 +157,7 @@ class RunWriter(Run):
             )
             where = f"WHERE analysis = ?1 AND page IN ({errors})"
             self._release(self._select(f"image, text, vdom FROM captures {where}"))
-            for table in ("crawls", "captures", "comparisons", "outcomes"):
+            for table in ("crawls", "captures", "comparisons", "summaries", "outcomes"):
                 self._db.execute(f"DELETE FROM {table} {where}", (self.analysis,))
 
     def _release(self, rows: Iterable[Iterable[str | None]]) -> None:

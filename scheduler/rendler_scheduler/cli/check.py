@@ -1,30 +1,52 @@
 """`rendler check`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from rendler.approvals import Approvals
 from rendler.errors import RendlerError
-from rendler.report.check import check_failure
-from rendler.store.run import Run
-from rendler.wording import printable
+from rendler.wording import count, printable
+from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.options import approvals_option
+from rendler_scheduler.cli.values import whole
+
+if TYPE_CHECKING:
+    from rendler.store.run import Run
 
 _EXAMPLES = """\b
-Example:
-  rendler check rendler-runs/2026-05-04-093000"""
+Examples:
+  rendler check rendler-runs/2026-05-04-093000
+  rendler check rendler-runs/2026-05-04-093000 --approvals approvals.toml"""
 
 
 @click.command(epilog=_EXAMPLES)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def check(folder: Path) -> int:
-    """Exit as --check would for a finished run."""
-    with Run(folder) as run:
+@approvals_option
+@click.option("--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]")
+@config_option
+def check(folder: Path, approvals: Approvals | None, analysis: int | None) -> int:
+    """Exit as --check would for a finished run, with its review's decisions.
+
+    --approvals takes the place of the file that the run was given.
+    """
+    from rendler.store.run import Run
+
+    with Run(folder, analysis) as run:
         if not run.is_finished:
             raise RendlerError(f"{folder} is not finished. Finish it with `rendler resume`.")
-        return judge(run)
+        return judge(run, approvals)
 
 
-def judge(run: Run) -> int:
-    failure = check_failure(run)
-    click.echo(f"Check failed: {printable(failure)}" if failure else "Check passed.")
-    return 1 if failure else 0
+def judge(run: "Run", approvals: Approvals | None = None) -> int:
+    from rendler.report.check import check_run
+
+    result = check_run(run, approvals)
+    verdict = f"Check failed: {result.failure}" if result.failure else "Check passed."
+    if result.approved:
+        verdict += f" What is wrong on {count(result.approved, 'page')} is approved."
+    click.echo(printable(verdict))
+    for line in result.details:
+        click.echo(f"  {printable(line)}")
+    return 1 if result.failure else 0

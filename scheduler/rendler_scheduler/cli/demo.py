@@ -1,5 +1,6 @@
 """`rendler demo`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import click
 from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
+from rendler_scheduler.cli.review import serve
+from rendler_scheduler.cli.run_folders import newest_run
 
 SITE = Path(__file__).parent.with_name("demo_site")
 _ABOUT_A_SITE = {"against": None, "include": (), "exclude": ()}
@@ -31,4 +34,17 @@ def demo(context: click.Context, /, **options: Any) -> int:
     typed = typed_options(context)
     options |= {name: nothing for name, nothing in _ABOUT_A_SITE.items() if name not in typed}
     cluster = ClusterChoice.take_from(options, context).for_new_run()
-    return start(cluster, seeds=(str(SITE),), urls=None, pairs=None, **options)
+    status = start(cluster, seeds=(str(SITE),), urls=None, pairs=None, **options)
+    if status in (0, 1) and _wants_review():
+        serve(options["out"] or newest_run())
+    return status
+
+
+def _wants_review() -> bool:
+    """Only a person at a terminal is asked. For a script, the summary has the command."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    try:
+        return click.confirm("\nOpen the review now?", default=True)
+    except click.Abort:
+        return False

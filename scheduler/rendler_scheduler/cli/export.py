@@ -12,11 +12,19 @@ from rendler_scheduler.cli.values import whole
 
 # Each takes the run and a path to write. They are imported when they are asked for.
 _WRITERS = {
+    "json": "rendler.report.exports.json:write_json",
+    "csv": "rendler.report.exports.csv:write_csv",
+    "junit": "rendler.report.exports.junit:write_junit",
+    "xml-zip": "rendler.report.exports.scape:write_xml_zip",
+    "html": "rendler.report.html.export:write_html",
+    "approvals": "rendler.report.approvals:write_approvals",
     "wacz": "rendler.report.wacz:write_wacz",
     "missing-urls": "rendler.report.missing:write_missing_urls",
 }
 _EXAMPLES = """\b
 Examples:
+  rendler export run --format html --output report.html
+  rendler export run --format approvals --output approvals.toml
   rendler export qa --format missing-urls --output seeds.txt
   rendler export recorded --format wacz --output site.wacz"""
 
@@ -35,6 +43,8 @@ def export(folder: Path, kind: str, output: Path, analysis: int | None) -> None:
 
     if not output.parent.is_dir():
         raise InputError(f"{output} cannot be written: there is no folder {output.parent}.")
+    if output.is_dir() and kind != "html":
+        raise InputError(f"{output} is a folder. Give a file's name as --output.")
     with Run(folder, analysis) as run:
         pkgutil.resolve_name(_WRITERS[kind])(run, output)
     click.echo(printable(str(output)))

@@ -9,7 +9,7 @@ import click
 from rendler import __version__
 from rendler.errors import InputError, RendlerError, is_disk_full
 from rendler.wording import printable
-from rendler_scheduler.cli import check, demo, diff, doctor, export, graph, qa, resume, run
+from rendler_scheduler.cli import check, demo, diff, doctor, export, graph, qa, resume, review, run
 from rendler_scheduler.cli.vdom.command import vdom
 
 _EXAMPLES = """\b
@@ -35,6 +35,7 @@ for _command in (
     qa.qa,
     demo.demo,
     resume.resume,
+    review.review,
     check.check,
     export.export,
     graph.graph,

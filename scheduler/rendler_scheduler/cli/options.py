@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from rendler import plan
+from rendler.approvals import Approvals
 from rendler.model import VIEWPORT_SIDES, FindingKind, Viewport
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
@@ -48,6 +49,14 @@ def _proxy(_: click.Context, __: click.Parameter, text: str | None) -> str | Non
     return found[1] if found else None
 
 
+def _approvals(_: click.Context, __: click.Parameter, path: Path | None) -> Approvals | None:
+    if path is None:
+        return None
+    from rendler.report.approvals import read_approvals
+
+    return read_approvals(path)
+
+
 VIEWPORT = Parsed("WxH", _viewport)
 HEADER = Parsed("TEXT", _header)
 _PATH = click.Path(path_type=Path)
@@ -82,6 +91,13 @@ hide_option = click.option(
 )
 proxy_option = click.option(
     "--proxy", metavar="HOST:PORT", callback=_proxy, help="Reach the web through this HTTP proxy."
+)
+approvals_option = click.option(
+    "--approvals",
+    type=_PATH,
+    metavar="FILE",
+    callback=_approvals,
+    help="Differences and errors that a review accepted, from `rendler export`.",
 )
 
 _SHARED = (
@@ -174,6 +190,7 @@ _SHARED = (
     click.option(
         "--check", is_flag=True, help="Exit with 1 if a page is broken, or none was compared."
     ),
+    approvals_option,
     config_option,
     cluster_options,
 )

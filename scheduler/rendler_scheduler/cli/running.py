@@ -146,3 +146,4 @@ def _report(run: RunWriter, began: float | None) -> None:
     print_summary(run, overview, began and time.monotonic() - began)
     click.echo(f"Results: {printable(str(lines))}")
     click.echo(f"Graph:   {printable(undrawn or str(picture))}")
+    click.echo(f"Review:  rendler review {printable(shlex.quote(str(run.folder)))}")

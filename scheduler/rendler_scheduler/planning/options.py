@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from rendler.approvals import Approvals
 from rendler.model import Viewport
 from rendler.plan import Keep
 
@@ -33,5 +34,6 @@ class RunOptions:
     max_redirects: int
     keep: Keep
     check: bool
+    approvals: Approvals | None
     record: bool = False
     on_cluster: bool = False  # so the browsers need not be on this machine

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rendler import urls
+from rendler.approvals import Approvals
 from rendler.errors import InputError
 from rendler.model import FindingKind, Page, Side, View
 from rendler.plan import (
@@ -21,6 +22,7 @@ from rendler.plan import (
     RenderOptions,
     Route,
 )
+from rendler.report.standing import rejected_urls
 from rendler.scope import Mirror, Scope
 from rendler.store.run import Run, is_run
 from rendler_scheduler.core.events import Probe
@@ -112,6 +114,8 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
         ignore=tuple(map(FindingKind, options.ignore)),
         keep=options.keep,
         check=options.check,
+        approvals=options.approvals or Approvals(),
+        rejected=rejected_urls(earlier) if earlier else frozenset(),
     )
 
 

@@ -1,0 +1,40 @@
+"""What a review can accept: differences, described so that another run knows them again."""
+
+import re
+
+from msgspec import Struct
+
+# With these the quoted words are the difference. With the rest they only name the element.
+_ABOUT_WORDS = ("text", "missing", "added", "image", "error")
+_QUOTED = re.compile("“[^”]*”")
+_DIGITS = re.compile(r"\d+")
+
+
+class Difference(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """A finding or an error, without what varies between runs: hosts, ports and positions."""
+
+    kind: str
+    what: str
+    view: str = ""
+    element: str = ""
+    digest: str = ""  # of the words that `what` abridges
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Equal for one difference, though an id is generated or the element holds a clock."""
+        what = self.what
+        if self.kind not in _ABOUT_WORDS:
+            what = _QUOTED.sub(lambda words: _DIGITS.sub("0", words[0]), what)
+        return self.kind, what, self.view, _DIGITS.sub("0", self.element), self.digest
+
+
+class Approval(Difference, frozen=True, gc=False, kw_only=True):
+    look: str = ""  # how the element looked, where words cannot say
+    pages: tuple[str, ...]  # paths on the site, or URLs
+
+
+class Approvals(Struct, frozen=True, forbid_unknown_fields=True):
+    """An approvals file."""
+
+    site: str = ""  # the folder that was checked, if all pages had one host
+    approved: tuple[Approval, ...] = ()

@@ -1,0 +1,149 @@
+"""An analysis in memory, as columns: enough to count, filter and sort its pages at once.
+
+It follows a growing run and its review by reading only what is new.
+"""
+
+import heapq
+import math
+from array import array
+from collections import Counter
+from dataclasses import dataclass, field
+from operator import attrgetter
+from urllib.parse import unquote
+
+import numpy as np
+
+from rendler.approvals import Difference
+from rendler.model import Scores, Verdict
+from rendler.report.standing import Standing, Standings, State
+from rendler.store.review import Review
+from rendler.store.run import Run
+from rendler.store.summaries import ERROR, UNLISTED, Problem, Result, Summary, digest
+
+SCORES = Scores.__struct_fields__
+STATES = {state: number for number, state in enumerate(State)}
+VERDICTS = {verdict: verdict.rank for verdict in Verdict}
+_UNCOMPARED = (Verdict.UNCHECKED, Verdict.SKIPPED)
+
+
+class Results:
+    """A column for each field of a Result. A missing score is NaN."""
+
+    def __init__(self) -> None:
+        self.verdict, self.severity = array("b"), array("d")
+        self.scores = {name: array("d") for name in SCORES}
+
+    def append(self, result: Result) -> None:
+        self.verdict.append(VERDICTS[result.verdict])
+        self.severity.append(result.severity)
+        for name, column in self.scores.items():
+            column.append(math.nan if (score := getattr(result.scores, name)) is None else score)
+
+
+@dataclass(slots=True)
+class Cause:
+    """The pages with one problem group, one error, or one reason for not being compared."""
+
+    worst: Problem
+    example: int  # the page that has the worst
+    rows: list[int] = field(default_factory=list)
+    approved: set[int] = field(default_factory=set)
+    rejected: set[int] = field(default_factory=set)  # for this cause
+    rank: tuple[float, int, int] = (0, 0, 0)
+
+
+class Catalog:
+    def __init__(self, run: Run) -> None:
+        self._views = [subject.label for _, subject in run.plan.pairs()]
+        self._clear()
+
+    def _clear(self) -> None:
+        self.pages = array("q")  # by row
+        self.rows: dict[int, int] = {}  # by page
+        self.words: list[str] = []  # what a search looks at
+        self.states, self.fails = array("b"), array("b")
+        self.results = {view: Results() for view in ["", *self._views * (len(self._views) > 1)]}
+        self.groups: dict[str, Cause] = {}
+        self.reasons: dict[str, Cause] = {}
+        self.notes: dict[int, int] = {}  # how many, by page
+        self.mark = self._revision = 0
+
+    def refresh(self, run: Run, review: Review) -> None:
+        if run.summary_count(up_to=self.mark) != len(self.pages):
+            self._clear()  # `resume --retry-errors` has taken pages back.
+        standings, revision = Standings(run, review), review.revision
+        if revision != self._revision:
+            self.notes = review.note_counts()
+            for page in review.pages_decided(self._revision) & self.rows.keys():
+                if summary := run.summary(page):
+                    self._set_standing(summary, standings.of(summary))
+            self._revision = revision
+        decided = None if self.pages else review.pages_decided()
+        for mark, summary in run.summaries_after(self.mark):
+            standing = standings.of(summary, is_decided=decided is None or summary.page in decided)
+            self._add(summary)
+            self._set_standing(summary, standing)
+            self.mark = mark
+
+    def verdict_counts(self) -> Counter[Verdict]:
+        numbers = np.bincount(self.results[""].verdict, minlength=len(Verdict))
+        return Counter(dict(zip(Verdict, numbers.tolist(), strict=True)))
+
+    def state_counts(self, rows: list[int] | None = None) -> Counter[State]:
+        states = np.array(self.states)[slice(None) if rows is None else rows]
+        numbers = np.bincount(states, minlength=len(State))
+        return Counter(dict(zip(State, numbers.tolist(), strict=True)))
+
+    def cause(self, group: str) -> Cause | None:
+        return self.groups.get(group) or self.reasons.get(group)
+
+    def worst_groups(self, number: int) -> list[Cause]:
+        return heapq.nsmallest(number, self.groups.values(), key=attrgetter("rank"))
+
+    def commonest_reasons(self, number: int) -> list[Cause]:
+        """Those of errors first."""
+        return heapq.nsmallest(number, self.reasons.values(), key=attrgetter("rank"))
+
+    def _add(self, summary: Summary) -> None:
+        row = self.rows[summary.page] = len(self.pages)
+        self.pages.append(summary.page)
+        self.states.append(0)
+        self.fails.append(0)
+        spellings = {summary.url, unquote(summary.url)}
+        self.words.append("\n".join([*spellings, summary.title, summary.why]).casefold())
+        for view, results in self.results.items():
+            results.append(summary.views.get(view, summary.result))
+        for problem in summary.problems or _reason_of(summary):
+            if problem.difference.kind != UNLISTED:
+                self._add_to_cause(problem, row)
+
+    def _add_to_cause(self, problem: Problem, row: int) -> None:
+        is_reason = problem.difference.kind in (ERROR, *_UNCOMPARED)
+        causes, page = self.reasons if is_reason else self.groups, self.pages[row]
+        if (cause := causes.get(problem.group)) is None:
+            cause = causes[problem.group] = Cause(problem, page)
+        if (problem.severity, -page) > (cause.worst.severity, -cause.example):
+            cause.worst, cause.example = problem, page
+        if cause.rows[-1:] != [row]:
+            cause.rows.append(row)
+        cause.rank = -cause.worst.severity, -len(cause.rows), cause.example
+
+    def _set_standing(self, summary: Summary, standing: Standing) -> None:
+        row = self.rows[summary.page]
+        self.states[row], self.fails[row] = STATES[standing.state], standing.fails
+        still_open = {each.group for each in summary.problems if each not in standing.approved}
+        for problem in summary.problems:
+            if cause := self.cause(problem.group):
+                _include(cause.approved, row, problem.group not in still_open)
+                _include(cause.rejected, row, problem.group in standing.rejected_groups)
+
+
+def _include(rows: set[int], row: int, is_member: bool) -> None:
+    (rows.add if is_member else rows.discard)(row)
+
+
+def _reason_of(summary: Summary) -> list[Problem]:
+    if (verdict := summary.result.verdict) not in _UNCOMPARED:
+        return []
+    why = "It redirects." if summary.why.startswith("It redirects") else summary.why
+    return [Problem(Difference(verdict.value, why), digest(f"{verdict} {why}"), 0)]

@@ -1,0 +1,1 @@
+"""A run with its review, in the formats of other programs. docs/review.md describes them."""

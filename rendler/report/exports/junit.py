@@ -1,0 +1,86 @@
+"""--format junit: a test case for each page. The report is red when --check would be."""
+
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryFile
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from rendler import urls
+from rendler.model import Verdict
+from rendler.report.check import objection
+from rendler.report.reviewed import Reviewed, reviewed_pages
+from rendler.report.standing import State
+from rendler.store.files import replacing
+from rendler.store.review import Review
+from rendler.store.run import Run
+from rendler.wording import printable
+
+_COUNTED = {"failure": "failures", "error": "errors", "skipped": "skipped"}
+
+
+def write_junit(run: Run, target: Path) -> None:
+    counts, names = Counter[str](), Counter[str]()
+    # The counts come first in the file, and are known last.
+    with Review(run.folder) as review, TemporaryFile() as cases:
+
+        def add(case: Element) -> None:
+            counts.update(["tests", *(_COUNTED[x.tag] for x in case if x.tag in _COUNTED)])
+            cases.write(b"    " + tostring(case, encoding="utf-8") + b"\n")
+
+        for page in reviewed_pages(run, review):
+            url = page.summary.url
+            names[url] += 1  # CI servers merge cases of one name.
+            add(_case(page, url + f" ({names[url]})" * (names[url] > 1)))
+        if not run.is_finished:
+            add(_run_case("the run is not finished."))
+        elif not (counts["failures"] or counts["errors"]) and (reason := objection(run)):
+            add(_run_case(reason))
+        totals = " ".join(f'{name}="{counts[name]}"' for name in ("tests", *_COUNTED.values()))
+        cases.seek(0)
+        with replacing(target) as draft, draft.open("wb") as file:
+            file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="rendler">\n')
+            started = printable(run.started)[:19]
+            file.write(f'  <testsuite name="rendler" {totals} timestamp="{started}">\n'.encode())
+            if signoff := review.signoff:
+                properties = Element("properties")
+                for name in ("rating", "description", "author"):
+                    value = printable(getattr(signoff, name))
+                    SubElement(properties, "property", name=f"review.{name}", value=value)
+                file.write(b"    " + tostring(properties, encoding="utf-8") + b"\n")
+            file.writelines(cases)
+            file.write(b"  </testsuite>\n</testsuites>\n")
+
+
+def _case(page: Reviewed, name: str) -> Element:
+    summary, standing, verdict = page.summary, page.standing, page.summary.result.verdict
+    host = printable(urls.host(summary.url))
+    case = Element("testcase", classname=host, name=printable(name), time="0")
+    details = [
+        ": ".join(filter(None, [each.difference.view, each.difference.what]))
+        + f" ({each.difference.element})" * bool(each.difference.element)
+        + " [approved]" * (each in standing.approved)
+        for each in summary.problems
+    ]
+    said = [page.decision_line] * (standing.state is not State.UNREVIEWED) + page.note_lines
+    if standing.fails:
+        message = summary.why if verdict.is_problem else page.decision_line
+        tag = "error" if verdict is Verdict.ERROR else "failure"
+        kind = verdict if verdict.is_problem else State.REJECTED
+        SubElement(case, tag, message=printable(message), type=kind.value).text = _lines(details)
+    elif verdict in (Verdict.UNCHECKED, Verdict.SKIPPED) and standing.state is not State.APPROVED:
+        SubElement(case, "skipped", message=printable(summary.why))
+    else:
+        said += details
+    if said:
+        SubElement(case, "system-out").text = _lines(said)
+    return case
+
+
+def _run_case(reason: str) -> Element:
+    case = Element("testcase", classname="rendler", name="the run as a whole", time="0")
+    SubElement(case, "error", message=printable(reason), type="run")
+    return case
+
+
+def _lines(lines: list[str]) -> str:
+    return "\n".join(map(printable, lines))

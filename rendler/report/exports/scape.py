@@ -1,0 +1,81 @@
+"""--format xml-zip: SCAPE's browser-shots results, a file for each comparison, as C3PO reads them.
+
+C3PO takes a confronter's children by position, and ignores the elements that it does not know.
+"""
+
+import itertools
+import zipfile
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from rendler.model import Comparison, Verdict, View
+from rendler.report.reviewed import Reviewed, reviewed_pages
+from rendler.store.files import replacing
+from rendler.store.review import Review, Signoff
+from rendler.store.run import Run
+from rendler.wording import printable
+
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
+_LEAST = 0.01  # 0 itself means undecided
+
+
+def write_xml_zip(run: Run, target: Path) -> None:
+    numbers = itertools.count(1)
+    has_sizes = len({view.viewport for view in run.plan.views}) > 1
+    with (
+        Review(run.folder) as review,
+        replacing(target) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        signoff = review.signoff
+        for page in reviewed_pages(run, review):
+            comparisons = run.record(run.page(page.summary.page)).comparisons
+            for pair in run.plan.pairs():
+                if comparison := comparisons.get((pair[0].label, pair[1].label)):
+                    names = [_name(view, has_sizes) for view in pair]
+                    root = _result(page, comparison, names, signoff)
+                    content = _DECLARATION + tostring(root, encoding="utf-8") + b"\n"
+                    archive.writestr(f"result-{next(numbers)}.xml", content)
+
+
+def _name(view: View, has_sizes: bool) -> str:
+    """It becomes the name of a property in C3PO."""
+    return view.browser.label + f"-{view.viewport}" * has_sizes
+
+
+def _score(comparison: Comparison) -> float:
+    if comparison.verdict is Verdict.DIFFER:
+        return -max([_LEAST, *(each.severity for each in comparison.findings)])
+    if comparison.verdict is Verdict.MATCH:
+        pixels = comparison.scores.screenshot
+        return 1 if pixels is None else max(_LEAST, pixels)
+    return 0
+
+
+def _result(
+    page: Reviewed, comparison: Comparison, names: list[str], signoff: Signoff | None
+) -> Element:
+    root = Element("comparisonResult", baseurl=printable(page.summary.url))
+    _add(root, "browser_desc", names[0])
+    _add(root, "browser_id", "not used")
+    confronter = SubElement(root, "confronter")
+    _add(confronter, "browser_desc", names[1])
+    _add(confronter, "browser_id", "not used")
+    _add(confronter, "score", f"{_score(comparison):.4f}")
+    views = {"reference": comparison.reference, "subject": comparison.subject}
+    _add(root, "verdict", comparison.verdict, **views, reason=comparison.reason)
+    for finding in comparison.findings:
+        _add(root, "finding", finding.message, kind=finding.kind, selector=finding.selector)
+    rating = signoff.rating if signoff else None
+    review = _add(root, "review", "", state=page.standing.state, rating=rating)
+    for note in page.notes:
+        _add(review, "note", note.text, author=note.author, time=note.time)
+    indent(root)
+    return root
+
+
+def _add(parent: Element, tag: str, text: str, **attributes: str | None) -> Element:
+    given = {name: printable(value) for name, value in attributes.items() if value}
+    child = SubElement(parent, tag, given)
+    child.text = printable(text)
+    return child

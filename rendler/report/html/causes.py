@@ -1,0 +1,85 @@
+"""What an overview says of a run, and of each of its problem groups and reasons."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from rendler import urls
+from rendler.model import Side
+from rendler.report import naming
+from rendler.report.catalog import Catalog, Cause
+from rendler.report.html.stage import Addresses, Sheet, excerpts, showings
+from rendler.report.standing import State
+from rendler.store.run import Run
+from rendler.store.summaries import Problem, Summary
+
+_NAMED_PAGES = 5
+
+
+@dataclass(frozen=True)
+class Card:
+    problem: Problem
+    example: int
+    named: list[Summary]  # its first pages
+    pages: int
+    approved: int
+    rejected: int
+    is_rejected: bool  # as a group
+    sheets: list[Sheet]
+
+
+def cards(
+    run: Run, catalog: Catalog, causes: Iterable[Cause], addresses: Addresses
+) -> Iterator[Card]:
+    for cause in causes:
+        first = heapq.nsmallest(_NAMED_PAGES, map(catalog.pages.__getitem__, cause.rows))
+        yield Card(
+            cause.worst,
+            cause.example,
+            list(filter(None, map(run.summary, first))),
+            len(cause.rows),
+            len(cause.approved),
+            catalog.state_counts(cause.rows)[State.REJECTED],
+            len(cause.rejected) == len(cause.rows),
+            _sheets(run, cause, addresses),
+        )
+
+
+def heading(run: Run) -> tuple[str, str]:
+    """What was checked, and how."""
+    plan, site = run.plan, naming.site_of(run)
+    views = ", ".join(view.label for view in plan.subject_views)
+    name = site or "Pages of several sites"
+    if plan.is_qa:
+        first, *more = plan.archives[Side.SUBJECT].paths
+        name = first.rpartition("/")[2] + f" and {len(more):,} more" * bool(more)
+    elif site and urls.host(site) in plan.folders:
+        home = run.summary(0)
+        name = (home and home.title) or plan.folders[urls.host(site)]
+    if Side.REFERENCE not in plan.sides:
+        return name, f"Seen in {views}"
+    return name, f"Seen in {views}, against {_reference(run)}"
+
+
+def _reference(run: Run) -> str:
+    plan = run.plan
+    if plan.against_crawl:
+        return "what the crawl stored"
+    if plan.earlier_run:
+        return f"the earlier run {plan.earlier_run.rpartition('/')[2]}"
+    if Side.REFERENCE in plan.archives:
+        return f"the archive {plan.archives[Side.REFERENCE].paths[0].rpartition('/')[2]}"
+    if bases := plan.scope.mirror.bases:
+        folder = plan.folders.get(urls.host(bases[0][1]))
+        return f"the folder {folder.rpartition('/')[2]}" if folder else bases[0][1]
+    return "the live web" if plan.is_qa else "the first of each pair"
+
+
+def _sheets(run: Run, cause: Cause, addresses: Addresses) -> list[Sheet]:
+    if (index := cause.worst.finding) is None:
+        return []
+    record = run.record(run.page(cause.example))
+    for showing in showings(record, run.plan):
+        if showing.comparison and showing.subject == cause.worst.difference.view:
+            return excerpts(run, record, showing, showing.comparison.findings[index], addresses)
+    return []

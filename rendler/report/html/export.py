@@ -1,0 +1,136 @@
+"""--format html: a report that opens from disk. It is one file, or a folder with its pictures."""
+
+import base64
+import functools
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from markupsafe import Markup
+
+from rendler.errors import InputError
+from rendler.model import Box
+from rendler.report import naming
+from rendler.report.catalog import Catalog
+from rendler.report.html import causes, stage
+from rendler.report.html.templating import FOLDER, environment
+from rendler.report.html.worddiff import texts_of, word_diff
+from rendler.report.pictures import Tiles, crop_png
+from rendler.report.resources import resource_table
+from rendler.report.reviewed import Reviewed, reviewed_pages
+from rendler.store.files import replacing
+from rendler.store.review import Review
+from rendler.store.run import Run
+
+_INDEX, _PICTURES = "index.html", "pictures"
+_PICTURE = re.compile(r"[0-9a-f]{32}\.png")
+_GENERATOR = b'<meta name="generator" content="Rendler">'
+_GROUPS = 200
+
+
+class _Pictures:
+    """Written beside the report or, without a folder, into it."""
+
+    def __init__(self, run: Run, folder: Path | None) -> None:
+        self._blobs, self._folder = run.blobs, folder
+        self._tiles = functools.lru_cache(1)(lambda blob: Tiles(run.blobs.get(blob)))
+        self.written: set[str] = set()
+
+    def whole(self, blob: str) -> str:
+        return self._address(self._blobs.get(blob))
+
+    def tile(self, blob: str, index: int) -> str:
+        return self._address(self._tiles(blob).png(index))
+
+    def crop(self, blob: str, box: Box) -> str:
+        return self._address(crop_png(self._blobs.get(blob), box))
+
+    def _address(self, png: bytes) -> str:
+        if self._folder is None:
+            return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+        name = f"{hashlib.sha256(png).hexdigest()[:32]}.png"
+        if name not in self.written:
+            (self._folder / name).write_bytes(png)
+            self.written.add(name)
+        return f"{_PICTURES}/{name}"
+
+
+def write_html(run: Run, target: Path) -> None:
+    if target.suffix.lower() in (".html", ".htm") and not target.is_dir():
+        _write(run, target, _Pictures(run, None))
+        return
+    _check_vacant(target)
+    (folder := target / _PICTURES).mkdir(parents=True, exist_ok=True)
+    _write(run, target / _INDEX, pictures := _Pictures(run, folder))
+    for path in folder.iterdir():
+        if _PICTURE.fullmatch(path.name) and path.name not in pictures.written:
+            path.unlink()
+
+
+def _check_vacant(folder: Path) -> None:
+    """An earlier report may be replaced, and nothing else."""
+    if (index := folder / _INDEX).is_file():
+        with index.open("rb") as file:
+            if _GENERATOR in file.read(500):
+                return
+    if folder.exists() and not (
+        folder.is_dir() and {x.name for x in folder.iterdir()} <= {_PICTURES}
+    ):
+        raise InputError(f"{folder} holds something else. Give a new folder, or a NAME.html.")
+
+
+def _write(run: Run, target: Path, pictures: _Pictures) -> None:
+    script = (FOLDER / "static/stage.js").read_text(encoding="utf-8")
+    styles = (FOLDER / "static" / name for name in ("base.css", "parts.css", "stage.css"))
+    with Review(run.folder) as review, replacing(target) as draft:
+        (catalog := Catalog(run)).refresh(run, review)
+        pages = sorted(reviewed_pages(run, review), key=_rank)
+        parts = (
+            environment()
+            .get_template("report.html")
+            .generate(
+                style=Markup("".join(each.read_text(encoding="utf-8") for each in styles)),
+                script=Markup(script),
+                script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+                run=run,
+                site=naming.site_of(run),
+                heading=causes.heading(run),
+                signoff=review.signoff,
+                verdicts=catalog.verdict_counts(),
+                group_count=len(catalog.groups),
+                groups=causes.cards(run, catalog, catalog.worst_groups(_GROUPS), pictures),
+                reasons=list(
+                    causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), pictures)
+                ),
+                pages=pages,
+                problems=[page for page in pages if _is_problem(page)],
+                details=functools.partial(_details, run, pictures),
+            )
+        )
+        with draft.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(parts)
+
+
+def _is_problem(page: Reviewed) -> bool:
+    return page.summary.result.verdict.is_problem or page.standing.fails
+
+
+def _rank(page: Reviewed) -> tuple[int, float]:
+    return page.summary.result.verdict.rank, -page.summary.result.severity
+
+
+def _details(run: Run, pictures: _Pictures, page: Reviewed) -> Iterator[dict[str, object]]:
+    """For each comparison that has the problem. Only one is in memory at a time."""
+    record = run.record(run.page(page.summary.page))
+    every = stage.showings(record, run.plan) if record.captures else []
+    broken = [each for each in every if each.comparison and each.comparison.verdict.is_problem]
+    for showing in broken or every[:1]:
+        texts = [text for text in texts_of(run, record, showing) if text is not None]
+        rows = word_diff(*texts) if len(texts) == 2 else []
+        yield {
+            "showing": showing,
+            "sheets": stage.sheets(run, record, showing, pictures),
+            "rows": rows if any(row.differs for row in rows) else [],
+            "resources": resource_table(record, run.plan),
+        }

@@ -1,0 +1,49 @@
+"""Jinja, set up so that whatever a template shows is text."""
+
+import functools
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+import jinja2
+
+from rendler import wording
+from rendler.model import Verdict
+from rendler.report import naming
+from rendler.report.catalog import SCORES
+from rendler.report.reviewed import STATE_WORDS
+from rendler.report.standing import State
+
+FOLDER = Path(__file__).parent
+_VERDICTS = (Verdict.DIFFER, Verdict.ERROR, Verdict.UNCHECKED, Verdict.MATCH, Verdict.SKIPPED)
+# Escaping leaves these alone, and with them a title could turn the rest of its line around.
+_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+@functools.cache
+def environment(*folders: Path) -> jinja2.Environment:
+    """With the shared templates, and those in the folders' own `templates`."""
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([each / "templates" for each in (*folders, FOLDER)]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: _OVERRIDES.sub("", value) if type(value) is str else value,
+    )
+    made.filters |= {
+        "count": wording.count,
+        "percent": wording.percent,
+        "shorten": wording.shorten,
+        "number": "{:,}".format,
+        "moment": lambda time: f"{time[:10]} {time[11:16]} UTC",
+        "name": lambda url, site: wording.printable(unquote(naming.name_of(url, site))),
+    }
+    made.globals |= {
+        "VERDICTS": _VERDICTS,
+        "SCORES": SCORES,
+        "STATE_WORDS": STATE_WORDS,
+        "State": State,
+    }
+    return made

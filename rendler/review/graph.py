@@ -1,0 +1,44 @@
+"""The link graph as SVG, with cards that lead to the review's pages."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from lxml import etree
+
+from rendler.report.graph.draw import Graph
+from rendler.report.overview import Overview
+from rendler.review.desk import Visit
+from rendler.review.exchange import Response
+from rendler.store.run import Run
+from rendler.wording import printable
+
+_SVG = "{http://www.w3.org/2000/svg}"
+
+
+def graph_svg(visit: Visit) -> Response:
+    desk, run = visit.desk, visit.run
+    with desk.drawing:
+        with visit.catalog() as catalog:
+            mark = catalog.mark
+        if desk.graphs.get(run.analysis, (None,))[0] != mark:
+            desk.graphs[run.analysis] = mark, _draw(run)
+        return Response(desk.graphs[run.analysis][1], "image/svg+xml")
+
+
+def _draw(run: Run) -> bytes:
+    overview = Overview(run)
+    with tempfile.TemporaryDirectory() as scratch:
+        Graph(run, overview).write(drawn := Path(scratch, "graph.svg"))
+        parser = etree.XMLParser(huge_tree=True, resolve_entities=False, remove_comments=True)
+        svg = etree.fromstring(drawn.read_bytes(), parser)
+    for node in svg.iterfind(f".//{_SVG}g[{_SVG}title]"):
+        page = re.fullmatch(r"p(\d+)", node.findtext(f"{_SVG}title"))
+        node.remove(node.find(f"{_SVG}title"))  # Graphviz's own name for it would be a tooltip.
+        for link in node.iterfind(f".//{_SVG}a") if page else ():
+            assert page
+            entry = overview.entries[int(page[1])]
+            link.attrib.clear()
+            link.set("href", f"/pages/{entry.id}?analysis={run.analysis}")
+            link.set("aria-label", printable(f"{overview.name(entry.url)}: {entry.verdict}"))
+    return bytes(etree.tostring(svg))

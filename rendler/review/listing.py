@@ -1,0 +1,88 @@
+"""Which pages a query asks for, and in what order."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rendler.model import Verdict
+from rendler.report.catalog import SCORES, STATES, Catalog, Results
+from rendler.report.standing import State
+from rendler.review.query import Query
+
+Column = NDArray[np.float64]
+_STATES = {
+    "unreviewed": (State.UNREVIEWED, State.PARTLY, State.CHANGED),
+    "approved": (State.APPROVED,),
+    "rejected": (State.REJECTED,),
+    "changed": (State.CHANGED,),
+}
+_MOST_WORDS = 12
+
+
+def select(catalog: Catalog, query: Query, including: int | None = None) -> NDArray[np.int64]:
+    """Page ids. One that a decision has just taken out of the filter still needs its neighbours."""
+    results = results_of(catalog, query)
+    chosen = _filter(catalog, results, query)
+    if including in catalog.rows:
+        chosen[catalog.rows[including]] = True
+    # In discovery order first, which settles all ties.
+    pages = np.array(catalog.pages)
+    rows = np.flatnonzero(chosen)
+    rows = rows[np.argsort(pages[rows], kind="stable")]
+    key = _key(catalog, results, query.sort)[rows]
+    # Pages without a score stay last either way, as NaN does.
+    return pages[rows[np.argsort(-key if query.order else key, kind="stable")]]
+
+
+def results_of(catalog: Catalog, query: Query) -> Results:
+    return catalog.results.get(query.browser, catalog.results[""])
+
+
+def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool_]:
+    chosen = np.ones(len(catalog.pages), bool)
+    if query.verdict == "problem":
+        chosen &= np.array(results.verdict) <= Verdict.DIFFER.rank
+    elif query.verdict:
+        chosen &= np.array(results.verdict) == Verdict(query.verdict).rank
+    if query.review == "commented":
+        chosen &= _notes(catalog) > 0
+    elif query.review == "failing":
+        chosen &= np.array(catalog.fails, bool)
+    elif query.review:
+        chosen &= np.isin(catalog.states, [STATES[each] for each in _STATES[query.review]])
+    if query.group:
+        cause = catalog.cause(query.group)
+        chosen &= _marked(cause.rows if cause else [], len(chosen))
+    if words := query.q.casefold().split()[:_MOST_WORDS]:
+        rows, texts = np.flatnonzero(chosen).tolist(), catalog.words
+        for word in words:
+            rows = [row for row in rows if word in texts[row]]
+        return _marked(rows, len(chosen))
+    return chosen
+
+
+def _key(catalog: Catalog, results: Results, sort: str) -> Column:
+    """The lowest stands first."""
+    if sort in SCORES:
+        return np.array(results.scores[sort])
+    if sort == "discovery":
+        return np.array(catalog.pages, float)
+    # A severity is at most 1, so this is under 10, and breaks the ties of the other keys.
+    worst_first: Column = 2.0 * np.array(results.verdict) + 1 - np.array(results.severity)
+    if sort == "comments":
+        worst_first -= 10 * _notes(catalog)
+    elif sort == "approval":
+        worst_first += 10 * np.array(catalog.states, float)
+    return worst_first
+
+
+def _notes(catalog: Catalog) -> Column:
+    counts = np.zeros(len(catalog.pages))
+    for page in catalog.notes.keys() & catalog.rows.keys():
+        counts[catalog.rows[page]] = catalog.notes[page]
+    return counts
+
+
+def _marked(rows: list[int], length: int) -> NDArray[np.bool_]:
+    marks = np.zeros(length, bool)
+    marks[rows] = True
+    return marks

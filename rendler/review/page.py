@@ -1,0 +1,125 @@
+"""One page of the run, and its tabs."""
+
+import numpy as np
+
+from rendler import urls, vdom
+from rendler.model import Box, PageRecord, Side
+from rendler.report import naming
+from rendler.report.html import stage
+from rendler.report.html.stage import Sheet, Showing
+from rendler.report.html.worddiff import Row, texts_of, word_diff
+from rendler.report.pictures import TILE_ROWS
+from rendler.report.resources import resource_table
+from rendler.report.reviewed import Reviewed
+from rendler.report.standing import Standings
+from rendler.report.viewer.page import viewer_page
+from rendler.review.desk import Visit
+from rendler.review.exchange import Response, not_found
+from rendler.review.frame import fragment, render
+from rendler.review.listing import select
+from rendler.review.media import ADDRESSES
+from rendler.review.query import TABS
+from rendler.store.summaries import ranked_comparisons
+from rendler.vdom.reader import text_of
+
+_REFERRERS = 10
+# The viewer brings its own policy. This adds an origin of its own, away from the review's.
+_VIEWER = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'self'"}
+
+
+def record_of(visit: Visit, page: str) -> PageRecord:
+    try:
+        return visit.run.record(visit.run.page(int(page)))
+    except KeyError:
+        raise not_found(f"Analysis {visit.run.analysis} has no page {page}.") from None
+
+
+def page_view(visit: Visit, page: str) -> Response:
+    run, record = visit.run, record_of(visit, page)
+    if (summary := run.summary(record.page.id)) is None:
+        return render(visit, "unfinished.html", page=record.page)
+    with visit.catalog() as catalog:
+        pages = select(catalog, visit.query, including=summary.page)
+    place = int(np.argmax(pages == summary.page))
+    showings = stage.showings(record, run.plan)
+    showing = _chosen(visit, record, showings)
+    tabs = {name: label for name, label in TABS.items() if name != "replay" or run.plan.archives}
+    tab = visit.query.tab if visit.query.tab in tabs else "screenshots"
+    standing = Standings(run, visit.review).of(summary)
+    return render(
+        visit,
+        "page.html",
+        record=record,
+        reviewed=Reviewed(summary, standing, visit.review.notes(summary.page)),
+        is_live=not run.plan.is_qa and urls.host(summary.url) not in run.plan.folders,
+        place=place,
+        total=len(pages),
+        previous=int(pages[place - 1]) if place else None,
+        next=int(pages[place + 1]) if place + 1 < len(pages) else None,
+        showings=showings,
+        showing=showing,
+        roles=stage.roles(run.plan, showing),
+        tabs=tabs,
+        tab=tab,
+        **_tab(visit, record, showing, tab),
+    )
+
+
+def vdom_view(visit: Visit, page: str) -> Response:
+    capture = record_of(visit, page).captures.get(visit.request.fields.get("view", ""))
+    if not (capture and capture.vdom):
+        raise not_found("That capture has no VDOM.")
+    blobs = visit.run.blobs
+    try:
+        window = vdom.parse(text_of(blobs.get(capture.vdom)))
+    except vdom.VdomError as error:
+        raise not_found(f"The VDOM is damaged: {error}.") from None
+    png = blobs.get(capture.image) if capture.image else None
+    return Response(viewer_page(window, png, None), headers=_VIEWER)
+
+
+def referrers(visit: Visit, page: str) -> Response:
+    """This reads every page's links, so the page asks for it afterwards."""
+    run = visit.run
+    pages = run.linking_to(record_of(visit, page).page.url, _REFERRERS)
+    return fragment("referrers.html", pages=pages, query=visit.query, site=naming.site_of(run))
+
+
+def _chosen(visit: Visit, record: PageRecord, showings: list[Showing]) -> Showing:
+    worst = [each.subject for each in ranked_comparisons(record)]
+    wanted = (visit.request.fields.get("view"), visit.query.browser, *worst)
+    return next((x for view in wanted for x in showings if x.subject == view), showings[0])
+
+
+def _tab(visit: Visit, record: PageRecord, showing: Showing, tab: str) -> dict[str, object]:
+    run = visit.run
+    match tab:
+        case "screenshots":
+            sheets = stage.sheets(run, record, showing, ADDRESSES)
+            return {"sheets": sheets, "overlay": _overlay(sheets)}
+        case "text":
+            texts = texts_of(run, record, showing)
+            known = [text for text in texts if text is not None]
+            rows: list[Row] = word_diff(*known) if len(known) == 2 else []
+            return {"texts": texts, "rows": rows}
+        case "resources":
+            return {"table": resource_table(record, run.plan)}
+        case "vdom":
+            views = [x for x in showing.views if x in record.captures and record.captures[x].vdom]
+            wanted = visit.request.fields.get("of")
+            return {"views": views, "shown": wanted if wanted in views else views and views[-1]}
+    return {"side": Side.SUBJECT if run.plan.is_qa else Side.REFERENCE}
+
+
+def _overlay(sheets: list[Sheet]) -> list[tuple[str, Box]]:
+    blobs = [x.capture.image for x in sheets if x.tiles and x.capture and x.capture.image]
+    if len(blobs) < 2:
+        return []
+    width, height = max(each.width for each in sheets), max(each.height for each in sheets)
+    return [
+        (
+            ADDRESSES.difference(*blobs, index=index),
+            Box(0, top, width, min(TILE_ROWS, height - top)),
+        )
+        for index, top in enumerate(range(0, height, TILE_ROWS))
+    ]

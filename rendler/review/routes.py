@@ -1,0 +1,69 @@
+"""Which function answers which address, and how a failure is told."""
+
+import re
+import sqlite3
+from collections.abc import Callable
+from http import HTTPStatus
+
+from rendler.errors import InputError, RendlerError
+from rendler.review import actions, frame, graph, media, page, views
+from rendler.review.desk import Desk
+from rendler.review.exchange import HttpError, Request, Response, not_found
+
+Handler = Callable[..., Response]
+_PAGE = r"/pages/(\d{1,12})"
+
+
+def _visiting(view: Handler, *, writing: bool = False) -> Handler:
+    def handler(desk: Desk, request: Request, *parts: str) -> Response:
+        with desk.visit(request, writing=writing) as visit:
+            return view(visit, *parts)
+
+    return handler
+
+
+def _writing(action: Handler) -> Handler:
+    return _visiting(action, writing=True)
+
+
+_ROUTES: dict[str, dict[str, Handler]] = {
+    "GET": {
+        "/": _visiting(views.overview),
+        "/pages": _visiting(views.page_list),
+        _PAGE: _visiting(page.page_view),
+        f"{_PAGE}/vdom": _visiting(page.vdom_view),
+        f"{_PAGE}/referrers": _visiting(page.referrers),
+        "/graph": _visiting(views.graph),
+        r"/graph\.svg": _visiting(graph.graph_svg),
+        "/finish": _visiting(views.finish),
+        "/version": _visiting(frame.version),
+        r"/(blobs/[0-9a-f]{2}/[0-9a-f]{64}\.png)": media.picture,
+        r"/static/([\w.]+)": media.static,
+    },
+    "POST": {
+        f"{_PAGE}/decision": _writing(actions.decide_page),
+        f"{_PAGE}/notes": _writing(actions.add_note),
+        r"/notes/(\d{1,12})/removal": _writing(actions.remove_note),
+        "/groups/decision": _writing(actions.decide_group),
+        "/undo": _writing(actions.undo),
+        "/finish": _writing(actions.sign_off),
+    },
+}
+
+
+def respond(desk: Desk, request: Request) -> Response:
+    try:
+        for pattern, handler in _ROUTES[request.method].items():
+            if found := re.fullmatch(pattern, request.path, re.ASCII):
+                return handler(desk, request, *found.groups())
+        raise not_found("The review has nothing at this address.")
+    except HttpError as error:
+        return frame.failure(error.status, str(error))
+    except FileNotFoundError:
+        return frame.failure(HTTPStatus.NOT_FOUND, "The run's folder lacks that file.")
+    except InputError as error:
+        status = HTTPStatus.CONFLICT if request.method == "POST" else HTTPStatus.NOT_FOUND
+        return frame.failure(status, str(error))
+    except (RendlerError, OSError, sqlite3.Error) as error:
+        lost = "Nothing was saved: " * (request.method == "POST")
+        return frame.failure(HTTPStatus.INTERNAL_SERVER_ERROR, f"{lost}{error}")

@@ -1,0 +1,69 @@
+"""The pages about a whole run: the overview, the list and the sign-off."""
+
+from rendler.report.check import objection
+from rendler.report.html.causes import cards
+from rendler.report.standing import Standings
+from rendler.review.desk import Visit
+from rendler.review.exchange import Response
+from rendler.review.frame import render
+from rendler.review.listing import select
+from rendler.review.media import ADDRESSES
+from rendler.store.review import Rating
+from rendler.wording import shorten
+
+_GROUPS, _REASONS, _ROWS, _GROUP_CHOICES = 20, 30, 50, 60
+
+
+def overview(visit: Visit) -> Response:
+    run, start = visit.run, visit.request.number("start", 0)
+    with visit.catalog() as catalog:
+        worst = catalog.worst_groups(start + _GROUPS)[start:]
+        groups = list(cards(run, catalog, worst, ADDRESSES))
+        reasons = list(cards(run, catalog, catalog.commonest_reasons(_REASONS), ADDRESSES))
+        group_count, reason_count = len(catalog.groups), len(catalog.reasons)
+        may_pass = run.is_finished and not any(catalog.fails)
+    return render(
+        visit,
+        "overview.html",
+        groups=groups,
+        group_count=group_count,
+        reasons=reasons,
+        reason_count=reason_count,
+        start=start,
+        step=_GROUPS,
+        objection=objection(run) if may_pass else None,
+    )
+
+
+def page_list(visit: Visit) -> Response:
+    run, query, start = visit.run, visit.query, visit.request.number("start", 0)
+    with visit.catalog() as catalog:
+        pages, notes = select(catalog, query), catalog.notes
+        causes = catalog.worst_groups(_GROUP_CHOICES) + catalog.commonest_reasons(_REASONS)
+        chosen = list(filter(None, [catalog.cause(query.group)]))
+        groups = {
+            each.worst.group: shorten(each.worst.difference.what, 80) for each in causes + chosen
+        }
+        card = next(cards(run, catalog, chosen, ADDRESSES), None)
+    start = min(start, max(0, len(pages) - 1) // _ROWS * _ROWS)
+    standings = Standings(run, visit.review)
+    summaries = filter(None, map(run.summary, pages[start : start + _ROWS].tolist()))
+    return render(
+        visit,
+        "list.html",
+        rows=[(each, standings.of(each), notes.get(each.page, 0)) for each in summaries],
+        total=len(pages),
+        start=start,
+        step=_ROWS,
+        groups=groups,
+        card=card,
+        browsers={subject.label: subject.label for _, subject in run.plan.pairs()},
+    )
+
+
+def finish(visit: Visit) -> Response:
+    return render(visit, "finish.html", ratings=list(Rating))
+
+
+def graph(visit: Visit) -> Response:
+    return render(visit, "graph.html")

@@ -1,0 +1,188 @@
+"""review.sqlite: decisions, notes and the sign-off.
+
+It is a file of its own, so that it can be written while a run holds run.sqlite.
+"""
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+from msgspec.json import Decoder, decode, encode
+
+from rendler.errors import InputError
+from rendler.store.summaries import Problem
+
+DATABASE = "review.sqlite"
+_SCHEMA = Path(__file__).with_name("review.sql")
+_PROBLEMS = Decoder(tuple[Problem, ...])
+
+
+class Choice(StrEnum):
+    APPROVE = "approve"
+    REJECT = "reject"
+    CLEAR = "clear"
+
+
+class Rating(StrEnum):
+    EXCELLENT = "Excellent!"
+    GOOD = "Good"
+    FAIR = "Fair"
+    POOR = "Poor"
+    BAD = "Bad"
+
+
+class Action(Struct, frozen=True):
+    id: int
+    label: str
+    author: str
+    time: str
+
+
+class Decision(Struct, frozen=True):
+    choice: Choice
+    group: str | None  # None: the whole page
+    analysis: int
+    author: str
+    time: str
+    problems: tuple[Problem, ...]
+
+
+class Note(Struct, frozen=True):
+    id: int
+    author: str
+    time: str
+    text: str
+
+
+class Signoff(Struct, frozen=True):
+    rating: Rating
+    description: str
+    author: str
+    time: str
+
+
+class Review:
+    """A run's review. One that has not begun reads as empty, and leaves no file."""
+
+    def __init__(self, folder: Path, *, writing: bool = False) -> None:
+        path = folder / DATABASE
+        if path.is_symlink():
+            raise InputError(f"{path} is a link. Put the file itself in the run's folder.")
+        if writing and not is_writable(folder):
+            raise InputError(f"{folder} is read-only. Review a copy of it to make decisions.")
+        is_begun = path.is_file() and path.stat().st_size > 0
+        self._db = sqlite3.connect(path if writing or is_begun else ":memory:", timeout=60)
+        try:
+            # EXTRA also syncs the journal's removal, which is what commits.
+            self._db.execute("PRAGMA synchronous = EXTRA")
+            if not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                self._db.executescript(f"BEGIN IMMEDIATE; {_SCHEMA.read_text()} COMMIT")
+        except sqlite3.DatabaseError as error:
+            self._db.close()
+            raise InputError(f"{path} cannot be used: {error}.") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    @property
+    def revision(self) -> int:
+        return int(self._db.execute("SELECT revision FROM review").fetchone()[0])
+
+    @property
+    def signoff(self) -> Signoff | None:
+        (text,) = self._db.execute("SELECT signoff FROM review").fetchone()
+        return decode(text, type=Signoff) if text else None
+
+    def last_action(self) -> Action | None:
+        query = "SELECT id, label, author, time FROM actions WHERE NOT undone ORDER BY id DESC"
+        return next((Action(*row) for row in self._db.execute(f"{query} LIMIT 1")), None)
+
+    def pages_decided(self, since: int = 0) -> set[int]:
+        """The pages whose decisions have changed after that revision."""
+        changed = "SELECT id FROM actions WHERE revision > ?"
+        rows = self._db.execute(f"SELECT page FROM decisions WHERE action IN ({changed})", (since,))
+        return {page for (page,) in rows}
+
+    def decisions(self, page: int) -> list[Decision]:
+        """Those that hold. One on the whole page replaces all before it."""
+        rows = self._db.execute(
+            'SELECT choice, "group", analysis, author, time, problems FROM decisions '
+            "JOIN actions ON id = action WHERE page = ? AND NOT undone ORDER BY action",
+            (page,),
+        )
+        held: dict[str | None, Decision] = {}
+        for choice, group, analysis, author, time, problems in rows:
+            if group is None:
+                held.clear()
+            held.pop(group, None)
+            if choice != Choice.CLEAR:
+                decided = _PROBLEMS.decode(problems)
+                held[group] = Decision(Choice(choice), group, analysis, author, time, decided)
+        return list(held.values())
+
+    def notes(self, page: int) -> list[Note]:
+        query = "SELECT id, author, time, text FROM notes WHERE page = ? ORDER BY id"
+        return [Note(*row) for row in self._db.execute(query, (page,))]
+
+    def note_counts(self) -> dict[int, int]:
+        return dict(self._db.execute("SELECT page, count(*) FROM notes GROUP BY page"))
+
+    def decide(
+        self,
+        choice: Choice,
+        pages: Iterable[tuple[int, tuple[Problem, ...]]],
+        *,
+        group: str | None = None,
+        analysis: int,
+        label: str,
+        author: str,
+    ) -> None:
+        with self._change():
+            action = self._db.execute(
+                "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, ?)",
+                (label, author, _now(), analysis, choice, group, self.revision),
+            ).lastrowid
+            rows = ((page, action, encode(problems).decode()) for page, problems in pages)
+            self._db.executemany("INSERT INTO decisions VALUES (?, ?, ?)", rows)
+
+    def undo(self, action: int) -> None:
+        with self._change():
+            query = "UPDATE actions SET undone = 1, revision = ? WHERE id = ?"
+            self._db.execute(query, (self.revision, action))
+
+    def add_note(self, page: int, author: str, text: str) -> None:
+        with self._change():
+            query = "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?)"
+            self._db.execute(query, (page, author, _now(), text))
+
+    def remove_note(self, note: int) -> None:
+        with self._change():
+            self._db.execute("DELETE FROM notes WHERE id = ?", (note,))
+
+    def sign_off(self, rating: Rating, description: str, author: str) -> None:
+        with self._change():
+            signoff = encode(Signoff(rating, description, author, _now())).decode()
+            self._db.execute("UPDATE review SET signoff = ?", (signoff,))
+
+    @contextlib.contextmanager
+    def _change(self) -> Iterator[None]:
+        with self._db:
+            self._db.execute("UPDATE review SET revision = revision + 1")
+            yield
+
+
+def is_writable(folder: Path) -> bool:
+    return all(os.access(each, os.W_OK) for each in (folder, folder / DATABASE) if each.exists())
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
