@@ -6,8 +6,7 @@ from msgspec import Struct
 
 # With these the quoted words are the difference. With the rest they only name the element.
 _ABOUT_WORDS = ("text", "missing", "added", "image", "error")
-_QUOTED = re.compile("“[^”]*”")
-_DIGITS = re.compile(r"\d+")
+_NAMES = re.compile(r"“[^”]*”|(?<=\w)#[\w-]+")  # quoted words, and ids
 
 
 class Difference(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -22,10 +21,8 @@ class Difference(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkno
     @property
     def key(self) -> tuple[str, ...]:
         """Equal for one difference, though an id is generated or the element holds a clock."""
-        what = self.what
-        if self.kind not in _ABOUT_WORDS:
-            what = _QUOTED.sub(lambda words: _DIGITS.sub("0", words[0]), what)
-        return self.kind, what, self.view, _DIGITS.sub("0", self.element), self.digest
+        what = self.what if self.kind in _ABOUT_WORDS else _without_numbers(self.what)
+        return self.kind, what, self.view, _without_numbers(self.element), self.digest
 
 
 class Approval(Difference, frozen=True, gc=False, kw_only=True):
@@ -38,3 +35,7 @@ class Approvals(Struct, frozen=True, forbid_unknown_fields=True):
 
     site: str = ""  # the folder that was checked, if all pages had one host
     approved: tuple[Approval, ...] = ()
+
+
+def _without_numbers(text: str) -> str:
+    return _NAMES.sub(lambda name: re.sub(r"\d+", "0", name[0]), text)

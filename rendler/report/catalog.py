@@ -23,6 +23,7 @@ from rendler.store.summaries import ERROR, UNLISTED, Problem, Result, Summary, d
 SCORES = Scores.__struct_fields__
 STATES = {state: number for number, state in enumerate(State)}
 VERDICTS = {verdict: verdict.rank for verdict in Verdict}
+_SEARCHED_PROBLEMS = 5
 _UNCOMPARED = (Verdict.UNCHECKED, Verdict.SKIPPED)
 
 
@@ -109,8 +110,9 @@ class Catalog:
         self.pages.append(summary.page)
         self.states.append(0)
         self.fails.append(0)
-        spellings = {summary.url, unquote(summary.url)}
-        self.words.append("\n".join([*spellings, summary.title, summary.why]).casefold())
+        worst = (each.difference.what for each in summary.problems[:_SEARCHED_PROBLEMS])
+        texts = {summary.url, unquote(summary.url), summary.title, summary.why, *worst}
+        self.words.append("\n".join(texts).casefold())
         for view, results in self.results.items():
             results.append(summary.views.get(view, summary.result))
         for problem in summary.problems or _reason_of(summary):

@@ -33,7 +33,9 @@ def _draw(run: Run) -> bytes:
         parser = etree.XMLParser(huge_tree=True, resolve_entities=False, remove_comments=True)
         svg = etree.fromstring(drawn.read_bytes(), parser)
     for node in svg.iterfind(f".//{_SVG}g[{_SVG}title]"):
-        page = re.fullmatch(r"p(\d+)", node.findtext(f"{_SVG}title"))
+        name = node.findtext(f"{_SVG}title")
+        page = re.fullmatch(r"p(\d+)", name)
+        node.set("class", "legend" if name == "legend" else "part")
         node.remove(node.find(f"{_SVG}title"))  # Graphviz's own name for it would be a tooltip.
         for link in node.iterfind(f".//{_SVG}a") if page else ():
             assert page

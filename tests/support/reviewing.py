@@ -19,7 +19,7 @@ from rendler.review.desk import Desk
 from rendler.review.server import Server
 from tests.support.command import wait_until
 
-_CODES = {"Enter": 13, "Tab": 9, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
+_CODES = {"Backspace": 8, "Enter": 13, "Tab": 9, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
 _HELPERS = """
 const $ = (css) => document.querySelector(css);
 const all = (css) => [...document.querySelectorAll(css)];
@@ -96,7 +96,8 @@ class Tab:
     def wait(self, expression):
         def holds():
             with contextlib.suppress(CommandError, json.JSONDecodeError):  # between two pages
-                return self(f"document.readyState === 'complete' && ({expression})")
+                value = self(f"document.readyState === 'complete' && ({expression})")
+                return value or value == {}  # as an element comes out
 
         return wait_until(holds, 30)
 

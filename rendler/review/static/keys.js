@@ -23,12 +23,12 @@ function press(key) {
 }
 
 // Gives true if the key meant something.
-function act(event) {
-  const { key, target } = event;
+function act({ key, repeat }) {
+  const target = document.activeElement;
   const items = [...document.querySelectorAll("[data-item]")];
   if (items.length && (key === "j" || key === "k")) moveMark(items, key === "j" ? 1 : -1);
   else if (key === "Enter" && target.matches("[data-item]")) target.querySelector("[data-open]").click();
-  else if (event.repeat && "aru".includes(key)) return false; // A held key must not decide on and on.
+  else if (repeat && "aru".includes(key)) return false; // A held key must not decide on and on.
   else return press(key) || !document.dispatchEvent(new CustomEvent("key", { detail: key, cancelable: true }));
   return true;
 }
@@ -38,8 +38,10 @@ document.addEventListener("keydown", (event) => {
   if (isField(target)) {
     if (key === "Escape") target.blur();
     if (key === "Enter" && (ctrlKey || metaKey)) target.form?.requestSubmit();
-  } else if (!(ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) && act(event)) {
-    event.preventDefault();
+  } else if (!(ctrlKey || metaKey || altKey || document.querySelector("dialog[open]"))) {
+    // A quick "a", "u" must undo that approval, and not the one that the page still shows.
+    if (isSaving && key.length === 1) inTurn(() => act(event));
+    else if (act(event)) event.preventDefault();
   }
 });
 

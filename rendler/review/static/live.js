@@ -8,6 +8,7 @@ const drawn = new Map([...document.querySelectorAll("[data-live]")].map((part) =
 
 // One request at a time, so that an older answer never replaces a newer one.
 let queue = Promise.resolve();
+let isSaving = false;
 const inTurn = (work) => (queue = queue.then(work).catch(complain));
 
 function complain(error) {
@@ -72,13 +73,15 @@ document.addEventListener("submit", (event) => {
   if (!form.matches("[data-instant], [data-in-place]")) return;
   event.preventDefault();
   if (form.matches("[data-instant]")) return filter(form);
+  if (isSaving) return;
   if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return;
   const body = new URLSearchParams(new FormData(form, submitter));
   body.set("back", location.pathname + location.search);
-  // The request outlives this page, should the next key already lead to another.
+  isSaving = true;
+  // The request outlives this page, should the next click already lead to another.
   const sent = ask(form.getAttribute("action"), { method: "POST", body, keepalive: !body.has("text") });
   inTurn(async () => {
-    replaceParts(await sent);
+    replaceParts(await sent.finally(() => (isSaving = false)));
     complain(null);
     const note = form.querySelector("textarea");
     if (note) note.value = "";

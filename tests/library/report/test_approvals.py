@@ -1,0 +1,124 @@
+import pytest
+
+from rendler.errors import InputError
+from rendler.model import Box, Mask, Scores
+from rendler.report.approvals import read_approvals, write_approvals
+from rendler.report.check import check_run
+from rendler.store.review import Choice, Review
+from rendler.store.run import Run
+from tests.support.results import BOX, WHITE, Result, finding, picture, run_of
+
+OTHER = "http://127.0.0.1:4711/"
+LOWER = BOX._replace(y=55)
+LOOKS = finding("The box looks different.", "appearance")
+MANY = tuple(finding(f"Fault {chr(65 + n)}.") for n in range(20))
+
+
+def approved(folder, *results, **options):
+    """The file that approving all of these gives."""
+    with Run(run_of(folder, *results, **options)) as run:
+        with Review(folder, writing=True) as review:
+            pages = [(each.page, each.problems) for each in run.summaries()]
+            review.decide(Choice.APPROVE, pages, analysis=1, label="", author="Ada")
+        write_approvals(run, file := folder.with_suffix(".toml"))
+    return file
+
+
+def passes(folder, file, *results, **options):
+    run_of(folder, *results, Result("sound"), approvals=read_approvals(file), **options)
+    with Run(folder) as run:
+        return check_run(run).failure is None
+
+
+def one(*findings, **more):
+    return Result("a", findings, **more)
+
+
+SAME = {
+    "host and cache-buster": (
+        one(finding("The stylesheet http://site.test/s.css?v=1 fails (404).", "resource")),
+        one(finding(f"The stylesheet {OTHER}s.css?v=2 fails (404).", "resource")),
+    ),
+    "host in an error": (
+        one(error="The browser could not load http://site.test/a: site.test refused."),
+        one(error=f"The browser could not load {OTHER}a: 127.0.0.1:4711 refused."),
+    ),
+    "pushed down": (
+        one(LOOKS, pictures=(WHITE, picture("red"))),
+        one(
+            finding(LOOKS.message, "appearance", box=LOWER), pictures=(WHITE, picture("red", LOWER))
+        ),
+    ),
+    "an area's place": (
+        one(finding("An area of 60 x 30 px at 10, 20 looks different.", "appearance")),
+        one(finding("An area of 60 x 30 px at 10, 55 looks different.", "appearance", box=LOWER)),
+    ),
+    "noise inside": tuple(
+        one(LOOKS, pictures=(WHITE, picture(x, Box(20, 25, 9, 9))), masks=(Mask("i", BOX, BOX),))
+        for x in ("red", "blue")
+    ),
+    "a clock in its name, a sibling and a generated id": (
+        one(finding("The box “At 10:59” is red.", selector="div#e12 > p:nth-of-type(2)")),
+        one(finding("The box “At 9:03” is red.", selector="div#e7 > p:nth-of-type(3)")),
+    ),
+    "one of two is mended": (one(LOOKS, finding("Red.")), one(finding("Red."))),
+    "odd characters": (one(finding('"\\\x7f\n\u2028😀')),) * 2,
+}
+CHANGED = {
+    "size": (one(finding("It is 20 px high.")), one(finding("It is 21 px high."))),
+    "number in the words": tuple(one(finding(f"It reads “{n} €”.", "text")) for n in (10, 100)),
+    "words past the quote": tuple(one(finding("It reads “Lo…”.", "text", x)) for x in "ab"),
+    "element": (one(finding("Red.", selector="h1")), one(finding("Red.", selector="h2"))),
+    "look": tuple(one(LOOKS, pictures=(WHITE, picture(x))) for x in ("red", "blue")),
+    "one more": (one(LOOKS), one(LOOKS, finding("Red."))),
+    "past the last finding": (one(*MANY), one(*MANY, scores=Scores(0.9, 1, 1))),
+    "status": (one(error="It answered 404."), one(error="It answered 500.")),
+    "page": (one(LOOKS), Result("b", (LOOKS,))),
+}
+
+
+@pytest.mark.parametrize("case", [*SAME, *CHANGED])
+def test_an_approval_fits_the_same_difference_on_another_host(tmp_path, case):
+    then, now = {**SAME, **CHANGED}[case]
+    file = approved(tmp_path / "then", then)
+    assert passes(tmp_path / "now", file, now, site=OTHER) == (case in SAME)
+
+
+def test_the_file_is_small_moves_with_the_folder_and_keeps_what_a_run_did_not_see(tmp_path):
+    red = finding("The footer is red.")
+    first = [Result(path, (red,)) for path in "cab"]
+    file = approved(tmp_path / "first", *first, site="https://preview.test/41/")
+    assert file.read_text().splitlines()[2:] == [
+        'site = "https://preview.test/41/"',
+        "",
+        "[[approved]]",
+        'kind = "color"',
+        'what = "The footer is red."',
+        'view = "firefox 1280x800"',
+        'element = "footer"',
+        "pages = [",
+        *(f'  "/41/{path}",' for path in "abc"),
+        "]",
+    ]
+    assert passes(tmp_path / "moved", file, *first, site="https://preview.test/42/")
+    assert passes(tmp_path / "part", file, first[1], Result("b"), site="https://preview.test/41/")
+    with Run(tmp_path / "part") as run:
+        write_approvals(run, file)
+    assert [each.pages for each in read_approvals(file).approved] == [("/41/a", "/41/c")]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("<<<<<<< HEAD", "line 1"),
+        ('[[approved]]\nkind = "text"\nwhat = "A"', "pages"),
+        ('[[aproved]]\nkind = "text"', "aproved"),
+        ('site = "here"', "no http"),
+        ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["a.html"]', "begin with /"),
+        ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["/"]\nlook = "9x9"', "damaged"),
+    ],
+)
+def test_a_bad_file_is_refused(tmp_path, text, reason):
+    (file := tmp_path / "approvals.toml").write_text(text)
+    with pytest.raises(InputError, match=reason):
+        read_approvals(file)

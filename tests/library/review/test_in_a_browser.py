@@ -1,0 +1,109 @@
+from rendler.model import Box, Finding, FindingKind, Mask
+from rendler.report.html.export import write_html
+from rendler.store.run import Run
+from tests.support.results import Result, add_result, begin_run, finding, picture, run_of
+from tests.support.reviewing import reviewing
+
+TOPS = "all('.pane').map((pane) => Math.round(pane.scrollTop))"
+PLACES = "all('.mark.current').map((mark) => Math.round(mark.getBoundingClientRect().top))"
+
+
+def tall_run(folder):
+    low = Finding(FindingKind.MOVED, "Low.", Box(9, 4000, 90, 40), Box(9, 4600, 90, 40), "p", 0.2)
+    mask = Mask("time", Box(9, 2000, 50, 20), Box(9, 2000, 50, 20))
+    pictures = picture(size=(1280, 9000)), picture("red", size=(1280, 9600))
+    return run_of(folder, Result("", (finding("High."), low), pictures=pictures, masks=(mask,)))
+
+
+def test_screenshots_scroll_together_jump_wipe_and_diff(tmp_path, tab):
+    with reviewing(tall_run(tmp_path / "run")) as client:
+        tab.open(f"{client.url}/pages/0")
+        tab.mouse("Wheel", *tab.middle(".pane"), deltaX=0, deltaY=300)
+        tab.wait(f"{TOPS}.every((top) => top === 300)")
+
+        tab.click("[data-jump=finding-1]")
+        left, right = tab(PLACES)
+        assert abs(left - right) <= 1
+        assert 200 < left < 800
+        old, new = tab(TOPS)
+        tab.mouse("Wheel", *tab.middle("figure + figure .pane"), deltaX=0, deltaY=100)
+        tab.wait(f"{TOPS}.join() === '{old + 100},{new + 100}'")
+        tab.press("f")
+        assert tab("all('.mark.current').map((mark) => mark.dataset.mark)") == ["mask-0"] * 2
+
+        tab.press("m")
+        assert tab.middle(".pane") == tab.middle("figure + figure .pane")
+        x, y = tab.middle(".wipe")
+        tab.drag((x, y), (x - 100, y), (x - 280, y))
+        on_top = "document.elementFromPoint({}, 700).closest('.pane').ariaLabel".format
+        assert [tab(on_top(x - 320)), tab(on_top(x - 240))] == ["Reference", "Subject"]
+
+        tab.press("m", "f")
+        tab.wait("$('.difference').naturalWidth === 1280 && $('.difference').offsetHeight > 0")
+        tab.open(tab("location.href"))
+        assert tab("$('.switch :checked').value") == "diff"
+
+
+def test_the_report_works_from_disk(tmp_path, tab):
+    with Run(tall_run(tmp_path / "run")) as run:
+        write_html(run, tmp_path / "report")
+    (tmp_path / "run").rename(tmp_path / "elsewhere")
+    tab.open((tmp_path / "report/index.html").as_uri())
+    tab.click(".excerpts")
+    tab.wait("$('.problem').open && $('.mark.current') && $('.stage img').naturalWidth === 1280")
+    tab.click("[data-jump=finding-1]")
+    assert min(tab("all('.stage .pane').map((pane) => pane.scrollTop)")) > 500
+
+
+def test_the_list_by_keyboard_keeps_its_state_in_the_url(client, tab):
+    rows = "all('tr[data-item]').map((row) => row.id).join()"
+    tab.open(f"{client.url}/pages?review=unreviewed")
+    tab.press("/", *"ter /a", "Escape")
+    tab.wait(f"{rows} === 'row-1'")
+    tab.press("/", "Backspace", "Backspace", "Backspace", "Escape")
+    tab.wait(f"{rows} === 'row-2,row-1,row-5'")
+    assert tab("location.search") == "?q=ter&review=unreviewed"
+    tab.press("j", "j", "a")
+    tab.wait(f"{rows} === 'row-2,row-5' && document.activeElement.id === 'row-5'")
+    tab.press("r", "u")
+    tab.wait("$('#last').textContent.includes('Approved /a') && !isSaving")
+    tab.wait(f"{rows} === 'row-2,row-5' && document.body.dataset.version.endsWith(' 3')")
+    assert (client.listed(review="approved"), client.listed(review="rejected")) == ([1], [])
+    tab.press("?")
+    assert "Approve and reject" in tab("$('dialog[open]').innerText")
+
+
+def test_an_open_page_fills_in_and_follows_another_tab(tmp_path, tab):
+    results = [Result("", (finding("Off."),)), Result("a")]
+    with begin_run(tmp_path / "run", results) as run, reviewing(run.folder) as client:
+        tab.open(client.url)
+        assert "No differences so far" in tab("$('main').innerText")
+        with run.transaction():
+            add_result(run, 0, results[0])
+        tab.wait("$('.group h3')?.textContent.includes('Off.')")
+        client.post("/pages/0/decision", choice="approve")
+        tab.wait("$('#decided').textContent.includes('1 of 1')")
+
+
+def test_a_decision_that_was_not_saved_is_not_shown(client, tab, folder):
+    tab.open(f"{client.url}/pages/1")
+    (folder / "review.sqlite").write_text("This is no database. " * 10)
+    tab.press("a")
+    assert "review.sqlite cannot be used" in tab.wait("$('#trouble').innerText")
+    assert tab("$('#standing').innerText.trim()") == "Unreviewed"
+
+
+def test_the_graph_pans_zooms_and_opens_a_page(client, tab):
+    card = "#canvas a[href^='/pages/2']"
+    width = f'$("{card}").getBoundingClientRect().width'
+    tab.open(f"{client.url}/graph")
+    before = tab.wait(f"$('#canvas svg') && {width}")
+    x, y = tab.middle(card)
+    tab.drag((x, y), (x - 20, y - 10), (x - 40, y - 30))
+    assert [round(a - b) for a, b in zip((x, y), tab.middle(card), strict=True)] == [40, 30]
+    tab.mouse("Wheel", *tab.middle(card), deltaX=0, deltaY=-200)
+    tab.wait(f"{width} > {before * 1.3}")
+    tab.press("0")
+    assert round(tab(width)) == round(before)
+    tab.click(card)
+    tab.wait("location.pathname === '/pages/2'")
