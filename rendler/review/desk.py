@@ -12,6 +12,7 @@ from rendler.report.catalog import Catalog
 from rendler.report.pictures import Tiles
 from rendler.review.exchange import Request, not_found
 from rendler.review.query import Query
+from rendler.review.screens import Screens
 from rendler.store.blobs import BlobFolder
 from rendler.store.review import Review
 from rendler.store.run import Run
@@ -30,6 +31,7 @@ class Desk:
         self.folder, self.author = folder, author
         self.blobs = BlobFolder(folder)
         self.graphs: dict[int, tuple[int, bytes]] = {}  # by analysis, with the catalog's mark
+        self.screens = Screens()
         self.drawing = threading.Lock()
         self._catalogs: dict[int, Catalog] = {}
         self._reading, self._decoding = threading.Lock(), threading.Lock()
@@ -47,7 +49,7 @@ class Desk:
             yield self._catalogs[run.analysis]
 
     def close(self) -> None:
-        self._tiles.cache_clear()
+        self.screens.close_all()
 
     def tiles(self, blob: str) -> Tiles:
         with self._decoding:

@@ -24,8 +24,8 @@ class _Addresses:
     def crop(self, blob: str, box: Box) -> str:
         return f"/{blob}?" + "&".join(f"{name}={value}" for name, value in box._asdict().items())
 
-    def difference(self, reference: str, subject: str, *, index: int) -> str:
-        return f"/{subject}?tile={index}&against={reference}"
+    def difference(self, reference: str, subject: str, index: int, *, is_screen: bool) -> str:
+        return f"/{subject}?tile={index}&against={reference}" + "&screen=1" * is_screen
 
 
 ADDRESSES = _Addresses()
@@ -34,8 +34,10 @@ ADDRESSES = _Addresses()
 def picture(desk: Desk, request: Request, blob: str) -> Response:
     if "against" in request.fields:
         index = request.number("tile")
-        both = (desk.tiles(each).pixels(index) for each in (request.fields["against"], blob))
-        png = difference_png(*both)
+        old, new = (desk.tiles(each).pixels(index) for each in (request.fields["against"], blob))
+        if "screen" in request.fields:  # What the reference does not show is no difference.
+            new = new[: old.shape[0], : old.shape[1]]
+        png = difference_png(old, new)
     elif "tile" in request.fields:
         if (index := request.number("tile")) >= (tiles := desk.tiles(blob)).count:
             raise not_found("The picture ends above that tile.")

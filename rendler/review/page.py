@@ -3,7 +3,7 @@
 import numpy as np
 
 from rendler import urls, vdom
-from rendler.model import Box, PageRecord, Side
+from rendler.model import Box, PageRecord
 from rendler.report import naming
 from rendler.report.html import stage
 from rendler.report.html.stage import Sheet, Showing
@@ -108,17 +108,20 @@ def _tab(visit: Visit, record: PageRecord, showing: Showing, tab: str) -> dict[s
             views = [x for x in showing.views if x in record.captures and record.captures[x].vdom]
             wanted = visit.request.fields.get("of")
             return {"views": views, "shown": wanted if wanted in views else views and views[-1]}
-    return {"side": Side.SUBJECT if run.plan.is_qa else Side.REFERENCE}
+    return {}
 
 
 def _overlay(sheets: list[Sheet]) -> list[tuple[str, Box]]:
-    blobs = [x.capture.image for x in sheets if x.tiles and x.capture and x.capture.image]
-    if len(blobs) < 2:
+    """The tiles that show which pixels differ, each with its place."""
+    captures = [each.capture for each in sheets if each.tiles and each.capture]
+    if len(captures) < 2:
         return []
-    width, height = max(each.width for each in sheets), max(each.height for each in sheets)
+    reference, subject = (str(each.image) for each in captures)
+    compared = sheets[:1] if (is_screen := captures[0].is_screen) else sheets
+    width, height = max(each.width for each in compared), max(each.height for each in compared)
     return [
         (
-            ADDRESSES.difference(*blobs, index=index),
+            ADDRESSES.difference(reference, subject, index, is_screen=is_screen),
             Box(0, top, width, min(TILE_ROWS, height - top)),
         )
         for index, top in enumerate(range(0, height, TILE_ROWS))

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from rendler.errors import InputError, RendlerError
-from rendler.review import actions, frame, graph, media, page, views
+from rendler.review import actions, frame, graph, media, page, replay, views
 from rendler.review.desk import Desk
 from rendler.review.exchange import HttpError, Request, Response, not_found
 
 Handler = Callable[..., Response]
+_REPLAY = r"/replays/([0-9a-f]{32})"
 _PAGE = r"/pages/(\d{1,12})"
 
 
@@ -33,6 +34,7 @@ _ROUTES: dict[str, dict[str, Handler]] = {
         _PAGE: _visiting(page.page_view),
         f"{_PAGE}/vdom": _visiting(page.vdom_view),
         f"{_PAGE}/referrers": _visiting(page.referrers),
+        f"{_REPLAY}/frame": replay.frame,
         "/graph": _visiting(views.graph),
         r"/graph\.svg": _visiting(graph.graph_svg),
         "/finish": _visiting(views.finish),
@@ -45,6 +47,9 @@ _ROUTES: dict[str, dict[str, Handler]] = {
         f"{_PAGE}/notes": _writing(actions.add_note),
         r"/notes/(\d{1,12})/removal": _writing(actions.remove_note),
         "/groups/decision": _writing(actions.decide_group),
+        f"{_PAGE}/replay": _visiting(replay.begin),
+        f"{_REPLAY}/gestures": replay.perform,
+        f"{_REPLAY}/end": replay.end,
         "/undo": _writing(actions.undo),
         "/finish": _writing(actions.sign_off),
     },

@@ -103,7 +103,9 @@ def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Pro
 
 
 def _difference(finding: Finding, view: str, record: PageRecord) -> Difference:
-    what = _PLACE.sub("", _portable(finding.message, record))
+    # An archive's URLs are what they are, and two that differ in their query are two gaps.
+    what = finding.message if finding.missing_url else _portable(finding.message, record)
+    what = _PLACE.sub("", what)
     is_abridged = "…" in what and finding.kind in ("text", "missing", "added")
     element = _POSITION.sub("", finding.selector or "")
     return Difference(finding.kind.value, what, view, element, (finding.group or "") * is_abridged)

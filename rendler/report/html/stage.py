@@ -94,6 +94,7 @@ def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses)
         )
         marks = _marks(capture, showing.comparison, is_subject=view == showing.subject)
         remark = "The page is larger than its picture." if capture.cut else None
+        remark = "It shows the first screen only." if capture.is_screen else remark
         made.append(Sheet(role, view, capture, width, height, tuple(tiles), marks, remark=remark))
     return made
 
@@ -114,6 +115,9 @@ def excerpts(
     ):
         if not (capture and capture.image and size):
             made.append(_without_picture(role, view, capture, addresses))
+            continue
+        if capture.is_screen and not box and known[0].y >= size[1]:
+            made.append(Sheet(role, view, capture, remark="Its picture ends above this place."))
             continue
         x, y, columns, rows = _window(box or known[0], width, *size)
         tiles = ((addresses.crop(capture.image, Box(x, y, columns, rows)), rows),)
@@ -161,7 +165,7 @@ def _without_picture(role: str, view: str, capture: Capture | None, addresses: A
         return Sheet(
             role, view, capture, thumbnail=addresses.whole(capture.thumbnail), remark=remark
         )
-    return Sheet(role, view, capture, remark="There is no picture.")
+    return Sheet(role, view, capture, remark="No picture was stored.")
 
 
 def _size(run: Run, blob: str) -> tuple[int, int] | None:

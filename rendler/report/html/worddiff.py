@@ -33,7 +33,9 @@ class Row:
 def texts_of(run: Run, record: PageRecord, showing: Showing) -> list[str | None]:
     """Those from which the text score was made."""
     captures = [record.captures.get(view) for view in showing.views]
-    return [_read(run, each.text if each else None) for each in captures]
+    crawlers = [each.crawler_text if each else None for each in captures]
+    blobs = crawlers if all(crawlers) else [each.text if each else None for each in captures]
+    return [_read(run, blob) for blob in blobs]
 
 
 def word_diff(old: str, new: str) -> list[Row]:

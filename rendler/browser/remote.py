@@ -1,0 +1,130 @@
+"""A Chromium tab that a person uses from afar: its pictures go out, and clicks and keys come in."""
+
+import contextlib
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rendler import urls
+from rendler.browser.chromium import Chromium
+from rendler.browser.connection import CommandError, Json
+from rendler.model import Viewport
+from rendler.plan import RenderOptions
+
+_Pixels = Annotated[float, Meta(ge=-100_000, le=100_000)]
+_Small = Annotated[int, Meta(ge=0, le=255)]
+_Name = Annotated[str, Meta(max_length=32)]
+_CONTROL, _META = 2, 4  # bits of `modifiers`
+
+
+class Mouse(Struct, frozen=True, tag="mouse"):
+    action: Literal["Pressed", "Released", "Moved", "Wheel"]
+    x: _Pixels
+    y: _Pixels
+    is_held: bool = False
+    clicks: _Small = 0
+    right: _Pixels = 0  # for the wheel
+    down: _Pixels = 0
+
+
+class Key(Struct, frozen=True, tag="key"):
+    action: Literal["Down", "Up"]
+    key: _Name
+    code: _Name
+    number: _Small
+    modifiers: _Small = 0
+
+
+class Go(Struct, frozen=True, tag="go"):
+    to: Literal["back", "forward", "start"]
+
+
+Gesture = Mouse | Key | Go
+
+
+class RemoteTab(Chromium):
+    """Its pages reach only what the proxy gives them, and send out only their picture."""
+
+    picture = ""  # the latest, as a JPEG in base 64
+    url = ""
+
+    def show(self, url: str, viewport: Viewport, options: RenderOptions) -> None:
+        self._start_url = self.url = url
+        self.open_tab(viewport, options)
+        self._send("Input.setIgnoreInputEvents", {"ignore": False})
+        self._send("Network.disable")
+        self.connection.send("Target.setDiscoverTargets", {"discover": True})
+        self._send("Page.navigate", {"url": url})
+        self._cast()
+
+    def perform(self, gesture: Gesture) -> None:
+        """It does not wait for the page, which may be stuck."""
+        match gesture:
+            case Mouse():
+                self._send("Input.dispatchMouseEvent", _mouse_event(gesture))
+            case Key():
+                self._send("Input.dispatchKeyEvent", _key_event(gesture))
+            case Go("start"):
+                self._send("Page.navigate", {"url": self._start_url})
+            case Go(way):
+                with contextlib.suppress(CommandError):  # It is between two pages.
+                    self._step(1 if way == "forward" else -1)
+
+    def _step(self, by: int) -> None:
+        history = self._call("Page.getNavigationHistory", {})
+        # The first entry is the blank page with which the tab began.
+        if 0 < (index := history["currentIndex"] + by) < len(history["entries"]):
+            self._send("Page.navigateToHistoryEntry", {"entryId": history["entries"][index]["id"]})
+
+    def _cast(self) -> None:
+        self._send("Page.startScreencast", {"format": "jpeg", "quality": 85})
+
+    def _on_event(self, event: Json) -> None:
+        params = event.get("params", {})
+        match event["method"]:
+            case "Page.screencastFrame":
+                self.picture = params["data"]
+                self._send("Page.screencastFrameAck", {"sessionId": params["sessionId"]})
+            case "Page.frameNavigated" if params["frame"]["id"] == self._target:
+                frame = params["frame"]
+                self.url = frame.get("unreachableUrl") or frame["url"]
+                self._cast()
+            case "Page.navigatedWithinDocument" if params["frameId"] == self._target:
+                self.url = params["url"]
+            # There is one tab to see. So a link to a new one is followed here, and that is closed.
+            case "Page.windowOpen" if params["userGesture"] and urls.canonical(params["url"]):
+                self._send("Page.navigate", {"url": params["url"]})
+            case "Target.targetCreated" if params["targetInfo"].get("openerId"):
+                popup = {"targetId": params["targetInfo"]["targetId"]}
+                self.connection.send("Target.closeTarget", popup)
+            case "Page.javascriptDialogOpening":
+                self._send("Page.handleJavaScriptDialog", {"accept": True})
+            case _:
+                super()._on_event(event)
+
+
+def _mouse_event(mouse: Mouse) -> Json:
+    has_button = mouse.is_held or mouse.action == "Released"
+    return {
+        "type": f"mouse{mouse.action}",
+        "x": mouse.x,
+        "y": mouse.y,
+        "button": "left" if has_button else "none",
+        "buttons": int(mouse.is_held),
+        "clickCount": mouse.clicks,
+        "deltaX": mouse.right,
+        "deltaY": mouse.down,
+    }
+
+
+def _key_event(key: Key) -> Json:
+    text = "\r" if key.key == "Enter" else key.key if len(key.key) == 1 else ""
+    is_typed = key.action == "Down" and not key.modifiers & (_CONTROL | _META)
+    return {
+        "type": f"key{key.action}",
+        "key": key.key,
+        "code": key.code,
+        "windowsVirtualKeyCode": key.number,
+        "modifiers": key.modifiers,
+        "text": text if is_typed else "",
+    }

@@ -1,0 +1,78 @@
+"""What the replay tab asks of the server."""
+
+import time
+from datetime import datetime
+
+import msgspec
+
+from rendler import model, urls
+from rendler.browser.remote import Gesture
+from rendler.model import VIEWPORT_SIDES, Engine, PageRecord, Side, View, Viewport
+from rendler.plan import Plan
+from rendler.review.desk import Desk, Visit
+from rendler.review.exchange import JSON, TEXT, Request, Response, bad_request, not_found
+from rendler.review.page import record_of
+from rendler.review.screens import ENDED, Scene, Screen
+
+
+def begin(visit: Visit, page: str) -> Response:
+    """The window is as wide as the capture's, and has the shape of the room that the tab has."""
+    run, record = visit.run, record_of(visit, page)
+    side = Side.SUBJECT if run.plan.is_qa else Side.REFERENCE
+    if (archive := run.plan.archives.get(side)) is None:
+        raise not_found("This run has no archive to replay.")
+    if not (run.folder / archive.index).resolve().is_relative_to(run.folder.resolve()):
+        raise not_found("The run is damaged: its archive's index lies outside its folder.")
+    if not urls.canonical(url := record.page.url_of(side)):
+        raise not_found("Only http and https pages can be replayed.")
+    view = _view(run.plan, side, visit.request.fields.get("view", ""))
+    archived = _archived_visit(record, view, archive.index)
+    width = (archived.viewport or view.viewport).width
+    height = width * visit.request.number("height") // max(visit.request.number("width"), 1)
+    if width < visit.request.number("width"):  # A narrow window is not enlarged.
+        height = visit.request.number("height")
+    viewport = Viewport(width, min(max(height, VIEWPORT_SIDES[0]), VIEWPORT_SIDES[-1]))
+    # Never a program that the run names: its folder may be someone else's.
+    chromium = model.Browser("chromium", Engine.CHROMIUM)
+    scene = Scene(run.folder, archive, url, archived, chromium, viewport)
+    return Response(visit.desk.screens.open(scene), TEXT)
+
+
+def frame(desk: Desk, request: Request, name: str) -> Response:
+    latest = _screen(desk, name).frame_after(request.number("after", 0))
+    return Response(msgspec.json.encode(latest), JSON)
+
+
+def perform(desk: Desk, request: Request, name: str) -> Response:
+    try:
+        gestures = msgspec.json.decode(request.fields.get("gestures", ""), type=list[Gesture])
+    except msgspec.DecodeError as error:
+        raise bad_request(f"These are no gestures: {error}.") from None
+    screen = _screen(desk, name)
+    for each in gestures:
+        screen.gestures.put(each)
+    return Response("", TEXT)
+
+
+def end(desk: Desk, _: Request, name: str) -> Response:
+    desk.screens.close(name)
+    return Response("", TEXT)
+
+
+def _screen(desk: Desk, name: str) -> Screen:
+    if (screen := desk.screens.get(name)) is None:
+        raise not_found(ENDED)
+    return screen
+
+
+def _view(plan: Plan, side: Side, subject: str) -> View:
+    views = [view for view in plan.views if view.side is side]
+    return next((view for view in views if view.label.startswith(subject)), views[0])
+
+
+def _archived_visit(record: PageRecord, view: View, index: str) -> model.Visit:
+    """The one that the analysis replayed. A page that it did not render has only its time."""
+    crawl, taken = record.crawls.get(view.side), record.page.timestamp
+    if crawl and view.label in crawl.visits:
+        return msgspec.structs.replace(crawl.visits[view.label], index=index)
+    return model.Visit(index, datetime.fromisoformat(taken).timestamp() if taken else time.time())

@@ -1,0 +1,135 @@
+"""Replays that someone is watching, each in a browser of its own behind the archive's proxy.
+
+An archived page never runs in the reviewer's browser, so it can reach neither the review nor the
+live web from there.
+"""
+
+import contextlib
+import queue
+import secrets
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rendler.archive.replay import Archives, Replayer
+from rendler.browser import installed
+from rendler.browser.connection import CommandError
+from rendler.browser.remote import Gesture, RemoteTab
+from rendler.errors import RendlerError
+from rendler.model import Browser, Viewport, Visit
+from rendler.net.proxy import Proxy
+from rendler.plan import ArchiveFiles, RenderOptions
+
+_MOST_SCREENS = 3
+_WAIT_SECONDS, _IDLE_SECONDS, _TURN_SECONDS, _CALL_SECONDS = 10, 60, 0.015, 30
+_LISTED_MISSING = 200
+ENDED = "The replay has ended."
+
+
+@dataclass(frozen=True)
+class Scene:
+    folder: Path
+    archive: ArchiveFiles
+    url: str
+    visit: Visit
+    browser: Browser
+    viewport: Viewport
+
+
+class Frame(Struct, frozen=True):
+    number: int = 0
+    picture: str = ""  # a JPEG in base 64
+    url: str = ""
+    missing: tuple[str, ...] = ()
+    ending: str | None = None  # why there will be no more
+
+
+class Screen:
+    def __init__(self, scene: Scene) -> None:
+        self.gestures: queue.SimpleQueue[Gesture] = queue.SimpleQueue()
+        self._frame, self._changed = Frame(), threading.Condition()
+        self._watched, self._stopping = time.monotonic(), threading.Event()
+        self._thread = threading.Thread(target=self._live, args=(scene,), daemon=True)
+        self._thread.start()
+
+    def frame_after(self, number: int) -> Frame:
+        """The latest, once it is newer or some seconds have passed."""
+        self._watched = time.monotonic()
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._frame.number > number or self._frame.ending, _WAIT_SECONDS
+            )
+            return self._frame
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _live(self, scene: Scene) -> None:
+        ending = ENDED
+        try:
+            self._play(scene)
+        except RendlerError as error:
+            ending = str(error)
+        except (OSError, CommandError):
+            ending = "The replay's browser has crashed or hangs."
+        finally:
+            self._publish(replace(self._frame, ending=ending))
+
+    def _play(self, scene: Scene) -> None:
+        with contextlib.ExitStack() as stack:
+            archives = Archives(scene.folder, [scene.archive])
+            stack.callback(archives.close)
+            archives.index(scene.archive.index)  # to tell at once of an archive that is gone
+            replayer = Replayer(archives.ask, scene.visit)
+            stack.callback((proxy := Proxy(replayer, opens_https=True)).close)
+            stack.callback((tab := RemoteTab(installed.program_of(scene.browser), proxy)).close)
+            pinned = RenderOptions(clock=scene.visit.time, seed=scene.visit.seed)
+            tab.show(scene.url, scene.viewport, pinned)
+            while not self._stopping.is_set() and time.monotonic() < self._watched + _IDLE_SECONDS:
+                tab.connection.allow(_CALL_SECONDS)
+                while not self.gestures.empty():
+                    tab.perform(self.gestures.get())
+                tab.connection.listen(_TURN_SECONDS)
+                if replayer.trouble:
+                    raise RendlerError(f"The archive cannot be read: {replayer.trouble}")
+                missing = tuple(replayer.missing_urls()[-_LISTED_MISSING:])
+                self._publish(Frame(self._frame.number, tab.picture, tab.url, missing))
+
+    def _publish(self, frame: Frame) -> None:
+        if frame != self._frame:
+            with self._changed:
+                self._frame = replace(frame, number=frame.number + 1)
+                self._changed.notify_all()
+
+
+class Screens:
+    def __init__(self) -> None:
+        self._open: dict[str, Screen] = {}
+        self._lock = threading.Lock()
+
+    def open(self, scene: Scene) -> str:
+        """Gives its name. The oldest one makes room."""
+        with self._lock:
+            self._open[name := secrets.token_hex(16)] = Screen(scene)
+            surplus = list(self._open)[:-_MOST_SCREENS]
+        for each in surplus:
+            self.close(each)
+        return name
+
+    def get(self, name: str) -> Screen | None:
+        return self._open.get(name)
+
+    def close(self, name: str) -> None:
+        with self._lock:
+            screen = self._open.pop(name, None)
+        if screen:
+            screen.close()
+
+    def close_all(self) -> None:
+        for name in list(self._open):
+            self.close(name)
