@@ -4,6 +4,7 @@ import numpy as np
 
 from rendler import urls, vdom
 from rendler.model import Box, PageRecord
+from rendler.plan import Plan
 from rendler.report import naming
 from rendler.report.html import stage
 from rendler.report.html.stage import Sheet, Showing
@@ -19,7 +20,7 @@ from rendler.review.frame import fragment, render
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
 from rendler.review.query import TABS
-from rendler.store.summaries import ranked_comparisons
+from rendler.store.summarizing import ranked_comparisons
 from rendler.vdom.reader import text_of
 
 _REFERRERS = 10
@@ -51,7 +52,7 @@ def page_view(visit: Visit, page: str) -> Response:
         "page.html",
         record=record,
         reviewed=Reviewed(summary, standing, visit.review.notes(summary.page)),
-        is_live=not run.plan.is_qa and urls.host(summary.url) not in run.plan.folders,
+        is_live=_is_live(summary.url, run.plan),
         place=place,
         total=len(pages),
         previous=int(pages[place - 1]) if place else None,
@@ -83,6 +84,11 @@ def referrers(visit: Visit, page: str) -> Response:
     run = visit.run
     pages = run.linking_to(record_of(visit, page).page.url, _REFERRERS)
     return fragment("referrers.html", pages=pages, query=visit.query, site=naming.site_of(run))
+
+
+def _is_live(url: str, plan: Plan) -> bool:
+    """Whether the reviewer's browser could open it."""
+    return bool(urls.canonical(url)) and not plan.is_qa and urls.host(url) not in plan.folders
 
 
 def _chosen(visit: Visit, record: PageRecord, showings: list[Showing]) -> Showing:

@@ -18,7 +18,7 @@ from rendler.plan import Keep, Limit, Plan
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
 from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, INDEXES, Run, is_run
-from rendler.store.summaries import summarize
+from rendler.store.summarizing import summarize
 
 _SCHEMA = Path(__file__).with_name("schema.sql")
 

@@ -19,7 +19,7 @@ from rendler.review.desk import Desk
 from rendler.review.server import Server
 from tests.support.command import wait_until
 
-_CODES = {"Backspace": 8, "Enter": 13, "Tab": 9, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
+_CODES = {"Enter": 13, "Tab": 9, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
 _HELPERS = """
 const $ = (css) => document.querySelector(css);
 const all = (css) => [...document.querySelectorAll(css)];

@@ -130,6 +130,7 @@ def _details(run: Run, pictures: _Pictures, page: Reviewed) -> Iterator[dict[str
         rows = word_diff(*texts) if len(texts) == 2 else []
         yield {
             "showing": showing,
+            "roles": stage.roles(run.plan, showing),
             "sheets": stage.sheets(run, record, showing, pictures),
             "rows": rows if any(row.differs for row in rows) else [],
             "resources": resource_table(record, run.plan),

@@ -1,6 +1,6 @@
 """Two captures as they are put before a person: their pictures, and the boxes to draw on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from rendler.errors import InputError
@@ -36,6 +36,7 @@ class Sheet:
     role: str
     view: str
     capture: Capture | None
+    image: str | None = None  # the blob, if it can be shown
     width: int = 0
     height: int = 0
     tiles: tuple[tuple[str, int], ...] = ()  # address and height
@@ -58,72 +59,94 @@ class Showing:
 
 def showings(record: PageRecord, plan: Plan) -> list[Showing]:
     pairs = [(a.label, b.label) for a, b in plan.pairs()]
-    found = [Showing(pair, record.comparisons.get(pair)) for pair in pairs]
-    return found or [
-        Showing((view.label,), record.comparisons.get(("", view.label))) for view in plan.views
-    ]
+    compared = [Showing(pair, record.comparisons.get(pair)) for pair in pairs]
+    return compared or [Showing((view.label,), None) for view in plan.views]
 
 
 def roles(plan: Plan, showing: Showing) -> tuple[str, ...]:
-    subject = "Replay" if plan.is_qa else "Subject"
     if len(showing.views) == 1:
-        return (subject if plan.is_qa else "Capture",)
+        return ("Replay" if plan.is_qa else "Capture",)
     if Side.REFERENCE not in plan.sides:
         return "Reference", "Subject"
-    return (
-        "Crawl" if plan.against_crawl else "Earlier run" if plan.earlier_run else "Reference",
-        subject,
-    )
+    before = "Crawl" if plan.against_crawl else "Earlier run" if plan.earlier_run else "Reference"
+    return before, "Replay" if plan.is_qa else "Subject"
 
 
 def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses) -> list[Sheet]:
-    made = []
-    for role, view in zip(roles(run.plan, showing), showing.views, strict=True):
-        capture = record.captures.get(view)
-        if not (capture and capture.image and (size := _size(run, capture.image))):
-            made.append(_without_picture(role, view, capture, addresses))
-            continue
-        width, height = size
-        tiles = (
-            [(addresses.whole(capture.image), height)]
-            if height <= _WHOLE
-            else [
-                (addresses.tile(capture.image, index), min(TILE_ROWS, height - top))
-                for index, top in enumerate(range(0, height, TILE_ROWS))
-            ]
-        )
-        marks = _marks(capture, showing.comparison, is_subject=view == showing.subject)
-        remark = "The page is larger than its picture." if capture.cut else None
-        remark = "It shows the first screen only." if capture.is_screen else remark
-        made.append(Sheet(role, view, capture, width, height, tuple(tiles), marks, remark=remark))
-    return made
+    """With their whole pictures."""
+
+    def filled(sheet: Sheet, capture: Capture, image: str) -> Sheet:
+        if sheet.height <= _WHOLE:
+            tiles = [(addresses.whole(image), sheet.height)]
+        else:
+            tops = enumerate(range(0, sheet.height, TILE_ROWS))
+            tiles = [(addresses.tile(image, n), min(TILE_ROWS, sheet.height - y)) for n, y in tops]
+        marks = _marks(capture, showing.comparison, is_subject=capture.view == showing.subject)
+        return replace(sheet, tiles=tuple(tiles), marks=marks)
+
+    return [
+        filled(each, each.capture, each.image) if each.capture and each.image else each
+        for each in _bare_sheets(run, record, showing, addresses)
+    ]
 
 
 def excerpts(
     run: Run, record: PageRecord, showing: Showing, finding: Finding, addresses: Addresses
 ) -> list[Sheet]:
-    """The finding's surroundings on each side, at one scale."""
-    boxes = (finding.reference_box, finding.subject_box)[-len(showing.views) :]
+    """With the finding's surroundings on each side, at one scale."""
+    bare = _bare_sheets(run, record, showing, addresses)
+    boxes = (finding.reference_box, finding.subject_box)[-len(bare) :]
     known = [box for box in boxes if box] or [Box(0, 0, _WIDEST, _WIDEST)]
     needed = max(max(x.width, min(x.height, 400) * _ASPECT) for x in known) + 2 * _MARGIN
-    captures = [record.captures.get(view) for view in showing.views]
-    sizes = [_size(run, each.image) if each and each.image else None for each in captures]
-    width = int(min(max(needed, _NARROWEST), _WIDEST, max(x[0] if x else 1 for x in sizes)))
+    width = int(min(max(needed, _NARROWEST), _WIDEST, max(each.width for each in bare)))
+
+    def cropped(sheet: Sheet, image: str, box: Box | None) -> Sheet:
+        if sheet.capture and sheet.capture.is_screen and (box or known[0]).y >= sheet.height:
+            return replace(sheet, remark="Its picture ends above this place.")
+        window = _window(box or known[0], width, sheet.width, sheet.height)
+        within = box and box._replace(x=box.x - window.x, y=box.y - window.y)
+        return replace(
+            sheet,
+            width=window.width,
+            height=window.height,
+            tiles=((addresses.crop(image, window), window.height),),
+            marks=(Mark(within, "finding", ""),) if within else (),
+        )
+
+    return [cropped(x, x.image, box) if x.image else x for x, box in zip(bare, boxes, strict=True)]
+
+
+def _bare_sheets(
+    run: Run, record: PageRecord, showing: Showing, addresses: Addresses
+) -> list[Sheet]:
     made = []
-    for role, view, capture, size, box in zip(
-        roles(run.plan, showing), showing.views, captures, sizes, boxes, strict=True
-    ):
-        if not (capture and capture.image and size):
-            made.append(_without_picture(role, view, capture, addresses))
-            continue
-        if capture.is_screen and not box and known[0].y >= size[1]:
-            made.append(Sheet(role, view, capture, remark="Its picture ends above this place."))
-            continue
-        x, y, columns, rows = _window(box or known[0], width, *size)
-        tiles = ((addresses.crop(capture.image, Box(x, y, columns, rows)), rows),)
-        marks = (Mark(box._replace(x=box.x - x, y=box.y - y), "finding", ""),) if box else ()
-        made.append(Sheet(role, view, capture, columns, rows, tiles, marks))
+    for role, view in zip(roles(run.plan, showing), showing.views, strict=True):
+        capture = record.captures.get(view)
+        is_stored = run.plan.against_crawl and view != showing.subject
+        # A crawl that stored no picture leaves the room to the replay, and was not in our browser.
+        if not is_stored or (capture and capture.image):
+            name = "" if is_stored else view.removesuffix(" reference")
+            made.append(_described(run, Sheet(role, name, capture), addresses))
     return made
+
+
+def _described(run: Run, sheet: Sheet, addresses: Addresses) -> Sheet:
+    """With its picture's size, or the reason why it has none."""
+    if (capture := sheet.capture) is None or capture.error:
+        return replace(sheet, remark=capture.error if capture else "It was not rendered.")
+    if not capture.image:
+        thumbnail = capture.thumbnail and addresses.whole(capture.thumbnail)
+        return replace(
+            sheet, thumbnail=thumbnail, remark="Only a thumbnail was kept (--keep problems)."
+        )
+    try:
+        with run.blobs.existing(capture.image).open("rb") as file:
+            width, height = size_of(file.read(HEADER_BYTES))
+    except (OSError, InputError):
+        return replace(sheet, remark=f"{capture.image} is missing or damaged.")
+    cut = "The page is larger than its picture." if capture.cut else None
+    remark = "It shows the first screen only." if capture.is_screen else cut
+    return replace(sheet, image=capture.image, width=width, height=height, remark=remark)
 
 
 def _window(box: Box, width: int, page_width: int, page_height: int) -> Box:
@@ -151,26 +174,3 @@ def _marks(
                 marks.append(Mark(box, f"finding-{number}", str(number + 1)))
     # The small ones lie on top, or they could not be clicked.
     return tuple(sorted(marks, key=lambda mark: -mark.box.width * mark.box.height))
-
-
-def _without_picture(role: str, view: str, capture: Capture | None, addresses: Addresses) -> Sheet:
-    if capture is None or capture.error:
-        return Sheet(
-            role, view, capture, remark=capture.error if capture else "It was not rendered."
-        )
-    if capture.image:
-        return Sheet(role, view, capture, remark=f"{capture.image} is missing or damaged.")
-    if capture.thumbnail:
-        remark = "Only a thumbnail was kept (--keep problems)."
-        return Sheet(
-            role, view, capture, thumbnail=addresses.whole(capture.thumbnail), remark=remark
-        )
-    return Sheet(role, view, capture, remark="No picture was stored.")
-
-
-def _size(run: Run, blob: str) -> tuple[int, int] | None:
-    try:
-        with run.blobs.existing(blob).open("rb") as file:
-            return size_of(file.read(HEADER_BYTES))
-    except (OSError, InputError):
-        return None

@@ -19,6 +19,7 @@ function press(key) {
     document.querySelector(`${named}:not([data-item] *)`);
   if (control && isField(control)) control.focus();
   else control?.click();
+  if (control?.type === "search") control.select();
   return Boolean(control);
 }
 

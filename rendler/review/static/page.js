@@ -44,3 +44,6 @@ document.querySelector("#findings").addEventListener("click", ({ target, current
   const name = target.closest("[data-jump]")?.dataset.jump;
   if (name && !document.querySelector(".stage")) location.assign(`${currentTarget.dataset.pictures}#${name}`);
 });
+
+// So that the arrows and the space bar scroll what is on show.
+[...document.querySelectorAll(".content[tabindex], .pane:has(.sheet)")].at(-1)?.focus({ focusVisible: false });

@@ -60,7 +60,7 @@ def test_the_list_by_keyboard_keeps_its_state_in_the_url(client, tab):
     tab.open(f"{client.url}/pages?review=unreviewed")
     tab.press("/", *"ter /a", "Escape")
     tab.wait(f"{rows} === 'row-1'")
-    tab.press("/", "Backspace", "Backspace", "Backspace", "Escape")
+    tab.press("/", *"ter", "Escape")
     tab.wait(f"{rows} === 'row-2,row-1,row-5'")
     assert tab("location.search") == "?q=ter&review=unreviewed"
     tab.press("j", "j", "a")

@@ -4,6 +4,7 @@
 for (const stage of document.querySelectorAll(".stage")) {
   const viewer = stage.closest(".viewer");
   const panes = [...stage.querySelectorAll(".pane:has(.sheet)")];
+  const wipe = stage.querySelector(".wipe");
   // How far each pane is ahead. Content drifts, so a jump lines the two up at its finding.
   let leads = panes.map(() => 0);
   let current = null;
@@ -56,7 +57,7 @@ for (const stage of document.querySelectorAll(".stage")) {
     if (listed ?? mark) jump(listed ?? mark);
   });
   stage.addEventListener("input", ({ target }) => {
-    if (target.matches(".wipe")) stage.style.setProperty("--wipe", `${target.value}%`);
+    if (target === wipe) stage.style.setProperty("--wipe", `${wipe.value}%`);
     else if (current && !target.matches(".boxes")) jump(current); // The scale has changed.
   });
   // The first finding is shown as soon as the stage is, which in a report is when it is unfolded.
