@@ -7,6 +7,7 @@ from msgspec import Struct
 # With these the quoted words are the difference. With the rest they only name the element.
 _ABOUT_WORDS = ("text", "missing", "added", "image", "error")
 _NAMES = re.compile(r"“[^”]*”|(?<=\w)#[\w-]+")  # quoted words, and ids
+_SIZE = re.compile(r"[\d,]+ x [\d,]+ px")
 
 
 class Difference(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -22,7 +23,15 @@ class Difference(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unkno
     def key(self) -> tuple[str, ...]:
         """Equal for one difference, though an id is generated or the element holds a clock."""
         what = self.what if self.kind in _ABOUT_WORDS else _without_numbers(self.what)
-        return self.kind, what, self.view, _without_numbers(self.element), self.digest
+        if self.kind == "appearance":  # Its look has the size, with room for rounding.
+            what = _SIZE.sub("", what)
+        return (
+            self.kind,
+            " ".join(what.split()),
+            self.view,
+            _without_numbers(self.element),
+            self.digest,
+        )
 
 
 class Approval(Difference, frozen=True, gc=False, kw_only=True):

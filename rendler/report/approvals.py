@@ -9,15 +9,17 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from rendler import urls
-from rendler.approvals import Approval, Approvals
+from rendler.approvals import Approval, Approvals, Difference
 from rendler.errors import InputError
+from rendler.model import FindingKind
 from rendler.report import naming
-from rendler.report.looks import LOOK, look_of
+from rendler.report.looks import LOOK, are_alike, look_of
 from rendler.report.standing import Standings
 from rendler.saved_text import decode
 from rendler.store.files import replacing
 from rendler.store.review import Review
 from rendler.store.run import Run
+from rendler.store.summaries import ERROR, UNLISTED
 
 _HEADING = """\
 # Differences that a review accepted, for `rendler run --approvals FILE`.
@@ -34,6 +36,8 @@ def read_approvals(path: Path) -> Approvals:
     if approvals.site and not (site := urls.canonical(approvals.site)):
         raise InputError(f"{path}: site is “{approvals.site}”, which is no http(s) URL.")
     for each in approvals.approved:
+        if each.kind not in (*FindingKind, ERROR, UNLISTED):
+            raise InputError(f"{path}: “{each.kind}” is neither a kind of finding nor “{ERROR}”.")
         if each.look and not LOOK.fullmatch(each.look):
             raise InputError(f"{path}: the look “{each.look}” is damaged. Remove that line.")
         if stray := [x for x in each.pages if not x.startswith(("/", "http://", "https://"))]:
@@ -58,12 +62,19 @@ def write_approvals(run: Run, target: Path) -> None:
 
 def _approved(run: Run, site: str) -> Iterator[tuple[Approval, str]]:
     given, seen = run.plan.approvals, set[str]()
+    looks: dict[Difference, list[str]] = {}
     with Review(run.folder) as review:
         for summary, standing in Standings(run, review).all():
             if given.approved:
                 seen |= naming.names_of(summary.url, site, given.site)
             for problem in standing.approved:
                 look = look_of(run, summary.page, problem)
+                # One banner on a thousand pages is one table, though no two are rounded alike.
+                known = looks.setdefault(problem.difference, [])
+                if (alike := next((x for x in known if are_alike(x, look)), None)) is not None:
+                    look = alike
+                elif look:
+                    known.append(look)
                 approval = Approval(**asdict(problem.difference), look=look, pages=())
                 yield approval, naming.name_of(summary.url, site)
     # A run on a part of the site must not cost the other pages their approvals.

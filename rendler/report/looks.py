@@ -35,7 +35,8 @@ def look_of(run: Run, page: int, problem: Problem) -> str:
     if not (box and capture.image):
         return ""
     left, top = max(box.x, 0), max(box.y, 0)
-    image = crop(run.blobs.get(capture.image), box._replace(height=min(box.height, _TALLEST)))
+    part = box._replace(width=max(box.width, _CELLS), height=min(max(box.height, _CELLS), _TALLEST))
+    image = crop(run.blobs.get(capture.image), part)
     if image is None or min(image.width, image.height) < _CELLS:
         return ""
     masks = [*capture.masks, *(x.subject_box for x in comparison.masks if x.subject_box)]

@@ -65,7 +65,7 @@ def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Pro
             difference = _difference(finding, comparison.subject, record)
             group = finding.group or digest(difference.what)
             yield Problem(difference, group, finding.severity, index)
-        if len(comparison.findings) >= MOST_FINDINGS:
+        if sum(not each.missing_url for each in comparison.findings) >= MOST_FINDINGS:
             # A new fault could hide below the last finding that is kept. The scores would show it.
             pixels, text = comparison.scores.screenshot or 0, comparison.scores.text or 0
             what = (

@@ -9,7 +9,7 @@ from rendler.store.run import Run
 from tests.support.results import BOX, WHITE, Result, finding, picture, run_of
 
 OTHER = "http://127.0.0.1:4711/"
-LOWER = BOX._replace(y=55)
+LOWER, WIDER = BOX._replace(y=55), BOX._replace(width=61)
 LOOKS = finding("The box looks different.", "appearance")
 MANY = tuple(finding(f"Fault {chr(65 + n)}.") for n in range(20))
 
@@ -52,6 +52,10 @@ SAME = {
     "an area's place": (
         one(finding("An area of 60 x 30 px at 10, 20 looks different.", "appearance")),
         one(finding("An area of 60 x 30 px at 10, 55 looks different.", "appearance", box=LOWER)),
+    ),
+    "an area that is rounded otherwise": (
+        one(finding("An area of 60 x 30 px looks different.", "appearance")),
+        one(finding("An area of 61 x 30 px looks different.", "appearance", box=WIDER)),
     ),
     "noise inside": tuple(
         one(LOOKS, pictures=(WHITE, picture(x, Box(20, 25, 9, 9))), masks=(Mask("i", BOX, BOX),))
@@ -113,6 +117,7 @@ def test_the_file_is_small_moves_with_the_folder_and_keeps_what_a_run_did_not_se
         ("<<<<<<< HEAD", "line 1"),
         ('[[approved]]\nkind = "text"\nwhat = "A"', "pages"),
         ('[[aproved]]\nkind = "text"', "aproved"),
+        ('[[approved]]\nkind = "Text"\nwhat = "A"\npages = ["/"]', "kind of finding"),
         ('site = "here"', "no http"),
         ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["a.html"]', "begin with /"),
         ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["/"]\nlook = "9x9"', "damaged"),
