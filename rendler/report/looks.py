@@ -12,7 +12,7 @@ from rendler.store.run import Run
 from rendler.store.summaries import Problem
 
 LOOK = re.compile(r"(\d{1,7})x(\d{1,7}) ([A-Za-z0-9+/]{36})")
-_KINDS = (FindingKind.APPEARANCE, FindingKind.IMAGE, FindingKind.ADDED)
+_KINDS = (FindingKind.APPEARANCE, FindingKind.IMAGE, FindingKind.ADDED, FindingKind.LAYOUT)
 _CELLS = 3
 _TALLEST = 4000  # px of an element that count
 # Enough for another rounding of its place, or a new browser's anti-aliasing.

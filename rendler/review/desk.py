@@ -56,7 +56,7 @@ class Desk:
             return self._tiles(blob)
 
     @contextlib.contextmanager
-    def visit(self, request: Request, *, writing: bool = False) -> Iterator["Visit"]:
+    def context(self, request: Request, *, writing: bool = False) -> Iterator["Context"]:
         query = Query.of(request)
         try:
             run = Run(self.folder, query.analysis or None)
@@ -65,11 +65,11 @@ class Desk:
         with run, Review(self.folder, writing=writing) as review:
             is_running = is_being_written(self.folder)
             facts = run.analysis, run.last_mark(), run.is_finished, is_running, review.revision
-            yield Visit(self, request, query, run, review, is_running, " ".join(map(str, facts)))
+            yield Context(self, request, query, run, review, is_running, " ".join(map(str, facts)))
 
 
 @dataclass(frozen=True)
-class Visit:
+class Context:
     desk: Desk
     request: Request
     query: Query

@@ -12,37 +12,37 @@ from rendler.report.html.causes import heading
 from rendler.report.html.templating import environment
 from rendler.report.standing import State
 from rendler.review import query
-from rendler.review.desk import Visit
+from rendler.review.desk import Context
 from rendler.review.exchange import TEXT, Response
 from rendler.store.review import is_writable
 
 FOLDER = Path(__file__).parent
 
 
-def render(visit: Visit, template: str, **values: object) -> Response:
-    run, review = visit.run, visit.review
-    with visit.catalog() as catalog:
+def render(context: Context, template: str, **values: object) -> Response:
+    run, review = context.run, context.review
+    with context.catalog() as catalog:
         tallies = _tallies(catalog)
     analyses = run.analyses()
-    fields = {name: visit.request.fields.get(name) for name in ("start", "view")}
+    fields = {name: context.request.fields.get(name) for name in ("start", "view")}
     page = (
         environment(FOLDER)
         .get_template(template)
         .render(
             run=run,
-            query=visit.query,
+            query=context.query,
             choices=query,
-            here=visit.query.url(visit.request.path, **fields),
-            path=visit.request.path,
+            here=context.query.url(context.request.path, **fields),
+            path=context.request.path,
             site=naming.site_of(run),
             heading=heading(run),
-            version=visit.version,
+            version=context.version,
             known=run.page_count(),
             analyses=analyses,
-            running=analyses[-1].id if visit.is_running else None,
+            running=analyses[-1].id if context.is_running else None,
             last=review.last_action(),
             signoff=review.signoff,
-            author=visit.author,
+            author=context.author,
             is_writable=is_writable(run.folder),
             **tallies,
             **values,
@@ -60,9 +60,9 @@ def failure(status: HTTPStatus, reason: str) -> Response:
     return Response(page, status=status)
 
 
-def version(visit: Visit) -> Response:
+def version(context: Context) -> Response:
     """An open page polls this."""
-    return Response(visit.version, TEXT)
+    return Response(context.version, TEXT)
 
 
 def _tallies(catalog: Catalog) -> dict[str, object]:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from rendler.report.graph.draw import Graph
 from rendler.report.overview import Overview
-from rendler.review.desk import Visit
+from rendler.review.desk import Context
 from rendler.review.exchange import Response
 from rendler.store.run import Run
 from rendler.wording import printable
@@ -16,10 +16,10 @@ from rendler.wording import printable
 _SVG = "{http://www.w3.org/2000/svg}"
 
 
-def graph_svg(visit: Visit) -> Response:
-    desk, run = visit.desk, visit.run
+def graph_svg(context: Context) -> Response:
+    desk, run = context.desk, context.run
     with desk.drawing:
-        with visit.catalog() as catalog:
+        with context.catalog() as catalog:
             mark = catalog.mark
         if desk.graphs.get(run.analysis, (None,))[0] != mark:
             desk.graphs[run.analysis] = mark, _draw(run)

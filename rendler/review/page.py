@@ -14,7 +14,7 @@ from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed
 from rendler.report.standing import Standings
 from rendler.report.viewer.page import viewer_page
-from rendler.review.desk import Visit
+from rendler.review.desk import Context
 from rendler.review.exchange import Response, not_found
 from rendler.review.frame import fragment, render
 from rendler.review.listing import select
@@ -28,30 +28,30 @@ _REFERRERS = 10
 _VIEWER = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'self'"}
 
 
-def record_of(visit: Visit, page: str) -> PageRecord:
+def record_of(context: Context, page: str) -> PageRecord:
     try:
-        return visit.run.record(visit.run.page(int(page)))
+        return context.run.record(context.run.page(int(page)))
     except KeyError:
-        raise not_found(f"Analysis {visit.run.analysis} has no page {page}.") from None
+        raise not_found(f"Analysis {context.run.analysis} has no page {page}.") from None
 
 
-def page_view(visit: Visit, page: str) -> Response:
-    run, record = visit.run, record_of(visit, page)
+def page_view(context: Context, page: str) -> Response:
+    run, record = context.run, record_of(context, page)
     if (summary := run.summary(record.page.id)) is None:
-        return render(visit, "unfinished.html", page=record.page)
-    with visit.catalog() as catalog:
-        pages = select(catalog, visit.query, including=summary.page)
+        return render(context, "unfinished.html", page=record.page)
+    with context.catalog() as catalog:
+        pages = select(catalog, context.query, including=summary.page)
     place = int(np.argmax(pages == summary.page))
     showings = stage.showings(record, run.plan)
-    showing = _chosen(visit, record, showings)
+    showing = _chosen(context, record, showings)
     tabs = {name: label for name, label in TABS.items() if name != "replay" or run.plan.archives}
-    tab = visit.query.tab if visit.query.tab in tabs else "screenshots"
-    standing = Standings(run, visit.review).of(summary)
+    tab = context.query.tab if context.query.tab in tabs else "screenshots"
+    standing = Standings(run, context.review).of(summary)
     return render(
-        visit,
+        context,
         "page.html",
         record=record,
-        reviewed=Reviewed(summary, standing, visit.review.notes(summary.page)),
+        reviewed=Reviewed(summary, standing, context.review.notes(summary.page)),
         is_live=_is_live(summary.url, run.plan),
         place=place,
         total=len(pages),
@@ -62,15 +62,15 @@ def page_view(visit: Visit, page: str) -> Response:
         roles=stage.roles(run.plan, showing),
         tabs=tabs,
         tab=tab,
-        **_tab(visit, record, showing, tab),
+        **_tab(context, record, showing, tab),
     )
 
 
-def vdom_view(visit: Visit, page: str) -> Response:
-    capture = record_of(visit, page).captures.get(visit.request.fields.get("view", ""))
+def vdom_view(context: Context, page: str) -> Response:
+    capture = record_of(context, page).captures.get(context.request.fields.get("view", ""))
     if not (capture and capture.vdom):
         raise not_found("That capture has no VDOM.")
-    blobs = visit.run.blobs
+    blobs = context.run.blobs
     try:
         window = vdom.parse(text_of(blobs.get(capture.vdom)))
     except vdom.VdomError as error:
@@ -79,11 +79,11 @@ def vdom_view(visit: Visit, page: str) -> Response:
     return Response(viewer_page(window, png, None), headers=_VIEWER)
 
 
-def referrers(visit: Visit, page: str) -> Response:
+def referrers(context: Context, page: str) -> Response:
     """This reads every page's links, so the page asks for it afterwards."""
-    run = visit.run
-    pages = run.linking_to(record_of(visit, page).page.url, _REFERRERS)
-    return fragment("referrers.html", pages=pages, query=visit.query, site=naming.site_of(run))
+    run = context.run
+    pages = run.linking_to(record_of(context, page).page.url, _REFERRERS)
+    return fragment("referrers.html", pages=pages, query=context.query, site=naming.site_of(run))
 
 
 def _is_live(url: str, plan: Plan) -> bool:
@@ -91,14 +91,14 @@ def _is_live(url: str, plan: Plan) -> bool:
     return bool(urls.canonical(url)) and not plan.is_qa and urls.host(url) not in plan.folders
 
 
-def _chosen(visit: Visit, record: PageRecord, showings: list[Showing]) -> Showing:
+def _chosen(context: Context, record: PageRecord, showings: list[Showing]) -> Showing:
     worst = [each.subject for each in ranked_comparisons(record)]
-    wanted = (visit.request.fields.get("view"), visit.query.browser, *worst)
+    wanted = (context.request.fields.get("view"), context.query.browser, *worst)
     return next((x for view in wanted for x in showings if x.subject == view), showings[0])
 
 
-def _tab(visit: Visit, record: PageRecord, showing: Showing, tab: str) -> dict[str, object]:
-    run = visit.run
+def _tab(context: Context, record: PageRecord, showing: Showing, tab: str) -> dict[str, object]:
+    run = context.run
     match tab:
         case "screenshots":
             sheets = stage.sheets(run, record, showing, ADDRESSES)
@@ -112,7 +112,7 @@ def _tab(visit: Visit, record: PageRecord, showing: Showing, tab: str) -> dict[s
             return {"table": resource_table(record, run.plan)}
         case "vdom":
             views = [x for x in showing.views if x in record.captures and record.captures[x].vdom]
-            wanted = visit.request.fields.get("of")
+            wanted = context.request.fields.get("of")
             return {"views": views, "shown": wanted if wanted in views else views and views[-1]}
     return {}
 

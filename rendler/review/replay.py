@@ -5,19 +5,19 @@ from datetime import datetime
 
 import msgspec
 
-from rendler import model, urls
+from rendler import urls
 from rendler.browser.remote import Gesture
-from rendler.model import VIEWPORT_SIDES, Engine, PageRecord, Side, View, Viewport
+from rendler.model import VIEWPORT_SIDES, PageRecord, Side, View, Viewport, Visit
 from rendler.plan import Plan
-from rendler.review.desk import Desk, Visit
+from rendler.review.desk import Context, Desk
 from rendler.review.exchange import JSON, TEXT, Request, Response, bad_request, not_found
 from rendler.review.page import record_of
 from rendler.review.screens import ENDED, Scene, Screen
 
 
-def begin(visit: Visit, page: str) -> Response:
+def begin(context: Context, page: str) -> Response:
     """The window is as wide as the capture's, and has the shape of the room that the tab has."""
-    run, record = visit.run, record_of(visit, page)
+    run, record = context.run, record_of(context, page)
     side = Side.SUBJECT if run.plan.is_qa else Side.REFERENCE
     if (archive := run.plan.archives.get(side)) is None:
         raise not_found("This run has no archive to replay.")
@@ -25,17 +25,15 @@ def begin(visit: Visit, page: str) -> Response:
         raise not_found("The run is damaged: its archive's index lies outside its folder.")
     if not urls.canonical(url := record.page.url_of(side)):
         raise not_found("Only http and https pages can be replayed.")
-    view = _view(run.plan, side, visit.request.fields.get("view", ""))
+    view = _view(run.plan, side, context.request.fields.get("view", ""))
     archived = _archived_visit(record, view, archive.index)
     width = (archived.viewport or view.viewport).width
-    height = width * visit.request.number("height") // max(visit.request.number("width"), 1)
-    if width < visit.request.number("width"):  # A narrow window is not enlarged.
-        height = visit.request.number("height")
+    height = width * context.request.number("height") // max(context.request.number("width"), 1)
+    if width < context.request.number("width"):  # A narrow window is not enlarged.
+        height = context.request.number("height")
     viewport = Viewport(width, min(max(height, VIEWPORT_SIDES[0]), VIEWPORT_SIDES[-1]))
-    # Never a program that the run names: its folder may be someone else's.
-    chromium = model.Browser("chromium", Engine.CHROMIUM)
-    scene = Scene(run.folder, archive, url, archived, chromium, viewport)
-    return Response(visit.desk.screens.open(scene), TEXT)
+    scene = Scene(run.folder, archive, url, archived, viewport)
+    return Response(context.desk.screens.open(scene), TEXT)
 
 
 def frame(desk: Desk, request: Request, name: str) -> Response:
@@ -70,9 +68,9 @@ def _view(plan: Plan, side: Side, subject: str) -> View:
     return next((view for view in views if view.label.startswith(subject)), views[0])
 
 
-def _archived_visit(record: PageRecord, view: View, index: str) -> model.Visit:
+def _archived_visit(record: PageRecord, view: View, index: str) -> Visit:
     """The one that the analysis replayed. A page that it did not render has only its time."""
     crawl, taken = record.crawls.get(view.side), record.page.timestamp
     if crawl and view.label in crawl.visits:
         return msgspec.structs.replace(crawl.visits[view.label], index=index)
-    return model.Visit(index, datetime.fromisoformat(taken).timestamp() if taken else time.time())
+    return Visit(index, datetime.fromisoformat(taken).timestamp() if taken else time.time())

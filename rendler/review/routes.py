@@ -15,30 +15,30 @@ _REPLAY = r"/replays/([0-9a-f]{32})"
 _PAGE = r"/pages/(\d{1,12})"
 
 
-def _visiting(view: Handler, *, writing: bool = False) -> Handler:
+def _in_context(view: Handler, *, writing: bool = False) -> Handler:
     def handler(desk: Desk, request: Request, *parts: str) -> Response:
-        with desk.visit(request, writing=writing) as visit:
-            return view(visit, *parts)
+        with desk.context(request, writing=writing) as context:
+            return view(context, *parts)
 
     return handler
 
 
 def _writing(action: Handler) -> Handler:
-    return _visiting(action, writing=True)
+    return _in_context(action, writing=True)
 
 
 _ROUTES: dict[str, dict[str, Handler]] = {
     "GET": {
-        "/": _visiting(views.overview),
-        "/pages": _visiting(views.page_list),
-        _PAGE: _visiting(page.page_view),
-        f"{_PAGE}/vdom": _visiting(page.vdom_view),
-        f"{_PAGE}/referrers": _visiting(page.referrers),
+        "/": _in_context(views.overview),
+        "/pages": _in_context(views.page_list),
+        _PAGE: _in_context(page.page_view),
+        f"{_PAGE}/vdom": _in_context(page.vdom_view),
+        f"{_PAGE}/referrers": _in_context(page.referrers),
         f"{_REPLAY}/frame": replay.frame,
-        "/graph": _visiting(views.graph),
-        r"/graph\.svg": _visiting(graph.graph_svg),
-        "/finish": _visiting(views.finish),
-        "/version": _visiting(frame.version),
+        "/graph": _in_context(views.graph),
+        r"/graph\.svg": _in_context(graph.graph_svg),
+        "/finish": _in_context(views.finish),
+        "/version": _in_context(frame.version),
         r"/(blobs/[0-9a-f]{2}/[0-9a-f]{64}\.png)": media.picture,
         r"/static/([\w.]+)": media.static,
     },
@@ -47,7 +47,7 @@ _ROUTES: dict[str, dict[str, Handler]] = {
         f"{_PAGE}/notes": _writing(actions.add_note),
         r"/notes/(\d{1,12})/removal": _writing(actions.remove_note),
         "/groups/decision": _writing(actions.decide_group),
-        f"{_PAGE}/replay": _visiting(replay.begin),
+        f"{_PAGE}/replay": _in_context(replay.begin),
         f"{_REPLAY}/gestures": replay.perform,
         f"{_REPLAY}/end": replay.end,
         "/undo": _writing(actions.undo),

@@ -20,10 +20,12 @@ from rendler.browser import installed
 from rendler.browser.connection import CommandError
 from rendler.browser.remote import Gesture, RemoteTab
 from rendler.errors import RendlerError
-from rendler.model import Browser, Viewport, Visit
+from rendler.model import Browser, Engine, Viewport, Visit
 from rendler.net.proxy import Proxy
 from rendler.plan import ArchiveFiles, RenderOptions
 
+# Never a program that the run names: its folder may be someone else's.
+_BROWSER = Browser("chromium", Engine.CHROMIUM)
 _MOST_SCREENS = 3
 _WAIT_SECONDS, _IDLE_SECONDS, _TURN_SECONDS, _CALL_SECONDS = 10, 60, 0.015, 30
 _LISTED_MISSING = 200
@@ -36,7 +38,6 @@ class Scene:
     archive: ArchiveFiles
     url: str
     visit: Visit
-    browser: Browser
     viewport: Viewport
 
 
@@ -87,7 +88,7 @@ class Screen:
             archives.index(scene.archive.index)  # to tell at once of an archive that is gone
             replayer = Replayer(archives.ask, scene.visit)
             stack.callback((proxy := Proxy(replayer, opens_https=True)).close)
-            stack.callback((tab := RemoteTab(installed.program_of(scene.browser), proxy)).close)
+            stack.callback((tab := RemoteTab(installed.program_of(_BROWSER), proxy)).close)
             pinned = RenderOptions(clock=scene.visit.time, seed=scene.visit.seed)
             tab.show(scene.url, scene.viewport, pinned)
             while not self._stopping.is_set() and time.monotonic() < self._watched + _IDLE_SECONDS:

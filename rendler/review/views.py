@@ -3,7 +3,7 @@
 from rendler.report.check import objection
 from rendler.report.html.causes import cards
 from rendler.report.standing import Standings
-from rendler.review.desk import Visit
+from rendler.review.desk import Context
 from rendler.review.exchange import Response
 from rendler.review.frame import render
 from rendler.review.listing import select
@@ -14,16 +14,16 @@ from rendler.wording import shorten
 _GROUPS, _REASONS, _ROWS, _GROUP_CHOICES = 20, 30, 50, 60
 
 
-def overview(visit: Visit) -> Response:
-    run, start = visit.run, visit.request.number("start", 0)
-    with visit.catalog() as catalog:
+def overview(context: Context) -> Response:
+    run, start = context.run, context.request.number("start", 0)
+    with context.catalog() as catalog:
         worst = catalog.worst_groups(start + _GROUPS)[start:]
         groups = list(cards(run, catalog, worst, ADDRESSES))
         reasons = list(cards(run, catalog, catalog.commonest_reasons(_REASONS), ADDRESSES))
         group_count, reason_count = len(catalog.groups), len(catalog.reasons)
         may_pass = run.is_finished and not any(catalog.fails)
     return render(
-        visit,
+        context,
         "overview.html",
         groups=groups,
         group_count=group_count,
@@ -35,9 +35,9 @@ def overview(visit: Visit) -> Response:
     )
 
 
-def page_list(visit: Visit) -> Response:
-    run, query, start = visit.run, visit.query, visit.request.number("start", 0)
-    with visit.catalog() as catalog:
+def page_list(context: Context) -> Response:
+    run, query, start = context.run, context.query, context.request.number("start", 0)
+    with context.catalog() as catalog:
         pages, notes = select(catalog, query), catalog.notes
         causes = catalog.worst_groups(_GROUP_CHOICES) + catalog.commonest_reasons(_REASONS)
         chosen = list(filter(None, [catalog.cause(query.group)]))
@@ -46,10 +46,10 @@ def page_list(visit: Visit) -> Response:
         }
         card = next(cards(run, catalog, chosen, ADDRESSES), None)
     start = min(start, max(0, len(pages) - 1) // _ROWS * _ROWS)
-    standings = Standings(run, visit.review)
+    standings = Standings(run, context.review)
     summaries = filter(None, map(run.summary, pages[start : start + _ROWS].tolist()))
     return render(
-        visit,
+        context,
         "list.html",
         rows=[(each, standings.of(each), notes.get(each.page, 0)) for each in summaries],
         total=len(pages),
@@ -61,9 +61,9 @@ def page_list(visit: Visit) -> Response:
     )
 
 
-def finish(visit: Visit) -> Response:
-    return render(visit, "finish.html", ratings=list(Rating))
+def finish(context: Context) -> Response:
+    return render(context, "finish.html", ratings=list(Rating))
 
 
-def graph(visit: Visit) -> Response:
-    return render(visit, "graph.html")
+def graph(context: Context) -> Response:
+    return render(context, "graph.html")

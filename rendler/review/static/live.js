@@ -47,8 +47,10 @@ function replaceParts(html) {
 async function poll() {
   const version = await ask(document.body.dataset.poll);
   if (document.querySelector("#trouble").textContent === LOST) complain(null);
-  const isChoosing = document.activeElement.matches("[data-live] select");
-  if (version !== document.body.dataset.version && !isChoosing) replaceParts(await ask(location.href));
+  if (version === document.body.dataset.version) return;
+  const html = await ask(location.href);
+  // Not under an open menu, or in the middle of a click.
+  if (!document.querySelector("[data-live] :is(select:focus, :active)")) replaceParts(html);
 }
 
 async function pollForever() {

@@ -46,4 +46,5 @@ document.querySelector("#findings").addEventListener("click", ({ target, current
 });
 
 // So that the arrows and the space bar scroll what is on show.
-[...document.querySelectorAll(".content[tabindex], .pane:has(.sheet)")].at(-1)?.focus({ focusVisible: false });
+const scroller = [...document.querySelectorAll(".content[tabindex], .pane:has(.sheet)")].at(-1);
+scroller?.focus({ focusVisible: false, preventScroll: true });

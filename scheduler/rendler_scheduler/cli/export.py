@@ -45,6 +45,8 @@ def export(folder: Path, kind: str, output: Path, analysis: int | None) -> None:
         raise InputError(f"{output} cannot be written: there is no folder {output.parent}.")
     if output.is_dir() and kind != "html":
         raise InputError(f"{output} is a folder. Give a file's name as --output.")
+    if output.exists() and not (output.is_file() or output.is_dir()):
+        raise InputError(f"{output} is a device or a pipe. Give a file's name as --output.")
     with Run(folder, analysis) as run:
         pkgutil.resolve_name(_WRITERS[kind])(run, output)
     click.echo(printable(str(output)))
