@@ -1,12 +1,14 @@
 """How a finding's element looks, in a line. "Looks different" alone would fit any later change."""
 
 import base64
+import functools
 import re
+from pathlib import Path
 
 import numpy as np
 
 from rendler.compare.pixels import painted_over
-from rendler.model import FindingKind
+from rendler.model import Box, FindingKind
 from rendler.report.pictures import crop
 from rendler.store.run import Run
 from rendler.store.summaries import Problem
@@ -34,12 +36,17 @@ def look_of(run: Run, page: int, problem: Problem) -> str:
     box, capture = comparison.findings[problem.finding].subject_box, record.captures[view]
     if not (box and capture.image):
         return ""
+    masks = (*capture.masks, *(x.subject_box for x in comparison.masks if x.subject_box))
+    return _look(run.blobs.existing(capture.image), box, masks)
+
+
+@functools.lru_cache(100_000)  # A list asks again for each of its rows.
+def _look(picture: Path, box: Box, masks: tuple[Box, ...]) -> str:
     left, top = max(box.x, 0), max(box.y, 0)
     part = box._replace(width=max(box.width, _CELLS), height=min(max(box.height, _CELLS), _TALLEST))
-    image = crop(run.blobs.get(capture.image), part)
+    image = crop(picture.read_bytes(), part)
     if image is None or min(image.width, image.height) < _CELLS:
         return ""
-    masks = [*capture.masks, *(x.subject_box for x in comparison.masks if x.subject_box)]
     pixels = painted_over(image.numpy(), top, [each._replace(x=each.x - left) for each in masks])
     means = [
         cell.mean(axis=(0, 1))

@@ -1,5 +1,6 @@
 """Where a page stands: from the review, the approvals file and the earlier run's review."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -45,10 +46,14 @@ class Standings:
         self._run, self._review = run, review
         self._approvals = approvals or run.plan.approvals
         self._site = naming.site_of(run)
-        self._on_file: dict[str, list[Approval]] = {}
+
+    @functools.cached_property
+    def _on_file(self) -> dict[str, list[Approval]]:
+        by_page: dict[str, list[Approval]] = {}
         for approval in self._approvals.approved:
             for name in approval.pages:
-                self._on_file.setdefault(name, []).append(approval)
+                by_page.setdefault(name, []).append(approval)
+        return by_page
 
     def all(self) -> Iterator[tuple[Summary, Standing]]:
         """In discovery order."""
@@ -63,7 +68,7 @@ class Standings:
         was_rejected = summary.reference_url in self._run.plan.rejected
         if was_rejected and not decisions and verdict not in (Verdict.DIFFER, Verdict.SKIPPED):
             return Standing(State.REJECTED, True)
-        on_file = self._filed_for(summary) if self._on_file and summary.problems else []
+        on_file = self._filed_for(summary) if summary.problems and self._on_file else []
         if not (decisions or on_file):
             return Standing(State.UNREVIEWED, verdict.is_problem)
         approved = tuple(

@@ -29,7 +29,8 @@ def test_the_demo_finds_its_faults_and_no_others(rendler):
     assert "16 pages" in printed
     assert "/about/volunteer.html  linked from /about/workshop.html" in printed
     assert "/img/terrace.svg: 404 Not Found" in printed
-    assert printed.endswith(f"rendler-runs/{folder.name}/result.pdf\n")
+    assert f"rendler-runs/{folder.name}/result.pdf\n" in printed
+    assert printed.endswith(f"rendler review rendler-runs/{folder.name}\n")
     left = {"blobs", "result.dot", "result.jsonl", "result.pdf", "run.sqlite"}
     assert {path.name for path in folder.iterdir()} == left
     assert (rendler.processes(), list(rendler.scratch.iterdir())) == ([], [])
