@@ -13,14 +13,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.sites import MANUAL, serve_manual
-from rendler.compare.captures import compare_captures
 from rendler.compare.pixels import count_mismatched
 from rendler.images import Picture
 from rendler.model import Browser, Capture, Engine, View
 from rendler.net.folders import Folders
 from rendler.plan import RenderOptions
 from rendler.store.blobs import BlobFolder
-from rendler_executors.messages import RenderTask, recast
+from rendler_executors.compare import CompareExecutor
+from rendler_executors.messages import CompareTask, RenderTask, recast
 from rendler_executors.render import RenderExecutor
 
 ROW = "<li><a href='#{0}'>Entry {0}</a> has <b>some</b> words and <code>code</code>.</li>"
@@ -51,11 +51,11 @@ class Bench:
         }
 
     def _cost(self, a: Capture, b: Capture) -> tuple[float, float]:
-        read = self._blobs.get
+        read, task = self._blobs.get, CompareTask("0-cmpr", a, b)
         floor = cpu_seconds(
             lambda: count_mismatched(Picture(read(a.image)), Picture(read(b.image)))
         )
-        return cpu_seconds(lambda: compare_captures([a], [b], read)) - floor, floor
+        return cpu_seconds(lambda: CompareExecutor(self._blobs).run(task)) - floor, floor
 
 
 def main() -> None:
@@ -67,9 +67,7 @@ def main() -> None:
             costs = [bench.costs(f"{base}{page.relative_to(MANUAL)}", "h1") for page in pages]
             for kind in costs[0]:
                 own, floor = (statistics.median(x[kind][part] for x in costs) for part in (0, 1))
-                print(
-                    f"{kind}: {own * 1000:.0f} ms on the median page, {own / floor:.2f} of the floor"
-                )
+                print(f"{kind}: a median of {own * 1000:.0f} ms, {own / floor:.2f} of the floor")
             for nodes in (5_000, 50_000):
                 rows = "".join(map(ROW.format, range(nodes // NODES_PER_ROW)))
                 (folder / "index.html").write_text(f"<!doctype html><h1>Rows</h1><ul>{rows}</ul>")

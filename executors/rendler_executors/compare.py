@@ -1,5 +1,7 @@
 """CompareExecutor: two captures in, their comparison out."""
 
+import gc
+
 from rendler.compare.captures import compare_captures
 from rendler.store.blobs import Blobs
 from rendler_executors.messages import CompareResult, CompareTask, recast
@@ -8,15 +10,22 @@ from rendler_executors.messages import CompareResult, CompareTask, recast
 class CompareExecutor:
     def __init__(self, blobs: Blobs) -> None:
         self._blobs = blobs
+        # A comparison makes many objects that all live to its end. They are collected then, once.
+        gc.freeze()
 
     def run(self, task: CompareTask) -> CompareResult:
-        comparison, wants_take = compare_captures(
-            (task.reference, *task.reference_retakes),
-            (task.subject, *task.subject_retakes),
-            self._blobs.get,
-            task.ignore,
-            audits_reference=task.audits_reference,
-        )
+        gc.disable()
+        try:
+            comparison, wants_take = compare_captures(
+                (task.reference, *task.reference_retakes),
+                (task.subject, *task.subject_retakes),
+                self._blobs.get,
+                task.ignore,
+                audits_reference=task.audits_reference,
+            )
+        finally:
+            gc.enable()
+            gc.collect()
         return recast(comparison, CompareResult, task_id=task.task_id, wants_take=wants_take)
 
     def close(self) -> None:

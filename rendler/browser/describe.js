@@ -4,6 +4,7 @@
   const SECRET = /password|one-time-code|cc-(number|csc)/i;
   const CONTROLS = new Set(["input", "textarea", "select", "option", "button"]);
   const REPLACED = new Set(["img", "svg", "canvas", "video", "iframe", "embed", "object"]);
+  const EMBEDDING = new Set(["audio", "video", "progress", "meter", "embed", "object", "iframe"]);
   const TRANSPARENT = "rgba(0, 0, 0, 0)";
   const { attribute } = tree;
   const { round, max, min } = Math;
@@ -62,6 +63,7 @@
   };
 
   const ownKeys = (element, name) => {
+    if (!tree.hasAttributes(element)) return null;
     const own = {
       id: attribute(element, "id"),
       className: attribute(element, "class"),
@@ -94,8 +96,11 @@
   // Buttons and fields keep the browser's own look only while the page leaves their border alone.
   const isNative = (element, name, style) => {
     if (name === "audio" || name === "video") return element.controls;
+    if (name === "embed" || name === "object" || name === "iframe") {
+      return /pdf$/i.test(element.type ?? "") || /\.pdf([?#]|$)/i.test(element.src ?? element.data);
+    }
     if (name === "progress" || name === "meter") return true;
-    if (!CONTROLS.has(name) || name === "option") return false;
+    if (name === "option") return false;
     if (/^(color|date|file|month|range|time|week)/.test(element.type)) return true;
     if (style.appearance === "none") return false;
     const isBoxed = name === "select" || name === "textarea" || /^(checkbox|radio)$/.test(element.type);
@@ -103,15 +108,12 @@
   };
 
   // A selector counts siblings in the real DOM, where some that the dump leaves out still stand.
-  const counter = () => {
-    let counts;
-    return (name, isKept) => {
-      counts ??= new Map();
-      const count = counts.get(name) ?? counts.set(name, { all: 0, kept: 0 }).get(name);
-      count.all++;
-      count.kept += isKept;
-      return count.all === count.kept ? 0 : count.all;
-    };
+  const count = (parent, name, isKept) => {
+    const counts = (parent.counts ??= new Map());
+    const seen = counts.get(name) ?? counts.set(name, { all: 0, kept: 0 }).get(name);
+    seen.all++;
+    seen.kept += isKept;
+    return seen.all === seen.kept ? 0 : seen.all;
   };
 
   const element = (node, name, style, display, box, nth, parent) => {
@@ -141,6 +143,7 @@
         [style.transform, style.translate, style.filter].some((value) => value !== "none"));
 
     const isControl = CONTROLS.has(name);
+    const mayBeNative = isControl || EMBEDDING.has(name);
     const opacity = (isOnTop ? 1 : parent.opacity) * style.opacity;
     const zIndex = isOnTop ? 2 ** 31 - 1 : position === "static" ? "auto" : style.zIndex;
     const backgroundColor = rgb(style.backgroundColor);
@@ -149,7 +152,6 @@
     const isEmpty = !tree.firstChild(node);
     const above = parent.keys ?? { margin: "0px", padding: "0px", lineHeight: "normal", columns: 0 };
     const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
-    let flow;
     return {
       box,
       own: ownKeys(node, name),
@@ -172,8 +174,8 @@
         padding: isInline ? above.padding : style.padding,
         lineHeight: isInline ? above.lineHeight : style.lineHeight,
         columns: hasColumns ? 1 : above.columns,
-        paint: paintOf(node, name, style, { isPlain, hasGround, isEmpty, clipPath }),
-        native: above.native || isNative(node, name, style) ? 1 : 0,
+        paint: paintOf(node, name, style, isPlain, hasGround, isEmpty, clipPath),
+        native: above.native || (mayBeNative && isNative(node, name, style)) ? 1 : 0,
         loaded: broken.has(node) ? 0 : 1,
         type: name === "input" ? String(node.type) : "",
         value: isControl ? valueOf(node, style) : "",
@@ -187,12 +189,9 @@
       absolute: position !== "static" || holdsFixed ? inner : parent.absolute,
       fixed: holdsFixed ? inner : parent.fixed,
       skipsContent: display !== "inline" && style.contentVisibility === "hidden",
-      count: counter(),
-      flow: () =>
-        (flow ??= {
-          keepsBreaks: /^(pre|break-spaces)/.test(style.whiteSpace),
-          isVertical: !style.writingMode.startsWith("horizontal"),
-        }),
+      style,
+      counts: null,
+      values: null,
     };
   };
 
@@ -205,9 +204,8 @@
       fixed: NO_CLIP,
       // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
       takesOverflow: style?.overflow === "visible",
-      count: counter(),
     };
   };
 
-  return { address, element, root };
+  return { address, count, element, root };
 }

@@ -1,12 +1,13 @@
 // How an element is decorated, beyond its box and colours: "border: …; box-shadow: …", or "".
 // Each style that is read costs time on every page, so plain inline elements are asked little.
-(element, name, style, { isPlain, hasGround, isEmpty, clipPath }) => {
-  let text = "";
+(element, name, style, isPlain, hasGround, isEmpty, clipPath) => {
+  const lines = style.textDecorationLine;
+  const underlining = lines === "none" ? "" : `text-decoration: ${lines}`;
+  if (isPlain && (!isEmpty || name === "br")) return underlining;
+  let text = underlining;
   const note = (property, value, usual) => {
     if (value && value !== usual) text += `${text && "; "}${property}: ${value.slice(0, 200)}`;
   };
-  note("text-decoration", style.textDecorationLine, "none");
-  if (isPlain && !isEmpty) return text;
   const { borderStyle } = style;
   const hasBorder = borderStyle !== "none" && style.borderWidth !== "0px";
   if (hasBorder) note("border", `${style.borderWidth} ${borderStyle} ${style.borderColor}`);
@@ -24,7 +25,8 @@
   if (text || hasGround || name === "img") note("border-radius", style.borderRadius, "0px");
   // An empty element is often an icon, which lives in generated content.
   const mayHold = !/^(br|wbr|img|input|progress|meter|video|audio)$/.test(name);
-  for (const pseudo of isEmpty && mayHold && !element.ownerSVGElement ? ["::before", "::after"] : []) {
+  if (!isEmpty || !mayHold || element.ownerSVGElement) return text;
+  for (const pseudo of ["::before", "::after"]) {
     const { content } = getComputedStyle(element, pseudo);
     if (content !== "normal") note(pseudo, content, "none");
   }

@@ -18,8 +18,11 @@
     return box;
   };
   const rectsOf = (start, end) => {
-    range.setStart(node, start);
-    range.setEnd(node, end);
+    if (end - start === text.length) range.selectNodeContents(node);
+    else {
+      range.setStart(node, start);
+      range.setEnd(node, end);
+    }
     const solid = [];
     const rects = range.getClientRects();
     for (let index = 0, { length } = rects; index < length; index++) {
@@ -100,16 +103,17 @@
     }
   };
 
-  // `flowOf` is asked only about a text of several parts, and gives null for no runs.
-  return (textNode, data, from, to, flowOf) => {
+  // `style` is the parent's, or null for no runs.
+  return (textNode, data, from, to, style) => {
     node = textNode;
     text = data;
     const rects = rectsOf(from, to);
     if (rects.length < 2) return { box: rects[0], runs: NO_RUNS };
     const box = rects.reduce(widen, { ...rects[0] });
-    const flow = flowOf();
-    isVertical = flow?.isVertical;
-    const lines = flow ? byLine(rects) : rects;
-    return { box, runs: flow && lines.length > 1 ? runsOf(lines, from, to, flow.keepsBreaks) : NO_RUNS };
+    if (!style) return { box, runs: NO_RUNS };
+    isVertical = !style.writingMode.startsWith("horizontal");
+    const lines = byLine(rects);
+    const keepsBreaks = lines.length > 1 && /^(pre|break-spaces)/.test(style.whiteSpace);
+    return { box, runs: lines.length > 1 ? runsOf(lines, from, to, keepsBreaks) : NO_RUNS };
   };
 }

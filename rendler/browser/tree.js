@@ -10,7 +10,7 @@
     getter(Node, name),
   );
   const [nameOf, shadowOf] = ["localName", "shadowRoot"].map((name) => getter(Element, name));
-  const { getAttribute, getBoundingClientRect } = Element.prototype;
+  const { getAttribute, getBoundingClientRect, hasAttributes } = Element.prototype;
   const isFrame = (name) => name === "iframe" || name === "frame";
 
   const childrenOf = (element, name) => {
@@ -34,6 +34,7 @@
     nodeType,
     shadowOf,
     attribute: (element, name) => getAttribute.call(element, name),
+    hasAttributes: (element) => hasAttributes.call(element),
     rectOf: (element) => getBoundingClientRect.call(element),
   };
 })()

@@ -19,10 +19,18 @@
   let nodes = 0;
 
   // VDOM.pm refuses half a surrogate pair, and drops a raw DEL.
-  const quote = (text) =>
-    /[\x7f\ud800-\udfff]/.test(text)
-      ? JSON.stringify(text.toWellFormed()).replaceAll("\x7f", "\\u007f")
-      : JSON.stringify(text);
+  const UNUSUAL = /[\x7f\ud800-\udfff]/;
+  const { stringify } = JSON;
+  const quoted = new Map(); // Short strings repeat.
+  const quote = (text) => {
+    let result = quoted.get(text);
+    if (result) return result;
+    result = UNUSUAL.test(text)
+      ? stringify(text.toWellFormed()).replaceAll("\x7f", "\\u007f")
+      : stringify(text);
+    if (text.length < 80) quoted.set(text, result);
+    return result;
+  };
   const moved = ({ x, y, w, h }, from) =>
     (x === from?.x ? "" : ` x=${x}`) +
     (y === from?.y ? "" : ` y=${y}`) +
@@ -46,10 +54,19 @@
     }
     return pairs;
   };
-  const pairs = (values, above) => {
+  const pairs = (values) => {
     let text = "";
-    for (const key in values) {
-      if (values[key] !== above?.[key] && values[key] !== null) text += pair(key, values[key]);
+    for (const key in values) if (values[key] !== null) text += pair(key, values[key]);
+    return text;
+  };
+  // All elements have the same keys. Lists of their values are quicker to compare than they are.
+  let keyNames;
+  const changedPairs = (state, above = []) => {
+    keyNames ??= Object.keys(state.keys);
+    const values = (state.values = Object.values(state.keys));
+    let text = "";
+    for (let at = 0; at < values.length; at++) {
+      if (values[at] !== above[at]) text += pair(keyNames[at], values[at]);
     }
     return text;
   };
@@ -92,17 +109,19 @@
     const { scrollX, scrollY } = view;
     const range = view.document.createRange();
     const findRuns = runFinder(range);
-    const boxOf = ({ left, top, right, bottom }) => {
-      const [x, y] = [round(left + scrollX), round(top + scrollY)];
-      return { x, y, w: round(right + scrollX) - x, h: round(bottom + scrollY) - y };
+    // This runs once and cold, where taking an array apart costs more than reading a style.
+    const boxOf = (rect) => {
+      const x = round(rect.left + scrollX);
+      const y = round(rect.top + scrollY);
+      return { x, y, w: round(rect.right + scrollX) - x, h: round(rect.bottom + scrollY) - y };
     };
 
     const writeText = (node, parent) => {
       const text = node.data;
-      const flowOf = text.length <= LONGEST_WITH_RUNS ? parent.flow : () => null;
+      const style = text.length <= LONGEST_WITH_RUNS ? parent.style : null;
       for (let start = 0, end; start < text.length; start = end) {
         end = cutAfter(text, start);
-        const found = findRuns(node, text, start, end, flowOf);
+        const found = findRuns(node, text, start, end, style);
         const box = found.box ? boxOf(found.box) : NO_BOX;
         const piece = text.slice(start, end);
         const clip = parent.inner.text === parent.keys.clip ? "" : pair("clip", parent.inner.text);
@@ -139,31 +158,36 @@
     };
 
     // A stack, not recursion: pages nest deeper than scripts may.
-    const stack = [{ node: body, parent: describe.root(view) }];
+    const stack = [body];
+    const parents = [describe.root(view)];
     while (stack.length) {
-      const item = stack.pop();
-      if (item === "}") lines.push(item);
-      if (item === "}" || ++nodes > MOST_NODES) continue;
-      const { node, parent } = item;
+      const node = stack.pop();
+      if (node === "}") {
+        lines.push(node);
+        parents.pop();
+      }
+      if (node === "}" || ++nodes > MOST_NODES) continue;
+      const parent = parents[parents.length - 1];
       const type = tree.nodeType(node);
       if (type === 3 || type === 4) writeText(node, parent);
       if (type !== 1) continue;
       const name = tree.nameOf(node);
       const style = DROPPED.has(name) ? null : view.getComputedStyle(node);
       const display = style?.display;
-      const nth = parent.count(name, Boolean(display) && display !== "none");
+      const nth = describe.count(parent, name, Boolean(display) && display !== "none");
       if (!display || (display === "none" && node !== body)) continue;
       if (display === "contents") range.selectNodeContents(node);
       const box = boxOf(display === "contents" ? range.getBoundingClientRect() : tree.rectOf(node));
       const state = describe.element(node, name, style, display, box, nth, parent);
-      const changes = moved(box, parent.box) + pairs(state.keys, parent.keys);
+      const changes = moved(box, parent.box) + changedPairs(state, parent.values);
       lines.push(`${tagOf(name)}${pairs(state.own)}${changes} {`);
       stack.push("}");
+      parents.push(state);
       const holdsWindow = tree.isFrame(name) || (name === "object" && node.contentDocument);
       if (holdsWindow) writeFrame(node, box, state.keys, style);
       else if (!CHILDLESS.has(name) && !state.skipsContent) {
         const children = tree.childrenOf(node, name);
-        for (let at = children.length; at--; ) stack.push({ node: children[at], parent: state });
+        for (let at = children.length; at--; ) stack.push(children[at]);
       }
     }
   };

@@ -1,5 +1,6 @@
 """What the rules pass around: two matched outlines, and the changes found between them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rendler.compare.matching import match
@@ -56,8 +57,8 @@ class Sides:
         self.reordered = match(self.before, self.after)
         self.pairs = [(item, item.twin) for item in self.before.items if item.twin]
 
-    def steady(self) -> list[tuple[Item, Item]]:
-        return [(a, b) for a, b in self.pairs if not (a.is_noise or b.is_noise)]
+    def steady(self) -> Iterator[tuple[Item, Item]]:
+        return (pair for pair in self.pairs if not (pair[0].is_noise or pair[1].is_noise))
 
     def is_browsers_own(self, a: Item, b: Item) -> bool:
         """A control that each browser draws, colours and sizes in its own way."""

@@ -34,6 +34,15 @@ class Unit:
         self.first = a.order, b.order  # of its first and last piece of content
         self.last = a.end, b.end
 
+    def differs_in(self, key: str) -> bool:
+        """Its margin, padding or display. An inline element's spacing is not recorded."""
+        a, b = self.a, self.b
+        if key == "display" or not a.tag:
+            return bool(a.tag) and a.style.get(key) != b.style.get(key)
+        if a.style.get("display") == "inline" and a.tag not in PICTURES:
+            return False
+        return any(abs(x - y) > 1 for x, y in zip(a.edges(key), b.edges(key), strict=True))
+
     @property
     def has_other_lines(self) -> bool:
         """Whether its words, as a text, are broken into lines differently."""

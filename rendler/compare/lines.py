@@ -26,6 +26,12 @@ def place(
     slack += _MARKER * (is_after_marker and pixels > 1)
     old, new = unit.a.lines[0], unit.b.lines[0]
     left, top = new.x - old.x, new.y - old.y
+    if earlier:  # Most pieces have simply gone along with the one before.
+        old_end, new_end = earlier[-1].a.lines[-1], earlier[-1].b.lines[-1]
+        gap = left - (new_end.x + new_end.w - old_end.x - old_end.w)
+        is_level = old.y == old_end.y and new.y == new_end.y
+        if is_level and abs(gap) <= pixels:
+            return []
     upright = pixels + _TALLER_LINE * reflowed + abs(new.h - old.h) + _tallest_change(parent)
     tries: list[tuple[int, int]] = []
     for before in reversed(earlier[-2:]):

@@ -139,11 +139,10 @@ class Outline:
         is_plain = stage.opening is None and not style.get("clip") and not item.is_hidden
         shown = box if is_plain else stage.shown(node)
         item.shown = shown if self.page.contains(shown) else shown & self.page
-        runs = node.child_nodes if text else ()
-        item.lines = [stage.place(run.box) for run in runs] or [box]
+        has_runs = text and node.child_nodes
+        item.lines = [stage.place(run.box) for run in node.child_nodes] if has_runs else [box]
         item.has_ink = bool(text) or tag in PICTURES or tag in CONTROLS or _is_painted(style)
-        item.is_seen = item.has_ink and item.shown.w > 1 and item.shown.h > 0
-        item.is_seen = item.is_seen or (item.has_ink and item.shown.h > 1 and item.shown.w > 0)
+        item.is_seen = item.has_ink and item.shown.area > 1
         if parent:
             parent.children.append(item)
         self.items.append(item)

@@ -1,5 +1,6 @@
-"""Content that is cut off by its box, or that makes the page scroll sideways."""
+"""Content that is cut off by its box, lies on other content, or makes the page scroll sideways."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from rendler.compare.changes import Change, Sides
@@ -56,8 +57,8 @@ def _cut(item: Item, reach: Rect, way: int) -> int:
     return max(0, reach[start] + reach[way] - item.box[start] - item.box[way])
 
 
-def sideways_change(sides: Sides) -> Iterator[Change]:
-    """On the outermost element that sticks out further than it did."""
+def sideways_change(sides: Sides, known: Sequence[Change]) -> Iterator[Change]:
+    """On the outermost element that sticks out further than it did, or on what has made it."""
     before, after = sides.before, sides.after
     allowed = 0 if sides.tolerance.is_exact else _SIDEWAYS_SHARE * after.viewport_width
     allowed += sides.tolerance.share * (before.page.w - before.viewport_width) * 2
@@ -70,6 +71,8 @@ def sideways_change(sides: Sides) -> Iterator[Change]:
     ):
         return
     item = next((each for each in out if each.parent), after.root).element
+    causes = (each.after for each in known if each.kind is Kind.LAYOUT and each.after)
+    item = next((each for each in causes if each.holds(item)), item)
     phrase = (
         f"makes the page scroll sideways: it is {after.page.w:,} px wide, not {before.page.w:,}"
     )
@@ -79,3 +82,29 @@ def sideways_change(sides: Sides) -> Iterator[Change]:
 def _is_unclipped(item: Item, edge: int) -> bool:
     is_fixed = item.style.get("position") == "fixed"
     return not is_fixed and (item.shown.right > edge or not item.style.get("clip"))
+
+
+def with_overlap(change: Change, sides: Sides) -> Change:
+    if change.kind in (Kind.MOVED, Kind.RESIZED) and change.before and change.after:
+        before = {each.twin for each in _covered(change.before, sides.before, 0.05)}
+        new = (each for each in _covered(change.after, sides.after, 0.2) if each not in before)
+        if other := next((each for each in new if each.twin and not each.is_noise), None):
+            words = sides.after.words(other)[:30]
+            change.kind, change.weight = Kind.OVERLAP, 1
+            change.phrase += (
+                f", and overlaps “{words}”" if words else ", and overlaps its neighbour"
+            )
+    return change
+
+
+def _covered(item: Item, outline: Outline, share: float) -> Iterator[Item]:
+    """The words and pictures outside it that its own ink lies on."""
+    inked = (each for each in outline.within(item)[:200] if each.has_ink and each.shown.area)
+    inks = [line for each in inked for line in (each.lines if each.text else [each.shown])]
+    around = Rect.around(inks)
+    for other in outline.items[max(0, item.order - 2000) : item.end + 2000]:
+        is_near = other.shown.y < around.bottom and other.shown.bottom > around.y
+        if is_near and other.is_seen and not (other.children or item.holds(other)):
+            pairs = itertools.product(other.lines, inks)
+            if any((a & b).area > share * min(a.area, b.area) for a, b in pairs):
+                yield other

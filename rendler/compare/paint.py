@@ -112,8 +112,10 @@ class _Band:
             y_new, x_old, y_old = y - ours.y, x + patch.dx, y + patch.dy - theirs.y
             here = np.s_[y_new : y_new + height, x : x + width]
             there = np.s_[y_old : y_old + height, x_old : x_old + width]
-            wrong = (self._owners[1][here] == number) & (self._owners[0][there] == number)
-            wrong &= old[there] != new[here]
+            if not (wrong := old[there] != new[here]).any():
+                continue
+            wrong &= self._owners[1][here] == number
+            wrong &= self._owners[0][there] == number
             if len(flat := np.flatnonzero(wrong)):
                 step = 1 if leeway is IN_PLACE else len(flat) // _MOST_POINTS | 1
                 down, across = np.divmod(flat[::step], width)

@@ -84,7 +84,9 @@ class _Aligner:
             self._punch(a, b, _THUMB if a.style.get("type") == "range" else 3)
         elif a.style.get("display") == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
             # Its padding, background and generated content flow with its words.
-            if not self._is_exact or a.box.x != b.box.x or a.box[2:] != b.box[2:]:
+            is_astir = not self._is_exact or a.box.x != b.box.x or a.box[2:] != b.box[2:]
+            is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.has_ink
+            if is_astir and (self._is_exact or not is_only_words):
                 self._punch(a, b, 1)
         else:
             return self._place_box(a, b, ground)

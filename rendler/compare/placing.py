@@ -35,8 +35,19 @@ def oddities(sides: Sides, flow: Flow, pixels: int) -> Iterator[Oddity]:
     judge = _Judge(sides, flow, pixels)
     for parent in flow.units:
         # Where a column ends depends on every line before it.
-        if parent.members and not parent.a.style.get("columns"):
+        if not (_is_rigid(parent, pixels // 2) or parent.a.style.get("columns")):
             yield from judge.members_of(parent)
+
+
+def _is_rigid(parent: Unit, slack: int) -> bool:
+    """Whether its members have all gone along with it, and kept their sizes. Most have."""
+    return all(
+        abs(each.left - parent.left) <= slack
+        and abs(each.top - parent.top) <= slack
+        and abs(each.width) + each.play * (not each.a.tag) <= 2 * slack
+        and abs(each.height) <= slack
+        for each in parent.members
+    )
 
 
 def beyond(value: float, explained: Iterable[float], slack: float) -> int:

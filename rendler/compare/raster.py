@@ -1,10 +1,10 @@
 """A decoded picture that can be read anywhere, in bounded memory."""
 
 import functools
-import zlib
 from collections.abc import Iterator
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from rendler.compare.cells import CELL
 from rendler.images import Picture, Pixels, band_rows
@@ -23,7 +23,7 @@ class Raster:
         self._band = functools.lru_cache(8)(self._unpacked)
         for band in picture.bands(self.band_rows):
             is_plain = (len(self._bands) + 1) * self.band_rows * self.width * 4 <= _PLAIN_BYTES
-            self._bands.append(band if is_plain else zlib.compress(band.data, 1))
+            self._bands.append(band if is_plain else zlib_ng.compress(band.data, 1))
 
     def bands(self) -> Iterator[Pixels]:
         return map(self._band, range(len(self._bands)))
@@ -46,5 +46,5 @@ class Raster:
 
     def _unpacked(self, index: int) -> Pixels:
         if isinstance(band := self._bands[index], bytes):
-            return np.frombuffer(zlib.decompress(band), np.uint8).reshape(-1, self.width, 4)
+            return np.frombuffer(zlib_ng.decompress(band), np.uint8).reshape(-1, self.width, 4)
         return band

@@ -35,7 +35,7 @@ def find_changes(sides: Sides, rasters: Rasters, masks: Masks) -> list[Change]:
     flow = Flow(sides)
     changes += layout_changes(sides, flow, changes, pixels)
     changes += clipping_changes(sides, changes)
-    changes += sideways_change(sides)
+    changes += list(sideways_change(sides, changes))
     if is_exact and not changes and not _has_noise_pushed(sides):
         return _in_place(sides, flow, rasters, masks)
     alignment = align(sides, changes, masks)

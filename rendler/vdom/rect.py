@@ -35,14 +35,11 @@ class Rect(NamedTuple):
         return self.x <= x < self.right and self.y <= y < self.bottom
 
     def contains(self, other: "Rect") -> bool:
-        return (
-            self.x <= other.x
-            and self.y <= other.y
-            and other.right <= self.right
-            and other.bottom <= self.bottom
-        )
+        (x, y, w, h), (left, top, width, height) = self, other
+        return x <= left and y <= top and left + width <= x + w and top + height <= y + h
 
     def __and__(self, other: "Rect") -> "Rect":
-        x, y = max(self.x, other.x), max(self.y, other.y)
-        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        (x, y, w, h), (left, top, width, height) = self, other
+        right, bottom = min(x + w, left + width), min(y + h, top + height)
+        x, y = max(x, left), max(y, top)
         return Rect(x, y, max(0, right - x), max(0, bottom - y))

@@ -58,7 +58,7 @@ class Client:
 @contextlib.contextmanager
 def reviewing(folder, token=None):
     with (
-        contextlib.closing(Desk(folder, "Ada")) as desk,
+        contextlib.closing(Desk(folder, "reviewer")) as desk,
         Server(desk, "127.0.0.1", 0, token) as server,
     ):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

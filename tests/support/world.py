@@ -52,6 +52,7 @@ class World:
             for number, url in enumerate(plan.seeds)
         }
         self.recorded = Counter()
+        self.takes_needed = {}  # by URL, until its noise has shown itself
         self.cuts, self.launched, self.killed = set(), [], []
         self.now = 0
         self.restart()
@@ -111,7 +112,10 @@ class World:
             fields["redirect"] = entry.get("redirect") if isinstance(entry, dict) else None
             return RenderResult(task_id=task.task_id, **fields)
         views = {"reference": task.reference.view, "subject": task.subject.view}
-        return CompareResult(task_id=task.task_id, verdict=Verdict.MATCH, **views)
+        takes = 1 + len(task.subject_retakes)
+        wants_take = takes < self.takes_needed.get(task.subject.url, 1)
+        verdict = Verdict.DIFFER if wants_take else Verdict.MATCH
+        return CompareResult(task_id=task.task_id, verdict=verdict, wants_take=wants_take, **views)
 
     def _carry_out(self, instruction):
         match instruction:
@@ -131,6 +135,8 @@ class World:
             case events.RecordCrawl(page_id, side, crawl):
                 self.recorded["crawl", page_id, side] += 1
                 self.records[page_id].crawls[side] = crawl
+            case events.Record(page_id, Capture() as capture) if capture.take > 1:
+                self.records[page_id].retakes.setdefault(capture.view, []).append(capture)
             case events.Record(page_id, Capture() as capture):
                 self.recorded["capture", page_id, capture.view] += 1
                 self.records[page_id].captures[capture.view] = capture

@@ -19,7 +19,7 @@ def approved(folder, *results, **options):
     with Run(run_of(folder, *results, **options)) as run:
         with Review(folder, writing=True) as review:
             pages = [(each.page, each.problems) for each in run.summaries()]
-            review.decide(Choice.APPROVE, pages, analysis=1, label="", author="Ada")
+            review.decide(Choice.APPROVE, pages, analysis=1, label="", author="reviewer")
         write_approvals(run, file := folder.with_suffix(".toml"))
     return file
 

@@ -40,9 +40,9 @@ def run(tmp_path):
         with Review(folder, writing=True) as review:
             for page, choice in ((2, Choice.APPROVE), (3, Choice.REJECT)):
                 decided = [(page, run.summary(page).problems)]
-                review.decide(choice, decided, analysis=1, label="", author="+Ada")
+                review.decide(choice, decided, analysis=1, label="", author="+reviewer")
             review.add_note(3, "Bo", ODD)
-            review.sign_off(Rating.FAIR, "So so.", "Ada")
+            review.sign_off(Rating.FAIR, "So so.", "reviewer")
         yield run
 
 
@@ -117,7 +117,7 @@ def test_html_has_full_pictures_for_problems_only_and_replaces_only_itself(run, 
     assert picture("green") not in kept
     page = BeautifulSoup((tmp_path / "report/index.html").read_text(), "lxml")
     assert not page.select("form, link")
-    assert all(words in page.text for words in ("So so.", "Approved by +Ada", "/file.pdf"))
+    assert all(words in page.text for words in ("So so.", "Approved by +reviewer", "/file.pdf"))
     with pytest.raises(InputError, match="holds something else"):
         write_html(run, run.folder)
 

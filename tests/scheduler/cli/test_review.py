@@ -31,7 +31,7 @@ def test_a_whole_review_clears_a_red_build(rendler, site, other_site):
     rendler.run(site.url, *against, status=1)
     assert "rendler review run" in rendler.printed.stdout
 
-    server = rendler.start("review", "run", "--port", 0, "--author", "Ada")
+    server = rendler.start("review", "run", "--port", 0, "--author", "reviewer")
     with chromium() as session:
         tab = Tab(session)
         tab.open(address_of(server))
@@ -61,9 +61,9 @@ def test_a_whole_review_clears_a_red_build(rendler, site, other_site):
         )
         tab.press("n", *"a rise")
         tab.press("Enter", control=True)
-        assert tab.wait("$('.note')?.innerText").startswith("Ada · 20")
+        assert tab.wait("$('.note')?.innerText").startswith("reviewer · 20")
         tab.press("a")
-        tab.wait("$('#standing').innerText.includes('by Ada') && !isSaving")
+        tab.wait("$('#standing').innerText.includes('by reviewer') && !isSaving")
 
         server.kill()
         server = rendler.start("review", "run", "--port", 0)

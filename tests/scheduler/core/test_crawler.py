@@ -163,3 +163,12 @@ def test_a_dead_link_counts_if_the_subject_holds_it_deeper_down():
 def test_a_page_that_redirects_to_its_own_reference_is_no_match():
     world = against({A: [f"{A}1"], f"{A}1": {"redirect": f"{OLD}1"}, OLD: [], f"{OLD}1": []})
     assert world.verdicts()["/1"] is Verdict.UNCHECKED
+
+
+def test_a_page_is_taken_again_until_its_noise_shows_but_not_for_ever():
+    takes = {"http://a.test/": 1, "http://a.test/clock": 2, "http://a.test/broken": 99}
+    world = World({url: list(takes) for url in takes}, plan_for("http://a.test/"))
+    world.takes_needed = takes
+    assert world.verdicts() == {"/": "match", "/clock": "match", "/broken": "differ"}
+    retakes = [[len(each) for each in record.retakes.values()] for record in world.records.values()]
+    assert retakes == [[], [1, 1], [3, 3]]
