@@ -1,6 +1,5 @@
 """Whether a box that is out of place makes a difference that anyone could see."""
 
-
 from rendler.compare.changes import Sides
 from rendler.compare.flow import Unit
 from rendler.compare.patches import grown
