@@ -1,5 +1,6 @@
 """Changes to what is there: elements gone, added or hidden, other words, other pictures."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -22,6 +23,7 @@ def content_changes(sides: Sides) -> Iterator[Change]:
         if a.is_seen and b.is_seen and not (a.is_noise or b.is_noise):
             yield Change(Kind.MOVED, a, b, "has changed its place in the page's order")
     hidden_until = 0
+    has_same_words = functools.cache(functools.partial(_has_same_words, sides))
     for a, b in sides.steady():
         if a.order < hidden_until or not (a.is_seen or b.is_seen):
             continue
@@ -29,7 +31,10 @@ def content_changes(sides: Sides) -> Iterator[Change]:
             hidden_until = a.end
             yield change
         elif a.is_seen and b.is_seen:
-            yield from _text(a, b) if a.text else _element(a, b, sides)
+            if not a.text:
+                yield from _element(a, b, sides)
+            elif a.text != b.text and not has_same_words(a.parent):
+                yield from _text(a, b)
 
 
 def reworded(before: str, after: str) -> tuple[str, str]:
@@ -54,11 +59,7 @@ def _presence(sides: Sides) -> Iterator[Change]:
     # The same words in other pieces, say with one of them wrapped, are for the pixels to judge.
     parents = {each.parent for each in gone if each.text or each.style.get("display") == "inline"}
     parents |= {each.parent.twin for each in new if each.text and each.parent}
-    regrouped = {
-        each
-        for each in parents
-        if each and each.twin and _letters(sides.before, each) == _letters(sides.after, each.twin)
-    }
+    regrouped = {each for each in parents if each and _has_same_words(sides, each)}
     replaced = {each.parent for each in gone} & {each.parent and each.parent.twin for each in new}
     for item in gone:
         if _is_noticed(item, sides.before) and not _is_regrouped(
@@ -77,6 +78,12 @@ def _presence(sides: Sides) -> Iterator[Change]:
             yield Change(
                 kind, None, item, phrase or "is new", item.text, is_swap=parent in replaced
             )
+
+
+def _has_same_words(sides: Sides, item: Item | None) -> bool:
+    """In whatever pieces."""
+    twin = item and item.twin
+    return bool(item and twin and _letters(sides.before, item) == _letters(sides.after, twin))
 
 
 def _letters(outline: Outline, item: Item) -> str:
@@ -113,7 +120,7 @@ def _visibility(a: Item, b: Item, sides: Sides) -> Change | None:
 
 
 def _text(a: Item, b: Item) -> Iterator[Change]:
-    if a.text != b.text and a.text.replace(" ", "") != b.text.replace(" ", ""):
+    if a.text.replace(" ", "") != b.text.replace(" ", ""):
         old, new = reworded(a.text, b.text)
         is_swap = fuzz.ratio(a.text[:500], b.text[:500]) < 70 or bool(re.search(r"\d", old))
         yield Change(Kind.TEXT, a, b, text_phrase(a.text, b.text), f"{old}\n{new}", is_swap=is_swap)

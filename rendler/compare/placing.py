@@ -12,6 +12,7 @@ from typing import Literal
 from rendler.compare import lines
 from rendler.compare.changes import Sides
 from rendler.compare.flow import Flow, Unit, rows
+from rendler.compare.outline import CONTROLS
 from rendler.vdom import Rect
 
 _NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself
@@ -161,6 +162,8 @@ class _Judge:
         has_odd = self._flow.has_odd_between((a.order, unit.b.order), (a.end, unit.b.end))
         slack += round(_WIDTH_SHARE * a.box.w) * (not self._sides.tolerance.is_exact)
         across = 0 if has_odd and unit.is_inline else beyond(unit.width, widths, slack)
+        if not parent.width and a.tag not in CONTROLS and (padded := _more_padding(unit)):
+            return [("width", across), ("height", beyond(padded, [0], self._pixels))]
         heights.append(unit.width * a.box.h / a.box.w * (not across))  # It may keep its shape.
         if self._flow.has_odd_between(unit.last, (a.end, unit.b.end)) or (
             has_odd and not unit.members
@@ -214,6 +217,14 @@ class _Judge:
             table = table.parent
         share = 0 if self._sides.tolerance.is_exact else _TABLE_SHARE
         return 2 * table.play + round(share * table.a.box.w)
+
+
+def _more_padding(unit: Unit) -> float:
+    """Above and below, as far as that has made it taller."""
+    if not unit.height or unit.a.style.get("padding") == unit.b.style.get("padding"):
+        return 0
+    old, new = (sum(each.edges("padding")[::2]) for each in (unit.a, unit.b))
+    return new - old if unit.differs_in("padding") and (new - old) * unit.height > 0 else 0
 
 
 def _stretches(parent: Unit) -> bool:

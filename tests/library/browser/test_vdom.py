@@ -104,9 +104,8 @@ def test_a_frame_from_another_origin_is_read_masked_and_may_be_dead(dump, site, 
     assert "Abroad" in dump.shot.text
     assert ("12:00" in dump.shot.text, dump.shot.links) == (False, ())
     (mask,) = dump.shot.masks
-    assert all(
-        abs(a - b) <= 1 for a, b in zip(mask, abroad.select_one("time").page_box, strict=True)
-    )
+    box = tuple(abroad.select_one("time").page_box)
+    assert tuple(mask) == pytest.approx(box, abs=2)  # A mask is rounded outwards.
 
 
 def test_shadow_roots_are_flattened(dump):

@@ -122,7 +122,7 @@ def test_a_failed_resource_is_named_beside_its_damage(judge, site):
     assert finding.message.endswith("/dot.png fails (404 Not Found).")
 
     tracked = f'{PAGE}<script src="/gone.js"></script>'
-    tracked += '<img src="/gone" width="1" height="1" style="position: absolute">'
+    tracked += '<img src="/gone" width="1" height="1" style="position: absolute; top: 0">'
     assert judge(PAGE, tracked).verdict is Verdict.MATCH
 
 

@@ -125,7 +125,7 @@ def test_two_folders_with_keep_problems(rendler):
         each[key]
         for line in lines.values()
         for each in line["captures"]
-        for key in ("image", "text", "thumbnail")
+        for key in ("image", "text", "vdom", "thumbnail")
     }
     run = rendler.folder / "run"
     assert {str(path.relative_to(run)) for path in run.glob("blobs/*/*")} == named - {None}

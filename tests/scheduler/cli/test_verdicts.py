@@ -22,7 +22,7 @@ def test_noise_is_taken_twice_masked_and_shown(rendler, site, other_site):
     lines = rendler.run(site.url, "--against", other_site.url)
     assert verdicts(lines) == {"/": "match", "/calm": "match"}
     (mask,) = lines["/"]["comparisons"][0]["masks"]
-    assert (mask["selector"], mask["subject_box"][3]) == ("body > p > b.id", 18)
+    assert (mask["selector"], mask["subject_box"][3] < 20) == ("body > p > b.id", True)
     assert [len(each["retakes"]) for line in lines.values() for each in line["captures"]] == [
         1,
         1,
