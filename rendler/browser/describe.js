@@ -8,6 +8,7 @@
   const TRANSPARENT = "rgba(0, 0, 0, 0)";
   const { attribute } = tree;
   const { round, max, min } = Math;
+  const AT_THE_TOP = { margin: "0px", padding: "0px", lineHeight: "normal", textTransform: "none", columns: 0 };
   const FAR = 1e8;
 
   // Its start and length tell one embedded picture from another well enough.
@@ -150,7 +151,7 @@
     const hasGround = backgroundColor !== TRANSPARENT;
     const isPlain = isInline && !hasGround;
     const isEmpty = !tree.firstChild(node);
-    const above = parent.keys ?? { margin: "0px", padding: "0px", lineHeight: "normal", columns: 0 };
+    const above = parent.keys ?? AT_THE_TOP;
     const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
     return {
       box,
@@ -173,8 +174,9 @@
         margin: isInline ? above.margin : style.margin,
         padding: isInline ? above.padding : style.padding,
         lineHeight: isInline ? above.lineHeight : style.lineHeight,
+        textTransform: isInline ? above.textTransform : style.textTransform,
         columns: hasColumns ? 1 : above.columns,
-        paint: paintOf(node, name, style, isPlain, hasGround, isEmpty, clipPath),
+        paint: paintOf(node, name, style, display, isPlain, hasGround, isEmpty, clipPath),
         native: above.native || (mayBeNative && isNative(node, name, style)) ? 1 : 0,
         loaded: broken.has(node) ? 0 : 1,
         type: name === "input" ? String(node.type) : "",

@@ -1,9 +1,9 @@
 // How an element is decorated, beyond its box and colours: "border: …; box-shadow: …", or "".
 // Each style that is read costs time on every page, so plain inline elements are asked little.
-(element, name, style, isPlain, hasGround, isEmpty, clipPath) => {
+(element, name, style, display, isPlain, hasGround, isEmpty, clipPath) => {
   const lines = style.textDecorationLine;
   const underlining = lines === "none" ? "" : `text-decoration: ${lines}`;
-  if (isPlain && (!isEmpty || name === "br")) return underlining;
+  if (name === "br" || (isPlain && !isEmpty && style.borderBottomStyle === "none")) return underlining;
   let text = underlining;
   const note = (property, value, usual) => {
     if (value && value !== usual) text += `${text && "; "}${property}: ${value.slice(0, 200)}`;
@@ -19,6 +19,7 @@
   else if (outlineStyle !== "none" && style.outlineWidth !== "0px") {
     note("outline", `${style.outlineWidth} ${outlineStyle} ${style.outlineColor} ${style.outlineOffset}`);
   }
+  if (display === "list-item" && name !== "summary") note("list-style", style.listStyleType, "none");
   note("clip-path", clipPath, "none");
   note("filter", style.filter, "none");
   if (hasGround || isEmpty) note("backdrop-filter", style.backdropFilter, "none");

@@ -53,11 +53,13 @@
   if (isTop) scrollTo({ left: 0, top: 0, behavior: "instant" });
   for (const { root } of roots) parts.still(root, options, broken);
   roots.forEach(survey);
-  const { text, deferred } = parts.text(tree, masked);
+  const { text, deferred, parallax } = parts.text(tree, masked);
   for (const { style } of deferred) {
     style.setProperty("content-visibility", "visible", "important");
     style.setProperty("contain", "content", "important");
   }
+  // Below the first screen, each browser does something else with these, or paints nothing.
+  for (const { style } of parallax) style.setProperty("background-attachment", "scroll", "important");
 
   const page = document.scrollingElement ?? document.documentElement;
   // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).

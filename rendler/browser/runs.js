@@ -114,6 +114,8 @@
     isVertical = !style.writingMode.startsWith("horizontal");
     const lines = byLine(rects);
     const keepsBreaks = lines.length > 1 && /^(pre|break-spaces)/.test(style.whiteSpace);
-    return { box, runs: lines.length > 1 ? runsOf(lines, from, to, keepsBreaks) : NO_RUNS };
+    const runs = lines.length > 1 ? runsOf(lines, from, to, keepsBreaks) : NO_RUNS;
+    // Firefox may give the space before it a rectangle at the end of the line above.
+    return { box: runs.length === 1 ? runs[0].rect : box, runs };
   };
 }

@@ -67,6 +67,18 @@
     return response;
   };
 
+  // A worker that has been asked something is waited for as a timer is.
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function () {
+    if (chain < LONGEST_CHAIN && !timers.has(this)) {
+      const forget = () => timers.delete(this);
+      timers.add(this);
+      this.addEventListener("message", forget, { once: true });
+      setTimeout(forget, LONGEST_TIMER / 2);
+    }
+    return apply(postMessage, this, arguments);
+  };
+
   // These would block the page, or take the focus from it.
   window.print = () => {};
   window.open = () => null;
@@ -127,7 +139,7 @@
 
   // From then on nothing moves, so the picture shows what the VDOM says. To take a tall picture,
   // Chromium resizes the window for a moment: the page must neither hear of it nor ease back.
-  const { CSSStyleSheet, ResizeObserver, matchMedia } = window;
+  const { CSSStyleSheet, matchMedia } = window;
   const hush = (event) => frozen && event.stopImmediatePropagation();
   addEventListener("resize", hush, true);
   window.matchMedia = function () {
@@ -135,13 +147,16 @@
     query.addEventListener("change", hush);
     return query;
   };
-  window.ResizeObserver = class extends ResizeObserver {
-    constructor(callback) {
-      super(function () {
-        if (!frozen) apply(callback, this, arguments);
-      });
-    }
-  };
+  for (const name of ["ResizeObserver", "IntersectionObserver"]) {
+    window[name] = class extends window[name] {
+      constructor(callback, ...rest) {
+        const unlessFrozen = function () {
+          if (!frozen) apply(callback, this, arguments);
+        };
+        super(unlessFrozen, ...rest);
+      }
+    };
+  }
   const freeze = () => {
     frozen = true;
     const sheet = new CSSStyleSheet();

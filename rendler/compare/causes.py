@@ -21,20 +21,20 @@ def cause_of(oddity: Oddity, rivals: list[Oddity], sides: Sides) -> Change:
     if oddity.aspect in ("letters", "leading"):
         return _of_text(oddity, parent)
     if parent.differs_in("padding") and not unit.differs_in("margin"):
-        return _of_spacing(parent, "padding")
+        return of_spacing(parent, "padding")
     if oddity.aspect == "width" and _are_all_resized(oddity.row):
         way = "wider" if unit.width > 0 else "narrower"
         return Change(Kind.LAYOUT, parent.a, parent.b, f"has all of its columns {way}", way)
     if oddity.aspect in SIZES:
         inner = None if unit.differs_in("padding") else _with_other_padding(unit)
-        return _of_spacing(inner, "padding") if inner else _of_size(oddity, rivals)
+        return of_spacing(inner, "padding") if inner else _of_size(oddity, rivals)
     if (
         oddity.aspect == "y"
         and not unit.differs_in("margin")
         and (spaced := with_other_margin(unit))
     ):
         is_above = spaced.a.order < unit.a.order
-        return _of_spacing(spaced, "margin") if is_above else _moved(spaced, rivals, unit)
+        return of_spacing(spaced, "margin") if is_above else _moved(spaced, rivals, unit)
     if _is_rearranged(rivals) and not unit.differs_in("margin"):
         return Change(Kind.LAYOUT, parent.a, parent.b, "has its contents laid out differently")
     return _moved(unit, rivals, unit)
@@ -114,9 +114,9 @@ def _of_size(oddity: Oddity, rivals: list[Oddity]) -> Change:
         unit = _that_was_followed(unit)
         is_indented = abs(unit.right - parent.right) <= 1 < abs(unit.left - parent.left)
         if unit is oddity.unit and is_indented and unit.differs_in("margin"):
-            return _of_spacing(unit, "margin")
+            return of_spacing(unit, "margin")
     elif unit.members and unit.members[-1].differs_in("margin") and not unit.differs_in("padding"):
-        return _of_spacing(unit.members[-1], "margin")
+        return of_spacing(unit.members[-1], "margin")
     old, new = unit.a.box, unit.b.box
     aspects = {each.aspect for each in rivals if each.unit is oddity.unit}
     if aspects >= set(SIZES):
@@ -144,7 +144,7 @@ def _that_was_followed(unit: Unit) -> Unit:
     return cause
 
 
-def _of_spacing(unit: Unit, key: str) -> Change:
+def of_spacing(unit: Unit, key: str) -> Change:
     old, new = (" ".join(f"{edge:.0f}" for edge in each.edges(key)) for each in (unit.a, unit.b))
     kind = Kind.RESIZED if key == "padding" else Kind.MOVED
     return Change(

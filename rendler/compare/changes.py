@@ -1,6 +1,6 @@
 """What the rules pass around: two matched outlines, and the changes found between them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from rendler.compare.matching import match
@@ -61,6 +61,25 @@ class Sides:
         return (pair for pair in self.pairs if not (pair[0].is_noise or pair[1].is_noise))
 
     def is_browsers_own(self, a: Item, b: Item) -> bool:
-        """A control that each browser draws, colours and sizes in its own way."""
-        is_native = a.style.get("native") or b.style.get("native") or a.tag == "MATH"
+        """A control that each browser draws, colours and sizes in its own way.
+
+        So it does with a formula, a film that it may have no codec for, and a broken image.
+        """
+        is_native = a.style.get("native") or b.style.get("native") or a.tag in ("MATH", "VIDEO")
+        is_native = is_native or a.style.get("loaded") == b.style.get("loaded") == 0
         return bool(is_native) and not self.tolerance.is_exact
+
+
+def outermost(a: Item, b: Item, has_it: Callable[[Item, Item], bool]) -> tuple[Item, Item]:
+    """A style passes down to all that is in an element, so a change is named where it begins."""
+    if not a.tag and a.parent and b.parent:
+        a, b = a.parent, b.parent
+    for above in (each for each in a.ancestors() if not each.is_wrapper):
+        if not (above.twin and has_it(above, above.twin)):
+            break
+        a, b = above, above.twin
+    return a, b
+
+
+def differing(key: str, old: object, new: object) -> Callable[[Item, Item], bool]:
+    return lambda x, y: (x.style.get(key), y.style.get(key)) == (old, new)

@@ -105,7 +105,7 @@ class Excuses:
 
 
 def _is_picture(item: Item) -> bool:
-    is_one = item.tag in ("IMG", "VIDEO") or "background-image: url" in str(item.style.get("paint"))
+    is_one = item.tag in ("IMG", "VIDEO") or item.has_picture_behind
     return bool(item.tag) and is_one and min(item.box.w, item.box.h) >= _LEAST_PICTURE
 
 

@@ -3,6 +3,7 @@
 This sees words that are covered, blurred or on another ground, though their boxes are all right.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from rendler.vdom import Rect
 _LEAST_WIDTH = 16  # A narrower piece is too much a matter of how its glyphs fall on the pixels.
 _FADED = 0.5  # of the contrast
 _BRIGHTNESS = {True: (5, 0.05), False: (14, 0.1)}  # levels and share of the contrast, by is_exact
+_BORROWED = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
 _TINT = 48  # levels by which one side's strongest tint may pass twice the other's
 
 
@@ -40,13 +42,17 @@ def ink_changes(
         if a.element in named or sides.is_browsers_own(a, b):
             continue
         same_lines = a.has_lines_of(b)
+        # Each browser finds its own font, and its own bold, for letters that the page's lacks.
+        is_borrowed = not sides.tolerance.is_exact and bool(_BORROWED.search(a.text[:100]))
         widest = [(max(a.lines, key=_width), max(b.lines, key=_width))]
         for old, new in zip(a.lines, b.lines, strict=True) if same_lines else widest:
             if min(old.w, new.w) < _LEAST_WIDTH:
                 continue
             inks = _measure(rasters[0], old), _measure(rasters[1], new)
-            if not (phrase := _phrase(*inks, sides, same_lines=same_lines)):
+            if not (phrase := _phrase(*inks, sides, is_alike=same_lines and not is_borrowed)):
                 continue
+            if not _is_on_one_colour(rasters[0], old) and (old.x, old.y) != (new.x, new.y):
+                continue  # They have been pushed across an edge or a picture.
             # Words that are pushed pass under what is fixed to the window.
             covers = [
                 (x, y) for x, y in fixed if not x.holds(a) and old.y - x.box.y != new.y - y.box.y
@@ -60,14 +66,21 @@ def ink_changes(
             break
 
 
-def _phrase(old: _Ink, new: _Ink, sides: Sides, *, same_lines: bool) -> str | None:
+def _phrase(old: _Ink, new: _Ink, sides: Sides, *, is_alike: bool) -> str | None:
     levels, share = _BRIGHTNESS[sides.tolerance.is_exact]
     low, high = sorted([old.contrast, new.contrast])
     if low < _FADED * high - 16:
         return "is covered or faded" if new.contrast == low else "looks different"
-    is_brighter = abs(new.brightness - old.brightness) > levels + share * high * (2 - same_lines)
-    is_tinted = same_lines and max(old.tint, new.tint) > 2 * min(old.tint, new.tint) + _TINT
+    is_brighter = abs(new.brightness - old.brightness) > levels + share * high * (2 - is_alike)
+    is_tinted = is_alike and max(old.tint, new.tint) > 2 * min(old.tint, new.tint) + _TINT
     return "looks different" if is_brighter or is_tinted else None
+
+
+def _is_on_one_colour(raster: Raster, line: Rect) -> bool:
+    """Going by what most of its top and its bottom row are."""
+    pixels = raster.crop(line)[..., :3]
+    edges = np.concatenate([pixels[0], pixels[-1]]).astype(np.int16) if pixels.size else pixels
+    return not pixels.size or bool(np.mean(np.abs(edges - np.median(edges, axis=0)) > 24) < 0.3)
 
 
 def _is_under(line: Rect, boxes: Sequence[Rect]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rendler.compare.causes import SIZES, cause_of, with_other_margin
+from rendler.compare.causes import SIZES, cause_of, of_spacing, with_other_margin
 from rendler.compare.changes import Change, Sides
 from rendler.compare.flow import Flow, Unit
 from rendler.compare.outline import Item
@@ -13,7 +13,7 @@ from rendler.model import FindingKind as Kind
 
 _MOST_ODDITIES = 300
 _GAP = 40  # px
-_SHAPING = (Kind.MISSING, Kind.ADDED, Kind.TEXT, Kind.FONT, Kind.IMAGE, Kind.MOVED)
+_SHAPING = (Kind.MISSING, Kind.ADDED, Kind.TEXT, Kind.FONT, Kind.IMAGE, Kind.MOVED, Kind.LAYOUT)
 
 
 def layout_changes(sides: Sides, flow: Flow, known: Sequence[Change], pixels: int) -> list[Change]:
@@ -21,8 +21,12 @@ def layout_changes(sides: Sides, flow: Flow, known: Sequence[Change], pixels: in
     causes = [_in_reference(each) for each in known if _has_shaped(each)]
     found: dict[Item, Change] = {}
     settled: list[Item] = [
-        each.before for each in known if each.before and each.kind in (Kind.FONT, Kind.INVISIBLE)
+        each.before
+        for each in known
+        if each.before and each.kind in (Kind.FONT, Kind.INVISIBLE, Kind.LAYOUT)
     ]
+    if (body := flow.units[0]).differs_in("margin") and max(abs(body.left), abs(body.top)) > pixels:
+        found[body.a] = of_spacing(body, "margin")
     by_row: dict[Item | tuple[Unit, ...], list[Oddity]] = {}
     for oddity in oddities(sides, flow, pixels):
         if len(by_row) < _MOST_ODDITIES and shows(oddity, sides):

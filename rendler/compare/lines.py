@@ -74,14 +74,15 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
     letters = sum(each.isascii() and each.isalnum() for each in a.text[:100])
     old, new = (sum(line.w for line in each.lines) for each in (a, b))
     # A space at a line's end takes no room, and justified lines are stretched.
-    breaks = max(len(a.lines), len(b.lines)) + 1
-    allowed = tolerance.share * old + breaks * a.lines[0].h / 3
+    source = a.node.text_content
+    breaks = max(len(a.lines), len(b.lines)) - 1 + source[0].isspace() + source[-1].isspace()
+    allowed = tolerance.pixels + tolerance.share * old + breaks * a.lines[0].h / 3
     allowed += unit.has_other_lines * (0.1 * old + a.lines[0].h)
     if tolerance.is_exact or letters >= max(_LEAST_LETTERS, len(a.text[:100]) / 2):
         found.append(("letters", _excess(new - old, allowed)))
     if (fewest := min(len(a.lines), len(b.lines))) > 1:
         old, new = (min(y.y - x.y for x, y in itertools.pairwise(each.lines)) for each in (a, b))
-        spare = (1 if tolerance.is_exact else 2 if fewest > 2 else 3) + (
+        spare = (1 if tolerance.is_exact else max(2 if fewest > 2 else 3, old // 8)) + (
             tolerance.share > 0.2
         ) * old // 4
         found.append(("leading", _excess(new - old, spare) * (min(old, new) > 0)))

@@ -1,5 +1,7 @@
 """A VDOM as comparison needs it: elements and words, in the picture's coordinates."""
 
+import functools
+import re
 from collections.abc import Iterator
 
 from rendler.vdom import Element, Node, Rect, Text, Window
@@ -14,6 +16,7 @@ _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOU
 # Browsers disagree on the boxes of shapes and symbols, so of these only the words are kept.
 _DRAWINGS = frozenset({"SVG", "MATH"})
 _SHORTHAND = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))
+_BACKGROUND_PICTURE = re.compile(r"background-image: [^;]*url\(")
 NOWHERE = Rect(0, 0, 0, 0)
 
 
@@ -52,6 +55,14 @@ class Item:
         return (
             self.style.get("visibility", "visible") != "visible" or self.style.get("opacity") == 0
         )
+
+    @property
+    def has_picture_behind(self) -> bool:
+        return bool(_BACKGROUND_PICTURE.search(str(self.style.get("paint"))))
+
+    @property
+    def is_in_a_control(self) -> bool:
+        return any(each.tag in CONTROLS for each in (self, *self.ancestors()))
 
     def own(self, key: str) -> str:
         return str(self.node.own.get(key, ""))
@@ -154,7 +165,10 @@ def four_sides(shorthand: list[str]) -> list[str]:
 
 
 def _is_painted(style: Attributes) -> bool:
-    paint = str(style.get("paint", ""))
-    has_no_ink = paint.startswith(("text-decoration", "clip-path")) and ";" not in paint
     has_ground = style.get("backgroundColor", TRANSPARENT) != TRANSPARENT
-    return has_ground or bool(paint and not has_no_ink)
+    return has_ground or _has_ink(str(style.get("paint", "")))
+
+
+@functools.lru_cache(1024)
+def _has_ink(paint: str) -> bool:
+    return bool(re.sub(r"(text-decoration|list-style|clip-path): [^;]*(; )?", "", paint))

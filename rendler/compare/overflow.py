@@ -17,7 +17,12 @@ def clipping_changes(sides: Sides, known: Sequence[Change]) -> Iterator[Change]:
     stirred = [each.before for each in known if each.before]
     for a, b in sides.steady():
         overflows = [str(each.style.get("overflow", "visible")) for each in (a, b)]
-        if not a.children or overflows == ["visible"] * 2 or not (a.shown.area or b.shown.area):
+        if (
+            not a.children
+            or a.tag == "SVG"
+            or overflows == ["visible"] * 2
+            or not (a.shown.area or b.shown.area)
+        ):
             continue
         is_cause = overflows[0] != overflows[1] or a in resized
         # What scrolls can be reached, and how far it scrolls depends on how lines break.

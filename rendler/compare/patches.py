@@ -46,6 +46,7 @@ class _Ground(NamedTuple):
     shift: tuple[int, int]
     area: Rect  # the part of the subject that has this shift; NOWHERE if it cannot be compared
     layer: int
+    is_picture: bool = False
 
 
 def align(sides: Sides, known: Sequence[Change], masks: Sequence[Sequence[Rect]]) -> Alignment:
@@ -131,8 +132,9 @@ class _Aligner:
             a.has_ink and (is_astray or layer != ground.layer)
         ):
             patches.append(Patch(b.shown, *shift))
-            return _Ground(shift, b.shown, layer)
-        return ground._replace(layer=layer)
+            return _Ground(shift, b.shown, layer, b.has_picture_behind)
+        is_picture = b.has_picture_behind or (ground.is_picture and not _is_opaque(b))
+        return ground._replace(layer=layer, is_picture=is_picture)
 
     def _punch_edges(self, a: Item, b: Item) -> None:
         """The parts of a box that a browser draws in its own way, or that show what is behind."""
@@ -191,13 +193,17 @@ def _halo(item: Item) -> int:
 
 
 def _shows_another_ground(a: Item, b: Item, ground: _Ground) -> bool:
-    """A picture that is scaled in another way, or whatever has been pushed under a fixed box."""
-    has_picture = "background-image: url" in str(b.style.get("paint"))
+    """A picture that is scaled in another way, or that it has been pushed across, or under."""
+    has_picture = b.has_picture_behind
     if has_picture and b.children and a.box[2:] != b.box[2:]:
         return True
-    is_opaque = b.tag == "IMG" or str(b.style.get("backgroundColor")).startswith("rgb(")
     is_veil = b.style.get("position") == "fixed" and b.has_ink and not has_picture
-    return (is_veil or ground.area is NOWHERE) and not is_opaque
+    has_slid = ground.is_picture and _shift(a, b) != ground.shift
+    return (is_veil or has_slid or ground.area is NOWHERE) and not _is_opaque(b)
+
+
+def _is_opaque(item: Item) -> bool:
+    return item.tag == "IMG" or str(item.style.get("backgroundColor")).startswith("rgb(")
 
 
 def _covering(a: Item, b: Item) -> Rect:

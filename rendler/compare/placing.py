@@ -16,10 +16,11 @@ from rendler.compare.outline import CONTROLS
 from rendler.vdom import Rect
 
 _NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself
-_OWN_SIZE = (0.4, 8)  # share and pixels by which browsers' own controls differ
+_OWN_SIZE = (0.4, 12)  # share and pixels by which browsers' own controls differ
 _OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
 _WIDTH_SHARE = 0.02  # by which browsers differ in how far a box shrinks to fit
 _LABEL_HEIGHT = 48
+_ROW_SLACK = 8  # px, by which browsers share out the height of a table differently
 _TABLE_SHARE = 0.04  # of a table's width, by which browsers divide it differently
 
 
@@ -170,12 +171,15 @@ class _Judge:
         ):
             unit.need = unit.height
             return [("width", across)]
-        return [("width", across), ("height", beyond(unit.height, heights, self._pixels))]
+        is_row = a.style.get("display") in ("table-row", "table-cell")
+        spare = self._pixels + _ROW_SLACK * (is_row and not self._sides.tolerance.is_exact)
+        return [("width", across), ("height", beyond(unit.height, heights, spare))]
 
     def _has_rewrapped(self, parent: Unit) -> bool:
         """Whether the last of a row of short labels has only just found room, or only just not."""
         members = [each for each in parent.members[:50] if not (each.is_placed or each.is_inline)]
-        if self._sides.tolerance.is_exact or any(x.a.box.h > _LABEL_HEIGHT for x in members):
+        are_labels = all(x.a.box.h <= _LABEL_HEIGHT and abs(x.width) <= x.play + 1 for x in members)
+        if self._sides.tolerance.is_exact or not are_labels:
             return False
         old, new = (
             [box for box in boxes if box.y < boxes[0].bottom - 2]
@@ -224,7 +228,8 @@ def _more_padding(unit: Unit) -> float:
     if not unit.height or unit.a.style.get("padding") == unit.b.style.get("padding"):
         return 0
     old, new = (sum(each.edges("padding")[::2]) for each in (unit.a, unit.b))
-    return new - old if unit.differs_in("padding") and (new - old) * unit.height > 0 else 0
+    has_grown_by_it = abs(unit.height - (new - old)) < abs(unit.height)
+    return new - old if unit.differs_in("padding") and has_grown_by_it else 0
 
 
 def _stretches(parent: Unit) -> bool:

@@ -89,7 +89,8 @@ def _shows(change: Change, rasters: Rasters) -> bool:
     item = change.item
     old = a.box if a else item.box
     new = b.box if b else item.box
-    reach = 8 * (change.kind is Kind.APPEARANCE)
+    is_item = item.style.get("display") == "list-item"  # Its bullet lies outside it.
+    reach = (44 if is_item else 8) * (change.kind is Kind.APPEARANCE)
     first, second = rasters[0].crop(grown(old, reach)), rasters[1].crop(grown(new, reach))
     if first.shape != second.shape or not first.size or first.size > 40_000_000:
         return True
