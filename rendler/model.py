@@ -188,7 +188,7 @@ class Capture(Struct, frozen=True, kw_only=True):
     traffic: str | None = None  # of --record
     viewport: Viewport | None = None  # where that is not the view's
     is_screen: bool = False  # the picture is of the first screen only
-    styled: tuple[str, ...] = ()  # the failed images that stylesheets asked for
+    unplaced: tuple[str, ...] = ()  # failed files that would show, such as backgrounds
     title: str = ""
     links: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()

@@ -22,7 +22,7 @@ connect.facebook.net hm.baidu.com
 """
 _KNOWN = frozenset(_DOMAINS.split())
 _FIRST_LABEL = re.compile(
-    r"(analytics|beacon|matomo|metrics|piwik|pixel|telemetry|track(er|ing))\d*\."
+    r"(analytics|beacon|matomo|metrics|piwik|pixel|stats|telemetry|track(er|ing))\d*\."
 )
 # What sites serve the same from their own hosts under.
 _PATH = re.compile(
@@ -32,10 +32,14 @@ _PATH = re.compile(
 )
 
 
-def is_tracker(url: str) -> bool:
-    name = urls.hostname(url)
+def is_tracker(url: str, page: str = "") -> bool:
+    """A site that has a tracker's name, such as tracker.debian.org, still needs its own files."""
+    name, own = urls.hostname(url), page and urls.hostname(page)
+    is_known = bool(_known_domains(name) - _known_domains(own))
+    is_named_as_one = name != own and _FIRST_LABEL.match(name)
+    return bool(is_known or is_named_as_one or _PATH.search(urls.path(url).partition("?")[0]))
+
+
+def _known_domains(name: str) -> frozenset[str]:
     labels = name.split(".")
-    is_known = any(".".join(labels[start:]) in _KNOWN for start in range(len(labels)))
-    return is_known or bool(
-        _FIRST_LABEL.match(name) or _PATH.search(urls.path(url).partition("?")[0])
-    )
+    return _KNOWN.intersection(".".join(labels[start:]) for start in range(len(labels)))

@@ -98,7 +98,7 @@ class RenderExecutor:
             title=shot.title,
             links=shot.links,
             resources=shot.resources,
-            styled=shot.styled,
+            unplaced=shot.unplaced,
             masks=shot.masks,
             widgets=shot.widgets,
             cut=shot.cut,

@@ -37,7 +37,7 @@ class Shot:
     title: str
     text: str
     crawler_text: str
-    styled: tuple[str, ...]
+    unplaced: tuple[str, ...]
     vdom: str
     vdom_milliseconds: float
     links: tuple[str, ...]
@@ -164,7 +164,7 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         title=shorten(reading.title, MAX_TITLE),
         text=reading.text,
         crawler_text=reading.crawler_text,
-        styled=urls.canonical_links(reading.styled),
+        unplaced=urls.canonical_links(reading.unplaced),
         vdom=reading.vdom,
         vdom_milliseconds=reading.vdom_milliseconds,
         links=urls.canonical_links(reading.links),

@@ -89,10 +89,7 @@
     height: Math.max(page.scrollHeight, innerHeight),
     text,
     crawler_text: options.crawlerText ? parts["crawler-text"](tree) : "",
-    styled: roots
-      .flatMap(({ root }) => root.defaultView?.performance.getEntriesByType("resource") ?? [])
-      .filter(({ initiatorType, name }) => initiatorType === "css" && options.failed.includes(name))
-      .map(({ name }) => name),
+    unplaced: roots.flatMap(({ root }) => parts.unplaced(root, options.failed)),
     vdom,
     vdom_milliseconds: milliseconds,
     foreign: foreign.map(({ frame, placement, isShown }) => {

@@ -14,7 +14,7 @@ from rendler.plan import RenderOptions
 
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
-_PARTS = ("tree", "still", "text", "crawler-text", "runs", "paint", "describe", "vdom")
+_PARTS = ("tree", "still", "text", "crawler-text", "unplaced", "runs", "paint", "describe", "vdom")
 _HOLE = "\0\n"
 
 
@@ -38,7 +38,7 @@ class Reading:
     height: int
     text: str
     crawler_text: str
-    styled: tuple[str, ...]  # the failed images that stylesheets asked for
+    unplaced: tuple[str, ...]  # failed files that would show, such as backgrounds
     vdom: str
     vdom_milliseconds: float
     links: list[str]
@@ -98,7 +98,7 @@ def _with_frame(reading: Reading, inner: Reading) -> Reading:
     return replace(
         reading,
         text="\n".join(filter(None, [reading.text, inner.text])),
-        styled=reading.styled + inner.styled,
+        unplaced=reading.unplaced + inner.unplaced,
         masks=reading.masks + inner.masks,
         widgets=reading.widgets + inner.widgets,
     )

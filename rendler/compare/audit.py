@@ -10,11 +10,14 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from rendler import urls
+from rendler.challenges import is_challenge
 from rendler.compare import naming
 from rendler.compare.content import file_name
 from rendler.compare.findings import group_of
 from rendler.compare.outline import CONTROLS, PICTURES, Item, Outline
+from rendler.compare.patches import grown
 from rendler.compare.resources import DAMAGE
+from rendler.compare.screenshots import is_gap
 from rendler.model import Box, Capture, Finding, Resource
 from rendler.model import FindingKind as Kind
 from rendler.trackers import is_tracker
@@ -32,21 +35,9 @@ _PUSHED = (Kind.MOVED, Kind.RESIZED, Kind.OVERLAP)
 _OF_THE_WHOLE = (Kind.BLANK, Kind.CHALLENGE)
 _MOST_CAUSES = 200
 _BEACON = 2  # px
-_PICTURE_FILE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)$", re.IGNORECASE)
-_LONGEST_CHALLENGE = 1000  # characters; a longer page only speaks of them
-_CHALLENGE = re.compile(
-    r"^just a moment\W*$|checking (if the site connection is secure|your browser)"
-    r"|(verif|confirm|prov|mak)\w+ (sure )?(that )?you(\W?re| are) (a human|human|not a (ro)?bot)"
-    r"|are you (a human|human|a robot)|unusual traffic from your|pardon our interruption"
-    r"|attention required! \| cloudflare|enable javascript and cookies to continue"
-    r"|incapsula incident id|ddos protection by|complete the (security check|captcha)"
-    r"|please enable js and disable any ad blocker|^access denied$.*reference #",
-    re.IGNORECASE | re.MULTILINE | re.DOTALL,
-)
-
-
-def is_challenge(title: str, text: str) -> bool:
-    return len(text) <= _LONGEST_CHALLENGE and bool(_CHALLENGE.search(f"{title}\n{text}"))
+_NEAR = 24  # px; pixels alone place a difference no better
+_PICTURE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)$|image|photo|picture|thumb", re.IGNORECASE)
+_SPACER = re.compile(r"\b(1x1|blank|clear|pixel|spacer|transparent)\.(gif|png)", re.IGNORECASE)
 
 
 def audited(
@@ -55,7 +46,9 @@ def audited(
     """With the replay's own faults. Differences from the reference join the cause that they fit."""
     named = {each.missing_url for each in findings}
     lacking = [x for x in capture.resources if x.is_lacking and x.url not in named]
-    lacking = [each for each in lacking if not is_tracker(each.url)]
+    lacking = [
+        each for each in lacking if not is_tracker(each.url, capture.redirect or capture.url)
+    ]
     lacking.sort(key=lambda each: -_SEVERITY.get(each.type, 0))
     page = _Page(capture, outline)
     rest, result = [*findings, *_of_the_whole(capture, text, outline, findings)], []
@@ -76,9 +69,16 @@ def audited(
     # All below a picture that has lost its size has moved, which pixels alone cannot tell.
     placed = [each for each in result if each.missing_url and each.selector and each.subject_box]
     for each in rest:
-        above = (x for x in placed if each.kind in _PUSHED and _is_below(each, x))
+        above = (x for x in placed if _is_pushed(each) and _is_below(each, x))
         result.append(replace(each, group=next(above, each).group))
-    return sorted(result, key=lambda each: -each.severity)
+    return _causes_first(result)
+
+
+def _causes_first(findings: Sequence[Finding]) -> list[Finding]:
+    """A group goes by its worst finding, so a cause is as bad as the worst that it did."""
+    worst = {x.group: x.severity for x in sorted(findings, key=lambda each: each.severity)}
+    raised = (replace(x, severity=worst[x.group]) if x.missing_url else x for x in findings)
+    return sorted(raised, key=lambda each: (-each.severity, not each.missing_url))
 
 
 def _of_the_whole(
@@ -87,11 +87,16 @@ def _of_the_whole(
     box = Box(*outline.page) if outline else None
     if any(each.kind in _OF_THE_WHOLE for each in known):
         return
-    if is_challenge(capture.title, text):
+    if is_challenge(capture.title, text) and not (outline and _is_form(outline)):
         message = "The crawler was shown a check for bots, and not the page."
         yield Finding(Kind.CHALLENGE, message, None, box, "body", 1, group_of(Kind.CHALLENGE))
     elif outline and _is_blank(outline):
         yield Finding(Kind.BLANK, "The page is blank.", None, box, "body", 1, group_of(Kind.BLANK))
+
+
+def _is_form(outline: Outline) -> bool:
+    """A short page of the site's own may ask for a proof too, below its other fields."""
+    return sum(each.tag in ("INPUT", "TEXTAREA") and each.is_seen for each in outline.items) > 1
 
 
 def _is_blank(outline: Outline) -> bool:
@@ -108,7 +113,7 @@ def _is_blank(outline: Outline) -> bool:
 def _cause(resource: Resource) -> Finding:
     why = (resource.error or "").removeprefix("it ")
     why = why if why.startswith("is ") else f"cannot be replayed: {why}"
-    name = "data" if resource.type in ("fetch", "other") else resource.type
+    name = {"fetch": "data", "other": "file"}.get(resource.type, resource.type)
     return Finding(
         Kind.RESOURCE,
         f"The {name} {resource.url} {why}.",
@@ -123,15 +128,23 @@ def _could_do(resource: Resource, cause: Finding | None, damage: Finding) -> boo
         return False
     if cause and cause.selector and cause.subject_box:
         here, there = Rect(*cause.subject_box), Rect(*damage.subject_box or (0, 0, 0, 0))
+        here = here if here.area else grown(here, _NEAR)
         is_there = 4 * (here & there).area > min(here.area, there.area)
         return damage.selector == cause.selector or (is_there and damage.kind not in _OF_THE_WHOLE)
     kinds = DAMAGE.get("script" if resource.type in ("fetch", "other") else resource.type, set())
     return damage.kind in kinds and damage.kind is not Kind.CHALLENGE
 
 
+def _is_pushed(finding: Finding) -> bool:
+    old, new = finding.reference_box, finding.subject_box
+    return finding.kind in _PUSHED or bool(
+        finding.kind is Kind.APPEARANCE and old and new and is_gap(old, new)
+    )
+
+
 def _is_below(finding: Finding, cause: Finding) -> bool:
     box, top = finding.subject_box, cause.subject_box
-    return bool(box and top and box.y + box.height >= top.y)
+    return bool(box and top and box.y + box.height + _NEAR >= top.y)
 
 
 class _Page:
@@ -152,15 +165,12 @@ class _Page:
             return _cause(resource)
         if resource.type == "font":
             return None if self._has_another_format(resource) else _cause(resource)
-        if resource.type not in ("image", "frame"):
-            return None
         asked = [resource.url]
         while (source := self._sources.get(asked[-1])) and source not in asked:
             asked.append(source)
         items = [item for url in asked for item in self._showing.get(url, ())]
         if not (items and self._outline):
-            is_styled = not set(asked).isdisjoint(self._capture.styled)
-            return _cause(resource) if is_styled else None
+            return None if set(asked).isdisjoint(self._capture.unplaced) else _cause(resource)
         shown = [each for each in items if _would_show(each, resource)]
         if not (item := max(shown, key=lambda each: each.shown.area, default=None)):
             return None
@@ -174,15 +184,22 @@ class _Page:
         )
 
     def _has_another_format(self, font: Resource) -> bool:
-        def stem(each: Resource) -> str:
-            return PurePosixPath(file_name(each.url)).stem
+        """Font services give all their files one name, so the suffix must be another."""
+        loaded = (x for x in self._capture.resources if x.type == "font" and not x.failed)
+        others = (PurePosixPath(file_name(each.url)) for each in loaded if not each.redirect)
+        name = PurePosixPath(file_name(font.url))
+        return any(each.stem == name.stem and each.suffix != name.suffix for each in others)
 
-        others = (x for x in self._capture.resources if x.type == "font" and not x.failed)
-        return any(stem(each) == stem(font) and not each.redirect for each in others)
+
+def _is_named_as_a_picture(url: str) -> bool:
+    """Counters' pixels have names like those of pictures, but with much to report after them."""
+    path, _, query = urls.path(url).partition("?")
+    is_counter = path.endswith(".gif") and bool(query)
+    return bool(_PICTURE.search(path)) and not (is_counter or _SPACER.search(path))
 
 
 def _would_show(item: Item, resource: Resource) -> bool:
     if item.tag == "IMG" and not item.box.area:  # Only the file would have told its size.
-        is_named_as_one = bool(_PICTURE_FILE.search(resource.url))
+        is_named_as_one = _is_named_as_a_picture(resource.url)
         return is_named_as_one and not item.is_hidden and bool(item.parent and item.parent.box.w)
     return max(item.shown.w, item.shown.h) > _BEACON and item.shown.area > 0

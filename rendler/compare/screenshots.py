@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rendler.compare import cells, naming
 from rendler.compare.blocks import compare_blocks, sketch
 from rendler.compare.findings import group_of
-from rendler.compare.outline import Item, Outline
+from rendler.compare.outline import TRANSPARENT, Item, Outline
 from rendler.compare.paint import owner_of
 from rendler.compare.patches import grown
 from rendler.compare.pixels import painted_over
@@ -48,11 +48,14 @@ def screenshot_findings(
     before, after = rasters
     found = {each.group: each for each in known}
     added = [Rect(*x.subject_box) for x in known if x.kind is Kind.ADDED and x.subject_box]
-    for boxes in changed_areas(before, after, masks, exact=exact)[:_MOST_AREAS]:
+    areas = changed_areas(before, after, masks, exact=exact)
+    has_cause = bool(known) or not all(_is_spill(each, after.height) for each in areas)
+    for boxes in areas[:_MOST_AREAS]:
         area = Rect(*boxes[1])
         # Rows that have been pushed off one screen are not on the other.
-        is_at_the_edge = is_screen and min(box.y for box in boxes) >= after.height - _EDGE
-        is_pushed_out = is_at_the_edge and not (outlines[1] and _overlay(area, outlines[1]))
+        is_at_the_edge = min(box.y for box in boxes) >= after.height - _EDGE
+        is_off = is_screen and (is_at_the_edge or (has_cause and _is_spill(boxes, after.height)))
+        is_pushed_out = is_off and not (outlines[1] and _overlay(area, outlines[1]))
         is_beside_added = any((grown(each, 2 * cells.CELL) & area).area for each in added)
         if not (is_beside_added or is_pushed_out or (area.w <= cells.CELL and not exact)):
             finding = _finding(boxes, outlines, after.width)
@@ -69,6 +72,16 @@ def screenshot_findings(
     return sorted(findings, key=lambda each: -each.severity)
 
 
+def is_gap(a: Box, b: Box) -> bool:
+    """Whether two boxes stand for rows that only one side has."""
+    return 2 * min(a.height, b.height) < max(a.height, b.height)
+
+
+def _is_spill(boxes: tuple[Box, Box], height: int) -> bool:
+    """Rows of one side that would come after the other's last."""
+    return is_gap(*boxes) and min(boxes, key=lambda box: box.height).y >= height - _EDGE
+
+
 def _finding(boxes: tuple[Box, Box], outlines: Sequence[Outline | None], wide: int) -> Finding:
     x, y, width, height = max(boxes, key=lambda box: box.width * box.height)
     name, selector, group = f"An area of {width} x {height} px at {x}, {y}", None, None
@@ -83,9 +96,26 @@ def _finding(boxes: tuple[Box, Box], outlines: Sequence[Outline | None], wide: i
 
 
 def _overlay(area: Rect, outline: Outline) -> Item | None:
-    """What is fixed over most of the area: one banner covers other things on each page."""
-    fixed = (x for x in reversed(outline.items) if x.tag and x.style.get("position") == "fixed")
-    return next((x for x in fixed if x.has_ink and 2 * (x.shown & area).area > area.area), None)
+    """What lies over most of the area: one banner covers other things on each page."""
+    for item in reversed(outline.items):
+        position, shared = item.style.get("position"), (grown(item.shown, cells.CELL) & area).area
+        if not (item.tag and item.has_ink and item.shown.area and shared):
+            continue
+        is_large = 2 * shared > area.area
+        # A modal dialog dims all around it.
+        if position == "fixed" and (is_large or item.tag == "DIALOG"):
+            return item
+        if position in ("absolute", "sticky") and is_large and _covers_words(item, outline):
+            return item
+    return None
+
+
+def _covers_words(item: Item, outline: Outline) -> bool:
+    is_opaque = item.style.get("backgroundColor", TRANSPARENT) != TRANSPARENT
+    return is_opaque and any(
+        each.text and (each.shown & item.shown).area and not item.holds(each)
+        for each in outline.items
+    )
 
 
 def _bands(raster: Raster, masks: Sequence[Box]) -> Iterator[Pixels]:

@@ -29,7 +29,8 @@ class MissingUrls:
             each.url: 1
             for capture in captures
             for each in capture.resources
-            if each.is_lacking and each.type in ("fetch", "media") and not is_tracker(each.url)
+            if each.is_lacking and each.type in ("fetch", "media")
+            if not is_tracker(each.url, capture.url)
         }
         self._unseen.update(unseen)
 

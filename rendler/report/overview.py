@@ -137,7 +137,8 @@ def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
 def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:
     captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
     failed = {each.url: each for capture in captures for each in capture.visible_failures}
-    return [each for each in failed.values() if not (each.is_lacking and is_tracker(each.url))]
+    page = record.page.url
+    return [x for x in failed.values() if not (x.is_lacking and is_tracker(x.url, page))]
 
 
 def _connect(source: Entry, target: Entry) -> None:

@@ -1,5 +1,6 @@
 """What an archive can answer without a browser: where a page leads, and what its crawl stored."""
 
+import contextlib
 import functools
 import gzip
 from datetime import datetime
@@ -9,16 +10,18 @@ from msgspec.structs import replace
 
 from rendler import urls
 from rendler.archive import references
+from rendler.archive.blocks import take
 from rendler.archive.index import ArchivedPage, Index, Stored
 from rendler.archive.recorded import Recorded
 from rendler.archive.replay import NOT_ARCHIVED, Archives
-from rendler.compare.audit import is_challenge
+from rendler.challenges import is_challenge, is_titled_as_one
 from rendler.model import Capture, Crawl, Found, Page, Side, View, Visit
 from rendler.store.run import Run
 from rendler.wording import http_status
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
+_TITLE_REACH = 8192  # bytes
 
 
 class ArchivedPages:
@@ -46,6 +49,8 @@ class ArchivedPages:
         time = datetime.fromisoformat(taken).timestamp() if taken else datetime.now().timestamp()
         visit = Visit(name, time, entry.page_id if entry else None)
         crawl = self._follow(index, task.url, visit, entry.title if entry else "")
+        if entry and crawl.found is Found.ABSENT and crawl.status is None:
+            crawl = _with_the_crawls_failure(crawl, self._stored(name, entry))
         if side is source and crawl.found is Found.PAGE:
             stored = self._stored(name, entry) if entry else Stored({}, None, None, [])
             views = (view for view in self._plan.views if view.side is side)
@@ -65,7 +70,8 @@ class ArchivedPages:
             if not (answer := index.lookup("GET", url, at=visit.time, page_id=visit.page_id)):
                 why = index.explain_missing(url) or NOT_ARCHIVED
                 return crawl(found=Found.ABSENT, reason=f"{why.capitalize()}.")
-            answer.body.close()
+            with contextlib.closing(answer.body) as body:
+                refusal = take(body, _TITLE_REACH) if answer.status >= 400 else b""
             headers, status = Message(), answer.status
             for name, value in answer.headers:
                 headers[name] = value
@@ -77,7 +83,11 @@ class ArchivedPages:
             if 300 <= status < 400 and location and (target := urls.canonical(location, url)):
                 url = target
             elif status >= 400:
-                is_check = "cf-mitigated" in headers or is_challenge(title, "")
+                is_check = (
+                    "cf-mitigated" in headers
+                    or is_challenge(title, "")
+                    or is_titled_as_one(refusal)
+                )
                 reason = (
                     f"The crawl itself got {http_status(status)}{', a check for bots' * is_check}."
                 )
@@ -132,3 +142,12 @@ class ArchivedPages:
                     cut=own.cut,
                 )
         return capture
+
+
+def _with_the_crawls_failure(crawl: Crawl, stored: Stored) -> Crawl:
+    """A page that never reached the crawler is not one that the archive has lost."""
+    for each in stored.resources or ():
+        if each.url == (crawl.redirect or crawl.url) and each.failed:
+            what = http_status(each.status) if each.status else f"no answer ({each.error})"
+            return replace(crawl, reason=f"The crawl itself got {what}.")
+    return crawl

@@ -15,7 +15,8 @@ WORDS = "".join(f"<p>Paragraph {number} of the page.</p>" for number in range(8)
 BELOW = '<div style="height: 3000px"></div>'
 TRACKERS = """<script src="https://www.google-analytics.com/analytics.js"></script>
 <img src="/count" width=1 height=1><script>new Image().src = "/hit?x=1"</script>
-<iframe src="/sync" hidden></iframe>"""
+<iframe src="/sync" hidden></iframe><img src="/spacer.gif" alt="">
+<video poster="/unseen.png" hidden></video>"""
 
 
 def findings(line):
@@ -31,6 +32,9 @@ def test_without_a_reference_what_is_missing_and_shows_is_a_finding(rendler):
         "frame": f'{BELOW}<iframe src="/frame"></iframe>',
         "low.png": f'{BELOW}<img src="/low.png" alt="">',
         "target.png": '<img src="/moved.png" width=90 height=90>',
+        "poster.png": '<video poster="/poster.png"></video>',
+        "icons.svg": '<svg><use href="/icons.svg#a"/></svg>',
+        "image?id=4": '<img src="/image?id=4" alt="">',
         "mark.png": '<style>p::before { content: "x"; background: url(/mark.png) }</style>',
     }
     pages = {f"lacks-{name}": WORDS + markup for name, markup in lacking.items()} | {
@@ -38,7 +42,8 @@ def test_without_a_reference_what_is_missing_and_shows_is_a_finding(rendler):
         "sound": f'{WORDS}<img src="/dot.png">{TRACKERS}<video src="/film.mp4"></video>',
         "was-broken": f'{WORDS}<img src="/404.png"><script src="/refused.js"></script>',
         "blank": '<div id="app" style="height: 90vh; background: #eee"></div>',
-        "challenge": "<h1>a.test</h1><p>Verifying you are human. This may take a few seconds.",
+        "challenge": "<h1>a.test</h1><p>Press and hold to confirm you are<br>a human.",
+        "form": "<input><textarea></textarea><p>Please confirm you are not a robot.",
     }
     failed = {f"{A}refused.js": {"status": 0, "type": "script", "error": "net::ERR_FAILED"}}
     write_wacz(
@@ -47,9 +52,11 @@ def test_without_a_reference_what_is_missing_and_shows_is_a_finding(rendler):
         response(f"{A}dot.png", DOT, "image/png"),
         response(f"{A}404.png", "No", status=404),
         response(f"{A}dead", "No", status=404),
+        response(f"{A}refused", "<title>Just a moment...</title>", status=403),
+        pageinfo(f"{A}silent", {f"{A}silent": {"status": 0, "error": "net::ERR_TIMED_OUT"}}),
         redirect(f"{A}moved.png", "/target.png"),
         pageinfo(f"{A}was-broken", failed),
-        pages=[A + name for name in [*pages, "dead", "absent"]],
+        pages=[A + name for name in [*pages, "dead", "absent", "refused", "silent"]],
     )
     lines = rendler.qa("site.wacz")
     for name in lacking:
@@ -61,11 +68,14 @@ def test_without_a_reference_what_is_missing_and_shows_is_a_finding(rendler):
         "blank",
         "challenge",
     ]
-    assert [lines[x]["verdict"] for x in ("/sound", "/was-broken")] == ["unchecked"] * 2
+    assert [lines[x]["verdict"] for x in ("/sound", "/was-broken", "/form")] == ["unchecked"] * 3
     assert set(lines["/sound"]["comparisons"][0]["scores"].values()) == {None}
     assert lines["/sound"]["timestamp"] == "2023-11-14T22:13:20Z"
     assert lines["/dead"]["reason"] == "The crawl itself got 404 Not Found."
     assert lines["/absent"]["reason"] == "It is not in the archive."
+    assert lines["/refused"]["reason"].endswith("403 Forbidden, a check for bots.")
+    assert lines["/silent"]["reason"] == "The crawl itself got no answer (net::ERR_TIMED_OUT)."
+    assert "against what the crawl stored" in (rendler.folder / "qa/result.dot").read_text()
     table = lines["/was-broken"]["resources"]
     assert table["crawl"]["script"] == {"good": [], "bad": [f"{A}refused.js"]}
     assert table["chromium 1280x800"]["image"] == {"good": [], "bad": [f"{A}404.png"]}
@@ -74,7 +84,7 @@ def test_without_a_reference_what_is_missing_and_shows_is_a_finding(rendler):
     rendler("export", "qa", "--format", "missing-urls", "--output", "seeds.txt")
     first, *others, last = (rendler.folder / "seeds.txt").read_text().splitlines()
     assert (first, last) == (f"{A}app.js", f"{A}film.mp4")
-    assert {first, *others} == {A + name for name in [*lacking, "absent"]}
+    assert {first, *others} == {A + name for name in [*lacking, "absent", "silent"]}
 
 
 def test_a_crawlers_picture_and_text_are_taken_again_its_way(rendler):
@@ -120,6 +130,36 @@ def test_a_crawlers_picture_and_text_are_taken_again_its_way(rendler):
     assert (first["group"], first["selector"]) == (second["group"], "body > div.ask")
     assert [each["selector"] for each in findings(lines["/dddd"])] == ["body > h1"]
     assert "2 problems on 3 pages" in rendler.printed.stdout
+
+
+def test_with_only_a_crawlers_picture_one_cause_is_one_group(rendler):
+    photo = png(Image.effect_noise((500, 220), 60).convert("RGB"))
+    words = "".join(f"<p>{'Some other words. ' * (n * 7 % 23 + 2)}</p>" for n in range(30))
+    body = f'<nav style="background: navy; height: 60px"></nav><img src="photo.png" alt=A>{words}'
+    write_warc(
+        rendler.folder / "crawled.warc",
+        response(A, page(body)),
+        response(f"{A}photo.png", photo, "image/png"),
+    )
+    shot = rendler.qa("crawled.warc", out="made")["/"]["captures"][1]["image"]
+    view = png(Image.open(rendler.folder / "made" / shot).crop((0, 0, 1280, 800)))
+    over = "position: absolute; inset: 0 0 auto; height: 400px; background: white"
+    bodies = {
+        "img": body,
+        "div#tall": '<div id=tall style="padding: 130px; background: gold">Cookies</div>' + body,
+        "div#over": f'{body}<div id=over style="{over}">Cookies</div>',
+        "dialog#ask": f"{body}<dialog id=ask>Cookies</dialog><script>ask.showModal()</script>",
+    }
+    records = []
+    for number, markup in enumerate(bodies.values()):
+        url = f"{A}{number}/"
+        records += [response(url, page(markup)), resource(f"urn:view:{url}", view, "image/png")]
+        records += [response(f"{url}photo.png", photo, "image/png")] * bool(number)
+    write_warc(rendler.folder / "site.warc", *records)
+    for selector, line in zip(bodies, rendler.qa("site.warc").values(), strict=True):
+        first, *others = findings(line)
+        assert first["selector"].endswith(selector)
+        assert {each["group"] for each in others} <= {first["group"]}
 
 
 def test_against_the_live_site_another_archive_a_run_or_another_browser(rendler, site):

@@ -1,0 +1,18 @@
+// The failed files that would show in a document or shadow root, and that no `src` in the VDOM names.
+(root, failed) => {
+  if (!failed.length) return [];
+  const HOLDERS = "video[poster], input[type=image i], object[data], embed[src], image, use";
+  const isShown = (element) => {
+    const box = element.ownerSVGElement ?? element;
+    return box.checkVisibility({ visibilityProperty: true });
+  };
+  const addressOf = (element) => {
+    const address = element.poster ?? element.data ?? element.src ?? element.href?.baseVal;
+    return URL.parse(address, element.baseURI)?.href.split("#")[0];
+  };
+  const held = [...root.querySelectorAll(HOLDERS)].filter(isShown).map(addressOf);
+  const styled = (root.defaultView?.performance.getEntriesByType("resource") ?? [])
+    .filter(({ initiatorType }) => initiatorType === "css")
+    .map(({ name }) => name);
+  return [...held, ...styled].filter((url) => failed.includes(url));
+}

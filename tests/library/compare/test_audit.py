@@ -1,0 +1,33 @@
+"""Which of the files that a replay lacks are held against it."""
+
+import pytest
+
+from rendler.compare.audit import audited
+from rendler.model import Capture, Match, Resource
+
+
+def blamed(page, url, type_, *loaded):
+    resources = [Resource(url, type_, 404, "it is not in the archive", Match.MISSING)]
+    resources += [Resource(each, type_, 200, None, Match.EXACT) for each in loaded]
+    capture = Capture(view="chromium", url=page, resources=tuple(resources))
+    return [each.missing_url for each in audited([], capture, "Words", None)] == [url]
+
+
+@pytest.mark.parametrize(
+    ("page", "url", "expected"),
+    [
+        ("https://a.test/", "https://tracker.b.test/app.js", False),
+        ("https://tracker.b.test/", "https://tracker.b.test/app.js", True),
+        ("https://tracker.b.test/", "https://tracker.b.test/matomo.js", False),
+        ("https://a.test/", "https://js.sentry.io/app.js", False),
+        ("https://docs.sentry.io/", "https://js.sentry.io/app.js", True),
+    ],
+)
+def test_a_site_with_a_trackers_name_needs_its_own_scripts(page, url, expected):
+    assert blamed(page, url, "script") is expected
+
+
+def test_only_another_format_of_a_font_stands_in_for_it():
+    site = "https://a.test/"
+    assert not blamed(site, f"{site}face.woff2", "font", f"{site}face.ttf")
+    assert blamed(site, f"{site}font?kit=1", "font", f"{site}font?kit=2")
