@@ -20,6 +20,8 @@ _TYPES = {"frame": "document"}
 
 
 def write_wacz(run: Run, target: Path) -> None:
+    if run.plan.is_qa:
+        raise InputError(f"{run.folder} checks an archive. `rendler run --record` makes a new one.")
     if not run.plan.render.record:
         raise InputError(f"{run.folder} kept no traffic. Make the run with --record.")
     with WaczWriter(target, ", ".join(run.plan.seeds) or run.folder.resolve().name) as wacz:

@@ -10,6 +10,7 @@ import graphviz
 
 from rendler import urls
 from rendler.model import Side, Verdict, worst
+from rendler.report import sources
 from rendler.report.graph import labels
 from rendler.report.graph.layout import Layout, Place, Point, lay_out
 from rendler.report.graph.tree import Card, build_forest
@@ -87,6 +88,8 @@ def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label
 
 def _title(overview: Overview) -> str:
     plan, pages = overview.plan, count(len(overview.entries), "page")
+    if plan.is_qa:
+        return f"{sources.archive_of(plan, Side.SUBJECT)} · {pages}"
     if not plan.seeds:
         return f"{pages} from a list"
     first = overview.entries.get(0)
@@ -106,8 +109,7 @@ def _explanation(overview: Overview) -> Iterator[str]:
     plan = overview.plan
     views = ", ".join(view.label for view in plan.subject_views)
     if Side.REFERENCE in plan.sides:
-        first = next(iter(plan.scope.mirror.bases), ("", "the first of each pair"))[1]
-        yield f"Seen in {views}, against {'an earlier run' if plan.earlier_run else first}."
+        yield f"Seen in {views}, against {sources.reference_of(plan)}."
     elif plan.pairs():
         yield f"Seen in {views}. Cards show the differences from {plan.views[0].browser.label}."
     else:

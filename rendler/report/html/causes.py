@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rendler import urls
 from rendler.model import Side
-from rendler.report import naming
+from rendler.report import naming, sources
 from rendler.report.catalog import Catalog, Cause
 from rendler.report.html.stage import Addresses, Sheet, excerpts, showings
 from rendler.report.standing import State
@@ -51,28 +51,13 @@ def heading(run: Run) -> tuple[str, str]:
     views = ", ".join(view.label for view in plan.subject_views)
     name = site or "Pages of several sites"
     if plan.is_qa:
-        first, *more = plan.archives[Side.SUBJECT].paths
-        name = first.rpartition("/")[2] + f" and {len(more):,} more" * bool(more)
+        name = sources.archive_of(plan, Side.SUBJECT)
     elif site and urls.host(site) in plan.folders:
         home = run.summary(0)
         name = (home and home.title) or plan.folders[urls.host(site)]
     if Side.REFERENCE not in plan.sides:
         return name, f"Seen in {views}"
-    return name, f"Seen in {views}, against {_reference(run)}"
-
-
-def _reference(run: Run) -> str:
-    plan = run.plan
-    if plan.against_crawl:
-        return "what the crawl stored"
-    if plan.earlier_run:
-        return f"the earlier run {plan.earlier_run.rpartition('/')[2]}"
-    if Side.REFERENCE in plan.archives:
-        return f"the archive {plan.archives[Side.REFERENCE].paths[0].rpartition('/')[2]}"
-    if bases := plan.scope.mirror.bases:
-        folder = plan.folders.get(urls.host(bases[0][1]))
-        return f"the folder {folder.rpartition('/')[2]}" if folder else bases[0][1]
-    return "the live web" if plan.is_qa else "the first of each pair"
+    return name, f"Seen in {views}, against {sources.reference_of(plan)}"
 
 
 def _sheets(run: Run, cause: Cause, addresses: Addresses) -> list[Sheet]:

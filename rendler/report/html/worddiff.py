@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
+from rendler.compare.stored_text import without_title
 from rendler.errors import InputError
-from rendler.model import PageRecord
+from rendler.model import Capture, PageRecord
 from rendler.report.html.stage import Showing
 from rendler.store.run import Run
 
@@ -35,7 +36,11 @@ def texts_of(run: Run, record: PageRecord, showing: Showing) -> list[str | None]
     captures = [record.captures.get(view) for view in showing.views]
     crawlers = [each.crawler_text if each else None for each in captures]
     blobs = crawlers if all(crawlers) else [each.text if each else None for each in captures]
-    return [_read(run, blob) for blob in blobs]
+    texts = [_read(run, blob) for blob in blobs]
+    match texts, captures:
+        case [str(stored), str(replayed)], [_, Capture(title=title)] if all(crawlers):
+            return [without_title(stored, replayed, title=title), replayed]
+    return texts
 
 
 def word_diff(old: str, new: str) -> list[Row]:
