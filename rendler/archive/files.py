@@ -41,6 +41,8 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
             found.update(file.resolve() for file in files)
         elif _holds_records(path) or _is_pages_file(path):
             found.add(path.resolve())
+        elif path.parts[:1] in (("http:",), ("https:",)):
+            raise InputError("An archive must be on this machine. Download it, then give its path.")
         else:
             raise InputError(f"{path} is no web archive: {_what_it_is(path)}. {_FIX}")
     return sorted(found)

@@ -37,6 +37,15 @@ def is_run(folder: Path) -> bool:
     return (folder / DATABASE).is_file()
 
 
+def is_part_of_a_run(path: Path) -> bool:
+    """Its databases, blobs and indexes. Its reports can be written again."""
+    path = path.resolve()
+    return any(
+        is_run(each.parent) and (each.name in ("blobs", INDEXES) or ".sqlite" in each.name)
+        for each in (path, *path.parents)
+    )
+
+
 class Run:
     """A run folder, showing one analysis: by default the newest. It may be read during a run."""
 

@@ -68,10 +68,21 @@ def resume(folder: Path, choice: ClusterChoice, workers: int | None, *, retry_er
             for source in filter(None, [*run.plan.folders.values(), run.plan.earlier_run]):
                 if not Path(source).is_dir():
                     raise InputError(f"The run reads from {source}, which is no longer there.")
+            _check_archives(run)
         place = choose_place(cluster, workers)
         if retry_errors:
             run.forget_errors()
         return _complete(run, place, ())
+
+
+def _check_archives(run: RunWriter) -> None:
+    for path in (path for each in run.plan.archives.values() for path in each.paths):
+        if not Path(path).is_file():
+            anew = f", or give its new place to `rendler qa --out {shlex.quote(str(run.folder))}`"
+            raise InputError(
+                f"The run reads from {path}, which is no longer there. "
+                f"Put it back{anew * run.plan.is_qa}."
+            )
 
 
 def _complete(run: RunWriter, place: Place, probes: Sequence[Probe]) -> int:

@@ -41,6 +41,8 @@ def start_qa(
     is_again = out is not None and is_run(out)
     if out and is_again:
         _check_same_archive(out, files)
+        if options["against"] and Path(options["against"]).resolve() == out.resolve():
+            raise InputError(f"{out} cannot be its own reference. Give another --out.")
     elif out:
         check_vacant(out)
     place = choose_place(cluster, workers)

@@ -145,7 +145,7 @@ def _missing(run: Run, overview: Overview) -> Iterator[Text]:
         yield Text(printable(f"{count(pages, 'page'):>12}  {url}"))
     if damaging:
         export = f"rendler export {folder} --format missing-urls --output seeds.txt"
-        yield Text(printable(f"All {len(damaging):,}, to crawl again: {export}"), "dim")
+        yield Text(printable(f"{count(len(damaging), 'URL')} to crawl again: {export}"), "dim")
 
 
 def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:

@@ -23,11 +23,15 @@ def test_another_analysis_keeps_the_first_and_its_index(rendler):
     assert "Indexing" in rendler.printed.stderr
 
     moved = archive.rename(rendler.folder / "moved.warc")
+    assert "Put it back" in rendler.refusal("resume", "qa", "--retry-errors")
+    assert "own reference" in rendler.refusal("qa", moved, "--out", "qa", "--against", "qa/")
     lines = rendler.qa(moved, "--delay", "2.5", "--include", "/2")
     assert {path: line["verdict"] for path, line in lines.items()} == {"/2": "unchecked"}
     assert "Indexing" not in rendler.printed.stderr
     with Run(rendler.folder / "qa", 1) as first, Run(rendler.folder / "qa") as second:
         assert (first.verdicts()["differ"], first.find(f"{A}2").page) == (2, next(second.pages()))
+    for target, cause in ((moved, "would be lost"), ("qa/review.sqlite", "a run's own data")):
+        assert cause in rendler.refusal("export", "qa", "--format=json", "--output", target)
     assert moved.read_bytes() == before
 
     write_warc(rendler.folder / "other.warc", records[0])
@@ -49,6 +53,7 @@ def test_a_cut_off_archive_gives_what_is_left_and_says_so(rendler):
     [
         ("qa notes.txt", "notes.txt is no web archive"),
         ("qa gone.wacz", "it does not exist"),
+        ("qa https://a.test/site.wacz", "Download it"),
         ("qa data.warc", "holds no pages"),
         ("qa site.warc --include nothing", f"leave none of the archive's 1 page, such as {A}"),
         ("qa site.warc --against example.com", "neither `live`, an archive nor a run's folder"),
