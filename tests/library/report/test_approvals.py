@@ -127,3 +127,9 @@ def test_a_bad_file_is_refused(tmp_path, text, reason):
     (file := tmp_path / "approvals.toml").write_text(text)
     with pytest.raises(InputError, match=reason):
         read_approvals(file)
+
+
+def test_an_empty_file_approves_nothing_and_warns_of_nothing(tmp_path, caplog):
+    (file := tmp_path / "approvals.toml").touch()
+    assert not read_approvals(file).approved
+    assert not caplog.records

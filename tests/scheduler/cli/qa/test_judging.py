@@ -16,7 +16,7 @@ BELOW = '<div style="height: 3000px"></div>'
 TRACKERS = """<script src="https://www.google-analytics.com/analytics.js"></script>
 <img src="/count" width=1 height=1><script>new Image().src = "/hit?x=1"</script>
 <iframe src="/sync" hidden></iframe><img src="/spacer.gif" alt="">
-<video poster="/unseen.png" hidden></video>"""
+<video poster="/unseen.png" hidden></video><object data="/sync.svg" width=1 height=1></object>"""
 
 
 def findings(line):
