@@ -6,6 +6,7 @@ from PIL import Image
 
 from tests.support.command import verdicts
 from tests.support.pictures import png
+from tests.support.reviewing import reviewing
 from tests.support.site import page
 from tests.support.warcs import TIME, pageinfo, redirect, resource, response, write_wacz, write_warc
 
@@ -160,6 +161,19 @@ def test_with_only_a_crawlers_picture_one_cause_is_one_group(rendler):
         first, *others = findings(line)
         assert first["selector"].endswith(selector)
         assert {each["group"] for each in others} <= {first["group"]}
+
+
+def test_a_title_before_the_stored_text_is_not_shown_as_lost(rendler):
+    records = (
+        response(A, "<title>Its name</title><p>Words"),
+        resource(f"urn:text:{A}", "Its name\nWords"),
+    )
+    write_warc(rendler.folder / "site.warc", *records)
+    assert verdicts(rendler.qa("site.warc")) == {"/": "match"}
+    with reviewing(rendler.folder / "qa") as client:
+        shown = client.page("/pages/0?tab=text")
+    assert "Words" in shown.text
+    assert not shown.select("del")
 
 
 def test_against_the_live_site_another_archive_a_run_or_another_browser(rendler, site):
