@@ -76,7 +76,7 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
     # A space at a line's end takes no room, and justified lines are stretched.
     source = a.node.text_content
     breaks = max(len(a.lines), len(b.lines)) - 1 + source[0].isspace() + source[-1].isspace()
-    allowed = tolerance.pixels + tolerance.share * old + breaks * a.lines[0].h / 3
+    allowed = 2 * tolerance.pixels + tolerance.share * old + breaks * a.lines[0].h / 3
     allowed += unit.has_other_lines * (0.1 * old + a.lines[0].h)
     if tolerance.is_exact or letters >= max(_LEAST_LETTERS, len(a.text[:100]) / 2):
         found.append(("letters", _excess(new - old, allowed)))

@@ -19,7 +19,7 @@ DAMAGE = {
     "stylesheet": set(Kind) - {Kind.TEXT, Kind.IMAGE},
     "font": _TYPE,
     "script": _CONTENT | {Kind.APPEARANCE, Kind.RESIZED},
-    "frame": {Kind.INVISIBLE, Kind.MISSING, Kind.APPEARANCE, Kind.TEXT},
+    "frame": {Kind.INVISIBLE, Kind.MISSING, Kind.APPEARANCE, Kind.TEXT, Kind.COLOR},
     "image": {Kind.APPEARANCE},
 }
 _SHOWN_DAMAGE = 5
@@ -83,7 +83,9 @@ def _blame(findings: list[Finding], resource: Resource, fate: str, group: str) -
 def _may_matter(resource: Resource, subject: Capture) -> bool:
     """Other hosts' scripts and pixels are mostly trackers, which fail all the time."""
     is_own = urls.host(resource.url) == urls.host(subject.redirect or subject.url)
-    return (resource.type not in ("script", "image") or is_own) and not is_tracker(resource.url)
+    return (resource.type not in ("script", "image") or is_own) and not is_tracker(
+        resource.url, subject.url
+    )
 
 
 def _lost(good: Capture, bad: Capture, where: str) -> list[tuple[Resource, str]]:
