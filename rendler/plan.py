@@ -3,11 +3,13 @@
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rendler import __version__
+from rendler import __version__, urls
 from rendler.approvals import Approvals
-from rendler.model import FindingKind, Side, View
+from rendler.model import FindingKind, Page, Side, View
 from rendler.scope import Scope
+from rendler.trackers import is_counter
 
 ATTEMPTS = 3
 MAX_TAKES = 4
@@ -43,6 +45,25 @@ class Route(Struct, frozen=True):
 
     proxy: str | None = None  # HOST:PORT of an HTTP proxy
     public_only: bool = False  # loopback, private and link-local addresses are refused
+    allowed_hosts: tuple[str, ...] = ()  # HOST or HOST:PORT, which are not refused
+    private_sites: tuple[str, ...] = ()  # host names whose own pages are refused nothing
+    proxy_resolves: bool = False  # a name that is not known here is left to the proxy
+    insecure: bool = False  # certificates are not checked
+    blocked: tuple[str, ...] = ()  # patterns of URLs
+    blocks_beacons: bool = False
+
+    @property
+    def opens_https(self) -> bool:
+        """Whether it needs more of an https request than its host."""
+        return self.insecure or bool(self.blocked)
+
+    def for_page(self, url: str) -> "Route":
+        name = urls.hostname(url)
+        return replace(
+            self,
+            public_only=self.public_only and name not in self.private_sites,
+            blocks_beacons=self.blocks_beacons and not is_counter(name),
+        )
 
 
 class CrawlOptions(Struct, frozen=True):
@@ -67,6 +88,8 @@ class RenderOptions(Struct, frozen=True):
     seed: int | None = None  # for the page's random numbers
     clock: float | None = None  # the page's time as it begins to load
     route: Route = Route()
+    wait_for: tuple[str, ...] = ()
+    script: str = ""  # JavaScript that prepares each page
 
 
 class Politeness(Struct, frozen=True):
@@ -119,6 +142,14 @@ class Plan(Struct, frozen=True, kw_only=True):
     @property
     def is_qa(self) -> bool:
         return Side.SUBJECT in self.archives
+
+    def is_unlinked(self, page: Page) -> bool:
+        """Whether a sitemap or a list has it, and the crawl did not reach it."""
+        return page.listed and bool(self.seeds)
+
+    def via(self, route: Route) -> "Plan":
+        crawl, render = replace(self.crawl, route=route), replace(self.render, route=route)
+        return replace(self, crawl=crawl, render=render)
 
     def is_live(self, side: Side) -> bool:
         return side not in self.archives and not self.is_recalled(side)

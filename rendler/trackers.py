@@ -20,7 +20,17 @@ snap.licdn.com statcounter.com static.ads-twitter.com stats.wp.com taboola.com t
 umami.is usefathom.com webtrends.com webtrendslive.com xiti.com adobedtm.com gc.zgo.at
 connect.facebook.net hm.baidu.com
 """
-_KNOWN = frozenset(_DOMAINS.split())
+# These only count. Adverts, tag managers, experiments and surveys can change how a page looks.
+_COUNTER_DOMAINS = """
+2o7.net analytics.google.com api.amplitude.com api2.amplitude.com api-js.mixpanel.com
+api.mixpanel.com api.segment.io bam.nr-data.net bat.bing.com chartbeat.net clarity.ms
+cloudflareinsights.com gc.zgo.at google-analytics.com hm.baidu.com in.getclicky.com
+mc.yandex.com mc.yandex.ru p1.parsely.com pixel.quantserve.com pixel.wp.com plausible.io
+px.ads.linkedin.com sc.omtrdc.net scorecardresearch.com simpleanalyticscdn.com
+siteimproveanalytics.io stats.g.doubleclick.net stats.wp.com cdn.usefathom.com
+"""
+_COUNTERS = frozenset(_COUNTER_DOMAINS.split())
+_KNOWN = _COUNTERS.union(_DOMAINS.split())
 _FIRST_LABEL = re.compile(
     r"(analytics|beacon|matomo|metrics|piwik|pixel|stats|telemetry|track(er|ing))\d*\."
 )
@@ -30,6 +40,10 @@ _PATH = re.compile(
     r"([.-]min)?\.(js|php)$|/(__utm|beacon|pixel|track(er|ing)?)\.(gif|png)$"
     r"|/(beacon|collect|gtag/js|pixel)/?$|^/cdn-cgi/(rum|zaraz)|^/_vercel/insights/|^/tr/?$"
 )
+
+
+def is_counter(name: str) -> bool:
+    return not _COUNTERS.isdisjoint(_known_domains(name))
 
 
 def is_tracker(url: str, page: str = "") -> bool:

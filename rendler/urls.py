@@ -18,6 +18,13 @@ _SCHEMELESS = re.compile(
     r"(localhost|[\w-]+(\.[\w-]+)+\.?|\[[0-9a-f:]+\]|[\w-]+(?=:\d))(:\d+)?([/?#].*)?", re.IGNORECASE
 )
 
+_TRACKING = re.compile(
+    r"(utm_\w+|(pk|mtm)_(campaign|source|medium|content|kwd|keyword|cid)|mc_[ce]id|_ga|_gl|_hsenc"
+    r"|_hsmi|__hs(tc|sc|fp)|(g|d|fb|tt|tw|y)clid|msclkid|[gw]braid|gad_source|igshid"
+    r"|mkt_tok|srsltid)(=|$)",
+    re.IGNORECASE,
+)
+
 
 def canonical(text: str, base: str | None = None) -> str | None:
     """The one spelling of a link, or None if it leads to no web page."""
@@ -46,6 +53,19 @@ def canonical_links(hrefs: Iterable[str], base: str | None = None) -> tuple[str,
     """Each web link once, in the order of first appearance."""
     links = (canonical(href, base) for href in dict.fromkeys(hrefs))
     return tuple(dict.fromkeys(link for link in links if link))
+
+
+def untracked(url: str) -> str:
+    """Without the parameters that only say where a visitor came from."""
+    if "?" not in url:
+        return url
+    address, mark, route = url.partition("#")
+    address, _, query = address.partition("?")
+    parameters = query.split("&")
+    kept = [each for each in parameters if not _TRACKING.match(each)]
+    if kept == parameters:
+        return url
+    return address + "?" * bool(kept) + "&".join(kept) + mark + route
 
 
 def from_user(text: str) -> str | None:

@@ -6,7 +6,9 @@ from email.message import Message
 
 import requests
 
+from rendler.errors import PageError
 from rendler.model import Crawl, Found
+from rendler.net.blocking import is_blocked
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from rendler.wording import byte_size, count, http_status
@@ -28,14 +30,31 @@ class CrawlExecutor:
 
     def run(self, task: CrawlTask) -> CrawlResult:
         """Raises PageError where another attempt may do better."""
-        self._proxy.upstream = self._folders.via(task.options.route)
-        with contextlib.closing(Fetcher(self._proxy, task.options)) as fetcher:
+        with self._fetcher(task) as fetcher:
             _, delay = self._robots.consult(task.url, fetcher)
             crawl = self._follow(task, fetcher)
         redirect = crawl.url if crawl.url != task.url else None
         return recast(
             crawl, CrawlResult, task_id=task.task_id, url=task.url, redirect=redirect, delay=delay
         )
+
+    def download(self, task: CrawlTask, url: str, limit: int) -> tuple[str, bytes]:
+        """A file that the task's site names: where its redirects end, and its body."""
+        with self._fetcher(task) as fetcher:
+            for _ in range(task.options.max_redirects + 1):
+                with fetcher.get(url) as response:
+                    if target := redirect_target(response, url):
+                        url = target
+                    elif response.status_code >= 300:
+                        raise PageError(f"The server answered {http_status(response.status_code)}.")
+                    else:
+                        return url, read(response, limit)
+        raise PageError("It leads through too many redirects (see --max-redirects).")
+
+    def _fetcher(self, task: CrawlTask) -> "contextlib.closing[Fetcher]":
+        route = task.options.route.for_page(task.url)
+        self._proxy.upstream, self._proxy.opens_https = self._folders.via(route), route.insecure
+        return contextlib.closing(Fetcher(self._proxy, task.options))
 
     def close(self) -> None:
         self._proxy.close()
@@ -44,6 +63,9 @@ class CrawlExecutor:
         """What lies at the end of the redirects, under that address."""
         url, status = task.url, None
         for _ in range(task.options.max_redirects + 1):
+            if is_blocked(url, task.options.route.for_page(task.url)):
+                reason = "It is blocked (see --block)."
+                return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=reason)
             if not self._robots.consult(url, fetcher)[0]:
                 reason = "robots.txt forbids it (see --ignore-robots)."
                 return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=reason)

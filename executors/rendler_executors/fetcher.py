@@ -4,6 +4,7 @@ import contextlib
 import re
 import threading
 import time
+import warnings
 from collections.abc import Iterator
 from email.utils import parsedate_to_datetime
 
@@ -11,6 +12,7 @@ import requests
 
 from rendler import urls
 from rendler.errors import PageError
+from rendler.net import guard
 from rendler.net.proxy import Proxy
 from rendler.plan import CrawlOptions
 from rendler.wording import http_status
@@ -18,6 +20,8 @@ from rendler.wording import http_status
 _ACCEPT = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 _CHUNK = 1 << 16
 _MAX_RETRY_AFTER = 300
+
+warnings.filterwarnings("ignore", "Unverified HTTPS request")
 
 
 class _Session(requests.Session):
@@ -33,6 +37,7 @@ class Fetcher:
         self._proxy = proxy
         self._session = _Session()
         self._session.trust_env = False
+        self._session.verify = not proxy.opens_https  # The proxy then checks the server.
         self._session.proxies = {"http": proxy.url, "https": proxy.url}
         self._session.headers.update({"User-Agent": options.user_agent, "Accept": _ACCEPT})
         self._deadline = time.monotonic() + options.timeout
@@ -59,6 +64,9 @@ class Fetcher:
         except requests.RequestException as error:
             self._time_left(url)
             reason = self._proxy.failure(url) or _explain(error)
+            if reason == guard.REFUSAL:
+                refusal = f"{urls.origin(url)} is refused: {reason} (see --allow-host)."
+                raise PageError(refusal) from None
             raise PageError(f"{urls.origin(url)} does not answer: {reason}.") from None
         self._time_left(url)  # A body that was cut off at the deadline can look complete.
 

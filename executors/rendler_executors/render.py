@@ -11,10 +11,12 @@ from rendler.browser import fonts
 from rendler.browser.camera import Camera, Shot
 from rendler.errors import PageError
 from rendler.model import Browser, Visit
+from rendler.net.blocking import Blocking, is_blocked
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from rendler.net.recording import Recorder
 from rendler.net.upstream import Nowhere
+from rendler.plan import Route
 from rendler.store.blobs import Blobs
 from rendler.store.traffic import TrafficStore
 from rendler_executors.messages import RenderResult, RenderTask
@@ -35,11 +37,13 @@ class RenderExecutor:
         """Raises PageError where another attempt may do better."""
         if task.visit:
             return self._replay(task, task.visit)
-        web = self._folders.via(task.options.route)
+        route = task.options.route.for_page(task.url)
+        web = Blocking(self._folders.via(route), route)
+        self._live.insecure = route.insecure
         if task.options.record:
-            return self._record(task, Recorder(web))
-        self._live.upstream, self._live.opens_https = web, False
-        return self._result(task, self._shoot(task, self._live))
+            return _less_blocked(self._record(task, Recorder(web)), route)
+        self._live.upstream, self._live.opens_https = web, route.opens_https
+        return _less_blocked(self._result(task, self._shoot(task, self._live)), route)
 
     def close(self) -> None:
         for camera in list(self._cameras.values()):
@@ -57,7 +61,9 @@ class RenderExecutor:
     def _replay(self, task: RenderTask, visit: Visit) -> RenderResult:
         if self._ask is None:
             raise PageError("The task names an archive, and no endpoint that has it.")
-        self._replaying.upstream = replayer = Replayer(self._ask, visit)
+        # An archive's beacons reach nobody, and are a part of what it holds.
+        replayer, route = Replayer(self._ask, visit), Route(blocked=task.options.route.blocked)
+        self._replaying.upstream = Blocking(replayer, route)
         try:
             shot = self._shoot(task, self._replaying)
         except PageError as error:
@@ -68,8 +74,9 @@ class RenderExecutor:
         finally:
             if replayer.trouble:
                 raise replayer.trouble
-        result = self._result(task, shot)
-        return replace(result, resources=replayer.annotate(shot.resources), viewport=visit.viewport)
+        resources = replayer.annotate(shot.resources)
+        result = replace(self._result(task, shot), resources=resources, viewport=visit.viewport)
+        return _less_blocked(result, route)
 
     def _shoot(self, task: RenderTask, proxy: Proxy) -> Shot:
         browser, viewport = task.view.browser, task.visit and task.visit.viewport
@@ -105,3 +112,8 @@ class RenderExecutor:
             browser=shot.browser,
             fonts=fonts.digest(),
         )
+
+
+def _less_blocked(result: RenderResult, route: Route) -> RenderResult:
+    resources = tuple(each for each in result.resources if not is_blocked(each.url, route))
+    return replace(result, resources=resources)

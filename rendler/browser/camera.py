@@ -9,6 +9,7 @@ from rendler.browser import installed
 from rendler.browser.chromium import Chromium
 from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
+from rendler.browser.preparing import prepare
 from rendler.browser.reading import Reader
 from rendler.browser.session import START_SECONDS, BrowserStartError, Session
 from rendler.browser.settle import freeze, settle
@@ -128,6 +129,8 @@ def _load(session: Session, url: str, options: RenderOptions) -> None:
         _check_document(session.traffic)
         raise
     settle(session, give_up_at)
+    _check_document(session.traffic)
+    prepare(session, options, give_up_at)
     session.connection.listen(options.delay)
     _check_document(session.traffic)
 

@@ -1,6 +1,7 @@
 """Firefox, over WebDriver BiDi (https://w3c.github.io/webdriver-bidi/)."""
 
 import base64
+import contextlib
 import re
 import time
 
@@ -46,6 +47,8 @@ class Firefox(Session):
         capabilities = call("session.new", {"capabilities": wishes})["capabilities"]
         self.version = f"Firefox {capabilities['browserVersion']}"
         call("session.subscribe", {"events": [f"network.{name}" for name in _EVENTS]})
+        with contextlib.suppress(CommandError):  # Older versions lack the command.
+            call("browser.setDownloadBehavior", {"downloadBehavior": {"type": "denied"}})
         call("script.addPreloadScript", {"functionDeclaration": f"() => {{{script('watch.js')}}}"})
 
     def _await_address(self) -> str:

@@ -17,13 +17,26 @@ _CHUNK = 1 << 16
 Resolver = Callable[[str], list[str]]
 
 
-def _resolve(name: str) -> list[str]:
+def resolve_name(name: str) -> list[str]:
     return [str(each[4][0]) for each in socket.getaddrinfo(name, None, type=socket.SOCK_STREAM)]
 
 
+def is_private(host: str) -> bool:
+    """Whether it is known here, and has no public address."""
+    try:
+        return not any(map(guard.is_public, resolve_name(_dns_name(host))))
+    except (OSError, UnicodeError):
+        return False
+
+
+def _dns_name(host: str) -> str:
+    # RFC 6761, 6.3: browsers take these names for loopback; not every resolver does.
+    return "localhost" if host.endswith(".localhost") else host.strip("[]")
+
+
 class LiveWeb:
-    def __init__(self, route: Route | None = None, resolve: Resolver = _resolve) -> None:
-        self._route, self._resolve = route or Route(), resolve
+    def __init__(self, route: Route | None = None, resolve: Resolver | None = None) -> None:
+        self._route, self._resolve = route or Route(), resolve or resolve_name
 
     def respond(self, request: Request) -> Response:
         """On a connection of its own: a reused one can fail through no fault of the server."""
@@ -54,16 +67,24 @@ class LiveWeb:
     def _secure(self, host: str, port: int) -> socket.socket:
         server = self.connect(f"[{host}]" if ":" in host else host, port)
         try:
-            return tls.as_client().wrap_socket(server, server_hostname=host)
+            context = tls.as_client(insecure=self._route.insecure)
+            return context.wrap_socket(server, server_hostname=host)
         except OSError as error:
             raise UpstreamError(_explain(error)) from error
 
     def _open(self, host: str, port: int) -> socket.socket:
         """A connection to the host, or to the proxy that leads to it."""
+        name = f"[{host.strip('[]')}]" if ":" in host else host
+        is_allowed = not {name, f"{name}:{port}"}.isdisjoint(self._route.allowed_hosts)
+        public_only = self._route.public_only and not is_allowed
         if not self._route.proxy:
-            return _dial(self._addresses(host, self._route.public_only), port)
-        if self._route.public_only:
-            self._addresses(host, True)
+            return _dial(self._addresses(host, public_only), port)
+        if public_only:
+            try:
+                self._addresses(host, True)
+            except UpstreamError as error:
+                if str(error) == guard.REFUSAL or not self._route.proxy_resolves:
+                    raise
         proxy = urlsplit(f"//{self._route.proxy}")
         try:
             return _dial(self._addresses(proxy.hostname or "", False), proxy.port or 80)
@@ -72,10 +93,8 @@ class LiveWeb:
 
     def _addresses(self, host: str, public_only: bool) -> list[str]:
         """They are checked and then dialled as they are, so that a name cannot change between."""
-        # RFC 6761, 6.3: browsers take these names for loopback; not every resolver does.
-        name = "localhost" if host.endswith(".localhost") else host.strip("[]")
         try:
-            addresses = self._resolve(name)
+            addresses = self._resolve(_dns_name(host))
         except (OSError, UnicodeError) as error:
             raise UpstreamError(_explain(error)) from error
         if public_only and not all(map(guard.is_public, addresses)):

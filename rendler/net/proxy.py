@@ -27,6 +27,7 @@ class Proxy:
     def __init__(self, upstream: Upstream, *, opens_https: bool = False) -> None:
         """With `opens_https`, tunnels end here, and the upstream is asked for what is in them."""
         self.upstream, self.opens_https = upstream, opens_https
+        self.insecure = False  # for WebSockets, whose TLS the upstream does not see to
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
         self._clients: set[socket.socket] = set()
         self._failures: dict[str, str] = {}
@@ -108,7 +109,7 @@ class Proxy:
             peer.answer(502, [("Content-Length", "0")], [], request.method)
             return
         if is_secure:
-            server = tls.as_client().wrap_socket(server, server_hostname=host)
+            server = tls.as_client(insecure=self.insecure).wrap_socket(server, server_hostname=host)
         with server:
             if not peer.upgrade:
                 peer.send(h11.Response(status_code=200, headers=[]))

@@ -40,8 +40,11 @@ def as_server() -> ssl.SSLContext:
 
 
 @functools.cache
-def as_client() -> ssl.SSLContext:
+def as_client(*, insecure: bool = False) -> ssl.SSLContext:
     """It checks servers as the crawler does, since the browser no longer can."""
     import certifi
 
-    return ssl.create_default_context(cafile=certifi.where())
+    context = ssl.create_default_context(cafile=certifi.where())
+    if insecure:
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context

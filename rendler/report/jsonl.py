@@ -33,6 +33,7 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
         "title": record.title(plan.views),
         "depth": page.depth,
         **({"timestamp": page.timestamp} if page.timestamp else {}),
+        **({"unlinked": plan.is_unlinked(page)} if plan.extra_urls else {}),
         "status": crawl.status,
         "verdict": record.outcome.verdict,
         "reason": record.outcome.reason,

@@ -74,7 +74,8 @@ class Overview:
         by_url = {entry.url: entry for entry in reversed(self.entries.values())}
         for record in run.finished():
             redirect = record.crawls[Side.SUBJECT].redirect
-            for link in record.links(run.plan.views) if record.captures else [redirect]:
+            links = record.links(run.plan.views) if record.captures else filter(None, [redirect])
+            for link in dict.fromkeys(x if x in by_url else urls.untracked(x) for x in links):
                 if link in by_url and by_url[link].id != record.page.id:
                     _connect(self.entries[record.page.id], by_url[link])
 

@@ -191,3 +191,15 @@ def test_links_are_those_that_a_browser_would_follow(crawl, site):
     markup = '<template><a href="{{url}}">a</a></template><a href="é?q=é">b</a>'
     result = crawl(Answer(markup.encode("latin-1"), type="text/html; charset=latin-1"))
     assert result.links == (f"{site.url}/%C3%A9?q=%E9",)
+
+
+def test_a_redirect_loop_ends_and_says_why(crawl):
+    result = crawl(redirect("/"))
+    assert (result.found, "perhaps in a loop" in result.reason) == (Found.FAILED, True)
+
+
+def test_a_link_is_one_link_whether_raw_or_encoded(crawl, site):
+    raw = ["/" + "\u0628" * 100, "/a b", "http://bücher.test/"]
+    encoded = ["/" + "%d8%a8" * 100, "/a%20b", "http://xn--bcher-kva.test/"]
+    assert len(crawl(page(links=[*raw, *encoded, "javascript:x()", "file:///x"])).links) == 3
+    assert crawl(page(), "/" + "%D8%A8" * 100).found is Found.PAGE

@@ -69,3 +69,15 @@ def test_a_subject_inside_its_reference_keeps_its_own_urls():
     assert mirror.to_subject("http://site.test/v/a") == "http://site.test/v/next/a"
     assert mirror.to_subject("http://site.test/v/next/a") == "http://site.test/v/next/a"
     assert mirror.to_reference("http://site.test/v/next/a") == "http://site.test/v/a"
+
+
+@pytest.mark.parametrize(
+    ("rest", "kept"),
+    [
+        ("?utm_source=a&id=1&fbclid=b#/x?utm_term=c", "?id=1#/x?utm_term=c"),
+        ("?UTM_Campaign=a&_ga", ""),
+        ("?_gallery=1&ref=main&", "?_gallery=1&ref=main&"),
+    ],
+)
+def test_tracking_parameters_are_dropped(rest, kept):
+    assert urls.untracked(f"http://a.test/{rest}") == f"http://a.test/{kept}"

@@ -12,6 +12,7 @@ from rendler.approvals import Approvals
 from rendler.model import VIEWPORT_SIDES, FindingKind, Viewport
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.site_options import SITE_OPTIONS
 from rendler_scheduler.cli.values import Parsed, number, whole
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -136,6 +137,10 @@ _SHARED = (
     click.option("--exclude", type=_PATTERN, multiple=True, help="No URLs that match."),
     click.option("--mask", type=_CSS, multiple=True, help="Ignore these elements' area and text."),
     hide_option,
+    click.option(
+        "--wait-for", type=_CSS, multiple=True, help="Capture only once such an element shows."
+    ),
+    *SITE_OPTIONS,
     click.option(
         "--ignore",
         type=click.Choice([kind.value for kind in FindingKind], case_sensitive=False),

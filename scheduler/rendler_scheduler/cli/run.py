@@ -30,6 +30,7 @@ _SOURCES = {"seeds": (), "urls": None, "pairs": None}
     help="Pages to check, one per line, or a sitemap. Their links are not followed.",
 )
 @click.option("--pairs", type=_FILE, metavar="FILE", help="Two URLs per line: reference, subject.")
+@click.option("--sitemap", is_flag=True, help="Also check the pages in the sitemaps of the site.")
 @click.option("--record", is_flag=True, help="Keep the traffic too, to export the run as a WACZ.")
 @run_options
 @click.pass_context
@@ -44,6 +45,7 @@ def run(context: click.Context, /, **options: Any) -> int:
     typed = typed_options(context)
     if typed & _SOURCES.keys():
         options |= {name: nothing for name, nothing in _SOURCES.items() if name not in typed}
+        options["sitemap"] &= "sitemap" in typed or "seeds" in typed
     if "pairs" in typed and "against" not in typed:
         options["against"] = None
     cluster = ClusterChoice.take_from(options, context).for_new_run()

@@ -64,6 +64,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
             _resources(overview, in_crawl=True),
         ),
         _section("Masked, since it changes between loads", _noise(overview)),
+        _section("No link from the seeds reaches", _unlinked(run, overview)),
         _section("Not compared", _not_compared(overview)),
     ]
     console.print()
@@ -116,6 +117,15 @@ def _errors(overview: Overview) -> Iterator[Text]:
         yield Text.assemble(name, "  ", (printable(_referrers(entry, overview)), "dim"))
         yield Text(f"  {printable(entry.why)}")
     if more := entries[_ERRORS:]:
+        yield Text(f"and {len(more):,} more", "dim")
+
+
+def _unlinked(run: Run, overview: Overview) -> Iterator[Text]:
+    if not run.plan.extra_urls or run.cuts():  # A link may lie beyond the limit.
+        return
+    pages = list(filter(run.plan.is_unlinked, run.pages()))
+    yield from (Text(printable(overview.name(each.url))) for each in pages[:_ERRORS])
+    if more := pages[_ERRORS:]:
         yield Text(f"and {len(more):,} more", "dim")
 
 

@@ -92,7 +92,7 @@ class RenderingCrawler:
         for record in records:
             if self.frontier.unlinked_urls:
                 self.frontier.unlinked_urls.difference_update(
-                    record.links(self._plan.subject_views)
+                    map(urls.untracked, record.links(self._plan.subject_views))
                 )
             for side, crawl in record.crawls.items():
                 self.dispatcher.heed(Probe(record.page.url_of(side), crawl.delay))

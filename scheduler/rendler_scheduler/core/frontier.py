@@ -25,7 +25,7 @@ class Frontier:
         self._stirred: dict[str, None] = {}  # hosts that may have a page to open
 
     def restore(self, page: Page) -> None:
-        self.processed_urls.add(page.url)
+        self.processed_urls.update([page.url, urls.untracked(page.url)])
         self.page_count += 1
         if page.depth and Side.REFERENCE in self._plan.sides:
             self.unlinked_urls.add(page.url)
@@ -38,7 +38,7 @@ class Frontier:
     def follow(self, source: Page, links: Iterable[str], side: Side, *, hops: int = 1) -> Records:
         """Make a page of each link that is new, in scope and within the limits."""
         depth = source.depth + hops
-        for url in () if source.listed else links:
+        for url in () if source.listed else map(urls.untracked, links):
             if side is Side.SUBJECT:
                 self.unlinked_urls.discard(url)
             if url in self.processed_urls or not self._plan.scope.contains(url):

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rendler import urls
 from rendler.model import (
     Capture,
     Comparison,
@@ -32,10 +33,11 @@ def shared_redirect(record: PageRecord, plan: Plan) -> str | None:
     """The subject's URL to which every side redirects, if they agree on one."""
     mirror = plan.scope.mirror
     targets = {
-        crawl.redirect and mirror.to_subject(crawl.redirect) for crawl in record.crawls.values()
+        crawl.redirect and urls.untracked(mirror.to_subject(crawl.redirect))
+        for crawl in record.crawls.values()
     }
     target = targets.pop() if len(targets) == 1 and not plan.is_from_pairs_file else None
-    return target if target != record.page.url else None
+    return target if target != urls.untracked(record.page.url) else None
 
 
 def with_the_crawls_failures(capture: Capture, crawl: Crawl) -> Capture:

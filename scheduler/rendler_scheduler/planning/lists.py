@@ -22,6 +22,7 @@ _QUOTES = "\"'“”‘’<>"  # noqa: RUF001
 _PADDING = " \t\u00a0\u200b\ufeff\x1a"
 _SCHEME = re.compile(r"https?://", re.IGNORECASE)
 _HAS_URL = re.compile(r"://|^\W*(h?tt?ps?\W|www\.)|^/", re.IGNORECASE)
+_SITEMAP = re.compile(r"\s*<(\?xml|!--|(\w+:)?(urlset|sitemapindex))")
 _MAX_TITLE_ROWS = 10
 _SAMPLE_ROWS = 100
 _MAX_LINE = 4 * urls.MAX_LENGTH
@@ -37,13 +38,17 @@ def read_urls(path: Path) -> list[str]:
     """Each URL once, in the file's order."""
     data = _read(path)
     text = decode(data)
-    if re.match(r"\s*<(\?xml|!--|(\w+:)?(urlset|sitemapindex))", text):
+    if _SITEMAP.match(text):
         found = list(_sitemap(path, data))
     else:
         found = [url for (url,) in _table(path, text, 1)]
     if not found:
         raise InputError(f"{path} holds no URLs.")
     return list(dict.fromkeys(found))
+
+
+def is_sitemap(path: Path) -> bool:
+    return _SITEMAP.match(decode(_read(path))) is not None
 
 
 def read_pairs(path: Path) -> list[tuple[str, str]]:

@@ -35,5 +35,12 @@ class RunOptions:
     keep: Keep
     check: bool
     approvals: Approvals | None
+    wait_for: tuple[str, ...]
+    script: str
+    block: tuple[str, ...]
+    allow_beacons: bool
+    allow_host: tuple[str, ...]
+    insecure: bool
+    sitemap: bool = False
     record: bool = False
     on_cluster: bool = False  # so the browsers need not be on this machine

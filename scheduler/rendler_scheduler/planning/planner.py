@@ -28,9 +28,10 @@ from rendler.store.run import Run, is_run
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
-from rendler_scheduler.planning.lists import read_pairs, read_urls
+from rendler_scheduler.planning.lists import is_sitemap, read_pairs, read_urls
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.sites import Sites
+from rendler_scheduler.planning.trust import after_redirects, guarded
 from rendler_scheduler.planning.views import choose_views
 
 
@@ -54,8 +55,12 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         basic = basic_plan(options, views, earlier)
         archived = [] if earlier else references.archive_files(options.against)
         archives: dict[Side, ArchiveFiles] = {}
+        named = [*given.values(), *(url for pair in pairs for url in pair)]
         if options.against and not (earlier or archived):
-            sites.url_of(options.against, references.FOLDER_HOST)  # to refuse it before any request
+            named.append(sites.url_of(options.against, references.FOLDER_HOST))
+        reported = listed if options.urls and is_sitemap(options.urls) else []
+        route = guarded(basic.crawl.route, named if reported else named + listed, reported)
+        sites.use(route)
         reached = {url: sites.reach(name, url) for name, url in given.items()}
         seeds = tuple(dict.fromkeys(reached.values()))
         mirror = Mirror()
@@ -73,6 +78,12 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         elif options.against:
             mirror = references.live_mirror(sites, options.against, reached, listed)
 
+    route = after_redirects(route, reached, named + listed)
+    sites.use(route)
+    scope = Scope(urls.folders(seeds), options.include, options.exclude, mirror)
+    if options.sitemap:
+        mapped, notes = _mapped(sites, seeds, scope)
+        listed, basic = listed + mapped, replace(basic, notes=(*basic.notes, *notes))
     listed = [
         url for url in dict.fromkeys(map(mirror.to_subject, listed)) if is_wanted(url, options)
     ]
@@ -83,10 +94,10 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     if not entries:
         raise InputError("--include and --exclude leave none of the listed pages.")
     plan = replace(
-        basic,
+        basic.via(route),
         seeds=seeds,
         extra_urls=tuple(listed if seeds else ()),
-        scope=Scope(urls.folders(seeds), options.include, options.exclude, mirror),
+        scope=scope,
         folders=sites.folders,
         archives=archives,
         max_pages=options.max_pages or (MAX_PAGES if seeds else None),
@@ -96,6 +107,15 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         for number, (reference, url) in enumerate(entries[: plan.max_pages])
     ]
     return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.probes)
+
+
+def _mapped(sites: Sites, seeds: tuple[str, ...], scope: Scope) -> tuple[list[str], list[str]]:
+    """The sitemaps' pages that are in scope, and notes on what is left out."""
+    found, notes = sites.sitemaps(seeds)
+    pages = [urls.untracked(url) for url in found if scope.contains(url)]
+    if found and not pages:
+        notes.append(f"All pages in the sitemaps are out of scope, such as {found[0]}")
+    return pages, notes
 
 
 def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None) -> Plan:
@@ -110,7 +130,13 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
         max_depth=options.depth,
         politeness=Politeness(options.per_host, options.crawl_delay),
         crawl=crawl,
-        render=replace(render, record=options.record, route=crawl.route),
+        render=replace(
+            render,
+            record=options.record,
+            route=crawl.route,
+            wait_for=options.wait_for,
+            script=options.script,
+        ),
         ignore=tuple(map(FindingKind, options.ignore)),
         keep=options.keep,
         check=options.check,
@@ -126,13 +152,22 @@ def _crawl_options(options: RunOptions) -> CrawlOptions:
         options.max_redirects,
         options.user_agent,
         obey_robots=not options.ignore_robots,
-        route=Route(options.proxy),
+        route=Route(
+            options.proxy,
+            allowed_hosts=options.allow_host,
+            proxy_resolves=True,
+            insecure=options.insecure,
+            blocked=options.block,
+            blocks_beacons=not options.allow_beacons,
+        ),
     )
 
 
 def _check_sources(options: RunOptions) -> None:
     if not (options.seeds or options.urls or options.pairs):
         raise InputError("Nothing to check. Give a URL or a folder, --urls FILE or --pairs FILE.")
+    if options.sitemap and not options.seeds:
+        raise InputError("--sitemap needs the URL of a site. For a sitemap's file, use --urls.")
     if options.record and options.keep is Keep.PROBLEMS:
         raise InputError("--record needs every page's picture. Leave out --keep problems.")
     if options.pairs and (options.seeds or options.urls or options.against):

@@ -22,6 +22,7 @@ from rendler_scheduler.planning.indexes import Indexes
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.planner import Start, basic_plan, earlier_run, is_wanted
 from rendler_scheduler.planning.sampling import sample
+from rendler_scheduler.planning.trust import guarded
 from rendler_scheduler.planning.views import choose_views
 
 LIVE = "live"
@@ -65,6 +66,8 @@ def plan_qa(
             viewports_as_archived=as_archived and len(options.viewport) <= 1,
             notes=tuple(notes),
         )
+    if against == LIVE:
+        plan = plan.via(guarded(plan.crawl.route, (), (page.url for page in pages)))
     pages = [replace(page, reference_url=page.url if two_sided else None) for page in pages]
     return Start(plan, pages, cuts, [])
 

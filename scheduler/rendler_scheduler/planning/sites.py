@@ -1,21 +1,26 @@
 """Seeds as the user names them: a URL, a local folder or an HTML file."""
 
 import contextlib
+import functools
 import os
 import re
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
+
+from msgspec.structs import replace
 
 from rendler import urls
 from rendler.archive.files import is_archive
 from rendler.errors import InputError, PageError, RendlerError
 from rendler.model import Found
 from rendler.net.folders import HOST, Folders
-from rendler.plan import ATTEMPTS, CrawlOptions
+from rendler.plan import ATTEMPTS, CrawlOptions, Route
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
 from rendler_scheduler.core.events import Probe
+from rendler_scheduler.planning.sitemaps import read_sitemaps
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 # A name that ends so is taken for a file that is missing, and not for a host.
@@ -56,6 +61,24 @@ class Sites:
                 return self._probe(url.replace("https", "http", 1))
             raise
 
+    def use(self, route: Route) -> None:
+        self._options = replace(self._options, route=route)
+
+    def sitemaps(self, seeds: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Their pages, and notes on what could not be read."""
+        pages: list[str] = []
+        notes: list[str] = []
+        with contextlib.closing(CrawlExecutor(Folders.local(self.folders))) as crawler:
+            for origin in dict.fromkeys(map(urls.origin, seeds)):
+                download = functools.partial(crawler.download, self._task(origin))
+                found, unread = read_sitemaps(origin, download)
+                pages += found
+                notes += unread
+        return pages, notes
+
+    def _task(self, url: str) -> CrawlTask:
+        return CrawlTask("probe", url, self._options)
+
     def _probe(self, url: str) -> str:
         if earlier := [each for each in self.probes if urls.host(each.url) == urls.host(url)]:
             time.sleep(earlier[-1].crawl_delay if self._crawl_delay is None else self._crawl_delay)
@@ -71,10 +94,7 @@ class Sites:
 
     def _crawl(self, url: str) -> CrawlResult:
         """With the usual attempts at a server that does not answer, within one time limit."""
-        task, deadline = (
-            CrawlTask("probe", url, self._options),
-            time.monotonic() + self._options.timeout,
-        )
+        task, deadline = self._task(url), time.monotonic() + self._options.timeout
         with contextlib.closing(CrawlExecutor(Folders.local(self.folders))) as crawler:
             for _ in range(ATTEMPTS - 1):
                 try:

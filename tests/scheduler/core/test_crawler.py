@@ -172,3 +172,11 @@ def test_a_page_is_taken_again_until_its_noise_shows_but_not_for_ever():
     assert world.verdicts() == {"/": "match", "/clock": "match", "/broken": "differ"}
     retakes = [[len(each) for each in record.retakes.values()] for record in world.records.values()]
     assert retakes == [[], [1, 1], [3, 3]]
+
+
+@pytest.mark.parametrize("step", ["http://a.test/?month={}", "http://a.test/{}"])
+def test_a_site_without_end_is_cut_and_says_so(step):
+    chain = ["http://a.test/", *(step.format("a/" * number) for number in range(1, 40))]
+    web = {url: chain[number + 1 : number + 2] for number, url in enumerate(chain)}
+    world = World(web, plan_for(chain[0], max_pages=20))
+    assert (len(world.finish()), world.cuts) == (20, {Limit.MAX_PAGES})

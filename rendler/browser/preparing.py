@@ -1,0 +1,41 @@
+"""--wait-for and --script: bringing a loaded page into the state that is to be captured."""
+
+import contextlib
+import json
+import time
+
+from rendler.browser.connection import CommandError
+from rendler.browser.session import Session
+from rendler.browser.settle import settle
+from rendler.errors import PageError
+from rendler.plan import RenderOptions
+
+_GLANCE = 0.05
+
+
+def prepare(session: Session, options: RenderOptions, give_up_at: float) -> None:
+    for selector in options.wait_for:
+        if not await_element(session, selector, give_up_at):
+            raise PageError(f"Nothing that matches {selector} appeared (see --wait-for).")
+    if options.script:
+        try:
+            session.evaluate(
+                f"(async () => {{{options.script}\n}})().then(() => '')", isolated=False
+            )
+        except CommandError as error:
+            raise PageError(f"The --script failed: {error}") from None
+    if options.wait_for or options.script:
+        settle(session, give_up_at)
+
+
+def await_element(session: Session, selector: str, give_up_at: float) -> bool:
+    """Whether one that is displayed came in time."""
+    matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
+    look = f"String({matches}.some(each => each.getClientRects().length))"
+    while True:
+        with contextlib.suppress(CommandError):  # The document was replaced while we looked.
+            if session.evaluate(look, isolated=True) == "true":
+                return True
+        if time.monotonic() >= give_up_at:
+            return False
+        session.connection.listen(_GLANCE)

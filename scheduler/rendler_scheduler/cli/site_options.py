@@ -1,0 +1,52 @@
+"""The options that say what a run may reach."""
+
+import re
+from pathlib import Path
+
+import click
+
+from rendler import urls
+from rendler_scheduler.cli.values import Parsed
+
+
+def _host(text: str) -> str:
+    """A port that is given counts, even if it is a scheme's usual one."""
+    authority = re.sub(r"(?i)^https?://", "", text.strip()).removesuffix("/")
+    found = re.fullmatch(r"(\[[\da-fA-F:.]+\]|[\w.-]+)(:\d{1,5})?", authority)
+    if not (found and (url := urls.canonical(f"http://{authority}/"))):
+        raise ValueError("give HOST or HOST:PORT")
+    return urls.hostname(url) + (found[2] or "")
+
+
+def _text(_: click.Context, __: click.Parameter, path: Path | None) -> str:
+    if path is None:
+        return ""
+    from rendler.saved_text import decode
+
+    return decode(path.read_bytes())
+
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+SITE_OPTIONS = (
+    click.option(
+        "--script",
+        type=FILE,
+        metavar="FILE",
+        callback=_text,
+        help="Run this JavaScript in each page before capture.",
+    ),
+    click.option(
+        "--block",
+        type=Parsed("RE", lambda text: re.compile(text).pattern),
+        multiple=True,
+        help="Stop requests for URLs that match. Repeatable.",
+    ),
+    click.option("--allow-beacons", is_flag=True, help="Let visitor counters count the check."),
+    click.option(
+        "--allow-host",
+        type=Parsed("HOST", _host),
+        multiple=True,
+        help="A private host that a public site may use. Repeatable.",
+    ),
+    click.option("--insecure", is_flag=True, help="Accept any certificate."),
+)

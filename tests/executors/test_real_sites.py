@@ -1,0 +1,79 @@
+"""Preparing pages, blocking, certificates and downloads, in each browser."""
+
+import contextlib
+
+import pytest
+
+from rendler.errors import PageError
+from rendler.model import Browser, Engine, View
+from rendler.net import live
+from rendler.net.folders import Folders
+from rendler.plan import RenderOptions, Route
+from rendler.store.blobs import BlobFolder
+from rendler_executors.messages import RenderTask
+from rendler_executors.render import RenderExecutor
+from tests.support.site import Answer, page
+
+
+@pytest.fixture(scope="module", params=[Engine.CHROMIUM, Engine.FIREFOX])
+def render(request, tmp_path_factory):
+    """It gives the text and the resources."""
+    blobs = BlobFolder(tmp_path_factory.mktemp("run"))
+    view = View(Browser(request.param, request.param))
+    with contextlib.closing(RenderExecutor(blobs, Folders.local({}))) as executor:
+
+        def render(url, **options):
+            result = executor.run(RenderTask("0-rndr", url, view, RenderOptions(**options)))
+            return blobs.get(result.text).decode(), result.resources
+
+        render.executor = executor
+        yield render
+
+
+def test_a_page_is_waited_for_and_then_prepared(render, site):
+    late = "<p hidden>late</p><script>setTimeout(() => document.querySelector('p').hidden = false, 300)</script>"  # noqa: E501
+    site.routes["/"] = page(late)
+    script = "await 0; document.querySelector('p').append(' and prepared') // a comment"
+    assert render(f"{site.url}/", wait_for=("p",), script=script)[0] == "late and prepared"
+    with pytest.raises(PageError, match=r"--script failed: .*nothing"):
+        render(f"{site.url}/", script="nothing()")
+    with pytest.raises(PageError, match=r"--wait-for|--timeout"):
+        render(f"{site.url}/", wait_for=("table",), timeout=1.5)
+
+
+def test_blocked_requests_are_neither_sent_nor_listed(render, site, self_signed_site, monkeypatch):
+    monkeypatch.setattr(live, "resolve_name", lambda _: ["127.0.0.1"])
+    secure, counter = self_signed_site, "www.google-analytics.com"
+    secure.routes["/kept.js"] = Answer("document.write('kept')", type="text/javascript")
+    site.routes["/"] = page(
+        f'<img src="http://{counter}:{site.server_port}/collect">'
+        f'<img src="https://{counter}:{secure.server_port}/collect">'
+    )
+    site.routes["/more"] = page(
+        f'<script src="{secure.url}/ad.js"></script><script src="{secure.url}/kept.js"></script>'
+        '<iframe src="/ad.html"></iframe>'
+    )
+    _, resources = render(f"{site.url}/", route=Route(blocks_beacons=True))
+    assert [each.url for each in resources] == [f"{site.url}/"]
+    text, resources = render(f"{site.url}/more", route=Route(blocked=(r"/ad\.",), insecure=True))
+    assert (text, len(resources)) == ("kept", 2)
+    assert (site.paths(), secure.paths()) == (["/", "/more"], ["/kept.js"])
+
+
+@pytest.mark.parametrize("route", [Route(), Route(blocked=("opens https",))])
+def test_certificates_are_checked(render, self_signed_site, route):
+    with pytest.raises(PageError, match=r"(?i)cert"):
+        render(f"{self_signed_site.url}/", route=route)
+    assert self_signed_site.visits == []
+
+
+def test_a_page_neither_reads_nor_saves_a_file(render, site, tmp_path):
+    (secret := tmp_path / "secret.html").write_text("secret")
+    site.routes["/saved.bin"] = Answer("x", type="application/octet-stream")
+    site.routes["/"] = page(
+        f'here<iframe src="{secret.as_uri()}"></iframe><a href="saved.bin" download></a>'
+        "<script>document.links[0].click()</script>"
+    )
+    assert render(f"{site.url}/", delay=0.5)[0] == "here"
+    (camera,) = render.executor._cameras.values()
+    assert list(camera.warm_up(RenderOptions()).process.folder.rglob("saved*")) == []
