@@ -159,6 +159,8 @@ class Crawl(Struct, frozen=True, kw_only=True):
     title: str = ""
     reason: str | None = None  # why this is no page
     delay: float = 0  # the host's Crawl-delay, in seconds
+    destructive: tuple[str, ...] = ()  # the links whose text says that they log out or delete
+    has_login_form: bool = False
     resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
     visits: dict[str, Visit] = {}  # for a page of an archive: by the label of each view
 

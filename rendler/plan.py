@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rendler import __version__, urls
 from rendler.approvals import Approvals
+from rendler.login import LoginNeeds
 from rendler.model import FindingKind, Page, Side, View
 from rendler.scope import Scope
 from rendler.trackers import is_counter
@@ -73,6 +74,7 @@ class CrawlOptions(Struct, frozen=True):
     user_agent: str = USER_AGENT
     obey_robots: bool = True
     route: Route = Route()
+    skips_destructive: bool = False  # links that look as if they log out or delete
 
 
 class RenderOptions(Struct, frozen=True):
@@ -119,6 +121,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     politeness: Politeness = Politeness()
     crawl: CrawlOptions = CrawlOptions()
     render: RenderOptions = RenderOptions()
+    login: LoginNeeds = LoginNeeds()
     ignore: tuple[FindingKind, ...] = ()
     keep: Keep = Keep.ALL
     check: bool = False

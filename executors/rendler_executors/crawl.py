@@ -6,8 +6,11 @@ from email.message import Message
 
 import requests
 
+from rendler.account_links import DESTRUCTIVE, looks_destructive, looks_like_login
 from rendler.errors import PageError
+from rendler.login import LOST, Login
 from rendler.model import Crawl, Found
+from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import is_blocked
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
@@ -33,6 +36,8 @@ class CrawlExecutor:
         with self._fetcher(task) as fetcher:
             _, delay = self._robots.consult(task.url, fetcher)
             crawl = self._follow(task, fetcher)
+        if task.login and task.login.is_for(task.url) and not looks_like_login(task.url):
+            _check_logged_in(crawl, task.url)
         redirect = crawl.url if crawl.url != task.url else None
         return recast(
             crawl, CrawlResult, task_id=task.task_id, url=task.url, redirect=redirect, delay=delay
@@ -52,9 +57,10 @@ class CrawlExecutor:
         raise PageError("It leads through too many redirects (see --max-redirects).")
 
     def _fetcher(self, task: CrawlTask) -> "contextlib.closing[Fetcher]":
-        route = task.options.route.for_page(task.url)
-        self._proxy.upstream, self._proxy.opens_https = self._folders.via(route), route.insecure
-        return contextlib.closing(Fetcher(self._proxy, task.options))
+        route, login = task.options.route.for_page(task.url), task.login or Login()
+        self._proxy.upstream = Authorizing(self._folders.via(route), login)
+        self._proxy.opens_https = route.insecure or bool(login.headers)
+        return contextlib.closing(Fetcher(self._proxy, task.options, login))
 
     def close(self) -> None:
         self._proxy.close()
@@ -63,6 +69,8 @@ class CrawlExecutor:
         """What lies at the end of the redirects, under that address."""
         url, status = task.url, None
         for _ in range(task.options.max_redirects + 1):
+            if task.options.skips_destructive and looks_destructive(url):
+                return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=DESTRUCTIVE)
             if is_blocked(url, task.options.route.for_page(task.url)):
                 reason = "It is blocked (see --block)."
                 return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=reason)
@@ -71,7 +79,7 @@ class CrawlExecutor:
                 return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=reason)
             with fetcher.get(url) as response:
                 if not (target := redirect_target(response, url)):
-                    crawl = _examine(response, url, task.options.max_bytes)
+                    crawl = _examine(response, url, task)
                     if (target := crawl.redirect) is None:
                         return crawl
             url, status = target, response.status_code
@@ -83,9 +91,16 @@ class CrawlExecutor:
         return Crawl(url=task.url, found=Found.FAILED, status=status, reason=reason)
 
 
-def _examine(response: requests.Response, url: str, max_bytes: int) -> Crawl:
+def _check_logged_in(crawl: Crawl, url: str) -> None:
+    if crawl.status == 401:
+        raise PageError(f"{LOST}: it answered {http_status(401)}.")
+    if crawl.url != url and (crawl.has_login_form or looks_like_login(crawl.url)):
+        raise PageError(f"{LOST}: it redirects to {crawl.url.partition('?')[0]}")
+
+
+def _examine(response: requests.Response, url: str, task: CrawlTask) -> Crawl:
     """A page that only sends the browser on comes back with that as its `redirect`."""
-    status = response.status_code
+    status, max_bytes = response.status_code, task.options.max_bytes
     crawl = functools.partial(Crawl, url=url, status=status)
     raise_if_busy(response, "The server")
     answered = f"The server answered {http_status(status)}."
@@ -112,6 +127,12 @@ def _examine(response: requests.Response, url: str, max_bytes: int) -> Crawl:
     if len(body) > max_bytes:
         reason = f"Its HTML is larger than {byte_size(max_bytes)} (see --max-size)."
         return crawl(found=Found.FAILED, reason=reason)
-    markup = read_markup(body, headers.get_content_charset(), url)
+    markup = read_markup(body, headers.get_content_charset(), url, logged_in=bool(task.login))
     moves_on = markup.refresh if markup.refresh != url else None
-    return crawl(title=markup.title, links=markup.links, redirect=moves_on)
+    return crawl(
+        title=markup.title,
+        links=markup.links,
+        redirect=moves_on,
+        destructive=markup.destructive,
+        has_login_form=markup.has_login_form,
+    )

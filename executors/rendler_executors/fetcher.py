@@ -12,6 +12,7 @@ import requests
 
 from rendler import urls
 from rendler.errors import PageError
+from rendler.login import Login
 from rendler.net import guard
 from rendler.net.proxy import Proxy
 from rendler.plan import CrawlOptions
@@ -32,8 +33,9 @@ class _Session(requests.Session):
 class Fetcher:
     """The requests for one page. They share its cookies and its time limit."""
 
-    def __init__(self, proxy: Proxy, options: CrawlOptions) -> None:
+    def __init__(self, proxy: Proxy, options: CrawlOptions, login: Login | None = None) -> None:
         self.options = options
+        self._login = login or Login()
         self._proxy = proxy
         self._session = _Session()
         self._session.trust_env = False
@@ -54,9 +56,15 @@ class Fetcher:
     @contextlib.contextmanager
     def get(self, url: str) -> Iterator[requests.Response]:
         """One request, with its body still unread. Raises PageError if there is no answer."""
+        renewed = {each.name for each in self._session.cookies if _is_from(each.domain, url)}
+        cookies = {k: v for k, v in self._login.cookies_for(url).items() if k not in renewed}
         try:
             with self._session.get(
-                url, stream=True, allow_redirects=False, timeout=self._time_left(url)
+                url,
+                cookies=cookies,
+                stream=True,
+                allow_redirects=False,
+                timeout=self._time_left(url),
             ) as response:
                 if response.status_code == requests.codes.bad_gateway and self._proxy.failure(url):
                     raise requests.ConnectionError
@@ -76,6 +84,12 @@ class Fetcher:
                 f"{urls.origin(url)} did not answer in {self.options.timeout:g} s (see --timeout)."
             )
         return left
+
+
+def _is_from(domain: str, url: str) -> bool:
+    # Python's cookie jar adds .local to a name that has no dot.
+    name = f".{urls.hostname(url)}"
+    return any(each.endswith(f".{domain.lstrip('.')}") for each in (name, f"{name}.local"))
 
 
 def read(response: requests.Response, limit: int) -> bytes:

@@ -2,19 +2,21 @@
 
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from bs4 import BeautifulSoup, UnicodeDammit, UnusualUsageWarning
+from bs4 import BeautifulSoup, Tag, UnicodeDammit, UnusualUsageWarning
 from bs4.filter import SoupStrainer
 
 from rendler import urls
+from rendler.account_links import LOG_OUT, is_command_to_harm
 from rendler.model import MAX_TITLE
 from rendler.wording import shorten
 
 # With scripts on, what stands in these is no part of the document.
 _INERT = ["noscript", "template"]
-_WANTED = SoupStrainer(["a", "area", "base", "meta", "title", *_INERT])
+_WANTED = SoupStrainer(["a", "area", "base", "input", "meta", "title", *_INERT])
+_METHODS = {"data-method", "data-turbo-method"}
 _REFRESH = re.compile(r"""\s*(\d*)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 _REFRESH_SECONDS = 2  # A page that stays longer is meant to be seen.
 
@@ -26,9 +28,11 @@ class Markup:
     title: str
     links: tuple[str, ...]
     refresh: str | None  # where a <meta> sends the browser at once
+    destructive: tuple[str, ...] = ()  # by their text
+    has_login_form: bool = False
 
 
-def read_markup(html: bytes, charset: str | None, url: str) -> Markup:
+def read_markup(html: bytes, charset: str | None, url: str, *, logged_in: bool = False) -> Markup:
     """`url` is where the page was found, after redirects."""
     text = UnicodeDammit(html, [charset] if charset else [], is_html=True)
     soup = BeautifulSoup(text.unicode_markup or "", "lxml", parse_only=_WANTED)
@@ -40,7 +44,21 @@ def read_markup(html: bytes, charset: str | None, url: str) -> Markup:
     encoding = text.original_encoding or "utf-8"
     links = urls.canonical_links((_with_query_in(encoding, href) for href in hrefs), url)
     title = " ".join(soup.title.get_text().split()) if soup.title else ""
-    return Markup(shorten(title, MAX_TITLE), links, _refresh(soup, url))
+    markup = Markup(shorten(title, MAX_TITLE), links, _refresh(soup, url))
+    if not logged_in:
+        return markup
+    # With data-method, a script sends the command, and the address itself only shows the thing.
+    anchors = (each for each in soup.find_all("a", href=True) if not _METHODS & set(each.attrs))
+    harmful = (str(each["href"]) for each in anchors if is_command_to_harm(_label(each)))
+    destructive = urls.canonical_links((x for x in harmful if not x.startswith("#")), url)
+    passwords = soup.find_all("input", type=re.compile(r"(?i)^password$"))
+    offers_logout = re.search(LOG_OUT, text.unicode_markup or "", re.IGNORECASE)
+    has_form = len(passwords) == 1 and not offers_logout
+    return replace(markup, destructive=destructive, has_login_form=has_form)
+
+
+def _label(anchor: Tag) -> str:
+    return anchor.get_text(" ").strip() or str(anchor.get("aria-label") or anchor.get("title", ""))
 
 
 def _with_query_in(encoding: str, href: str) -> str:

@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from rendler.login import Login
 from rendler.model import Capture, Comparison, Crawl, FindingKind, View, Visit
 from rendler.plan import ArchiveFiles, CrawlOptions, RenderOptions
 from rendler.scope import Scope
@@ -37,6 +38,7 @@ class CrawlTask(Struct, frozen=True, tag=True, rename="camel"):
     url: str
     options: CrawlOptions = CrawlOptions()
     scope: Scope | None = None  # redirects that leave it are not followed
+    login: Login | None = None
 
 
 class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
@@ -45,6 +47,7 @@ class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
     view: View = View()
     options: RenderOptions = RenderOptions()
     visit: Visit | None = None  # with this, the page comes from an archive
+    login: Login | None = None
 
 
 class CompareTask(Struct, frozen=True, tag=True, rename="camel"):

@@ -10,7 +10,9 @@ from rendler.archive.replay import NOT_ARCHIVED, Ask, Replayer
 from rendler.browser import fonts
 from rendler.browser.camera import Camera, Shot
 from rendler.errors import PageError
+from rendler.login import Login
 from rendler.model import Browser, Visit
+from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import Blocking, is_blocked
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
@@ -38,11 +40,12 @@ class RenderExecutor:
         if task.visit:
             return self._replay(task, task.visit)
         route = task.options.route.for_page(task.url)
-        web = Blocking(self._folders.via(route), route)
+        login = task.login or Login()
+        web = Blocking(Authorizing(self._folders.via(route), login), route)
         self._live.insecure = route.insecure
         if task.options.record:
-            return _less_blocked(self._record(task, Recorder(web)), route)
-        self._live.upstream, self._live.opens_https = web, route.opens_https
+            return _less_blocked(self._record(task, Recorder(web, login.shows_in)), route)
+        self._live.upstream, self._live.opens_https = web, route.opens_https or bool(login.headers)
         return _less_blocked(self._result(task, self._shoot(task, self._live)), route)
 
     def close(self) -> None:
@@ -81,7 +84,7 @@ class RenderExecutor:
     def _shoot(self, task: RenderTask, proxy: Proxy) -> Shot:
         browser, viewport = task.view.browser, task.visit and task.visit.viewport
         camera = self._cameras.setdefault((browser, proxy), Camera(browser, proxy))
-        return camera.shoot(task.url, viewport or task.view.viewport, task.options)
+        return camera.shoot(task.url, viewport or task.view.viewport, task.options, task.login)
 
     def _result(self, task: RenderTask, shot: Shot) -> RenderResult:
         put, image, thumbnail, crawler_text = self._blobs.put, None, None, None

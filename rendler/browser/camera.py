@@ -9,12 +9,13 @@ from rendler.browser import installed
 from rendler.browser.chromium import Chromium
 from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
-from rendler.browser.preparing import prepare
+from rendler.browser.preparing import check_logged_in, prepare
 from rendler.browser.reading import Reader
 from rendler.browser.session import START_SECONDS, BrowserStartError, Session
 from rendler.browser.settle import freeze, settle
 from rendler.browser.traffic import Traffic
 from rendler.errors import PageError
+from rendler.login import Login
 from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
@@ -56,13 +57,21 @@ class Camera:
         self._proxy = proxy
         self._session: Session | None = None
 
-    def shoot(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
+    def open(self, viewport: Viewport, options: RenderOptions, login: Login | None) -> Session:
+        """With a new, blank tab."""
         session = self.warm_up(options)
+        session.traffic = Traffic(self._proxy.failure)
+        session.connection.allow(START_SECONDS)
+        session.open_tab(viewport, options, login)
+        return session
+
+    def shoot(
+        self, url: str, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> Shot:
+        self.warm_up(options)  # A browser that does not start is no fault of the page.
         try:
-            session.traffic = Traffic(self._proxy.failure)
-            session.connection.allow(START_SECONDS)
-            session.open_tab(viewport, options)
-            _load(session, url, options)
+            session = self.open(viewport, options, login)
+            _load(session, url, options, login)
             shot = _take(session, url, options)
         except TimeoutError:
             self.close()
@@ -119,7 +128,7 @@ class Camera:
         self._proxy.reset()
 
 
-def _load(session: Session, url: str, options: RenderOptions) -> None:
+def _load(session: Session, url: str, options: RenderOptions, login: Login | None) -> None:
     give_up_at = time.monotonic() + options.timeout * _LOADING_SHARE
     session.connection.allow(options.timeout)
     try:
@@ -130,6 +139,8 @@ def _load(session: Session, url: str, options: RenderOptions) -> None:
         raise
     settle(session, give_up_at)
     _check_document(session.traffic)
+    if login and login.is_for(url):
+        check_logged_in(session, url)
     prepare(session, options, give_up_at)
     session.connection.listen(options.delay)
     _check_document(session.traffic)

@@ -1,11 +1,15 @@
 """Chromium, over the DevTools protocol (https://chromedevtools.github.io/devtools-protocol/)."""
 
 import base64
+import contextlib
 import os
 import socket
 
+from msgspec.structs import astuple, replace
+
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
-from rendler.browser.session import START_SECONDS, Session, pin_script, script
+from rendler.browser.session import START_SECONDS, Session, first_scripts, script
+from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
 from rendler.plan import RenderOptions
 
@@ -61,6 +65,12 @@ _TYPES = {
     "XHR": "fetch",
     "Fetch": "fetch",
 }
+_COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
+
+
+def _cookie_params(cookie: Cookie) -> Json:
+    values = astuple(replace(cookie, same_site=cookie.valid_same_site))
+    return {key: x for key, x in zip(_COOKIE_FIELDS, values, strict=True) if x is not None}
 
 
 class Chromium(Session):
@@ -83,13 +93,18 @@ class Chromium(Session):
         product = self.connection.call("Browser.getVersion")["product"]
         self.version = f"Chromium {product.partition('/')[2]}"
 
-    def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
         call = self.connection.call
         proxy = {"proxyServer": self.proxy.url, "proxyBypassList": "<-loopback>"}
         self._context = call("Target.createBrowserContext", proxy)["browserContextId"]
         context, trust = {"browserContextId": self._context}, {"ignore": self.proxy.opens_https}
         self.connection.send("Security.setIgnoreCertificateErrors", trust)
         self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
+        for cookie in login.cookies if login else ():
+            with contextlib.suppress(CommandError):
+                call("Storage.setCookies", {"cookies": [_cookie_params(cookie)], **context})
         self._target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
         attach = {"targetId": self._target, "flatten": True}
         self._session = call("Target.attachToTarget", attach)["sessionId"]
@@ -100,7 +115,7 @@ class Chromium(Session):
         self._send("Input.setIgnoreInputEvents", {"ignore": True})
         self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
         self._send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
-        for source in filter(None, [script("watch.js"), pin_script(options)]):
+        for source in [script("watch.js"), *first_scripts(options, login)]:
             self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
             self._send("Emulation.setScriptExecutionDisabled", {"value": True})
@@ -116,6 +131,10 @@ class Chromium(Session):
                 "mobile": False,
             },
         )
+
+    def cookies(self) -> tuple[Cookie, ...]:
+        answer = self.connection.call("Storage.getCookies", {"browserContextId": self._context})
+        return tuple(Cookie(*map(each.get, _COOKIE_FIELDS)) for each in answer["cookies"])
 
     def close_tab(self) -> None:
         self._session = ""

@@ -6,7 +6,8 @@ import re
 import time
 
 from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
-from rendler.browser.session import START_SECONDS, Session, pin_script, script
+from rendler.browser.session import START_SECONDS, Session, first_scripts, script
+from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
 from rendler.plan import RenderOptions
 
@@ -24,6 +25,18 @@ _TYPES = {
     "audio": "media",
     "video": "media",
 }
+
+
+def _cookie_params(cookie: Cookie) -> Json:
+    return {
+        "name": cookie.name,
+        "value": {"type": "string", "value": cookie.value},
+        "domain": cookie.domain,
+        "path": cookie.path,
+        "secure": cookie.secure,
+        "httpOnly": cookie.http_only,
+        **({"sameSite": cookie.valid_same_site.lower()} if cookie.valid_same_site else {}),
+    }
 
 
 class Firefox(Session):
@@ -59,12 +72,17 @@ class Firefox(Session):
             time.sleep(0.02)
         raise ConnectionError
 
-    def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
         call = self.connection.call
         trust = {"acceptInsecureCerts": True} if self.proxy.opens_https else {}
         self._user = call("browser.createUserContext", trust)["userContext"]
-        if source := pin_script(options):
-            pin = {"functionDeclaration": f"() => {source}", "userContexts": [self._user]}
+        for cookie in login.cookies if login else ():
+            with contextlib.suppress(CommandError):
+                call("storage.setCookie", {"cookie": _cookie_params(cookie), **self._partition()})
+        if source := ", ".join(first_scripts(options, login)):
+            pin = {"functionDeclaration": f"() => ({source})", "userContexts": [self._user]}
             self._pin = call("script.addPreloadScript", pin)["script"]
         tab = {"type": "tab", "userContext": self._user}
         self._tab = call("browsingContext.create", tab)["context"]
@@ -73,6 +91,23 @@ class Firefox(Session):
         if options.user_agent:
             agent = {"userAgent": options.user_agent, "userContexts": [self._user]}
             call("emulation.setUserAgentOverride", agent)
+
+    def cookies(self) -> tuple[Cookie, ...]:
+        return tuple(
+            Cookie(
+                each["name"],
+                each["value"]["value"],
+                each["domain"],
+                each["path"],
+                each["secure"],
+                each["httpOnly"],
+                same_site=None if each["sameSite"] == "default" else each["sameSite"].title(),
+            )
+            for each in self.connection.call("storage.getCookies", self._partition())["cookies"]
+        )
+
+    def _partition(self) -> Json:
+        return {"partition": {"type": "storageKey", "userContext": self._user}}
 
     def close_tab(self) -> None:
         pin, self._tab, self._pin = self._pin, "", ""

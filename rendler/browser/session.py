@@ -10,6 +10,7 @@ from rendler.browser.connection import CommandError, Connection
 from rendler.browser.process import BrowserProcess
 from rendler.browser.traffic import Traffic
 from rendler.errors import RendlerError
+from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
@@ -20,6 +21,12 @@ START_SECONDS = 60
 @functools.cache
 def script(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
+    """The expressions that are to run first in each of a tab's documents."""
+    storage = login and login.storage and f"({script('storage.js')})({json.dumps(login.storage)})"
+    return [each for each in (pin_script(options), storage) if each]
 
 
 def pin_script(options: RenderOptions) -> str | None:
@@ -67,12 +74,19 @@ class Session(ABC):
         """Start the process, and set `connection` and `version`."""
 
     @abstractmethod
-    def open_tab(self, viewport: Viewport, options: RenderOptions) -> None:
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
         """Open a tab that shares no cookies, storage or history with any earlier one.
 
-        watch.js and the `pin_script` run first in each of its documents, and `traffic` hears of
-        its requests. It accepts any certificate exactly if the proxy opens https.
+        watch.js and the `first_scripts` run first in each of its documents, and `traffic` hears
+        of its requests. It accepts any certificate exactly if the proxy opens https. It has those
+        of the login's cookies that the browser takes.
         """
+
+    @abstractmethod
+    def cookies(self) -> tuple[Cookie, ...]:
+        """All that the tab has, for any host."""
 
     @abstractmethod
     def close_tab(self) -> None: ...

@@ -4,7 +4,7 @@ import contextlib
 import socket
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 
 from rendler.net.upstream import Headers, Request, Response, Upstream, UpstreamError
@@ -32,8 +32,11 @@ class Exchange:
 class Recorder:
     """For one page."""
 
-    def __init__(self, upstream: Upstream) -> None:
-        self._upstream = upstream
+    def __init__(
+        self, upstream: Upstream, is_secret: Callable[[str], bool] = lambda _: False
+    ) -> None:
+        """`is_secret` knows the values that a script may copy into a header of any name."""
+        self._upstream, self._is_secret = upstream, is_secret
         self._exchanges: list[Exchange] = []
         self._changed = threading.Condition()
         self._finishing = 0
@@ -79,6 +82,7 @@ class Recorder:
             with self._changed:
                 if is_whole and len(body) <= MAX_BODY_BYTES:
                     sent, headers = _public(request.headers), _public(response.headers)
+                    sent = [each for each in sent if not self._is_secret(each[1])]
                     request = replace(request, headers=sent)
                     kept = Exchange(began, request, response.status, headers, bytes(body))
                     self._exchanges.append(kept)

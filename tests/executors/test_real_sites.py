@@ -1,10 +1,11 @@
-"""Preparing pages, blocking, certificates and downloads, in each browser."""
+"""Preparing pages, blocking, certificates, logins and downloads, in each browser."""
 
 import contextlib
 
 import pytest
 
 from rendler.errors import PageError
+from rendler.login import LOST, Cookie, Login
 from rendler.model import Browser, Engine, View
 from rendler.net import live
 from rendler.net.folders import Folders
@@ -12,7 +13,7 @@ from rendler.plan import RenderOptions, Route
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask
 from rendler_executors.render import RenderExecutor
-from tests.support.site import Answer, page
+from tests.support.site import Answer, page, redirect
 
 
 @pytest.fixture(scope="module", params=[Engine.CHROMIUM, Engine.FIREFOX])
@@ -22,8 +23,10 @@ def render(request, tmp_path_factory):
     view = View(Browser(request.param, request.param))
     with contextlib.closing(RenderExecutor(blobs, Folders.local({}))) as executor:
 
-        def render(url, **options):
-            result = executor.run(RenderTask("0-rndr", url, view, RenderOptions(**options)))
+        def render(url, login=None, **options):
+            result = executor.run(
+                RenderTask("0-rndr", url, view, RenderOptions(**options), login=login)
+            )
             return blobs.get(result.text).decode(), result.resources
 
         render.executor = executor
@@ -77,3 +80,33 @@ def test_a_page_neither_reads_nor_saves_a_file(render, site, tmp_path):
     assert render(f"{site.url}/", delay=0.5)[0] == "here"
     (camera,) = render.executor._cameras.values()
     assert list(camera.warm_up(RenderOptions()).process.folder.rglob("saved*")) == []
+
+
+def test_a_login_reaches_its_own_host_over_https(render, self_signed_site, monkeypatch):
+    monkeypatch.setattr(live, "resolve_name", lambda _: ["127.0.0.1"])
+    site, port = self_signed_site, self_signed_site.server_port
+    url = f"https://a.test:{port}/"
+    cookies = (
+        Cookie("own", "1", "a.test", secure=True, http_only=True, same_site="Strict"),
+        Cookie("shared", "2", ".a.test", same_site="None"),
+        Cookie("__Host-invalid", "3", ".b.test"),
+    )
+    login = Login((url,), (("X-Key", "k"),), cookies, {url: {"name": "stored"}})
+    site.routes["/hop"] = redirect(f"https://sub.a.test:{port}/sub")
+    site.routes["/"] = page('<img src="hop"><script>document.write(localStorage.name)</script>')
+    assert render(url, login, route=Route(insecure=True))[0].strip() == "stored"
+    sent = {
+        each.path: (each.headers["X-Key"], set(each.headers["Cookie"].split("; ")))
+        for each in site.visits
+    }
+    assert sent["/"] == ("k", {"own=1", "shared=2"})
+    assert sent["/sub"] == (None, {"shared=2"})
+
+
+def test_a_login_form_in_place_of_a_page_is_no_capture(render, site):
+    login, field = Login(cookies=(Cookie("a", "b", "127.0.0.1"),)), '<input type="password">'
+    site.routes["/"] = page(field)
+    site.routes["/settings"] = page(f"{field}<button>Log out</button>")
+    with pytest.raises(PageError, match=LOST):
+        render(f"{site.url}/", login)
+    assert "Log out" in render(f"{site.url}/settings", login)[0]

@@ -13,7 +13,17 @@ from rendler_scheduler.cli.review import serve
 from rendler_scheduler.cli.run_folders import newest_run
 
 SITE = Path(__file__).parent.with_name("demo_site")
-_ABOUT_A_SITE = {"against": None, "include": (), "exclude": (), "wait_for": (), "script": ""}
+_ABOUT_A_SITE = {
+    "against": None,
+    "include": (),
+    "exclude": (),
+    "wait_for": (),
+    "script": "",
+    "cookies": None,
+    "header": (),
+    "auth": None,
+    "login": None,
+}
 _EXAMPLES = """\b
 Examples:
   rendler demo

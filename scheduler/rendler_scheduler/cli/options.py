@@ -12,6 +12,11 @@ from rendler.approvals import Approvals
 from rendler.model import VIEWPORT_SIDES, FindingKind, Viewport
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.login_options import (
+    auth_host_option,
+    follow_destructive_option,
+    login_options,
+)
 from rendler_scheduler.cli.site_options import SITE_OPTIONS
 from rendler_scheduler.cli.values import Parsed, number, whole
 
@@ -141,6 +146,9 @@ _SHARED = (
         "--wait-for", type=_CSS, multiple=True, help="Capture only once such an element shows."
     ),
     *SITE_OPTIONS,
+    login_options,
+    auth_host_option,
+    follow_destructive_option,
     click.option(
         "--ignore",
         type=click.Choice([kind.value for kind in FindingKind], case_sensitive=False),

@@ -7,6 +7,7 @@ import click
 
 from rendler_scheduler.cli.cluster_options import ClusterChoice, cluster_options
 from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.login_options import login_options
 from rendler_scheduler.cli.options import workers_option
 
 _EXAMPLES = """\b
@@ -19,6 +20,7 @@ Examples:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--retry-errors", is_flag=True, help="Also try again the pages that ended in error.")
 @workers_option
+@login_options
 @config_option
 @cluster_options
 @click.pass_context
@@ -29,8 +31,11 @@ def resume(
 
     It goes on with the options that it was started with, and redoes nothing that is finished.
     It stays on its cluster, or on this machine, unless --master says otherwise.
+    A login is not stored, so give it again.
     """
     from rendler_scheduler.cli import running
+    from rendler_scheduler.planning.options import LoginOptions
 
+    secrets = LoginOptions(*map(options.pop, ("cookies", "header", "auth", "login")))
     choice = ClusterChoice.take_from(options, context)
-    return running.resume(folder, choice, workers, retry_errors=retry_errors)
+    return running.resume(folder, choice, workers, secrets, retry_errors=retry_errors)

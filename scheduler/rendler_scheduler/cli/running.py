@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from rendler.errors import DiskFullError, InputError, RendlerError
+from rendler.login import Login
 from rendler.report import dumps
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
@@ -24,6 +25,8 @@ from rendler_scheduler.cli.summary import print_dump_summary, print_summary
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.driver.disk import naming_a_full_disk
 from rendler_scheduler.driver.loop import Driver
+from rendler_scheduler.planning.logins import log_in
+from rendler_scheduler.planning.options import LoginOptions
 from rendler_scheduler.planning.planner import Start
 from rendler_scheduler.planning.views import check_installed
 
@@ -36,7 +39,7 @@ def begin(beginning: Start, folder: Path, place: Place) -> int:
         run = RunWriter.create(folder, beginning.plan, beginning.pages, beginning.cuts)
     with run:
         try:
-            return _complete(run, place, beginning.probes)
+            return _complete(run, place, beginning.probes, beginning.login)
         except RendlerError as error:
             if run.has_results or isinstance(error, DiskFullError):
                 raise
@@ -52,14 +55,21 @@ def analyse_again(beginning: Start, folder: Path, place: Place) -> int:
     with run:
         with naming_a_full_disk(folder):
             run.add_analysis(beginning.plan, beginning.pages, beginning.cuts)
-        return _complete(run, place, beginning.probes)
+        return _complete(run, place, beginning.probes, beginning.login)
 
 
-def resume(folder: Path, choice: ClusterChoice, workers: int | None, *, retry_errors: bool) -> int:
+def resume(
+    folder: Path,
+    choice: ClusterChoice,
+    workers: int | None,
+    secrets: LoginOptions,
+    *,
+    retry_errors: bool,
+) -> int:
     with naming_a_full_disk(folder):
         run = RunWriter(folder)
     with run:
-        cluster = None
+        cluster = login = None
         if run.is_finished and not retry_errors:
             click.echo("The run is finished already.", err=True)
         else:
@@ -69,10 +79,11 @@ def resume(folder: Path, choice: ClusterChoice, workers: int | None, *, retry_er
                 if not Path(source).is_dir():
                     raise InputError(f"The run reads from {source}, which is no longer there.")
             _check_archives(run)
+            login = log_in(run.plan, secrets)
         place = choose_place(cluster, workers)
         if retry_errors:
             run.forget_errors()
-        return _complete(run, place, ())
+        return _complete(run, place, (), login)
 
 
 def _check_archives(run: RunWriter) -> None:
@@ -85,13 +96,13 @@ def _check_archives(run: RunWriter) -> None:
             )
 
 
-def _complete(run: RunWriter, place: Place, probes: Sequence[Probe]) -> int:
+def _complete(run: RunWriter, place: Place, probes: Sequence[Probe], login: Login | None) -> int:
     began = None if run.is_finished else time.monotonic()
     again = f"rendler resume {shlex.quote(str(run.folder))}"
     try:
         try:
             if not run.is_finished:
-                drive(run, place, probes, run.folder)
+                drive(run, place, probes, run.folder, login)
         except RendlerError:
             if run.has_results:
                 with contextlib.suppress(RendlerError):  # The first error is the one to tell.
@@ -109,13 +120,19 @@ def _complete(run: RunWriter, place: Place, probes: Sequence[Probe]) -> int:
     return judge(run) if run.plan.check else 0
 
 
-def drive(run: RunWriter, place: Place, probes: Sequence[Probe], target: Path | str) -> None:
+def drive(
+    run: RunWriter,
+    place: Place,
+    probes: Sequence[Probe],
+    target: Path | str,
+    login: Login | None = None,
+) -> None:
     with (
         _noting_signals() as signals,
         show_progress(run, place.description, target) as progress,
         contextlib.closing(place.engine(run, progress.warn)) as engine,
     ):
-        Driver(run, engine, progress).drive(probes, lambda: bool(signals))
+        Driver(run, engine, progress, login).drive(probes, lambda: bool(signals))
 
 
 @contextlib.contextmanager

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from rendler.account_links import DESTRUCTIVE
 from rendler.compare.resources import failure
 from rendler.model import Match, Verdict
 from rendler.plan import Limit
@@ -65,6 +66,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
         ),
         _section("Masked, since it changes between loads", _noise(overview)),
         _section("No link from the seeds reaches", _unlinked(run, overview)),
+        _section("Not followed, since they look destructive", _destructive(overview)),
         _section("Not compared", _not_compared(overview)),
     ]
     console.print()
@@ -129,6 +131,13 @@ def _unlinked(run: Run, overview: Overview) -> Iterator[Text]:
         yield Text(f"and {len(more):,} more", "dim")
 
 
+def _destructive(overview: Overview) -> Iterator[Text]:
+    entries = [each for each in overview.entries.values() if each.why.endswith(DESTRUCTIVE)]
+    yield from (Text(printable(overview.name(each.url))) for each in entries[:_ERRORS])
+    if more := entries[_ERRORS:]:
+        yield Text(f"and {len(more):,} more", "dim")
+
+
 def _noise(overview: Overview) -> Iterator[Text]:
     for name, pages in overview.noise.most_common(_REASONS):
         yield Text(printable(f"{name}, on {count(pages, 'page')}"))
@@ -177,6 +186,7 @@ def _not_compared(overview: Overview) -> Iterator[Text]:
         "It redirects." if entry.why.startswith("It redirects") else entry.why
         for entry in overview.entries.values()
         if entry.verdict in (Verdict.UNCHECKED, Verdict.SKIPPED)
+        and not entry.why.endswith(DESTRUCTIVE)
     )
     for reason, pages in reasons.most_common(_REASONS):
         yield Text(f"{count(pages, 'URL')}: {printable(reason)}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rendler import urls
+from rendler.account_links import DESTRUCTIVE
 from rendler.model import (
     Capture,
     Comparison,
@@ -96,6 +97,7 @@ class RenderingCrawler:
                 )
             for side, crawl in record.crawls.items():
                 self.dispatcher.heed(Probe(record.page.url_of(side), crawl.delay))
+                self._note_destructive(crawl)
             if record.outcome:
                 self._finished += 1
             else:
@@ -168,13 +170,19 @@ class RenderingCrawler:
             judging = Judging(record, self._plan, self._pairs, self.dispatcher.can_render)
             state = self._open[record.page.id] = _OpenPage(record, judging)
             self._lines.setdefault(urls.host(record.page.url), deque()).append(state)
+            is_destructive = record.page.depth and record.page.url in self.frontier.destructive_urls
             for side in self._sides:
-                if side not in record.crawls:
+                if side not in record.crawls and is_destructive:
+                    url = record.page.url_of(side)
+                    record.crawls[side] = Crawl(url=url, found=Found.UNKNOWN, reason=DESTRUCTIVE)
+                    yield RecordCrawl(record.page.id, side, record.crawls[side])
+                elif side not in record.crawls:
                     yield from self.dispatcher.submit(Job(Kind.CRAWL, record, View(side=side)))
             yield from self._advance_line(record.page)
 
     def _crawled(self, job: Job, crawl: Crawl) -> Steps:
         record, side = job.record, job.view.side
+        self._note_destructive(crawl)
         record.crawls[side] = replace(crawl, links=self._on_subject(crawl.links))
         yield RecordCrawl(record.page.id, side, record.crawls[side])
         if self._open[record.page.id].in_line:
@@ -262,6 +270,11 @@ class RenderingCrawler:
             page, outcome = self._doubtful.pop()
             self._finished += 1
             yield Record(page.id, dropped if page.url in self.frontier.unlinked_urls else outcome)
+
+    def _note_destructive(self, crawl: Crawl) -> None:
+        if self._plan.crawl.skips_destructive:
+            links = self._on_subject(crawl.destructive)
+            self.frontier.destructive_urls.update(map(urls.untracked, links))
 
     def _on_subject(self, links: tuple[str, ...]) -> tuple[str, ...]:
         mirror = self._plan.scope.mirror

@@ -16,6 +16,7 @@ class Frontier:
         self._plan = plan
         self.processed_urls: set[str] = set()
         self.unlinked_urls: set[str] = set()  # pages that only the reference links to, so far
+        self.destructive_urls: set[str] = set()  # by the text of a link to them
         self.page_count = 0
         self._extras = plan.extra_urls
         self._cuts: set[Limit] = set()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from rendler.errors import RendlerError
+from rendler.login import Login
 from rendler.model import Capture, Comparison, Outcome, Page, Side
 from rendler.store.run import Run
 from rendler.store.writer import RunWriter
@@ -21,6 +22,7 @@ from rendler_scheduler.driver.disk import (
     disk_full,
     naming_a_full_disk,
 )
+from rendler_scheduler.driver.login import LoginWatch
 from rendler_scheduler.driver.recall import EarlierRun
 from rendler_scheduler.engines.engine import Engine, Notice, Status
 
@@ -40,7 +42,10 @@ class Observer(Protocol):
 class Driver:
     """Starting a run and resuming one are the same: the core takes over from the store."""
 
-    def __init__(self, run: RunWriter, engine: Engine, observer: Observer) -> None:
+    def __init__(
+        self, run: RunWriter, engine: Engine, observer: Observer, login: Login | None = None
+    ) -> None:
+        self._login = LoginWatch(login)
         self._run, self._engine, self._observer = run, engine, observer
         self._numbers_stored = run.handover.tasks
         self._core = RenderingCrawler(run.plan, first_task=self._numbers_stored)
@@ -66,6 +71,8 @@ class Driver:
                 self._handle_events()
                 self._engine.dispatch(self)
                 self._report()
+                if not core.is_done:
+                    self._login.check()
             if core.is_done:
                 run.finish()
 
@@ -75,7 +82,8 @@ class Driver:
             number := self._core.dispatcher.next_number
         ) > self._numbers_stored - _NUMBERS_AHEAD / 2:
             self._run.handover.tasks = self._numbers_stored = number + _NUMBERS_AHEAD
-        return answer.tasks if isinstance(answer, events.Launch) else ()
+        tasks = answer.tasks if isinstance(answer, events.Launch) else ()
+        return tuple(map(self._login.lend, tasks))
 
     def wanted(self) -> set[events.Role]:
         return self._core.dispatcher.wanted()
@@ -130,6 +138,7 @@ class Driver:
             case events.Record(page_id, Outcome() as outcome):
                 self._run.add_outcome(page_id, outcome)
                 self._verdicts[outcome.verdict] += 1
+                self._login.note(outcome)
                 self._forecast.sample(page_id)
                 self._observer.finished(self._run.page(page_id), outcome)
 

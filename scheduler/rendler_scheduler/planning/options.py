@@ -1,6 +1,6 @@
 """The options of `rendler run`, as the command line and rendler.toml give them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from rendler.approvals import Approvals
@@ -8,8 +8,20 @@ from rendler.model import Viewport
 from rendler.plan import Keep
 
 
-@dataclass(frozen=True)
-class RunOptions:
+@dataclass(frozen=True, repr=False)
+class LoginOptions:
+    cookies: Path | None
+    header: tuple[tuple[str, str], ...]
+    auth: str | None
+    login: Path | None
+
+    def given(self) -> tuple[str, ...]:
+        names = (each.name for each in fields(LoginOptions))
+        return tuple(f"--{name}" for name in names if getattr(self, name))
+
+
+@dataclass(frozen=True, repr=False)
+class RunOptions(LoginOptions):
     seeds: tuple[str, ...]
     urls: Path | None
     pairs: Path | None
@@ -41,6 +53,8 @@ class RunOptions:
     allow_beacons: bool
     allow_host: tuple[str, ...]
     insecure: bool
+    auth_host: tuple[str, ...]
+    follow_destructive: bool
     sitemap: bool = False
     record: bool = False
     on_cluster: bool = False  # so the browsers need not be on this machine

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rendler import urls
 from rendler.approvals import Approvals
 from rendler.errors import InputError
+from rendler.login import Login
 from rendler.model import FindingKind, Page, Side, View
 from rendler.plan import (
     MAX_PAGES,
@@ -29,6 +30,7 @@ from rendler_scheduler.core.events import Probe
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
 from rendler_scheduler.planning.lists import is_sitemap, read_pairs, read_urls
+from rendler_scheduler.planning.logins import log_in, with_login_needs
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.sites import Sites
 from rendler_scheduler.planning.trust import after_redirects, guarded
@@ -41,6 +43,7 @@ class Start:
     pages: list[Page]
     cuts: list[Limit]
     probes: list[Probe]
+    login: Login | None = None
 
 
 def plan_run(options: RunOptions, indexes: Indexes) -> Start:
@@ -60,7 +63,10 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
             named.append(sites.url_of(options.against, references.FOLDER_HOST))
         reported = listed if options.urls and is_sitemap(options.urls) else []
         route = guarded(basic.crawl.route, named if reported else named + listed, reported)
-        sites.use(route)
+        subjects = [*given.values()] or [url for _, url in pairs] or listed
+        basic = with_login_needs(basic.via(route), options, subjects)
+        login = log_in(basic, options)
+        sites.use(basic.crawl, login)
         reached = {url: sites.reach(name, url) for name, url in given.items()}
         seeds = tuple(dict.fromkeys(reached.values()))
         mirror = Mirror()
@@ -79,7 +85,8 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
             mirror = references.live_mirror(sites, options.against, reached, listed)
 
     route = after_redirects(route, reached, named + listed)
-    sites.use(route)
+    basic = basic.via(route)
+    sites.use(basic.crawl, login)
     scope = Scope(urls.folders(seeds), options.include, options.exclude, mirror)
     if options.sitemap:
         mapped, notes = _mapped(sites, seeds, scope)
@@ -94,7 +101,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     if not entries:
         raise InputError("--include and --exclude leave none of the listed pages.")
     plan = replace(
-        basic.via(route),
+        basic,
         seeds=seeds,
         extra_urls=tuple(listed if seeds else ()),
         scope=scope,
@@ -106,7 +113,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         Page(number, url, 0, reference, listed=not seeds)
         for number, (reference, url) in enumerate(entries[: plan.max_pages])
     ]
-    return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.probes)
+    return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.probes, login)
 
 
 def _mapped(sites: Sites, seeds: tuple[str, ...], scope: Scope) -> tuple[list[str], list[str]]:

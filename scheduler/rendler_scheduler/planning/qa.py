@@ -19,6 +19,7 @@ from rendler.plan import Limit
 from rendler.wording import count
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
+from rendler_scheduler.planning.logins import log_in, with_login_needs
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.planner import Start, basic_plan, earlier_run, is_wanted
 from rendler_scheduler.planning.sampling import sample
@@ -68,8 +69,9 @@ def plan_qa(
         )
     if against == LIVE:
         plan = plan.via(guarded(plan.crawl.route, (), (page.url for page in pages)))
+        plan = with_login_needs(plan, options, ())
     pages = [replace(page, reference_url=page.url if two_sided else None) for page in pages]
-    return Start(plan, pages, cuts, [])
+    return Start(plan, pages, cuts, [], log_in(plan, options))
 
 
 def _narrowed(

@@ -9,14 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from msgspec.structs import replace
-
 from rendler import urls
 from rendler.archive.files import is_archive
 from rendler.errors import InputError, PageError, RendlerError
+from rendler.login import Login
 from rendler.model import Found
 from rendler.net.folders import HOST, Folders
-from rendler.plan import ATTEMPTS, CrawlOptions, Route
+from rendler.plan import ATTEMPTS, CrawlOptions
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
 from rendler_scheduler.core.events import Probe
@@ -33,13 +32,14 @@ class Sites:
     def __init__(self, options: CrawlOptions, crawl_delay: float | None = None) -> None:
         self._crawl_delay = crawl_delay
         self._options = options
+        self._login: Login | None = None
         self.folders: dict[str, str] = {}
         self.probes: list[Probe] = []
 
     def url_of(self, name: str, host: str = HOST) -> str:
         """A local folder is given the made-up `host`."""
         if urls.has_password(name):
-            raise InputError("URLs with a password are not supported.")
+            raise InputError("URLs with a password are not supported. Use --auth.")
         local = unquote(name.removeprefix("file://")) if name.startswith("file://") else name
         if os.path.exists(local):  # noqa: PTH110 - Path.exists raises on a long URL
             return self._mount(Path(local), host)
@@ -61,8 +61,8 @@ class Sites:
                 return self._probe(url.replace("https", "http", 1))
             raise
 
-    def use(self, route: Route) -> None:
-        self._options = replace(self._options, route=route)
+    def use(self, options: CrawlOptions, login: Login | None) -> None:
+        self._options, self._login = options, login
 
     def sitemaps(self, seeds: Sequence[str]) -> tuple[list[str], list[str]]:
         """Their pages, and notes on what could not be read."""
@@ -77,7 +77,7 @@ class Sites:
         return pages, notes
 
     def _task(self, url: str) -> CrawlTask:
-        return CrawlTask("probe", url, self._options)
+        return CrawlTask("probe", url, self._options, login=self._login)
 
     def _probe(self, url: str) -> str:
         if earlier := [each for each in self.probes if urls.host(each.url) == urls.host(url)]:

@@ -1,0 +1,71 @@
+"""The page that a --login script drives. docs/logins.md is its manual."""
+
+import json
+import time
+from typing import Any
+
+from rendler import urls
+from rendler.browser.connection import CommandError
+from rendler.browser.preparing import await_element
+from rendler.browser.session import Session, script
+from rendler.browser.settle import settle
+from rendler.errors import PageError
+
+_STORAGE = "[location.href, {...localStorage}]"
+
+
+class LoginPage:
+    def __init__(self, session: Session, site: str, timeout: float) -> None:
+        self._session, self._site, self._timeout = session, site, timeout
+        self._storage: dict[str, dict[str, str]] = {}
+
+    @property
+    def url(self) -> str:
+        return str(self.evaluate("location.href"))
+
+    def goto(self, url: str) -> None:
+        if (target := urls.canonical(url, self._site or None)) is None:
+            raise PageError("goto needs an http(s) URL, or a path.")
+        self.storage()
+        give_up_at = self._begin_step()
+        self._session.navigate(target)
+        settle(self._session, give_up_at)
+        if (document := self._session.traffic.document) and document.error:
+            raise PageError(f"{urls.origin(target)} does not answer: {document.error}.")
+
+    def wait_for(self, selector: str) -> None:
+        if not await_element(self._session, selector, self._begin_step()):
+            raise PageError(f"Nothing that matches {selector} appeared.")
+
+    def fill(self, selector: str, text: str) -> None:
+        self.wait_for(selector)
+        self.evaluate(f"({script('fill.js')})({json.dumps(selector)}, {json.dumps(text)})")
+
+    def click(self, selector: str) -> None:
+        self.wait_for(selector)
+        matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        shown = f"{matches}.find(each => each.getClientRects().length)"
+        # The answer must be out before the click takes the document away.
+        self.evaluate(f"void setTimeout(() => {shown}.click())")
+        self._session.connection.listen(0.2)
+        settle(self._session, self._begin_step())
+
+    def evaluate(self, expression: str) -> Any:
+        self._begin_step()
+        as_json = f"Promise.resolve({expression}\n).then(x => JSON.stringify(x ?? null))"
+        return json.loads(self._session.evaluate(as_json, isolated=False))
+
+    def storage(self) -> dict[str, dict[str, str]]:
+        """The localStorage of this page's origin, and of each that `goto` has left."""
+        try:
+            address, items = self.evaluate(_STORAGE)
+        except CommandError:  # A blank page or an error page has none.
+            return self._storage
+        if items and (url := urls.canonical(address)):
+            self._storage[urls.origin(url)] = items
+        return self._storage
+
+    def _begin_step(self) -> float:
+        """When to give it up. The browser gets longer, so that the step's own reason is heard."""
+        self._session.connection.allow(2 * self._timeout)
+        return time.monotonic() + self._timeout

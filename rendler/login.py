@@ -1,0 +1,74 @@
+"""What lets a run into a site. It is held in memory and in tasks, and never stored."""
+
+from msgspec import Struct
+
+from rendler import urls
+
+LOST = "The site asks for a login, so the one given is wrong or lost"
+_SHORTEST_SECRET = 8
+
+
+class Cookie(Struct, frozen=True):
+    name: str
+    value: str
+    domain: str  # with a leading dot, its subdomains too
+    path: str = "/"
+    secure: bool = False
+    http_only: bool = False
+    same_site: str | None = None  # Strict, Lax or None
+
+    def __repr__(self) -> str:
+        return f"Cookie({self.name})"
+
+    @property
+    def valid_same_site(self) -> str | None:
+        """Some tools say None where a cookie named nothing. Browsers take that only if secure."""
+        return self.same_site if self.secure or self.same_site != "None" else None
+
+    def is_for(self, url: str) -> bool:
+        """RFC 6265, 5.4. Browsers take loopback for secure."""
+        name, path = urls.hostname(url), urls.path(url).partition("#")[0].partition("?")[0]
+        is_shared = self.domain.startswith(".") and f".{name}".endswith(self.domain)
+        return (
+            (name == self.domain or is_shared)
+            and (path == self.path or path.startswith(self.path.removesuffix("/") + "/"))
+            and (not self.secure or url.startswith("https:") or urls.is_loopback(url))
+        )
+
+
+class Login(Struct, frozen=True):
+    origins: tuple[str, ...] = ()  # those that get the headers
+    headers: tuple[tuple[str, str], ...] = ()
+    cookies: tuple[Cookie, ...] = ()
+    storage: dict[str, dict[str, str]] = {}  # localStorage, by origin
+
+    def __repr__(self) -> str:
+        return "Login()"
+
+    def headers_for(self, url: str) -> tuple[tuple[str, str], ...]:
+        """What is for an http site is for its https too, but not the other way round."""
+        origin = urls.origin(url)
+        is_ours = origin in self.origins or origin.replace("https:", "http:", 1) in self.origins
+        return self.headers if is_ours else ()
+
+    def cookies_for(self, url: str) -> dict[str, str]:
+        fitting = (each for each in self.cookies if each.is_for(url))
+        return {each.name: each.value for each in sorted(fitting, key=lambda x: len(x.path))}
+
+    def is_for(self, url: str) -> bool:
+        return bool(self.headers_for(url) or self.cookies_for(url)) or (
+            urls.origin(url) in self.storage
+        )
+
+    def shows_in(self, text: str) -> bool:
+        stored = (value for items in self.storage.values() for value in items.values())
+        values = [*(each.value for each in self.cookies), *stored]
+        return any(len(value) >= _SHORTEST_SECRET and value in text for value in values)
+
+
+class LoginNeeds(Struct, frozen=True):
+    """What a run remembers of its login, to ask for it again."""
+
+    options: tuple[str, ...] = ()
+    origins: tuple[str, ...] = ()
+    site: str = ""  # against which a script's URLs are resolved

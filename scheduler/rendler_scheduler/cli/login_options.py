@@ -1,0 +1,90 @@
+"""The options that log in. No error repeats their values."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from rendler import urls
+from rendler_scheduler.cli.site_options import FILE
+from rendler_scheduler.cli.values import Parsed
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class _Lines(click.types.StringParamType):
+    envvar_list_splitter = "\n"
+
+
+def _headers(
+    _: click.Context, __: click.Parameter, lines: tuple[str, ...]
+) -> tuple[tuple[str, str], ...]:
+    os.environ.pop("RENDLER_HEADER", None)  # Workers and browsers would inherit it.
+    headers = []
+    for line in filter(None, map(str.strip, lines)):
+        if not (found := re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*)", line, re.ASCII)):
+            raise click.BadParameter("give 'NAME: VALUE', as one line of ASCII.")
+        headers.append((found[1], found[2]))
+    return tuple(headers)
+
+
+def _auth(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    os.environ.pop("RENDLER_AUTH", None)
+    if text is not None and ":" not in text:
+        raise click.BadParameter("give USER:PASSWORD.")
+    return text
+
+
+def _origin(text: str) -> str:
+    if (url := urls.from_user(text) or urls.from_user(f"http://{text}")) is None:
+        raise ValueError("give a host, or the URL of one")
+    return urls.origin(url)
+
+
+_SECRETS = (
+    click.option(
+        "--cookies",
+        type=FILE,
+        metavar="FILE",
+        help="Log in with these: the Netscape format, or Playwright's storage state.",
+    ),
+    click.option(
+        "--header",
+        type=_Lines(),
+        metavar="'NAME: VALUE'",
+        multiple=True,
+        envvar="RENDLER_HEADER",
+        callback=_headers,
+        help="Send this to the site. Repeatable.  [default: $RENDLER_HEADER]",
+    ),
+    click.option(
+        "--auth",
+        metavar="USER:PASSWORD",
+        envvar="RENDLER_AUTH",
+        callback=_auth,
+        help="Basic authentication for the site.  [default: $RENDLER_AUTH]",
+    ),
+    click.option(
+        "--login",
+        type=FILE,
+        metavar="SCRIPT",
+        help="A Python file whose login(page) drives a browser once.",
+    ),
+)
+auth_host_option = click.option(
+    "--auth-host",
+    type=Parsed("HOST", _origin),
+    multiple=True,
+    help="A host that gets --header and --auth. Repeatable.  [default: the seed's]",
+)
+follow_destructive_option = click.option(
+    "--follow-destructive", is_flag=True, help="When logged in, follow 'log out' and 'delete' too."
+)
+
+
+def login_options(command: _Command) -> _Command:
+    for option in reversed(_SECRETS):
+        command = option(command)
+    return command

@@ -1,0 +1,36 @@
+"""A run's login: tasks get it as they leave, so that the core and the store never see it."""
+
+from msgspec.structs import replace
+
+from rendler.errors import RendlerError
+from rendler.login import LOST, Login
+from rendler.model import Outcome, Verdict
+from rendler_executors.messages import CompareTask, RenderTask, Task
+
+MOST_REFUSALS = 5  # Fewer in a row may be pages that this user is just not let into.
+
+
+class LoginWatch:
+    def __init__(self, login: Login | None) -> None:
+        self._login = login
+        self._refusals = 0
+
+    def lend(self, task: Task) -> Task:
+        """A replayed page is a stranger's, and gets none."""
+        is_replay = isinstance(task, RenderTask) and task.visit
+        if self._login is None or isinstance(task, CompareTask) or is_replay:
+            return task
+        return replace(task, login=self._login)
+
+    def note(self, outcome: Outcome) -> None:
+        if LOST in (outcome.reason or ""):
+            self._refusals += 1
+        elif outcome.verdict not in (Verdict.SKIPPED, Verdict.ERROR):
+            self._refusals = 0
+
+    def check(self) -> None:
+        if self._refusals >= MOST_REFUSALS:
+            raise RendlerError(
+                f"The login is lost: {self._refusals} pages in a row asked for it. "
+                "Resume the run with a new one, and --retry-errors."
+            )

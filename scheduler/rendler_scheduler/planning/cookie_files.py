@@ -1,0 +1,117 @@
+"""Cookies as curl and browsers' extensions save them, and Playwright's storage state.
+
+No error quotes the file, which is all secrets.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from rendler import urls
+from rendler.errors import InputError
+from rendler.login import Cookie, Login
+from rendler.saved_text import decode
+
+_HTTP_ONLY = "#HttpOnly_"
+# https://curl.se/docs/http-cookies.html. Editors turn its tabs into spaces.
+_LINE = re.compile(
+    r"(\S+)\s+(TRUE|FALSE)\s+(/[^\t]*?)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)(?:\s+(.*))?",
+    re.IGNORECASE,
+)
+_SAME_SITE = {"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
+
+
+class _Item(Struct):
+    name: str
+    value: str
+
+
+class _Saved(_Item, rename="camel"):
+    domain: str
+    path: str = "/"
+    expires: float | None = None
+    expiration_date: float | None = None  # as extensions call it
+    secure: bool = False
+    http_only: bool = False
+    same_site: str | None = None
+
+
+class _Origin(Struct, rename="camel"):
+    origin: str
+    local_storage: list[_Item] = []
+
+
+class _State(Struct):
+    cookies: list[_Saved]
+    origins: list[_Origin] = []
+
+
+def read_cookies(path: Path) -> Login:
+    text = decode(path.read_bytes())
+    state = _json(path, text) if re.match(r"\s*[{[]", text) else _State([*_netscape(path, text)])
+    cookies = tuple(_cookie(path, each) for each in state.cookies if not _has_expired(each))
+    storage = {
+        urls.origin(url): {item.name: item.value for item in each.local_storage}
+        for each in state.origins
+        if each.local_storage and (url := urls.canonical(each.origin))
+    }
+    if not (cookies or storage):
+        problem = "only cookies that have expired" if state.cookies else "no cookies"
+        raise InputError(f"{path} holds {problem}. Log in, and save them again.")
+    return Login(cookies=cookies, storage=storage)
+
+
+def _json(path: Path, text: str) -> _State:
+    try:
+        if text.lstrip().startswith("["):
+            return _State(msgspec.json.decode(text, type=list[_Saved], strict=False))
+        return msgspec.json.decode(text, type=_State, strict=False)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is not Playwright's storage state: {error}.") from None
+
+
+def _netscape(path: Path, text: str) -> Iterator[_Saved]:
+    for number, raw in enumerate(text.splitlines(), start=1):
+        line = raw.strip().removeprefix(_HTTP_ONLY)
+        if not line or line.startswith("#"):
+            continue
+        if not (found := _LINE.fullmatch(line)):
+            raise InputError(
+                f"{path}, line {number}, is not a cookie in the Netscape format: domain, TRUE or "
+                "FALSE, path, TRUE or FALSE, expiry, name and value, with tabs between."
+            )
+        domain, shared, folder, secure, expires, name, value = found.groups("")
+        yield _Saved(
+            name,
+            value,
+            "." * (shared.upper() == "TRUE") + domain.lstrip("."),
+            folder,
+            float(expires.partition(".")[0] or 0),
+            secure=secure.upper() == "TRUE",
+            http_only=raw.strip().startswith(_HTTP_ONLY),
+        )
+
+
+def _has_expired(saved: _Saved) -> bool:
+    return 0 < (saved.expires or saved.expiration_date or 0) < time.time()
+
+
+def _cookie(path: Path, saved: _Saved) -> Cookie:
+    url = urls.canonical(f"http://{saved.domain.lstrip('.')}/")
+    if url is None or not f"{saved.name}{saved.value}".isprintable():
+        raise InputError(f"{path}: the cookie {saved.name!a} has no valid domain or value.")
+    name = urls.hostname(url)
+    has_subdomains = saved.domain.startswith(".") and not re.fullmatch(r"[\d.]+|\[.*", name)
+    return Cookie(
+        saved.name,
+        saved.value,
+        "." * has_subdomains + name,
+        saved.path,
+        saved.secure,
+        saved.http_only,
+        _SAME_SITE.get((saved.same_site or "").lower()),
+    )

@@ -1,0 +1,86 @@
+"""From the login options to a login, as a run begins or is resumed."""
+
+import base64
+import contextlib
+import runpy
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from rendler import urls
+from rendler.browser.camera import Camera
+from rendler.browser.login_page import LoginPage
+from rendler.errors import InputError, RendlerError
+from rendler.login import Login, LoginNeeds
+from rendler.net.authorizing import Authorizing
+from rendler.net.folders import Folders
+from rendler.net.proxy import Proxy
+from rendler.plan import Plan
+from rendler_scheduler.planning.cookie_files import read_cookies
+from rendler_scheduler.planning.options import LoginOptions, RunOptions
+
+
+def with_login_needs(plan: Plan, options: RunOptions, subjects: Sequence[str]) -> Plan:
+    """`subjects` are the pages that the user has named. A reference gets no headers unasked."""
+    if not (given := options.given()):
+        return plan
+    origins = options.auth_host or tuple(dict.fromkeys(map(urls.origin, subjects)))
+    is_clear = options.auth_host or len(set(map(urls.host, origins))) == 1
+    if (options.header or options.auth) and not is_clear:
+        raise InputError("Say with --auth-host which hosts are to get --header and --auth.")
+    site = next(iter(subjects or origins), "")
+    return replace(
+        plan,
+        login=LoginNeeds(given, origins if is_clear else (), site),
+        crawl=replace(plan.crawl, skips_destructive=not options.follow_destructive),
+    )
+
+
+def log_in(plan: Plan, options: LoginOptions) -> Login | None:
+    if not plan.login.options:
+        return None
+    # One way to log in may stand in for another.
+    if not options.given():
+        needed = " and ".join(plan.login.options)
+        raise InputError(f"The run was behind a login, which is not stored. Give {needed} again.")
+    headers = options.header
+    if options.auth:
+        basic = base64.b64encode(options.auth.encode()).decode()
+        headers = (*headers, ("Authorization", f"Basic {basic}"))
+    saved = read_cookies(options.cookies) if options.cookies else Login()
+    login = replace(saved, origins=plan.login.origins, headers=headers)
+    return _run_script(options.login, plan, login) if options.login else login
+
+
+def _run_script(path: Path, plan: Plan, login: Login) -> Login:
+    site, view, options = plan.login.site, plan.views[0], plan.render
+    route = options.route.for_page(site) if site else options.route
+    web = Authorizing(Folders.local({}).via(route), login)
+    with (
+        contextlib.closing(Proxy(web, opens_https=route.insecure or bool(login.headers))) as proxy,
+        contextlib.closing(Camera(view.browser, proxy)) as camera,
+    ):
+        proxy.insecure = route.insecure
+        session = camera.open(view.viewport, options, login)
+        page = LoginPage(session, site, options.timeout)
+        try:
+            function = runpy.run_path(str(path)).get("login")
+            if not callable(function):
+                raise InputError(f"{path} defines no function login(page).")
+            function(page)
+            storage, cookies = {**login.storage, **page.storage()}, session.cookies()
+        except InputError:
+            raise
+        except Exception as error:  # noqa: BLE001 - it is the user's code
+            # A traceback would show the script's lines, and with them its password.
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f", line {each.lineno}" for each in frames if each.filename == str(path)]
+            cause = error if isinstance(error, RendlerError) else f"{type(error).__name__}: {error}"
+            raise RendlerError(
+                f"The login failed in {path}{''.join(lines[-1:])}: {cause}"
+            ) from None
+    if not (cookies or storage):
+        raise RendlerError(f"The login of {path} left no cookie and nothing in localStorage.")
+    return replace(login, cookies=cookies, storage=storage)
