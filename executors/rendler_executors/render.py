@@ -11,7 +11,7 @@ from rendler.browser import fonts
 from rendler.browser.camera import Camera, Shot
 from rendler.errors import PageError
 from rendler.login import Login
-from rendler.model import Browser, Visit
+from rendler.model import Browser, Match, Visit
 from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import Blocking, is_blocked
 from rendler.net.folders import Folders
@@ -77,7 +77,12 @@ class RenderExecutor:
         finally:
             if replayer.trouble:
                 raise replayer.trouble
-        resources = replayer.annotate(shot.resources)
+        # A beacon's URL is new each time, so no archive can have it.
+        resources = tuple(
+            each
+            for each in replayer.annotate(shot.resources)
+            if not (each.match is Match.MISSING and is_blocked(each.url, task.options.route))
+        )
         result = replace(self._result(task, shot), resources=resources, viewport=visit.viewport)
         return _less_blocked(result, route)
 

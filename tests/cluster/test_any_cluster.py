@@ -129,3 +129,14 @@ def test_a_run_is_recorded_and_its_archive_is_checked_there(rendler, mesos):
     lines = rendler.qa("site.wacz", "--check", *there)
     assert [line["comparisons"][0]["scores"]["screenshot"] for line in lines.values()] == [1, 1]
     assert {each["match"] for each in lines["/b.html"]["captures"][1]["resources"]} == {"exact"}
+
+
+def test_a_login_reaches_the_executors_and_mesos_does_not_show_it(rendler, mesos, site):
+    site.routes["/"] = "<!doctype html>Hello"
+    options = ["--header", "X-Key: s3cret", "--master", mesos.address, "--browser", "chromium"]
+    assert rendler.run(site.url, *options)["/"]["verdict"] == "unchecked"
+    assert {(each.by_crawler, each.headers["X-Key"]) for each in site.visits} == {
+        (True, "s3cret"),
+        (False, "s3cret"),
+    }
+    assert "s3cret" not in str(mesos.state())

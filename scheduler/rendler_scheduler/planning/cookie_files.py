@@ -17,9 +17,9 @@ from rendler.login import Cookie, Login
 from rendler.saved_text import decode
 
 _HTTP_ONLY = "#HttpOnly_"
-# https://curl.se/docs/http-cookies.html. Editors turn its tabs into spaces.
+# https://curl.se/docs/http-cookies.html
 _LINE = re.compile(
-    r"(\S+)\s+(TRUE|FALSE)\s+(/[^\t]*?)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)(?:\s+(.*))?",
+    r"(\S+)\t(TRUE|FALSE)\t(/.*)\t(TRUE|FALSE)\t(-?\d+(?:\.\d+)?(?:e\+?\d+)?|)\t(\S*)(?:\t(.*))?",
     re.IGNORECASE,
 )
 _SAME_SITE = {"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
@@ -79,7 +79,9 @@ def _netscape(path: Path, text: str) -> Iterator[_Saved]:
         line = raw.strip().removeprefix(_HTTP_ONLY)
         if not line or line.startswith("#"):
             continue
-        if not (found := _LINE.fullmatch(line)):
+        # Editors and terminals turn tabs into spaces.
+        fields = line.split("\t") if "\t" in line else line.split(maxsplit=6)
+        if not (found := _LINE.fullmatch("\t".join(map(str.strip, fields)))):
             raise InputError(
                 f"{path}, line {number}, is not a cookie in the Netscape format: domain, TRUE or "
                 "FALSE, path, TRUE or FALSE, expiry, name and value, with tabs between."
@@ -90,7 +92,7 @@ def _netscape(path: Path, text: str) -> Iterator[_Saved]:
             value,
             "." * (shared.upper() == "TRUE") + domain.lstrip("."),
             folder,
-            float(expires.partition(".")[0] or 0),
+            float(expires or 0),
             secure=secure.upper() == "TRUE",
             http_only=raw.strip().startswith(_HTTP_ONLY),
         )
@@ -103,7 +105,7 @@ def _has_expired(saved: _Saved) -> bool:
 def _cookie(path: Path, saved: _Saved) -> Cookie:
     url = urls.canonical(f"http://{saved.domain.lstrip('.')}/")
     if url is None or not f"{saved.name}{saved.value}".isprintable():
-        raise InputError(f"{path}: the cookie {saved.name!a} has no valid domain or value.")
+        raise InputError(f"{path}: a cookie for {saved.domain!a} has no valid domain or value.")
     name = urls.hostname(url)
     has_subdomains = saved.domain.startswith(".") and not re.fullmatch(r"[\d.]+|\[.*", name)
     return Cookie(

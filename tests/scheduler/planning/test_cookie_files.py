@@ -46,6 +46,7 @@ def test_a_storage_state(read):
         ("\n# remark\nsession=s3cret", "line 3"),
         ('{"cookies": [{"value": "s3cret"}]}', "missing required field"),
         ("a.test\tFALSE\t/\tFALSE\t1\told\ts3cret", "expired"),
+        ("a.test\tFALSE\t/\tFALSE\t1.999.999.999\ta\ts3cret", "line 1"),
         ("", "no cookies"),
     ],
 )
