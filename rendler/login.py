@@ -41,6 +41,7 @@ class Login(Struct, frozen=True):
     headers: tuple[tuple[str, str], ...] = ()
     cookies: tuple[Cookie, ...] = ()
     storage: dict[str, dict[str, str]] = {}  # localStorage, by origin
+    allows_login_pages: bool = False  # so they are no sign that it is lost
 
     def __repr__(self) -> str:
         return "Login()"
@@ -60,6 +61,9 @@ class Login(Struct, frozen=True):
             urls.origin(url) in self.storage
         )
 
+    def should_pass_login_pages(self, url: str) -> bool:
+        return self.is_for(url) and not self.allows_login_pages
+
     def shows_in(self, text: str) -> bool:
         stored = (value for items in self.storage.values() for value in items.values())
         values = [*(each.value for each in self.cookies), *stored]
@@ -72,3 +76,4 @@ class LoginNeeds(Struct, frozen=True):
     options: tuple[str, ...] = ()
     origins: tuple[str, ...] = ()
     site: str = ""  # against which a script's URLs are resolved
+    allows_login_pages: bool = False

@@ -36,8 +36,8 @@ class CrawlExecutor:
         with self._fetcher(task) as fetcher:
             _, delay = self._robots.consult(task.url, fetcher)
             crawl = self._follow(task, fetcher)
-        if task.login and task.login.is_for(task.url) and not looks_like_login(task.url):
-            _check_logged_in(crawl, task.url)
+        if task.login and not looks_like_login(task.url):
+            _check_logged_in(crawl, task.url, task.login)
         redirect = crawl.url if crawl.url != task.url else None
         return recast(
             crawl, CrawlResult, task_id=task.task_id, url=task.url, redirect=redirect, delay=delay
@@ -91,10 +91,11 @@ class CrawlExecutor:
         return Crawl(url=task.url, found=Found.FAILED, status=status, reason=reason)
 
 
-def _check_logged_in(crawl: Crawl, url: str) -> None:
-    if crawl.status == 401:
+def _check_logged_in(crawl: Crawl, url: str, login: Login) -> None:
+    if crawl.status == 401 and login.is_for(url):
         raise PageError(f"{LOST}: it answered {http_status(401)}.")
-    if crawl.url != url and (crawl.has_login_form or looks_like_login(crawl.url)):
+    is_login_page = crawl.has_login_form or looks_like_login(crawl.url)
+    if crawl.url != url and is_login_page and login.should_pass_login_pages(url):
         raise PageError(f"{LOST}: it redirects to {crawl.url.partition('?')[0]}")
 
 

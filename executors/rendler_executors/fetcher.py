@@ -57,7 +57,11 @@ class Fetcher:
     def get(self, url: str) -> Iterator[requests.Response]:
         """One request, with its body still unread. Raises PageError if there is no answer."""
         renewed = {each.name for each in self._session.cookies if _is_from(each.domain, url)}
-        cookies = {k: v for k, v in self._login.cookies_for(url).items() if k not in renewed}
+        cookies = {
+            name: value.encode().decode("latin-1")
+            for name, value in self._login.cookies_for(url).items()
+            if name not in renewed
+        }
         try:
             with self._session.get(
                 url,

@@ -139,7 +139,7 @@ def _load(session: Session, url: str, options: RenderOptions, login: Login | Non
         raise
     settle(session, give_up_at)
     _check_document(session.traffic)
-    if login and login.is_for(url):
+    if login and login.should_pass_login_pages(url):
         check_logged_in(session, url)
     prepare(session, options, give_up_at)
     session.connection.listen(options.delay)

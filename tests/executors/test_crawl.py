@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from rendler.errors import PageError
+from rendler.login import LOST, Cookie, Login
 from rendler.model import Found
 from rendler.net.folders import Folders
 from rendler.plan import CrawlOptions
@@ -203,3 +204,17 @@ def test_a_link_is_one_link_whether_raw_or_encoded(crawl, site):
     encoded = ["/" + "%d8%a8" * 100, "/a%20b", "http://xn--bcher-kva.test/"]
     assert len(crawl(page(links=[*raw, *encoded, "javascript:x()", "file:///x"])).links) == 3
     assert crawl(page(), "/" + "%D8%A8" * 100).found is Found.PAGE
+
+
+@pytest.mark.parametrize("target", ["/users/sign_in", "/start"])
+def test_a_redirect_to_a_login_page_means_that_the_login_is_lost(executor, site, target):
+    site.routes |= {"/": redirect(target), target: page("<input type=password>")}
+
+    def crawl(**more):
+        login = Login(cookies=(Cookie("id", "\u0436", "127.0.0.1"),), **more)
+        return executor.run(CrawlTask("0-crwl", f"{site.url}/", login=login))
+
+    with pytest.raises(PageError, match=LOST):
+        crawl()
+    assert crawl(allows_login_pages=True).redirect == site.url + target
+    assert site.visits[-1].headers["Cookie"].encode("latin-1").decode() == "id=\u0436"

@@ -14,7 +14,7 @@ from rendler.archive.replay import Archives
 from rendler.errors import PageError
 from rendler.model import Browser, Engine, View, Visit
 from rendler.net.folders import Folders
-from rendler.plan import ArchiveFiles, RenderOptions
+from rendler.plan import ArchiveFiles, RenderOptions, Route
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask
 from rendler_executors.render import RenderExecutor
@@ -194,3 +194,10 @@ def test_a_live_page_still_needs_a_trusted_certificate(replay, self_signed_site,
     with pytest.raises(PageError, match=r"(?i)cert"):
         replay.executor.run(task)
     assert self_signed_site.visits == []
+
+
+def test_what_is_blocked_is_not_missing(replay):
+    sources = ["https://www.google-analytics.com/collect?z=1", "promo.png", "lost.png"]
+    markup = page("".join(f'<img src="{each}">' for each in sources))
+    replay(response(A, markup), route=Route(blocked=("promo",), blocks_beacons=True))
+    assert replay.matches == {"": "exact", "lost.png": "missing"}

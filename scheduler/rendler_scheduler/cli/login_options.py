@@ -73,14 +73,22 @@ _SECRETS = (
         help="A Python file whose login(page) drives a browser once.",
     ),
 )
-auth_host_option = click.option(
-    "--auth-host",
-    type=Parsed("HOST", _origin),
-    multiple=True,
-    help="A host that gets --header and --auth. Repeatable.  [default: the seed's]",
-)
-follow_destructive_option = click.option(
-    "--follow-destructive", is_flag=True, help="When logged in, follow 'log out' and 'delete' too."
+# These are no secrets, so the run keeps them.
+LOGIN_RULES = (
+    click.option(
+        "--auth-host",
+        type=Parsed("HOST", _origin),
+        multiple=True,
+        help="A host that gets --header and --auth. Repeatable.  [default: the seed's]",
+    ),
+    click.option(
+        "--follow-destructive",
+        is_flag=True,
+        help="With a login, follow 'log out' and 'delete' too.",
+    ),
+    click.option(
+        "--allow-login-pages", is_flag=True, help="Do not take a login form for a lost login."
+    ),
 )
 
 

@@ -12,11 +12,7 @@ from rendler.approvals import Approvals
 from rendler.model import VIEWPORT_SIDES, FindingKind, Viewport
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
-from rendler_scheduler.cli.login_options import (
-    auth_host_option,
-    follow_destructive_option,
-    login_options,
-)
+from rendler_scheduler.cli.login_options import LOGIN_RULES, login_options
 from rendler_scheduler.cli.site_options import SITE_OPTIONS
 from rendler_scheduler.cli.values import Parsed, number, whole
 
@@ -147,8 +143,7 @@ _SHARED = (
     ),
     *SITE_OPTIONS,
     login_options,
-    auth_host_option,
-    follow_destructive_option,
+    *LOGIN_RULES,
     click.option(
         "--ignore",
         type=click.Choice([kind.value for kind in FindingKind], case_sensitive=False),

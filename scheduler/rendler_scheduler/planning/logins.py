@@ -21,6 +21,8 @@ from rendler.plan import Plan
 from rendler_scheduler.planning.cookie_files import read_cookies
 from rendler_scheduler.planning.options import LoginOptions, RunOptions
 
+_SESSIONS = {"--cookies", "--login"}  # Either may stand in for the other.
+
 
 def with_login_needs(plan: Plan, options: RunOptions, subjects: Sequence[str]) -> Plan:
     """`subjects` are the pages that the user has named. A reference gets no headers unasked."""
@@ -31,9 +33,11 @@ def with_login_needs(plan: Plan, options: RunOptions, subjects: Sequence[str]) -
     if (options.header or options.auth) and not is_clear:
         raise InputError("Say with --auth-host which hosts are to get --header and --auth.")
     site = next(iter(subjects or origins), "")
+    # Basic authentication mostly guards a staging site, whose own login is another matter.
+    allows_login_pages = options.allow_login_pages or given == ("--auth",)
     return replace(
         plan,
-        login=LoginNeeds(given, origins if is_clear else (), site),
+        login=LoginNeeds(given, origins if is_clear else (), site, allows_login_pages),
         crawl=replace(plan.crawl, skips_destructive=not options.follow_destructive),
     )
 
@@ -41,16 +45,22 @@ def with_login_needs(plan: Plan, options: RunOptions, subjects: Sequence[str]) -
 def log_in(plan: Plan, options: LoginOptions) -> Login | None:
     if not plan.login.options:
         return None
-    # One way to log in may stand in for another.
-    if not options.given():
-        needed = " and ".join(plan.login.options)
+    given = set(options.given())
+    if given & _SESSIONS:
+        given |= _SESSIONS
+    if needed := " and ".join(each for each in plan.login.options if each not in given):
         raise InputError(f"The run was behind a login, which is not stored. Give {needed} again.")
     headers = options.header
     if options.auth:
         basic = base64.b64encode(options.auth.encode()).decode()
         headers = (*headers, ("Authorization", f"Basic {basic}"))
     saved = read_cookies(options.cookies) if options.cookies else Login()
-    login = replace(saved, origins=plan.login.origins, headers=headers)
+    login = replace(
+        saved,
+        origins=plan.login.origins,
+        headers=headers,
+        allows_login_pages=plan.login.allows_login_pages,
+    )
     return _run_script(options.login, plan, login) if options.login else login
 
 

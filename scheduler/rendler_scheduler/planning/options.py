@@ -55,6 +55,7 @@ class RunOptions(LoginOptions):
     insecure: bool
     auth_host: tuple[str, ...]
     follow_destructive: bool
+    allow_login_pages: bool
     sitemap: bool = False
     record: bool = False
     on_cluster: bool = False  # so the browsers need not be on this machine
