@@ -83,14 +83,17 @@ def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived,
 
 
 def test_the_window_fits_its_room_and_an_archive_that_is_gone_is_named(archived):
-    def frame_with(field):
+    def frame_with(field, read=str):
         name = client.post("/pages/0/replay", 200, width=1280, height=600).body.decode()
         client.post(f"/replays/{name}/gestures", 400, gestures='[{"type": "go", "to": "file:///"}]')
         ask = lambda: json.loads(client.request("GET", f"/replays/{name}/frame").body)  # noqa: E731
-        return wait_until(lambda: ask()[field])
+        return wait_until(lambda: (value := ask()[field]) and read(value))
+
+    def fits(picture):  # The first frame may be from before the window got its size.
+        return opened(base64.b64decode(picture)).size == (1280, 600)
 
     with reviewing(archived) as client:
-        assert opened(base64.b64decode(frame_with("picture"))).size == (1280, 600)
+        assert frame_with("picture", fits)
         wacz = archived.with_name("site.wacz")
         wacz.rename(moved := wacz.with_suffix(".moved"))
         try:
