@@ -15,7 +15,7 @@ from collections.abc import Callable
 from benchmarks.sites import MANUAL, serve_manual
 from rendler import vdom
 from rendler.browser.camera import Camera
-from rendler.model import Browser, Engine, Viewport
+from rendler.model import USUAL_ENGINES, Browser, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
@@ -41,7 +41,7 @@ def main() -> None:
     base = serve_manual()
     pages = sorted(MANUAL.rglob("*.html"), key=lambda path: path.stat().st_size)[5::10]
     markup = sum(page.stat().st_size for page in pages)
-    for engine in Engine:
+    for engine in USUAL_ENGINES:
         with contextlib.closing(Camera(Browser(engine, engine), Proxy(LiveWeb()))) as camera:
             urls = (f"{base}{page.relative_to(MANUAL)}" for page in pages)
             shots = [camera.shoot(url, Viewport(), RenderOptions(picture=False)) for url in urls]

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import pyvips
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from rendler.errors import InputError
 
 Pixels = NDArray[np.uint8]  # rows x columns x RGBA
+_Area = tuple[int, int, int, int]  # x, y, width, height
 THUMBNAIL_SIZE = (320, 200)
 _BAND_PIXELS = 1 << 20
 
@@ -69,8 +71,32 @@ def stack(tiles: Sequence[bytes]) -> bytes:
         return tiles[0]
     images = [pyvips.Image.pngload_buffer(tile, access="sequential")[:3] for tile in tiles]
     height = sum(image.height for image in images)
-    joined = pyvips.Image.arrayjoin(images, across=1).crop(0, 0, images[0].width, height)
-    return bytes(joined.pngsave_buffer(compression=2, filter="none", keep="none"))
+    return _quickly(pyvips.Image.arrayjoin(images, across=1).crop(0, 0, images[0].width, height))
+
+
+def mosaic(tiles: Sequence[tuple[bytes, _Area]], across: int, screen_width: int) -> bytes:
+    """Join a part of each screenshot, row by row. One of a denser screen is shrunk first."""
+    parts = []
+    for png, (x, y, width, height) in tiles:
+        image = pyvips.Image.pngload_buffer(png, access="sequential")[:3]
+        if image.width != screen_width:
+            image = image.resize(screen_width / image.width)
+        parts.append(image.embed(-x, -y, width, height, extend="copy"))
+    width = sum(part.width for part in parts[:across])
+    height = sum(part.height for part in parts[::across])
+    return _quickly(pyvips.Image.arrayjoin(parts, across=across).crop(0, 0, width, height))
+
+
+def encode_bgra(path: Path, columns: int, rows: int, area: _Area) -> bytes:
+    """A part of a file of raw, opaque pixels."""
+    x, y, width, height = area
+    image = pyvips.Image.rawload(str(path), columns, rows, 4)
+    rgb = image[2].bandjoin([image[1], image[0]]).copy(interpretation="srgb")
+    return _quickly(rgb.embed(-x, -y, width, height, extend="white"))
+
+
+def _quickly(image: pyvips.Image) -> bytes:
+    return bytes(image.pngsave_buffer(compression=2, filter="none", keep="none"))
 
 
 def thumbnail(png: bytes, viewport_width: int) -> bytes:

@@ -16,6 +16,12 @@ VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image",
 class Engine(StrEnum):
     CHROMIUM = "chromium"
     FIREFOX = "firefox"
+    WEBKIT = "webkit"
+    GRID = "grid"  # whichever a remote WebDriver gives
+
+
+USUAL_ENGINES = (Engine.CHROMIUM, Engine.FIREFOX)
+LOCAL_ENGINES = (*USUAL_ENGINES, Engine.WEBKIT)
 
 
 class Side(StrEnum):
@@ -71,7 +77,7 @@ class Browser(Struct, frozen=True):
 
     label: str
     engine: Engine
-    path: str | None = None
+    path: str | None = None  # for a Grid, its URL
 
 
 class View(Struct, frozen=True):

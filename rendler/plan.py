@@ -19,12 +19,19 @@ PER_HOST = 2
 TIMEOUT = 30.0
 MAX_MEGABYTES = 50
 MAX_REDIRECTS = 10
+LOCALE = "en-US"
+LOCALE_PATTERN = r"^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?\Z"  # BCP 47, without variants
 USER_AGENT = f"Rendler/{__version__} (site rendering checker)"
 
 
 class Keep(StrEnum):
     ALL = "all"
     PROBLEMS = "problems"
+
+
+class ColorScheme(StrEnum):
+    LIGHT = "light"
+    DARK = "dark"
 
 
 class DumpFormat(StrEnum):
@@ -67,6 +74,10 @@ class Route(Struct, frozen=True):
         )
 
 
+def languages_of(locale: str) -> list[str]:
+    return list(dict.fromkeys([locale, locale.partition("-")[0]]))
+
+
 class CrawlOptions(Struct, frozen=True):
     timeout: float = TIMEOUT
     max_bytes: int = MAX_MEGABYTES * 1_000_000
@@ -75,6 +86,7 @@ class CrawlOptions(Struct, frozen=True):
     obey_robots: bool = True
     route: Route = Route()
     skips_destructive: bool = False  # links that look as if they log out or delete
+    locale: str = LOCALE
 
 
 class RenderOptions(Struct, frozen=True):
@@ -92,6 +104,12 @@ class RenderOptions(Struct, frozen=True):
     route: Route = Route()
     wait_for: tuple[str, ...] = ()
     script: str = ""  # JavaScript that prepares each page
+    color_scheme: ColorScheme = ColorScheme.LIGHT
+    locale: str = LOCALE
+
+    @property
+    def languages(self) -> list[str]:
+        return languages_of(self.locale)
 
 
 class Politeness(Struct, frozen=True):

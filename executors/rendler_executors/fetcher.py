@@ -15,7 +15,7 @@ from rendler.errors import PageError
 from rendler.login import Login
 from rendler.net import guard
 from rendler.net.proxy import Proxy
-from rendler.plan import CrawlOptions
+from rendler.plan import CrawlOptions, languages_of
 from rendler.wording import http_status
 
 _ACCEPT = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
@@ -41,7 +41,10 @@ class Fetcher:
         self._session.trust_env = False
         self._session.verify = not proxy.opens_https  # The proxy then checks the server.
         self._session.proxies = {"http": proxy.url, "https": proxy.url}
-        self._session.headers.update({"User-Agent": options.user_agent, "Accept": _ACCEPT})
+        languages = ",".join(languages_of(options.locale))
+        self._session.headers.update(
+            {"User-Agent": options.user_agent, "Accept": _ACCEPT, "Accept-Language": languages}
+        )
         self._deadline = time.monotonic() + options.timeout
         # A socket's time-out never fires on a server that drips, so the connections are cut.
         self._cutter = threading.Timer(options.timeout, proxy.reset)

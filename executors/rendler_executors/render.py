@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from rendler import images
 from rendler.archive.replay import NOT_ARCHIVED, Ask, Replayer
-from rendler.browser import fonts
 from rendler.browser.camera import Camera, Shot
 from rendler.errors import PageError
 from rendler.login import Login
@@ -118,7 +117,7 @@ class RenderExecutor:
             widgets=shot.widgets,
             cut=shot.cut,
             browser=shot.browser,
-            fonts=fonts.digest(),
+            fonts=shot.fonts,
         )
 
 

@@ -1,11 +1,13 @@
 """The `urn:rendler:` record: a capture that Rendler made while it recorded, and how it was made."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from rendler.model import Box, Engine, Viewport
+from rendler.model import LOCAL_ENGINES, Box, Viewport
+from rendler.plan import LOCALE, LOCALE_PATTERN, ColorScheme
 
 URN = "urn:rendler:"
 VERSION = 1
@@ -29,6 +31,8 @@ class Recorded(Struct, frozen=True, kw_only=True):
     masks: tuple[Box, ...]
     widgets: tuple[Box, ...]
     cut: bool
+    color_scheme: ColorScheme = ColorScheme.LIGHT
+    locale: Annotated[str, Meta(pattern=LOCALE_PATTERN)] = LOCALE
 
 
 def read_recorded(payloads: Iterable[bytes]) -> list[Recorded]:
@@ -39,6 +43,6 @@ def read_recorded(payloads: Iterable[bytes]) -> list[Recorded]:
             each = msgspec.json.decode(payload, type=Recorded)
         except (msgspec.DecodeError, UnicodeError):
             continue
-        if each.version <= VERSION and each.viewport.is_usable and each.engine in list(Engine):
+        if each.version <= VERSION and each.viewport.is_usable and each.engine in LOCAL_ENGINES:
             found.append(each)
     return found

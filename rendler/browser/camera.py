@@ -2,18 +2,21 @@
 
 import contextlib
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from rendler import images, urls
+from rendler import urls
 from rendler.browser import installed
 from rendler.browser.chromium import Chromium
 from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
+from rendler.browser.grid.session import Grid
 from rendler.browser.preparing import check_logged_in, prepare
 from rendler.browser.reading import Reader
 from rendler.browser.session import START_SECONDS, BrowserStartError, Session
 from rendler.browser.settle import freeze, settle
 from rendler.browser.traffic import Traffic
+from rendler.browser.webkit.session import WebKit
 from rendler.errors import PageError
 from rendler.login import Login
 from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
@@ -28,7 +31,12 @@ MAX_PIXELS = 1280 * MAX_HEIGHT
 # Loading may use this share of the time limit before late resources are given up.
 _LOADING_SHARE = 0.8
 _STEP_SECONDS = 30
-_SESSIONS: dict[Engine, type[Session]] = {Engine.CHROMIUM: Chromium, Engine.FIREFOX: Firefox}
+_SESSIONS: dict[Engine, Callable[[str, Proxy, RenderOptions], Session]] = {
+    Engine.CHROMIUM: Chromium,
+    Engine.FIREFOX: Firefox,
+    Engine.WEBKIT: WebKit,
+    Engine.GRID: Grid,
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,7 @@ class Shot:
     widgets: tuple[Box, ...]
     resources: tuple[Resource, ...]
     browser: str
+    fonts: str
 
 
 class Camera:
@@ -104,8 +113,7 @@ class Camera:
         self._proxy.reset()
 
     def warm_up(self, options: RenderOptions) -> Session:
-        session = self._session
-        if session and not (session.process.is_running and session.runs_scripts == options.scripts):
+        if self._session and not self._session.suits(options):
             self.close()
         if self._session is None:
             self._session = self._start(options)
@@ -115,8 +123,8 @@ class Camera:
         # A browser that does not start ends the run, so one mishap must not count as that.
         program, session = installed.program_of(self._browser), _SESSIONS[self._browser.engine]
         with contextlib.suppress(BrowserStartError):
-            return session(program, self._proxy, runs_scripts=options.scripts)
-        return session(program, self._proxy, runs_scripts=options.scripts)
+            return session(program, self._proxy, options)
+        return session(program, self._proxy, options)
 
     def _tidy(self) -> None:
         if self._session:
@@ -157,22 +165,20 @@ def _check_document(traffic: Traffic) -> None:
 
 def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
-    resources = session.traffic.resources()
     session.connection.allow(allowance)
+    resources = session.resources()
+    _check_document(session.traffic)
     freeze(session)
     reading = Reader(session, options).read()
 
     width = min(reading.width, MAX_WIDTH)
     height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
-    step = session.max_shot_pixels // max(width, 1280)
-    tiles = []
-    for top in range(0, height if options.picture else 0, step):
-        session.connection.allow(allowance)
-        tiles.append(session.screenshot(Box(0, top, width, min(step, height - top)), reading.left))
+    page = Box(-reading.left, 0, reading.left + reading.width, reading.height)
+    png = session.photograph(Box(0, 0, width, height), page, allowance) if options.picture else b""
     document = session.traffic.document
     return Shot(
         url=(document and urls.canonical(document.url.partition("#")[0])) or url,
-        png=images.stack(tiles) if tiles else b"",
+        png=png,
         cut=(width, height) != (reading.width, reading.height)
         or (reading.vertical and reading.left > 0),
         title=shorten(reading.title, MAX_TITLE),
@@ -186,4 +192,5 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         widgets=reading.widgets,
         resources=resources,
         browser=session.version,
+        fonts=session.fonts,
     )

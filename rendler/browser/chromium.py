@@ -8,10 +8,10 @@ import socket
 from msgspec.structs import astuple, replace
 
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
-from rendler.browser.session import START_SECONDS, Session, first_scripts, script
+from rendler.browser.session import START_SECONDS, TilingSession, first_scripts, script
 from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
-from rendler.plan import RenderOptions
+from rendler.plan import LOCALE, ColorScheme, RenderOptions
 
 _FLAGS = (
     "--headless",
@@ -73,7 +73,7 @@ def _cookie_params(cookie: Cookie) -> Json:
     return {key: x for key, x in zip(_COOKIE_FIELDS, values, strict=True) if x is not None}
 
 
-class Chromium(Session):
+class Chromium(TilingSession):
     # Each shot repaints the whole document, so shots are as tall as memory allows.
     max_shot_pixels = 1280 * 24_000
 
@@ -90,8 +90,9 @@ class Chromium(Session):
             self.process.start([*_WITH_PIPE, program, *_FLAGS, *flags], scratch, theirs.fileno())
         self.connection.on_event = self._on_event
         self.connection.allow(START_SECONDS)
-        product = self.connection.call("Browser.getVersion")["product"]
-        self.version = f"Chromium {product.partition('/')[2]}"
+        about = self.connection.call("Browser.getVersion")
+        self.version = f"Chromium {about['product'].partition('/')[2]}"
+        self._user_agent = about["userAgent"]
 
     def open_tab(
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None
@@ -119,8 +120,7 @@ class Chromium(Session):
             self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
             self._send("Emulation.setScriptExecutionDisabled", {"value": True})
-        if options.user_agent:
-            self._send("Emulation.setUserAgentOverride", {"userAgent": options.user_agent})
+        self._emulate(options)
         self._call(
             "Emulation.setDeviceMetricsOverride",
             {
@@ -131,6 +131,17 @@ class Chromium(Session):
                 "mobile": False,
             },
         )
+
+    def _emulate(self, options: RenderOptions) -> None:
+        if options.color_scheme is not ColorScheme.LIGHT:
+            scheme = {"name": "prefers-color-scheme", "value": options.color_scheme}
+            self._send("Emulation.setEmulatedMedia", {"features": [scheme]})
+        if options.user_agent or options.locale != LOCALE:
+            agent, languages = options.user_agent or self._user_agent, ",".join(options.languages)
+            self._send("Emulation.setLocaleOverride", {"locale": options.locale})
+            self._send(
+                "Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": languages}
+            )
 
     def cookies(self) -> tuple[Cookie, ...]:
         answer = self.connection.call("Storage.getCookies", {"browserContextId": self._context})

@@ -47,8 +47,6 @@ user_pref("ui.useOverlayScrollbars", 1);
 user_pref("layout.testing.scrollbars.always-hidden", true);
 user_pref("ui.primaryPointerCapabilities", 6);
 user_pref("ui.allPointerCapabilities", 6);
-user_pref("layout.css.prefers-color-scheme.content-override", 1);
-user_pref("intl.accept_languages", "en-US, en");
 user_pref("font.default.x-western", "serif");
 user_pref("font.default.x-unicode", "serif");
 user_pref("font.size.monospace.x-western", 13);

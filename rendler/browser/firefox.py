@@ -2,14 +2,15 @@
 
 import base64
 import contextlib
+import json
 import re
 import time
 
 from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
-from rendler.browser.session import START_SECONDS, Session, first_scripts, script
+from rendler.browser.session import START_SECONDS, TilingSession, first_scripts, script
 from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
-from rendler.plan import RenderOptions
+from rendler.plan import LOCALE, ColorScheme, RenderOptions
 
 _ENVIRONMENT = {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
 _EVENTS = ["beforeRequestSent", "responseStarted", "responseCompleted", "fetchError"]
@@ -39,7 +40,16 @@ def _cookie_params(cookie: Cookie) -> Json:
     }
 
 
-class Firefox(Session):
+def prefs_for(options: RenderOptions) -> Json:
+    is_light = options.color_scheme is ColorScheme.LIGHT
+    return {
+        "javascript.enabled": options.scripts,
+        "layout.css.prefers-color-scheme.content-override": int(is_light),
+        "intl.accept_languages": ", ".join(options.languages),
+    }
+
+
+class Firefox(TilingSession):
     max_shot_pixels = 1280 * 8_000
 
     def _start(self, program: str) -> None:
@@ -48,7 +58,8 @@ class Firefox(Session):
         (profile / "chrome").mkdir(parents=True)
         (profile / "chrome/userContent.css").write_text(script("firefox-content.css"))
         prefs = script("firefox-prefs.js").replace("PROXY_PORT", str(self.proxy.port))
-        prefs += f'user_pref("javascript.enabled", {str(self.runs_scripts).lower()});\n'
+        for name, value in prefs_for(self._first_options).items():
+            prefs += f'user_pref("{name}", {json.dumps(value)});\n'
         (profile / "user.js").write_text(prefs, encoding="utf-8")
         flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
         self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
@@ -81,6 +92,9 @@ class Firefox(Session):
         for cookie in login.cookies if login else ():
             with contextlib.suppress(CommandError):
                 call("storage.setCookie", {"cookie": _cookie_params(cookie), **self._partition()})
+        if options.locale != LOCALE:  # for dates and numbers
+            locale = {"locale": options.locale, "userContexts": [self._user]}
+            call("emulation.setLocaleOverride", locale)
         if source := ", ".join(first_scripts(options, login)):
             pin = {"functionDeclaration": f"() => ({source})", "userContexts": [self._user]}
             self._pin = call("script.addPreloadScript", pin)["script"]

@@ -1,5 +1,6 @@
 """Finding the browsers on this machine."""
 
+import ctypes.util
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 from rendler.errors import InputError, RendlerError
 from rendler.model import Browser, Engine
 
+NAMES = {Engine.CHROMIUM: "Chromium", Engine.FIREFOX: "Firefox", Engine.WEBKIT: "WebKit"}
 # The headless shell comes first: it is the same engine, and takes less CPU per page.
 _PROGRAMS = {
     Engine.CHROMIUM: (
@@ -29,15 +31,20 @@ _PROGRAMS = {
 
 
 def find(engine: Engine) -> str | None:
+    if engine is Engine.WEBKIT:
+        return ctypes.util.find_library("webkit2gtk-4.1") if shutil.which("Xvfb") else None
     return next(filter(None, map(shutil.which, _PROGRAMS[engine])), None)
 
 
 def program_of(browser: Browser) -> str:
+    """For WebKit it is a library, and for a Grid a URL."""
+    if browser.engine is Engine.GRID and browser.path:
+        return browser.path
     program = shutil.which(browser.path) if browser.path else find(browser.engine)
     if program is None:
-        name = browser.path or browser.engine.title()
+        name = browser.path or NAMES[browser.engine]
         raise RendlerError(f"{name} is not installed. `rendler doctor` says how to get a browser.")
-    return str(Path(program).absolute())
+    return program if browser.engine is Engine.WEBKIT else str(Path(program).absolute())
 
 
 def version_line(program: str) -> str:

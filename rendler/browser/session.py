@@ -6,12 +6,14 @@ import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 
+from rendler import images
+from rendler.browser import fonts
 from rendler.browser.connection import CommandError, Connection
 from rendler.browser.process import BrowserProcess
 from rendler.browser.traffic import Traffic
 from rendler.errors import RendlerError
 from rendler.login import Cookie, Login
-from rendler.model import Box, Viewport
+from rendler.model import Box, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
 
@@ -20,7 +22,7 @@ START_SECONDS = 60
 
 @functools.cache
 def script(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
 def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
@@ -50,28 +52,19 @@ class Session(ABC):
 
     connection: Connection
     version: str
-    max_shot_pixels: int
+    fonts: str  # equal for browsers that have the same ones
+    runs_scripts = True
 
-    def __init__(self, program: str, proxy: Proxy, *, runs_scripts: bool = True) -> None:
+    def __init__(self, proxy: Proxy) -> None:
         self.proxy = proxy
-        self.runs_scripts = runs_scripts  # Firefox cannot change this while it runs.
         self.traffic = Traffic(proxy.failure)
-        self.process = BrowserProcess()
-        try:
-            self._start(program)
-        except (OSError, CommandError) as error:
-            reason = self.process.last_words()
-            self.close()
-            raise BrowserStartError(f"{program} does not start: {reason}") from error
 
-    def close(self) -> None:
-        self.process.close()
-        if hasattr(self, "connection"):
-            self.connection.close()
+    def suits(self, options: RenderOptions) -> bool:
+        """If not, a new one has to take its place."""
+        return True
 
     @abstractmethod
-    def _start(self, program: str) -> None:
-        """Start the process, and set `connection` and `version`."""
+    def close(self) -> None: ...
 
     @abstractmethod
     def open_tab(
@@ -106,6 +99,63 @@ class Session(ABC):
     @abstractmethod
     def frame_of(self, expression: str, parent: str | None) -> str:
         """The frame whose element an isolated expression gives, in the page or in `parent`."""
+
+    def resources(self) -> tuple[Resource, ...]:
+        return self.traffic.resources()
+
+    @abstractmethod
+    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+        """A PNG of `area`, which begins at the first screen's corner. Each step may take `seconds`.
+
+        `page` is all there is, and may begin to the left of that corner.
+        """
+
+
+class LocalSession(Session):
+    """A browser that is a process of ours."""
+
+    def __init__(self, program: str, proxy: Proxy, options: RenderOptions) -> None:
+        super().__init__(proxy)
+        self.runs_scripts, self.fonts = options.scripts, fonts.digest()
+        self._first_options = options
+        self.process = BrowserProcess()
+        try:
+            self._start(program)
+        except (OSError, CommandError) as error:
+            reason = self.process.last_words()
+            self.close()
+            raise BrowserStartError(f"{program} does not start: {reason}") from error
+
+    def suits(self, options: RenderOptions) -> bool:
+        """Firefox cannot change these while it runs."""
+        first = self._first_options
+        return self.process.is_running and all(
+            getattr(options, name) == getattr(first, name)
+            for name in ("scripts", "color_scheme", "locale")
+        )
+
+    def close(self) -> None:
+        self.process.close()
+        if hasattr(self, "connection"):
+            self.connection.close()
+
+    @abstractmethod
+    def _start(self, program: str) -> None:
+        """Start the process, and set `connection` and `version`."""
+
+
+class TilingSession(LocalSession):
+    """A browser that can take a picture of any part of the page."""
+
+    max_shot_pixels: int
+
+    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+        step, tiles = self.max_shot_pixels // max(area.width, 1280), []
+        for top in range(0, area.height, step):
+            self.connection.allow(seconds)
+            tile = Box(0, top, area.width, min(step, area.height - top))
+            tiles.append(self.screenshot(tile, -page.x))
+        return images.stack(tiles)
 
     @abstractmethod
     def screenshot(self, area: Box, left: int) -> bytes:

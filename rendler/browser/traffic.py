@@ -1,7 +1,7 @@
 """The requests of one page, in words that are the same for every browser."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rendler import urls
@@ -62,6 +62,16 @@ class Traffic:
             # Browsers drop the body of an error page; its status says it all.
             if error and (exchange.status or 0) < 400:
                 exchange.error = self._explain(exchange.url) or error
+
+    def types(self) -> dict[str, str]:
+        return {exchange.url: exchange.type for exchange in self._all}
+
+    def retype(self, types: Mapping[str, str]) -> None:
+        """By URL, where a type was a guess."""
+        for exchange in self._all:
+            exchange.type = types.get(exchange.url, exchange.type)
+            if types.get(exchange.url) == "document":
+                self.document = exchange
 
     def awaited(self) -> set[str]:
         """The types of the requests that are still worth waiting for."""

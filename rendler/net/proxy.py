@@ -4,7 +4,7 @@ import contextlib
 import selectors
 import socket
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit
 
 import h11
@@ -22,17 +22,27 @@ _HOP_BY_HOP = frozenset(
 
 
 class Proxy:
-    """Listens on a free loopback port. It serves one page at a time: see `reset`."""
+    """Listens on a free port. It serves one page at a time: see `reset`."""
 
-    def __init__(self, upstream: Upstream, *, opens_https: bool = False) -> None:
-        """With `opens_https`, tunnels end here, and the upstream is asked for what is in them."""
-        self.upstream, self.opens_https = upstream, opens_https
+    def __init__(
+        self,
+        upstream: Upstream,
+        *,
+        opens_https: bool = False,
+        address: str = "127.0.0.1",
+        admits: Callable[[str, Request], bool] = lambda *_: True,
+    ) -> None:
+        """With `opens_https`, tunnels end here, and the upstream is asked for what is in them.
+
+        `admits` is asked about each request, with the address that it comes from.
+        """
+        self.upstream, self.opens_https, self._admits = upstream, opens_https, admits
         self.insecure = False  # for WebSockets, whose TLS the upstream does not see to
-        self._listener = socket.create_server(("127.0.0.1", 0), backlog=128)
+        self._listener = socket.create_server((address, 0), backlog=128)
         self._clients: set[socket.socket] = set()
         self._failures: dict[str, str] = {}
         self.port: int = self._listener.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://{address}:{self.port}"
         threading.Thread(target=self._accept, daemon=True).start()
 
     def failure(self, url: str) -> str | None:
@@ -66,7 +76,8 @@ class Proxy:
         peer = _Peer(client)
         with contextlib.suppress(OSError, ValueError, h11.ProtocolError):
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            while request := peer.receive():
+            source = client.getpeername()[0]
+            while (request := peer.receive()) and self._admits(source, request):
                 if request.method == "CONNECT" and self.opens_https and not peer.origin:
                     peer = self._open(peer, request.url)
                 elif request.method == "CONNECT" or peer.upgrade:

@@ -103,6 +103,8 @@ class _PageWriter:
             masks=capture.masks,
             widgets=capture.widgets,
             cut=capture.cut,
+            color_scheme=options.color_scheme,
+            locale=options.locale,
         )
         self._add(URN, "application/json", msgspec.json.encode(recorded))
 

@@ -6,7 +6,7 @@ import pytest
 
 from rendler.errors import PageError
 from rendler.login import LOST, Cookie, Login
-from rendler.model import Browser, Engine, View
+from rendler.model import LOCAL_ENGINES, Browser, View
 from rendler.net import live
 from rendler.net.folders import Folders
 from rendler.plan import RenderOptions, Route
@@ -16,7 +16,7 @@ from rendler_executors.render import RenderExecutor
 from tests.support.site import Answer, page, redirect
 
 
-@pytest.fixture(scope="module", params=[Engine.CHROMIUM, Engine.FIREFOX])
+@pytest.fixture(scope="module", params=LOCAL_ENGINES)
 def render(request, tmp_path_factory):
     """It gives the text and the resources."""
     blobs = BlobFolder(tmp_path_factory.mktemp("run"))

@@ -12,7 +12,7 @@ import pytest
 from rendler.archive.indexing import build_index
 from rendler.archive.replay import Archives
 from rendler.errors import PageError
-from rendler.model import Browser, Engine, View, Visit
+from rendler.model import LOCAL_ENGINES, Browser, View, Visit
 from rendler.net.folders import Folders
 from rendler.plan import ArchiveFiles, RenderOptions, Route
 from rendler.store.blobs import BlobFolder
@@ -51,7 +51,7 @@ class Player:
         return self.blobs.get(self.result.text).decode()
 
 
-@pytest.fixture(scope="module", params=list(Engine))
+@pytest.fixture(scope="module", params=LOCAL_ENGINES)
 def replay(request, tmp_path_factory):
     player = Player(tmp_path_factory.mktemp("replay"), request.param)
     with contextlib.closing(player.executor):

@@ -5,10 +5,10 @@ from collections import Counter
 
 from rendler import urls
 from rendler.model import (
+    USUAL_ENGINES,
     Browser,
     Capture,
     Comparison,
-    Engine,
     Found,
     Outcome,
     Page,
@@ -30,7 +30,7 @@ from rendler_executors.messages import (
 from rendler_scheduler.core import events
 from rendler_scheduler.core.crawler import LOOKAHEAD, RenderingCrawler
 
-BROWSERS = tuple(View(Browser(engine.value, engine)) for engine in Engine)
+BROWSERS = tuple(View(Browser(engine.value, engine)) for engine in USUAL_ENGINES)
 TWO_SIDES = (View(side=Side.REFERENCE), View())
 
 

@@ -15,27 +15,36 @@ from rendler_scheduler.cli import prerequisites
 _EXAMPLES = """\b
 Examples:
   rendler doctor
-  rendler doctor --install"""
+  rendler doctor --install
+  rendler doctor --install --webkit"""
 
 
 @click.command(epilog=_EXAMPLES)
 @click.option("--install", is_flag=True, help="Install what is missing (on Debian, as root).")
-def doctor(install: bool) -> None:
+@click.option("--webkit", is_flag=True, help="Count WebKit among what is needed.")
+def doctor(install: bool, webkit: bool) -> None:
     """Say what is installed, what is missing, and how to get it.
 
     Exits with 3 if something is missing.
     """
-    needs = prerequisites.survey()
-    if install and (missing := [need for need in needs if not need.found]):
+    needs = prerequisites.survey(with_webkit=webkit)
+    if install and (missing := [need for need in needs if need.is_missing]):
         _install(missing)
-        needs = prerequisites.survey()
+        needs = prerequisites.survey(with_webkit=webkit)
     click.echo(f"Rendler {__version__} on Python {platform.python_version()}")
     for need in needs:
-        mark = click.style("ok     ", "green") if need.found else click.style("missing", "red")
-        click.echo(f"  {mark}  {need.name:<9} {printable(need.found or need.purpose)}")
-    if missing := [need for need in needs if not need.found]:
+        click.echo(f"  {_line(need)}")
+    if missing := [need for need in needs if need.is_missing]:
         click.echo(f"\nTo install what is missing:\n  {prerequisites.advice(missing)}\n")
         raise RendlerError(f"Not installed: {', '.join(need.name for need in missing)}.")
+
+
+def _line(need: prerequisites.Need) -> str:
+    if need.found:
+        return f"{click.style('ok     ', 'green')}  {need.name:<9} {printable(need.found)}"
+    if need.is_optional:
+        return f"unused   {need.name:<9} {need.purpose}: {prerequisites.advice([need])}"
+    return f"{click.style('missing', 'red')}  {need.name:<9} {need.purpose}"
 
 
 def _install(missing: list[prerequisites.Need]) -> None:

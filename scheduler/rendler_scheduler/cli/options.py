@@ -9,22 +9,15 @@ import click
 
 from rendler import plan
 from rendler.approvals import Approvals
-from rendler.model import VIEWPORT_SIDES, FindingKind, Viewport
+from rendler.model import FindingKind
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.login_options import LOGIN_RULES, login_options
 from rendler_scheduler.cli.site_options import SITE_OPTIONS
 from rendler_scheduler.cli.values import Parsed, number, whole
+from rendler_scheduler.cli.view_options import VIEW_OPTIONS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-
-
-def _viewport(text: str) -> Viewport:
-    found = re.fullmatch(r"\s*(\d+)\s*[xX\u00d7]\s*(\d+)\s*", text)
-    if not (found and (viewport := Viewport(int(found[1]), int(found[2]))).is_usable):
-        least, most = VIEWPORT_SIDES[0], VIEWPORT_SIDES[-1]
-        raise ValueError(f"give WIDTHxHEIGHT, such as 1280x800, from {least} to {most}")
-    return viewport
 
 
 def _selector(text: str) -> str:
@@ -59,7 +52,6 @@ def _approvals(_: click.Context, __: click.Parameter, path: Path | None) -> Appr
     return read_approvals(path)
 
 
-VIEWPORT = Parsed("WxH", _viewport)
 HEADER = Parsed("TEXT", _header)
 _PATH = click.Path(path_type=Path)
 _PATTERN = Parsed("RE", lambda text: re.compile(text).pattern)
@@ -103,20 +95,7 @@ approvals_option = click.option(
 )
 
 _SHARED = (
-    click.option(
-        "--browser",
-        metavar="A,B",
-        multiple=True,
-        help="chromium, firefox or LABEL=PATH. The first is the reference.  [default: those "
-        "installed; only the first with --against, --pairs or qa]",
-    ),
-    click.option(
-        "--viewport",
-        type=VIEWPORT,
-        metavar="WxH",
-        multiple=True,
-        help=f"The window's size. Repeatable.  [default: {Viewport()}]",
-    ),
+    *VIEW_OPTIONS,
     click.option(
         "--against",
         metavar="X",

@@ -10,7 +10,8 @@ import sys
 from dataclasses import dataclass
 
 from rendler.browser import fonts, installed
-from rendler.model import Engine
+from rendler.browser.webkit import library
+from rendler.model import USUAL_ENGINES, Engine
 
 _FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji", "WenQuanYi Micro Hei"}
 _DEBIAN_FONTS = (
@@ -27,18 +28,21 @@ _PACKAGES = {
     "debian": {
         "Chromium": "chromium-headless-shell chromium-sandbox",
         "Firefox": "firefox-esr",
+        "WebKit": "webkit2gtk-driver gstreamer1.0-libav xvfb",
         "Graphviz": "graphviz",
         "Fonts": _DEBIAN_FONTS,
     },
     "ubuntu": {
         "Chromium": "chromium-browser",
         "Firefox": "firefox",
+        "WebKit": "webkit2gtk-driver gstreamer1.0-libav xvfb",
         "Graphviz": "graphviz",
         "Fonts": _DEBIAN_FONTS,
     },
     "fedora": {
         "Chromium": "chromium",
         "Firefox": "firefox",
+        "WebKit": "webkit2gtk4.1 xorg-x11-server-Xvfb",
         "Graphviz": "graphviz",
         "Fonts": "fontconfig liberation-fonts dejavu-sans-fonts google-noto-color-emoji-fonts "
         "wqy-microhei-fonts",
@@ -46,6 +50,7 @@ _PACKAGES = {
     "arch": {
         "Chromium": "chromium",
         "Firefox": "firefox",
+        "WebKit": "webkit2gtk-4.1 xorg-server-xvfb",
         "Graphviz": "graphviz",
         "Fonts": "fontconfig ttf-liberation ttf-dejavu noto-fonts-emoji wqy-microhei",
     },
@@ -58,10 +63,17 @@ class Need:
     name: str
     purpose: str
     found: str | None
+    is_optional: bool = False
+
+    @property
+    def is_missing(self) -> bool:
+        return not (self.found or self.is_optional)
 
 
-def survey() -> list[Need]:
-    needs = [Need(each.title(), "to render pages", _browser(each)) for each in Engine]
+def survey(*, with_webkit: bool = False) -> list[Need]:
+    needs = [Need(installed.NAMES[x], "to render pages", _browser(x)) for x in USUAL_ENGINES]
+    if sys.platform != "darwin":
+        needs.append(Need("WebKit", "for --browser webkit", _webkit(), not with_webkit))
     needs.append(Need("Graphviz", "to draw result.pdf", _graphviz()))
     if sys.platform != "darwin":  # There, all browsers use the system's own fonts.
         found = ", ".join(sorted(_FONTS)) if fonts.families() >= _FONTS else None
@@ -95,6 +107,11 @@ def _browser(engine: Engine) -> str | None:
     program = installed.find(engine)
     version = installed.version_line(program) if program else None
     return f"{version} ({program})" if version else None
+
+
+def _webkit() -> str | None:
+    name = installed.find(Engine.WEBKIT)
+    return name and f"WebKitGTK {library.version()} ({name})"
 
 
 def _graphviz() -> str | None:

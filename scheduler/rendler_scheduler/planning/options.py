@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rendler.approvals import Approvals
 from rendler.model import Viewport
-from rendler.plan import Keep
+from rendler.plan import ColorScheme, Keep
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +28,8 @@ class RunOptions(LoginOptions):
     against: str | None
     browser: tuple[str, ...]
     viewport: tuple[Viewport, ...]
+    color_scheme: ColorScheme | None
+    locale: str | None
     max_pages: int | None
     depth: int | None
     include: tuple[str, ...]

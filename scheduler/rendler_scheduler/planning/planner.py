@@ -34,7 +34,7 @@ from rendler_scheduler.planning.logins import log_in, with_login_needs
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.sites import Sites
 from rendler_scheduler.planning.trust import after_redirects, guarded
-from rendler_scheduler.planning.views import choose_views
+from rendler_scheduler.planning.views import choose_views, refuse_grids
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         views = choose_views(options, two_sided=two_sided, earlier=earlier)
         basic = basic_plan(options, views, earlier)
         archived = [] if earlier else references.archive_files(options.against)
+        if archived or options.record:
+            refuse_grids(views)
         archives: dict[Side, ArchiveFiles] = {}
         named = [*given.values(), *(url for pair in pairs for url in pair)]
         if options.against and not (earlier or archived):
@@ -127,7 +129,8 @@ def _mapped(sites: Sites, seeds: tuple[str, ...], scope: Scope) -> tuple[list[st
 
 def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None) -> Plan:
     """All that does not depend on where the pages come from."""
-    crawl = _crawl_options(options)
+    before = earlier.plan.render if earlier else RenderOptions()
+    crawl = replace(_crawl_options(options), locale=options.locale or before.locale)
     render = RenderOptions(options.timeout, options.delay, options.mask, options.hide)
     return Plan(
         views=views,
@@ -143,6 +146,8 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
             route=crawl.route,
             wait_for=options.wait_for,
             script=options.script,
+            color_scheme=options.color_scheme or before.color_scheme,
+            locale=crawl.locale,
         ),
         ignore=tuple(map(FindingKind, options.ignore)),
         keep=options.keep,

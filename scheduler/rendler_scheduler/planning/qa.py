@@ -24,7 +24,7 @@ from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.planner import Start, basic_plan, earlier_run, is_wanted
 from rendler_scheduler.planning.sampling import sample
 from rendler_scheduler.planning.trust import guarded
-from rendler_scheduler.planning.views import choose_views
+from rendler_scheduler.planning.views import choose_views, refuse_grids
 
 LIVE = "live"
 _LOOKED_AT = 12  # pages whose stored pictures say how the archive was made
@@ -43,7 +43,7 @@ def plan_qa(
                 f"--against {against} is neither `live`, an archive nor a run's folder."
             )
         others = find_files([Path(against)]) if against and against != LIVE and not earlier else []
-        choose_views(options, two_sided=True, earlier=earlier)  # to refuse them before the indexing
+        refuse_grids(choose_views(options, two_sided=True, earlier=earlier))  # before the indexing
         archive, index = indexes.open(files)
         archives = {Side.SUBJECT: archive}
         notes = index.notes()
@@ -119,6 +119,8 @@ def _as_it_was_made(
     return dataclasses.replace(
         options,
         browser=options.browser or ((first.engine,) if is_there else ()),
+        color_scheme=options.color_scheme or first.color_scheme,
+        locale=options.locale or first.locale,
         delay=options.delay or min(max(first.delay, 0), _LONGEST_DELAY),
         mask=tuple(dict.fromkeys([*filter(_is_css, first.mask), *options.mask])),
         hide=tuple(dict.fromkeys([*filter(_is_css, first.hide), *options.hide])),

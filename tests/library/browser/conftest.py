@@ -3,7 +3,7 @@ import contextlib
 import pytest
 
 from rendler.browser.camera import Camera
-from rendler.model import Browser, Engine, Viewport
+from rendler.model import LOCAL_ENGINES, Browser, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
@@ -15,11 +15,11 @@ def cameras():
         proxy = stack.enter_context(contextlib.closing(Proxy(LiveWeb())))
         yield {
             engine: stack.enter_context(contextlib.closing(Camera(Browser(engine, engine), proxy)))
-            for engine in Engine
+            for engine in LOCAL_ENGINES
         }
 
 
-@pytest.fixture(params=list(Engine))
+@pytest.fixture(params=LOCAL_ENGINES)
 def engine(request):
     return request.param
 

@@ -4,7 +4,8 @@ import pytest
 from PIL import Image
 
 from rendler.browser import camera
-from rendler.model import Box, Engine, Viewport
+from rendler.model import USUAL_ENGINES, Box, Viewport
+from rendler.plan import ColorScheme
 from tests.support.pictures import opened, png
 from tests.support.site import Answer, closed_port_url, page, redirect
 
@@ -52,7 +53,7 @@ def test_both_browsers_have_the_same_width_and_fonts(shoot_in):
         </script>"""
     chromium, firefox = (
         dict(zip(["body", *families], map(float, shot.title.split(",")), strict=True))
-        for shot in (shoot_in(engine, page(spans + measure, head=BARE)) for engine in Engine)
+        for shot in (shoot_in(engine, page(spans + measure, head=BARE)) for engine in USUAL_ENGINES)
     )
     assert chromium["body"] == 1280
     assert firefox == pytest.approx(chromium, abs=1)
@@ -61,7 +62,7 @@ def test_both_browsers_have_the_same_width_and_fonts(shoot_in):
 def test_a_browser_keeps_its_own_user_agent(shoot, site, engine):
     shoot(page())
     agent = site.visits[0].headers["User-Agent"]
-    assert {Engine.CHROMIUM: "Chrome/", Engine.FIREFOX: "Firefox/"}[engine] in agent
+    assert {"chromium": "Chrome/", "firefox": "Firefox/", "webkit": "Version/"}[engine] in agent
     assert "Rendler" not in agent
 
 
@@ -120,7 +121,8 @@ def test_what_is_broken_takes_the_same_room_in_both_browsers(shoot_in, headers):
         <img src="/gone.png" width="400" height="100" alt="A" style="width:100%;height:auto">
         <br><iframe src="{closed_port_url().replace("http", "https")}/"></iframe>"""
     chromium, firefox = (
-        opened(shoot_in(engine, Answer(page(body), headers=headers)).png) for engine in Engine
+        opened(shoot_in(engine, Answer(page(body), headers=headers)).png)
+        for engine in USUAL_ENGINES
     )
     assert chromium.height > 1900
     assert firefox.height == pytest.approx(chromium.height, abs=4)
@@ -199,3 +201,14 @@ def test_a_right_to_left_page_is_taken_from_its_first_screen(shoot, height):
     image = opened(shoot(markup).png)
     assert image.size == (1280, max(height, 800))
     assert [image.getpixel((x, height - 9)) for x in (0, 1279)] == [(255, 0, 0), (0, 0, 255)]
+
+
+def test_the_colour_scheme_and_the_locale_are_the_given_ones(shoot, site):
+    dark = "matchMedia('(prefers-color-scheme: dark)').matches"
+    markup = page(
+        f"<script>document.write([{dark}, navigator.language, 1234.5.toLocaleString()].join(' '))"
+        "</script>"
+    )
+    assert shoot(markup, color_scheme=ColorScheme.DARK, locale="de-DE").text == "true de-DE 1.234,5"
+    assert site.visits[-1].headers["Accept-Language"].lower().startswith("de-de")
+    assert shoot(markup).text == "false en-US 1,234.5"

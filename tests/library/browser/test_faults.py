@@ -9,7 +9,7 @@ import pytest
 from rendler.browser.camera import Camera
 from rendler.browser.session import BrowserStartError
 from rendler.errors import PageError
-from rendler.model import Browser, Viewport
+from rendler.model import USUAL_ENGINES, Browser, Viewport
 from rendler.net.folders import Folders
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
@@ -57,6 +57,7 @@ def test_the_browser_itself_checks_certificates(cameras, engine, self_signed_sit
         cameras[engine].shoot(f"{self_signed_site.url}/", Viewport(), RenderOptions())
 
 
+@pytest.mark.parametrize("engine", USUAL_ENGINES)
 def test_a_browser_that_does_not_start_is_quoted(engine, tmp_path):
     program = tmp_path / "browser"
     program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")

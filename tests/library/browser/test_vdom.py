@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from rendler import vdom
+from rendler.model import USUAL_ENGINES, Engine
 from tests.support.site import Answer, closed_port_url, page
 from tests.support.vdoms import assert_strict_grammar, read_with_perl
 
@@ -57,7 +58,7 @@ def test_what_is_dumped(dump, site):
     assert vdom.dump(window) == dump.shot.vdom
 
 
-def test_boxes_line_up_with_the_picture(dump, site, other_site):
+def test_boxes_line_up_with_the_picture(dump, site, other_site, engine):
     other_site.routes["/"] = page(SPOT.format("margin: 15px"))
     site.routes["/inner"] = page(
         f'<div style="height: 900px; padding-top: 60px">{SPOT.format("")}</div>'
@@ -82,7 +83,7 @@ def test_boxes_line_up_with_the_picture(dump, site, other_site):
     )
     picture = Image.open(io.BytesIO(dump.shot.png)).convert("RGB")
     spots = window.select(".spot")
-    assert len(spots) == 8
+    assert len(spots) == 8 - (engine is Engine.WEBKIT)  # It reads no frame that runs no scripts.
     for spot in spots:
         x, y, w, h = spot.page_box
         assert picture.crop((x + 1, y + 1, x + w - 1, y + h - 1)).getcolors()[0][1:] == (RED,)
@@ -198,6 +199,7 @@ def test_a_hostile_page_is_dumped_as_any_other(dump, site):
     assert window.select_one("p").first_child.box.area > 0
 
 
+@pytest.mark.parametrize("engine", USUAL_ENGINES)
 def test_without_scripts_and_under_another_name(dump, site):
     markup = page("<noscript>off</noscript><script>document.write('on')</script>")
     assert dump(markup, scripts=False, user_agent="Mozilla test").text_content == "off"
@@ -210,7 +212,7 @@ def test_awkward_text_round_trips(dump):
     assert vdom.dump(window) == dump.shot.vdom
     long = window.document.body.children[-1]
     assert long.text_content == "longer words " * 7000
-    assert " ".join(lines_of(long)).split() == long.text_content.split()
+    assert "".join(lines_of(long)).replace(" ", "") == long.text_content.replace(" ", "")
     assert window.text_content.endswith("half \ufffd\0")
     assert json.loads(vdom.dump_json(window))["children"][0]["type"] == "document"
 

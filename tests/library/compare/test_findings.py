@@ -2,7 +2,7 @@
 
 import pytest
 
-from rendler.model import Engine, FindingKind, Verdict
+from rendler.model import USUAL_ENGINES, FindingKind, Verdict
 from tests.support.site import Answer
 
 WORDS = "Some words that go on for long enough to wrap over the lines of a narrow column. "
@@ -66,7 +66,7 @@ def named(comparison):
     return [(each.kind, each.selector.rpartition("#")[2]) for each in comparison.findings]
 
 
-@pytest.mark.parametrize("engine", list(Engine))
+@pytest.mark.parametrize("engine", USUAL_ENGINES)
 def test_each_fault_is_one_finding_on_its_element(judge, engine):
     assert judge(PAGE, PAGE, engine).verdict is Verdict.MATCH
     found = {css: named(judge(PAGE, f"{PAGE}<style>{css}</style>", engine)) for css, *_ in FAULTS}
@@ -101,7 +101,7 @@ def test_other_markup_is_no_fault_and_hides_none(judge):
         "A heading", "A <span>heading</span>"
     )
     other = other.replace("First tile", "First card")
-    for engine in Engine:
+    for engine in USUAL_ENGINES:
         assert judge(PAGE, other, engine).verdict is Verdict.MATCH
         assert named(judge(PAGE, f"{other}<style>#item {{ color: red }}</style>", engine)) == [
             ("color", "item")

@@ -7,7 +7,7 @@ import pytest
 import requests
 
 from rendler.browser.camera import Camera
-from rendler.model import Browser, Engine, Viewport
+from rendler.model import LOCAL_ENGINES, Browser, Viewport
 from rendler.net import guard
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
@@ -25,7 +25,7 @@ def test_which_addresses_are_public():
     assert all(map(guard.is_public, ["93.184.215.14", "2606:2800::1", "64:ff9b::5db8:d70e"]))
 
 
-@pytest.mark.parametrize("engine", list(Engine))
+@pytest.mark.parametrize("engine", LOCAL_ENGINES)
 def test_a_public_page_reaches_nothing_private(engine, site, other_site, monkeypatch):
     """The resolver marks the test's one public host by how it spells the loopback address."""
     monkeypatch.setattr(guard, "is_public", lambda address: address == "127.1")

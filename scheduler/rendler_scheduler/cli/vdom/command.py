@@ -9,6 +9,7 @@ from rendler import __version__
 from rendler.errors import InputError
 from rendler.model import Viewport
 from rendler_scheduler.cli import options as shared
+from rendler_scheduler.cli import view_options
 from rendler_scheduler.cli.cluster_options import ClusterChoice, cluster_options
 from rendler_scheduler.cli.config import config_option, typed_options
 from rendler_scheduler.cli.values import whole
@@ -45,13 +46,15 @@ _ONLY_FOR = {
 @click.option(
     "--viewport",
     "--viewport-size",
-    type=shared.VIEWPORT,
+    type=view_options.VIEWPORT,
     metavar="WxH",
     multiple=True,
     help=f"The window's size.  [default: {Viewport()}]",
 )
 @click.option("--no-js/--enable-js", help="Whether the page's scripts run.  [default: they do]")
 @click.option("--json", "as_json", is_flag=True, help="JSON, not the text format.")
+@view_options.color_scheme_option
+@view_options.locale_option
 @click.option("--user-agent", type=shared.HEADER, help="In place of the browser's own.")
 @shared.proxy_option
 @shared.timeout_option

@@ -8,7 +8,7 @@ from typing import Any
 
 from rendler.errors import InputError
 from rendler.model import Viewport
-from rendler.plan import DumpFormat, RenderOptions, Route
+from rendler.plan import LOCALE, ColorScheme, DumpFormat, RenderOptions, Route
 from rendler.store.files import replacing
 
 
@@ -41,6 +41,8 @@ class Settings:
             picture=False,
             user_agent=options["user_agent"] if "user_agent" in typed else None,
             route=Route(options["proxy"]),
+            color_scheme=options["color_scheme"] or ColorScheme.LIGHT,
+            locale=options["locale"] or LOCALE,
         )
         return cls(
             tuple(browsers[:1]),

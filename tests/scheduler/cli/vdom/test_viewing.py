@@ -8,7 +8,7 @@ import pytest
 
 from rendler.browser.camera import Camera
 from rendler.browser.settle import settle
-from rendler.model import Browser, Engine, Viewport
+from rendler.model import USUAL_ENGINES, Browser, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
@@ -41,7 +41,7 @@ const row = (text) => [...$('#tree').children].find((each) => each.textContent =
 """
 
 
-@pytest.fixture(params=list(Engine))
+@pytest.fixture(params=USUAL_ENGINES)
 def visit(request, other_site):
     """Opens a viewer's page in a real browser, and gives a way to run scripts in it."""
 

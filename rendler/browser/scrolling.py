@@ -1,0 +1,29 @@
+"""A picture of the whole page from a browser that shows only a screen at a time."""
+
+import json
+from collections.abc import Callable
+
+from rendler import images
+from rendler.browser.connection import CommandError
+from rendler.browser.session import Session, script
+from rendler.model import Box, Viewport
+
+
+def picture_by_scrolling(
+    session: Session, screen: Callable[[], bytes], viewport: Viewport, area: Box, seconds: float
+) -> bytes:
+    """The window keeps its size, and what is fixed or sticky shows once, where it first is."""
+    lefts, tops = range(0, area.width, viewport.width), range(0, area.height, viewport.height)
+    tiles = []
+    for top in tops:
+        for left in lefts:
+            session.connection.allow(seconds)
+            move = f"({script('scrolling.js')})({left}, {top})"
+            x, y = json.loads(session.evaluate(move, isolated=True))
+            width = min(viewport.width, area.width - left)
+            height = min(viewport.height, area.height - top)
+            # A pixel may be lost to rounding.
+            if left - x + width > viewport.width + 1 or top - y + height > viewport.height + 1:
+                raise CommandError(f"It does not scroll to {top} px, so part of it cannot be seen.")
+            tiles.append((screen(), (left - x, top - y, width, height)))
+    return images.mosaic(tiles, len(lefts), viewport.width)

@@ -1,0 +1,1 @@
+"""WebKit: a session, and the small browser around WebKitGTK that it drives."""

@@ -1,0 +1,149 @@
+"""WebKit, through the host beside this file."""
+
+import contextlib
+import json
+import os
+import secrets
+import socket
+import sys
+import time
+
+import msgspec
+
+from rendler import images
+from rendler.browser import timing
+from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
+from rendler.browser.scrolling import picture_by_scrolling
+from rendler.browser.session import START_SECONDS, LocalSession, first_scripts, script
+from rendler.errors import InputError, PageError
+from rendler.login import Cookie, Login
+from rendler.model import Box, Resource, Viewport
+from rendler.plan import ColorScheme, RenderOptions
+
+_ENVIRONMENT = {
+    "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+    "GDK_BACKEND": "x11",
+    "GDK_SCALE": "1",
+    "GTK_THEME": "",
+    "GSETTINGS_BACKEND": "memory",
+    "NO_AT_BRIDGE": "1",
+    "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+    "WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+    "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
+}
+_LONGEST_SIDE = 32_767  # of a cairo surface
+_MOST_PIXELS = 2 * 1280 * _LONGEST_SIDE
+_FRAME_SECONDS = 1
+_SANDBOXED = "Cannot execute JavaScript in this document"
+
+
+class WebKit(LocalSession):
+    def _start(self, program: str) -> None:
+        self._frames: set[str] = set()
+        self._is_open = False
+        ours, theirs = socket.socketpair()
+        self.connection = Connection(SocketChannel(ours))
+        command = [sys.executable, "-P", "-m", "rendler.browser.webkit.host"]
+        # HOME changes, and with it where Python looks. GStreamer may fetch by itself.
+        ways = {"PYTHONPATH": os.pathsep.join(sys.path), "http_proxy": self.proxy.url}
+        with theirs:
+            self.process.start(command, _ENVIRONMENT | ways | {"no_proxy": ""}, theirs.fileno())
+        self.connection.on_event = self._on_event
+        self.connection.allow(START_SECONDS)
+        self.version = f"WebKitGTK {self.connection.call('version')['version']}"
+
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
+        if not options.scripts:  # Ours would not run either.
+            raise InputError("--no-js needs chromium or firefox.")
+        self._viewport, self._is_open = viewport, True
+        params = {
+            "context": {
+                "proxy": self.proxy.url,
+                "trusts_all": self.proxy.opens_https,
+                "languages": options.languages,
+            },
+            "view": {
+                "user_agent": options.user_agent,
+                "is_dark": options.color_scheme is ColorScheme.DARK,
+            },
+            "content": {
+                "scripts": [script("watch.js"), *first_scripts(options, login)],
+                "isolated": script("webkit/frames.js") + script("webkit/first-frames.js"),
+                "style": script("webkit/content.css"),
+            },
+            "size": (viewport.width, viewport.height),
+        }
+        self.connection.call("open", params)
+        for cookie in login.cookies if login else ():
+            fields = msgspec.structs.asdict(cookie) | {"same_site": cookie.valid_same_site}
+            with contextlib.suppress(CommandError):
+                self.connection.call("add_cookie", fields)
+
+    def cookies(self) -> tuple[Cookie, ...]:
+        return tuple(Cookie(**each) for each in self.connection.call("cookies")["cookies"])
+
+    def close_tab(self) -> None:
+        self._frames, self._is_open = set(), False
+        self.connection.call("close")
+
+    def navigate(self, url: str) -> None:
+        self.connection.call("navigate", {"url": url})
+
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
+        params = {"expression": expression, "isolated": isolated, "frame": frame}
+        try:
+            return str(self.connection.call("evaluate", params)["value"])
+        except CommandError as error:
+            if str(error) == _SANDBOXED and (document := self.traffic.document) and document.status:
+                raise PageError("WebKit cannot read a page whose sandbox bars scripts.") from None
+            raise
+
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        name = f"rendler-{secrets.token_hex(16)}"
+        greeting = f"{expression}.contentWindow.postMessage({json.dumps(name)}, '*')"
+        self.evaluate(greeting, isolated=True, frame=parent)
+        give_up_at = time.monotonic() + _FRAME_SECONDS
+        while name not in self._frames:
+            if time.monotonic() > give_up_at:
+                raise CommandError("The frame runs no scripts.")
+            self.connection.listen(0.005)
+        return name
+
+    def resources(self) -> tuple[Resource, ...]:
+        timing.name_types(self)
+        return super().resources()
+
+    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+        if max(page) > _LONGEST_SIDE or page.width * page.height > _MOST_PIXELS:
+            return picture_by_scrolling(self, self._screen, self._viewport, area, seconds)
+        self.connection.allow(seconds)
+        return self._snapshot(area, whole=True)
+
+    def _screen(self) -> bytes:
+        return self._snapshot(Box(0, 0, self._viewport.width, self._viewport.height), whole=False)
+
+    def _snapshot(self, area: Box, *, whole: bool) -> bytes:
+        path = self.process.folder / "snapshot"
+        shape = self.connection.call("snapshot", {"whole": whole, "path": str(path)})
+        try:
+            return images.encode_bgra(path, shape["stride"] // 4, shape["height"], area)
+        finally:
+            path.unlink()
+
+    def _on_event(self, event: Json) -> None:
+        params = event["params"]
+        match event["method"] if self._is_open else None:
+            case "started":
+                guess = timing.type_by_request(params["url"], params["accept"] or "")
+                type_ = "document" if params["is_document"] else guess
+                self.traffic.started(params["key"], params["url"], type_)
+            case "answered":
+                self.traffic.answered(**params)
+            case "ended":
+                self.traffic.ended(**params)
+            case "frame":
+                self._frames.add(params["name"])
+            case "crashed":
+                raise ConnectionError

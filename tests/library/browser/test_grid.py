@@ -1,0 +1,153 @@
+"""A real remote driver, over standard WebDriver."""
+
+import contextlib
+import socket
+
+import pytest
+
+from rendler import vdom
+from rendler.browser.camera import Camera
+from rendler.browser.grid import session
+from rendler.browser.grid.channel import HttpChannel
+from rendler.browser.grid.door import Door
+from rendler.browser.session import BrowserStartError
+from rendler.errors import PageError, RendlerError
+from rendler.login import Cookie, Login
+from rendler.model import Browser, Engine, Viewport
+from rendler.net.live import LiveWeb
+from rendler.net.proxy import Proxy
+from rendler.plan import ColorScheme, RenderOptions, Route
+from tests.support.grid import Hub, chromedriver
+from tests.support.pictures import opened
+from tests.support.site import Answer, closed_port_url, page, redirect
+
+RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 128, 0), (0, 0, 255), (255, 255, 255)
+STANDARD = {
+    "POST /session",
+    "DELETE ",
+    "GET /screenshot",
+    "GET /url",
+    *(f"POST /{name}" for name in ("url", "execute/sync", "window/rect", "frame", "cookie")),
+}
+
+
+@pytest.fixture(scope="module")
+def driver():
+    with chromedriver() as port:
+        yield port
+
+
+@pytest.fixture
+def hub(driver):
+    with Hub(driver) as hub:
+        yield hub
+        assert set(hub.commands) <= STANDARD
+        assert hub.open_sessions == 0
+
+
+@pytest.fixture
+def take(hub):
+    def take(url, viewport=None, login=None, **options):
+        return camera.shoot(url, viewport or Viewport(), RenderOptions(**options), login)
+
+    browser = Browser("remote", Engine.GRID, f"{hub.url}/wd/hub")
+    with (
+        contextlib.closing(Proxy(LiveWeb())) as proxy,
+        contextlib.closing(Camera(browser, proxy)) as camera,
+    ):
+        yield take
+
+
+def test_a_hard_page_is_whole(take, site, other_site):
+    other_site.routes["/"] = page("framed")
+    site.routes["/old"] = redirect("/")
+    site.routes["/late"] = Answer("late", delay=0.3)
+    site.routes["/"] = page(
+        f"""<div style="position: fixed; top: 0; width: 50px; height: 50px; background: red"></div>
+        <div style="height: 100vh; background: green"></div>
+        <div style="position: sticky; top: 0; height: 40px; background: blue"></div>
+        <div style="height: 2000px; width: 500px"></div><iframe src="{other_site.url}"></iframe>
+        <link rel="stylesheet" href="gone.css"><script src="gone"></script>
+        <script>alert(1); document.body.append(document.cookie + localStorage.length)
+        document.cookie = localStorage.seen = "seen=1"
+        setTimeout(async () => document.body.append(await (await fetch("late")).text()), 800)
+        </script>""",
+        head="<style>body { margin: 0 }</style>",
+    )
+    shot = take(f"{site.url}/old", Viewport(390, 844))
+    image = opened(shot.png)
+    assert (image.width, shot.url) == (500, f"{site.url}/")
+    column = [image.getpixel((9, y)) for y in range(844 + 2040)]
+    assert column == [RED] * 50 + [GREEN] * 794 + [BLUE] * 40 + [WHITE] * 2000
+    assert shot.text.split() == ["0late", "framed"]
+    assert "framed" in vdom.parse(shot.vdom).text_content
+    seen = {each.url.removeprefix(site.url): (each.type, each.status) for each in shot.resources}
+    assert seen == {
+        "/old": ("document", 302),
+        "/": ("document", 200),
+        "/gone.css": ("stylesheet", 404),
+        "/gone": ("script", 404),
+        "/late": ("fetch", 200),
+        f"{other_site.url}/": ("frame", 200),
+    }
+    assert shot.browser.startswith("chrome 1")
+    assert take(f"{site.url}/").text == shot.text
+
+
+def test_it_gets_the_login_the_scheme_and_the_locale(take, site):
+    told = "[matchMedia('(prefers-color-scheme: dark)').matches, navigator.language]"
+    site.routes["/"] = page(f"<script>document.write({told}, localStorage.key1)</script>")
+    login = Login(cookies=(Cookie("id", "7", "127.0.0.1"),), storage={site.url: {"key1": "!"}})
+    shot = take(f"{site.url}/", login=login, color_scheme=ColorScheme.DARK, locale="de-DE")
+    assert shot.text == "true,de-DE!"
+    assert [each.headers["Cookie"] for each in site.visits] == ["id=7"]
+
+
+@pytest.mark.parametrize("takes_proxy", [True, False])
+def test_a_page_that_fails_is_no_capture(take, hub, site, takes_proxy, monkeypatch):
+    monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"] * takes_proxy)
+    site.routes["/"] = page(head="<script>location = '/gone'</script>")
+    with pytest.raises(PageError, match="/gone answered the browser with 404"):
+        take(f"{site.url}/")
+    with pytest.raises(PageError, match="could not load"):
+        take(f"{closed_port_url()}/")
+
+
+def test_without_the_proxy_it_does_only_what_is_safe(take, hub, site, monkeypatch):
+    monkeypatch.setattr(session, "_KNOCK_SECONDS", 0.5)
+    monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"])
+    hub.takes_proxy = False
+    site.routes["/"] = page("direct<img src=gone.png>")
+    shot = take(f"{site.url}/")
+    assert [(x.type, x.status) for x in shot.resources] == [("document", 200), ("image", 404)]
+    site.visits.clear()
+    for route, advice in [
+        (Route(public_only=True), r"add --allow-host 127\.0\.0\.1"),
+        (Route(blocked=("x",)), "which --block needs"),
+    ]:
+        with pytest.raises(RendlerError, match=advice):
+            take(f"{site.url}/", route=route)
+    assert not site.visits
+
+
+def test_the_door_opens_only_to_who_has_knocked(site):
+    def ask(url, source):
+        with socket.create_connection(("127.0.0.1", door.proxy.port), 5, (source, 0)) as stream:
+            stream.sendall(f"GET {url} HTTP/1.1\r\nHost: x\r\nAccept: text/html\r\n\r\n".encode())
+            return stream.recv(12)[9:]
+
+    site.routes["/"] = page()
+    with contextlib.closing(Proxy(LiveWeb())) as behind:
+        door = Door(behind, "127.0.0.1", HttpChannel(""))
+        with contextlib.closing(door.proxy):
+            assert ask(f"{site.url}/", "127.0.0.2") == b""
+            assert ask(door.knock, "127.0.0.2") == ask(f"{site.url}/", "127.0.0.2") == b"200"
+            assert ask(f"{site.url}/", "127.0.0.3") == b""
+    assert site.paths() == ["/"]
+
+
+def test_what_is_no_grid_is_named(site):
+    with contextlib.closing(Proxy(LiveWeb())) as proxy:
+        for url, reason in [(closed_port_url(), "does not answer"), (site.url, "not as WebDriver")]:
+            with pytest.raises(BrowserStartError, match=reason):
+                Camera(Browser("x", Engine.GRID, url), proxy).warm_up(RenderOptions())

@@ -1,0 +1,68 @@
+"""Choosing browsers and how they see pages."""
+
+import pytest
+
+from rendler.browser import installed
+from rendler.model import Engine
+from rendler.store.run import Run
+from tests.support.command import verdicts
+from tests.support.grid import Hub, chromedriver
+from tests.support.site import page
+from tests.support.warcs import response, write_warc
+
+
+def test_a_program_webkit_and_a_grid_see_a_folder(rendler, tmp_path):
+    (folder := tmp_path / "site").mkdir()
+    text = "<h1>Title</h1>" + "<p>Some words in a row, and some more after them.</p>" * 40
+    (folder / "index.html").write_text(page(text, links=["odd.html"]))
+    unless_ours = (
+        "/Version|Firefox/.test(navigator.userAgent) || navigator.webdriver && window.chrome"
+    )
+    hiding = f"<script>if ({unless_ours}) document.querySelector('h1').remove()</script>"
+    (folder / "odd.html").write_text(page(text + hiding))
+    with chromedriver() as port, Hub(port) as hub:
+        browsers = f"old={installed.find(Engine.CHROMIUM)},webkit,chrome={hub.url}/wd/hub/"
+        lines = rendler.run(folder, "--browser", browsers, "--viewport", "mobile", "--workers", 3)
+        assert hub.open_sessions == 0
+    assert verdicts(lines) == {"/": "match", "/odd.html": "differ"}
+    for comparison in lines["/odd.html"]["comparisons"]:
+        assert [each["kind"] for each in comparison["findings"]] == ["missing"]
+    captures = lines["/"]["captures"]
+    assert [x["view"] for x in captures] == ["old 390x844", "webkit 390x844", "chrome 390x844"]
+    assert [x["browser"].split()[0] for x in captures] == ["Chromium", "WebKitGTK", "chrome"]
+
+
+def test_a_later_run_has_the_earlier_ones_scheme_and_locale(rendler, site, tmp_path):
+    site.routes["/"] = page("<style>:root { color-scheme: light dark }</style>Hello")
+    look = ("--color-scheme", "dark", "--locale", "pt_br.UTF-8")
+    rendler.run(site.url, "--browser", "chromium", *look, out="before")
+    assert verdicts(rendler.run(site.url, "--against", "before")) == {"/": "match"}
+    assert {each.headers["Accept-Language"][:5] for each in site.visits} == {"pt-BR"}
+    with Run(tmp_path / "run") as run:
+        assert run.plan.render.color_scheme == "dark"
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "reason"),
+    [
+        ("--browser", "a=http://me:secret@grid.test", "~/.netrc"),
+        ("--browser", "http://me:secret@grid.test", "needs a label"),
+        ("--browser", "a=http://grid.test/?key=secret", "only for browserName"),
+        ("--browser", "a=ws://grid.test", "such as http://grid:4444"),
+        ("--browser", "grid", "is not known"),
+        ("--locale", "German", "such as de or pt-BR"),
+        ("--viewport", "phone", "mobile, tablet, desktop"),
+    ],
+)
+def test_what_is_no_view_is_refused(rendler, site, option, value, reason):
+    line = rendler.refusal("run", site.url, option, value)
+    assert reason in line
+    assert "secret" not in line
+
+
+def test_a_grid_gets_no_archive(rendler, site, tmp_path):
+    warc = write_warc(tmp_path / "a.warc", response("http://a.test/", page("Hi")))
+    grid = ("--browser", f"chrome={site.url}")
+    for command in (("qa", warc), ("run", site.url, "--against", warc)):
+        assert "kept off the live web" in rendler.refusal(*command, *grid)
+    assert not site.visits
