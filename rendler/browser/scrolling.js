@@ -41,10 +41,18 @@ async (left, top) => {
     });
   };
 
+  if (!left && !top) {
+    // Some browsers would paint a scrollbar. The viewport's overflow is the root's, or the body's.
+    const { documentElement: root, body } = document;
+    const owner = [root, body].find((x) => x && getComputedStyle(x).overflow !== "visible");
+    force(owner ?? root, { overflow: "hidden" });
+  }
   if ((left || top) && !globalThis.rendlerIsDetached) {
     globalThis.rendlerIsDetached = true;
     detach();
   }
   scrollTo({ left, top, behavior: "instant" });
+  // Until it has been painted. The page's timers and animation frames are frozen by now.
+  await document.documentElement.animate(null, left || top ? 35 : 300).finished;
   return JSON.stringify([Math.round(scrollX), Math.round(scrollY)]);
 }

@@ -5,7 +5,11 @@ from rendler.compare.outline import Item
 from rendler.model import FindingKind as Kind
 
 # What each browser reports for the same font.
-_ALIASES = {"times new roman": "serif", "blinkmacsystemfont": "system-ui"}
+_ALIASES = {
+    "times new roman": "serif",
+    "-webkit-standard": "serif",
+    "blinkmacsystemfont": "system-ui",
+}
 _FACE = {
     "fontWeight": "weight",
     "fontStyle": "style",

@@ -46,7 +46,7 @@ def capabilities(grid: str, options: RenderOptions, proxy: str | None) -> Json:
     chrome = {"args": flags, "prefs": _NO_DOWNLOADS}
     way = {"proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy}
     return {
-        "pageLoadStrategy": "none",
+        "pageLoadStrategy": "eager",
         "unhandledPromptBehavior": "dismiss",
         "timeouts": {"script": 3_600_000},  # The connection keeps the time.
         "acceptInsecureCerts": bool(proxy) or options.route.insecure,  # The proxy checks them.

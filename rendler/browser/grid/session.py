@@ -15,7 +15,7 @@ from rendler.browser.grid.capabilities import capabilities
 from rendler.browser.grid.channel import HttpChannel
 from rendler.browser.grid.door import BLANK_PATH, Door, addresses_for
 from rendler.browser.scrolling import picture_by_scrolling
-from rendler.browser.session import BrowserStartError, Session, script
+from rendler.browser.session import START_SECONDS, BrowserStartError, Session, script
 from rendler.errors import RendlerError
 from rendler.login import Cookie, Login
 from rendler.model import Box, Resource, Viewport
@@ -23,7 +23,7 @@ from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
 
 _QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
-_KNOCK_SECONDS, _QUIT_SECONDS, _GLANCE = 5, 10, 0.02
+_KNOCK_SECONDS, _QUIT_SECONDS = 5, 10
 _COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
 _WATCH = (
     "if (!window.__rendlerLook && document.readyState !== 'loading') {{ {} {} }}"
@@ -53,7 +53,7 @@ class Grid(Session):
         self._opened_with = options
         for each in addresses_for(self._base):
             self._door = Door(self.proxy, each, self._channel)
-            with contextlib.suppress(CommandError):  # Some drivers take no proxy.
+            with contextlib.suppress(CommandError):  # It takes no proxy, or cannot reach this.
                 if self._begin(options):
                     return
             self.close()
@@ -72,10 +72,7 @@ class Grid(Session):
         if door is None:
             return True
         door.guest = None
-        self._command("url", url=door.knock)
-        give_up_at = time.monotonic() + _KNOCK_SECONDS
-        while door.guest is None and time.monotonic() < give_up_at:
-            self.connection.listen(_GLANCE)
+        self._go(door.knock, _KNOCK_SECONDS)
         return door.guest is not None
 
     def open_tab(
@@ -88,7 +85,7 @@ class Grid(Session):
         self._opened_with, self._viewport, self._login = options, viewport, login
         if not (self._id or self._begin(options)):
             raise CommandError("This time it has not reached Rendler's proxy.")
-        self._go("about:blank")
+        self._go("about:blank", START_SECONDS)
         if misfit := fitting.fit(self._command, self._run, viewport, options):
             raise RendlerError(f"The browser at {self._base} {misfit}")
 
@@ -121,11 +118,11 @@ class Grid(Session):
             self._log_in(login, url)
         if self._door:
             self._door.document = url.partition("#")[0]
-        self._command("url", url=url)
+        self._go(url, max(0, self.connection.deadline - time.monotonic()) + 1)
 
     def _log_in(self, login: Login, url: str) -> None:
         """WebDriver sets cookies only for the page that is open."""
-        self._go(urls.origin(url) + (BLANK_PATH if self._door else "/robots.txt"))
+        self._go(urls.origin(url) + (BLANK_PATH if self._door else "/robots.txt"), START_SECONDS)
         for each in login.cookies:
             domain = each.domain if each.domain.startswith(".") else None
             values = (each.name, each.value, domain, each.path, each.secure, each.http_only)
@@ -134,19 +131,12 @@ class Grid(Session):
                 with contextlib.suppress(CommandError):
                     self._command("cookie", cookie={k: x for k, x in fields if x is not None})
         self._run(f"({script('storage.js')})({json.dumps(login.storage)})")
-        self._go("about:blank")
+        self._go("about:blank", START_SECONDS)
 
-    def _go(self, url: str) -> None:
+    def _go(self, url: str, seconds: float) -> None:
+        """The driver keeps the time too, since it takes no other command while it loads."""
+        self._command("timeouts", pageLoad=round(1000 * seconds))
         self._command("url", url=url)
-        arrived = (
-            f"return document.readyState === 'complete' && location.href === {json.dumps(url)}"
-        )
-        give_up_at = time.monotonic() + _KNOCK_SECONDS
-        while time.monotonic() < give_up_at:
-            with contextlib.suppress(CommandError):
-                if self._run(arrived):
-                    return
-            self.connection.listen(_GLANCE)
 
     def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
         """WebDriver has no isolated world, and runs nothing before the page's own scripts."""
@@ -181,6 +171,8 @@ class Grid(Session):
     def resources(self) -> tuple[Resource, ...]:
         if self._door is None:
             for url, _, status in timing.entries(self):
+                if url.endswith("/favicon.ico"):
+                    continue
                 self.traffic.started(url, url, timing.type_by_request(url, ""))
                 self.traffic.answered(url, status)
                 self.traffic.ended(url)

@@ -11,6 +11,12 @@ WORLD = "rendler"
 _CUSTOM_PROXY, _IGNORE_TLS_ERRORS, _NO_ACCELERATION, _ACCEPT_ALL_COOKIES = 2, 0, 2, 0
 _ALL_FRAMES = _AT_START = _USER_LEVEL = _TOP_LEVEL = 0
 _BESIDE_SCREEN = 2000
+_DESKTOP = {
+    "gtk-font-name": "Liberation Sans 10",
+    "gtk-xft-hinting": 0,
+    "gtk-xft-hintstyle": "hintnone",
+    "gtk-xft-rgba": "none",
+}
 _SETTINGS = {
     "hardware_acceleration_policy": _NO_ACCELERATION,
     "enable_page_cache": False,
@@ -57,8 +63,8 @@ def jar_of(context: int) -> int:
 
 
 def new_view(context: int, user_agent: str | None, *, is_dark: bool) -> int:
-    theme = ("gtk-application-prefer-dark-theme", is_dark, "gtk-font-name", "Liberation Sans 10")
-    call("g_object_set", call("gtk_settings_get_default"), *theme, None)
+    for name, choice in {**_DESKTOP, "gtk-application-prefer-dark-theme": is_dark}.items():
+        call("g_object_set", call("gtk_settings_get_default"), name, choice, None)
     view = call("webkit_web_view_new_with_context", context)
     settings = call("webkit_web_view_get_settings", view)
     for name, value in {**_SETTINGS, "user_agent": user_agent}.items():

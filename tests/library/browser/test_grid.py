@@ -28,6 +28,7 @@ STANDARD = {
     "GET /screenshot",
     "GET /url",
     *(f"POST /{name}" for name in ("url", "execute/sync", "window/rect", "frame", "cookie")),
+    "POST /timeouts",
 }
 
 
@@ -97,7 +98,9 @@ def test_a_hard_page_is_whole(take, site, other_site):
 def test_it_gets_the_login_the_scheme_and_the_locale(take, site):
     told = "[matchMedia('(prefers-color-scheme: dark)').matches, navigator.language]"
     site.routes["/"] = page(f"<script>document.write({told}, localStorage.key1)</script>")
-    login = Login(cookies=(Cookie("id", "7", "127.0.0.1"),), storage={site.url: {"key1": "!"}})
+    login = Login(
+        cookies=(Cookie("id", "7", "127.0.0.1"),), storage={f"{site.url}/": {"key1": "!"}}
+    )
     shot = take(f"{site.url}/", login=login, color_scheme=ColorScheme.DARK, locale="de-DE")
     assert shot.text == "true,de-DE!"
     assert [each.headers["Cookie"] for each in site.visits] == ["id=7"]
@@ -109,12 +112,11 @@ def test_a_page_that_fails_is_no_capture(take, hub, site, takes_proxy, monkeypat
     site.routes["/"] = page(head="<script>location = '/gone'</script>")
     with pytest.raises(PageError, match="/gone answered the browser with 404"):
         take(f"{site.url}/")
-    with pytest.raises(PageError, match="could not load"):
+    with pytest.raises(PageError, match="(?i)connection.*refused"):
         take(f"{closed_port_url()}/")
 
 
 def test_without_the_proxy_it_does_only_what_is_safe(take, hub, site, monkeypatch):
-    monkeypatch.setattr(session, "_KNOCK_SECONDS", 0.5)
     monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"])
     hub.takes_proxy = False
     site.routes["/"] = page("direct<img src=gone.png>")
