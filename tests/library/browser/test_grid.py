@@ -112,7 +112,7 @@ def test_a_page_that_fails_is_no_capture(take, hub, site, takes_proxy, monkeypat
     site.routes["/"] = page(head="<script>location = '/gone'</script>")
     with pytest.raises(PageError, match="/gone answered the browser with 404"):
         take(f"{site.url}/")
-    with pytest.raises(PageError, match="(?i)connection.*refused"):
+    with pytest.raises(PageError, match=r"(?i)connection.*refused"):
         take(f"{closed_port_url()}/")
 
 
