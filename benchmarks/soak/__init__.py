@@ -1,0 +1,1 @@
+"""A long run with hard pages and killed processes."""
