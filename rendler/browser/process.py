@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rendler.browser import fonts
+from rendler.browser.memory import MemoryWatch
 from rendler.wording import shorten
 
 _KEEPER = Path(__file__).with_name("keeper.sh")
@@ -17,6 +18,7 @@ class BrowserProcess:
         self.folder = Path(tempfile.mkdtemp(prefix="rendler-"))
         self._log = self.folder / "log"
         self._process: subprocess.Popen[bytes] | None = None
+        self._memory: MemoryWatch | None = None
         self._keeper = subprocess.Popen(
             ["/bin/sh", _KEEPER, self.folder],
             stdin=subprocess.PIPE,
@@ -47,10 +49,15 @@ class BrowserProcess:
             )
         assert self._keeper.stdin
         self._keeper.stdin.write(b"%d\n" % self._process.pid)
+        self._memory = MemoryWatch(self._process.pid)
 
     @property
     def is_running(self) -> bool:
         return self._process is not None and self._process.poll() is None
+
+    @property
+    def is_out_of_memory(self) -> bool:
+        return self._memory is not None and self._memory.is_exhausted
 
     def output(self) -> str:
         return self._log.read_text(errors="replace") if self._log.exists() else ""
@@ -61,6 +68,8 @@ class BrowserProcess:
         return shorten((fatal or lines)[-1], 300)
 
     def close(self) -> None:
+        if self._memory:
+            self._memory.stop()
         assert self._keeper.stdin
         self._keeper.stdin.close()
         self._keeper.wait()
