@@ -153,6 +153,7 @@ class Visit(Struct, frozen=True):
     seed: int = 1
     viewport: Viewport | None = None  # in place of the view's, to be like a stored picture
     has_crawler_text: bool = False
+    has_crawler_picture: bool = False
     unanswered: tuple[str, ...] = ()  # the URLs for which the crawl got no answer
 
 

@@ -99,6 +99,7 @@ class RenderOptions(Struct, frozen=True):
     user_agent: str | None = None  # None: the browser's own
     record: bool = False
     crawler_text: bool = False
+    unrolls: bool = True  # a page that scrolls inside an element
     seed: int | None = None  # for the page's random numbers
     clock: float | None = None  # the page's time as it begins to load
     route: Route = Route()

@@ -5,6 +5,7 @@ The functions that take a URL apart expect a canonical one.
 """
 
 import ipaddress
+import math
 import re
 import string
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from collections.abc import Iterable
 import ada_url
 
 MAX_LENGTH = 8000
+_CUT = "…"  # which no canonical URL holds
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _SCHEMELESS = re.compile(
@@ -26,13 +28,13 @@ _TRACKING = re.compile(
 )
 
 
-def canonical(text: str, base: str | None = None) -> str | None:
+def canonical(text: str, base: str | None = None, longest: float = MAX_LENGTH) -> str | None:
     """The one spelling of a link, or None if it leads to no web page."""
     try:
         href = ada_url.normalize_url(text) if base is None else ada_url.join_url(base, text)
     except ValueError:
         return None
-    if not href.startswith(("http://", "https://")) or len(href) > MAX_LENGTH:
+    if not href.startswith(("http://", "https://")) or len(href) > longest:
         return None
     address, _, fragment = href.partition("#")
     if "@" in (authority := host(address)):
@@ -53,6 +55,22 @@ def canonical_links(hrefs: Iterable[str], base: str | None = None) -> tuple[str,
     """Each web link once, in the order of first appearance."""
     links = (canonical(href, base) for href in dict.fromkeys(hrefs))
     return tuple(dict.fromkeys(link for link in links if link))
+
+
+def page_links(hrefs: Iterable[str], base: str | None = None) -> tuple[str, ...]:
+    """As `canonical_links`, but one that is too long is cut short, so that it can be reported."""
+    links = (canonical(href, base, math.inf) for href in dict.fromkeys(hrefs))
+    return tuple(dict.fromkeys(_bounded(x) for x in links if x and len(host(x)) < MAX_LENGTH))
+
+
+def _bounded(url: str) -> str:
+    if len(url) <= MAX_LENGTH:
+        return url
+    return origin(url) + re.split(r"[?#]", path(url))[0][1:200] + _CUT
+
+
+def was_too_long(url: str) -> bool:
+    return url.endswith(_CUT)
 
 
 def untracked(url: str) -> str:

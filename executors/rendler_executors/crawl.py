@@ -6,6 +6,7 @@ from email.message import Message
 
 import requests
 
+from rendler import urls
 from rendler.account_links import DESTRUCTIVE, looks_destructive, looks_like_login
 from rendler.errors import PageError
 from rendler.login import LOST, Login
@@ -16,7 +17,7 @@ from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from rendler.wording import byte_size, count, http_status
 from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
-from rendler_executors.links import read_markup
+from rendler_executors.links import excess, read_markup
 from rendler_executors.messages import CrawlResult, CrawlTask, recast
 from rendler_executors.robots import Robots
 
@@ -69,6 +70,9 @@ class CrawlExecutor:
         """What lies at the end of the redirects, under that address."""
         url, status = task.url, None
         for _ in range(task.options.max_redirects + 1):
+            if urls.was_too_long(url):
+                reason = f"Its URL is longer than {urls.MAX_LENGTH:,} characters."
+                return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=reason)
             if task.options.skips_destructive and looks_destructive(url):
                 return Crawl(url=url, found=Found.UNKNOWN, status=status, reason=DESTRUCTIVE)
             if is_blocked(url, task.options.route.for_page(task.url)):
@@ -128,6 +132,8 @@ def _examine(response: requests.Response, url: str, task: CrawlTask) -> Crawl:
     if len(body) > max_bytes:
         reason = f"Its HTML is larger than {byte_size(max_bytes)} (see --max-size)."
         return crawl(found=Found.FAILED, reason=reason)
+    if too_much := excess(body):
+        return crawl(found=Found.FAILED, reason=too_much)
     markup = read_markup(body, headers.get_content_charset(), url, logged_in=bool(task.login))
     moves_on = markup.refresh if markup.refresh != url else None
     return crawl(

@@ -114,6 +114,8 @@ def redirect_target(response: requests.Response, url: str) -> str | None:
         return None
     # Header bytes arrive as Latin-1. Browsers percent-encode them as they are.
     location = re.sub(r"[\x80-\xff]", lambda c: f"%{ord(c[0]):02X}", response.headers["Location"])
+    if len(location) > urls.MAX_LENGTH:
+        raise PageError(f"It redirects to a URL of more than {urls.MAX_LENGTH:,} characters.")
     return urls.canonical(location, url)
 
 

@@ -1,5 +1,6 @@
 """What the crawler reads from a page's HTML."""
 
+import itertools
 import re
 import warnings
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from urllib.parse import quote
 from bs4 import BeautifulSoup, Tag, UnicodeDammit, UnusualUsageWarning
 from bs4.filter import SoupStrainer
 
-from rendler import urls
+from rendler import limits, urls
 from rendler.account_links import LOG_OUT, is_command_to_harm
 from rendler.model import MAX_TITLE
 from rendler.wording import shorten
@@ -18,6 +19,8 @@ _INERT = ["noscript", "template"]
 _WANTED = SoupStrainer(["a", "area", "base", "input", "meta", "title", *_INERT])
 _METHODS = {"data-method", "data-turbo-method"}
 _REFRESH = re.compile(r"""\s*(\d*)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_TAG = re.compile(rb"<[a-zA-Z]")
+_HREF = re.compile(rb"""(?i)<a\s[^<>]*?href\s*=\s*["']?([^"'#\s<>]*)""")
 _REFRESH_SECONDS = 2  # A page that stays longer is meant to be seen.
 
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)
@@ -32,6 +35,17 @@ class Markup:
     has_login_form: bool = False
 
 
+def excess(html: bytes) -> str | None:
+    """Why it is too much for one page. Counting takes a moment, and parsing minutes."""
+    if html.count(b"<") <= min(limits.MAX_LINKS, limits.MAX_ELEMENTS):
+        return None
+    if next(itertools.islice(_TAG.finditer(html), limits.MAX_ELEMENTS, None), None):
+        return limits.too_many(limits.MAX_ELEMENTS, "elements")
+    if len(set(_HREF.findall(html))) > limits.MAX_LINKS:
+        return limits.too_many(limits.MAX_LINKS, "links")
+    return None
+
+
 def read_markup(html: bytes, charset: str | None, url: str, *, logged_in: bool = False) -> Markup:
     """`url` is where the page was found, after redirects."""
     text = UnicodeDammit(html, [charset] if charset else [], is_html=True)
@@ -42,7 +56,7 @@ def read_markup(html: bytes, charset: str | None, url: str, *, logged_in: bool =
         url = urls.canonical(str(base["href"]), url) or url
     hrefs = (str(link["href"]) for link in soup.find_all(["a", "area"], href=True))
     encoding = text.original_encoding or "utf-8"
-    links = urls.canonical_links((_with_query_in(encoding, href) for href in hrefs), url)
+    links = urls.page_links((_with_query_in(encoding, href) for href in hrefs), url)
     title = " ".join(soup.title.get_text().split()) if soup.title else ""
     markup = Markup(shorten(title, MAX_TITLE), links, _refresh(soup, url))
     if not logged_in:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rendler import urls
-from rendler.browser import installed
+from rendler.browser import installed, memory
 from rendler.browser.chromium import Chromium
 from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
@@ -15,6 +15,7 @@ from rendler.browser.preparing import check_logged_in, prepare
 from rendler.browser.reading import Reader
 from rendler.browser.session import START_SECONDS, BrowserStartError, Session
 from rendler.browser.settle import freeze, settle
+from rendler.browser.touring import tour
 from rendler.browser.traffic import Traffic
 from rendler.browser.webkit.session import WebKit
 from rendler.errors import PageError
@@ -22,7 +23,7 @@ from rendler.login import Login
 from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
-from rendler.wording import http_status, shorten
+from rendler.wording import byte_size, http_status, shorten
 
 MAX_WIDTH = 8_000
 MAX_HEIGHT = 500_000
@@ -77,7 +78,8 @@ class Camera:
     def shoot(
         self, url: str, viewport: Viewport, options: RenderOptions, login: Login | None = None
     ) -> Shot:
-        self.warm_up(options)  # A browser that does not start is no fault of the page.
+        # A browser that does not start is no fault of the page.
+        session = self.warm_up(options)
         try:
             session = self.open(viewport, options, login)
             _load(session, url, options, login)
@@ -89,7 +91,7 @@ class Camera:
             ) from None
         except OSError:
             self.close()
-            raise PageError("The browser crashed.") from None
+            raise PageError(_why_it_died(session)) from None
         except CommandError as error:
             self._tidy()
             raise PageError(f"The browser could not capture the page: {error}") from None
@@ -136,6 +138,12 @@ class Camera:
         self._proxy.reset()
 
 
+def _why_it_died(session: Session) -> str:
+    if session.process.is_out_of_memory:
+        return f"The page ran out of memory: a browser may use {byte_size(memory.limit())}."
+    return "The browser crashed."
+
+
 def _load(session: Session, url: str, options: RenderOptions, login: Login | None) -> None:
     give_up_at = time.monotonic() + options.timeout * _LOADING_SHARE
     session.connection.allow(options.timeout)
@@ -150,6 +158,7 @@ def _load(session: Session, url: str, options: RenderOptions, login: Login | Non
     if login and login.should_pass_login_pages(url):
         check_logged_in(session, url)
     prepare(session, options, give_up_at)
+    tour(session, give_up_at)
     session.connection.listen(options.delay)
     _check_document(session.traffic)
 
@@ -187,7 +196,7 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         unplaced=urls.canonical_links(reading.unplaced),
         vdom=reading.vdom,
         vdom_milliseconds=reading.vdom_milliseconds,
-        links=urls.canonical_links(reading.links),
+        links=urls.page_links(reading.links),
         masks=reading.masks,
         widgets=reading.widgets,
         resources=resources,

@@ -1,11 +1,13 @@
 // Prepares a document for its picture, and reads its size, text, links and Visual DOM.
 // It runs isolated from the page's scripts. `parts` holds the scripts of those names.
 // With a `placement` among the options, the document is a frame's.
+// Of a document that has more of something than `options.most` allows, it gives only that word.
 (parts, options) => {
   const { tree } = parts;
   const broken = new Map(); // each image that did not load, with its alt
   const roots = [];
-  const links = [];
+  const links = new Set();
+  let elements = 0;
   const masked = new Map(); // each element, with the frames that it lies in
   const widgets = new Map();
   const framesAround = new Map();
@@ -16,7 +18,7 @@
   const findRoots = (root, frames) => {
     roots.push({ root, frames });
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    for (let element; (element = walker.nextNode()); ) {
+    for (let element; (element = walker.nextNode()); elements++) {
       if (tree.shadowOf(element)) findRoots(tree.shadowOf(element), frames);
       const name = tree.nameOf(element);
       if (!tree.isFrame(name) && name !== "object") continue;
@@ -44,15 +46,17 @@
     }
     for (const element of root.querySelectorAll(WIDGETS)) widgets.set(element, frames);
     for (const link of root.querySelectorAll("a[href], area[href]")) {
-      if (typeof link.href === "string") links.push(link.href.replace(/#(?![/!]).*/, ""));
+      if (typeof link.href === "string") links.add(link.href.replace(/#(?![/!]).*/, ""));
     }
   };
 
   findRoots(document, []);
+  if (elements > options.most.elements) return "elements";
   const isTop = !options.placement;
   if (isTop) scrollTo({ left: 0, top: 0, behavior: "instant" });
   for (const { root } of roots) parts.still(root, options, broken);
   roots.forEach(survey);
+  if (links.size > options.most.links) return "links";
   const { text, deferred, parallax } = parts.text(tree, masked);
   for (const { style } of deferred) {
     style.setProperty("content-visibility", "visible", "important");
@@ -60,6 +64,7 @@
   }
   // Below the first screen, each browser does something else with these, or paints nothing.
   for (const { style } of parallax) style.setProperty("background-attachment", "scroll", "important");
+  if (isTop && options.unrolls) parts.unroll(tree, parts.scrollers(tree));
 
   const page = document.scrollingElement ?? document.documentElement;
   // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
@@ -76,8 +81,8 @@
   const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options);
   const milliseconds = performance.now() - began;
   globalThis.rendlerFrames = foreign.map(({ frame }) => frame);
-  const boxesOf = (elements) =>
-    [...elements]
+  const boxesOf = (found) =>
+    [...found]
       .map(([element, frames]) => boxOf(element, frames))
       .filter(([, , width, height]) => width > 0 && height > 0);
   const reading = {
@@ -96,7 +101,7 @@
       const [x, y] = boxOf(frame, framesAround.get(frame));
       return { placement, offset: [x + frame.clientLeft, y + frame.clientTop], is_shown: isShown };
     }),
-    links: [...new Set(links)],
+    links: [...links],
     masks: boxesOf(masked),
     widgets: boxesOf(widgets),
     vertical: getComputedStyle(document.body ?? page).writingMode !== "horizontal-tb",

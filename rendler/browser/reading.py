@@ -1,5 +1,6 @@
 """Reading a page, and the frames from other origins that its own scripts could not read."""
 
+import contextlib
 import functools
 import json
 import time
@@ -7,14 +8,19 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from rendler import limits
 from rendler.browser.connection import CommandError
 from rendler.browser.session import Session, script
+from rendler.errors import PageError
 from rendler.model import Box
 from rendler.plan import RenderOptions
 
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
-_PARTS = ("tree", "still", "text", "crawler-text", "unplaced", "runs", "paint", "describe", "vdom")
+_PARTS = (
+    *("tree", "still", "scrollers", "unroll"),
+    *("text", "crawler-text", "unplaced", "runs", "paint", "describe", "vdom"),
+)
 _HOLE = "\0\n"
 
 
@@ -58,14 +64,20 @@ class Reader:
             "hide": options.hide,
             "scripts": options.scripts,
             "crawlerText": options.crawler_text,
+            "unrolls": options.unrolls,
             "failed": [each.url for each in resources if each.failed],
             "unanswered": self._unanswered,
+            "most": {"elements": limits.MAX_ELEMENTS, "links": limits.MAX_LINKS},
         }
 
     def read(self, frame: str | None = None, place: _Foreign | None = None) -> Reading:
         settings = {**self._settings, **(msgspec.to_builtins(place) if place else {})}
         call = f"{_program()}, {json.dumps(settings)})"
         answer = self._session.evaluate(call, isolated=True, frame=frame)
+        if answer == "elements":
+            raise PageError(limits.too_many(limits.MAX_ELEMENTS, answer))
+        if answer == "links":
+            raise PageError(limits.too_many(limits.MAX_LINKS, answer))
         reading = msgspec.json.decode(answer, type=Reading)
         pieces = reading.vdom.split(_HOLE)
         for index, foreign in enumerate(reading.foreign):
@@ -86,8 +98,15 @@ class Reader:
         try:
             frame = self._session.frame_of(f"rendlerFrames[{index}]", parent)
             reading = self.read(frame, place)
-        except (CommandError, TimeoutError):
-            return None  # It has just been removed or replaced, or its scripts never rest.
+        except CommandError:
+            return None  # It has just been removed or replaced.
+        except TimeoutError:
+            # Its scripts never rest, and the picture would wait for it to be painted.
+            connection.deadline = deadline
+            hide = f"rendlerFrames[{index}].style.setProperty('visibility', 'hidden', 'important')"
+            with contextlib.suppress(CommandError):
+                self._session.evaluate(hide, isolated=True, frame=parent)
+            return None
         finally:
             connection.deadline = deadline
         # The proxy's empty answer, where it got none, makes a document too.

@@ -53,6 +53,15 @@
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
   document.addEventListener("DOMContentLoaded", () => observer.observe(document, everything));
 
+  const roots = [document];
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function () {
+    const root = apply(attachShadow, this, arguments);
+    roots[roots.length] = root;
+    observer.observe(root, everything);
+    return root;
+  };
+
   const { observe } = IntersectionObserver.prototype;
   IntersectionObserver.prototype.observe = function () {
     reactsToScroll = true;
@@ -83,17 +92,30 @@
   window.print = () => {};
   window.open = () => null;
 
+  // A question is declined. A loop that insists gets its way, and one that never ends is broken.
+  const [INSISTENT, ENDLESS] = [1000, 100000];
+  let questions = 0;
+  for (const [name, no, yes] of [["alert"], ["confirm", false, true], ["prompt", null, "1"]]) {
+    const ask = window[name];
+    window[name] = function () {
+      if (++questions > ENDLESS) throw new Error("Too many dialogs");
+      const isToAPerson = questions < 10 && navigator.userActivation?.isActive;
+      return isToAPerson ? apply(ask, window, arguments) : questions > INSISTENT ? yes : no;
+    };
+  }
+
   const nextFrame = () =>
     new Promise((resolve) => {
       requestAnimationFrame(() => setTimeout(resolve));
       setTimeout(resolve, 250);
     });
 
+  const scrollable = () => (document.scrollingElement ?? document.documentElement).scrollHeight - innerHeight;
+
   // Shows each screen once to a page that loads things as they come into view.
   const scrollThrough = async () => {
     const SCREENS = 50;
     reactsToScroll = false;
-    const scrollable = () => document.documentElement.scrollHeight - innerHeight;
     for (let screen = 1; screen <= SCREENS && (screen - 1) * innerHeight < scrollable(); screen++) {
       scrollTo({ top: screen * innerHeight, behavior: "instant" });
       await nextFrame();
@@ -120,17 +142,36 @@
     return isSeeking;
   };
 
+  const hurry = () => {
+    for (let at = 0; at < roots.length; at++) {
+      for (const lazy of roots[at].querySelectorAll('[loading="lazy" i]')) lazy.loading = "eager";
+    }
+  };
+
+  // A frame from another origin cannot be asked, so only its requests are waited for.
+  const isBusy = () => {
+    hurry();
+    let busy = changed || timers.size > 0;
+    changed = false;
+    for (let at = 0; window[at]; at++) {
+      try {
+        busy = window[at].__rendlerIsBusy() || busy;
+      } catch {}
+    }
+    return busy;
+  };
+  Object.defineProperty(window, "__rendlerIsBusy", { value: isBusy });
+
   let scrolled = false;
   const look = async () => {
     if (document.readyState === "loading") return "parsing";
-    for (const lazy of document.querySelectorAll('[loading="lazy" i]')) lazy.loading = "eager";
-    if (reactsToScroll && !scrolled && document.readyState === "complete") {
+    hurry();
+    if (reactsToScroll && !scrolled && document.readyState === "complete" && scrollable() > 0) {
       scrolled = true;
       await scrollThrough();
     }
     await nextFrame();
-    const busy = rewind() || changed || timers.size > 0 || refreshesSoon();
-    changed = false;
+    const busy = isBusy() || rewind() || refreshesSoon();
     if (document.readyState !== "complete" || document.fonts.status === "loading") return "loading";
     return busy ? "busy" : "quiet";
   };

@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 import time
+from urllib.parse import quote
 
 import msgspec
 import pytest
@@ -69,9 +70,10 @@ def test_a_redirect_out_of_scope_is_not_followed(crawl, site, other_site):
 
 
 @pytest.mark.parametrize(("charset", "word"), [("shift_jis", "日本語"), ("windows-1252", "café €")])
-def test_the_charset_of_a_meta_tag_is_used(crawl, charset, word):
-    markup = f'<meta charset="{charset}"><title>{word}</title>'
-    assert crawl(Answer(markup.encode(charset))).title == word
+def test_the_charset_of_a_meta_tag_is_used(crawl, site, charset, word):
+    markup = f'<meta charset="{charset}"><title>{word}</title><a href="{word}">a</a>'
+    result = crawl(Answer(markup.encode(charset)))
+    assert (result.title, result.links) == (word, (f"{site.url}/{quote(word)}",))
 
 
 @pytest.mark.parametrize(
@@ -141,10 +143,11 @@ def test_a_cut_off_body_is_no_page(crawl):
         crawl(cut_off)
 
 
-def test_a_busy_server_says_when_to_come_back(crawl):
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_says_when_to_come_back(crawl, status):
     with pytest.raises(PageError) as raised:
-        crawl(Answer(status=429, headers={"Retry-After": "7"}))
-    assert (raised.value.status, raised.value.retry_after) == (429, 7)
+        crawl(Answer(status=status, headers={"Retry-After": "7"}))
+    assert (raised.value.status, raised.value.retry_after) == (status, 7)
 
 
 def test_a_dead_server_is_named(executor):
@@ -218,3 +221,28 @@ def test_a_redirect_to_a_login_page_means_that_the_login_is_lost(executor, site,
         crawl()
     assert crawl(allows_login_pages=True).redirect == site.url + target
     assert site.visits[-1].headers["Cookie"].encode("latin-1").decode() == "id=\u0436"
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "words"),
+    [("<a href=/{}>", 100_001, "100,000 links"), ("<br>", 500_001, "500,000 elements")],
+)
+def test_a_page_with_too_much_in_it_says_so(crawl, piece, times, words):
+    result = crawl("".join(map(piece.format, range(times))))
+    assert (result.found, f"more than {words}" in result.reason) == (Found.FAILED, True)
+
+
+def test_a_url_that_is_too_long_is_reported_and_not_fetched(crawl, site):
+    long = "/search?q=" + "a" * 8000
+    cut, other = crawl(page(links=[long, "/other"])).links
+    assert (cut, other) == (f"{site.url}/search…", f"{site.url}/other")
+    assert crawl(path="/search…").reason == "Its URL is longer than 8,000 characters."
+    with pytest.raises(PageError, match="a URL of more than 8,000 characters"):
+        crawl(redirect(long))
+    assert site.paths() == ["/robots.txt", "/", "/"]
+
+
+def test_a_redirect_to_an_attachment_is_no_page(crawl, site):
+    headers = {"Content-Disposition": "attachment", "Content-Length": 2 << 30}
+    site.routes["/file"] = Answer(headers=headers)
+    assert crawl(redirect("/file")).reason == "It is a download, not a page."

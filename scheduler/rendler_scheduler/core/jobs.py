@@ -79,4 +79,5 @@ class Job:
             clock=visit.time + _LATER * (self.take - 1),
             seed=(visit.seed + 7919 * (self.take - 1)) % 2**31,
             crawler_text=visit.has_crawler_text,
+            unrolls=not visit.has_crawler_picture,  # Other crawlers' pictures are not unrolled.
         )

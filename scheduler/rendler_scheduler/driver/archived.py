@@ -113,6 +113,8 @@ class ArchivedPages:
         visit = replace(visit, unanswered=unanswered, has_crawler_text=has_text)
         if (chosen := self._choose(stored, view)) and chosen.viewport != view.viewport:
             visit = replace(visit, viewport=chosen.viewport)
+        if isinstance(chosen, references.Foreign) and self._plan.against_crawl:
+            visit = replace(visit, has_crawler_picture=True)
         if isinstance(chosen, Recorded):
             visit = replace(visit, time=chosen.time, page_id=chosen.page_id, seed=chosen.seed)
         return visit

@@ -3,7 +3,9 @@
 import pytest
 from PIL import Image
 
+from rendler import limits
 from rendler.browser import camera
+from rendler.errors import PageError
 from rendler.model import USUAL_ENGINES, Box, Viewport
 from rendler.plan import ColorScheme
 from tests.support.pictures import opened, png
@@ -27,6 +29,15 @@ def test_a_page_past_the_limit_says_that_it_is_cut(shoot, monkeypatch):
     shot = shoot(page('<div style="height:3000px"></div>'))
     assert shot.cut
     assert opened(shot.png).size == (1280, 2000)
+
+
+def test_a_page_with_too_much_in_it_says_so(shoot, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ELEMENTS", 100)
+    monkeypatch.setattr(limits, "MAX_LINKS", 10)
+    with pytest.raises(PageError, match="more than 100 elements"):
+        shoot(page("<script>document.write('<br>'.repeat(100))</script>"))
+    with pytest.raises(PageError, match="more than 10 links"):
+        shoot(page(links=range(11)))
 
 
 def test_the_viewport_keeps_its_size_on_a_long_page(shoot):
@@ -146,6 +157,11 @@ def test_a_hostile_page_is_still_read(shoot):
     assert (shot.title, shot.text) == ("half \ufffd", "text")
 
 
+def test_a_charset_that_only_a_meta_tag_names_is_used(shoot, site):
+    shot = shoot(Answer('<meta charset="shift_jis"><a href="語">日本語</a>'.encode("shift_jis")))
+    assert (shot.text, shot.links) == ("日本語", (f"{site.url}/%E8%AA%9E",))
+
+
 def test_xhtml_is_a_page(shoot):
     markup = '<html xmlns="http://www.w3.org/1999/xhtml"><body><p>strict</p></body></html>'
     assert shoot(Answer(markup, type="application/xhtml+xml")).text == "strict"
@@ -155,9 +171,23 @@ def test_one_page_leaves_nothing_for_the_next(shoot, site):
     body = """<a href="/">home</a><script>
         document.write([document.cookie, localStorage.a, sessionStorage.a, window.name].join("|"));
         document.cookie = localStorage.a = sessionStorage.a = window.name = "seen=1"</script>"""
-    first, second = shoot(page(body)), shoot(page(body))
-    assert first.text == second.text == "home|||"
+    stores = """<script>(async () => {
+        const workers = navigator.serviceWorker;
+        const found = [indexedDB.databases(), caches.keys(), workers.getRegistrations()];
+        const counts = (await Promise.all(found)).map((each) => each.length);
+        await new Promise((resolve) => (indexedDB.open("a").onsuccess = resolve));
+        await Promise.all([caches.open("a"), workers.register("/worker.js")]);
+        await (await fetch("/cached")).text();
+        document.body.append(counts.join(""));
+        document.body.id = "done" })()</script>"""
+    site.routes |= {
+        "/worker.js": Answer("", type="text/javascript"),
+        "/cached": Answer("", headers={"Cache-Control": "max-age=999"}),
+    }
+    first, second = (shoot(page(body + stores), wait_for=("#done",)) for _ in range(2))
+    assert first.text == second.text == "home|||000"
     assert first.png == second.png
+    assert site.paths().count("/cached") == 2
 
 
 @pytest.mark.parametrize(("overflow", "width"), [("visible", 2000), ("hidden", 1280)])

@@ -6,6 +6,7 @@ import time
 import psutil
 import pytest
 
+from rendler.browser import memory
 from rendler.browser.camera import Camera
 from rendler.browser.session import BrowserStartError
 from rendler.errors import PageError
@@ -22,6 +23,16 @@ def test_an_endless_script_fails_its_page_only(shoot):
     with pytest.raises(PageError, match="did not finish in 2 s"):
         shoot(page("<script>while (true) {}</script>"), timeout=2)
     assert shoot(page("next")).text == "next"
+
+
+def test_a_page_that_eats_memory_ends_its_browser(shoot, cameras, engine, monkeypatch):
+    shoot(page())
+    process = cameras[engine]._session.process
+    monkeypatch.setattr(memory, "MAX_BYTES", 1_200_000_000)
+    glutton = "for (const all = []; ; ) all.push(new Uint8Array(1e7).fill(1), Array(1e6).fill(0.5))"
+    with pytest.raises(PageError, match=r"ran out of memory: a browser may use 1\.2 GB"):
+        shoot(page(f"<script>{glutton}</script>"))
+    assert (process.is_running, process.folder.exists()) == (False, False)
 
 
 def test_a_browser_killed_during_a_page_is_replaced(shoot, cameras, engine):

@@ -2,11 +2,14 @@
 
 import io
 import itertools
+import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from rendler import vdom
 from rendler.browser import settle
 from tests.support.pictures import opened, png
 from tests.support.site import Answer, page
@@ -22,6 +25,31 @@ def test_it_waits_for_content_that_is_fetched_late(shoot, site):
     assert shoot(page(script)).text == "arrived"
 
 
+def test_it_waits_for_a_slow_font(shoot, site):
+    file = subprocess.check_output(["fc-match", "-f", "%{file}", "Liberation Mono"], text=True)
+    site.routes["/font"] = Answer(Path(file).read_bytes(), type="font/ttf", delay=0.5)
+    body = """<style>@font-face { font-family: Slow; src: url(/font); font-display: swap }</style>
+        <span style="font:100px Slow, serif">iiiii</span>"""
+    (span,) = vdom.parse(shoot(page(body)).vdom).document.body.children[:1]
+    assert span.w == pytest.approx(300, abs=2)
+
+
+def test_it_waits_for_frames_and_shadow_roots_but_not_for_a_busy_advert(shoot, site, other_site):
+    site.routes |= {
+        "/a.png": SLOW_RED,
+        "/frame": page("<script>setTimeout(() => document.body.append('late'), 700)</script>"),
+    }
+    other_site.routes["/"] = page("""advert<script>while (!confirm("?"));
+        setInterval(() => fetch("/?" + (document.title = Math.random())), 100)</script>""")
+    body = f"""<div style="height:9000px"><iframe src="/frame"></iframe>
+        <iframe src="{other_site.url}/"></iframe></div><div id="host"></div><script>
+        host.attachShadow({{mode: "open"}}).innerHTML = '<img loading="lazy" src="/a.png">'
+        </script>"""
+    shot = shoot(page(body, head=BARE))
+    assert shot.text.split() == ["late", "advert"]
+    assert opened(shot.png).getpixel((25, 9025)) == (255, 0, 0)
+
+
 def test_it_waits_for_lazy_images_far_down(shoot, site):
     site.routes |= {"/a.png": SLOW_RED, "/b.png": SLOW_RED}
     body = """<div style="height:4000px"></div><img loading="lazy" src="/a.png"><img id="b">
@@ -32,7 +60,11 @@ def test_it_waits_for_lazy_images_far_down(shoot, site):
 
 
 @pytest.mark.parametrize(
-    "head", ['<script>location = "/end"</script>', '<meta http-equiv="refresh" content="1;/end">']
+    "head",
+    [
+        '<script>onbeforeunload = (event) => event.preventDefault(); location = "/end"</script>',
+        '<meta http-equiv="refresh" content="1;/end">',
+    ],
 )
 def test_it_follows_a_page_that_moves_on(shoot, site, head):
     site.routes["/end"] = Answer(page("destination"), delay=0.2)
@@ -86,8 +118,9 @@ def test_a_hanging_image_does_not_lose_the_page(shoot, site):
 
 
 def test_dialogs_do_not_block(shoot):
-    script = """<script>alert(1); confirm(2); prompt(3); print(); open("/");
-        onbeforeunload = (event) => event.preventDefault()</script>done"""
+    script = """<script>alert(1); while (confirm(2)); while (!confirm(3)); while (!prompt(4));
+        print(); open("/"); onbeforeunload = (event) => event.preventDefault()</script>
+        <script>for (;;) alert(5)</script>done"""
     assert shoot(page(script)).text == "done"
     assert shoot(page("next")).text == "next"
 

@@ -151,3 +151,12 @@ def test_a_selector_finds_its_element_past_hidden_siblings_frames_and_shadow_roo
         "body > iframe >>> body > b.in",
         "body > x-y >>> u",
     }
+
+
+def test_a_change_at_the_end_of_an_inner_scroller_is_found_and_nothing_else(judge):
+    shell = f"""<body style="margin:0;height:100vh;display:flex;flex-direction:column">
+        <header>Top</header><main style="overflow:auto">{"<p>Some words</p>" * 150}
+        <p id="end">The end</p></main><footer>Bottom</footer>"""
+    assert judge(shell, shell, Engine.FIREFOX).findings == ()
+    (finding,) = judge(shell, shell.replace("The end", "Another end")).findings
+    assert ("#end" in finding.selector, finding.subject_box.y > 5000) == (True, True)

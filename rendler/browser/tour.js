@@ -1,0 +1,33 @@
+// Shows each screen once to what watch.js cannot wake by scrolling the window: the content of
+// scrollers, and pictures that wait for a scroll event. Says whether there was any.
+async (scrollers) => {
+  const SCREENS = 50;
+  const WAITING = ["src", "srcset", "lazy-src", "original"].map((name) => `img[data-${name}]`).join();
+  const isWaiting = (image) => image.naturalWidth <= 1 || image.currentSrc.startsWith("data:");
+  const liesBelow = (image) => image.getBoundingClientRect().top > innerHeight;
+  const images = [...document.querySelectorAll(WAITING)];
+  if (!scrollers.length && !images.some((each) => isWaiting(each) && liesBelow(each))) return false;
+
+  const nextFrame = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => setTimeout(resolve));
+      setTimeout(resolve, 250);
+    });
+
+  const elements = scrollers.map(({ path }) => path.at(-1));
+  const fixed = elements.filter((each) => getComputedStyle(each).position === "fixed");
+  const styles = fixed.map((each) => each.style.cssText);
+  for (const { style } of fixed) style.setProperty("position", "absolute", "important");
+  const stops = new Set([...elements, document.scrollingElement ?? document.documentElement]);
+  for (const element of stops) {
+    const step = Math.min(element.clientHeight, innerHeight);
+    const rest = () => element.scrollHeight - element.clientHeight;
+    for (let screen = 1; screen <= SCREENS && (screen - 1) * step < rest(); screen++) {
+      element.scrollTo({ top: screen * step, behavior: "instant" });
+      await nextFrame();
+    }
+  }
+  for (const element of stops) element.scrollTo({ top: 0, behavior: "instant" });
+  fixed.forEach(({ style }, at) => (style.cssText = styles[at]));
+  return true;
+}
