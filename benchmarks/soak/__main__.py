@@ -23,6 +23,7 @@ import psutil
 from benchmarks.manual import memory_of
 from benchmarks.soak.pages import Site
 from benchmarks.soak.processes import Tree
+from rendler.wording import count
 
 _SAMPLE_SECONDS = 3
 _MOST_GROWTH = 1.2
@@ -50,8 +51,8 @@ def main() -> int:
         seconds = time.monotonic() - began
         processes, folders = tree.left(), list(Path(scratch).iterdir())
 
-    kills = f"{tree.kills['browser']} browsers and {tree.kills['worker']} workers killed"
-    print(f"\n{own.pages:,} pages in {seconds:.0f} s, {kills}")
+    kills = " and ".join(count(tree.kills[name], name) for name in ("browser", "worker"))
+    print(f"\n{own.pages:,} pages in {seconds:.0f} s, {kills} killed")
     checks = [
         (run.returncode == 0, f"exit status {run.returncode}"),
         *_check_outcomes(site, url, own.out / "result.jsonl"),
@@ -86,7 +87,7 @@ def _check_outcomes(site: Site, url: str, results: Path) -> Iterator[Check]:
     outcomes = Counter(line["url"] for line in lines if line["verdict"])
     once = sum(outcomes[page] == 1 for page in kinds)
     verdicts = Counter(line["verdict"] for line in lines).most_common()
-    tally = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts)
+    tally = ", ".join(f"{times:,} {verdict}" for verdict, times in verdicts)
     yield once == site.pages == len(lines), f"{once:,} pages have exactly one outcome: {tally}"
     for group in ("sound", "hard"):
         pages = {

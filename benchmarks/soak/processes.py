@@ -51,9 +51,9 @@ class Tree:
 
 def _survivors(processes: Iterable[psutil.Process]) -> list[psutil.Process]:
     deadline = time.monotonic() + _SECONDS_TO_DIE
-    while (processes := list(filter(_is_alive, processes))) and time.monotonic() < deadline:
+    while (alive := list(filter(_is_alive, processes))) and time.monotonic() < deadline:
         time.sleep(0.1)
-    return processes
+    return alive
 
 
 def _is_alive(process: psutil.Process) -> bool:
