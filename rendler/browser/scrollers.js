@@ -6,6 +6,7 @@
   const [LEAST_WIDTH, LEAST_HEIGHT, SLIGHT] = [0.37, 0.53, 0.27];
   const LEAST_REST = 4; // px; browsers round a box's content differently
   const WIDGET = "pre, code, textarea, select, [role=listbox], [role=menu]";
+  const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
   const { documentElement: root, body } = document;
   if (!body) return [];
   const { matches } = Element.prototype;
@@ -79,7 +80,7 @@
     const isPage = element === root || element === body;
     if (isPage || element.scrollHeight > LEAST_HEIGHT * slack) {
       const { overflowY, position, opacity, visibility } = getComputedStyle(element);
-      if (opacity === "0") continue;
+      if (opacity === "0" || matches.call(element, DIALOG)) continue;
       const overflow = element === viewports ? "visible" : overflowY;
       const rest = overflow === "visible" ? 0 : element.scrollHeight - element.clientHeight;
       const counts = () => visibility === "visible" && isLarge(element) && !isWidget(element);

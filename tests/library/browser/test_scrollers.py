@@ -18,7 +18,8 @@ OBSERVER = """<script>new IntersectionObserver(([seen]) => {
     if (seen.isIntersecting) end.src = "/lime.png" }).observe(end)</script>"""
 LISTENER = """<script>addEventListener("scroll", () => {
     if (end.getBoundingClientRect().top < innerHeight) end.src = "/lime.png" }, true)</script>"""
-MODAL = '<div style="position:fixed;inset:0"><button>Accept</button></div>'
+MODAL = """<div role="dialog" style="position:fixed;inset:0;overflow:auto">
+    <button style="height:5000px">Accept</button></div>"""
 SHADOW = """<script>host.attachShadow({mode: "open"}).innerHTML =
     '<div style="height:100vh;overflow:auto"><slot></slot></div>'</script>"""
 FORMS = {
