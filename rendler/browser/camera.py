@@ -13,7 +13,7 @@ from rendler.browser.firefox import Firefox
 from rendler.browser.grid.session import Grid
 from rendler.browser.preparing import check_logged_in, prepare
 from rendler.browser.reading import Reader
-from rendler.browser.session import START_SECONDS, BrowserStartError, Session
+from rendler.browser.session import START_SECONDS, BrowserStartError, LocalSession, Session
 from rendler.browser.settle import freeze, settle
 from rendler.browser.touring import tour
 from rendler.browser.traffic import Traffic
@@ -139,7 +139,7 @@ class Camera:
 
 
 def _why_it_died(session: Session) -> str:
-    if session.process.is_out_of_memory:
+    if isinstance(session, LocalSession) and session.process.is_out_of_memory:
         return f"The page ran out of memory: a browser may use {byte_size(memory.limit())}."
     return "The browser crashed."
 

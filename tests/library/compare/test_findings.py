@@ -157,6 +157,6 @@ def test_a_change_at_the_end_of_an_inner_scroller_is_found_and_nothing_else(judg
     shell = f"""<body style="margin:0;height:100vh;display:flex;flex-direction:column">
         <header>Top</header><main style="overflow:auto">{"<p>Some words</p>" * 150}
         <p id="end">The end</p></main><footer>Bottom</footer>"""
-    assert judge(shell, shell, Engine.FIREFOX).findings == ()
+    assert judge(shell, shell, USUAL_ENGINES[1]).findings == ()
     (finding,) = judge(shell, shell.replace("The end", "Another end")).findings
     assert ("#end" in finding.selector, finding.subject_box.y > 5000) == (True, True)
