@@ -68,7 +68,7 @@
 
   const page = document.scrollingElement ?? document.documentElement;
   // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
-  const overflow = [document.documentElement, document.body]
+  const overflow = [document.documentElement, tree.bodyOf(document)]
     .map((element) => (element ? getComputedStyle(element).overflowX : "visible"))
     .find((value) => value !== "visible");
   const scrollsSideways = overflow !== "hidden" && overflow !== "clip";
@@ -104,7 +104,7 @@
     links: [...links],
     masks: boxesOf(masked),
     widgets: boxesOf(widgets),
-    vertical: getComputedStyle(document.body ?? page).writingMode !== "horizontal-tb",
+    vertical: getComputedStyle(tree.bodyOf(document) ?? page).writingMode !== "horizontal-tb",
   };
   // Firefox takes pictures of the root element only, which in quirks mode can be the smaller.
   const { documentElement: top } = document;

@@ -7,7 +7,7 @@
   const LEAST_REST = 4; // px; browsers round a box's content differently
   const WIDGET = "pre, code, textarea, select, [role=listbox], [role=menu]";
   const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
-  const { documentElement: root, body } = document;
+  const [root, body] = [document.documentElement, tree.bodyOf(document)];
   if (!body) return [];
   const { matches } = Element.prototype;
   const slack = SLIGHT * innerHeight;

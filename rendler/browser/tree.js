@@ -10,6 +10,7 @@
     getter(Node, name),
   );
   const [nameOf, shadowOf] = ["localName", "shadowRoot"].map((name) => getter(Element, name));
+  const bodyOf = getter(Document, "body"); // In WebKit, an image of that name hides it likewise.
   const { getAttribute, getBoundingClientRect, hasAttributes } = Element.prototype;
   const isFrame = (name) => name === "iframe" || name === "frame";
 
@@ -26,6 +27,7 @@
   };
 
   return {
+    bodyOf,
     childrenOf,
     firstChild,
     isFrame,

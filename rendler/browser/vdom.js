@@ -97,7 +97,8 @@
     lines.push(`window${pairs(facts)} {`);
     if (/html/.test(document.contentType)) {
       const head = lines.push("") - 1;
-      if (document.body) writeBody(view, document.body);
+      const body = tree.bodyOf(document);
+      if (body) writeBody(view, body);
       const cut = nodes > MOST_NODES ? 1 : null;
       lines[head] = `document${pairs({ width, height, title: document.title || null, cut })} {`;
       lines.push("}");
