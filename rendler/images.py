@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyvips
@@ -87,12 +88,21 @@ def mosaic(tiles: Sequence[tuple[bytes, _Area]], across: int, screen_width: int)
     return _quickly(pyvips.Image.arrayjoin(parts, across=across).crop(0, 0, width, height))
 
 
-def encode_bgra(path: Path, columns: int, rows: int, area: _Area) -> bytes:
-    """A part of a file of raw, opaque pixels."""
-    x, y, width, height = area
-    image = pyvips.Image.rawload(str(path), columns, rows, 4)
+class Bitmap(NamedTuple):
+    """A file of opaque pixels: blue, green, red and a spare byte."""
+
+    path: Path
+    columns: int
+    rows: int
+
+
+def overlay(bitmaps: Sequence[Bitmap], width: int, height: int) -> bytes:
+    """Each in the top left corner of the one before it."""
+    image, *others = (pyvips.Image.rawload(str(x.path), x.columns, x.rows, 4) for x in bitmaps)
+    for other in others:
+        image = image.insert(other, 0, 0)
     rgb = image[2].bandjoin([image[1], image[0]]).copy(interpretation="srgb")
-    return _quickly(rgb.embed(-x, -y, width, height, extend="white"))
+    return _quickly(rgb.embed(0, 0, width, height, extend="white"))
 
 
 def _quickly(image: pyvips.Image) -> bytes:

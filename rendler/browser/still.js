@@ -18,6 +18,9 @@
     if (!(width <= 2 && height <= 2)) force(image, "background", hatching); // or it is a beacon
     force(image, "contain", "size");
     force(image, "contain-intrinsic-size", `${width || side}px ${height || side}px`);
+    // WebKit gives it no height in a column of a flex box.
+    const isAuto = () => String(image.computedStyleMap?.().get("height")) === "auto";
+    if (image.offsetWidth && !image.offsetHeight && isAuto()) force(image, "min-height", `${side}px`);
     broken.set(image, image.getAttribute("alt"));
     image.alt = "broken"; // Browsers give an image with an empty text no box.
   };

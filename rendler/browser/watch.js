@@ -51,7 +51,9 @@
     }
   });
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-  document.addEventListener("DOMContentLoaded", () => observer.observe(document, everything));
+  const observeDocument = () => observer.observe(document, everything);
+  document.addEventListener("DOMContentLoaded", observeDocument);
+  if (document.readyState !== "loading") observeDocument(); // On a Grid, this script comes late.
 
   const roots = [document];
   const { attachShadow } = Element.prototype;

@@ -7,13 +7,14 @@ import secrets
 import socket
 import sys
 import time
+from collections.abc import Iterator
 
 import msgspec
 
 from rendler import images
 from rendler.browser import timing
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
-from rendler.browser.scrolling import picture_by_scrolling
+from rendler.browser.scrolling import detach, picture_by_scrolling
 from rendler.browser.session import START_SECONDS, LocalSession, first_scripts, script
 from rendler.errors import InputError, PageError
 from rendler.login import Cookie, Login
@@ -119,18 +120,24 @@ class WebKit(LocalSession):
         if max(page) > _LONGEST_SIDE or page.width * page.height > _MOST_PIXELS:
             return picture_by_scrolling(self, self._screen, self._viewport, area, seconds)
         self.connection.allow(seconds)
-        return self._snapshot(area, whole=True)
+        with self._snapshot(whole=False) as screen:
+            if (area.width, area.height) == (screen.columns, screen.rows):
+                return images.overlay([screen], area.width, area.height)
+            # For the whole document, WebKit places what is fixed as if the window were that large.
+            detach(self)
+            with self._snapshot(whole=True) as whole:
+                return images.overlay([whole, screen], area.width, area.height)
 
     def _screen(self) -> bytes:
-        return self._snapshot(Box(0, 0, self._viewport.width, self._viewport.height), whole=False)
+        with self._snapshot(whole=False) as screen:
+            return images.overlay([screen], screen.columns, screen.rows)
 
-    def _snapshot(self, area: Box, *, whole: bool) -> bytes:
-        path = self.process.folder / "snapshot"
+    @contextlib.contextmanager
+    def _snapshot(self, *, whole: bool) -> Iterator[images.Bitmap]:
+        path = self.process.folder / f"snapshot-{whole}"
         shape = self.connection.call("snapshot", {"whole": whole, "path": str(path)})
-        try:
-            return images.encode_bgra(path, shape["stride"] // 4, shape["height"], area)
-        finally:
-            path.unlink()
+        yield images.Bitmap(path, shape["stride"] // 4, shape["height"])
+        path.unlink()
 
     def _on_event(self, event: Json) -> None:
         params = event["params"]

@@ -6,7 +6,7 @@ from PIL import Image
 from rendler import limits
 from rendler.browser import camera
 from rendler.errors import PageError
-from rendler.model import USUAL_ENGINES, Box, Viewport
+from rendler.model import LOCAL_ENGINES, USUAL_ENGINES, Box, Viewport
 from rendler.plan import ColorScheme
 from tests.support.pictures import opened, png
 from tests.support.site import Answer, closed_port_url, page, redirect
@@ -42,14 +42,16 @@ def test_a_page_with_too_much_in_it_says_so(shoot, monkeypatch):
 
 def test_the_viewport_keeps_its_size_on_a_long_page(shoot):
     body = """<div style="position:fixed;top:0;height:20px;width:100%;background:blue"></div>
+        <div style="position:fixed;bottom:0;height:30px;width:100%;background:blue"></div>
         <div style="height:100vh;background:red"></div><div style="height:3000px"></div>"""
     image = opened(shoot(page(body, head=BARE), viewport=Viewport(390, 700)).png)
     assert image.size == (390, 3700)
     column = [image.getpixel((389, y)) for y in range(3700)]
-    assert column == [(0, 0, 255)] * 20 + [(255, 0, 0)] * 680 + [(255, 255, 255)] * 3000
+    blue, red, white = [(0, 0, 255)], [(255, 0, 0)], [(255, 255, 255)]
+    assert column == blue * 20 + red * 650 + blue * 30 + white * 3000
 
 
-def test_both_browsers_have_the_same_width_and_fonts(shoot_in):
+def test_all_browsers_have_the_same_width_and_fonts(shoot_in):
     families = [
         "", "serif", "sans-serif", "monospace", "system-ui", "Arial", "Helvetica", "Times",
         "Courier", "Nonesuch", "Verdana, serif", "Georgia, sans-serif", "'Lucida Grande', Arial",
@@ -62,12 +64,13 @@ def test_both_browsers_have_the_same_width_and_fonts(shoot_in):
     measure = """<div style="height:2000px"></div><script>document.title = [document.body,
         ...document.querySelectorAll("span")].map((e) => e.getBoundingClientRect().width)
         </script>"""
-    chromium, firefox = (
+    chromium, *others = (
         dict(zip(["body", *families], map(float, shot.title.split(",")), strict=True))
-        for shot in (shoot_in(engine, page(spans + measure, head=BARE)) for engine in USUAL_ENGINES)
+        for shot in (shoot_in(engine, page(spans + measure, head=BARE)) for engine in LOCAL_ENGINES)
     )
     assert chromium["body"] == 1280
-    assert firefox == pytest.approx(chromium, abs=1)
+    for other in others:
+        assert other == pytest.approx(chromium, abs=1)
 
 
 def test_a_browser_keeps_its_own_user_agent(shoot, site, engine):
