@@ -105,6 +105,7 @@ class RenderOptions(Struct, frozen=True):
     route: Route = Route()
     wait_for: tuple[str, ...] = ()
     script: str = ""  # JavaScript that prepares each page
+    reuses_tab: bool = False  # one that an earlier page has left clean, with its cache
     color_scheme: ColorScheme = ColorScheme.LIGHT
     locale: str = LOCALE
 

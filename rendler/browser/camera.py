@@ -13,8 +13,15 @@ from rendler.browser.firefox import Firefox
 from rendler.browser.grid.session import Grid
 from rendler.browser.preparing import check_logged_in, prepare
 from rendler.browser.reading import Reader
-from rendler.browser.session import START_SECONDS, BrowserStartError, LocalSession, Session
+from rendler.browser.session import (
+    START_SECONDS,
+    BrowserStartError,
+    FullSession,
+    LocalSession,
+    Session,
+)
 from rendler.browser.settle import freeze, settle
+from rendler.browser.spare_tabs import Purpose, SpareTabs
 from rendler.browser.touring import tour
 from rendler.browser.traffic import Traffic
 from rendler.browser.webkit.session import WebKit
@@ -66,22 +73,30 @@ class Camera:
         self._browser = browser
         self._proxy = proxy
         self._session: Session | None = None
+        self._tabs: SpareTabs | None = None
 
     def open(self, viewport: Viewport, options: RenderOptions, login: Login | None) -> Session:
         """With a new, blank tab."""
-        session = self.warm_up(options)
-        session.traffic = Traffic(self._proxy.failure)
-        session.connection.allow(START_SECONDS)
+        self._begin(session := self.warm_up(options))
         session.open_tab(viewport, options, login)
         return session
+
+    def _begin(self, session: Session) -> None:
+        session.traffic = Traffic(self._proxy.failure)
+        session.connection.allow(START_SECONDS)
 
     def shoot(
         self, url: str, viewport: Viewport, options: RenderOptions, login: Login | None = None
     ) -> Shot:
         # A browser that does not start is no fault of the page.
         session = self.warm_up(options)
+        tabs = self._tabs if options.reuses_tab and options.scripts else None
         try:
-            session = self.open(viewport, options, login)
+            if tabs:
+                self._begin(session)
+                tabs.open(Purpose(urls.origin(url), viewport, options, login))
+            else:
+                self.open(viewport, options, login)
             _load(session, url, options, login)
             shot = _take(session, url, options)
         except TimeoutError:
@@ -98,7 +113,7 @@ class Camera:
         except PageError:
             self._tidy()
             raise
-        self._tidy()
+        self._tidy(tabs)
         return shot
 
     def dump(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
@@ -118,7 +133,8 @@ class Camera:
         if self._session and not self._session.suits(options):
             self.close()
         if self._session is None:
-            self._session = self._start(options)
+            self._session = session = self._start(options)
+            self._tabs = SpareTabs(session) if isinstance(session, FullSession) else None
         return self._session
 
     def _start(self, options: RenderOptions) -> Session:
@@ -128,11 +144,11 @@ class Camera:
             return session(program, self._proxy, options)
         return session(program, self._proxy, options)
 
-    def _tidy(self) -> None:
+    def _tidy(self, tabs: SpareTabs | None = None) -> None:
         if self._session:
             try:
                 self._session.connection.allow(_STEP_SECONDS)
-                self._session.close_tab()
+                (tabs.put_away if tabs else self._session.close_tab)()
             except (OSError, CommandError):
                 self.close()
         self._proxy.reset()

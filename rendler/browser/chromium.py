@@ -4,16 +4,17 @@ import base64
 import contextlib
 import os
 import socket
+from typing import NamedTuple
 
 from msgspec.structs import astuple, replace
 
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
-from rendler.browser.session import START_SECONDS, TilingSession, first_scripts, script
+from rendler.browser.session import START_SECONDS, FullSession, first_scripts, script
 from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
 from rendler.plan import LOCALE, ColorScheme, RenderOptions
 
-_FLAGS = (
+FLAGS = (
     "--headless",
     "--remote-debugging-pipe",
     # Pages have the proxy. What the browser would fetch for itself has no way out.
@@ -40,7 +41,7 @@ _FLAGS = (
     # Frames stay in the page's process, so that one session hears of all their requests.
     "--disable-site-isolation-trials",
     "--disable-features=Translate,OptimizationHints,MediaRouter,HttpsUpgrades,BackForwardCache,"
-    "IsolateSandboxedIframes",
+    "IsolateSandboxedIframes,RenderDocument,ProactivelySwapBrowsingInstance",
     # The rest makes a page paint the same each time, and lay out as it does in Firefox.
     "--hide-scrollbars",
     "--force-color-profile=srgb",
@@ -54,7 +55,7 @@ _FLAGS = (
     "primaryPointerType=4,availablePointerTypes=4",
 )
 # Chromium reads commands from descriptor 3 and answers on 4.
-_WITH_PIPE = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh")
+WITH_PIPE = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh")
 _TYPES = {
     "Document": "frame",
     "Stylesheet": "stylesheet",
@@ -73,12 +74,20 @@ def _cookie_params(cookie: Cookie) -> Json:
     return {key: x for key, x in zip(_COOKIE_FIELDS, values, strict=True) if x is not None}
 
 
-class Chromium(TilingSession):
+class _Tab(NamedTuple):
+    context: Json | None = None  # as a parameter
+    target: str = ""
+    session: str = ""
+    screen: Box | None = None
+
+
+class Chromium(FullSession):
+    tab: _Tab
     # Each shot repaints the whole document, so shots are as tall as memory allows.
     max_shot_pixels = 1280 * 24_000
 
     def _start(self, program: str) -> None:
-        self._context = self._target = self._session = ""
+        self.tab = _Tab()
         flags = [f"--user-data-dir={self.process.folder}", "about:blank"]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
@@ -87,7 +96,7 @@ class Chromium(TilingSession):
         # It puts a socket in TMPDIR, and a socket's path is limited to about 100 bytes.
         scratch = {"TMPDIR": "."}
         with theirs:
-            self.process.start([*_WITH_PIPE, program, *_FLAGS, *flags], scratch, theirs.fileno())
+            self.process.start([*WITH_PIPE, program, *FLAGS, *flags], scratch, theirs.fileno())
         self.connection.on_event = self._on_event
         self.connection.allow(START_SECONDS)
         about = self.connection.call("Browser.getVersion")
@@ -99,17 +108,15 @@ class Chromium(TilingSession):
     ) -> None:
         call = self.connection.call
         proxy = {"proxyServer": self.proxy.url, "proxyBypassList": "<-loopback>"}
-        self._context = call("Target.createBrowserContext", proxy)["browserContextId"]
-        context, trust = {"browserContextId": self._context}, {"ignore": self.proxy.opens_https}
+        name = call("Target.createBrowserContext", proxy)["browserContextId"]
+        context, trust = {"browserContextId": name}, {"ignore": self.proxy.opens_https}
         self.connection.send("Security.setIgnoreCertificateErrors", trust)
         self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
-        for cookie in login.cookies if login else ():
-            with contextlib.suppress(CommandError):
-                call("Storage.setCookies", {"cookies": [_cookie_params(cookie)], **context})
-        self._target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
-        attach = {"targetId": self._target, "flatten": True}
-        self._session = call("Target.attachToTarget", attach)["sessionId"]
-        self._screen = Box(0, 0, viewport.width, viewport.height)
+        target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
+        session = call("Target.attachToTarget", {"targetId": target, "flatten": True})["sessionId"]
+        self.tab = _Tab(context, target, session, Box(0, 0, viewport.width, viewport.height))
+        if login:
+            self.set_cookies(login)
         size = {"width": viewport.width, "height": viewport.height}
         self._send("Page.enable")
         # A made-up pointer rests in the corner, and would hover over whatever lies there.
@@ -144,12 +151,26 @@ class Chromium(TilingSession):
             )
 
     def cookies(self) -> tuple[Cookie, ...]:
-        answer = self.connection.call("Storage.getCookies", {"browserContextId": self._context})
+        answer = self.connection.call("Storage.getCookies", self.tab.context)
         return tuple(Cookie(*map(each.get, _COOKIE_FIELDS)) for each in answer["cookies"])
 
     def close_tab(self) -> None:
-        self._session = ""
-        self.connection.call("Target.disposeBrowserContext", {"browserContextId": self._context})
+        tab, self.tab = self.tab, _Tab()
+        self.connection.call("Target.disposeBrowserContext", tab.context)
+
+    def resume(self, tab: _Tab) -> None:
+        self.tab = tab
+        self._send("Page.resetNavigationHistory")
+
+    def bypass_cache(self) -> None:
+        self._send("Network.setCacheDisabled", {"cacheDisabled": True})
+
+    def set_cookies(self, login: Login | None) -> None:
+        call, context = self.connection.call, self.tab.context or {}
+        call("Storage.clearCookies", context)
+        for cookie in login.cookies if login else ():
+            with contextlib.suppress(CommandError):
+                call("Storage.setCookies", {"cookies": [_cookie_params(cookie)], **context})
 
     def navigate(self, url: str) -> None:
         if error := self._call("Page.navigate", {"url": url}).get("errorText"):
@@ -167,7 +188,7 @@ class Chromium(TilingSession):
     def _evaluate(self, expression: str, isolated: bool, frame: str | None) -> Json:
         params: Json = {"expression": expression, "awaitPromise": True}
         if isolated:
-            world = {"frameId": frame or self._target, "worldName": "rendler"}
+            world = {"frameId": frame or self.tab.target, "worldName": "rendler"}
             made = self._call("Page.createIsolatedWorld", world)
             params["contextId"] = made["executionContextId"]
         answer = self._call("Runtime.evaluate", params)
@@ -178,19 +199,19 @@ class Chromium(TilingSession):
 
     def screenshot(self, area: Box, left: int) -> bytes:
         params: Json = {"optimizeForSpeed": True}
-        if area != self._screen:
+        if area != self.tab.screen:
             clip = {**area._asdict(), "x": area.x + left, "scale": 1}
             params |= {"clip": clip, "captureBeyondViewport": True}
         return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
 
     def _call(self, method: str, params: Json) -> Json:
-        return self.connection.call(method, params, sessionId=self._session)
+        return self.connection.call(method, params, sessionId=self.tab.session)
 
     def _send(self, method: str, params: Json | None = None) -> None:
-        self.connection.send(method, params, sessionId=self._session)
+        self.connection.send(method, params, sessionId=self.tab.session)
 
     def _on_event(self, event: Json) -> None:
-        if event.get("sessionId") != self._session:
+        if event.get("sessionId") != self.tab.session:
             return
         params = event.get("params", {})
         key = params.get("requestId", "")
@@ -215,7 +236,7 @@ class Chromium(TilingSession):
             self.traffic.answered(key, redirect["status"])
             self.traffic.ended(key)
         type_ = _TYPES.get(params.get("type", ""), "other")
-        if type_ == "frame" and params.get("frameId") == self._target:
+        if type_ == "frame" and params.get("frameId") == self.tab.target:
             type_ = "document"
         is_icon = type_ == "other" and params["initiator"]["type"] == "other"
         # A worker's script has no loader, and its end is reported to the worker alone.

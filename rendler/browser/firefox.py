@@ -5,9 +5,10 @@ import contextlib
 import json
 import re
 import time
+from typing import NamedTuple
 
 from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
-from rendler.browser.session import START_SECONDS, TilingSession, first_scripts, script
+from rendler.browser.session import START_SECONDS, FullSession, first_scripts, script
 from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
 from rendler.plan import LOCALE, ColorScheme, RenderOptions
@@ -49,11 +50,18 @@ def prefs_for(options: RenderOptions) -> Json:
     }
 
 
-class Firefox(TilingSession):
+class _Tab(NamedTuple):
+    user: str = ""
+    context: str = ""
+    pin: str | None = None
+
+
+class Firefox(FullSession):
+    tab: _Tab
     max_shot_pixels = 1280 * 8_000
 
     def _start(self, program: str) -> None:
-        self._user = self._tab = self._pin = ""
+        self.tab = self._front = _Tab()
         profile = self.process.folder / "profile"
         (profile / "chrome").mkdir(parents=True)
         (profile / "chrome/userContent.css").write_text(script("firefox-content.css"))
@@ -88,22 +96,23 @@ class Firefox(TilingSession):
     ) -> None:
         call = self.connection.call
         trust = {"acceptInsecureCerts": True} if self.proxy.opens_https else {}
-        self._user = call("browser.createUserContext", trust)["userContext"]
-        for cookie in login.cookies if login else ():
-            with contextlib.suppress(CommandError):
-                call("storage.setCookie", {"cookie": _cookie_params(cookie), **self._partition()})
+        user = call("browser.createUserContext", trust)["userContext"]
         if options.locale != LOCALE:  # for dates and numbers
-            locale = {"locale": options.locale, "userContexts": [self._user]}
-            call("emulation.setLocaleOverride", locale)
+            call("emulation.setLocaleOverride", {"locale": options.locale, "userContexts": [user]})
+        pin = None
         if source := ", ".join(first_scripts(options, login)):
-            pin = {"functionDeclaration": f"() => ({source})", "userContexts": [self._user]}
-            self._pin = call("script.addPreloadScript", pin)["script"]
-        tab = {"type": "tab", "userContext": self._user}
-        self._tab = call("browsingContext.create", tab)["context"]
+            first = {"functionDeclaration": f"() => ({source})", "userContexts": [user]}
+            pin = call("script.addPreloadScript", first)["script"]
+        context = call("browsingContext.create", {"type": "tab", "userContext": user})["context"]
+        self.tab = self._front = _Tab(user, context, pin)
+        if options.reuses_tab:  # It does not tell of what a cached stylesheet imports.
+            self.bypass_cache()
+        if login:
+            self.set_cookies(login)
         size = {"width": viewport.width, "height": viewport.height}
-        call("browsingContext.setViewport", {"context": self._tab, "viewport": size})
+        call("browsingContext.setViewport", {"context": self.tab.context, "viewport": size})
         if options.user_agent:
-            agent = {"userAgent": options.user_agent, "userContexts": [self._user]}
+            agent = {"userAgent": options.user_agent, "userContexts": [self.tab.user]}
             call("emulation.setUserAgentOverride", agent)
 
     def cookies(self) -> tuple[Cookie, ...]:
@@ -121,17 +130,33 @@ class Firefox(TilingSession):
         )
 
     def _partition(self) -> Json:
-        return {"partition": {"type": "storageKey", "userContext": self._user}}
+        return {"partition": {"type": "storageKey", "userContext": self.tab.user}}
 
     def close_tab(self) -> None:
-        pin, self._tab, self._pin = self._pin, "", ""
-        if pin:
-            self.connection.call("script.removePreloadScript", {"script": pin})
-        self.connection.call("browser.removeUserContext", {"userContext": self._user})
+        tab, self.tab = self.tab, _Tab()
+        if tab.pin:
+            self.connection.call("script.removePreloadScript", {"script": tab.pin})
+        self.connection.call("browser.removeUserContext", {"userContext": tab.user})
+
+    def resume(self, tab: _Tab) -> None:
+        if tab != self._front:  # One in the background is not painted.
+            self.connection.call("browsingContext.activate", {"context": tab.context})
+        self.tab = self._front = tab
+
+    def bypass_cache(self) -> None:
+        bypass = {"cacheBehavior": "bypass", "contexts": [self.tab.context]}
+        self.connection.call("network.setCacheBehavior", bypass)
+
+    def set_cookies(self, login: Login | None) -> None:
+        call = self.connection.call
+        call("storage.deleteCookies", self._partition())
+        for cookie in login.cookies if login else ():
+            with contextlib.suppress(CommandError):
+                call("storage.setCookie", {"cookie": _cookie_params(cookie), **self._partition()})
 
     def navigate(self, url: str) -> None:
         self.connection.call(
-            "browsingContext.navigate", {"context": self._tab, "url": url, "wait": "none"}
+            "browsingContext.navigate", {"context": self.tab.context, "url": url, "wait": "none"}
         )
 
     def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
@@ -144,7 +169,10 @@ class Firefox(TilingSession):
         return str(window["value"]["context"])
 
     def _evaluate(self, expression: str, isolated: bool, frame: str | None) -> Json:
-        target = {"context": frame or self._tab, **({"sandbox": "rendler"} if isolated else {})}
+        target = {
+            "context": frame or self.tab.context,
+            **({"sandbox": "rendler"} if isolated else {}),
+        }
         params = {"expression": expression, "target": target, "awaitPromise": True}
         answer = self.connection.call("script.evaluate", params)
         if answer["type"] != "success":
@@ -154,13 +182,13 @@ class Firefox(TilingSession):
 
     def screenshot(self, area: Box, left: int) -> bytes:
         clip = {"type": "box", **area._asdict()}
-        params = {"context": self._tab, "origin": "document", "clip": clip}
+        params = {"context": self.tab.context, "origin": "document", "clip": clip}
         shot = self.connection.call("browsingContext.captureScreenshot", params)
         return base64.b64decode(shot["data"])
 
     def _on_event(self, event: Json) -> None:
         params = event["params"]
-        if not self._tab or "request" not in params:
+        if not self.tab.context or "request" not in params:
             return
         key = f"{params['request']['request']} {params['redirectCount']}"
         if response := params.get("response"):
@@ -179,7 +207,7 @@ class Firefox(TilingSession):
         if request.get("destination") in ("embed", "object"):
             return "other"
         if params["navigation"]:
-            return "document" if params["context"] == self._tab else "frame"
+            return "document" if params["context"] == self.tab.context else "frame"
         if request.get("initiatorType") in ("fetch", "xmlhttprequest"):
             return "fetch"
         return _TYPES.get(request.get("destination", ""), "other")

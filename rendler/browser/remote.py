@@ -85,11 +85,11 @@ class RemoteTab(Chromium):
             case "Page.screencastFrame":
                 self.picture = params["data"]
                 self._send("Page.screencastFrameAck", {"sessionId": params["sessionId"]})
-            case "Page.frameNavigated" if params["frame"]["id"] == self._target:
+            case "Page.frameNavigated" if params["frame"]["id"] == self.tab.target:
                 frame = params["frame"]
                 self.url = frame.get("unreachableUrl") or frame["url"]
                 self._cast()
-            case "Page.navigatedWithinDocument" if params["frameId"] == self._target:
+            case "Page.navigatedWithinDocument" if params["frameId"] == self.tab.target:
                 self.url = params["url"]
             # There is one tab to see. So a link to a new one is followed here, and that is closed.
             case "Page.windowOpen" if params["userGesture"] and urls.canonical(params["url"]):

@@ -5,6 +5,7 @@ import json
 import time
 from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import Any
 
 from rendler import images
 from rendler.browser import fonts
@@ -28,7 +29,8 @@ def script(name: str) -> str:
 def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     """The expressions that are to run first in each of a tab's documents."""
     storage = login and login.storage and f"({script('storage.js')})({json.dumps(login.storage)})"
-    return [each for each in (pin_script(options), storage) if each]
+    traces = options.reuses_tab and script("traces.js").rstrip(";\n")
+    return [each for each in (pin_script(options), storage, traces) if each]
 
 
 def pin_script(options: RenderOptions) -> str | None:
@@ -144,10 +146,22 @@ class LocalSession(Session):
         """Start the process, and set `connection` and `version`."""
 
 
-class TilingSession(LocalSession):
-    """A browser that can take a picture of any part of the page."""
+class FullSession(LocalSession):
+    """A browser that can take a picture of any part of the page, and keep several tabs."""
 
     max_shot_pixels: int
+    tab: Any  # the one that all methods act on, as `resume` takes it
+
+    @abstractmethod
+    def resume(self, tab: Any) -> None: ...
+
+    @abstractmethod
+    def bypass_cache(self) -> None:
+        """For the rest of the tab's life."""
+
+    @abstractmethod
+    def set_cookies(self, login: Login | None) -> None:
+        """In place of all that the tab has."""
 
     def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
         step, tiles = self.max_shot_pixels // max(area.width, 1280), []

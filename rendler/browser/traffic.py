@@ -51,7 +51,8 @@ class Traffic:
     def answered(self, key: str, status: int, media_type: str = "") -> None:
         if exchange := self._open.get(key):
             exchange.error = self._explain(exchange.url) if status == 502 else None
-            exchange.status = None if exchange.error else status
+            # An answer from the cache is the same answer, whether or not the server was asked.
+            exchange.status = None if exchange.error else 200 if status == 304 else status
             if media_type.startswith(_NO_END):
                 self.ended(key)
 
@@ -62,6 +63,11 @@ class Traffic:
             # Browsers drop the body of an error page; its status says it all.
             if error and (exchange.status or 0) < 400:
                 exchange.error = self._explain(exchange.url) or error
+
+    def documents(self) -> list[str]:
+        """The URLs of the pages and frames, less those that only redirected."""
+        shown = (each for each in self._all if (each.status or 0) // 100 != 3)
+        return [each.url for each in shown if each.type in ("document", "frame")]
 
     def types(self) -> dict[str, str]:
         return {exchange.url: exchange.type for exchange in self._all}

@@ -90,6 +90,9 @@
     return apply(postMessage, this, arguments);
   };
 
+  // A tab may have shown other pages before.
+  Object.defineProperty(History.prototype, "length", { get: () => 1 });
+
   // These would block the page, or take the focus from it.
   window.print = () => {};
   window.open = () => null;

@@ -71,7 +71,9 @@ class Job:
     def _options(self, plan: Plan, visit: Visit | None) -> RenderOptions:
         if visit is None:
             is_kept = self.take == 1 and self.view.side is Side.SUBJECT
-            return replace(plan.render, record=plan.render.record and is_kept)
+            record = plan.render.record and is_kept
+            # A cache would keep requests from the recorder, and noise from a later take.
+            return replace(plan.render, record=record, reuses_tab=self.take == 1 and not record)
         # A replay repeats itself, so only another clock and seed can show what is noise.
         return replace(
             plan.render,

@@ -1,0 +1,1 @@
+"""Rendler beside its peers, and beside browsers that do nothing else."""

@@ -1,0 +1,103 @@
+"""Staging against production, by each tool in turn, on the same pages and the same Chromium.
+
+    python -m benchmarks.speed install     # needs npm and its registry
+    python -m benchmarks.speed run [--pages N] [CONTENDER...]
+
+Times include start-up and reports. CPU seconds are the whole machine's, so leave it alone.
+"""
+
+import argparse
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from benchmarks.manual import memory_of
+from benchmarks.speed import contenders
+from benchmarks.speed.site import Release
+
+_SAMPLE_SECONDS = 2
+# Each is printed as the second's time over the first's, if both have run.
+_RATIOS = (
+    ("rendler", "backstop"),
+    ("rendler", "playwright"),
+    ("floor", "rendler"),
+    ("floor-two", "rendler-two"),
+)
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+
+
+def measure(commands: list[list[str]], folder: Path) -> Cost:
+    began, busy, peak = time.monotonic(), _busy_seconds(), 0
+    for command in commands:
+        with (
+            (folder / "log").open("a") as log,
+            psutil.Popen(command, cwd=folder, stdout=log, stderr=log) as child,
+        ):
+            while True:
+                try:
+                    child.wait(_SAMPLE_SECONDS)
+                    break
+                except psutil.TimeoutExpired:
+                    peak = max(peak, memory_of(child))
+    return Cost(time.monotonic() - began, _busy_seconds() - busy, peak)
+
+
+def _busy_seconds() -> float:
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
+
+
+def run(pages: int, names: list[str]) -> None:
+    release, costs = Release.serve(pages), {}
+    print(f"{pages} pairs, of which {len(release.changed)} differ\n")
+    print("| | Pairs a second | Time | CPU | Peak memory | Pairs found to differ |")
+    print("|---|---|---|---|---|---|")
+    for name in names:
+        with tempfile.TemporaryDirectory(prefix="speed") as scratch:
+            entry = contenders.ALL[name](release, folder := Path(scratch))
+            for command in entry.before:
+                subprocess.run(command, cwd=folder, capture_output=True, check=True)
+            cost = costs[name] = measure(entry.commands, folder)
+            try:
+                found = entry.differing()
+            except OSError:
+                raise SystemExit(
+                    f"{name} failed:\n{(folder / 'log').read_text()[-2000:]}"
+                ) from None
+        seeded = (
+            "" if found is None else f"{len(found)}, {len(found & release.changed)} of them changed"
+        )
+        print(
+            f"| {name} | {pages / cost.seconds:.2f} | {cost.seconds:.1f} s "
+            f"| {cost.cpu_seconds:.0f} s | {cost.peak_bytes / 1e9:.2f} GB | {seeded} |",
+            flush=True,
+        )
+    print()
+    for first, second in _RATIOS:
+        if first in costs and second in costs:
+            ratio = costs[second].seconds / costs[first].seconds
+            print(f"{second} takes {ratio:.2f} times as long as {first}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("step", choices=["install", "run"])
+    parser.add_argument("names", nargs="*", metavar="CONTENDER", help=", ".join(contenders.ALL))
+    parser.add_argument("--pages", type=int, default=200)
+    given = parser.parse_intermixed_args()
+    if given.step == "install":
+        contenders.install()
+    else:
+        run(given.pages, given.names or list(contenders.ALL))

@@ -1,0 +1,47 @@
+// Runs before the page's own scripts, and tells whether the page can be wiped from its tab.
+(() => {
+  const { apply, construct } = Reflect;
+  let isWipeable = true;
+  let isLeaving = false;
+
+  // Stores that take time to empty, and workers, which can reach them unseen.
+  const unwipeable = (target, how) =>
+    new Proxy(target, { [how.name]: (...given) => ((isWipeable = false), how(...given)) });
+  for (const [owner, name] of [
+    [window.IDBFactory?.prototype, "open"],
+    [window.CacheStorage?.prototype, "open"],
+    [window.ServiceWorkerContainer?.prototype, "register"],
+    [window.StorageManager?.prototype, "getDirectory"],
+    [window.StorageBucketManager?.prototype, "open"],
+    [window, "webkitRequestFileSystem"],
+    [Document.prototype, "open"], // It drops the listeners below.
+  ]) {
+    if (owner?.[name]) owner[name] = unwipeable(owner[name], apply);
+  }
+  for (const name of ["Worker", "SharedWorker"]) {
+    if (window[name]) window[name] = unwipeable(window[name], construct);
+  }
+
+  const { clear } = Storage.prototype;
+  const wipe = () => {
+    for (const store of [localStorage, sessionStorage]) apply(clear, store, []);
+    window.name = "";
+  };
+  // The page does not hear that it is left, or it could store something then.
+  for (const type of ["beforeunload", "pagehide", "visibilitychange", "unload"]) {
+    const hush = (event) => isLeaving && (event.stopImmediatePropagation(), wipe());
+    addEventListener(type, hush, true);
+  }
+
+  const leave = () => {
+    if (!isWipeable || window[0]) return "traces";
+    wipe();
+    isLeaving = true;
+    // Sent there by the browser, Firefox would change to another process, and back for the next page.
+    location.replace("about:blank");
+    // Whether such a font is used depends on whether it is in the cache.
+    const isImpatient = (font) => font.display === "optional" || font.display === "fallback";
+    return [...document.fonts].some(isImpatient) ? "uncached" : "clean";
+  };
+  Object.defineProperty(window, "__rendlerLeave", { value: leave });
+})();
