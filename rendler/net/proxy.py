@@ -29,6 +29,7 @@ class Proxy:
         upstream: Upstream,
         *,
         opens_https: bool = False,
+        insecure: bool = False,
         address: str = "127.0.0.1",
         admits: Callable[[str, Request], bool] = lambda *_: True,
     ) -> None:
@@ -36,8 +37,8 @@ class Proxy:
 
         `admits` is asked about each request, with the address that it comes from.
         """
-        self.upstream, self.opens_https, self._admits = upstream, opens_https, admits
-        self.insecure = False  # for WebSockets, whose TLS the upstream does not see to
+        self.upstream, self.opens_https, self._admits = upstream, opens_https or insecure, admits
+        self.insecure = insecure  # for WebSockets, whose TLS the upstream does not see to
         self._listener = socket.create_server((address, 0), backlog=128)
         self._clients: set[socket.socket] = set()
         self._failures: dict[str, str] = {}

@@ -27,6 +27,13 @@ def _text(_: click.Context, __: click.Parameter, path: Path | None) -> str:
 
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+allow_host_option = click.option(
+    "--allow-host",
+    type=Parsed("HOST", _host),
+    multiple=True,
+    help="A private host that a public site may use. Repeatable.",
+)
+insecure_option = click.option("--insecure", is_flag=True, help="Accept any certificate.")
 SITE_OPTIONS = (
     click.option(
         "--script",
@@ -42,11 +49,6 @@ SITE_OPTIONS = (
         help="Stop requests for URLs that match. Repeatable.",
     ),
     click.option("--allow-beacons", is_flag=True, help="Let visitor counters count the check."),
-    click.option(
-        "--allow-host",
-        type=Parsed("HOST", _host),
-        multiple=True,
-        help="A private host that a public site may use. Repeatable.",
-    ),
-    click.option("--insecure", is_flag=True, help="Accept any certificate."),
+    allow_host_option,
+    insecure_option,
 )

@@ -21,7 +21,8 @@ class FullError(Exception):
 class Pool:
     def __init__(self, browser: Browser, options: RenderOptions, size: int, queue_limit: int):
         self._size, self._queue_limit = size, queue_limit
-        self._proxies = [Proxy(LiveWeb(options.route)) for _ in range(size)]
+        route = options.route
+        self._proxies = [Proxy(LiveWeb(route), insecure=route.insecure) for _ in range(size)]
         self._cameras = [Camera(browser, proxy) for proxy in self._proxies]
         self._idle: queue.SimpleQueue[Camera] = queue.SimpleQueue()
         self._lock = threading.Lock()

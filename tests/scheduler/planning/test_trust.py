@@ -11,6 +11,7 @@ from rendler.plan import CrawlOptions, Route
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlTask
 from rendler_scheduler.cli.run import run
+from rendler_scheduler.cli.vdom.command import vdom
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.planner import plan_run
 from rendler_scheduler.planning.trust import guarded
@@ -87,3 +88,12 @@ def test_a_name_that_turns_private_is_refused(site, monkeypatch):
     ):
         crawler.run(CrawlTask("0-crwl", url, options))
     assert site.visits == []
+
+
+@pytest.mark.parametrize("is_allowed", [False, True])
+def test_a_dump_of_a_public_page_is_guarded_too(site, other_site, tmp_path, is_allowed):
+    inside = f"inside.test:{other_site.server_port}"
+    site.routes["/"] = page(f'<img src="http://{inside}/secret">')
+    given = [f"http://public.test:{site.server_port}/", "--output", str(tmp_path / "dump")]
+    vdom.main([*given, *["--allow-host", inside] * is_allowed], standalone_mode=False)
+    assert other_site.paths() == ["/secret"] * is_allowed

@@ -9,7 +9,7 @@ from rendler import __version__
 from rendler.errors import InputError
 from rendler.model import Viewport
 from rendler_scheduler.cli import options as shared
-from rendler_scheduler.cli import view_options
+from rendler_scheduler.cli import site_options, view_options
 from rendler_scheduler.cli.cluster_options import ClusterChoice, cluster_options
 from rendler_scheduler.cli.config import config_option, typed_options
 from rendler_scheduler.cli.values import whole
@@ -41,7 +41,7 @@ _ONLY_FOR = {
     "--browser",
     metavar="NAME",
     multiple=True,
-    help="chromium, firefox or LABEL=PATH.  [default: the first that is installed]",
+    help="As for a run.  [default: chromium, or else firefox]",
 )
 @click.option(
     "--viewport",
@@ -57,6 +57,8 @@ _ONLY_FOR = {
 @view_options.locale_option
 @click.option("--user-agent", type=shared.HEADER, help="In place of the browser's own.")
 @shared.proxy_option
+@site_options.allow_host_option
+@site_options.insecure_option
 @shared.timeout_option
 @shared.delay_option
 @shared.hide_option

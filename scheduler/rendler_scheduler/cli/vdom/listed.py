@@ -58,14 +58,15 @@ def dump_list(
 
 
 def _plan(settings: Settings, source: Path | str, *, on_cluster: bool) -> Start:
-    render = settings.render
+    sites = Sites(CrawlOptions())
+    listed = [sites.url_of(source)] if isinstance(source, str) else read_urls(source)
+    render = settings.render_for(listed)
     agent = {"user_agent": render.user_agent} if render.user_agent else {}
     crawl = replace(
         CrawlOptions(render.timeout, obey_robots=not settings.ignore_robots, route=render.route),
+        locale=render.locale,
         **agent,
     )
-    sites = Sites(crawl)
-    listed = [sites.url_of(source)] if isinstance(source, str) else read_urls(source)
     plan = Plan(
         views=(View(choose_browser(settings.browser, on_cluster=on_cluster), settings.viewport),),
         folders=sites.folders,

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from rendler.errors import InputError
 from rendler.model import Viewport
 from rendler.plan import LOCALE, ColorScheme, DumpFormat, RenderOptions, Route
@@ -40,7 +42,9 @@ class Settings:
             scripts=not options["no_js"],
             picture=False,
             user_agent=options["user_agent"] if "user_agent" in typed else None,
-            route=Route(options["proxy"]),
+            route=Route(
+                options["proxy"], allowed_hosts=options["allow_host"], insecure=options["insecure"]
+            ),
             color_scheme=options["color_scheme"] or ColorScheme.LIGHT,
             locale=options["locale"] or LOCALE,
         )
@@ -52,6 +56,13 @@ class Settings:
             output,
             *(options[name] for name in ("workers", "per_host", "ignore_robots")),
         )
+
+    def render_for(self, named: Iterable[str]) -> RenderOptions:
+        """With the guard that a run on these pages would have."""
+        from rendler_scheduler.planning.trust import guarded
+
+        route = replace(self.render.route, proxy_resolves=True)
+        return replace(self.render, route=guarded(route, named))
 
     def emit(self, chunks: Iterable[bytes]) -> None:
         """To --output, or else to standard output."""

@@ -24,10 +24,11 @@ def dump_page(settings: Settings, name: str) -> int:
 
 def take(settings: Settings, name: str, *, picture: bool) -> Shot:
     """`name` is a URL or a file. If it has no scheme, http is tried after https."""
-    sites, options = Sites(CrawlOptions()), replace(settings.render, picture=picture)
-    url = sites.url_of(name)
+    url = (sites := Sites(CrawlOptions())).url_of(name)
+    options = replace(settings.render_for([url]), picture=picture)
+    web = Folders.local(sites.folders).via(options.route)
     with (
-        contextlib.closing(Proxy(Folders.local(sites.folders).via(options.route))) as proxy,
+        contextlib.closing(Proxy(web, insecure=options.route.insecure)) as proxy,
         contextlib.closing(Camera(choose_browser(settings.browser), proxy)) as camera,
     ):
         try:
