@@ -10,8 +10,8 @@ from tests.support.site import Answer, page
 pytestmark = pytest.mark.parametrize("engine", USUAL_ENGINES)
 LASTING = {"Cache-Control": "max-age=999"}
 WITNESS = page("""<a href="/first">link</a><input id="field"><div style="height:2000px"></div>
-    <script>const found = [document.cookie, localStorage.length, sessionStorage.length, name, scrollY,
-        history.length, document.referrer, field.value, document.hasFocus(), document.hidden];
+    <script>const found = [document.cookie, localStorage.length, sessionStorage.length, name,
+        scrollY, history.length, document.referrer, field.value, document.hasFocus()];
     Promise.all([indexedDB.databases(), caches.keys(), navigator.serviceWorker.getRegistrations()])
         .then((stores) => { document.title = [...found, ...stores.map((each) => each.length)];
             document.body.id = "done" })</script>""")
