@@ -4,8 +4,8 @@ import json
 import pytest
 
 from rendler.store.blobs import name_of
-from rendler_executors.mesos.bench import Bench
-from rendler_executors.mesos.data import Home, pack_task, unpack_answer, unpack_task
+from rendler_executors.cluster.bench import Bench
+from rendler_executors.cluster.data import Home, pack_task, unpack_answer, unpack_task
 from rendler_executors.messages import CrawlTask, Failure, RenderTask
 from tests.support.site import Answer, page
 

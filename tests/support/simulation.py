@@ -9,7 +9,7 @@ from rendler.cluster import Cluster
 from rendler.mesos import events, messages
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
-from rendler_executors.mesos.data import Home, unpack_task
+from rendler_executors.cluster.data import Home, unpack_task
 from rendler_executors.messages import Breakdown, Failure, Kind, RenderResult
 from rendler_scheduler.core.events import Launch
 from rendler_scheduler.engines.engine import Notice, Status

@@ -1,1 +1,1 @@
-"""The executors as a process that a Mesos agent starts, and the data that Mesos carries to it."""
+"""The executors as a process that a Mesos agent starts."""

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from rendler.mesos.executor import Agent, Launch
 from rendler.mesos.wire import WireError
-from rendler_executors.mesos.bench import Bench
+from rendler_executors.cluster.bench import Bench
 
 # A task that takes long says so this often, which tells it from an executor that hangs.
 PULSE_SECONDS = 10

@@ -34,7 +34,7 @@ class MesosCluster:
         self.description = f", on Mesos at {self._access.masters} as {self._cluster.user}"
 
     def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:
-        from rendler_scheduler.engines.mesos.addresses import loopback_origin
+        from rendler_scheduler.engines.cluster.addresses import loopback_origin
         from rendler_scheduler.engines.mesos.engine import MesosEngine
         from rendler_scheduler.engines.mesos.framework import Framework
 

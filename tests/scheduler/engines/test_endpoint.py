@@ -7,10 +7,10 @@ import pytest
 from rendler.errors import InputError, PageError, RendlerError
 from rendler.model import Verdict
 from rendler.store.blobs import BlobFolder, name_of
-from rendler_executors.mesos.data import Home
-from rendler_executors.mesos.remote import Remote
-from rendler_scheduler.engines.mesos.addresses import listen_for_agents
-from rendler_scheduler.engines.mesos.endpoint import MAX_BLOB_BYTES, Endpoint
+from rendler_executors.cluster.data import Home
+from rendler_executors.cluster.remote import Remote
+from rendler_scheduler.engines.cluster.addresses import listen_for_agents
+from rendler_scheduler.engines.cluster.endpoint import MAX_BLOB_BYTES, Endpoint
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
 
 PICTURE = name_of(b"picture", ".png")

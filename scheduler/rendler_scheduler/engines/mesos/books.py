@@ -1,16 +1,16 @@
 """What the scheduler knows of an agent, an executor and a task that it has launched."""
 
 import math
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rendler.cluster import Constraint
 from rendler.mesos.messages import Attribute, ExecutorInfo, Text
 from rendler.mesos.resources import Amount
-from rendler.model import Look
 from rendler_executors.messages import Kind, Task
 from rendler_scheduler.core.events import Role
+from rendler_scheduler.engines.cluster.machines import Machine
 from rendler_scheduler.engines.mesos import sizes
 
 # A queue holds what its executor did in this time: enough to miss an offer and stay busy.
@@ -18,38 +18,21 @@ _QUEUE_SECONDS = 2
 _SHORTEST_QUEUE = {Kind.RENDER: 3, Kind.COMPARE: 6, Kind.CRAWL: 10}
 
 
-@dataclass(frozen=True)
-class Bar:
-    reason: str
-    until: float
-
-
 @dataclass(eq=False)
-class Agent:
-    id: str
-    hostname: str
+class Agent(Machine):
     unmet: Constraint | None = None
     free: Amount = field(default_factory=Amount)  # what its latest offer left
     executors: list["Executor"] = field(default_factory=list)
     answers: int = 0
     heard_at: float = -math.inf  # from any of its executors
     silent_until: float = -math.inf
-    looks: dict[Role, Look] = field(default_factory=dict)
-    false_starts: Counter[Role] = field(default_factory=Counter)
-    bars: dict[Role, Bar] = field(default_factory=dict)
 
     def objection(self, role: Role, now: float) -> str | None:
-        """Why it is not to be used for this role, however much room it has."""
         if self.unmet:
             return f"It does not meet --constraint {self.unmet}."
         if now < self.silent_until:
             return "It has fallen silent."
-        bar = self.bars.get(role)
-        return bar.reason if bar and now < bar.until else None
-
-    def look(self, role: Role) -> Look:
-        fonts = next((each.fonts for each in self.looks.values()), "")
-        return self.looks.get(role, Look(fonts=fonts))
+        return super().objection(role, now)
 
     @property
     def spare(self) -> Amount:

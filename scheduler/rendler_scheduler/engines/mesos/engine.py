@@ -8,12 +8,13 @@ from rendler.cluster import Cluster
 from rendler.errors import InputError
 from rendler.mesos import events, messages
 from rendler.plan import Plan
-from rendler_executors.messages import Kind, RenderResult
-from rendler_scheduler.core.events import Role, Supply
+from rendler_executors.messages import RenderResult
+from rendler_scheduler.core.events import Supply
+from rendler_scheduler.engines.cluster.addresses import is_this_machine
+from rendler_scheduler.engines.cluster.endpoint import Delivery
+from rendler_scheduler.engines.cluster.machines import roles_of
 from rendler_scheduler.engines.engine import News, Work
-from rendler_scheduler.engines.mesos.addresses import is_this_machine
 from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
-from rendler_scheduler.engines.mesos.endpoint import Delivery
 from rendler_scheduler.engines.mesos.fleet import Dismissal, Fleet, Steps
 from rendler_scheduler.engines.mesos.framework import Framework, Mail
 from rendler_scheduler.engines.mesos.launches import Launches
@@ -44,7 +45,7 @@ class MesosEngine:
         self._loopback_origin = loopback_origin
         silence = max(_LEAST_SILENCE, 2 * plan.render.timeout) + plan.render.delay
         self._fleet = Fleet(silence, silence + _IMAGE_PULL_SECONDS * bool(cluster.executor_image))
-        self._layout = Layout(self._fleet, _roles(plan), cluster.max_cpus)
+        self._layout = Layout(self._fleet, roles_of(plan), cluster.max_cpus)
         self._shortage = Shortage(self._fleet, self._layout, cluster)
         self._reconciliation = Reconciliation(self._fleet)
         self._offers: dict[messages.Id, messages.Offer] = {}
@@ -164,9 +165,3 @@ class MesosEngine:
                 self._framework.master.shut_down(step.executor_id, step.agent_id)
             else:
                 self._news.append(step)
-
-
-def _roles(plan: Plan) -> list[Role]:
-    labels = dict.fromkeys(view.browser.label for view in plan.views)
-    compare = [Role(Kind.COMPARE)] if plan.pairs() else []
-    return [*compare, *(Role(Kind.RENDER, label) for label in labels), Role(Kind.CRAWL)]

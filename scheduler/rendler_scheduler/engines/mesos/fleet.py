@@ -12,17 +12,16 @@ from dataclasses import dataclass
 from rendler.mesos import events
 from rendler.mesos.messages import TaskStatus
 from rendler.mesos.resources import Amount
-from rendler.model import Look
-from rendler_executors.mesos import data
+from rendler_executors.cluster import data
 from rendler_executors.messages import Breakdown, Failure, Kind, Lost, RenderResult, Reply, Task
 from rendler_scheduler.core.events import Role, Started
+from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness
 from rendler_scheduler.engines.engine import Notice
 from rendler_scheduler.engines.mesos import sizes
-from rendler_scheduler.engines.mesos.books import Agent, Assignment, Bar, Executor
+from rendler_scheduler.engines.mesos.books import Agent, Assignment, Executor
 
 IDLE_SECONDS = 10
-BAR_SECONDS, SUSPICION_SECONDS = 300, 90
-FALSE_STARTS = 3
+SUSPICION_SECONDS = 90
 # An agent repeats an update after 10 s. What has not come by this time will not.
 LATE_NEWS_SECONDS = 15
 _UNDER_WAY = ("TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING")
@@ -52,7 +51,7 @@ class Fleet:
         self.executors: dict[str, Executor] = {}
         self.holders: dict[str, Executor] = {}  # by task
         self.answered_at: dict[Role, float] = {}
-        self._has_unlike_agents = False
+        self._likeness = Likeness()
         self._sizes = dict(sizes.EXECUTORS)
 
     def size(self, role: Role) -> Amount:
@@ -152,27 +151,15 @@ class Fleet:
         elif isinstance(answer, Breakdown):
             # After good work it may be a passing fault. Its successor will show.
             if not executor.has_answered:
-                yield from self._bar(agent, role, answer.reason)
+                yield from agent.bar(role, answer.reason, self.now)
             yield from self.dismiss(executor)
         else:
             executor.note_answer(self.now)
             self.answered_at[role] = self.now
             del agent.false_starts[role]
             if isinstance(answer, RenderResult):
-                yield from self._note_look(agent, role, answer.look)
+                yield from self._likeness.note(agent, role, answer.look, self.agents.values())
             yield self._end(answer)
-
-    def _note_look(self, agent: Agent, role: Role, look: Look) -> Steps:
-        is_news, agent.looks[role] = role not in agent.looks, look
-        if is_news and not self._has_unlike_agents:
-            unlike = (each for each in self.agents.values() if not each.look(role).is_like(look))
-            if other := next(unlike, None):
-                self._has_unlike_agents = True
-                what = "fonts" if other.look(role).fonts != look.fonts else f"their {role}"
-                yield Notice(
-                    f"{other.hostname} and {agent.hostname} differ in {what}. Each page's pictures "
-                    "are taken alike where an agent can, so some are taken twice."
-                )
 
     def _on_mishap(self, executor: Executor, status: TaskStatus) -> Steps:
         task_id, said = status.task_id.value, status.message.partition("\n")[0] or status.state
@@ -224,7 +211,7 @@ class Fleet:
         elif code > 0:
             reason = f"{command} {_exit_phrase(status)}. Its stderr is in Mesos's sandbox."
         if code in _SHELL_STATUSES or agent.false_starts[role] >= FALSE_STARTS:
-            yield from self._bar(agent, role, reason)
+            yield from agent.bar(role, reason, self.now)
 
     def _suspect(self, silent: Executor) -> Steps:
         """The master goes on offering a frozen agent for over a minute."""
@@ -235,11 +222,6 @@ class Fleet:
             if self.now >= agent.silent_until:
                 yield Notice(f"{agent.hostname} is left out for a while: it has fallen silent.")
             agent.silent_until = self.now + SUSPICION_SECONDS
-
-    def _bar(self, agent: Agent, role: Role, reason: str) -> Steps:
-        if role not in agent.bars:
-            yield Notice(f"{agent.hostname} is left out for {role}: {reason}")
-        agent.bars[role] = Bar(reason, self.now + BAR_SECONDS)
 
     def _release(self, executor: Executor, blame: str | None) -> Steps:
         for task_id, assignment in list(executor.tasks.items()):

@@ -17,9 +17,9 @@ from rendler.mesos.scheduler import Master
 from rendler.mesos.subscription import Subscription
 from rendler.store.writer import RunWriter
 from rendler.wording import duration
-from rendler_executors.mesos.data import Home
-from rendler_scheduler.engines.mesos.addresses import listen_for_agents
-from rendler_scheduler.engines.mesos.endpoint import Delivery, Endpoint
+from rendler_executors.cluster.data import Home
+from rendler_scheduler.engines.cluster.addresses import listen_for_agents
+from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
 
 # For a first subscription. It is time enough for masters to elect a leader.

@@ -18,8 +18,8 @@ from rendler.mesos.messages import (
     TaskInfo,
     Variable,
 )
+from rendler_executors.cluster.data import Home, pack_task
 from rendler_executors.host import ENVIRONMENT
-from rendler_executors.mesos.data import Home, pack_task
 from rendler_executors.messages import Task
 from rendler_scheduler.core.events import Role
 

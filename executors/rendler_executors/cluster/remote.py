@@ -18,7 +18,7 @@ from rendler.model import Match
 from rendler.net.upstream import Response, UpstreamError
 from rendler.store.blobs import name_of, suffix_of
 from rendler.wording import http_status
-from rendler_executors.mesos.data import Home, Replayed
+from rendler_executors.cluster.data import Home, Replayed
 
 _CHUNK = 1 << 16
 _TIMEOUT = urllib3.Timeout(connect=4, read=60)

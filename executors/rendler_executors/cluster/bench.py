@@ -10,9 +10,9 @@ import msgspec
 from rendler.errors import PageError, RendlerError
 from rendler.net.folders import Folders
 from rendler.store.blobs import BlobFolder
+from rendler_executors.cluster.data import Answer, Home, Receipt, unpack_task
+from rendler_executors.cluster.remote import Remote
 from rendler_executors.host import Executor, attempt, make_executor
-from rendler_executors.mesos.data import Answer, Home, Receipt, unpack_task
-from rendler_executors.mesos.remote import Remote
 from rendler_executors.messages import Breakdown, Failure, Kind
 
 MAX_MESSAGE_BYTES = 1_000_000  # Messages pass through the master, which has others to serve.

@@ -1,4 +1,4 @@
-"""Tasks and replies as the bytes that Mesos carries. docs/executors.md is the format."""
+"""Tasks and replies as the bytes that cross a cluster. docs/executors.md is the format."""
 
 from collections.abc import Iterator
 from typing import Any

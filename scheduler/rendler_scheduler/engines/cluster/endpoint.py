@@ -24,7 +24,7 @@ from rendler.net import folders
 from rendler.net.upstream import Headers
 from rendler.store import blobs
 from rendler.wording import byte_size
-from rendler_executors.mesos.data import Home, pack_replayed
+from rendler_executors.cluster.data import Home, pack_replayed
 
 MAX_BLOB_BYTES = 1_000_000_000
 MAX_RESULT_BYTES = 200_000_000

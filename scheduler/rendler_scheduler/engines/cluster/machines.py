@@ -1,0 +1,70 @@
+"""What is known of a cluster's machine: how its pictures look, and what it cannot do."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from rendler.model import Look
+from rendler.plan import Plan
+from rendler_executors.messages import Kind
+from rendler_scheduler.core.events import Role
+from rendler_scheduler.engines.engine import Notice
+
+BAR_SECONDS = 300
+FALSE_STARTS = 3
+
+
+@dataclass(frozen=True)
+class Bar:
+    reason: str
+    until: float
+
+
+@dataclass(eq=False)
+class Machine:
+    id: str
+    hostname: str
+    looks: dict[Role, Look] = field(default_factory=dict, kw_only=True)
+    false_starts: Counter[Role] = field(default_factory=Counter, kw_only=True)
+    bars: dict[Role, Bar] = field(default_factory=dict, kw_only=True)
+
+    def objection(self, role: Role, now: float) -> str | None:
+        """Why it is not to be used for this role, however much room it has."""
+        bar = self.bars.get(role)
+        return bar.reason if bar and now < bar.until else None
+
+    def bar(self, role: Role, reason: str, now: float) -> Iterator[Notice]:
+        if role not in self.bars:
+            yield Notice(f"{self.hostname} is left out for {role}: {reason}")
+        self.bars[role] = Bar(reason, now + BAR_SECONDS)
+
+    def look(self, role: Role) -> Look:
+        fonts = next((each.fonts for each in self.looks.values()), "")
+        return self.looks.get(role, Look(fonts=fonts))
+
+
+class Likeness:
+    """Says once that machines differ."""
+
+    def __init__(self) -> None:
+        self._has_told = False
+
+    def note(
+        self, machine: Machine, role: Role, look: Look, machines: Iterable[Machine]
+    ) -> Iterator[Notice]:
+        is_news, machine.looks[role] = role not in machine.looks, look
+        if is_news and not self._has_told:
+            unlike = (each for each in machines if not each.look(role).is_like(look))
+            if other := next(unlike, None):
+                self._has_told = True
+                what = "fonts" if other.look(role).fonts != look.fonts else f"their {role}"
+                yield Notice(
+                    f"{other.hostname} and {machine.hostname} differ in {what}. Each page's "
+                    "pictures are taken alike where a machine can, so some are taken twice."
+                )
+
+
+def roles_of(plan: Plan) -> list[Role]:
+    labels = dict.fromkeys(view.browser.label for view in plan.views)
+    compare = [Role(Kind.COMPARE)] if plan.pairs() else []
+    return [*compare, *(Role(Kind.RENDER, label) for label in labels), Role(Kind.CRAWL)]
