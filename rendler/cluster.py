@@ -6,6 +6,7 @@ from msgspec import Struct
 
 FAILOVER_TIMEOUT = 300.0
 OFFER_TIMEOUT = 600.0
+DASK = "dask://"
 
 
 class Containerizer(StrEnum):

@@ -42,8 +42,8 @@ class Masters:
         ports = [int(port) for host in hosts for port in re.findall(r":(\d+)$", host)]
         if not found or not all(0 < port < 1 << 16 for port in ports):
             raise InputError(
-                "--master takes HOST:PORT, https://HOST:PORT or zk://HOST:PORT/PATH. "
-                "A principal and its secret go in --credential FILE."
+                "--master takes HOST:PORT, https://HOST:PORT, zk://HOST:PORT/PATH or "
+                "dask://HOST:PORT. A principal and its secret go in --credential FILE."
             )
         scheme = found.groupdict().get("scheme") or ("https" if https else "http")
         if found.re is _ZOOKEEPER:

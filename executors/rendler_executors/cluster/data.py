@@ -46,6 +46,14 @@ class Home(Struct, frozen=True):
         return f"Home({self.endpoint})"
 
 
+class Order(Struct, frozen=True, rename="camel"):
+    """A line of an executor's stream of tasks, where no Mesos carries them."""
+
+    task_id: str
+    data: bytes
+    home: Home
+
+
 class Receipt(Struct, frozen=True, tag=True, rename="camel"):
     """Stands for an answer that was put on the endpoint, at this URL."""
 

@@ -62,6 +62,10 @@ class Remote:
         self._whole("PUT", path := f"results/{task_id}", data)
         return self.url(path)
 
+    def orders(self, executor: str) -> Iterator[bytes]:
+        """Until the scheduler dismisses the executor."""
+        return self._body(self._request("GET", f"orders/{executor}"))
+
     def serve(self, url: str) -> Response:
         """A URL of one of the scheduler's folders."""
         try:

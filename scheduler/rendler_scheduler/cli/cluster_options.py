@@ -1,4 +1,4 @@
-"""The options for a run on Mesos."""
+"""The options for a run on a cluster."""
 
 import dataclasses
 import re
@@ -16,6 +16,7 @@ from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.values import Parsed, number
 
 LOCAL = "local"
+_FOR_DASK = {"master", "advertise", "offer_timeout"}
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _YEAR = 365 * 24 * 3600
@@ -46,8 +47,8 @@ _OPTIONS = (
     click.option(
         "--master",
         metavar="ADDRESS",
-        help="Run on Mesos: [https://]HOST:PORT[,…], zk://HOST:PORT[,…]/PATH or file://PATH.  "
-        f"[default: {LOCAL}, which is this machine]",
+        help="Run on Mesos: [https://]HOST:PORT[,…], zk://HOST:PORT[,…]/PATH or file://PATH. "
+        f"Or on Dask: dask://HOST:PORT.  [default: {LOCAL}, which is this machine]",
     ),
     click.option("--master-ca", type=_FILE, help="Trust this CA for the master's https."),
     click.option("--credential", type=_FILE, help="The framework's principal and secret."),
@@ -134,6 +135,10 @@ class ClusterChoice:
         return self._cluster(self.configured if "master" in self.typed else {})
 
     def _cluster(self, values: dict[str, Any]) -> Cluster | None:
+        if values.get("master", LOCAL).startswith(cluster.DASK):
+            if stray := sorted(self.typed.keys() - _FOR_DASK):
+                raise InputError(f"--{stray[0].replace('_', '-')} is for Mesos, not for Dask.")
+            return Cluster(**{name: values[name] for name in values.keys() & _FOR_DASK})
         if values.get("master", LOCAL) != LOCAL:
             return Cluster(**values)
         if stray := sorted(self.typed.keys() - {"master"}):

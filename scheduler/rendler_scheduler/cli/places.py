@@ -1,11 +1,14 @@
 """Where a run's tasks go: this machine or a cluster. What is wrong with either shows here."""
 
 import getpass
+import importlib.util
+import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rendler.cluster import Cluster
+from rendler.cluster import DASK, Cluster
+from rendler.errors import InputError, RendlerError
 from rendler.store.writer import RunWriter
 from rendler_scheduler.engines.engine import Engine
 from rendler_scheduler.engines.local import LocalEngine, default_workers
@@ -18,9 +21,7 @@ class ThisMachine:
         self._workers = workers
 
     def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:
-        if framework := run.handover.framework:
-            warn(f"Mesos keeps the framework {framework} until its --failover-timeout has passed.")
-            run.handover.framework = None
+        _leave_mesos(run, warn)
         run.handover.cluster = None
         return LocalEngine(run.folder, run.plan, self._workers or default_workers())
 
@@ -48,8 +49,34 @@ class MesosCluster:
         return MesosEngine(framework, run.plan, cluster, loopback_origin(run.plan, run.pages()))
 
 
-Place = ThisMachine | MesosCluster
+class DaskCluster:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster, self._address = cluster, cluster.master.removeprefix(DASK).removesuffix("/")
+        found = re.fullmatch(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):(\d{1,5})", self._address, re.ASCII)
+        if not found or not 0 < int(found[2]) < 1 << 16:
+            raise InputError("--master takes a Dask scheduler as dask://HOST:PORT.")
+        if not importlib.util.find_spec("distributed"):
+            raise RendlerError("Dask is not installed. To get it: pip install 'rendler[dask]'")
+        self.description = f", on Dask at {self._address}"
+
+    def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:
+        from rendler_scheduler.engines.dask.engine import DaskEngine
+
+        _leave_mesos(run, warn)
+        run.handover.cluster = self._cluster
+        return DaskEngine(run, self._cluster, self._address)
+
+
+Place = ThisMachine | MesosCluster | DaskCluster
 
 
 def choose_place(cluster: Cluster | None, workers: int | None) -> Place:
-    return MesosCluster(cluster) if cluster else ThisMachine(workers)
+    if cluster is None:
+        return ThisMachine(workers)
+    return DaskCluster(cluster) if cluster.master.startswith(DASK) else MesosCluster(cluster)
+
+
+def _leave_mesos(run: RunWriter, warn: Callable[[str], None]) -> None:
+    if framework := run.handover.framework:
+        warn(f"Mesos keeps the framework {framework} until its --failover-timeout has passed.")
+        run.handover.framework = None

@@ -20,7 +20,7 @@ from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Sources,
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import News, Work
 
-_BYTES_PER_BROWSER = 1_500_000_000
+BYTES_PER_BROWSER = 1_500_000_000
 _CGROUP_MEMORY = Path("/sys/fs/cgroup/memory.max")
 _STOP_SECONDS = 3
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
@@ -35,7 +35,7 @@ def default_workers() -> int:
     memory = psutil.virtual_memory().available
     with contextlib.suppress(OSError, ValueError):
         memory = min(memory, int(_CGROUP_MEMORY.read_text()))
-    return max(1, min(max(2, _cores()), memory // _BYTES_PER_BROWSER))
+    return max(1, min(max(2, _cores()), memory // BYTES_PER_BROWSER))
 
 
 class _Worker:

@@ -57,6 +57,7 @@ class Endpoint(http.server.ThreadingHTTPServer):
         self.socket = listener
         self.store, self.sites, self.tell, self.progress_page = store, sites, tell, progress_page
         self.ask = ask
+        self.orders: Callable[[str], Iterable[bytes]] = lambda executor: ()
         self.home = Home(url, secrets.token_urlsafe(32), __version__, tuple(sites))
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -84,6 +85,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             return
         elif name == "ping":
             self._say(HTTPStatus.OK, __version__)
+        elif name.startswith("orders/"):
+            self._stream(self.server.orders(name.removeprefix("orders/")))
         elif name == "folders":
             answer = folders.serve(self.server.sites, parse_qs(query).get("url", [""])[0])
             with contextlib.closing(answer.body):
@@ -134,9 +137,12 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             self.server.tell(error)
             self._say(HTTPStatus.INTERNAL_SERVER_ERROR, str(error))
         else:
-            chunks = (b"%x\r\n%b\r\n" % (len(each), each) for each in pack_replayed(answer))
-            ended = itertools.chain(chunks, [b"0\r\n\r\n"])
-            self._send(HTTPStatus.OK, [("Transfer-Encoding", "chunked")], ended)
+            self._stream(pack_replayed(answer))
+
+    def _stream(self, body: Iterable[bytes]) -> None:
+        chunks = (b"%x\r\n%b\r\n" % (len(each), each) for each in body)
+        ended = itertools.chain(chunks, [b"0\r\n\r\n"])
+        self._send(HTTPStatus.OK, [("Transfer-Encoding", "chunked")], ended)
 
     def log_message(self, *_: object) -> None:
         pass

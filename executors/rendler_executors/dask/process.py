@@ -1,0 +1,68 @@
+"""An executor's process on a Dask worker: orders on standard input, answers to the endpoint.
+
+Its output is an empty line when it is ready, and the reason if it breaks down.
+"""
+
+import os
+import sys
+import threading
+import traceback
+from pathlib import Path
+from queue import SimpleQueue
+
+import msgspec
+
+from rendler.errors import RendlerError
+from rendler_executors.cluster.bench import Bench
+from rendler_executors.cluster.data import Order, Receipt
+from rendler_executors.cluster.remote import Remote
+from rendler_executors.messages import Breakdown, Failure
+
+_BRIEFS = msgspec.json.Decoder(Receipt | Failure | Breakdown)
+
+
+def main() -> None:
+    output = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print is no breakdown.
+    bench, orders, ended = Bench(Path.cwd()), SimpleQueue[Order](), threading.Event()
+
+    def listen() -> None:
+        try:
+            for line in sys.stdin.buffer:
+                if line.strip() and line.endswith(b"\n"):
+                    orders.put(msgspec.json.decode(line, type=Order))
+        finally:
+            ended.set()
+
+    def work() -> None:
+        try:
+            while True:
+                _carry_out(bench, orders.get())
+        except RendlerError as error:
+            output.write(str(error).encode(errors="replace"))
+        except Exception:  # noqa: BLE001 - a thread that dies alone would leave its task hanging
+            traceback.print_exc()
+            os._exit(1)
+        ended.set()
+
+    output.write(b"\n")
+    for job in (listen, work):
+        threading.Thread(target=job, daemon=True).start()
+    ended.wait()
+    try:
+        bench.close()
+    finally:
+        os._exit(0)
+
+
+def _carry_out(bench: Bench, order: Order) -> None:
+    brief = bench.run(order.task_id, order.data, lambda: None).data
+    match _BRIEFS.decode(brief):
+        case Breakdown(reason):
+            raise RendlerError(reason)
+        case Failure():  # The endpoint refused the result itself.
+            Remote(order.home).put_result(order.task_id, brief)
+
+
+if __name__ == "__main__":
+    main()

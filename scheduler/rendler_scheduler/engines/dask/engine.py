@@ -1,0 +1,213 @@
+"""The Dask engine: Dask starts executors on its workers, and the endpoint gives them tasks."""
+
+import contextlib
+import queue
+import secrets
+import time
+
+from rendler.archive.replay import Archives
+from rendler.cluster import Cluster
+from rendler.errors import InputError, RendlerError
+from rendler.store.writer import RunWriter
+from rendler_executors.cluster import data
+from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult
+from rendler_scheduler.core.events import Offer, Role, Supply
+from rendler_scheduler.engines.cluster import addresses
+from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
+from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness, roles_of
+from rendler_scheduler.engines.dask import layout
+from rendler_scheduler.engines.dask.layout import Executor, Worker
+from rendler_scheduler.engines.dask.lines import Lines, Ready
+from rendler_scheduler.engines.dask.link import Census, Ended, Link
+from rendler_scheduler.engines.dask.shortage import Shortage
+from rendler_scheduler.engines.engine import News, Notice, Work
+
+_REVIEW_SECONDS, _STOP_SECONDS = 0.1, 5
+_Mail = Census | Ready | Ended | Delivery | OSError | RendlerError
+
+
+class DaskEngine:
+    """An executor has one task at a time, since the next reaches it without waiting for Dask."""
+
+    def __init__(self, run: RunWriter, cluster: Cluster, address: str) -> None:
+        self._roles = roles_of(run.plan)
+        self._loopback_origin = addresses.loopback_origin(run.plan, run.pages())
+        self._workers: dict[str, Worker] = {}
+        self._executors: dict[str, Executor] = {}
+        self._holders: dict[str, Executor] = {}  # by task
+        self._likeness, self._shortage = Likeness(), Shortage(cluster.offer_timeout)
+        self._news: list[News] = []
+        self._now = self._reviewed_at = time.monotonic()
+        self._is_connected = False
+        self._inbox: queue.SimpleQueue[_Mail] = queue.SimpleQueue()
+        tell = self._inbox.put
+        self._lines = Lines(tell)
+        listener, url = addresses.listen_for_agents(address, cluster.advertise)
+        self._archives = Archives(run.folder, run.plan.archives.values())
+        self._endpoint = Endpoint(
+            listener, url, run.blobs, run.plan.folders, tell, lambda: "Rendler", self._archives.ask
+        )
+        self._endpoint.orders = self._lines.stream
+        self._link = Link(address, tell)
+
+    def poll(self, timeout: float) -> list[News]:
+        letters = []
+        with contextlib.suppress(queue.Empty):
+            letters.append(self._inbox.get(timeout=0 if self._news else timeout))
+        self._now = time.monotonic()
+        for letter in [*letters, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
+            self._read(letter)
+        news, self._news = self._news, []
+        # Ahead of the results, since they are judged by what else could have rendered them.
+        return [self._supply(), *news] if letters or news else []
+
+    def dispatch(self, work: Work) -> None:
+        wanted = work.wanted()
+        for executor in self._executors.values():
+            if executor.is_idle and executor.role in wanted:
+                self._offer(executor, work)
+        if self._is_connected and self._now - self._reviewed_at > _REVIEW_SECONDS:
+            self._reviewed_at = self._now
+            self._review(work.wanted())
+
+    def kill(self, task_id: str) -> None:
+        """A task cannot be stopped without its executor."""
+        if executor := self._holders.pop(task_id, None):
+            executor.task = None
+            self._dismiss(executor)
+
+    def close(self) -> None:
+        running = {name for name, each in self._executors.items() if each.is_ready}
+        for name in self._executors:
+            self._lines.close(name)
+        deadline = time.monotonic() + _STOP_SECONDS
+        with contextlib.suppress(queue.Empty):
+            while running and (left := deadline - time.monotonic()) > 0:
+                if isinstance(letter := self._inbox.get(timeout=left), Ended):
+                    running.discard(letter.executor)
+        self._link.close()
+        self._endpoint.close()
+        self._archives.close()
+
+    def _read(self, letter: _Mail) -> None:
+        match letter:
+            case Census():
+                self._on_census(letter)
+            case Ready(name) if executor := self._executors.get(name):
+                executor.is_ready = True
+                executor.since = executor.worker.heard_at = self._now
+            case Ended(name) if executor := self._executors.get(name):
+                self._on_end(executor, letter)
+            case Delivery(answer) if executor := self._holders.get(data.task_id_in(answer) or ""):
+                self._on_answer(executor, answer)
+            case OSError() | RendlerError():
+                raise letter
+
+    def _on_census(self, census: Census) -> None:
+        self._is_connected = True
+        for address in self._workers.keys() - census.members.keys():
+            for executor in list(self._workers.pop(address).executors):
+                # It counts as an attempt, since the page may be what kills workers.
+                self._remove(executor, "Its Dask worker was lost.")
+        for address, member in census.members.items():
+            if address not in self._workers:
+                name = address if member.name == address else f"Worker {member.name}"
+                if self._loopback_origin and not addresses.is_this_machine(member.host):
+                    raise InputError(
+                        f"{self._loopback_origin} is on this machine's loopback, which the worker "
+                        f"at {member.host} cannot reach. Give an address that it can, or a folder."
+                    )
+                self._workers[address] = Worker(address, name, member.nthreads, member.memory_limit)
+            self._workers[address].is_running = member.status == "running"
+
+    def _on_answer(self, executor: Executor, encoded: bytes) -> None:
+        assert executor.task
+        answer = data.unpack_answer(executor.task, encoded)
+        if isinstance(answer, data.Receipt | Breakdown):
+            answer = Failure(executor.task.task_id, "The executor handed in no result.")
+        del self._holders[answer.task_id]
+        worker, role = executor.worker, executor.role
+        executor.task, executor.has_answered = None, True
+        executor.since = worker.heard_at = self._now
+        del worker.false_starts[role]
+        self._shortage.note_answer(role)
+        if isinstance(answer, RenderResult):
+            self._news += self._likeness.note(worker, role, answer.look, self._workers.values())
+        self._news.append(answer)
+
+    def _on_end(self, executor: Executor, ended: Ended) -> None:
+        worker, role = executor.worker, executor.role
+        self._remove(executor, None if ended.is_breakdown else ended.reason)
+        # After good work it may be a passing fault. Its successor will show.
+        if executor.is_leaving or executor.has_answered:
+            return
+        worker.false_starts[role] += not executor.is_ready
+        if ended.is_for_all_roles:
+            if [x for each in self._roles for x in worker.bar(each, ended.reason, self._now)]:
+                self._news.append(Notice(f"{worker.hostname} is left out: {ended.reason}"))
+        elif ended.is_breakdown or worker.false_starts[role] >= FALSE_STARTS:
+            self._news += worker.bar(role, ended.reason, self._now)
+
+    def _offer(self, executor: Executor, work: Work) -> None:
+        (kind, browser), worker = executor.role, executor.worker
+        looks = {browser: worker.look(executor.role)} if browser else {}
+        offer = Offer("dask", {kind: 1}, dict.fromkeys(looks, 1), looks, {browser: worker.id})
+        for task in work.take(offer):
+            executor.task, self._holders[task.task_id] = task, executor
+            home = self._endpoint.home
+            self._lines.send(
+                executor.name, data.Order(task.task_id, data.pack_task(task, home), home)
+            )
+
+    def _review(self, wanted: set[Role]) -> None:
+        workers, now = self._workers.values(), self._now
+        for executor in self._executors.values():
+            if executor.is_idle and now - executor.since > layout.IDLE_SECONDS:
+                self._dismiss(executor)
+        # The role with the fewest executors chooses first, so that one browser cannot take all.
+        for role in sorted(wanted, key=lambda x: (sum(len(w.serving(x)) for w in workers), str(x))):
+            if worker := layout.host_for(role, workers, now):
+                self._start(role, worker)
+            elif victim := layout.victim_for(role, workers, now):
+                self._dismiss(victim)
+        self._news += self._shortage.review(wanted, workers, now)
+
+    def _start(self, role: Role, worker: Worker) -> None:
+        # Dask's dashboard groups tasks by their keys, less a suffix of this form.
+        name = f"rendler-{role.kind.name.lower()}-{secrets.token_hex(16)}"
+        self._executors[name] = Executor(name, worker, role, self._now)
+        worker.executors.append(self._executors[name])
+        self._lines.open(name)
+        self._link.start(name, worker.id, self._endpoint.home)
+
+    def _dismiss(self, executor: Executor) -> None:
+        executor.is_leaving, executor.since = True, self._now
+        self._lines.close(executor.name)
+
+    def _remove(self, executor: Executor, blame: str | None) -> None:
+        del self._executors[executor.name]
+        executor.worker.executors.remove(executor)
+        self._lines.close(executor.name)
+        self._link.forget(executor.name)
+        if task := executor.task:
+            del self._holders[task.task_id]
+            self._news.append(Failure(task.task_id, blame) if blame else Lost(task.task_id))
+
+    def _supply(self) -> Supply:
+        """For looks only workers in use count, so that no task waits for one that never starts."""
+        usable = {
+            role: [
+                each
+                for each in self._workers.values()
+                if each.is_running and not each.objection(role, self._now)
+            ]
+            for role in self._roles
+        }
+        looks = {
+            role.browser: frozenset(
+                each.look(role) for each in workers if each.is_in_use(self._now)
+            )
+            for role, workers in usable.items()
+            if role.browser
+        }
+        return Supply(looks, frozenset(x.id for workers in usable.values() for x in workers))
