@@ -3,7 +3,9 @@ import os
 import pytest
 
 from tests.support.clusters import Onlooker
+from tests.support.dask import Dask
 from tests.support.mesos import Cluster
+from tests.support.places import Place
 
 
 @pytest.fixture
@@ -24,3 +26,23 @@ def mesos(request):
     cluster.add_agent()
     cluster.add_agent()
     return Onlooker(cluster.address)
+
+
+@pytest.fixture
+def empty_dask(tmp_path):
+    with Dask(tmp_path / "dask") as dask:
+        yield dask
+
+
+@pytest.fixture(scope="session")
+def dask(tmp_path_factory):
+    with Dask(tmp_path_factory.mktemp("shared") / "dask") as dask:
+        dask.add_worker()
+        dask.wait_for_workers()
+        yield dask
+
+
+@pytest.fixture(params=["local", "mesos", "dask"])
+def place(request):
+    ground = request.getfixturevalue("rendler" if request.param == "local" else request.param)
+    return getattr(Place, request.param)(ground)

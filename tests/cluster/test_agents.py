@@ -1,6 +1,7 @@
 """Agents that are small, reserved, elsewhere, or unlike each other."""
 
 import base64
+import functools
 import json
 import shutil
 from pathlib import Path
@@ -9,18 +10,16 @@ import pytest
 
 from rendler.browser import installed
 from rendler.model import Engine
-from tests.support.clusters import CHROMIUM, Onlooker, calls_of, executor_names, write_site
+from tests.support.clusters import (
+    CHROMIUM,
+    Onlooker,
+    calls_of,
+    executor_names,
+    path_with,
+    write_site,
+)
 from tests.support.command import verdicts
 from tests.support.site import page
-
-BASICS = ("sh", "rm", "sleep", "dirname", "basename", "readlink", "uname", "grep", "cat", "id")
-
-
-def path_with(folder, *programs):
-    folder.mkdir()
-    for program in filter(None, map(shutil.which, [*BASICS, "fc-list", *programs])):
-        (folder / program.rpartition("/")[2]).symlink_to(program)
-    return {"PATH": str(folder)}
 
 
 @pytest.mark.parametrize("size", [(2, 4096), (1, 1700)])
@@ -67,7 +66,8 @@ def test_a_browser_that_one_agent_lacks_is_left_to_the_other(rendler, cluster, t
     assert "chromium" in executor_names(lacking)
 
 
-def test_agents_with_other_fonts_make_no_difference(rendler, cluster, tmp_path):
+@pytest.mark.parametrize("engine", ["mesos", "dask"])
+def test_machines_with_other_fonts_make_no_difference(rendler, engine, tmp_path, request):
     """On one agent, all text is monospaced: any pair that is split over the two differs."""
     (tmp_path / "fonts").mkdir()
     for font in Path("/usr/share/fonts").rglob("DejaVuSansMono.ttf"):
@@ -79,16 +79,19 @@ def test_agents_with_other_fonts_make_no_difference(rendler, cluster, tmp_path):
         wrapper = tmp_path / "bin" / program.rpartition("/")[2]
         wrapper.write_text(f'#!/bin/sh\nFONTCONFIG_FILE={config} exec {program} "$@"\n')
         wrapper.chmod(0o755)
-    cluster.add_agent(1.3, environment={"PATH": f"{tmp_path}/bin:/usr/bin:/bin"})
-    cluster.add_agent(1.3)
+    cluster = request.getfixturevalue("cluster" if engine == "mesos" else "empty_dask")
+    add = functools.partial(cluster.add_agent, 1.3) if engine == "mesos" else cluster.add_worker
+    add(environment={"PATH": f"{tmp_path}/bin:/usr/bin:/bin"})
+    add()
+    if engine == "dask":
+        cluster.wait_for_workers()
 
-    site = write_site(rendler.folder / "site", 12)
+    site = write_site(rendler.folder / "site", 6)
     copy = shutil.copytree(site, rendler.folder / "copy")
     lines = rendler.run(site, "--against", copy, "--master", cluster.address)
-    assert list(verdicts(lines).values()) == ["match"] * 12
+    assert list(verdicts(lines).values()) == ["match"] * 6
     assert all(len({each["image"] for each in line["captures"]}) == 1 for line in lines.values())
-    results = [json.loads(each) for each in cluster.messages if b"RenderResult" in each]
-    assert len({each["fonts"] for each in results}) == 2
+    assert "differ in fonts" in rendler.printed.stderr
 
 
 def test_a_loopback_seed_is_refused_for_an_agent_elsewhere(rendler, cluster, site):

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shutil
 import urllib.request
 
 import psutil
@@ -11,6 +12,14 @@ from tests.support.command import wait_until
 from tests.support.site import page
 
 CHROMIUM = ("--browser", "chromium")
+BASICS = ("sh", "rm", "sleep", "dirname", "basename", "readlink", "uname", "grep", "cat", "id")
+
+
+def path_with(folder, *programs):
+    folder.mkdir()
+    for program in filter(None, map(shutil.which, [*BASICS, "fc-list", *programs])):
+        (folder / program.rpartition("/")[2]).symlink_to(program)
+    return {"PATH": str(folder)}
 
 
 def fetch(url):

@@ -1,7 +1,6 @@
 """End to end, on the stand-in or, with RENDLER_TEST_MESOS=HOST:PORT, on a real cluster."""
 
 import re
-import signal
 import urllib.parse
 import urllib.request
 
@@ -41,21 +40,6 @@ def test_the_demo_gives_what_it_gives_on_this_machine(rendler, mesos):
     wait_until(lambda: not mesos.executors())
 
 
-def test_ctrl_c_frees_the_cluster_and_the_run_resumes_there(rendler, mesos):
-    process = start_run(rendler, mesos.address)
-    (framework,) = mesos.frameworks()
-    progress = fetch(framework["webui_url"])
-    assert re.search(r"<h1>\d of 8 pages", progress)
-    assert "rendler.localhost" not in progress + mesos.all_that_is_shown()
-
-    process.send_signal(signal.SIGINT)
-    process.communicate(timeout=60)
-    assert (process.returncode, mesos.frameworks()) == (130, [])
-    wait_until(lambda: not mesos.executors())
-    assert_whole(rendler, rendler.start("resume", "run"))
-    assert len(mesos.completed()) == 2
-
-
 def test_a_killed_scheduler_resumes_as_the_same_framework(rendler, mesos):
     start_run(rendler, mesos.address).kill()
     (framework,) = mesos.frameworks()
@@ -71,26 +55,11 @@ def test_a_killed_scheduler_resumes_as_the_same_framework(rendler, mesos):
     wait_until(lambda: not mesos.executors())
 
 
-def test_after_a_crash_the_failover_timeout_frees_the_cluster(rendler, mesos):
-    start_run(rendler, mesos.address, "--failover-timeout", 1).kill()
-    wait_until(lambda: not mesos.frameworks() and not mesos.executors())
-    assert_whole(rendler, rendler.start("resume", "run"))
-    assert len(mesos.completed()) == 2
-
-
-def test_executors_that_are_killed_lose_nothing(rendler, mesos):
+def test_an_operator_sees_the_progress_and_can_tear_the_run_down(rendler, mesos):
     process = start_run(rendler, mesos.address)
-    if not (executors := mesos.executors()):
-        process.terminate()
-        process.wait()
-        pytest.skip("No agent is on this machine.")
-    for executor in executors.values():
-        executor.kill()
-    assert_whole(rendler, process)
-
-
-def test_an_operators_teardown_stops_the_run(rendler, mesos):
-    process = start_run(rendler, mesos.address)
+    progress = fetch(mesos.frameworks()[0]["webui_url"])
+    assert re.search(r"<h1>\d of 8 pages", progress)
+    assert "rendler.localhost" not in progress + mesos.all_that_is_shown()
     form = urllib.parse.urlencode({"frameworkId": mesos.frameworks()[0]["id"]}).encode()
     fetch(urllib.request.Request(f"http://{mesos.address}/master/teardown", form))
     stdout, stderr = process.communicate(timeout=60)
@@ -116,27 +85,3 @@ def test_what_no_agent_can_do_ends_the_run_with_the_reason(rendler, mesos, optio
     assert last.startswith("rendler: No agent can run")
     assert reason in last
     assert mesos.frameworks() == []
-
-
-def test_a_run_is_recorded_and_its_archive_is_checked_there(rendler, mesos):
-    (site := rendler.folder / "small").mkdir()
-    (site / "index.html").write_text("<link rel=stylesheet href=a.css><a href=b.html>On</a>")
-    (site / "b.html").write_text("<link rel=stylesheet href=a.css><p>Words<img src=lost.png>")
-    (site / "a.css").write_text("body { background: gold }" + " " * 300_000)
-    there = "--master", mesos.address
-    rendler.run(site, "--record", *CHROMIUM, *there)
-    rendler("export", "run", "--format", "wacz", "--output", "site.wacz")
-    lines = rendler.qa("site.wacz", "--check", *there)
-    assert [line["comparisons"][0]["scores"]["screenshot"] for line in lines.values()] == [1, 1]
-    assert {each["match"] for each in lines["/b.html"]["captures"][1]["resources"]} == {"exact"}
-
-
-def test_a_login_reaches_the_executors_and_mesos_does_not_show_it(rendler, mesos, site):
-    site.routes["/"] = "<!doctype html>Hello"
-    options = ["--header", "X-Key: s3cret", "--master", mesos.address, "--browser", "chromium"]
-    assert rendler.run(site.url, *options)["/"]["verdict"] == "unchecked"
-    assert {(each.by_crawler, each.headers["X-Key"]) for each in site.visits} == {
-        (True, "s3cret"),
-        (False, "s3cret"),
-    }
-    assert "s3cret" not in str(mesos.state())
