@@ -52,7 +52,8 @@ class Link:
         self._futures: dict[str, Any] = {}  # Dask cancels a task whose future is dropped.
         self._closing = threading.Event()
         # Dask would print tracebacks and tables across the progress display.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+            logger.handlers, logger.propagate = [logging.NullHandler()], False
         warnings.simplefilter("ignore", VersionMismatchWarning)
         threading.Thread(target=self._watch, daemon=True).start()
 

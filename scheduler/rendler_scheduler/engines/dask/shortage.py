@@ -11,6 +11,7 @@ from rendler_scheduler.engines.engine import Notice
 # Time for workers that have just been started to register, and for an executor to start.
 _PATIENCE_SECONDS, _NOTICE_SECONDS = 3, 10
 _NAMED = 3
+_BUSY = "The workers are busy or paused, or Dask's scheduler is silent."
 
 
 class Shortage:
@@ -35,7 +36,7 @@ class Shortage:
             objections = {each.objection(role, now): each.hostname for each in workers}
             is_hopeless = bool(workers) and None not in objections
             reasons = [f"{name}: {reason}" for reason, name in objections.items() if reason]
-            other = "The workers are busy or paused." if workers else "The cluster has no workers."
+            other = _BUSY if workers else "The cluster has no workers."
             what = f"the {role} executor. {' '.join(reasons[:_NAMED]) if is_hopeless else other}"
             # Where it has worked, the worker that did it may come back.
             if is_hopeless and role not in self._answered:
