@@ -39,5 +39,6 @@ class Cluster(Struct, frozen=True, kw_only=True):
     executor_image: str | None = None
     containerizer: Containerizer = Containerizer.MESOS
     advertise: str | None = None
+    blobs: str | None = None
     failover_timeout: float = FAILOVER_TIMEOUT
     offer_timeout: float = OFFER_TIMEOUT

@@ -20,6 +20,7 @@ from rendler.store.handover import Handover
 from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, INDEXES, Run, is_run
 from rendler.store.summarizing import summarize
 
+_DEPOT_NOTE = "uncollected.txt"
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -46,6 +47,7 @@ def is_being_written(folder: Path) -> bool:
 def remove_unbegun(folder: Path, *, keep_folder: bool) -> None:
     """Undo `RunWriter.create`, for a run that is closed and has no results."""
     (folder / DATABASE).unlink()
+    (folder / _DEPOT_NOTE).unlink(missing_ok=True)
     if not keep_folder:
         with contextlib.suppress(OSError):
             folder.rmdir()
@@ -111,6 +113,29 @@ class RunWriter(Run):
             if not self._db.execute(query, {"name": name}).fetchone():
                 self.has_removed_blobs = True
                 self.blobs.path(name).unlink(missing_ok=True)
+
+    @property
+    def depot_note(self) -> Path:
+        return self.folder / _DEPOT_NOTE
+
+    @property
+    def depot(self) -> str | None:
+        """The URL under --blobs that may hold pictures which the folder still lacks."""
+        note = self.depot_note
+        return note.read_text(errors="replace").strip() if note.exists() else None
+
+    @depot.setter
+    def depot(self, url: str | None) -> None:
+        if url is None:
+            self.depot_note.unlink(missing_ok=True)
+        else:
+            with replacing(self.depot_note) as draft:
+                draft.write_text(f"{url}\n")
+
+    def pictures(self) -> Iterator[str]:
+        """The names of all analyses' pictures, thumbnails, texts and VDOMs."""
+        query = "SELECT image, text, vdom, json_extract(capture, '$.thumbnail') FROM captures"
+        return (name for row in self._db.execute(query) for name in row if name)
 
     def add_page(self, page: Page) -> None:
         _add_page(self._db, self.analysis, page)

@@ -135,7 +135,7 @@ def test_a_run_is_recorded_and_its_archive_is_checked_there(rendler, place):
     (site / "b.html").write_text("<link rel=stylesheet href=a.css><p>Words<img src=lost.png>")
     (site / "a.css").write_text("body { background: gold }" + " " * 300_000)
     there = "--master", place.master
-    rendler.run(site, "--record", *CHROMIUM, *there)
+    rendler.run(site, "--record", *CHROMIUM, *there, "--blobs", rendler.folder)
     rendler("export", "run", "--format", "wacz", "--output", "site.wacz")
     lines = rendler.qa("site.wacz", "--check", *there)
     assert [line["comparisons"][0]["scores"]["screenshot"] for line in lines.values()] == [1, 1]

@@ -143,6 +143,7 @@ def test_the_endpoint_listens_where_it_is_told(rendler, folder, cluster):
         (["--master", "m.test:99999"], "--master takes"),
         (["--master", "dask://me:hush@m.test:8786"], "dask://HOST:PORT"),
         (["--master", "dask://m.test:8786", "--role", "web"], "--role is for Mesos, not for Dask"),
+        (["--master", "m.test", "--blobs", "s3://me:hush@bucket"], "--blobs takes"),
         (["--role", "web"], "--role is for a cluster"),
         (["--master", "m.test", "--constraint", "rack"], "NAME=VALUE"),
         (["--master", "m.test", "--max-cpus", "0.5"], "from 0.75"),

@@ -41,6 +41,7 @@ class Home(Struct, frozen=True):
     token: str
     version: str = ""
     folders: tuple[str, ...] = ()  # the made-up hosts that it serves
+    depot: str | None = None  # under --blobs
 
     def __repr__(self) -> str:
         return f"Home({self.endpoint})"

@@ -17,6 +17,7 @@ from rendler.mesos.wire import explain
 from rendler.model import Match
 from rendler.net.upstream import Response, UpstreamError
 from rendler.store.blobs import name_of, suffix_of
+from rendler.store.depot import Depot, belongs_in_depot
 from rendler.wording import http_status
 from rendler_executors.cluster.data import Home, Replayed
 
@@ -31,6 +32,7 @@ class Remote:
 
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._depot: Depot | None = None  # from `check` on
         # A browser swallows the errors of what it loads, so the latest is kept here too.
         self.trouble: str | None = None
         self._pools = urllib3.PoolManager(
@@ -44,23 +46,33 @@ class Remote:
         if self._home.version not in ("", __version__):
             raise RendlerError(f"It has Rendler {__version__}, not {self._home.version}.")
         self._whole("GET", "ping")
+        if self._home.depot:
+            self._depot = Depot(self._home.depot)
+            self._depot.check()
 
     def put(self, data: bytes, suffix: str) -> str:
-        self._whole("PUT", name := name_of(data, suffix), data)
+        if belongs_in_depot(name := name_of(data, suffix)) and self._depot:
+            self._depot.put(name, data)
+        else:
+            self._whole("PUT", name, data)
         return name
 
     def get(self, name: str) -> bytes:
-        data = self._whole("GET", name)
+        # What comes from an earlier run or an archive is with the scheduler only.
+        if not self._depot or (data := self._depot.get(name)) is None:
+            data = self._whole("GET", name)
         if name_of(data, suffix_of(name)) != name:
             raise PageError(f"{name} is damaged.")
         return data
 
     def url(self, name: str) -> str:
-        return f"{self._home.endpoint}/{name}"
+        if self._depot and belongs_in_depot(name):
+            return self._depot.url_of(name)
+        return self._at_endpoint(name)
 
     def put_result(self, task_id: str, data: bytes) -> str:
         self._whole("PUT", path := f"results/{task_id}", data)
-        return self.url(path)
+        return self._at_endpoint(path)
 
     def orders(self, executor: str) -> Iterator[bytes]:
         """Until the scheduler dismisses the executor."""
@@ -91,6 +103,9 @@ class Remote:
             return head.reason
         return Answer(head.status, head.headers, body, head.match, head.url)
 
+    def _at_endpoint(self, path: str) -> str:
+        return f"{self._home.endpoint}/{path}"
+
     def _body(self, answer: urllib3.BaseHTTPResponse) -> Generator[bytes, None, None]:
         try:
             with self._watching():
@@ -113,7 +128,7 @@ class Remote:
     ) -> urllib3.BaseHTTPResponse:
         with self._watching():
             answer = self._pools.request(
-                method, self.url(path), body, redirect=False, preload_content=False
+                method, self._at_endpoint(path), body, redirect=False, preload_content=False
             )
         if (
             answer.status == HTTPStatus.UNAUTHORIZED

@@ -16,7 +16,7 @@ from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.values import Parsed, number
 
 LOCAL = "local"
-_FOR_DASK = {"master", "advertise", "offer_timeout"}
+_FOR_DASK = {"master", "advertise", "blobs", "offer_timeout"}
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _YEAR = 365 * 24 * 3600
@@ -35,6 +35,17 @@ def _address(text: str) -> str:
     if not found or int(found[2] or 0) >> 16 or found[1] in ("0.0.0.0", "[::]"):
         raise ValueError("give the HOST or HOST:PORT at which agents reach this machine")
     return text
+
+
+def _blobs(text: str) -> str:
+    path = text.removeprefix("file://")
+    if not re.fullmatch(r"/[^*?[]*|s3://[\w.-]+(/[\w./=-]*)?", path) or not path.isprintable():
+        # Click's own error would quote the value, and with it any secret.
+        raise InputError(
+            "--blobs takes a shared folder's absolute path, or s3://BUCKET/PREFIX. "
+            "Credentials go in each machine's environment."
+        )
+    return path
 
 
 def _word(text: str) -> str:
@@ -86,6 +97,11 @@ _OPTIONS = (
         "--advertise",
         type=Parsed("HOST[:PORT]", _address),
         help="Where agents reach this machine.  [default: the address that reaches the master]",
+    ),
+    click.option(
+        "--blobs",
+        type=Parsed("URL", _blobs),
+        help="A shared folder or s3://BUCKET/PREFIX, through which executors pass pictures.",
     ),
     click.option(
         "--failover-timeout",

@@ -16,6 +16,7 @@ from rendler_scheduler.engines.local import LocalEngine, default_workers
 
 class ThisMachine:
     description = ""
+    blobs: str | None = None
 
     def __init__(self, workers: int | None) -> None:
         self._workers = workers
@@ -31,6 +32,7 @@ class MesosCluster:
         from rendler.mesos.access import Access
 
         self._cluster = replace(cluster, user=cluster.user or getpass.getuser())
+        self.blobs = cluster.blobs
         self._access = Access.to(cluster)
         self.description = f", on Mesos at {self._access.masters} as {self._cluster.user}"
 
@@ -57,6 +59,7 @@ class DaskCluster:
             raise InputError("--master takes a Dask scheduler as dask://HOST:PORT.")
         if not importlib.util.find_spec("distributed"):
             raise RendlerError("Dask is not installed. To get it: pip install 'rendler[dask]'")
+        self.blobs = cluster.blobs
         self.description = f", on Dask at {self._address}"
 
     def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:

@@ -15,6 +15,7 @@ from rendler.report import dumps
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview
+from rendler.store.collector import collect_leftovers, collecting
 from rendler.store.writer import RunWriter, remove_unbegun
 from rendler.wording import printable
 from rendler_scheduler.cli.check import judge
@@ -100,11 +101,13 @@ def _complete(run: RunWriter, place: Place, probes: Sequence[Probe], login: Logi
     began = None if run.is_finished else time.monotonic()
     again = f"rendler resume {shlex.quote(str(run.folder))}"
     try:
+        with naming_a_full_disk(run.folder):
+            collect_leftovers(run)
         try:
             if not run.is_finished:
                 drive(run, place, probes, run.folder, login)
         except RendlerError:
-            if run.has_results:
+            if run.has_results and not run.depot:
                 with contextlib.suppress(RendlerError):  # The first error is the one to tell.
                     _report(run, began)
                     click.echo(f"To go on: {printable(again)}")
@@ -130,9 +133,11 @@ def drive(
     with (
         _noting_signals() as signals,
         show_progress(run, place.description, target) as progress,
+        naming_a_full_disk(run.folder),
+        collecting(run, place.blobs) as collector,
         contextlib.closing(place.engine(run, progress.warn)) as engine,
     ):
-        Driver(run, engine, progress, login).drive(probes, lambda: bool(signals))
+        Driver(run, engine, progress, login, collector).drive(probes, lambda: bool(signals))
 
 
 @contextlib.contextmanager

@@ -22,9 +22,13 @@ class DiskForecast:
         self._pages = self._bytes = 0
         self._warned = False
 
+    @property
+    def is_sampling(self) -> bool:
+        return self._pages < _MOST_PAGES
+
     def sample(self, page_id: int) -> None:
         """Take a finished page's size into account."""
-        if self._pages < _MOST_PAGES:
+        if self.is_sampling:
             captures = self._run.record(self._run.page(page_id)).captures.values()
             paths = {self._run.blobs.path(name) for each in captures for name in each.blobs}
             self._bytes += sum(path.stat().st_size for path in paths if path.exists())

@@ -1,6 +1,7 @@
 """The scheduler's main loop."""
 
 import contextlib
+import itertools
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -10,6 +11,8 @@ from typing import Protocol
 from rendler.errors import RendlerError
 from rendler.login import Login
 from rendler.model import Capture, Comparison, Outcome, Page, Side
+from rendler.store.collector import Collector
+from rendler.store.depot import belongs_in_depot
 from rendler.store.run import Run
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult, Task
@@ -43,8 +46,14 @@ class Driver:
     """Starting a run and resuming one are the same: the core takes over from the store."""
 
     def __init__(
-        self, run: RunWriter, engine: Engine, observer: Observer, login: Login | None = None
+        self,
+        run: RunWriter,
+        engine: Engine,
+        observer: Observer,
+        login: Login | None = None,
+        collector: Collector | None = None,
     ) -> None:
+        self._collector = collector
         self._login = LoginWatch(login)
         self._run, self._engine, self._observer = run, engine, observer
         self._numbers_stored = run.handover.tasks
@@ -108,7 +117,8 @@ class Driver:
             raise disk_full(self._run.folder) if event.disk_full else RendlerError(event.reason)
         if isinstance(event, RenderResult):
             blobs = self._run.blobs
-            if not all(blobs.path(name).exists() for name in event.blobs):
+            due = (x for x in event.blobs if not (self._collector and belongs_in_depot(x)))
+            if not all(blobs.path(name).exists() for name in due):
                 # An equal picture of another page may have just been removed.
                 if self._run.has_removed_blobs:
                     return Lost(event.task_id)
@@ -139,8 +149,18 @@ class Driver:
                 self._run.add_outcome(page_id, outcome)
                 self._verdicts[outcome.verdict] += 1
                 self._login.note(outcome)
+                self._collect(page_id)
                 self._forecast.sample(page_id)
                 self._observer.finished(self._run.page(page_id), outcome)
+
+    def _collect(self, page_id: int) -> None:
+        """Only now is it known which of the page's pictures are kept."""
+        if self._collector:
+            record = self._run.record(self._run.page(page_id))
+            takes = itertools.chain(record.captures.values(), *record.retakes.values())
+            self._collector.collect(name for each in takes for name in each.blobs)
+            if self._forecast.is_sampling:
+                self._collector.wait()
 
     def _report(self) -> None:
         self._observer.update(status := self.status())

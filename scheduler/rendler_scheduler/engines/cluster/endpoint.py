@@ -50,6 +50,7 @@ class Endpoint(http.server.ThreadingHTTPServer):
         tell: Callable[[Delivery | OSError | RendlerError], None],
         progress_page: Callable[[], str],
         ask: Ask,
+        depot: str | None = None,
     ) -> None:
         """`tell` also hears of a blob or an archive that fails. It is called on any thread."""
         super().__init__(listener.getsockname()[:2], _Handler, bind_and_activate=False)
@@ -58,7 +59,7 @@ class Endpoint(http.server.ThreadingHTTPServer):
         self.store, self.sites, self.tell, self.progress_page = store, sites, tell, progress_page
         self.ask = ask
         self.orders: Callable[[str], Iterable[bytes]] = lambda executor: ()
-        self.home = Home(url, secrets.token_urlsafe(32), __version__, tuple(sites))
+        self.home = Home(url, secrets.token_urlsafe(32), __version__, tuple(sites), depot)
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def close(self) -> None:

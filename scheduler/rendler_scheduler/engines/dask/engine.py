@@ -45,7 +45,14 @@ class DaskEngine:
         listener, url = addresses.listen_for_agents(address, cluster.advertise)
         self._archives = Archives(run.folder, run.plan.archives.values())
         self._endpoint = Endpoint(
-            listener, url, run.blobs, run.plan.folders, tell, lambda: "Rendler", self._archives.ask
+            listener,
+            url,
+            run.blobs,
+            run.plan.folders,
+            tell,
+            lambda: "Rendler",
+            self._archives.ask,
+            run.depot,
         )
         self._endpoint.orders = self._lines.stream
         self._link = Link(address, tell)

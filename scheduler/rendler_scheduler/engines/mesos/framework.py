@@ -105,6 +105,7 @@ class Framework:
             self._inbox.put,
             lambda: self.snapshot.html(),
             self._archives.ask,
+            run.depot,
         )
         return FrameworkInfo(
             user=cluster.user,

@@ -1,0 +1,85 @@
+"""A depot: a folder of one run's own under `--blobs`, which executors and the scheduler share."""
+
+import contextlib
+import re
+import secrets
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from rendler.errors import RendlerError
+
+_URL = re.compile(r"(/|s3://)(.*/)?rendler-[0-9a-f]{32}")
+# What comparisons read. A recording's bodies are for the run folder only.
+_SUFFIXES = ("png", "txt", "vdom.gz")
+_PROBE = "probe"
+
+
+class DepotError(RendlerError):
+    pass
+
+
+def belongs_in_depot(name: str) -> bool:
+    return name.partition(".")[2] in _SUFFIXES
+
+
+def new_depot_url(parent: str) -> str:
+    return f"{parent.rstrip('/')}/rendler-{secrets.token_hex(16)}"
+
+
+class Depot:
+    """Each machine brings its own credentials. All methods raise DepotError."""
+
+    def __init__(self, url: str) -> None:
+        # It is removed whole, and a run folder that names it may come from someone else.
+        if not _URL.fullmatch(url):
+            raise DepotError(f"{url!r} is no folder that Rendler made for --blobs.")
+        self.url, self._is_folder = url, url.startswith("/")
+        with self._explaining():
+            import fsspec
+
+            self._files = fsspec.filesystem("file" if self._is_folder else "s3")
+
+    def create(self) -> None:
+        with self._explaining():
+            if self._is_folder:
+                # Executors may run as another user, whom the parent's permissions provide for.
+                (folder := Path(self.url)).mkdir()
+                folder.chmod(stat.S_IMODE(folder.parent.stat().st_mode))
+        self.put(_PROBE, b"")
+
+    def check(self) -> None:
+        if self.get(_PROBE) is None:
+            raise DepotError(f"It does not see {self.url} (see --blobs).")
+
+    def put(self, name: str, data: bytes) -> None:
+        path = self.url_of(name)
+        # Two executors may store one picture at once. S3's objects appear whole by themselves.
+        draft = f"{path}.{secrets.token_hex(4)}.part" if self._is_folder else path
+        with self._explaining():
+            self._files.pipe_file(draft, data)
+            if draft != path:
+                self._files.mv(draft, path)
+
+    def get(self, name: str) -> bytes | None:
+        with self._explaining(), contextlib.suppress(FileNotFoundError):
+            return bytes(self._files.cat_file(self.url_of(name)))
+        return None
+
+    def url_of(self, name: str) -> str:
+        return f"{self.url}/{name.rpartition('/')[2]}"
+
+    def remove(self) -> None:
+        with self._explaining(), contextlib.suppress(FileNotFoundError):
+            self._files.rm(self.url, recursive=True)
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except ImportError:
+            raise DepotError("--blobs needs more: pip install 'rendler[blobs]'") from None
+        except Exception as error:  # noqa: BLE001 - S3's library has errors of its own
+            reason = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+            parent = self.url.rpartition("/")[0]
+            raise DepotError(f"--blobs {parent} cannot be used: {reason.rstrip('.')}.") from None
