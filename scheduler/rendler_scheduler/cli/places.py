@@ -24,7 +24,8 @@ class ThisMachine:
     def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:
         _leave_mesos(run, warn)
         run.handover.cluster = None
-        return LocalEngine(run.folder, run.plan, self._workers or default_workers())
+        usual = default_workers(has_one_browser=len({x.browser for x in run.plan.views}) == 1)
+        return LocalEngine(run.folder, run.plan, self._workers or usual)
 
 
 class MesosCluster:

@@ -30,12 +30,15 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def default_workers() -> int:
-    """A browser per core. While one waits for a page, its core compares pictures."""
+def default_workers(*, has_one_browser: bool = False) -> int:
+    """A browser per core. While one waits for a page, its core compares pictures.
+
+    One browser's pictures are mostly equal, which takes no time to see, so there is room for more.
+    """
     memory = psutil.virtual_memory().available
     with contextlib.suppress(OSError, ValueError):
         memory = min(memory, int(_CGROUP_MEMORY.read_text()))
-    return max(1, min(max(2, _cores()), memory // BYTES_PER_BROWSER))
+    return max(1, min(max(2, _cores() + has_one_browser), memory // BYTES_PER_BROWSER))
 
 
 class _Worker:

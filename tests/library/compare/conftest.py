@@ -32,7 +32,7 @@ def judge(studio, site):
     def judge(before, after, engine=Engine.CHROMIUM, ignore=(), **options):
         sides = [
             [
-                take(body, which, RenderOptions(**options))
+                take(body, which, RenderOptions(reuses_tab=True, **options))
                 for body in ([bodies] if isinstance(bodies, str) else bodies)
             ]
             for bodies, which in ((before, Engine.CHROMIUM), (after, engine))
