@@ -28,6 +28,12 @@ class Change:
         assert item
         return item
 
+    @property
+    def has_other_source(self) -> bool:
+        """Two sites name one file differently, so only the end of its URL counts."""
+        names = {x.own("src").rpartition("/")[2] for x in (self.before, self.after) if x}
+        return len(names) > 1
+
 
 @dataclass(frozen=True)
 class Tolerance:

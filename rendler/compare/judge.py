@@ -88,9 +88,10 @@ class Judge:
             [*noise.boxes(outline, *noises), *(vdom.Rect(*box) for box in capture.masks)]
             for outline, capture in zip((before, after), self._firsts, strict=True)
         ]
-        changes = find_changes(sides, rasters, areas)
+        found = find_changes(sides, rasters, areas)
+        changes = [each for each in found if not noise.is_stretched(each, *noises)]
         changes += [*noise.lasting_changes(sides, *noises), *noise.steady_word_changes(*noises)]
-        has_swaps = any(each.is_swap for each in changes)
+        has_swaps = any(each.is_swap or each.has_other_source for each in changes)
         return Judgement(findings_of(changes, sides), masks_of(sides, noises), is_noisy, has_swaps)
 
     def _by_pixels(self, rasters: tuple[Raster, Raster], words: list[Finding]) -> Judgement:

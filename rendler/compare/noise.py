@@ -38,6 +38,7 @@ class Noise:
     areas: list[tuple[Item, Rect]] = field(default_factory=list)  # restless parts of larger ones
     passers: set[object] = field(default_factory=set)  # marks of elements that come and go
     unsteady: set[Item] = field(default_factory=set)  # those that something comes and goes in
+    stretchy: set[Item] = field(default_factory=set)  # large ones of which only the size changes
     steady_words: dict[Item, tuple[int, int]] = field(default_factory=dict)  # at a text's ends
 
     def learn(self, first: Raster, later: Outline, picture: Raster) -> None:
@@ -81,7 +82,8 @@ class Noise:
             assert b
             _silence(b, sides.after)
             return
-        is_small = a.box.area < _SMALL * self.outline.viewport_width * _WINDOW_HEIGHT
+        window = self.outline.viewport_width * _WINDOW_HEIGHT
+        is_small = a.box.area < _SMALL * window
         is_content = change.kind in (
             Kind.MISSING,
             Kind.ADDED,
@@ -89,7 +91,9 @@ class Noise:
             Kind.TEXT,
             Kind.IMAGE,
         )
-        if change.area and a.children and not (is_small and change.area.area * 8 > a.box.area):
+        if change.kind is Kind.RESIZED and a.children and a.box.area > _MOSTLY * window:
+            self.stretchy.add(a)
+        elif change.area and a.children and not (is_small and change.area.area * 8 > a.box.area):
             x, y = a.box.x - change.item.box.x, a.box.y - change.item.box.y
             self.areas.append(
                 (
@@ -115,6 +119,11 @@ class Noise:
                 a.shown, max(a.box.w, a.box.h) // 4 if is_restless and a.box.area < 10_000 else 0
             )
             _silence(a, self.outline)
+
+
+def is_stretched(change: Change, before: Noise, after: Noise) -> bool:
+    is_stretchy = change.before in before.stretchy or change.after in after.stretchy
+    return change.kind is Kind.RESIZED and is_stretchy
 
 
 def lasting_changes(sides: Sides, before: Noise, after: Noise) -> Iterator[Change]:

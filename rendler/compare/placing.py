@@ -19,6 +19,7 @@ _NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be 
 _OWN_SIZE = (0.4, 12)  # share and pixels by which browsers' own controls differ
 _OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
 _WIDTH_SHARE = 0.02  # by which browsers differ in how far a box shrinks to fit
+_HEIGHT_SHARE = 0.004  # since a script may work out a height from those of lines elsewhere
 _LABEL_HEIGHT = 48
 _ROW_SLACK = 8  # px, by which browsers share out the height of a table differently
 _TABLE_SHARE = 0.04  # of a table's width, by which browsers divide it differently
@@ -172,7 +173,8 @@ class _Judge:
             unit.need = unit.height
             return [("width", across)]
         is_row = a.style.get("display") in ("table-row", "table-cell")
-        spare = self._pixels + _ROW_SLACK * (is_row and not self._sides.tolerance.is_exact)
+        loose = max(_ROW_SLACK * is_row, min(_HEIGHT_SHARE * a.box.h, _ROW_SLACK))
+        spare = self._pixels + loose * (not self._sides.tolerance.is_exact)
         return [("width", across), ("height", beyond(unit.height, heights, spare))]
 
     def _has_rewrapped(self, parent: Unit) -> bool:

@@ -30,6 +30,8 @@ def find_changes(sides: Sides, rasters: Rasters, masks: Masks) -> list[Change]:
     changes = [*content_changes(sides), *style_changes(sides)]
     if len(changes) > MOST_CHANGES:
         return changes
+    if is_exact and changes and any(masks) and _is_unchanged(sides, rasters, masks):
+        return []
     if is_exact:
         changes = [each for each in changes if _shows(each, rasters)]
     flow = Flow(sides)
@@ -67,12 +69,20 @@ def _has_noise_pushed(sides: Sides) -> bool:
     return False
 
 
-def _in_place(sides: Sides, flow: Flow, rasters: Rasters, masks: Masks) -> list[Change]:
-    """In one browser, with nothing to excuse a shift, every pixel counts where it is."""
+def _areas_in_place(sides: Sides, rasters: Rasters, masks: Masks) -> list[Rect]:
     both = [*masks[0], *masks[1]]
     alignment = Alignment([Patch(sides.after.page, 0, 0)], (both, both))
-    areas = paint.changed_areas(*rasters, alignment, paint.IN_PLACE)
-    before, after = sides.before, sides.after
+    return paint.changed_areas(*rasters, alignment, paint.IN_PLACE)
+
+
+def _is_unchanged(sides: Sides, rasters: Rasters, masks: Masks) -> bool:
+    """Pictures that are equal but for their masks match as well, whatever the markup."""
+    return sides.before.page == sides.after.page and not _areas_in_place(sides, rasters, masks)
+
+
+def _in_place(sides: Sides, flow: Flow, rasters: Rasters, masks: Masks) -> list[Change]:
+    """In one browser, with nothing to excuse a shift, every pixel counts where it is."""
+    before, after, areas = sides.before, sides.after, _areas_in_place(sides, rasters, masks)
     if not areas and before.page == after.page:
         return []
     changes = layout_changes(sides, flow, [], 0)[:1] or list(paint.area_changes(areas, sides))
@@ -86,7 +96,11 @@ def _shows(change: Change, rasters: Rasters) -> bool:
     a, b = change.before, change.after
     if (a and b and a.box[2:] != b.box[2:]) or change.kind is Kind.MOVED:
         return True
-    item = change.item
+    item, holder = change.item, change.item.parent
+    # One that is new or gone may lie under another, and still push what follows it.
+    is_in_flow = not (a and b) and item.style.get("position") not in ("absolute", "fixed")
+    if is_in_flow and holder and holder.twin and abs(holder.box.h - holder.twin.box.h) > 1:
+        return True
     old = a.box if a else item.box
     new = b.box if b else item.box
     is_item = item.style.get("display") == "list-item"  # Its bullet lies outside it.

@@ -101,3 +101,33 @@ def test_a_page_does_not_hear_of_the_resize_for_a_tall_picture(judge):
     <script>onresize = () => document.body.append("resized")</script>"""
     still = '<main style="margin-left: 250px; height: 3000px; background: teal"></main>'
     assert judge(still, easing).verdict is Verdict.MATCH
+
+
+def test_a_large_box_that_only_grows_masks_nothing_in_it(judge):
+    def column(height, more=""):
+        return f'<main style="min-height: {height}px; background: #eee">{BELOW}</main>{more}'
+
+    before = [column(900), column(950)]
+    assert judge(before, [column(990), column(920)]).verdict is Verdict.MATCH
+    broken = judge(before, [column(990, RED), column(920, RED)])
+    assert [each.selector for each in broken.findings] == ["div#box"]
+
+
+def test_markup_that_changes_no_pixel_beside_noise_is_no_fault(judge):
+    def card(x, outer, inner):
+        boxes = (f'<div style="background: {colour}">' for colour in (outer, inner))
+        return f"{''.join(boxes)}{canvas(x)}</div></div>"
+
+    before, after = (
+        [card(x, *colours) for x in (0, 20)] for colours in [("tan", "none"), ("none", "tan")]
+    )
+    assert judge(before, after[::-1]).verdict is Verdict.MATCH
+
+
+def test_what_is_new_under_a_cover_counts_if_it_pushes(judge):
+    def column(words, takes):
+        cover = '<div style="position: fixed; inset: 0 0 700px; background: navy"></div>'
+        return [f'{cover}<div>{words}</div><div style="height: 99px"></div>{x}' for x in takes]
+
+    comparison = judge(column("Old", ADVERTS[:2]), column("Old<p>New</p>", ADVERTS[1:]))
+    assert [each.kind for each in comparison.findings] == ["added"]
