@@ -59,7 +59,9 @@ def _of_other_rules(parent: Unit, unit: Unit, sides: Sides) -> Change | None:
             continue
         for key in ("float", "position", "display"):
             old, new = a.style.get(key), b.style.get(key)
-            if old != new and {old, new} != {"static", "relative"}:
+            # Browsers differ in which of the two they say of a control. It is laid out alike.
+            is_moot = a.tag in CONTROLS and {old, new} == {"inline", "inline-block"}
+            if old != new and {old, new} != {"static", "relative"} and not is_moot:
                 return Change(Kind.LAYOUT, a, b, f"has {key} {new}, not {old}", f"{new}")
     return None
 

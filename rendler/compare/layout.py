@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rendler.compare.causes import SIZES, cause_of, of_spacing, with_other_margin
 from rendler.compare.changes import Change, Sides
+from rendler.compare.floats import Floats
 from rendler.compare.flow import Flow, Unit
 from rendler.compare.outline import Item
 from rendler.compare.overflow import with_overlap
@@ -28,8 +29,9 @@ def layout_changes(sides: Sides, flow: Flow, known: Sequence[Change], pixels: in
     if (body := flow.units[0]).differs_in("margin") and max(abs(body.left), abs(body.top)) > pixels:
         found[body.a] = of_spacing(body, "margin")
     by_row: dict[Item | tuple[Unit, ...], list[Oddity]] = {}
+    floats = Floats(sides, flow)
     for oddity in oddities(sides, flow, pixels):
-        if len(by_row) < _MOST_ODDITIES and shows(oddity, sides):
+        if len(by_row) < _MOST_ODDITIES and shows(oddity, sides) and not floats.explain(oddity):
             by_row.setdefault(_scope(oddity), []).append(oddity)
     for scope, rivals in by_row.items():
         region = [each.a for each in scope] if isinstance(scope, tuple) else [scope]

@@ -159,7 +159,9 @@ class _Judge:
                 widths.append(above.width)
                 heights.append(above.height)
                 above = above.parent if above.a.style.get("position") == "static" else None
-        elif a.box.h >= parent.a.box.h - 2 and parent.is_placed:
+        elif a.box.h >= parent.a.box.h - 2 and (
+            parent.is_placed or parent.a.style.get("position") == "sticky"
+        ):
             heights.append(parent.height)
         has_odd = self._flow.has_odd_between((a.order, unit.b.order), (a.end, unit.b.end))
         slack += round(_WIDTH_SHARE * a.box.w) * (not self._sides.tolerance.is_exact)

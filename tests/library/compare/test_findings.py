@@ -2,7 +2,7 @@
 
 import pytest
 
-from rendler.model import USUAL_ENGINES, FindingKind, Verdict
+from rendler.model import USUAL_ENGINES, Engine, FindingKind, Verdict
 from tests.support.site import Answer
 
 WORDS = "Some words that go on for long enough to wrap over the lines of a narrow column. "
@@ -160,3 +160,14 @@ def test_a_change_at_the_end_of_an_inner_scroller_is_found_and_nothing_else(judg
     assert judge(shell, shell, USUAL_ENGINES[1]).findings == ()
     (finding,) = judge(shell, shell.replace("The end", "Another end")).findings
     assert ("#end" in finding.selector, finding.subject_box.y > 5000) == (True, True)
+
+
+def test_a_float_that_a_wider_field_has_dropped_is_no_fault(judge):
+    def header(width):
+        search = f'<div style="float: right"><input style="width: {width}px"></div>'
+        bar = f'<div style="float: left; width: 1100px; height: 24px">Home</div>{search}'
+        text = '<div style="display: flex; background: #eee">Some words</div>'
+        return f'<div style="height: 25px">{bar}</div>{text}'
+
+    assert judge(header(145), header(165), Engine.FIREFOX).findings == ()
+    assert judge(header(145), header(165)).findings
