@@ -8,6 +8,7 @@ The floor for the parser is Python's own HTML parser, on as many bytes of those 
 import contextlib
 import gzip
 import html.parser
+import itertools
 import statistics
 import time
 from collections.abc import Callable
@@ -41,15 +42,17 @@ def main() -> None:
     base = serve_manual()
     pages = sorted(MANUAL.rglob("*.html"), key=lambda path: path.stat().st_size)[5::10]
     markup = sum(page.stat().st_size for page in pages)
-    for engine in USUAL_ENGINES:
+    for engine, is_warm in itertools.product(USUAL_ENGINES, (True, False)):
+        options = RenderOptions(picture=False, reuses_tab=is_warm)
         with contextlib.closing(Camera(Browser(engine, engine), Proxy(LiveWeb()))) as camera:
             urls = (f"{base}{page.relative_to(MANUAL)}" for page in pages)
-            shots = [camera.shoot(url, Viewport(), RenderOptions(picture=False)) for url in urls]
+            shots = [camera.shoot(url, Viewport(), options) for url in urls]
         dumps = [shot.vdom for shot in shots]
         stored = [len(gzip.compress(each.encode(), 6)) for each in dumps]
         ratios = [size / page.stat().st_size for size, page in zip(stored, pages, strict=True)]
         print(
-            f"{engine}: {statistics.median(shot.vdom_milliseconds for shot in shots):.0f} ms for "
+            f"{engine}, {'as in a run' if is_warm else 'in new tabs'}: "
+            f"{statistics.median(shot.vdom_milliseconds for shot in shots):.0f} ms for "
             f"the median of {len(pages)} pages; {sum(map(len, dumps)) / markup:.2f} times the "
             f"HTML, and stored {sum(stored) / markup:.2f} (at most {max(ratios):.2f})"
         )

@@ -24,7 +24,7 @@ def start_screen() -> None:
         ["Xvfb", display, *flags, "-auth", str(authority)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        # Killed with our process group, it would leave its socket and its lock behind.
+        # Killed with our process group, it would leave its socket behind.
         process_group=0,
         preexec_fn=lambda: ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
     )
