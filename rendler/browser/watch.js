@@ -70,12 +70,35 @@
     return apply(observe, this, arguments);
   };
 
+  // A browser may tell of a request late, or of its end before the page has heard of it. So for a
+  // moment it is waited for here too, unless it is a poll.
+  const asked = Object.create(null);
+  const awaitRequest = (name) => {
+    if ((asked[name] = (asked[name] ?? 0) + 1) > LONGEST_CHAIN) return () => {};
+    const request = {};
+    const forget = () => void (changed = timers.delete(request) || changed);
+    timers.add(request);
+    setTimeout(forget, LONGEST_TIMER / 2);
+    return forget;
+  };
+
   // Chromium reports no end for a request whose body nobody reads, so a copy of each is read.
   const { fetch, WritableStream } = window;
-  window.fetch = async function () {
-    const response = await apply(fetch, window, arguments);
-    response.clone().body?.pipeTo(new WritableStream()).catch(() => {});
-    return response;
+  window.fetch = async function (target) {
+    const forget = awaitRequest(target?.url ?? target);
+    try {
+      const response = await apply(fetch, window, arguments);
+      response.clone().body?.pipeTo(new WritableStream()).then(forget, forget) ?? forget();
+      return response;
+    } catch (error) {
+      forget();
+      throw error;
+    }
+  };
+  const { open: openRequest } = XMLHttpRequest.prototype;
+  XMLHttpRequest.prototype.open = function (_, url) {
+    this.addEventListener("loadend", awaitRequest(url), { once: true });
+    return apply(openRequest, this, arguments);
   };
 
   // A worker that has been asked something is waited for as a timer is.
