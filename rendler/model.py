@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -182,6 +182,28 @@ class Look(NamedTuple):
         return all(a == b or not (a and b) for a, b in zip(self, other, strict=True))
 
 
+class Answer(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """What came back for a request: a digest, or one of these marks."""
+
+    NONE: ClassVar = "none"  # the server could not be reached
+    UNSEEN: ClassVar = "unseen"
+    VARIES: ClassVar = "varies"
+    SENT: ClassVar = "sent"  # the request was no GET, so it cannot be made again
+
+    digest: str
+    has_origin: bool = False  # the request had that header
+
+
+class Basis(Struct, frozen=True, omit_defaults=True):
+    """All that a capture rests on. While that holds, --changed-only takes no new one."""
+
+    settings: str = ""  # a digest
+    user_agent: str = ""
+    answers: tuple[Answer, ...] = ()  # one for each of its resources
+    whims: str = ""  # a digest of where its scripts ask for the time or chance, if they do
+    flaw: str | None = None  # why it may rest on more, as a clause
+
+
 class Capture(Struct, frozen=True, kw_only=True):
     """One page in one view. The `BLOB_FIELDS` name blobs."""
 
@@ -207,6 +229,9 @@ class Capture(Struct, frozen=True, kw_only=True):
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use
     error: str | None = None
+    basis: Basis | None = None
+    reused: bool = False  # from the earlier run, by --changed-only
+    not_reused: str | None = None  # why, as a clause
 
     @property
     def look(self) -> Look:

@@ -106,6 +106,7 @@ class RenderOptions(Struct, frozen=True):
     wait_for: tuple[str, ...] = ()
     script: str = ""  # JavaScript that prepares each page
     reuses_tab: bool = False  # one that an earlier page has left clean, with its cache
+    notes_basis: bool = False  # for a later run with --changed-only
     color_scheme: ColorScheme = ColorScheme.LIGHT
     locale: str = LOCALE
 
@@ -131,6 +132,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     scope: Scope = Scope()
     folders: dict[str, str] = {}  # made-up host -> the local folder that it serves
     earlier_run: str | None = None  # the run folder that holds the reference
+    changed_only: bool = False  # a page that is as it was in that run is not rendered
     archives: dict[Side, ArchiveFiles] = {}  # the sides that are replayed
     against_crawl: bool = False  # the reference is what the subject's archive stored at crawl time
     viewports_as_archived: bool = False  # a page's stored picture overrides the view's size

@@ -35,6 +35,7 @@ def other_site():
 def self_signed_site(tmp_path):
     pem = tmp_path / "self-signed.pem"
     make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1"
+    make += " -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchmarks.accuracy.cases import cache_folder
@@ -57,6 +57,14 @@ def _rendler(release: Release, folder: Path, *options: str) -> Entry:
 
 def rendler(release: Release, folder: Path) -> Entry:
     return _rendler(release, folder, "--browser", "chromium", "--against", release.production)
+
+
+def changed_only(release: Release, folder: Path) -> Entry:
+    """Against a run of production, which is not timed."""
+    listed = _list(folder, "production.txt", release.production, paths=release.paths)
+    earlier = [*_RENDLER, "--urls", listed, "--browser", "chromium", "--out", "earlier"]
+    entry = _rendler(release, folder, "--against", "earlier", "--changed-only")
+    return replace(entry, before=[earlier])
 
 
 def rendler_two(release: Release, folder: Path) -> Entry:
@@ -128,6 +136,7 @@ def floor_two(release: Release, folder: Path) -> Entry:
 
 ALL: dict[str, Callable[[Release, Path], Entry]] = {
     "rendler": rendler,
+    "changed-only": changed_only,
     "backstop": backstop,
     "playwright": playwright,
     "floor": floor,

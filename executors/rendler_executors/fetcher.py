@@ -5,7 +5,7 @@ import re
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from email.utils import parsedate_to_datetime
 
 import requests
@@ -56,8 +56,14 @@ class Fetcher:
         self._session.close()
         self._proxy.reset()
 
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() >= self._deadline
+
     @contextlib.contextmanager
-    def get(self, url: str) -> Iterator[requests.Response]:
+    def get(
+        self, url: str, headers: Mapping[str, str] | None = None
+    ) -> Iterator[requests.Response]:
         """One request, with its body still unread. Raises PageError if there is no answer."""
         renewed = {each.name for each in self._session.cookies if _is_from(each.domain, url)}
         cookies = {
@@ -68,6 +74,7 @@ class Fetcher:
         try:
             with self._session.get(
                 url,
+                headers=headers,
                 cookies=cookies,
                 stream=True,
                 allow_redirects=False,

@@ -48,6 +48,7 @@ class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
     options: RenderOptions = RenderOptions()
     visit: Visit | None = None  # with this, the page comes from an archive
     login: Login | None = None
+    earlier: Capture | None = None  # which may stand for the page, if nothing has changed
 
 
 class CompareTask(Struct, frozen=True, tag=True, rename="camel"):

@@ -1,7 +1,9 @@
 """RenderExecutor: a URL in, its capture out."""
 
+import functools
 import gzip
 import secrets
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,14 +15,19 @@ from rendler.login import Login
 from rendler.model import Browser, Match, Visit
 from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import Blocking, is_blocked
+from rendler.net.digests import Digesting, Digests
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from rendler.net.recording import Recorder
-from rendler.net.upstream import Nowhere
+from rendler.net.upstream import Nowhere, Upstream
 from rendler.plan import Route
 from rendler.store.blobs import Blobs
 from rendler.store.traffic import TrafficStore
+from rendler_executors.basis import basis_of
 from rendler_executors.messages import RenderResult, RenderTask
+
+if TYPE_CHECKING:
+    from rendler_executors.reuse import Reuse
 
 
 class RenderExecutor:
@@ -33,6 +40,7 @@ class RenderExecutor:
         # even a request that a page leaves behind can get there.
         self._live, self._replaying = Proxy(folders), Proxy(Nowhere(), opens_https=True)
         self._cameras: dict[tuple[Browser, Proxy], Camera] = {}
+        self._digests: dict[Browser, Digests] = {}
 
     def run(self, task: RenderTask) -> RenderResult:
         """Raises PageError where another attempt may do better."""
@@ -41,11 +49,10 @@ class RenderExecutor:
         route = task.options.route.for_page(task.url)
         login = task.login or Login()
         web = Blocking(Authorizing(self._folders.via(route), login), route)
-        self._live.insecure = route.insecure
-        if task.options.record:
-            return _less_blocked(self._record(task, Recorder(web, login.shows_in)), route)
-        self._live.upstream, self._live.opens_https = web, route.opens_https or bool(login.headers)
-        return _less_blocked(self._result(task, self._shoot(task, self._live)), route)
+        self._live.upstream, self._live.insecure = web, route.insecure
+        self._live.opens_https = task.options.record or route.opens_https or bool(login.headers)
+        render = functools.partial(self._render, task, web, route)
+        return self._reuse.run(task, task.earlier, render) if task.earlier else render()
 
     def close(self) -> None:
         for camera in list(self._cameras.values()):
@@ -53,12 +60,30 @@ class RenderExecutor:
         self._live.close()
         self._replaying.close()
 
-    def _record(self, task: RenderTask, recorder: Recorder) -> RenderResult:
-        self._live.upstream, self._live.opens_https = recorder, True
-        options = replace(task.options, seed=secrets.randbits(31))
-        result = self._result(task, self._shoot(replace(task, options=options), self._live))
-        traffic = self._traffic.put(recorder.exchanges(), options)
-        return replace(result, traffic=traffic)
+    @functools.cached_property
+    def _reuse(self) -> "Reuse":
+        from rendler_executors.reuse import Reuse
+
+        return Reuse(
+            self._live,
+            self._blobs,
+            lambda task: self._camera(task, self._live).warm_up(task.options).version,
+        )
+
+    def _render(self, task: RenderTask, web: Upstream, route: Route) -> RenderResult:
+        options, recorder = task.options, None
+        if options.record:
+            web = recorder = Recorder(web, (task.login or Login()).shows_in)
+            options = replace(options, seed=secrets.randbits(31))
+        digests = self._digests.setdefault(task.view.browser, Digests())
+        self._live.upstream = Digesting(web, digests, task.url) if options.notes_basis else web
+        shot = self._shoot(replace(task, options=options), self._live)
+        result = _less_blocked(self._result(task, shot), route)
+        if recorder:
+            result = replace(result, traffic=self._traffic.put(recorder.exchanges(), options))
+        if options.notes_basis:
+            result = replace(result, basis=basis_of(task, shot, result.resources, digests))
+        return result
 
     def _replay(self, task: RenderTask, visit: Visit) -> RenderResult:
         if self._ask is None:
@@ -85,10 +110,13 @@ class RenderExecutor:
         result = replace(self._result(task, shot), resources=resources, viewport=visit.viewport)
         return _less_blocked(result, route)
 
+    def _camera(self, task: RenderTask, proxy: Proxy) -> Camera:
+        browser = task.view.browser
+        return self._cameras.setdefault((browser, proxy), Camera(browser, proxy))
+
     def _shoot(self, task: RenderTask, proxy: Proxy) -> Shot:
-        browser, viewport = task.view.browser, task.visit and task.visit.viewport
-        camera = self._cameras.setdefault((browser, proxy), Camera(browser, proxy))
-        return camera.shoot(task.url, viewport or task.view.viewport, task.options, task.login)
+        viewport = (task.visit and task.visit.viewport) or task.view.viewport
+        return self._camera(task, proxy).shoot(task.url, viewport, task.options, task.login)
 
     def _result(self, task: RenderTask, shot: Shot) -> RenderResult:
         put, image, thumbnail, crawler_text = self._blobs.put, None, None, None

@@ -1,9 +1,10 @@
 """Taking one page in a warm browser: load, settle, read, photograph."""
 
 import contextlib
+import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rendler import urls
 from rendler.browser import installed, memory
@@ -27,7 +28,7 @@ from rendler.browser.traffic import Traffic
 from rendler.browser.webkit.session import WebKit
 from rendler.errors import PageError
 from rendler.login import Login
-from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
+from rendler.model import MAX_TITLE, Answer, Box, Browser, Engine, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
 from rendler.wording import byte_size, http_status, shorten
@@ -64,6 +65,11 @@ class Shot:
     resources: tuple[Resource, ...]
     browser: str
     fonts: str
+    # With `notes_basis`:
+    user_agent: str = ""
+    whims: str | None = None  # as whims.js gives them
+    overheard: tuple[tuple[str, Answer], ...] = ()
+    unanswered: frozenset[str] = frozenset()  # the URLs whose servers could not be reached
 
 
 class Camera:
@@ -92,13 +98,15 @@ class Camera:
         session = self.warm_up(options)
         tabs = self._tabs if options.reuses_tab and options.scripts else None
         try:
+            self._begin(session)
             if tabs:
-                self._begin(session)
                 tabs.open(Purpose(urls.origin(url), viewport, options, login))
             else:
-                self.open(viewport, options, login)
+                session.open_tab(viewport, options, login)
             _load(session, url, options, login)
             shot = _take(session, url, options)
+            if options.notes_basis and isinstance(session, LocalSession):
+                shot = _with_basis(shot, session, url)
         except TimeoutError:
             self.close()
             raise PageError(
@@ -219,3 +227,16 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         browser=session.version,
         fonts=session.fonts,
     )
+
+
+def _with_basis(shot: Shot, session: Session, url: str) -> Shot:
+    """The capture is good without it, so nothing here may cost it."""
+    failure = session.proxy.failure
+    unanswered = frozenset(x.url for x in shot.resources if x.error and x.error == failure(x.url))
+    session.connection.allow(_STEP_SECONDS)
+    try:
+        agent, whims = json.loads(session.evaluate("__rendlerWhims.tell()", isolated=False))
+        overheard = session.overheard(url)
+    except (CommandError, TimeoutError, ValueError):
+        return shot
+    return replace(shot, user_agent=agent, whims=whims, overheard=overheard, unanswered=unanswered)

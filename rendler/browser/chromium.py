@@ -9,9 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import astuple, replace
 
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
+from rendler.browser.overhearing import BUFFERS, Overhearing
 from rendler.browser.session import START_SECONDS, FullSession, first_scripts, script
 from rendler.login import Cookie, Login
-from rendler.model import Box, Viewport
+from rendler.model import Answer, Box, Viewport
 from rendler.plan import LOCALE, ColorScheme, RenderOptions
 
 FLAGS = (
@@ -87,7 +88,7 @@ class Chromium(FullSession):
     max_shot_pixels = 1280 * 24_000
 
     def _start(self, program: str) -> None:
-        self.tab = _Tab()
+        self.tab, self._overhearing = _Tab(), Overhearing()
         flags = [f"--user-data-dir={self.process.folder}", "about:blank"]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
@@ -122,7 +123,8 @@ class Chromium(FullSession):
         # A made-up pointer rests in the corner, and would hover over whatever lies there.
         self._send("Input.setIgnoreInputEvents", {"ignore": True})
         self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
-        self._send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+        overhears = options.notes_basis and not self.proxy.opens_https
+        self._send("Network.enable", BUFFERS if overhears else dict.fromkeys(BUFFERS, 0))
         for source in [script("watch.js"), *first_scripts(options, login)]:
             self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
@@ -172,7 +174,14 @@ class Chromium(FullSession):
             with contextlib.suppress(CommandError):
                 call("Storage.setCookies", {"cookies": [_cookie_params(cookie)], **context})
 
+    def overheard(self, page: str) -> tuple[tuple[str, Answer], ...]:
+        def read(key: str) -> Json:
+            return self._call("Network.getResponseBody", {"requestId": key})
+
+        return () if self.proxy.opens_https else tuple(self._overhearing.answers(page, read))
+
     def navigate(self, url: str) -> None:
+        self._overhearing = Overhearing()
         if error := self._call("Page.navigate", {"url": url}).get("errorText"):
             raise CommandError(error)
 
@@ -215,6 +224,7 @@ class Chromium(FullSession):
             return
         params = event.get("params", {})
         key = params.get("requestId", "")
+        self._overhearing.hear(event["method"], key, params)
         match event["method"]:
             case "Network.requestWillBeSent":
                 self._on_request(key, params)

@@ -14,7 +14,7 @@ from rendler.browser.process import BrowserProcess
 from rendler.browser.traffic import Traffic
 from rendler.errors import RendlerError
 from rendler.login import Cookie, Login
-from rendler.model import Box, Resource, Viewport
+from rendler.model import Answer, Box, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
 
@@ -30,7 +30,8 @@ def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     """The expressions that are to run first in each of a tab's documents."""
     storage = login and login.storage and f"({script('storage.js')})({json.dumps(login.storage)})"
     traces = options.reuses_tab and script("traces.js").rstrip(";\n")
-    return [each for each in (pin_script(options), storage, traces) if each]
+    whims = options.notes_basis and script("whims.js").rstrip(";\n")
+    return [each for each in (pin_script(options), storage, traces, whims) if each]
 
 
 def pin_script(options: RenderOptions) -> str | None:
@@ -104,6 +105,10 @@ class Session(ABC):
 
     def resources(self) -> tuple[Resource, ...]:
         return self.traffic.resources()
+
+    def overheard(self, page: str) -> tuple[tuple[str, Answer], ...]:
+        """By URL, the page's answers that the proxy has not seen, if the browser tells of them."""
+        return ()
 
     @abstractmethod
     def photograph(self, area: Box, page: Box, seconds: float) -> bytes:

@@ -65,6 +65,8 @@ def _capture(capture: Capture, record: PageRecord) -> _Json:
         "vdom": capture.vdom,
         "retakes": [each.image for each in record.retakes.get(capture.view, ()) if each.image],
         "cut": capture.cut,
+        "reused": capture.reused,
+        **({"not_reused": capture.not_reused} if capture.not_reused else {}),
         **({"viewport": str(capture.viewport)} if capture.viewport else {}),
         "masks": capture.masks,
         "resources": [msgspec.to_builtins(x) | {"error": x.error} for x in capture.resources],

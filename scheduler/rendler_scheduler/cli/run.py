@@ -15,6 +15,7 @@ Examples:
   rendler run public/ --viewport 390x844         a folder, at a phone's size
   rendler run localhost:3000 --against example.com --check
   rendler run example.com --against rendler-runs/2026-05-04-093000
+  rendler run example.com --against before --changed-only
   rendler run --urls pages.csv --hide '#cookie-banner'
   rendler run example.com --master mesos.example.com:5050"""
 _FILE = click.Path(path_type=Path)
@@ -32,6 +33,11 @@ _SOURCES = {"seeds": (), "urls": None, "pairs": None}
 @click.option("--pairs", type=_FILE, metavar="FILE", help="Two URLs per line: reference, subject.")
 @click.option("--sitemap", is_flag=True, help="Also check the pages in the sitemaps of the site.")
 @click.option("--record", is_flag=True, help="Keep the traffic too, to export the run as a WACZ.")
+@click.option(
+    "--changed-only",
+    is_flag=True,
+    help="With --against RUN, render only the pages whose responses are not what that run saw.",
+)
 @run_options
 @click.pass_context
 def run(context: click.Context, /, **options: Any) -> int:

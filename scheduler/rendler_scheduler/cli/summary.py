@@ -13,6 +13,7 @@ from rendler.model import Match, Verdict
 from rendler.plan import Limit
 from rendler.report.dumps import Dump
 from rendler.report.overview import Entry, Overview, worded
+from rendler.report.reuse import savings_of
 from rendler.store.run import Run
 from rendler.wording import count, duration, printable
 
@@ -56,6 +57,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
     headline = Text(f"{pages}{took}{': ' * bool(done)}", "bold")
     sections = [
         [Text() + headline + tally(overview.verdicts), *_cuts(run)],
+        list(_savings(run)),
         _section(_problems_heading(overview), _problems(overview)),
         _section("Errors", _errors(overview)),
         _section("Missing from the archive, by the pages that it damages", _missing(run, overview)),
@@ -87,6 +89,20 @@ def _cuts(run: Run) -> Iterator[Text]:
     for limit in run.cuts():
         value = run.plan.max_pages if limit is Limit.MAX_PAGES else run.plan.max_depth
         yield Text(f"There are more pages: the limit {limit} {value} cut the run short.", "yellow")
+
+
+def _savings(run: Run) -> Iterator[Text]:
+    if not run.plan.changed_only:
+        return
+    savings = savings_of(run)
+    rendered = savings.rendered.total()
+    reused = f"Reused the captures of {count(savings.reused, 'unchanged page')}"
+    yield Text(reused + f", and rendered {rendered:,}" * bool(rendered), "bold")
+    for reason, pages in savings.rendered.most_common(_RESOURCES):
+        rendered -= pages
+        yield Text("  " + printable(f"{count(pages, 'page')}: {reason}"))
+    if rendered:
+        yield Text(f"  and {rendered:,} more", "dim")
 
 
 def _problems_heading(overview: Overview) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rendler import urls
-from rendler.model import Look, PageRecord, Side, View, Visit
-from rendler.plan import Plan, RenderOptions
+from rendler.model import Capture, Look, PageRecord, Side, View, Visit
+from rendler.plan import Keep, Plan, RenderOptions
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
 
 _LATER = ((400 * 24 + 5) * 60 + 7) * 60 + 11  # seconds: all fields of a date and a time change
@@ -54,9 +54,9 @@ class Job:
 
     def start(self, task_id: str, plan: Plan) -> Task:
         if self.reference:
-            # Links are of no use to a comparison, and can be most of a capture.
+            # These are of no use to a comparison, and can be most of a capture.
             before, after = (
-                tuple(replace(each, links=()) for each in self.record.takes(view))
+                tuple(replace(each, links=(), basis=None) for each in self.record.takes(view))
                 for view in (self.reference, self.view)
             )
             audits = plan.is_qa and self.reference.side is Side.SUBJECT
@@ -64,16 +64,27 @@ class Job:
             return CompareTask(task_id, before[0], after[0], *retakes, plan.ignore, audits)
         if self.kind is Kind.RENDER:
             visit = self.record.crawls[self.view.side].visits.get(self.view.label)
-            return RenderTask(task_id, self.url, self.view, self._options(plan, visit), visit)
+            options, earlier = self._options(plan, visit), self._earlier(plan)
+            return RenderTask(task_id, self.url, self.view, options, visit, earlier=earlier)
         scope = None if self.record.page.listed else plan.scope
         return CrawlTask(task_id, self.url, plan.crawl, scope)
+
+    def _earlier(self, plan: Plan) -> Capture | None:
+        if not (plan.changed_only and self.take == 1 and self.view.side is Side.SUBJECT):
+            return None
+        capture = self.record.captures.get(replace(self.view, side=Side.REFERENCE).label)
+        return capture if capture and capture.image else None
 
     def _options(self, plan: Plan, visit: Visit | None) -> RenderOptions:
         if visit is None:
             is_kept = self.take == 1 and self.view.side is Side.SUBJECT
             record = plan.render.record and is_kept
             # A cache would keep requests from the recorder, and noise from a later take.
-            return replace(plan.render, record=record, reuses_tab=self.take == 1 and not record)
+            reuses_tab = self.take == 1 and not record
+            notes_basis = is_kept and plan.keep is Keep.ALL and not plan.dumps
+            return replace(
+                plan.render, record=record, reuses_tab=reuses_tab, notes_basis=notes_basis
+            )
         # A replay repeats itself, so only another clock and seed can show what is noise.
         return replace(
             plan.render,

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rendler.model import BLOB_FIELDS, Crawl, Found, PageRecord, Side
+from rendler.model import BLOB_FIELDS, Basis, Crawl, Found, PageRecord, Side
 from rendler.store.blobs import Blobs, suffix_of
 from rendler.store.run import Run
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
@@ -20,7 +20,9 @@ class EarlierRun:
         record = self._captured(self._run.find(task.url))
         assert record, "only what was recalled as a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
-        capture = replace(capture, traffic=None, crawler_text=None)
+        if any(each.image != capture.image for each in record.retakes.get(capture.view, ())):
+            capture = replace(capture, basis=Basis(flaw="it changes from one load to the next"))
+        capture = replace(capture, traffic=None, crawler_text=None, reused=False, not_reused=None)
         copies = {
             field: self._blobs.put(self._run.blobs.get(name), suffix_of(name))
             for field in BLOB_FIELDS

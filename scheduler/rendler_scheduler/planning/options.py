@@ -60,4 +60,5 @@ class RunOptions(LoginOptions):
     allow_login_pages: bool
     sitemap: bool = False
     record: bool = False
+    changed_only: bool = False
     on_cluster: bool = False  # so the browsers need not be on this machine

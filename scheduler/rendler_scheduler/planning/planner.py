@@ -53,6 +53,8 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     listed = read_urls(options.urls) if options.urls else []
     pairs = read_pairs(options.pairs) if options.pairs else []
     with earlier_run(options.against) as earlier:
+        if options.changed_only and not earlier:
+            raise InputError("--changed-only needs --against with the folder of an earlier run.")
         two_sided = bool(options.against or options.pairs)
         views = choose_views(options, two_sided=two_sided, earlier=earlier)
         basic = basic_plan(options, views, earlier)
@@ -135,6 +137,7 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
     return Plan(
         views=views,
         earlier_run=str(earlier.folder.resolve()) if earlier else None,
+        changed_only=options.changed_only,
         max_pages=options.max_pages,
         max_pages_is_default=options.max_pages is None,
         max_depth=options.depth,
@@ -182,6 +185,8 @@ def _check_sources(options: RunOptions) -> None:
         raise InputError("--sitemap needs the URL of a site. For a sitemap's file, use --urls.")
     if options.record and options.keep is Keep.PROBLEMS:
         raise InputError("--record needs every page's picture. Leave out --keep problems.")
+    if options.record and options.changed_only:
+        raise InputError("--record needs every page in a browser. Leave out --changed-only.")
     if options.pairs and (options.seeds or options.urls or options.against):
         raise InputError("--pairs names all pages on both sides. Give no URL, --urls or --against.")
 

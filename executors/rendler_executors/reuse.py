@@ -1,0 +1,89 @@
+"""--changed-only: whether an earlier run's capture can stand for a page of today."""
+
+import functools
+import re
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from rendler import urls
+from rendler.browser import fonts, installed
+from rendler.model import Basis, Browser, Capture, Engine
+from rendler.net.proxy import Proxy
+from rendler.store.blobs import Blobs
+from rendler_executors.basis import settings_of
+from rendler_executors.messages import RenderResult, RenderTask, recast
+from rendler_executors.recheck import ChangedError, Move, Recheck
+
+_VERSION = re.compile(r"\d+(?:\.\d+)+")
+_ON_TRIAL = "it is rendered to see whether its scripts show the time, chance or the site's address"
+_WHIMSICAL = "its scripts show the time, chance or the site's address"
+
+
+class Reuse:
+    """Most scripts that ask for the time or for chance show neither: jQuery makes ids of them.
+
+    So the first page with a set of such whims is rendered. If its picture is the earlier one,
+    other pages with the same whims are not.
+    """
+
+    def __init__(self, proxy: Proxy, blobs: Blobs, start: Callable[[RenderTask], str]) -> None:
+        """`start` starts the task's browser, and gives its version."""
+        self._blobs, self._start = blobs, start
+        self._recheck = Recheck(proxy)
+        self._is_harmless: dict[tuple[str, ...], bool] = {}
+
+    def run(
+        self, task: RenderTask, earlier: Capture, render: Callable[[], RenderResult]
+    ) -> RenderResult:
+        try:
+            basis = self._fitting_basis(task, earlier)
+            whims = [basis.whims, *self._recheck.same_answers(task, earlier, basis)]
+        except ChangedError as change:
+            return replace(render(), not_reused=str(change))
+        key = task.view.label, *whims
+        if not any(whims) or self._is_harmless.get(key):
+            return self._as_result(task, earlier)
+        result = render()
+        is_harmless = self._is_harmless.setdefault(key, result.image == earlier.image)
+        return replace(result, not_reused=_ON_TRIAL if is_harmless else _WHIMSICAL)
+
+    def _fitting_basis(self, task: RenderTask, earlier: Capture) -> Basis:
+        if (basis := earlier.basis) is None or basis.flaw:
+            raise ChangedError((basis and basis.flaw) or "the earlier run did not note its answers")
+        if urls.path(earlier.url) != urls.path(task.url):
+            raise ChangedError("it had another path in the earlier run")
+        if self._version(task) != _VERSION.findall(earlier.browser)[:1]:
+            raise ChangedError(f"the earlier run had another browser, {earlier.browser}")
+        if earlier.fonts != fonts.digest():
+            raise ChangedError("the earlier run had other fonts")
+        if basis.settings != settings_of(task):
+            raise ChangedError("the earlier run had other options, or another version of Rendler")
+        return basis
+
+    def _version(self, task: RenderTask) -> list[str]:
+        browser = task.view.browser
+        is_library = browser.engine is Engine.WEBKIT
+        return _VERSION.findall(self._start(task) if is_library else _version_line(browser))[:1]
+
+    def _as_result(self, task: RenderTask, earlier: Capture) -> RenderResult:
+        assert earlier.image
+        move = Move(urls.origin(earlier.url), urls.origin(task.url))
+        return recast(
+            earlier,
+            RenderResult,
+            task_id=task.task_id,
+            image_url=self._blobs.url(earlier.image),
+            view=task.view.label,
+            url=task.url,
+            redirect=earlier.redirect and move(earlier.redirect),
+            links=tuple(map(move, earlier.links)),
+            unplaced=tuple(map(move, earlier.unplaced)),
+            resources=tuple(replace(each, url=move(each.url)) for each in earlier.resources),
+            reused=True,
+        )
+
+
+@functools.cache
+def _version_line(browser: Browser) -> str:
+    return installed.version_line(installed.program_of(browser))

@@ -1,0 +1,186 @@
+import contextlib
+import gzip
+import itertools
+
+import brotlicffi
+import pytest
+import requests.adapters
+from msgspec.structs import replace
+
+from rendler.browser import chromium
+from rendler.model import Browser, Capture, Engine, View
+from rendler.net.folders import Folders
+from rendler.net.live import LiveWeb
+from rendler.net.proxy import Proxy
+from rendler.plan import RenderOptions
+from rendler.store.blobs import BlobFolder
+from rendler_executors.messages import RenderTask, recast
+from rendler_executors.render import RenderExecutor
+from rendler_executors.reuse import Reuse
+from tests.support.site import Answer, closed_port_url, page, redirect
+
+OPTIONS = RenderOptions(reuses_tab=True, notes_basis=True)
+KEPT = {"Cache-Control": "max-age=600"}
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="{}"/>'
+
+
+class Runs:
+    """An earlier run's executor, and a new one for each later run."""
+
+    def __init__(self, folder, engine=Engine.CHROMIUM):
+        self._blobs, self._view = BlobFolder(folder), View(Browser(engine, engine))
+        self._executors = []
+        self.again()
+
+    def again(self):
+        self._executors.append(RenderExecutor(self._blobs, Folders.local({})))
+
+    def close(self):
+        for each in self._executors:
+            each.close()
+
+    def take(self, url, earlier=None, options=OPTIONS):
+        task = RenderTask("0-rndr", url, self._view, options, earlier=earlier)
+        return recast(self._executors[-1].run(task), Capture)
+
+    def why(self, earlier, url=None, options=OPTIONS):
+        """None if it is reused. No browser is needed to tell."""
+        task = RenderTask("0-rndr", url or earlier.url, self._view, options, earlier=earlier)
+        with contextlib.closing(Proxy(LiveWeb())) as proxy:
+            reuse = Reuse(proxy, self._blobs, lambda _: earlier.browser)
+            return reuse.run(task, earlier, lambda: replace(earlier, image=None)).not_reused
+
+
+@pytest.fixture
+def runs(tmp_path):
+    with contextlib.closing(Runs(tmp_path)) as made:
+        yield made
+
+
+def css(text, **more):
+    return Answer(text, type="text/css", **{"headers": KEPT, **more})
+
+
+def shop():
+    """Each route has its first answer, and one that differs as little as can be."""
+    markup = page(
+        '<link rel=stylesheet href=a.css><script src=a.js></script><img src="moved"><img src=lost>'
+        f'<img src="{closed_port_url()}/"><iframe src=frame></iframe>é€'
+    )
+
+    def js(mark):
+        body = gzip.compress(f'fetch("data") // {mark}'.encode())
+        return Answer(body, type="text/javascript", headers={"Content-Encoding": "gzip"})
+
+    def data(total):
+        return Answer("[]", type="application/json", headers={"X-Total-Count": total})
+
+    return {
+        "/": (markup, Answer(markup, headers={"Content-Security-Policy": "img-src 'none'"})),
+        "/a.css": (css('\ufeff@import "b.css"; /* é */'), css('@import "b.css"; /* é */')),
+        "/b.css": (css("p { color: red }"), css("p { color: red }", headers={"Link": "<x>"})),
+        "/a.js": (js(1), js(2)),
+        "/data": (data(1), data(2)),
+        "/moved": (redirect("a.svg"), redirect("b.svg")),
+        "/a.svg": tuple(Answer(SVG.format(x), type="image/svg+xml", headers=KEPT) for x in (8, 9)),
+        "/lost": (Answer(status=404), Answer(SVG.format(9), type="image/svg+xml")),
+        "/frame": tuple(Answer("<meta charset=latin1>é".encode(x)) for x in ("latin-1", "utf-8")),
+    }
+
+
+def check_each_change_is_seen(runs, site):
+    routes = shop()
+    site.routes |= {path: first for path, (first, _) in routes.items()}
+    site.routes["/before"] = page("<link rel=stylesheet href=a.css><img src=a.svg>")
+    runs.take(f"{site.url}/before")  # So the browser has some of the files in its cache.
+    earlier = runs.take(f"{site.url}/")
+    site.visits.clear()
+    assert runs.why(earlier) is None
+    assert sorted(site.paths()) == sorted(routes)
+    for path, (first, second) in routes.items():
+        site.routes[path] = second
+        assert runs.why(earlier) == f"{'its HTML' if path == '/' else site.url + path} has changed"
+        site.routes[path] = first
+
+
+@pytest.mark.parametrize("engine", [Engine.CHROMIUM, Engine.FIREFOX, Engine.WEBKIT])
+def test_any_change_to_an_answer_is_seen(tmp_path, site, engine):
+    with contextlib.closing(Runs(tmp_path, engine)) as runs:
+        check_each_change_is_seen(runs, site)
+
+
+def test_so_is_one_that_the_proxy_cannot_see(runs, self_signed_site, tmp_path, monkeypatch):
+    wrapper = ("/bin/sh", "-c", 'exec "$@" --ignore-certificate-errors 3<&0 4>&0 </dev/null', "sh")
+    monkeypatch.setattr(chromium, "WITH_PIPE", wrapper)
+    monkeypatch.setattr(requests.adapters, "DEFAULT_CA_BUNDLE_PATH", f"{tmp_path}/self-signed.pem")
+    check_each_change_is_seen(runs, self_signed_site)
+
+
+def test_what_does_not_show_may_change(runs, site):
+    text, numbers = page("<script>navigator.sendBeacon('count')</script>"), itertools.count()
+    site.routes["/"] = text
+    earlier = runs.take(f"{site.url}/")
+    headers = {"Content-Encoding": "br", "ETag": "2", "Set-Cookie": "id=2"}
+    site.routes["/"] = Answer(brotlicffi.compress(text.encode()), headers=headers)
+    assert runs.why(earlier) is None
+
+    site.routes |= {"/a": page("<img src=pixel>"), "/pixel": lambda _: str(next(numbers))}
+    assert runs.why(runs.take(f"{site.url}/a")) == f"{site.url}/pixel has changed"
+    assert "from one load to the next" in runs.why(runs.take(f"{site.url}/a"))
+
+
+def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
+    scripts = {
+        "/worker": ("new Worker('data:text/javascript,')", "it has a worker"),
+        "/socket": (f"new WebSocket('ws{site.url[4:]}')", "it has a worker, a WebSocket"),
+        "/frame": (f"document.write('<iframe src={other_site.url}></iframe>')", "another origin"),
+        "/post": ("fetch('form', {method: 'POST'})", f"it sends data to {site.url}/form"),
+        "/refused": ("fetch('absent')", f"{site.url}/absent failed"),
+    }
+    site.routes = {path: page(f"<script>{each}</script>") for path, (each, _) in scripts.items()}
+    site.routes["/plain"] = page()
+    plain = runs.take(f"{site.url}/plain")
+    captures = {path: runs.take(site.url + path) for path in scripts}
+    for path, (_, reason) in scripts.items():
+        assert reason in runs.why(captures[path])
+
+    assert runs.why(plain, options=replace(OPTIONS, timeout=9)) is None
+    assert "other options" in runs.why(plain, options=replace(OPTIONS, hide=("p",)))
+    assert "other fonts" in runs.why(replace(plain, fonts="0"))
+    assert "another browser" in runs.why(replace(plain, browser="Chromium 99.0.1"))
+    assert "did not note" in runs.why(replace(plain, basis=None))
+    assert "another path" in runs.why(plain, f"{site.url}/v2/plain")
+
+
+def test_one_page_is_rendered_for_all_that_ask_for_time_or_chance_alike(runs, site):
+    library = "<script src=ids.js></script><script>window.began = new Date()</script>"
+    site.routes["/ids.js"] = Answer("id = Math.random()", type="text/javascript")
+    clock = "<script>document.write(Date.now())</script>"
+    kinds = {"ids": library, "clock": library + clock, "date": "<script>new Date(0)</script>"}
+    paths = [f"/{kind}{number}" for kind in kinds for number in (1, 2)]
+    site.routes |= {path: page(path + kinds[path[1:-1]]) for path in paths}
+    earlier = {path: runs.take(site.url + path) for path in paths}
+    runs.again()
+    later = {path: runs.take(site.url + path, earlier[path]) for path in paths}
+    assert [path for path in paths if later[path].reused] == ["/ids2", "/date1", "/date2"]
+    assert later["/clock2"].not_reused.startswith("its scripts show the time")
+
+
+def test_a_site_may_have_moved_to_another_origin(runs, site, other_site):
+    routes = {
+        "/": page("<link rel=stylesheet href=/a.css>", links=["/b"]),
+        "/a.css": css("p {}"),
+        "/absolute": page(f"<link rel=stylesheet href={site.url}/a.css>"),
+        "/banner": page("<script>document.write(location.port)</script>"),
+    }
+    site.routes, other_site.routes = dict(routes), dict(routes)
+    earlier = {path: runs.take(site.url + path) for path in ("/", "/absolute", "/banner")}
+    site.routes["/a.css"] = css("p { color: red }")
+    assert runs.why(earlier["/absolute"], f"{other_site.url}/absolute").endswith("css has changed")
+    assert "the site's address" in runs.why(earlier["/banner"], f"{other_site.url}/banner")
+    assert runs.why(earlier["/banner"]) is None
+    moved = runs.take(f"{other_site.url}/", earlier["/"])
+    assert (moved.reused, moved.image) == (True, earlier["/"].image)
+    assert moved.links == (f"{other_site.url}/b",)
+    assert [each.url for each in moved.resources] == [other_site.url + x for x in ("/", "/a.css")]
+    assert runs.why(moved) is None
