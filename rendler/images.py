@@ -112,14 +112,12 @@ def _quickly(image: pyvips.Image) -> bytes:
 def thumbnail(png: bytes, viewport_width: int) -> bytes:
     """The top of the page, shrunk."""
     width, height = THUMBNAIL_SIZE
-    image = pyvips.Image.pngload_buffer(png, access="sequential")[:3]
+    image = pyvips.Image.pngload_buffer(png, access="sequential")
     columns = min(viewport_width, image.width)
-    rows = columns * height // width
-    top = image.crop(0, 0, columns, min(rows, image.height)).embed(
-        0, 0, columns, rows, extend="white"
-    )
-    small = top.thumbnail_image(width, height=height, size="force")
-    return bytes(small.pngsave_buffer(keep="none"))
+    top = image.crop(0, 0, columns, min(columns * height // width, image.height))
+    # With that gap, whole factors are done by averaging, at a third of the cost.
+    small = top.resize(width / columns, gap=1)[:3].embed(0, 0, width, height, extend="white")
+    return bytes(small.pngsave_buffer(compression=3, keep="none"))
 
 
 def encode(pixels: Pixels) -> bytes:

@@ -24,6 +24,8 @@ _SAMPLE_SECONDS = 2
 _RATIOS = (
     ("rendler", "backstop"),
     ("rendler", "playwright"),
+    ("changed-only", "backstop"),
+    ("changed-only", "backstop, its last command"),
     ("floor", "rendler"),
     ("floor-two", "rendler-two"),
 )
@@ -35,20 +37,23 @@ class Cost:
     cpu_seconds: float
     peak_bytes: int
 
+    def __add__(self, other: "Cost") -> "Cost":
+        peak = max(self.peak_bytes, other.peak_bytes)
+        return Cost(self.seconds + other.seconds, self.cpu_seconds + other.cpu_seconds, peak)
 
-def measure(commands: list[list[str]], folder: Path) -> Cost:
+
+def measure(command: list[str], folder: Path) -> Cost:
     began, busy, peak = time.monotonic(), _busy_seconds(), 0
-    for command in commands:
-        with (
-            (folder / "log").open("a") as log,
-            psutil.Popen(command, cwd=folder, stdout=log, stderr=log) as child,
-        ):
-            while True:
-                try:
-                    child.wait(_SAMPLE_SECONDS)
-                    break
-                except psutil.TimeoutExpired:
-                    peak = max(peak, memory_of(child))
+    with (
+        (folder / "log").open("a") as log,
+        psutil.Popen(command, cwd=folder, stdout=log, stderr=log) as child,
+    ):
+        while True:
+            try:
+                child.wait(_SAMPLE_SECONDS)
+                break
+            except psutil.TimeoutExpired:
+                peak = max(peak, memory_of(child))
     return Cost(time.monotonic() - began, _busy_seconds() - busy, peak)
 
 
@@ -67,7 +72,10 @@ def run(pages: int, names: list[str]) -> None:
             entry = contenders.ALL[name](release, folder := Path(scratch))
             for command in entry.before:
                 subprocess.run(command, cwd=folder, capture_output=True, check=True)
-            cost = costs[name] = measure(entry.commands, folder)
+            *first, last = (measure(command, folder) for command in entry.commands)
+            costs[name] = sum(first, last)
+            if first:  # With a reference from an earlier day, this is all that has to run.
+                costs[f"{name}, its last command"] = last
             try:
                 found = entry.differing()
             except OSError:
@@ -77,11 +85,13 @@ def run(pages: int, names: list[str]) -> None:
         seeded = (
             "" if found is None else f"{len(found)}, {len(found & release.changed)} of them changed"
         )
-        print(
-            f"| {name} | {pages / cost.seconds:.2f} | {cost.seconds:.1f} s "
-            f"| {cost.cpu_seconds:.0f} s | {cost.peak_bytes / 1e9:.2f} GB | {seeded} |",
-            flush=True,
-        )
+        for row, cost in costs.items():
+            if row.partition(",")[0] == name:
+                print(
+                    f"| {row} | {pages / cost.seconds:.2f} | {cost.seconds:.1f} s "
+                    f"| {cost.cpu_seconds:.0f} s | {cost.peak_bytes / 1e9:.2f} GB | {seeded} |",
+                    flush=True,
+                )
     print()
     for first, second in _RATIOS:
         if first in costs and second in costs:

@@ -105,8 +105,6 @@ class Camera:
                 session.open_tab(viewport, options, login)
             _load(session, url, options, login)
             shot = _take(session, url, options)
-            if options.notes_basis and isinstance(session, LocalSession):
-                shot = _with_basis(shot, session, url)
         except TimeoutError:
             self.close()
             raise PageError(
@@ -201,7 +199,7 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     session.connection.allow(allowance)
     resources = session.resources()
     _check_document(session.traffic)
-    freeze(session)
+    whims = freeze(session)
     reading = Reader(session, options).read()
 
     width = min(reading.width, MAX_WIDTH)
@@ -209,7 +207,7 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     page = Box(-reading.left, 0, reading.left + reading.width, reading.height)
     png = session.photograph(Box(0, 0, width, height), page, allowance) if options.picture else b""
     document = session.traffic.document
-    return Shot(
+    shot = Shot(
         url=(document and urls.canonical(document.url.partition("#")[0])) or url,
         png=png,
         cut=(width, height) != (reading.width, reading.height)
@@ -227,16 +225,17 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         browser=session.version,
         fonts=session.fonts,
     )
+    return _with_basis(shot, session, url, whims) if options.notes_basis else shot
 
 
-def _with_basis(shot: Shot, session: Session, url: str) -> Shot:
+def _with_basis(shot: Shot, session: Session, url: str, told: str) -> Shot:
     """The capture is good without it, so nothing here may cost it."""
     failure = session.proxy.failure
     unanswered = frozenset(x.url for x in shot.resources if x.error and x.error == failure(x.url))
     session.connection.allow(_STEP_SECONDS)
     try:
-        agent, whims = json.loads(session.evaluate("__rendlerWhims.tell()", isolated=False))
+        agent, whims = json.loads(told)
         overheard = session.overheard(url)
-    except (CommandError, TimeoutError, ValueError):
+    except (TimeoutError, ValueError):
         return shot
     return replace(shot, user_agent=agent, whims=whims, overheard=overheard, unanswered=unanswered)

@@ -12,6 +12,7 @@ _PATIENCE_WITH_SCRIPTS = 5
 _PATIENCE_WITH_FETCHES = 10
 _GLANCE = 0.03
 _LOOK = "window.__rendlerLook && location.protocol !== 'about:' ? __rendlerLook() : 'parsing'"
+_FREEZE = "(window.__rendlerFreeze?.(), window.__rendlerWhims?.tell() ?? '')"
 # Without scripts there are no timers, so watch.js could not wait for a frame, and need not.
 _LOOK_WITHOUT_SCRIPTS = (
     "location.protocol === 'about:' || document.readyState === 'loading' ? 'parsing' : "
@@ -44,11 +45,12 @@ def settle(session: Session, give_up_at: float) -> None:
         session.connection.listen(_GLANCE)
 
 
-def freeze(session: Session) -> None:
-    """Stop the page's timers and animation frames."""
+def freeze(session: Session) -> str:
+    """Stop the page's timers and animation frames. Gives what whims.js tells, if that runs."""
     if session.runs_scripts:
         with contextlib.suppress(CommandError):  # A page can break what this needs.
-            session.evaluate("window.__rendlerFreeze?.()", isolated=False)
+            return session.evaluate(_FREEZE, isolated=False)
+    return ""
 
 
 def _patience(awaited: set[str], *, restless: bool) -> float:

@@ -77,7 +77,8 @@ class SpareTabs:
             state = session.evaluate("__rendlerLeave()", isolated=False)
             if state not in ("clean", "uncached"):
                 return False
-            if state == "uncached":
+            # From its cache, Chromium does not tell where a file's redirects lead.
+            if state == "uncached" or session.traffic.has_redirected_files():
                 session.bypass_cache()
         except CommandError:
             return False

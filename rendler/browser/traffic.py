@@ -69,6 +69,9 @@ class Traffic:
         shown = (each for each in self._all if (each.status or 0) // 100 != 3)
         return [each.url for each in shown if each.type in ("document", "frame")]
 
+    def has_redirected_files(self) -> bool:
+        return any(x.type != "document" and (x.status or 0) // 100 == 3 for x in self._all)
+
     def types(self) -> dict[str, str]:
         return {exchange.url: exchange.type for exchange in self._all}
 

@@ -190,8 +190,16 @@
   };
   Object.defineProperty(window, "__rendlerIsBusy", { value: isBusy });
 
+  // Each look costs the browser some milliseconds, so one that comes early waits a little.
+  const loading = () =>
+    new Promise((resolve) => {
+      addEventListener("load", () => setTimeout(resolve), { once: true });
+      setTimeout(resolve, 250);
+    });
+
   let scrolled = false;
   const look = async () => {
+    if (document.readyState !== "complete") await loading();
     if (document.readyState === "loading") return "parsing";
     hurry();
     if (reactsToScroll && !scrolled && document.readyState === "complete" && scrollable() > 0) {

@@ -1,9 +1,9 @@
 """Pictures and texts, named by their content: `blobs/3f/3f9a….png`."""
 
+import contextlib
 import hashlib
 import re
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
@@ -46,6 +46,16 @@ class BlobFolder:
                 draft.write_bytes(data)
         return name
 
+    def adopt(self, other: "BlobFolder", name: str) -> str:
+        """Another run's blob. Where the file system allows it, the two share the file."""
+        data, suffix = other.get(name), suffix_of(name)
+        if name_of(data, suffix) == name:
+            self.path(name).parent.mkdir(parents=True, exist_ok=True)
+            with contextlib.suppress(OSError):
+                self.path(name).hardlink_to(other.existing(name))
+                return name
+        return self.put(data, suffix)
+
     def receive(self, name: str, chunks: Iterable[bytes]) -> None:
         """Store what comes from elsewhere. Raises ValueError if it is not what its name says."""
         digest = hashlib.sha256()
@@ -79,6 +89,6 @@ class BlobFolder:
         for draft in (self._root / "blobs").glob(".*.part"):
             draft.unlink(missing_ok=True)
 
-    def _draft(self, name: str) -> AbstractContextManager[Path]:
+    def _draft(self, name: str) -> contextlib.AbstractContextManager[Path]:
         (path := self.path(name)).parent.mkdir(parents=True, exist_ok=True)
         return replacing(path, self._root / "blobs")

@@ -116,6 +116,16 @@ def test_so_is_one_that_the_proxy_cannot_see(runs, self_signed_site, tmp_path, m
     check_each_change_is_seen(runs, self_signed_site)
 
 
+def test_so_is_one_behind_a_redirect_that_the_browser_has_cached(runs, site):
+    site.routes = {path: page("<link rel=stylesheet href=latest.css>") for path in ("/a", "/b")}
+    site.routes["/latest.css"] = Answer(status=301, headers={"Location": "1.css", **KEPT})
+    site.routes["/1.css"] = css("p {}")
+    runs.take(f"{site.url}/a")
+    earlier = runs.take(f"{site.url}/b")
+    site.routes["/1.css"] = css("p { color: red }")
+    assert runs.why(earlier) == f"{site.url}/1.css has changed"
+
+
 def test_what_does_not_show_may_change(runs, site):
     text, numbers = page("<script>navigator.sendBeacon('count')</script>"), itertools.count()
     site.routes["/"] = text

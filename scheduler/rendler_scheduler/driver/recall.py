@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from rendler.model import BLOB_FIELDS, Basis, Crawl, Found, PageRecord, Side
-from rendler.store.blobs import Blobs, suffix_of
+from rendler.store.blobs import BlobFolder
 from rendler.store.run import Run
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
 
 
 class EarlierRun:
-    def __init__(self, run: Run, blobs: Blobs) -> None:
+    def __init__(self, run: Run, blobs: BlobFolder) -> None:
         """Its pictures are copied to `blobs`, so that the new run stands alone."""
         self._run, self._blobs = run, blobs
         self._saw_everything = run.is_finished and not run.cuts()
@@ -24,7 +24,7 @@ class EarlierRun:
             capture = replace(capture, basis=Basis(flaw="it changes from one load to the next"))
         capture = replace(capture, traffic=None, crawler_text=None, reused=False, not_reused=None)
         copies = {
-            field: self._blobs.put(self._run.blobs.get(name), suffix_of(name))
+            field: self._blobs.adopt(self._run.blobs, name)
             for field in BLOB_FIELDS
             if (name := getattr(capture, field))
         }
