@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
 from rendler.compare.changes import ONE_BROWSER, Change, Sides
@@ -58,6 +59,12 @@ class Noise:
             for change in changes:
                 self._note(change, sides)
             self.spread(sides)
+        # Beside other noise the rules allow a pixel's shift, in which a slow drawing hides.
+        for a, b in sides.pairs:
+            is_in_place = a.tag == "CANVAS" and a.shown == b.shown and not a.is_noise
+            if is_in_place and not np.array_equal(first.crop(a.shown), picture.crop(b.shown)):
+                self.roots[a] = a.shown
+                _silence(a, self.outline)
 
     def mark_masked(self, outline: Outline) -> None:
         for item in outline.items:

@@ -51,6 +51,14 @@ def test_noise_is_masked_and_hides_nothing_else(judge, name, engine):
     assert [each.selector for each in broken.findings] == ["div#box"]
 
 
+def test_a_canvas_that_moves_by_less_than_a_pixel_beside_a_clock_is_noise(judge):
+    def takes(*places):
+        return [canvas(x).replace(BELOW, clock(f"9:0{n}")) for n, x in enumerate(places)]
+
+    assert judge(takes(30), takes(10, 10.4)).verdict is Verdict.MATCH
+    assert judge(takes(30), takes(10, 10)).verdict is Verdict.DIFFER
+
+
 def test_more_takes_are_wanted_only_for_what_could_be_an_advert(judge):
     assert (judge(BELOW, BELOW + RED).verdict, judge.wants_take) == (Verdict.DIFFER, True)
     assert (judge([BELOW] * 2, [BELOW + RED] * 2).verdict, judge.wants_take) == (
