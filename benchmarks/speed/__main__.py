@@ -2,6 +2,7 @@
 
     python -m benchmarks.speed install     # needs npm and its registry
     python -m benchmarks.speed run [--pages N] [CONTENDER...]
+    python -m benchmarks.speed steps       # where a capture's CPU goes
 
 Times include start-up and reports. CPU seconds are the whole machine's, so leave it alone.
 """
@@ -16,7 +17,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.manual import memory_of
-from benchmarks.speed import contenders
+from benchmarks.speed import contenders, steps
 from benchmarks.speed.site import Release
 
 _SAMPLE_SECONDS = 2
@@ -103,11 +104,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("step", choices=["install", "run"])
+    parser.add_argument("step", choices=["install", "run", "steps"])
     parser.add_argument("names", nargs="*", metavar="CONTENDER", help=", ".join(contenders.ALL))
     parser.add_argument("--pages", type=int, default=200)
     given = parser.parse_intermixed_args()
     if given.step == "install":
         contenders.install()
+    elif given.step == "steps":
+        steps.print_steps(Release.serve(given.pages))
     else:
         run(given.pages, given.names or list(contenders.ALL))
