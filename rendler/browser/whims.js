@@ -1,19 +1,19 @@
 // Runs before the page's own scripts, and notes what else than its answers the page may depend on.
 (() => {
-  const MOST_CALLS = 500; // A stack is slow to get, and loops ask again and again.
+  const MOST_CALLS = 200; // of one function. A stack is slow to get, and loops ask again and again.
   const FRAMES = 3;
   const { apply, construct } = Reflect;
   const { Error, Proxy } = window;
   const { stringify } = JSON;
   const { userAgent } = navigator;
   const whims = Object.create(null);
-  let calls = 0;
+  const calls = Object.create(null);
   let talks = false;
 
   // A whim is a place in the page's scripts that asks for the time, for chance or for cookies.
   // An inline script is known by its text, so that it is the same place on every page that has it.
-  const note = () => {
-    if (++calls > MOST_CALLS) return;
+  const note = (name) => {
+    if ((calls[name] = (calls[name] ?? 0) + 1) > MOST_CALLS) return;
     const places = `${new Error().stack}`.match(/https?:\S+/g) ?? [];
     const script = document.currentScript;
     const inline = script && !script.src && script.text;
@@ -41,17 +41,16 @@
 
   for (const [owner, ...names] of [
     [Math, "random"],
-    [crypto, "getRandomValues", "randomUUID"],
     [Crypto.prototype, "getRandomValues", "randomUUID"],
     [Date, "now"],
     [Intl.DateTimeFormat.prototype, "format", "formatToParts"],
     [window.Temporal?.Now, "instant", "plainDateISO", "plainDateTimeISO", "plainTimeISO", "zonedDateTimeISO"],
     [Document.prototype, "cookie", "lastModified"],
-    [window, "setInterval"],
+    [window, "setInterval", "requestAnimationFrame"],
   ]) {
-    for (const name of names) watch(owner, name, note);
+    for (const name of names) watch(owner, name, () => note(name));
   }
-  watch(window, "Date", (given) => given.length || note());
+  watch(window, "Date", (given) => given.length || note("Date"));
   Date.prototype.constructor = Date;
 
   // What passes over these is not among the page's resources.
