@@ -1,11 +1,16 @@
 """What lets a run into a site. It is held in memory and in tasks, and never stored."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from rendler import urls
 
 LOST = "The site asks for a login, so the one given is wrong or lost"
 _SHORTEST_SECRET = 8
+_JSON_KEYS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
 
 
 class Cookie(Struct, frozen=True):
@@ -19,6 +24,16 @@ class Cookie(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return f"Cookie({self.name})"
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Cookie":
+        """As WebDriver and Chromium both write one."""
+        values: list[Any] = list(map(fields.get, _JSON_KEYS))
+        return cls(*values)
+
+    def to_json(self) -> dict[str, Any]:
+        values = astuple(replace(self, same_site=self.valid_same_site))
+        return {key: x for key, x in zip(_JSON_KEYS, values, strict=True) if x is not None}
 
     @property
     def valid_same_site(self) -> str | None:

@@ -6,8 +6,6 @@ import os
 import socket
 from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
-
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
 from rendler.browser.overhearing import BUFFERS, Overhearing
 from rendler.browser.session import START_SECONDS, FullSession, first_scripts, script
@@ -67,12 +65,6 @@ _TYPES = {
     "XHR": "fetch",
     "Fetch": "fetch",
 }
-_COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
-
-
-def _cookie_params(cookie: Cookie) -> Json:
-    values = astuple(replace(cookie, same_site=cookie.valid_same_site))
-    return {key: x for key, x in zip(_COOKIE_FIELDS, values, strict=True) if x is not None}
 
 
 class _Tab(NamedTuple):
@@ -154,7 +146,7 @@ class Chromium(FullSession):
 
     def cookies(self) -> tuple[Cookie, ...]:
         answer = self.connection.call("Storage.getCookies", self.tab.context)
-        return tuple(Cookie(*map(each.get, _COOKIE_FIELDS)) for each in answer["cookies"])
+        return tuple(map(Cookie.from_json, answer["cookies"]))
 
     def close_tab(self) -> None:
         tab, self.tab = self.tab, _Tab()
@@ -172,7 +164,7 @@ class Chromium(FullSession):
         call("Storage.clearCookies", context)
         for cookie in login.cookies if login else ():
             with contextlib.suppress(CommandError):
-                call("Storage.setCookies", {"cookies": [_cookie_params(cookie)], **context})
+                call("Storage.setCookies", {"cookies": [cookie.to_json()], **context})
 
     def overheard(self, page: str) -> tuple[tuple[str, Answer], ...]:
         def read(key: str) -> Json:

@@ -16,11 +16,12 @@ _GLANCE = 0.25  # A script fills about 2 GB a second.
 
 
 def limit() -> int:
-    return min(MAX_BYTES, max(_LEAST_LIMIT, _total() // 2))
+    return min(MAX_BYTES, max(_LEAST_LIMIT, machine_total() // 2))
 
 
 @functools.cache
-def _total() -> int:
+def machine_total() -> int:
+    """Or a container's share of it."""
     total = psutil.virtual_memory().total
     with contextlib.suppress(OSError, ValueError):
         total = min(total, int(_CGROUP_LIMIT.read_text()))
@@ -36,6 +37,7 @@ class MemoryWatch:
     def __init__(self, group: int) -> None:
         self._group = group
         self._recent = [0]
+        self._strangers: set[int] = set()
         self._stopped = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -58,10 +60,13 @@ class MemoryWatch:
     def _used(self) -> int:
         """What the processes share counts once. PSS would be exact, but takes long to read."""
         own, shared = 0, 0
-        for pid in psutil.pids():
+        self._strangers &= (pids := set(psutil.pids()))
+        for pid in pids - self._strangers:
             with contextlib.suppress(psutil.Error, OSError):
-                if os.getpgid(pid) == self._group:
-                    memory = psutil.Process(pid).memory_info()
-                    common = getattr(memory, "shared", 0)  # Only Linux tells.
-                    own, shared = own + memory.rss - common, max(shared, common)
+                if os.getpgid(pid) != self._group:
+                    self._strangers.add(pid)
+                    continue
+                memory = psutil.Process(pid).memory_info()
+                common = getattr(memory, "shared", 0)  # Only Linux tells.
+                own, shared = own + memory.rss - common, max(shared, common)
         return own + shared

@@ -24,7 +24,6 @@ from rendler.plan import RenderOptions
 
 _QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
 _KNOCK_SECONDS, _QUIT_SECONDS = 5, 10
-_COOKIE_FIELDS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
 _WATCH = (
     "if (!window.__rendlerLook && document.readyState !== 'loading') {{ {} {} }}"
     "if (/^(chrome-error|about:(net|cert)error)/.test(document.documentURI)) return 'error page';"
@@ -92,7 +91,7 @@ class Grid(Session):
     def cookies(self) -> tuple[Cookie, ...]:
         """WebDriver gives only those of the page that is open."""
         found = self.connection.call(f"GET /session/{self._id}/cookie")["value"]
-        return tuple(Cookie(*map(each.get, _COOKIE_FIELDS)) for each in found)
+        return tuple(map(Cookie.from_json, found))
 
     def close_tab(self) -> None:
         name, self._id = self._id, ""
@@ -124,12 +123,12 @@ class Grid(Session):
         """WebDriver sets cookies only for the page that is open."""
         self._go(urls.origin(url) + (BLANK_PATH if self._door else "/robots.txt"), START_SECONDS)
         for each in login.cookies:
-            domain = each.domain if each.domain.startswith(".") else None
-            values = (each.name, each.value, domain, each.path, each.secure, each.http_only)
-            fields = zip(_COOKIE_FIELDS, (*values, each.valid_same_site), strict=True)
+            fields = each.to_json()
+            if not each.domain.startswith("."):
+                del fields["domain"]
             if each.is_for(urls.origin(url) + each.path):
                 with contextlib.suppress(CommandError):
-                    self._command("cookie", cookie={k: x for k, x in fields if x is not None})
+                    self._command("cookie", cookie=fields)
         self._run(f"({script('storage.js')})({json.dumps(login.storage)})")
         self._go("about:blank", START_SECONDS)
 

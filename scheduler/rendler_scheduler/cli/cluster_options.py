@@ -2,9 +2,8 @@
 
 import dataclasses
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 import msgspec
@@ -13,11 +12,10 @@ from rendler import cluster
 from rendler.cluster import Cluster, Constraint, Containerizer
 from rendler.errors import InputError
 from rendler_scheduler.cli.config import typed_options
-from rendler_scheduler.cli.values import Parsed, number
+from rendler_scheduler.cli.values import Parsed, number, together
 
 LOCAL = "local"
 _FOR_DASK = {"master", "advertise", "blobs", "offer_timeout"}
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _YEAR = 365 * 24 * 3600
 
@@ -54,7 +52,7 @@ def _word(text: str) -> str:
     return text
 
 
-_OPTIONS = (
+cluster_options = together(
     click.option(
         "--master",
         metavar="ADDRESS",
@@ -115,12 +113,6 @@ _OPTIONS = (
         help=f"How long to wait on a full cluster.  [default: {cluster.OFFER_TIMEOUT:g}]",
     ),
 )
-
-
-def cluster_options(command: _Command) -> _Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @dataclasses.dataclass(frozen=True)

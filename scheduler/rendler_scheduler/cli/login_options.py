@@ -2,16 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 import click
 
 from rendler import urls
 from rendler_scheduler.cli.site_options import FILE
-from rendler_scheduler.cli.values import Parsed
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+from rendler_scheduler.cli.values import Parsed, together
 
 
 class _Lines(click.types.StringParamType):
@@ -43,7 +39,7 @@ def _origin(text: str) -> str:
     return urls.origin(url)
 
 
-_SECRETS = (
+login_options = together(
     click.option(
         "--cookies",
         type=FILE,
@@ -90,9 +86,3 @@ LOGIN_RULES = (
         "--allow-login-pages", is_flag=True, help="Do not take a login form for a lost login."
     ),
 )
-
-
-def login_options(command: _Command) -> _Command:
-    for option in reversed(_SECRETS):
-        command = option(command)
-    return command

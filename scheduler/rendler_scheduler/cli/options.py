@@ -1,9 +1,7 @@
 """The options that `run`, `qa` and `demo` share, and the checks on their values."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
@@ -14,10 +12,8 @@ from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.login_options import LOGIN_RULES, login_options
 from rendler_scheduler.cli.site_options import SITE_OPTIONS
-from rendler_scheduler.cli.values import Parsed, number, whole
+from rendler_scheduler.cli.values import Parsed, number, together, whole
 from rendler_scheduler.cli.view_options import VIEW_OPTIONS
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def _selector(text: str) -> str:
@@ -94,7 +90,7 @@ approvals_option = click.option(
     help="Differences and errors that a review accepted, from `rendler export`.",
 )
 
-_SHARED = (
+run_options = together(
     *VIEW_OPTIONS,
     click.option(
         "--against",
@@ -181,9 +177,3 @@ _SHARED = (
     config_option,
     cluster_options,
 )
-
-
-def run_options(command: _Command) -> _Command:
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command

@@ -1,11 +1,28 @@
-"""Kinds of value that options take."""
+"""What options are made of: kinds of value, and groups."""
 
 import math
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class Options(Protocol):
+    def __call__(self, command: _Command, /) -> _Command: ...
+
+
+def together(*options: Options) -> Options:
+    """As one decorator. The help lists them in this order."""
+
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
 class Parsed(click.ParamType[Any]):

@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 import psutil
 
+from rendler.browser.memory import machine_total
 from rendler.plan import Plan
 from rendler_executors.host import ENVIRONMENT
 from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Sources, Task
@@ -21,7 +22,6 @@ from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import News, Work
 
 BYTES_PER_BROWSER = 1_500_000_000
-_CGROUP_MEMORY = Path("/sys/fs/cgroup/memory.max")
 _STOP_SECONDS = 3
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
 
@@ -35,9 +35,7 @@ def default_workers(*, has_one_browser: bool = False) -> int:
 
     One browser's pictures are mostly equal, which takes no time to see, so there is room for more.
     """
-    memory = psutil.virtual_memory().available
-    with contextlib.suppress(OSError, ValueError):
-        memory = min(memory, int(_CGROUP_MEMORY.read_text()))
+    memory = min(psutil.virtual_memory().available, machine_total())
     return max(1, min(max(2, _cores() + has_one_browser), memory // BYTES_PER_BROWSER))
 
 
