@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rendler.store.run import Run
 
 # Each takes the run and a path to write. They are imported when they are asked for.
-_WRITERS = {
+WRITERS = {
     "json": "rendler.report.exports.json:write_json",
     "csv": "rendler.report.exports.csv:write_csv",
     "junit": "rendler.report.exports.junit:write_junit",
@@ -35,7 +35,7 @@ Examples:
 
 @click.command(epilog=_EXAMPLES)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--format", "kind", type=click.Choice(list(_WRITERS)), required=True)
+@click.option("--format", "kind", type=click.Choice(list(WRITERS)), required=True)
 @click.option(
     "--output", metavar="PATH", type=click.Path(path_type=Path), required=True, help="Where to."
 )
@@ -53,7 +53,7 @@ def export(folder: Path, kind: str, output: Path, analysis: int | None) -> None:
         raise InputError(f"{output} is a device or a pipe. Give a file's name as --output.")
     with Run(folder, analysis) as run:
         _check_is_spare(run, output, kind)
-        pkgutil.resolve_name(_WRITERS[kind])(run, output)
+        pkgutil.resolve_name(WRITERS[kind])(run, output)
     click.echo(printable(str(output)))
 
 
