@@ -1,5 +1,6 @@
 """The nouns of a run: view, page, crawl, capture, comparison, finding, verdict."""
 
+import functools
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
@@ -42,11 +43,14 @@ class Verdict(StrEnum):
 
     @property
     def rank(self) -> int:
-        return list(Verdict).index(self)
+        return _RANKS[self]
 
     @property
     def is_problem(self) -> bool:
         return self in (Verdict.ERROR, Verdict.DIFFER)
+
+
+_RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -80,14 +84,14 @@ class Browser(Struct, frozen=True):
     path: str | None = None  # for a Grid, its URL
 
 
-class View(Struct, frozen=True):
+class View(Struct, frozen=True, dict=True, cache_hash=True):
     """One way of seeing pages."""
 
     browser: Browser = Browser("chromium", Engine.CHROMIUM)
     viewport: Viewport = Viewport()
     side: Side = Side.SUBJECT
 
-    @property
+    @functools.cached_property
     def label(self) -> str:
         label = f"{self.browser.label} {self.viewport}"
         return label if self.side is Side.SUBJECT else f"{label} reference"

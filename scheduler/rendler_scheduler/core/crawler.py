@@ -53,6 +53,8 @@ from rendler_scheduler.core.judging import Judging
 
 # Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
 LOOKAHEAD = 32
+# All hosts together may be as far ahead as this many. It bounds the captures that wait.
+HOSTS_AHEAD = 32
 Steps = Iterator[Instruction]
 
 
@@ -101,7 +103,7 @@ class RenderingCrawler:
             if record.outcome:
                 self._finished += 1
             else:
-                self.frontier.wait(record if record.crawls else record.page)
+                self.frontier.backlog.add(record if record.crawls else record.page)
 
     def handle(self, event: Event) -> list[Instruction]:
         match event:
@@ -166,7 +168,9 @@ class RenderingCrawler:
             yield from self._crawled(job, crawl)
 
     def _open_pages(self) -> Steps:
-        while record := self.frontier.open_next(self._lookahead + len(self.dispatcher.running)):
+        # Recalls do not count: opening a page can start one, which would make room for the next.
+        ahead, busy = self._lookahead, self.dispatcher.launched
+        while record := self.frontier.backlog.open_next(ahead + busy, ahead * HOSTS_AHEAD + busy):
             judging = Judging(record, self._plan, self._pairs, self.dispatcher.can_render)
             state = self._open[record.page.id] = _OpenPage(record, judging)
             self._lines.setdefault(urls.host(record.page.url), deque()).append(state)
@@ -191,10 +195,12 @@ class RenderingCrawler:
             yield from self._act_on_crawls(record)
 
     def _advance_line(self, page: Page) -> Steps:
-        line = self._lines.get(urls.host(page.url))
+        line = self._lines.get(host := urls.host(page.url))
         while line and (not line[0].in_line or len(line[0].record.crawls) == len(self._sides)):
             if (state := line.popleft()).in_line:
                 yield from self._act_on_crawls(state.record)
+        if not line:
+            self._lines.pop(host, None)
 
     def _act_on_crawls(self, record: PageRecord) -> Steps:
         page, subject = record.page, record.crawls[Side.SUBJECT]
@@ -250,7 +256,7 @@ class RenderingCrawler:
 
     def _close(self, page: Page, outcome: Outcome) -> Steps:
         subject = self._open.pop(page.id).record.crawls[Side.SUBJECT]
-        self.frontier.close(page)
+        self.frontier.backlog.close(page)
         is_dead = outcome.verdict is Verdict.ERROR and subject.found is Found.ABSENT
         if is_dead and page.url in self.frontier.unlinked_urls:
             self._doubtful.append((page, outcome))

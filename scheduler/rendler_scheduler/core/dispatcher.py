@@ -3,6 +3,7 @@
 import heapq
 import itertools
 from collections import Counter
+from collections.abc import Callable, Iterable
 
 from rendler import urls
 from rendler.model import Look
@@ -19,7 +20,7 @@ from rendler_executors.messages import (
 from rendler_scheduler.core.events import Offer, Probe, Recall, Role, Supply
 from rendler_scheduler.core.hosts import Hosts
 from rendler_scheduler.core.jobs import Job
-from rendler_scheduler.core.queues import IsOpen, JobQueue, Need
+from rendler_scheduler.core.queues import JobQueue, Need
 
 _BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
 # Executors keep the time limits themselves. This much later, one is taken to hang.
@@ -45,8 +46,14 @@ class Dispatcher:
         self.now = 0.0
         self.next_number = first_task
         self.supply = Supply({})
+        self._recalled: set[str] = set()  # those of the running tasks that no executor has
         self._deadlines: dict[str, float] = {}
         self._retries: list[tuple[float, str, Job]] = []  # a heap, by when they are due
+
+    @property
+    def launched(self) -> int:
+        """How many tasks the executors have."""
+        return len(self.running) - len(self._recalled)
 
     def submit(self, job: Job) -> list[Recall]:
         job.is_live = self._plan.is_live(job.view.side)
@@ -55,6 +62,7 @@ class Dispatcher:
             return []
         task = self._start(job)
         assert isinstance(task, CrawlTask | RenderTask)
+        self._recalled.add(task.task_id)
         return [Recall(task, job.record.page, job.view.side)]
 
     def retry(self, job: Job, task_id: str) -> None:
@@ -81,13 +89,13 @@ class Dispatcher:
 
     def wanted(self) -> set[Role]:
         """The roles that have a job which could start now."""
-        obstacles: list[str] = []
+        self._wake(self._hosts.rested(self.now))
         wanted = {
             Role(kind, need.browser)
             for kind, queue in self._queues.items()
-            for need in queue.ready(self._gate(obstacles))
+            for need in queue.ready(self._is_open)
         }
-        self.held_up_by = obstacles[0] if obstacles and not wanted else None
+        self.held_up_by = None if wanted else self._obstacle(self._queues, lambda _: True)
         return wanted
 
     def can_render(self, browser: str, look: Look) -> bool:
@@ -95,7 +103,6 @@ class Dispatcher:
 
     def fill(self, offer: Offer) -> tuple[Task, ...]:
         taken: Counter[str | None] = Counter()
-        obstacles: list[str] = []
 
         def suits(need: Need) -> bool:
             browser, limits = need.browser, offer.browsers
@@ -110,11 +117,11 @@ class Dispatcher:
             is_like = need.look.is_like(offer.looks.get(browser, Look()))
             return is_like or not self.can_render(browser, need.look)
 
-        is_open = self._gate(obstacles)
+        self._wake(self._hosts.rested(self.now))
         tasks = []
         for kind, queue in self._queues.items():
             for _ in range(offer.slots.get(kind, 0)):
-                if (job := queue.take(suits, is_open)) is None:
+                if (job := queue.take(suits, self._is_open)) is None:
                     break
                 taken[job.browser] += 1
                 job.place = offer.places.get(job.browser)
@@ -122,20 +129,23 @@ class Dispatcher:
                 if not offer.queued:
                     self.start_clock(tasks[-1].task_id)
         idle = offer.slots.get(Kind.RENDER, 0) > len(tasks) - taken[None]
-        self.held_up_by = obstacles[0] if idle and obstacles else None
+        offered = (kind for kind in self._queues if offer.slots.get(kind, 0) > 0)
+        self.held_up_by = self._obstacle(offered, suits) if idle else None
         return tuple(tasks)
 
     def end(self, reply: Reply) -> Job | None:
         """The job that the reply is about, if its task was still running."""
         job = self.running.pop(reply.task_id, None)
         self._deadlines.pop(reply.task_id, None)
-        if job and job.host:
+        self._recalled.discard(reply.task_id)
+        if job and (host := job.host):
             pause = 0.0
             if isinstance(reply, CrawlResult):
-                self._hosts.set_crawl_delay(job.host, reply.delay)
+                self._hosts.set_crawl_delay(host, reply.delay)
             elif isinstance(reply, Failure):
                 pause = reply.retry_after or _BUSY_PAUSE * (reply.status in _BUSY_STATUSES)
-            self._hosts.ended(job.host, self.now, pause)
+            self._hosts.ended(host, self.now, pause)
+            self._wake([host])
         return job
 
     def heed(self, probe: Probe) -> None:
@@ -143,21 +153,24 @@ class Dispatcher:
         if probe.crawl_delay:
             self._hosts.set_crawl_delay(host, probe.crawl_delay)
         self._hosts.rest(host, self.now, probe.retry_after)
+        self._wake([host])
 
-    def _gate(self, obstacles: list[str]) -> IsOpen:
-        """It notes why it turns a host down."""
+    def _wake(self, hosts: Iterable[str]) -> None:
+        for host in hosts:
+            self.render_queue.wake(host)
+            self.crawl_queue.wake(host)
 
-        def is_open(host: str) -> bool:
-            if obstacle := self._hosts.obstacle(host, self.now):
-                obstacles.append(f"{host} ({obstacle})")
-            return not obstacle
+    def _is_open(self, host: str) -> bool:
+        return not self._hosts.obstacle(host, self.now)
 
-        return is_open
+    def _obstacle(self, kinds: Iterable[Kind], suits: Callable[[Need], bool]) -> str | None:
+        host = next(filter(None, (self._queues[kind].closed_host(suits) for kind in kinds)), None)
+        return host and f"{host} ({self._hosts.obstacle(host, self.now)})"
 
     def _start(self, job: Job) -> Task:
         task_id = f"{self.next_number:05}-{job.kind}"
         self.next_number += 1
         self.running[task_id] = job
-        if job.host:
-            self._hosts.started(job.host)
+        if host := job.host:
+            self._hosts.started(host)
         return job.start(task_id, self._plan)

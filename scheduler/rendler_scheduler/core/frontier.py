@@ -1,11 +1,11 @@
-"""Which URLs become pages, and the pages that wait for their turn."""
+"""Which URLs become pages."""
 
-from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
 from rendler import urls
-from rendler.model import Page, PageRecord, Side
+from rendler.model import Page, Side
 from rendler.plan import Limit, Plan
+from rendler_scheduler.core.backlog import Backlog
 from rendler_scheduler.core.events import RecordCut, RecordPage
 
 Records = Iterator[RecordPage | RecordCut]
@@ -20,10 +20,7 @@ class Frontier:
         self.page_count = 0
         self._extras = plan.extra_urls
         self._cuts: set[Limit] = set()
-        # By host. A record stands for a page that an earlier scheduler had begun.
-        self._waiting: dict[str, deque[Page | PageRecord]] = {}
-        self._open: Counter[str] = Counter()
-        self._stirred: dict[str, None] = {}  # hosts that may have a page to open
+        self.backlog = Backlog()
 
     def restore(self, page: Page) -> None:
         self.processed_urls.update([page.url, urls.untracked(page.url)])
@@ -31,16 +28,11 @@ class Frontier:
         if page.depth and Side.REFERENCE in self._plan.sides:
             self.unlinked_urls.add(page.url)
 
-    def wait(self, entry: Page | PageRecord) -> None:
-        host = urls.host(entry.url if isinstance(entry, Page) else entry.page.url)
-        self._waiting.setdefault(host, deque()).append(entry)
-        self._stirred[host] = None
-
     def follow(self, source: Page, links: Iterable[str], side: Side, *, hops: int = 1) -> Records:
         """Make a page of each link that is new, in scope and within the limits."""
-        depth = source.depth + hops
+        depth, is_subject = source.depth + hops, side is Side.SUBJECT
         for url in () if source.listed else map(urls.untracked, links):
-            if side is Side.SUBJECT:
+            if is_subject:
                 self.unlinked_urls.discard(url)
             if url in self.processed_urls or not self._plan.scope.contains(url):
                 continue
@@ -62,31 +54,13 @@ class Frontier:
             else:
                 yield self._admit(url, 0, listed=True)
 
-    def open_next(self, per_host: int) -> PageRecord | None:
-        """The next page of a host that has fewer than this many open."""
-        while self._stirred:
-            host = next(iter(self._stirred))
-            if host in self._waiting and self._open[host] < per_host:
-                self._open[host] += 1
-                entry = self._waiting[host].popleft()
-                if not self._waiting[host]:
-                    del self._waiting[host]
-                return PageRecord(entry) if isinstance(entry, Page) else entry
-            del self._stirred[host]
-        return None
-
-    def close(self, page: Page) -> None:
-        host = urls.host(page.url)
-        self._open[host] -= 1
-        self._stirred[host] = None
-
     def _admit(self, url: str, depth: int, *, listed: bool) -> RecordPage:
         two_sided = Side.REFERENCE in self._plan.sides
         mirrored = self._plan.scope.mirror.to_reference(url) if two_sided else None
         page = Page(self.page_count, url, depth, mirrored, listed)
         self.page_count += 1
         self.processed_urls.add(url)
-        self.wait(page)
+        self.backlog.add(page)
         return RecordPage(page)
 
     def _cut(self, limit: Limit) -> Records:

@@ -1,6 +1,8 @@
 """Politeness: how many pages a host is asked for at once, and how soon."""
 
+import heapq
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rendler import urls
@@ -19,6 +21,7 @@ class Hosts:
     def __init__(self, politeness: Politeness) -> None:
         self._politeness = politeness
         self._hosts: dict[str, _Host] = {}
+        self._alarms: list[tuple[float, str]] = []  # a heap, by the end of a rest
 
     def obstacle(self, name: str, now: float) -> str | None:
         """What keeps a task for this host from starting now, if anything does."""
@@ -47,6 +50,13 @@ class Hosts:
         host = self._host(name)
         host.delay = host.delay or 0
         host.rests_until = max(host.rests_until, now + max(pause, host.delay))
+        if host.rests_until > now:
+            heapq.heappush(self._alarms, (host.rests_until, name))
+
+    def rested(self, now: float) -> Iterator[str]:
+        """The hosts for which a rest has ended since the last call."""
+        while self._alarms and self._alarms[0][0] <= now:
+            yield heapq.heappop(self._alarms)[1]
 
     def _host(self, name: str) -> _Host:
         if name not in self._hosts:
