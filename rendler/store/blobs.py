@@ -1,6 +1,7 @@
 """Pictures and texts, named by their content: `blobs/3f/3f9a….png`."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -58,6 +59,11 @@ class BlobFolder:
 
     def get(self, name: str) -> bytes:
         return self.existing(name).read_bytes()
+
+    def has(self, name: str) -> bool:
+        # The scheduler asks for each blob of each capture, and a Path costs more than the answer.
+        path = f"{self._root}/{name}" if is_name(name) else self.path(name)
+        return os.access(path, os.F_OK)
 
     def existing(self, name: str) -> Path:
         """Its path, for reading. No link may lead from there out of the run."""

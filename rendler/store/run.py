@@ -10,19 +10,18 @@ from typing import Self
 from msgspec.json import decode, encode
 
 from rendler.errors import InputError
-from rendler.model import Capture, Comparison, Crawl, Outcome, Page, PageRecord, Side, Verdict
+from rendler.model import Outcome, Page, PageRecord, Verdict
 from rendler.plan import Limit, Plan
 from rendler.store.blobs import BlobFolder
+from rendler.store.records import SOURCES, assemble, assemble_all
 from rendler.store.summaries import Summary
 
 DATABASE = "run.sqlite"
 INDEXES = "indexes"  # of the archives that the run reads
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"RNDL")
-_PAGES = (
-    "id, url, depth, reference_url, listed, timestamp "
-    "FROM members JOIN pages ON id = members.page WHERE members.analysis = ?1"
-)
+_PAGE = "id, url, depth, reference_url, listed, timestamp"
+_PAGES = f"{_PAGE} FROM members JOIN pages ON id = members.page WHERE members.analysis = ?1"
 
 
 @dataclass(frozen=True)
@@ -133,29 +132,31 @@ class Run:
         query = "SELECT image FROM captures WHERE vdom = ? AND image IS NOT NULL"
         return next((str(image) for (image,) in self._db.execute(query, (vdom,))), None)
 
+    def outcomes(self) -> Iterator[tuple[Page, Outcome]]:
+        """In discovery order."""
+        rows = self._select(
+            f"{_PAGE}, verdict, reason FROM outcomes JOIN members USING (analysis, page) "
+            "JOIN pages ON id = page WHERE analysis = ? ORDER BY page"
+        )
+        return ((Page(*page), Outcome(Verdict(verdict), why)) for *page, verdict, why in rows)
+
     def finished(self) -> Iterator[PageRecord]:
         """The pages that have an outcome, in discovery order."""
         has_one = "EXISTS (SELECT 1 FROM outcomes WHERE analysis = ?1 AND page = id)"
-        query = f"{_PAGES} AND {has_one} ORDER BY page"
-        return (self.record(Page(*row)) for row in self._select(query))
+        rows = self._select(f"{_PAGES} AND {has_one} ORDER BY page")
+        return self._records(Page(*row) for row in rows)
+
+    def records(self) -> Iterator[PageRecord]:
+        """Of all pages, in discovery order."""
+        return self._records(self.pages())
 
     def record(self, page: Page) -> PageRecord:
-        def rows(columns: str, table: str) -> sqlite3.Cursor:
-            return self._select(f"{columns} FROM {table} WHERE analysis = ? AND page = ?", page.id)
+        tables = (self._select(f"{x} WHERE analysis = ? AND page = ?", page.id) for x in SOURCES)
+        return assemble(page, *tables)
 
-        record = PageRecord(page)
-        for side, crawl in rows("side, crawl", "crawls"):
-            record.crawls[Side(side)] = decode(crawl, type=Crawl)
-        for _, view, text in sorted(rows("take, view, capture", "captures")):
-            if (capture := decode(text, type=Capture)).take == 1:
-                record.captures[view] = capture
-            else:
-                record.retakes.setdefault(view, []).append(capture)
-        for *views, comparison in rows("reference, subject, comparison", "comparisons"):
-            record.comparisons[views[0], views[1]] = decode(comparison, type=Comparison)
-        for verdict, reason in rows("verdict, reason", "outcomes"):
-            record.outcome = Outcome(Verdict(verdict), reason)
-        return record
+    def _records(self, pages: Iterator[Page]) -> Iterator[PageRecord]:
+        tables = (self._select(f"{each} WHERE analysis = ? ORDER BY page") for each in SOURCES)
+        return assemble_all(pages, tables)
 
     def summary(self, page_id: int) -> Summary | None:
         """None until the page is finished."""

@@ -52,16 +52,12 @@ CREATE TABLE captures (
     page     INTEGER NOT NULL REFERENCES pages,
     view     TEXT    NOT NULL,
     take     INTEGER NOT NULL DEFAULT 1,
+    image    TEXT,  -- these three repeat what the capture says
+    text     TEXT,
+    vdom     TEXT,
     capture  TEXT    NOT NULL,
-    image    TEXT AS (json_extract(capture, '$.image')),
-    text     TEXT AS (json_extract(capture, '$.text')),
-    vdom     TEXT AS (json_extract(capture, '$.vdom')),
     PRIMARY KEY (analysis, page, view, take)
 );
--- A blob can be shared, and is removed only when no capture names it.
-CREATE INDEX captures_by_image ON captures (image);
-CREATE INDEX captures_by_text ON captures (text);
-CREATE INDEX captures_by_vdom ON captures (vdom);
 
 CREATE TABLE comparisons (
     analysis   INTEGER NOT NULL REFERENCES analyses,

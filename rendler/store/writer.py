@@ -20,7 +20,9 @@ from rendler.store.handover import Handover
 from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, INDEXES, Run, is_run
 from rendler.store.summarizing import summarize
 
+_PAGE_BYTES = 8192  # A crawl or a capture is often just over half of the usual 4,096.
 _DEPOT_NOTE = "uncollected.txt"
+_REMOVABLE = ("image", "text", "vdom")
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -81,7 +83,8 @@ class RunWriter(Run):
             contextlib.closing(sqlite3.connect(draft)) as db,
         ):
             db.executescript(
-                f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID};"
+                f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = OFF;"
+                f"PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {FORMAT_VERSION}; {_SCHEMA.read_text()}"
             )
             _add_analysis(db, 1, plan, pages, cuts)
@@ -108,11 +111,17 @@ class RunWriter(Run):
         self._released.clear()
         with self._db:
             yield
-        for name in self._released:
-            query = "SELECT 1 FROM captures WHERE image = :name OR text = :name OR vdom = :name"
-            if not self._db.execute(query, {"name": name}).fetchone():
-                self.has_removed_blobs = True
-                self.blobs.path(name).unlink(missing_ok=True)
+        if self._released:
+            self._remove_unshared(self._released)
+
+    @contextlib.contextmanager
+    def durably(self) -> Iterator[None]:
+        """Any commit outlasts `kill -9`. One in this block outlasts a power cut too."""
+        self._db.execute("PRAGMA synchronous = FULL")
+        try:
+            yield
+        finally:
+            self._db.execute("PRAGMA synchronous = NORMAL")
 
     @property
     def depot_note(self) -> Path:
@@ -147,7 +156,8 @@ class RunWriter(Run):
         self._insert("crawls", page_id, side, _json(crawl))
 
     def add_capture(self, page_id: int, capture: Capture) -> None:
-        self._insert("captures", page_id, capture.view, capture.take, _json(capture))
+        blobs = capture.image, capture.text, capture.vdom
+        self._insert("captures", page_id, capture.view, capture.take, *blobs, _json(capture))
 
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ?"
@@ -188,12 +198,25 @@ class RunWriter(Run):
     def _release(self, rows: Iterable[Iterable[str | None]]) -> None:
         self._released.update(name for row in rows for name in row if name)
 
+    def _remove_unshared(self, names: Iterable[str]) -> None:
+        # Hashes are the dearest keys to index, so only a run that removes a blob pays for it.
+        for column in _REMOVABLE:
+            self._db.execute(
+                f"CREATE INDEX IF NOT EXISTS captures_by_{column} ON captures ({column}) "
+                f"WHERE {column} IS NOT NULL"
+            )
+        query = " UNION ALL ".join(f"SELECT 1 FROM captures WHERE {x} = ?1" for x in _REMOVABLE)
+        for name in names:
+            if not self._db.execute(query, (name,)).fetchone():
+                self.has_removed_blobs = True
+                self.blobs.path(name).unlink(missing_ok=True)
+
     def _keep_thumbnails_only(self, page_id: int) -> None:
         where = "WHERE analysis = ? AND page = ?"
         self._release(self._select(f"image, text, vdom FROM captures {where}", page_id))
         self._db.execute(
-            "UPDATE captures SET capture = json_remove(capture, '$.image', '$.text', '$.vdom') "
-            + where,
+            "UPDATE captures SET image = NULL, text = NULL, vdom = NULL, "
+            f"capture = json_remove(capture, '$.image', '$.text', '$.vdom') {where}",
             (self.analysis, page_id),
         )
 

@@ -32,6 +32,7 @@ from rendler_scheduler.engines.engine import Engine, Notice, Status
 _POLL_SECONDS = 0.1
 # Task numbers are stored as used this far ahead, so that not even a power cut makes one repeat.
 _NUMBERS_AHEAD = 1000
+_EVENTS_PER_COMMIT = 500
 
 
 class Observer(Protocol):
@@ -72,7 +73,7 @@ class Driver:
             if run.plan.earlier_run:
                 earlier = stack.enter_context(Run(Path(run.plan.earlier_run)))
                 self._earlier = EarlierRun(earlier, run.blobs)
-            core.restore(run.pages(), map(run.record, run.pages()), time.monotonic())
+            core.restore(run.pages(), run.records(), time.monotonic())
             self._events.extend(probes)
             while not core.is_done and not should_stop():
                 news = self._engine.poll(_POLL_SECONDS)
@@ -90,7 +91,8 @@ class Driver:
         if (
             number := self._core.dispatcher.next_number
         ) > self._numbers_stored - _NUMBERS_AHEAD / 2:
-            self._run.handover.tasks = self._numbers_stored = number + _NUMBERS_AHEAD
+            with self._run.durably():
+                self._run.handover.tasks = self._numbers_stored = number + _NUMBERS_AHEAD
         tasks = answer.tasks if isinstance(answer, events.Launch) else ()
         return tuple(map(self._login.lend, tasks))
 
@@ -102,13 +104,26 @@ class Driver:
         return Status(self._verdicts, core.frontier.page_count, core.dispatcher.held_up_by)
 
     def _handle_events(self) -> None:
+        """Those that have come together share a commit, so a busy scheduler makes fewer."""
         while self._events:
+            with self._run.transaction():
+                trouble = self._handle_some()
+            if trouble:
+                raise trouble
+
+    def _handle_some(self) -> RendlerError | None:
+        """What ends the run between two events is returned, so that those before it are kept."""
+        for _ in range(min(len(self._events), _EVENTS_PER_COMMIT)):
             if isinstance(event := self._events.popleft(), Notice):
                 self._observer.warn(event.message)
                 continue
-            with self._run.transaction():
-                for instruction in self._core.handle(self._vet(event)):
-                    self._carry_out(instruction)
+            try:
+                vetted = self._vet(event)
+            except RendlerError as error:
+                return error
+            for instruction in self._core.handle(vetted):
+                self._carry_out(instruction)
+        return None
 
     def _vet(self, event: events.Event | Breakdown) -> events.Event:
         if isinstance(event, Breakdown | Failure):
@@ -116,9 +131,8 @@ class Driver:
         if isinstance(event, Breakdown):
             raise disk_full(self._run.folder) if event.disk_full else RendlerError(event.reason)
         if isinstance(event, RenderResult):
-            blobs = self._run.blobs
             due = (x for x in event.blobs if not (self._collector and belongs_in_depot(x)))
-            if not all(blobs.path(name).exists() for name in due):
+            if not all(map(self._run.blobs.has, due)):
                 # An equal picture of another page may have just been removed.
                 if self._run.has_removed_blobs:
                     return Lost(event.task_id)
