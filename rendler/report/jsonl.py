@@ -1,5 +1,6 @@
 """result.jsonl: a line per finished page. docs/results.md describes it."""
 
+import codecs
 import json
 from pathlib import Path
 
@@ -12,13 +13,28 @@ from rendler.store.files import replacing
 from rendler.store.run import Run
 
 _Json = dict[str, object]
+_AS_ESCAPES = "rendler.json"
 
 
 def write_jsonl(run: Run, target: Path) -> None:
     with replacing(target) as draft, draft.open("w", encoding="ascii") as file:
         for record in run.finished():
-            # All in ASCII, so that no reader takes a page's U+2028 for the end of a line.
-            file.write(json.dumps(msgspec.to_builtins(line_of(record, run.plan))) + "\n")
+            file.write(ascii_json(line_of(record, run.plan)) + "\n")
+
+
+def ascii_json(value: object) -> str:
+    """All in ASCII, so that no reader takes a page's U+2028 for the end of a line."""
+    text = msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+    return text.encode("ascii", _AS_ESCAPES).decode()
+
+
+def _escape(error: UnicodeError) -> tuple[str, int]:
+    """msgspec, which is several times as fast as the json module, writes only UTF-8."""
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+codecs.register_error(_AS_ESCAPES, _escape)
 
 
 def line_of(record: PageRecord, plan: Plan) -> _Json:
@@ -55,6 +71,9 @@ def _table(record: PageRecord, plan: Plan) -> _Json:
 
 
 def _capture(capture: Capture, record: PageRecord) -> _Json:
+    resources = msgspec.to_builtins(capture.resources)
+    for each in resources:
+        each.setdefault("error", None)
     return {
         "view": capture.view,
         "redirect": capture.redirect,
@@ -67,6 +86,6 @@ def _capture(capture: Capture, record: PageRecord) -> _Json:
         "cut": capture.cut,
         **({"viewport": str(capture.viewport)} if capture.viewport else {}),
         "masks": capture.masks,
-        "resources": [msgspec.to_builtins(x) | {"error": x.error} for x in capture.resources],
+        "resources": resources,
         "error": capture.error,
     }

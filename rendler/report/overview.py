@@ -1,14 +1,26 @@
 """A run in brief: one small entry per page. The summary and the graph are both made from it."""
 
+import sys
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from rapidfuzz.distance import Prefix
 
 from rendler import urls
-from rendler.model import Finding, PageRecord, Resource, Scores, Side, Verdict
+from rendler.model import (
+    Comparison,
+    Finding,
+    Outcome,
+    Page,
+    PageRecord,
+    Resource,
+    Scores,
+    Side,
+    Verdict,
+)
 from rendler.net.folders import locate
 from rendler.plan import Plan
 from rendler.report.groups import Group, Groups
@@ -21,21 +33,19 @@ _MAX_REFERRERS = 8
 
 @dataclass(slots=True)
 class Entry:
+    """A million of these must fit in memory. What only a card shows belongs in `Face`."""
+
     id: int
     url: str
     paired_with: str | None  # the reference, where a list of pairs names it
     depth: int
     verdict: Verdict
-    title: str
     why: str  # the reason, or the worst finding
-    status: int | None
-    scores: Scores
-    thumbnail: str | None
-    failed_resources: int
+    layout: float = 0  # the score, if it is a problem
     severity: float = 0  # that of its worst finding
     group: Group | None = None  # that of its worst finding
     parent: "Entry | None" = None  # a page nearer to the seed that links here
-    referrers: list[int] = field(default_factory=list)  # the first few pages that link here
+    referrers: tuple[int, ...] = ()  # the first few pages that link here
     referrer_count: int = 0
 
     @property
@@ -46,38 +56,66 @@ class Entry:
     @property
     def rank(self) -> tuple[int, float, float, int]:
         """Sorts the worst first."""
-        return self.verdict.rank, -self.severity, self.scores.layout or 0, self.id
+        return self.verdict.rank, -self.severity, self.layout, self.id
+
+
+@dataclass(frozen=True)
+class Face:
+    title: str
+    status: int | None
+    scores: Scores
+    thumbnail: str | None
+    failed_resources: int
 
 
 class Overview:
     def __init__(self, run: Run) -> None:
-        self.plan = run.plan
+        self._run, self.plan = run, run.plan
         self.failed_resources: Counter[Resource] = Counter()  # with the number of pages
-        self.entries: dict[int, Entry] = {}
+        self.entries = {page.id: _entry(page, each, run.plan) for page, each in run.outcomes()}
         self.noise: Counter[str] = Counter()  # what was masked, with the number of pages
         self.missing, groups = MissingUrls(run.plan), Groups()
-        for record in run.finished():
-            self.missing.add(record)
-            failed = _failed_resources(record, run.plan)
-            self.failed_resources.update(failed)
-            entry = self.entries[record.page.id] = _entry(record, run.plan, len(failed))
-            comparisons = record.comparisons.values()
-            self.noise.update({_short(m.selector) for each in comparisons for m in each.masks})
-            for comparison in comparisons:
-                for finding in comparison.findings:
-                    group = groups.add(entry.id, comparison.subject, finding)
-                    if entry.group is None or finding.severity > entry.severity:
-                        entry.group, entry.severity = group, finding.severity
-        self.groups = groups.ranked()
-        self.verdicts = Counter(entry.verdict for entry in self.entries.values())
-        self._origins = {urls.origin(entry.url) for entry in self.entries.values()}
         by_url = {entry.url: entry for entry in reversed(self.entries.values())}
         for record in run.finished():
-            redirect = record.crawls[Side.SUBJECT].redirect
-            links = record.links(run.plan.views) if record.captures else filter(None, [redirect])
-            for link in dict.fromkeys(x if x in by_url else urls.untracked(x) for x in links):
-                if link in by_url and by_url[link].id != record.page.id:
-                    _connect(self.entries[record.page.id], by_url[link])
+            if entry := self.entries.get(record.page.id):  # The run may have gone on since.
+                self.missing.add(record)
+                if failed := _failed_resources(record, run.plan):
+                    self.failed_resources.update(failed)
+                self._add_comparisons(entry, record, groups)
+                for target in _targets(record, run.plan, by_url):
+                    _connect(entry, target)
+        self.groups = groups.ranked()
+        self.verdicts = Counter(entry.verdict for entry in self.entries.values())
+        first = urls.origin(next(iter(by_url))) if by_url else ""
+        self._only_origin = first if all(url.startswith(first) for url in by_url) else None
+
+    def _add_comparisons(self, entry: Entry, record: PageRecord, groups: Groups) -> None:
+        comparisons = record.comparisons.values()
+        if masked := {_short(mask.selector) for each in comparisons for mask in each.masks}:
+            self.noise.update(masked)
+        for comparison in comparisons:
+            for finding in comparison.findings:
+                group = groups.add(entry.id, comparison.subject, finding)
+                if entry.group is None or finding.severity > entry.severity:
+                    entry.group, entry.severity = group, finding.severity
+        if (entry.group or entry.verdict.is_problem) and (worst := _worst(record, entry.verdict)):
+            entry.layout = worst.scores.layout or 0
+            if worst.findings:
+                entry.why = sys.intern(worded(worst.findings[0], worst.subject, self.plan))
+
+    def face(self, entry: Entry) -> Face:
+        """It is read from the run, which must still be open."""
+        record, views = self._run.record(self._run.page(entry.id)), self.plan.views
+        worst, crawl = _worst(record, entry.verdict), record.crawls.get(Side.SUBJECT)
+        labels = [worst.subject, worst.reference] if worst else [view.label for view in views]
+        captures = filter(None, map(record.captures.get, labels))
+        return Face(
+            title=record.title(views) if record.captures else "",
+            status=crawl.status if crawl else None,
+            scores=worst.scores if worst else Scores(),
+            thumbnail=next((each.thumbnail for each in captures if each.thumbnail), None),
+            failed_resources=len(_failed_resources(record, self.plan)),
+        )
 
     def problems(self) -> list[Entry]:
         found = (entry for entry in self.entries.values() if entry.verdict.is_problem)
@@ -85,7 +123,7 @@ class Overview:
 
     def name(self, url: str) -> str:
         """A URL for reading: only its path, where the run has but one origin."""
-        return unquote(urls.path(url) if self._origins == {urls.origin(url)} else url)
+        return unquote(urls.path(url) if urls.origin(url) == self._only_origin else url)
 
     def address(self, url: str) -> str:
         """A URL for opening: a folder's made-up host answers only inside the run."""
@@ -105,33 +143,17 @@ def _short(selector: str | None) -> str:
     return (selector or "an area").rpartition(" > ")[2].partition(":nth")[0]
 
 
-def _entry(record: PageRecord, plan: Plan, failed_resources: int) -> Entry:
-    assert record.outcome
-    verdict = record.outcome.verdict
-    worst = min(
+def _entry(page: Page, outcome: Outcome, plan: Plan) -> Entry:
+    paired_with = page.reference_url if page.reference_url and plan.is_from_pairs_file else None
+    why = sys.intern(outcome.reason or "")
+    return Entry(page.id, page.url, paired_with, page.depth, outcome.verdict, why)
+
+
+def _worst(record: PageRecord, verdict: Verdict) -> Comparison | None:
+    return min(
         (each for each in record.comparisons.values() if each.verdict is verdict),
         key=lambda each: -max((finding.severity for finding in each.findings), default=0),
         default=None,
-    )
-    why = record.outcome.reason or ""
-    labels = [view.label for view in plan.views]
-    if worst:
-        labels = [worst.subject, worst.reference]
-        if worst.findings:
-            why = worded(worst.findings[0], worst.subject, plan)
-    thumbnails = (record.captures[label].thumbnail for label in labels if label in record.captures)
-    return Entry(
-        id=record.page.id,
-        url=record.page.url,
-        paired_with=record.page.reference_url if plan.is_from_pairs_file else None,
-        depth=record.page.depth,
-        verdict=verdict,
-        title=record.title(plan.views) if record.captures else "",
-        why=why,
-        status=record.crawls[Side.SUBJECT].status,
-        scores=worst.scores if worst else Scores(),
-        thumbnail=next(filter(None, thumbnails), None),
-        failed_resources=failed_resources,
     )
 
 
@@ -142,19 +164,29 @@ def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:
     return [x for x in failed.values() if not (x.is_lacking and is_tracker(x.url, page))]
 
 
+def _targets(record: PageRecord, plan: Plan, by_url: dict[str, Entry]) -> Iterable[Entry]:
+    """The other pages that it links or redirects to."""
+    redirect = record.crawls[Side.SUBJECT].redirect
+    links = record.links(plan.views) if record.captures else filter(None, [redirect])
+    found = (by_url.get(link) or by_url.get(urls.untracked(link)) for link in links)
+    return {each.id: each for each in found if each and each.id != record.page.id}.values()
+
+
 def _connect(source: Entry, target: Entry) -> None:
     target.referrer_count += 1
-    if len(target.referrers) < _MAX_REFERRERS:
-        target.referrers.append(source.id)
+    if target.referrer_count <= _MAX_REFERRERS:
+        target.referrers += (source.id,)
     # Parents come before their children, so the links to them form a tree.
     if source.id < target.id and (
-        target.parent is None or _kinship(source, target) > _kinship(target.parent, target)
+        target.parent is None or _is_closer(source, target.parent, target)
     ):
         target.parent = source
 
 
-def _kinship(source: Entry, target: Entry) -> tuple[bool, int]:
+def _is_closer(source: Entry, parent: Entry, target: Entry) -> bool:
     """Of the pages nearer to the seed, the one that shares the most folders is the best parent."""
-    if source.depth >= target.depth:
-        return False, 0
-    return True, Prefix.similarity(source.url.split("/"), target.url.split("/"))
+    if source.depth >= target.depth or parent.depth >= target.depth:
+        return source.depth < target.depth
+    steps = target.url.split("/")
+    new, old = (Prefix.similarity(each.url.split("/"), steps) for each in (source, parent))
+    return new > old

@@ -1,13 +1,10 @@
 """--format json: one document, whose pages are result.jsonl's lines with their review."""
 
-import json
 from pathlib import Path
-
-import msgspec
 
 from rendler import __version__
 from rendler.model import Verdict
-from rendler.report.jsonl import line_of
+from rendler.report.jsonl import ascii_json, line_of
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing
 from rendler.store.review import Review
@@ -27,10 +24,12 @@ def write_json(run: Run, target: Path) -> None:
             "review": review.signoff,
         }
         # The pages are streamed into the open object, since they need not fit in memory.
-        file.write(_dumps(head).removesuffix("}") + ', "pages": [')
+        file.write(ascii_json(head).removesuffix("}") + ', "pages": [')
         for number, page in enumerate(reviewed_pages(run, review)):
             line = line_of(run.record(run.page(page.summary.page)), run.plan)
-            file.write(("," if number else "") + "\n" + _dumps({**line, "review": _review(page)}))
+            file.write(
+                ("," if number else "") + "\n" + ascii_json({**line, "review": _review(page)})
+            )
         file.write("\n]}\n")
 
 
@@ -43,7 +42,3 @@ def _review(page: Reviewed) -> dict[str, object]:
         "time": decision and decision.time,
         "notes": [{"author": x.author, "time": x.time, "text": x.text} for x in page.notes],
     }
-
-
-def _dumps(value: object) -> str:
-    return json.dumps(msgspec.to_builtins(value))

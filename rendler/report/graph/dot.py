@@ -83,7 +83,8 @@ def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label
     scale = problem_scale if card.entry.verdict.is_problem and not card.entry.is_repeat else 1
     # Where nothing is compared, the one reason for that need not stand on every card.
     explained = card.entry.verdict is not Verdict.UNCHECKED or bool(overview.plan.pairs())
-    return labels.page_label(card.entry, overview.name(card.entry.url), scale, explained=explained)
+    face, name = overview.face(card.entry), overview.name(card.entry.url)
+    return labels.page_label(card.entry, face, name, scale, explained=explained)
 
 
 def _title(overview: Overview) -> str:
@@ -94,7 +95,8 @@ def _title(overview: Overview) -> str:
         return f"{pages} from a list"
     first = overview.entries.get(0)
     is_folder = urls.host(plan.seeds[0]) in plan.folders
-    return f"{first.title if first and first.title and is_folder else plan.seeds[0]} · {pages}"
+    title = overview.face(first).title if first and is_folder else ""
+    return f"{title or plan.seeds[0]} · {pages}"
 
 
 def _worst_problems(overview: Overview) -> Iterator[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 
 from rendler.model import Scores, Verdict, worst
-from rendler.report.overview import Entry
+from rendler.report.overview import Entry, Face
 from rendler.wording import count, percent, printable
 
 INK, FAINT_INK, LINK, FAINT_LINK = "#1f2933", "#616e7c", "#7b8794", "#c3cad2"
@@ -43,26 +43,26 @@ class Label:
     height: float
 
 
-def page_label(entry: Entry, name: str, scale: float, *, explained: bool) -> Label:
+def page_label(entry: Entry, face: Face, name: str, scale: float, *, explained: bool) -> Label:
     lines = [
-        _bold(entry.title or name.rstrip("/").rpartition("/")[2] or name),
+        _bold(face.title or name.rstrip("/").rpartition("/")[2] or name),
         _Line(name, tail=True),
     ]
-    lines.append(_Line(_scores(entry.verdict, entry.scores)))
+    lines.append(_Line(_scores(entry.verdict, face.scores)))
     if explained:
         wrapped = textwrap.wrap(printable(entry.why), 38, max_lines=4, placeholder="…")
         lines += map(_Line, wrapped)
     if explained and entry.group and entry.group.pages > 1:
         shared = f"Problem {entry.group.number}, on {count(entry.group.pages, 'page')}"
         lines.append(_bold(shared, 10))
-    if entry.failed_resources:
-        lines.append(_bold(f"{count(entry.failed_resources, 'resource')} failed to load", 10))
+    if face.failed_resources:
+        lines.append(_bold(f"{count(face.failed_resources, 'resource')} failed to load", 10))
     paint = PAINTS[entry.verdict]
-    if entry.thumbnail:
+    if face.thumbnail:
         return _card(
-            paint, f'<IMG SRC="{html.escape(entry.thumbnail)}" SCALE="BOTH"/>', lines, scale
+            paint, f'<IMG SRC="{html.escape(face.thumbnail)}" SCALE="BOTH"/>', lines, scale
         )
-    sign = entry.status if (entry.status or 0) >= 400 else entry.verdict
+    sign = face.status if (face.status or 0) >= 400 else entry.verdict
     return _card(paint, _text(str(sign), 30 * scale, paint.frame, bold=True), lines, scale)
 
 

@@ -49,13 +49,17 @@ class _Block:
 
 def lay_out(forest: list[Card], size_of: Callable[[Card], Size]) -> Layout:
     """Try widths from narrow to wide, and take the one that fills a screen best."""
-    blocks: list[_Block] = []
-    limit = 500.0
-    while not blocks or (limit < 20 * blocks[-1].height and limit < 4 * blocks[-1].width):
-        blocks.append(_block(None, forest, limit, size_of))
-        limit *= 1.12
-    best = min(blocks, key=lambda block: max(block.width, block.height * _ASPECT))
+    best = min(_attempts(forest, size_of), key=lambda x: max(x.width, x.height * _ASPECT))
     return Layout(best.width, best.height, list(_places(best, 0, 0)))
+
+
+def _attempts(forest: list[Card], size_of: Callable[[Card], Size]) -> Iterator[_Block]:
+    limit = 500.0
+    while True:
+        yield (block := _block(None, forest, limit, size_of))
+        limit *= 1.12
+        if limit >= min(20 * block.height, 4 * block.width):
+            return
 
 
 def _block(

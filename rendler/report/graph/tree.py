@@ -1,7 +1,7 @@
 """Which pages get a card, and under which other card. Large sites are folded."""
 
+import heapq
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rendler.model import Verdict
@@ -25,7 +25,7 @@ class Card:
     is_linked: bool = True  # its parent links to it directly
 
 
-def build_forest(entries: Mapping[int, Entry]) -> list[Card]:
+def build_forest(entries: dict[int, Entry]) -> list[Card]:
     shown = set(entries) if len(entries) <= MAX_PAGES else _worth_a_card(entries)
     top = Card("top", None)
     holders: dict[int, Card] = {}  # by page: the card under which its children go
@@ -48,7 +48,7 @@ def build_forest(entries: Mapping[int, Entry]) -> list[Card]:
     return top.children
 
 
-def _worth_a_card(entries: Mapping[int, Entry]) -> set[int]:
+def _worth_a_card(entries: dict[int, Entry]) -> set[int]:
     """The worst pages with the paths to them, and the heads of the largest sections."""
     shown: set[int] = set()
     problems = [entry for entry in entries.values() if entry.verdict.is_problem]
@@ -67,7 +67,7 @@ def _worth_a_card(entries: Mapping[int, Entry]) -> set[int]:
                 step = step.parent
 
     sizes = dict.fromkeys(entries, 1)
-    for entry in reversed(list(entries.values())):
+    for entry in reversed(entries.values()):
         if entry.parent:
             sizes[entry.parent.id] += sizes[entry.id]
-    return shown | set(sorted(sizes, key=lambda page: -sizes[page])[:_MAX_SECTION_CARDS])
+    return shown | set(heapq.nlargest(_MAX_SECTION_CARDS, sizes, key=sizes.__getitem__))
