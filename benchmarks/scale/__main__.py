@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.scale import phases
 from benchmarks.scale.engine import Executors
 from benchmarks.scale.phases import Figures, alone
-from benchmarks.scale.site import SHARED_FAULT, Site
+from benchmarks.scale.site import SHARED_FAULT, Site, Stock, stock_up
 from rendler_scheduler.cli.export import WRITERS
 from tests.support.reviewing import reviewing
 
@@ -21,13 +21,15 @@ _REPORTS = ("result.jsonl", "graph", *WRITERS)
 _SLOW = 20  # times as long
 
 
-def growth(scratch: Path, options: argparse.Namespace) -> None:
+def growth(scratch: Path, stock: Stock, options: argparse.Namespace) -> None:
     sites = [Site(pages, options.hosts, options.list) for pages in options.pages]
     folders = [scratch / str(site.pages) for site in sites]
     print(f"{'pages':<22}" + "".join(f"{site.pages:>20,}" for site in sites) + "    time  memory")
     _row("doing nothing", [alone(phases.nothing)] * 2)
     runs = [
-        alone(phases.run, folder, site, Executors(), folder.with_suffix(".half"), records=True)
+        alone(
+            phases.run, folder, stock, site, Executors(), folder.with_suffix(".half"), records=True
+        )
         for folder, site in zip(folders, sites, strict=True)
     ]
     _row("the run, with reports", runs)
@@ -49,7 +51,7 @@ def _row(name: str, figures: list[Figures]) -> None:
     print(f"{name:<22}{cells}" + "".join(f"{each:>7.1f}x" for each in ratios), flush=True)
 
 
-def pace(scratch: Path, options: argparse.Namespace) -> None:
+def pace(scratch: Path, stock: Stock, options: argparse.Namespace) -> None:
     one, many = Site(options.pages), Site(options.pages, options.pages // 2, is_listed=True)
     slow_compare, slow_browser = ({role: _SLOW} for role in ("compare", "firefox"))
     cases = {
@@ -63,15 +65,15 @@ def pace(scratch: Path, options: argparse.Namespace) -> None:
     }
     print(f"{f'{one.pages:,} pages':<34}results a second   most captures waiting     memory")
     for name, (site, executors) in cases.items():
-        each = alone(phases.run, scratch / "run", site, executors)
+        each = alone(phases.run, scratch / "run", stock, site, executors)
         shutil.rmtree(scratch / "run")
         figures = f"{each.per_second:>16,.0f}{each.most_waiting:>24,}{each.peak / 1e6:>8.0f} MB"
         print(f"{name:<34}{figures}", flush=True)
 
 
-def million(scratch: Path, options: argparse.Namespace) -> None:
+def million(scratch: Path, stock: Stock, options: argparse.Namespace) -> None:
     site = Site(options.pages, options.hosts, options.list)
-    run = alone(phases.run, scratch / "run", site, Executors(), scratch / "half")
+    run = alone(phases.run, scratch / "run", stock, site, Executors(), scratch / "half")
     size = sum(each.stat().st_size for each in (scratch / "run").iterdir())
     print(f"{site.pages:,} pages with their reports: {run.seconds:.0f} s, {run.peak / 1e6:.0f} MB")
     print(f"{run.per_second:,.0f} results a second, at most {run.most_waiting:,} captures waiting")
@@ -97,7 +99,7 @@ def main() -> None:
     parsers[million].add_argument("--pages", type=int, default=1_000_000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
-        options.command(Path(scratch), options)
+        options.command(Path(scratch), stock_up(Path(scratch, "stock")), options)
 
 
 if __name__ == "__main__":

@@ -16,13 +16,12 @@ from pathlib import Path
 import msgspec
 
 from benchmarks.scale.engine import Executors, IdleEngine
-from benchmarks.scale.site import Answers, Site, store_blobs
+from benchmarks.scale.site import Answers, Site, Stock
 from rendler.model import Side
 from rendler.plan import ArchiveFiles
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview
-from rendler.store.blobs import BlobFolder
 from rendler.store.run import DATABASE, Run
 from rendler.store.writer import RunWriter
 from rendler_scheduler.cli import running
@@ -61,18 +60,22 @@ def nothing() -> Figures:
 
 
 def run(
-    folder: Path, site: Site, executors: Executors, half: Path | None = None, records: bool = False
+    folder: Path,
+    blobs: Stock,
+    site: Site,
+    executors: Executors,
+    half: Path | None = None,
+    records: bool = False,
 ) -> Figures:
     """All of `rendler run` after its planning. `half` gets what `kill -9` would leave half-way."""
-    # The blobs come late, since a run begins only in an empty folder.
-    answers = Answers(site, store_blobs(BlobFolder(spare := folder.with_suffix(".blobs"))))
-    paused = 0.0
+    answers, paused = Answers(site, blobs.sets), 0.0
 
     def watch(engine: IdleEngine) -> None:
         nonlocal paused, half
-        if not engine.results and spare.exists():
-            (spare / "blobs").rename(folder / "blobs")
-            spare.rmdir()
+        if not engine.results:  # Not before, since a run begins only in an empty folder.
+            paused -= time.perf_counter()
+            subprocess.run(["cp", "-al", blobs.folder / "blobs", folder], check=True)
+            paused += time.perf_counter()
         if half and engine.compared >= site.pages / 2:
             paused -= time.perf_counter()
             half.mkdir()

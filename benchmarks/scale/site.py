@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import random
 from dataclasses import dataclass
+from pathlib import Path
 
 from PIL import Image
 
@@ -15,7 +16,7 @@ from rendler.net.recording import Exchange
 from rendler.net.upstream import Request
 from rendler.plan import Plan, Politeness, RenderOptions
 from rendler.scope import Scope
-from rendler.store.blobs import Blobs
+from rendler.store.blobs import BlobFolder
 from rendler.store.traffic import TrafficStore
 from rendler_executors.messages import (
     CompareResult,
@@ -37,8 +38,6 @@ _SHARED = tuple(
     for kind, suffix in _ASSETS.items()
     for name in ("main", "vendor", "theme")
 )
-# Captures take turns with these blobs, since writing each its own is an executor's work.
-_PICTURES = 499
 _BOX = Box(4, 6, 20, 12)
 SHARED_FAULT = "footer"
 
@@ -82,10 +81,20 @@ class Site:
         return plan, pages
 
 
-def store_blobs(blobs: Blobs) -> list[dict[str, str]]:
-    """Sets of a capture's blobs. The pictures are noise, and so compress no better than pages."""
+@dataclass(frozen=True)
+class Stock:
+    folder: Path
+    sets: list[dict[str, str]]  # of a capture's blobs
+
+
+def stock_up(folder: Path, sets: int = 499) -> Stock:
+    """Captures take turns with these blobs, since writing each its own is an executor's work.
+
+    The pictures are noise, and so compress no better than real pages.
+    """
+    blobs = BlobFolder(folder)
     made = []
-    for number in range(_PICTURES):
+    for number in range(sets):
         noise = Image.frombytes("RGB", (40, 25), random.Random(number).randbytes(3000))
         text = f"The words of page {number}.\n".encode() * 20
         request = Request("GET", f"https://www.example.test/{number}", (), b"")
@@ -99,7 +108,7 @@ def store_blobs(blobs: Blobs) -> list[dict[str, str]]:
                 "traffic": TrafficStore(blobs).put([exchange], RenderOptions()),
             }
         )
-    return made
+    return Stock(folder, made)
 
 
 class Answers:

@@ -45,7 +45,7 @@ class Entry:
     severity: float = 0  # that of its worst finding
     group: Group | None = None  # that of its worst finding
     parent: "Entry | None" = None  # a page nearer to the seed that links here
-    referrers: tuple[int, ...] = ()  # the first few pages that link here
+    referrers: tuple[int, ...] = ()  # the pages that link here or, of many, the first
     referrer_count: int = 0
 
     @property
@@ -176,6 +176,8 @@ def _connect(source: Entry, target: Entry) -> None:
     target.referrer_count += 1
     if target.referrer_count <= _MAX_REFERRERS:
         target.referrers += (source.id,)
+    elif target.referrer_count == _MAX_REFERRERS + 1:
+        target.referrers = target.referrers[:1]
     # Parents come before their children, so the links to them form a tree.
     if source.id < target.id and (
         target.parent is None or _is_closer(source, target.parent, target)

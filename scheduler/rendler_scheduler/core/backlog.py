@@ -9,10 +9,9 @@ Waiting = Page | PageRecord  # A record stands for a page that an earlier schedu
 
 
 class Backlog:
-    """The host with the fewest open pages goes next, so slow ones cannot take all the room."""
+    """Hosts share the room for open pages evenly, so that slow ones cannot take all of it."""
 
     def __init__(self) -> None:
-        self.open_count = 0
         self._open: dict[str, int] = {}  # only of hosts that have any
         # A deque takes 600 bytes, so a host has a list until its first turn.
         self._waiting: dict[str, list[Waiting] | deque[Waiting]] = {}
@@ -29,8 +28,11 @@ class Backlog:
             self._turns.setdefault(self._open.get(host, 0), OrderedDict())[host] = None
 
     def open_next(self, per_host: int, in_all: int) -> PageRecord | None:
-        """The next page, if fewer than these many are open."""
-        if self.open_count >= in_all or (fewest := min(self._turns, default=per_host)) >= per_host:
+        """The next page of the host with the fewest open, if that has less than its share."""
+        fewest = min(self._turns, default=per_host)
+        hosts = len(self._open) + len(self._turns.get(0, ()))
+        share = max(1, min(per_host, in_all // max(1, hosts)))
+        if fewest >= share or len(self._open) >= in_all:
             return None
         host = next(iter(self._turns[fewest]))
         self._count(host, +1)
@@ -47,14 +49,13 @@ class Backlog:
 
     def _count(self, host: str, change: int) -> None:
         before = self._open.pop(host, 0)
-        self.open_count += change
         if after := before + change:
             self._open[host] = after
         if host in self._waiting:
             self._leave(host, before)
-            # It goes before its equals, while its robots.txt and its tabs are still warm.
             (turns := self._turns.setdefault(after, OrderedDict()))[host] = None
-            turns.move_to_end(host, last=False)
+            if change < 0:  # It goes on while its robots.txt and its tabs are still warm.
+                turns.move_to_end(host, last=False)
 
     def _leave(self, host: str, open_pages: int) -> None:
         del self._turns[open_pages][host]

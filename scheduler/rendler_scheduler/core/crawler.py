@@ -53,7 +53,7 @@ from rendler_scheduler.core.judging import Judging
 
 # Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
 LOOKAHEAD = 32
-# All hosts together may be as far ahead as this many. It bounds the captures that wait.
+# More hosts than this share what this many would get. So waiting captures cannot pile up.
 HOSTS_AHEAD = 32
 Steps = Iterator[Instruction]
 

@@ -61,3 +61,13 @@ def test_there_is_one_writer_at_a_time(tmp_path):
 def test_a_blob_cannot_name_a_file_outside_the_run(tmp_path):
     with create(tmp_path) as run, pytest.raises(InputError, match="no blob's name"):
         run.blobs.get("blobs/../../etc/passwd")
+
+
+def test_a_finished_page_gets_no_rows_of_the_unfinished_one_before_it(tmp_path):
+    with create(tmp_path) as run, run.transaction():
+        run.add_capture(0, Capture(view="v", url=""))
+        for page in PAGES:
+            run.add_crawl(page.id, Side.SUBJECT, Crawl(url=page.url))
+        run.add_outcome(1, Outcome(Verdict.SKIPPED))
+        assert list(run.finished()) == [run.record(PAGES[1])]
+        assert list(run.records()) == list(map(run.record, PAGES))
