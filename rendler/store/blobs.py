@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -68,6 +69,11 @@ class BlobFolder:
 
     def get(self, name: str) -> bytes:
         return self.existing(name).read_bytes()
+
+    def has(self, name: str) -> bool:
+        # The scheduler asks for each blob of each capture, and a Path costs more than the answer.
+        path = f"{self._root}/{name}" if is_name(name) else self.path(name)
+        return os.access(path, os.F_OK)
 
     def existing(self, name: str) -> Path:
         """Its path, for reading. No link may lead from there out of the run."""
