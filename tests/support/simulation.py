@@ -139,7 +139,8 @@ class Simulation:
         self.peak_cpus = max(self.peak_cpus, held / 1000)
 
     def decline(self, offer_ids, _):
-        self._offers.pop(*offer_ids)
+        for offer_id in offer_ids:
+            del self._offers[offer_id]
 
     def suppress(self):
         self._suppressed = True

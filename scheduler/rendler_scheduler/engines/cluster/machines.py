@@ -48,12 +48,14 @@ class Likeness:
 
     def __init__(self) -> None:
         self._has_told = False
+        self._seen: set[tuple[Role, Look]] = set()
 
     def note(
         self, machine: Machine, role: Role, look: Look, machines: Iterable[Machine]
     ) -> Iterator[Notice]:
         is_news, machine.looks[role] = role not in machine.looks, look
-        if is_news and not self._has_told:
+        if is_news and not self._has_told and (role, look) not in self._seen:
+            self._seen.add((role, look))
             unlike = (each for each in machines if not each.look(role).is_like(look))
             if other := next(unlike, None):
                 self._has_told = True

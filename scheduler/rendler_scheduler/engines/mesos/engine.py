@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable
 
 from rendler.cluster import Cluster
@@ -24,7 +25,8 @@ from rendler_scheduler.engines.mesos.progress_page import Snapshot
 from rendler_scheduler.engines.mesos.reconciliation import Reconciliation
 from rendler_scheduler.engines.mesos.shortage import Shortage
 
-_REVIEW_SECONDS = 0.25
+# A review looks at every agent, so a large cluster has fewer.
+_REVIEW_SECONDS, _REVIEW_SECONDS_PER_AGENT = 0.25, 0.002
 _REVIVE_SECONDS = 0.1  # at least, between two: each makes the master allocate at once
 # A declined offer is kept from us this long, so that other frameworks get their turn.
 _REFUSE_IN_USE, _REFUSE_UNUSED = 1, 5
@@ -52,6 +54,7 @@ class MesosEngine:
         self._news: list[News] = []
         self._is_suppressed = False
         self._began = self._clock()
+        self._supplied_changes = -1
         self._revived_at = self._reviewed_at = -math.inf
 
     def poll(self, timeout: float) -> list[News]:
@@ -60,8 +63,9 @@ class MesosEngine:
             self._read(letter)
         news, self._news = self._news, []
         # Ahead of the results, since they are judged by what else could have rendered them.
-        if any(isinstance(each, RenderResult) for each in news):
-            return [self._layout.supply(), *(each for each in news if not isinstance(each, Supply))]
+        is_stale = self._supplied_changes != self._fleet.changes
+        if is_stale and any(isinstance(each, RenderResult) for each in news):
+            return [self._supply(), *(each for each in news if not isinstance(each, Supply))]
         return news
 
     def dispatch(self, work: Work) -> None:
@@ -74,10 +78,11 @@ class MesosEngine:
         elif self._is_suppressed and now - self._revived_at > _REVIVE_SECONDS and work.wanted():
             master.revive()
             self._is_suppressed, self._revived_at = False, now
-        if now - self._reviewed_at > _REVIEW_SECONDS:
+        pause = max(_REVIEW_SECONDS, _REVIEW_SECONDS_PER_AGENT * len(self._fleet.agents))
+        if now - self._reviewed_at > pause:
             self._reviewed_at = now
             self._follow(self._fleet.review())
-            self._news.append(self._layout.supply())
+            self._news.append(self._supply())
             self._news += self._shortage.review(work.wanted())
             if self._shortage.wants_census():
                 master.take_census()
@@ -94,6 +99,10 @@ class MesosEngine:
 
     def close(self) -> None:
         self._framework.close()
+
+    def _supply(self) -> Supply:
+        self._supplied_changes = self._fleet.changes
+        return self._layout.supply()
 
     def _read(self, letter: Mail) -> None:
         fleet, master = self._fleet, self._framework.master
@@ -129,15 +138,17 @@ class MesosEngine:
         launches = Launches(self._cluster, framework.id, framework.home)
         Round(deals, self._fleet, self._layout, launches).play(work)
 
+        declined: dict[float, list[messages.Id]] = defaultdict(list)
         for agent, deal in deals.items():
             offer_ids = [offer.id for offer in deal.offers]
             if deal.tasks:
                 framework.master.accept(offer_ids, deal.tasks)
             else:
-                seconds = _REFUSE_IN_USE if agent.executors else _REFUSE_UNUSED
-                framework.master.decline(offer_ids, seconds)
+                declined[_REFUSE_IN_USE if agent.executors else _REFUSE_UNUSED] += offer_ids
             for executor_id in deal.executor_ids:
                 self._follow(self._fleet.on_sighting(executor_id, agent.id))
+        for seconds, offer_ids in declined.items():
+            framework.master.decline(offer_ids, seconds)
         wanted = work.wanted()
         for role in (role for role in wanted if not self._fleet.live(role)):
             for executor in self._layout.victims(role, deals):

@@ -6,7 +6,8 @@ that cannot start or cannot work, and is then left out of that role for a while.
 
 import os
 import signal
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from rendler.mesos import events
@@ -51,18 +52,24 @@ class Fleet:
         self.executors: dict[str, Executor] = {}
         self.holders: dict[str, Executor] = {}  # by task
         self.answered_at: dict[Role, float] = {}
+        self.held = Amount()  # by all executors, with the room beside them
+        self.changes = 0  # counts what may alter the looks that can be had
+        self._live: dict[Role, set[Executor]] = defaultdict(set)
         self._likeness = Likeness()
         self._sizes = dict(sizes.EXECUTORS)
 
     def size(self, role: Role) -> Amount:
         return self._sizes[role.kind]
 
-    def live(self, role: Role) -> list[Executor]:
-        return [each for each in self.executors.values() if each.role == role and each.is_live]
+    def live(self, role: Role) -> Collection[Executor]:
+        return self._live[role]
 
     def enlist(self, executor: Executor) -> None:
         self.executors[executor.id] = executor
         executor.agent.executors.append(executor)
+        self._live[executor.role].add(executor)
+        self.held += executor.size + sizes.ROOM
+        self.changes += 1
 
     def assign(self, task: Task, executor: Executor) -> None:
         if not executor.tasks:
@@ -108,7 +115,8 @@ class Fleet:
         """Its tasks' own updates follow. They tell which of them had started."""
         if event.executor_id:
             if executor := self.executors.get(event.executor_id.value):
-                executor.ended_at, executor.exit_status = self.now, event.status or 0
+                self._retire(executor)
+                executor.exit_status = event.status or 0
         elif agent := event.agent_id and self.agents.pop(event.agent_id.value, None):
             for executor in list(agent.executors):
                 yield from self.dismiss(executor)
@@ -138,9 +146,14 @@ class Fleet:
                 yield from self._suspect(executor)
 
     def dismiss(self, executor: Executor, blame: str | None = None) -> Steps:
-        executor.ended_at = self.now
+        self._retire(executor)
         yield Dismissal(executor.id, executor.agent.id)
         yield from self._release(executor, blame)
+
+    def _retire(self, executor: Executor) -> None:
+        executor.ended_at = self.now
+        self._live[executor.role].discard(executor)
+        self.changes += 1
 
     def _on_answer(self, task_id: str, encoded: bytes) -> Steps:
         executor = self.holders[task_id]
@@ -157,7 +170,8 @@ class Fleet:
             executor.note_answer(self.now)
             self.answered_at[role] = self.now
             del agent.false_starts[role]
-            if isinstance(answer, RenderResult):
+            if isinstance(answer, RenderResult) and agent.looks.get(role) != answer.look:
+                self.changes += 1
                 yield from self._likeness.note(agent, role, answer.look, self.agents.values())
             yield self._end(answer)
 
@@ -177,7 +191,7 @@ class Fleet:
             blame = self._cause_of_death(executor, status)
         yield self._end(Failure(task_id, blame) if blame else Lost(task_id))
         if executor.is_live and not (is_well and (executor.has_started or executor.tasks)):
-            executor.ended_at = self.now
+            self._retire(executor)
             yield Dismissal(executor.id, executor.agent.id)
             if status.state in _UNDELIVERED:
                 executor.exit_status = 0  # It never ran, so it holds nothing.
@@ -201,6 +215,8 @@ class Fleet:
         yield from self._release(executor, f"The executor {_exit_phrase(status)}.")
         del self.executors[executor.id]
         agent.executors.remove(executor)
+        self.held -= executor.size + sizes.ROOM
+        self.changes += 1
         if executor.has_started or not (reason := executor.complaint):
             return
         agent.false_starts[role] += 1

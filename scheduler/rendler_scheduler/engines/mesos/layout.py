@@ -12,6 +12,8 @@ from rendler_scheduler.engines.mesos import sizes
 from rendler_scheduler.engines.mesos.books import Agent, Executor
 from rendler_scheduler.engines.mesos.fleet import Fleet
 
+Rank = tuple[int, int, int]
+
 
 class Layout:
     """A role's first executor goes wherever it fits. Further ones leave room for the others."""
@@ -27,31 +29,32 @@ class Layout:
     def can_afford(self, roles: Iterable[Role]) -> bool:
         return self._total(roles).millicpus <= self._budget()
 
-    def hosts(self, role: Role, agents: Iterable[Agent]) -> list[Agent]:
-        """Those of the agents that may start another executor for the role, the best first."""
-        live = {each.role for each in self._fleet.executors.values() if each.is_live}
-        is_first = role not in live
-        unserved = [] if is_first else [each for each in self.roles if each not in live]
-        if not self.can_afford([role, *unserved]):
-            return []
-        fitting = [each for each in agents if self._fits(role, each, is_first=is_first)]
+    def may_grow(self, role: Role) -> bool:
+        """Whether --max-cpus allows the role another executor."""
+        live = self._fleet.live
+        unserved = [each for each in self.roles if not live(each)] if live(role) else []
+        return self.can_afford([role, *unserved])
 
-        def rank(agent: Agent) -> tuple[int, ...]:
-            roles = _roles_on(agent)
-            # Browsers start out side by side, where they are sure to have the same fonts.
-            company = -_browsers(roles) if is_first else _browsers(roles)
-            return roles[role], company, -agent.spare.millicpus
-
-        return sorted(fitting, key=rank)
+    def rank(self, role: Role, agent: Agent) -> Rank | None:
+        """The lowest is the best host for another executor. None if the agent is not to have it."""
+        is_first = not self._fleet.live(role)
+        if not self._fits(role, agent, is_first=is_first):
+            return None
+        roles = _roles_on(agent)
+        # Browsers start out side by side, where they are sure to have the same fonts.
+        company = -_browsers(roles) if is_first else _browsers(roles)
+        return roles[role], company, -agent.spare.millicpus
 
     def victims(self, role: Role, agents: Iterable[Agent]) -> list[Executor]:
         """The idle executors to shut down so that a role which has none can start one."""
         need, fleet = self.footprint(role), self._fleet
+        idle = [each for each in fleet.executors.values() if not each.tasks]
         for agent in (each for each in agents if not each.objection(role, fleet.now)):
             spare, budget, chosen = agent.spare, self._budget(), []
+            own = [each for each in agent.executors if not each.tasks]
             # Those that are leaving anyway come first, then the agent's own, large before small.
             for each in sorted(
-                (each for each in fleet.executors.values() if not each.tasks),
+                idle if budget < need.millicpus else own,
                 key=lambda each: (each.is_live, each.agent is not agent, -each.size.megabytes),
             ):
                 is_short_of_cpus = budget < need.millicpus
@@ -65,19 +68,24 @@ class Layout:
 
     def supply(self) -> Supply:
         """For looks only agents in use count, so that no task waits for one that has gone."""
-        fleet, by_browser = self._fleet, dict[str, frozenset[Look]]()
-        in_use = {each.agent for each in fleet.executors.values() if each.is_live}
-        for role in self.roles:
-            if role.browser:
-                agents = [*(each.agent for each in fleet.live(role)), *self.hosts(role, in_use)]
-                by_browser[role.browser] = frozenset(agent.look(role) for agent in agents)
+        fleet, least = self._fleet, self.footprint(self.roles[-1])
+        in_use = {each.agent for role in self.roles for each in fleet.live(role)}
+        looks = {role.browser: self._looks(role, in_use) for role in self.roles if role.browser}
         usable = (
             agent
             for agent in fleet.agents.values()
-            if agent.executors or agent.free.covers(self.footprint(self.roles[-1]))
+            if agent.executors or agent.free.covers(least)
             if not all(agent.objection(role, fleet.now) for role in self.roles)
         )
-        return Supply(by_browser, frozenset(agent.id for agent in usable))
+        return Supply(looks, frozenset(agent.id for agent in usable))
+
+    def _looks(self, role: Role, in_use: set[Agent]) -> frozenset[Look]:
+        serving = {each.agent for each in self._fleet.live(role)}
+        looks = {agent.look(role) for agent in serving}
+        for agent in in_use - serving if self.may_grow(role) else ():
+            if (look := agent.look(role)) not in looks and self.rank(role, agent):
+                looks.add(look)
+        return frozenset(looks)
 
     def _fits(self, role: Role, agent: Agent, *, is_first: bool) -> bool:
         if agent.objection(role, self._fleet.now) or not agent.free.covers(self.footprint(role)):
@@ -104,8 +112,7 @@ class Layout:
 
     def _budget(self) -> float:
         """The millicpus that --max-cpus leaves."""
-        held = sum((each.size + sizes.ROOM).millicpus for each in self._fleet.executors.values())
-        return self._max_millicpus - held
+        return self._max_millicpus - self._fleet.held.millicpus
 
 
 def _roles_on(agent: Agent) -> Counter[Role]:

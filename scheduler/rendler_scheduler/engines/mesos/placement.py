@@ -1,5 +1,6 @@
 """One round of offers: the core's tasks are dealt out, one at a time, to the shortest queues."""
 
+import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from rendler_scheduler.engines.mesos import sizes
 from rendler_scheduler.engines.mesos.books import Agent, Executor
 from rendler_scheduler.engines.mesos.fleet import Fleet
 from rendler_scheduler.engines.mesos.launches import Launches
-from rendler_scheduler.engines.mesos.layout import Layout
+from rendler_scheduler.engines.mesos.layout import Layout, Rank
 
 _Place = Executor | Agent  # an agent stands for a new executor on it
 
@@ -38,14 +39,15 @@ class Round:
         self._deals, self._fleet, self._layout, self._launches = deals, fleet, layout, launches
         self._refused: set[tuple[Role, Agent]] = set()
         self._wanted: set[Role] = set()
-        self._ready: dict[Role, list[Executor]] = defaultdict(list)
+        self._ready: dict[Role, dict[Executor, None]] = defaultdict(dict)
+        self._hosts: dict[Role, dict[Agent, Rank]] = {}  # where a new executor could start
         for agent, deal in deals.items():
             agent.free = deal.amount
             # One that the offer does not list would have to be paid for again.
             for executor in agent.executors:
                 is_listed = executor.id in deal.executor_ids
                 if executor.is_live and is_listed and fleet.now >= agent.silent_until:
-                    self._ready[executor.role].append(executor)
+                    self._ready[executor.role][executor] = None
 
     def play(self, work: Work) -> None:
         """Idle executors are served first, then new ones are started, then queues are filled."""
@@ -55,6 +57,7 @@ class Round:
                 self._deal_out(work, kind, self._queues_up_to(length))
                 if length == 0:
                     self._deal_out(work, kind, self._best_host)
+                    self._hosts.clear()
 
     def _deal_out(self, work: Work, kind: Kind, choose: Callable[[Role], _Place | None]) -> None:
         roles = [role for role in self._layout.roles if role.kind is kind]
@@ -68,30 +71,50 @@ class Round:
             else:
                 self._refused.update(agents.items())
                 self._wanted = work.wanted()
+            # Only these agents have changed, so a round need not look at all for each executor.
+            for role, agent in itertools.product(self._hosts, set(agents.values())):
+                self._rank(role, agent)
 
     def _queues_up_to(self, length: int) -> Callable[[Role], Executor | None]:
         lines: dict[Role, deque[Executor]] = {}
 
         def choose(role: Role) -> Executor | None:
-            line = lines[role] = lines[role] if role in lines else deque(self._ready[role])
-            while line and not self._takes_more(line[0], length):
+            if role not in lines:
+                lines[role] = deque(x for x in self._ready[role] if len(x.tasks) <= length)
+            line = lines[role]
+            while line:
+                if len(line[0].tasks) <= length:
+                    if self._takes_more(line[0]):
+                        return line[0]
+                    del self._ready[role][line[0]]
                 line.popleft()
-            return line[0] if line else None
+            return None
 
         return choose
 
-    def _takes_more(self, executor: Executor, length: int) -> bool:
+    def _takes_more(self, executor: Executor) -> bool:
+        """If not, that holds for the rest of the round."""
         agent, role = executor.agent, executor.role
         return (
-            len(executor.tasks) <= length
-            and (role, agent) not in self._refused
+            (role, agent) not in self._refused
             and agent.free.covers(sizes.TASK)
             and len(executor.tasks) < executor.queue_limit(self._fleet.now)
         )
 
     def _best_host(self, role: Role) -> Agent | None:
-        untried = (each for each in self._deals if (role, each) not in self._refused)
-        return next(iter(self._layout.hosts(role, untried)), None)
+        if not self._layout.may_grow(role):
+            return None
+        if role not in self._hosts:
+            self._hosts[role] = {}
+            for agent in self._deals:
+                self._rank(role, agent)
+        return min(hosts := self._hosts[role], key=hosts.__getitem__, default=None)
+
+    def _rank(self, role: Role, agent: Agent) -> None:
+        if (role, agent) not in self._refused and (rank := self._layout.rank(role, agent)):
+            self._hosts[role][agent] = rank
+        else:
+            self._hosts[role].pop(agent, None)
 
     def _launch(self, task: Task, place: _Place) -> None:
         agent = _agent(place)
@@ -101,8 +124,10 @@ class Round:
             info = self._launches.executor(task, deal.pool.take(size))
             place = Executor(info.executor_id.value, agent, role, size, info, self._fleet.now)
             agent.free -= size
+            if not self._fleet.live(role):
+                self._hosts.pop(role)  # The first is placed by other rules than the rest.
             self._fleet.enlist(place)
-            self._ready[role].append(place)
+            self._ready[role][place] = None
         agent.free -= sizes.TASK
         self._fleet.assign(task, place)
         deal.tasks.append(
