@@ -9,6 +9,7 @@ from urllib.parse import urljoin, urlsplit
 
 from rendler.browser.grid.channel import HttpChannel
 from rendler.browser.timing import type_by_request
+from rendler.net.addresses import address_towards
 from rendler.net.proxy import Proxy
 from rendler.net.upstream import Request, Response, UpstreamError
 
@@ -19,11 +20,10 @@ BLANK_PATH = "/.rendler-blank"
 def addresses_for(grid: str) -> list[str]:
     """This machine's, as that Grid's browsers may see it. A container has its own loopback."""
     found = []
-    for host in (urlsplit(grid).hostname, _ANY_OUTSIDE_HOST):
-        with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-            probe.connect((host, 9))
-            found.append(probe.getsockname()[0])
-    return list(dict.fromkeys(found))
+    for host in (urlsplit(grid).hostname or "", _ANY_OUTSIDE_HOST):
+        with contextlib.suppress(OSError, UnicodeError):
+            found.append(address_towards(host))
+    return [each for each in dict.fromkeys(found) if ":" not in each]  # A door has IPv4 only.
 
 
 class Door:

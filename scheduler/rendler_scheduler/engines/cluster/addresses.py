@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from rendler import urls
 from rendler.errors import InputError, RendlerError
 from rendler.model import Page
+from rendler.net.addresses import address_towards, resolve
 from rendler.plan import Plan
 
 
@@ -50,12 +51,8 @@ def listen_for_agents(master: str, advertise: str | None) -> tuple[socket.socket
 
 
 def _address_towards(master: str) -> str:
-    url = urlsplit(f"//{master}")
     try:
-        family, address = _resolve(url.hostname or "", url.port or 0)
-        with socket.socket(family, socket.SOCK_DGRAM) as probe:
-            probe.connect(address)
-            return str(probe.getsockname()[0])
+        return address_towards(urlsplit(f"//{master}").hostname or "")
     except (OSError, UnicodeError) as error:
         reason = "its name is not known"
         if isinstance(error, OSError) and not isinstance(error, socket.gaierror):
@@ -64,11 +61,5 @@ def _address_towards(master: str) -> str:
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    family, address = _resolve(host, port)
+    family, address = resolve(host, port)
     return socket.create_server(address, family=family, backlog=1024)
-
-
-def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple[str, int]]:
-    """IPv4 first, since that is what Mesos listens on."""
-    family, *_, address = min(socket.getaddrinfo(host, port), key=lambda each: each[0])
-    return family, (str(address[0]), port)
