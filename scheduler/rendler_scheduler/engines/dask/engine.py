@@ -11,7 +11,7 @@ from rendler.errors import InputError, RendlerError
 from rendler.store.writer import RunWriter
 from rendler_executors.cluster import data
 from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult
-from rendler_scheduler.core.events import Offer, Role, Supply
+from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.cluster import addresses
 from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
 from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness, roles_of
@@ -22,7 +22,9 @@ from rendler_scheduler.engines.dask.link import Census, Ended, Link
 from rendler_scheduler.engines.dask.shortage import Shortage
 from rendler_scheduler.engines.engine import News, Notice, Work
 
-_REVIEW_SECONDS, _STOP_SECONDS = 0.1, 5
+# A review looks at every worker, so a large cluster has fewer.
+_REVIEW_SECONDS, _REVIEW_SECONDS_PER_WORKER = 0.1, 0.001
+_STOP_SECONDS = 5
 _Mail = Census | Ready | Ended | Delivery | OSError | RendlerError
 
 
@@ -35,10 +37,11 @@ class DaskEngine:
         self._workers: dict[str, Worker] = {}
         self._executors: dict[str, Executor] = {}
         self._holders: dict[str, Executor] = {}  # by task
+        self._idle: dict[Role, dict[Executor, None]] = {role: {} for role in self._roles}
         self._likeness, self._shortage = Likeness(), Shortage(cluster.offer_timeout)
         self._news: list[News] = []
         self._now = self._reviewed_at = time.monotonic()
-        self._is_connected = False
+        self._is_connected = self._has_new_supply = False
         self._inbox: queue.SimpleQueue[_Mail] = queue.SimpleQueue()
         tell = self._inbox.put
         self._lines = Lines(tell)
@@ -65,15 +68,21 @@ class DaskEngine:
         for letter in [*letters, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
             self._read(letter)
         news, self._news = self._news, []
-        # Ahead of the results, since they are judged by what else could have rendered them.
-        return [self._supply(), *news] if letters or news else []
+        if self._has_new_supply:
+            # Ahead of the results, since they are judged by what else could have rendered them.
+            news.insert(0, layout.supply(self._roles, self._workers.values(), self._now))
+            self._has_new_supply = False
+        return news
 
     def dispatch(self, work: Work) -> None:
         wanted = work.wanted()
-        for executor in self._executors.values():
-            if executor.is_idle and executor.role in wanted:
-                self._offer(executor, work)
-        if self._is_connected and self._now - self._reviewed_at > _REVIEW_SECONDS:
+        for role in (each for each in self._roles if each in wanted):
+            # The last to come free is the first to be used, so that spare ones stay idle and end.
+            for executor in list(reversed(self._idle[role])):
+                if not self._offer(executor, work) and role not in work.wanted():
+                    break
+        pause = max(_REVIEW_SECONDS, _REVIEW_SECONDS_PER_WORKER * len(self._workers))
+        if self._is_connected and self._now - self._reviewed_at > pause:
             self._reviewed_at = self._now
             self._review(work.wanted())
 
@@ -97,12 +106,14 @@ class DaskEngine:
         self._archives.close()
 
     def _read(self, letter: _Mail) -> None:
+        self._has_new_supply |= not isinstance(letter, Delivery)
         match letter:
             case Census():
                 self._on_census(letter)
             case Ready(name) if executor := self._executors.get(name):
                 executor.is_ready = True
                 executor.since = executor.worker.heard_at = self._now
+                self._file(executor)
             case Ended(name) if executor := self._executors.get(name):
                 self._on_end(executor, letter)
             case Delivery(answer) if executor := self._holders.get(data.task_id_in(answer) or ""):
@@ -136,9 +147,11 @@ class DaskEngine:
         worker, role = executor.worker, executor.role
         executor.task, executor.has_answered = None, True
         executor.since = worker.heard_at = self._now
+        self._file(executor)
         del worker.false_starts[role]
         self._shortage.note_answer(role)
-        if isinstance(answer, RenderResult):
+        if isinstance(answer, RenderResult) and worker.looks.get(role) != answer.look:
+            self._has_new_supply = True
             self._news += self._likeness.note(worker, role, answer.look, self._workers.values())
         self._news.append(answer)
 
@@ -155,7 +168,7 @@ class DaskEngine:
         elif ended.is_breakdown or worker.false_starts[role] >= FALSE_STARTS:
             self._news += worker.bar(role, ended.reason, self._now)
 
-    def _offer(self, executor: Executor, work: Work) -> None:
+    def _offer(self, executor: Executor, work: Work) -> bool:
         (kind, browser), worker = executor.role, executor.worker
         looks = {browser: worker.look(executor.role)} if browser else {}
         offer = Offer("dask", {kind: 1}, dict.fromkeys(looks, 1), looks, {browser: worker.id})
@@ -165,6 +178,14 @@ class DaskEngine:
             self._lines.send(
                 executor.name, data.Order(task.task_id, data.pack_task(task, home), home)
             )
+        self._file(executor)
+        return executor.task is not None
+
+    def _file(self, executor: Executor) -> None:
+        if executor.is_idle:
+            self._idle[executor.role][executor] = None
+        else:
+            self._idle[executor.role].pop(executor, None)
 
     def _review(self, wanted: set[Role]) -> None:
         workers, now = self._workers.values(), self._now
@@ -173,9 +194,9 @@ class DaskEngine:
                 self._dismiss(executor)
         # The role with the fewest executors chooses first, so that one browser cannot take all.
         for role in sorted(wanted, key=lambda x: (sum(len(w.serving(x)) for w in workers), str(x))):
-            if worker := layout.host_for(role, workers, now):
+            for worker in (hosts := layout.hosts_for(role, workers, now)):
                 self._start(role, worker)
-            elif victim := layout.victim_for(role, workers, now):
+            if not hosts and (victim := layout.victim_for(role, workers, now)):
                 self._dismiss(victim)
         self._news += self._shortage.review(wanted, workers, now)
 
@@ -189,32 +210,15 @@ class DaskEngine:
 
     def _dismiss(self, executor: Executor) -> None:
         executor.is_leaving, executor.since = True, self._now
+        self._file(executor)
         self._lines.close(executor.name)
 
     def _remove(self, executor: Executor, blame: str | None) -> None:
         del self._executors[executor.name]
         executor.worker.executors.remove(executor)
+        self._idle[executor.role].pop(executor, None)
         self._lines.close(executor.name)
         self._link.forget(executor.name)
         if task := executor.task:
             del self._holders[task.task_id]
             self._news.append(Failure(task.task_id, blame) if blame else Lost(task.task_id))
-
-    def _supply(self) -> Supply:
-        """For looks only workers in use count, so that no task waits for one that never starts."""
-        usable = {
-            role: [
-                each
-                for each in self._workers.values()
-                if each.is_running and not each.objection(role, self._now)
-            ]
-            for role in self._roles
-        }
-        looks = {
-            role.browser: frozenset(
-                each.look(role) for each in workers if each.is_in_use(self._now)
-            )
-            for role, workers in usable.items()
-            if role.browser
-        }
-        return Supply(looks, frozenset(x.id for workers in usable.values() for x in workers))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from rendler_executors.messages import Kind, Task
-from rendler_scheduler.core.events import Role
+from rendler_scheduler.core.events import Role, Supply
 from rendler_scheduler.engines.cluster.machines import Machine
 from rendler_scheduler.engines.local import BYTES_PER_BROWSER
 
@@ -14,6 +14,8 @@ IDLE_SECONDS = 10
 _YIELD_SECONDS = 1
 # An executor that takes longer to start may be waiting behind other work on its worker.
 _START_SECONDS = 2
+# Of the workers. One role must not fill them all before another has had its turn.
+_SHARE_AT_ONCE = 0.1
 
 
 @dataclass(eq=False)
@@ -53,14 +55,16 @@ class Executor:
         return self.is_ready and not (self.task or self.is_leaving)
 
 
-def host_for(role: Role, workers: Collection[Worker], now: float) -> Worker | None:
-    """Where to start another. Their number at most doubles at a time, so small runs stay small."""
+def hosts_for(role: Role, workers: Collection[Worker], now: float) -> list[Worker]:
+    """Where to start others. Their number at most doubles at a time, so small runs stay small."""
     serving = [each for worker in workers for each in worker.serving(role)]
     starting = sum(not each.is_ready and now - each.since < _START_SECONDS for each in serving)
-    if starting >= max(1, sum(each.is_ready for each in serving)):
-        return None
+    allowed = max(1, sum(each.is_ready for each in serving)) - starting
+    if allowed <= 0:
+        return []
     roomy = [each for each in _candidates(role, workers, now) if each.room(role.kind) > 0]
-    return min(roomy, key=lambda x: (len(x.serving(role)), -x.room(role.kind)), default=None)
+    roomy.sort(key=lambda each: (len(each.serving(role)), -each.room(role.kind)))
+    return roomy[: min(allowed, math.ceil(len(workers) * _SHARE_AT_ONCE))]
 
 
 def victim_for(role: Role, workers: Collection[Worker], now: float) -> Executor | None:
@@ -72,6 +76,20 @@ def victim_for(role: Role, workers: Collection[Worker], now: float) -> Executor 
     if any(each.is_leaving and now - each.since < _START_SECONDS for each in rivals):
         return None
     return next((x for x in rivals if x.is_idle and now - x.since > _YIELD_SECONDS), None)
+
+
+def supply(roles: Collection[Role], workers: Collection[Worker], now: float) -> Supply:
+    """For looks only workers in use count, so that no task waits for one that never starts."""
+    usable = {
+        role: [each for each in workers if each.is_running and not each.objection(role, now)]
+        for role in roles
+    }
+    looks = {
+        role.browser: frozenset(each.look(role) for each in able if each.is_in_use(now))
+        for role, able in usable.items()
+        if role.browser
+    }
+    return Supply(looks, frozenset(each.id for able in usable.values() for each in able))
 
 
 def _candidates(role: Role, workers: Collection[Worker], now: float) -> list[Worker]:
