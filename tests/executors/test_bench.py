@@ -2,10 +2,14 @@ import contextlib
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from rendler import urls
 from rendler.store.blobs import name_of
 from rendler_executors.cluster.bench import Bench
 from rendler_executors.cluster.data import Home, pack_task, unpack_answer, unpack_task
+from rendler_executors.cluster.links import checked_links
 from rendler_executors.messages import CrawlTask, Failure, RenderTask
 from tests.support.site import Answer, page
 
@@ -26,6 +30,17 @@ def test_a_task_survives_packing():
 )
 def test_a_result_that_names_no_picture_is_a_failure(data):
     assert isinstance(unpack_answer(RENDER, data), Failure)
+
+
+STARTS = ["http://a.test/", "https://b-1.test/", "http://xn--a.test/", "http://1.2/", "http://", ""]
+PIECES = [*"aZ0_~-/.?=&#@:%' é\n", "..", "%2e", "%7e", "0x", "a.test", ":80", "/a/"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.sampled_from(STARTS), st.lists(st.sampled_from(PIECES), max_size=4))))
+def test_links_that_are_not_parsed_come_out_as_if_they_were(parts):
+    links = [start + "".join(pieces) for start, pieces in parts] + [STARTS[0] + "a" * 8000]
+    assert checked_links(links, RENDER.url) == urls.canonical_links(links, RENDER.url)
 
 
 def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(site, tmp_path):

@@ -12,6 +12,7 @@ from rendler.archive.answers import Answer as ArchiveAnswer
 from rendler.model import Match
 from rendler.net.upstream import Headers
 from rendler.store import blobs
+from rendler_executors.cluster.links import checked_links
 from rendler_executors.messages import (
     Breakdown,
     CompareResult,
@@ -72,6 +73,10 @@ class Replayed(Struct, frozen=True):
     reason: str = ""  # why it is missing
 
 
+class _Addressed(Struct, rename="camel"):
+    task_id: str
+
+
 def pack_replayed(answer: ArchiveAnswer | str) -> Iterator[bytes]:
     if isinstance(answer, str):
         yield msgspec.json.encode(Replayed(Match.MISSING, reason=answer)) + b"\n"
@@ -104,11 +109,8 @@ def unpack_task(task_id: str, data: bytes) -> tuple[Task, Home | None]:
 
 
 def task_id_in(data: bytes) -> str | None:
-    class Addressed(Struct, rename="camel"):
-        task_id: str
-
     try:
-        return msgspec.json.decode(data, type=Addressed).task_id
+        return msgspec.json.decode(data, type=_Addressed).task_id
     except (msgspec.DecodeError, UnicodeError):
         return None
 
@@ -141,6 +143,6 @@ def _result(task: Task, fields: dict[str, Any]) -> Result:
             raise ValueError("imageUrl names no blob on the scheduler's endpoint")
     return replace(
         result,
-        links=urls.canonical_links(result.links, task.url),
+        links=checked_links(result.links, task.url),
         redirect=result.redirect and urls.canonical(result.redirect),
     )
