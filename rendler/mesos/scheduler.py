@@ -3,6 +3,7 @@
 import contextlib
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import msgspec
@@ -13,6 +14,7 @@ from rendler.mesos.subscription import Subscription
 from rendler.mesos.wire import RejectedError, WireError
 
 _FLUSH_SECONDS, _TEARDOWN_SECONDS = 0.5, 3
+_ACKNOWLEDGERS = 4
 
 
 class _AgentsAnswer(msgspec.Struct):
@@ -22,6 +24,9 @@ class _AgentsAnswer(msgspec.Struct):
 class Master:
     """Calls go out in order on a thread of their own, so a master that hangs holds up nobody.
 
+    Acknowledgements are most of all calls and need no order. They have other threads, so that
+    neither they nor a launch wait for one round trip after another.
+
     A call that fails is dropped and the subscription is renewed. So whoever hears `Subscribed`
     must assume that any earlier call was lost.
     """
@@ -29,8 +34,11 @@ class Master:
     def __init__(self, subscription: Subscription, listener: Callable[[events.Event], None]):
         self._subscription, self._listener = subscription, listener
         self._outbox: queue.SimpleQueue[Mapping[str, object] | None] = queue.SimpleQueue()
-        self._sender = threading.Thread(target=self._deliver, daemon=True)
-        self._sender.start()
+        self._unacknowledged: queue.SimpleQueue[TaskStatus | None] = queue.SimpleQueue()
+        jobs = [self._deliver, *[self._deliver_acknowledgements] * _ACKNOWLEDGERS]
+        self._senders = [threading.Thread(target=job, daemon=True) for job in jobs]
+        for sender in self._senders:
+            sender.start()
 
     def accept(self, offer_ids: Sequence[Id], tasks: Sequence[TaskInfo]) -> None:
         launch = {"type": "LAUNCH", "launch": {"task_infos": tasks}}
@@ -47,8 +55,7 @@ class Master:
 
     def acknowledge(self, status: TaskStatus) -> None:
         if status.uuid and status.agent_id:
-            ids = {"agent_id": status.agent_id, "task_id": status.task_id}
-            self._call("acknowledge", **ids, uuid=status.uuid)
+            self._unacknowledged.put(status)
 
     def reconcile(self, tasks: Iterable[tuple[str, str]] = ()) -> None:
         """Ask for the state of these (task, agent) ids; without any, of all that it knows."""
@@ -66,7 +73,11 @@ class Master:
         """End the framework, and hang up. False if the master did not hear of it."""
         self._subscription.stop_renewing()
         self._outbox.put(None)
-        self._sender.join(_FLUSH_SECONDS)
+        for _ in range(_ACKNOWLEDGERS):
+            self._unacknowledged.put(None)
+        deadline = time.monotonic() + _FLUSH_SECONDS
+        for sender in self._senders:
+            sender.join(max(0, deadline - time.monotonic()))
         try:
             return self._post({"type": "TEARDOWN"}, _TEARDOWN_SECONDS)
         except WireError:
@@ -79,14 +90,32 @@ class Master:
 
     def _deliver(self) -> None:
         while call := self._outbox.get():
-            session = self._subscription.session
-            try:
-                self._post(call)
-            except WireError as error:
-                if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
-                    self._listener(events.Error(str(error)))  # It will never take this call.
-                elif session:
-                    session.stream.hang_up()
+            self._send(call)
+
+    def _deliver_acknowledgements(self) -> None:
+        subscription, line, opened_for = self._subscription, None, None
+        while status := self._unacknowledged.get():
+            if not ((session := subscription.session) and (info := subscription.info)):
+                continue
+            if not line or opened_for is not session:
+                if line:
+                    line.close()
+                line = subscription.client.shortcut(session.url, session.stream.id)
+                opened_for = session
+            if not line.call({"framework_id": info.id, **(call := acknowledgement(status))}):
+                self._send(call)
+        if line:
+            line.close()
+
+    def _send(self, call: Mapping[str, object]) -> None:
+        session = self._subscription.session
+        try:
+            self._post(call)
+        except WireError as error:
+            if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
+                self._listener(events.Error(str(error)))  # It will never take this call.
+            elif session:
+                session.stream.hang_up()
 
     def _post(self, call: Mapping[str, object], seconds: float | None = None) -> bool:
         session, info = self._subscription.session, self._subscription.info
@@ -101,6 +130,11 @@ class Master:
                 url = f"{session.origin}/api/v1"
                 answer = self._subscription.client.call(url, {"type": "GET_AGENTS"})
                 self._listener(msgspec.json.decode(answer, type=_AgentsAnswer).get_agents)
+
+
+def acknowledgement(status: TaskStatus) -> dict[str, object]:
+    fields = {"agent_id": status.agent_id, "task_id": status.task_id, "uuid": status.uuid}
+    return {"type": "ACKNOWLEDGE", "acknowledge": fields}
 
 
 def _refusing(seconds: float) -> dict[str, float]:

@@ -9,6 +9,7 @@ import msgspec
 import urllib3
 from urllib3 import exceptions
 
+from rendler.mesos.shortcut import Shortcut
 from rendler.wording import http_status, shorten
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=10)
@@ -80,7 +81,7 @@ class Client:
 
     def __init__(self, headers: Mapping[str, str], tls: ssl.SSLContext | None = None) -> None:
         json = {"Content-Type": "application/json", "Accept": "application/json"}
-        self._headers = {**json, **headers}
+        self._headers, self._tls = {**json, **headers}, tls
         self._pools = urllib3.PoolManager(maxsize=4, retries=False, ssl_context=tls)
 
     def knock(self, url: str) -> None:
@@ -98,6 +99,9 @@ class Client:
         headers = {"Mesos-Stream-Id": stream_id} if stream_id else {}
         with _explained():
             return self._post(url, call, headers, seconds or _TIMEOUT).read()
+
+    def shortcut(self, url: str, stream_id: str) -> Shortcut:
+        return Shortcut(url, {**self._headers, "Mesos-Stream-Id": stream_id}, self._tls)
 
     def _post(
         self, url: str, call: object, headers: Mapping[str, str], timeout: urllib3.Timeout | float
