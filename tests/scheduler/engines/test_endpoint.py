@@ -1,5 +1,6 @@
 import contextlib
 import http.client
+import resource
 from collections import Counter
 
 import pytest
@@ -91,6 +92,17 @@ def test_a_disk_that_fails_is_told_to_the_scheduler_and_blames_no_page(endpoint,
         remote.put(b"picture", ".png")
     assert not isinstance(raised.value, PageError)
     assert isinstance(endpoint.told[0], OSError)
+
+
+def test_the_usual_limit_on_open_files_does_not_bound_the_executors(request):
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    request.addfinalizer(lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
+    home = request.getfixturevalue("endpoint").home
+    remotes = [Remote(home) for _ in range(200)]
+    for each in remotes:
+        each.check()
+    assert {each.trouble for each in remotes} == {None}
 
 
 def test_an_executor_of_another_version_refuses_to_work(endpoint):

@@ -7,6 +7,7 @@ import contextlib
 import hmac
 import http.server
 import itertools
+import resource
 import secrets
 import socket
 import threading
@@ -28,7 +29,7 @@ from rendler_executors.cluster.data import Home, pack_replayed
 
 MAX_BLOB_BYTES = 1_000_000_000
 MAX_RESULT_BYTES = 200_000_000
-_CHUNK = 1 << 18
+_CHUNK, _FILES = 1 << 18, 1 << 16
 _TEXT = "text/plain; charset=utf-8"
 _PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
@@ -54,6 +55,7 @@ class Endpoint(http.server.ThreadingHTTPServer):
     ) -> None:
         """`tell` also hears of a blob or an archive that fails. It is called on any thread."""
         super().__init__(listener.getsockname()[:2], _Handler, bind_and_activate=False)
+        _allow_many_files()
         self.socket.close()
         self.socket = listener
         self.store, self.sites, self.tell, self.progress_page = store, sites, tell, progress_page
@@ -68,6 +70,13 @@ class Endpoint(http.server.ThreadingHTTPServer):
 
     def handle_error(self, *_: object) -> None:
         """Executors die and hang up at any moment, and ask again if they live."""
+
+
+def _allow_many_files() -> None:
+    """Each executor keeps a connection open, and the usual limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _FILES)), hard))
 
 
 class _Handler(http.server.BaseHTTPRequestHandler):
