@@ -1,29 +1,35 @@
 """Bringing what a run keeps from its depot into its folder, so that the folder stands alone."""
 
 import contextlib
+import itertools
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
 from rendler.errors import RendlerError
+from rendler.store.copier import Copier
 from rendler.store.depot import Depot, DepotError, new_depot_url
 from rendler.store.writer import RunWriter
 
-_THREADS, _BACKLOG = 8, 256
+BATCH = 8  # blobs: those of a page in two views
+BACKLOG = 32  # batches, for each copier
+MOST_COPIERS = 8
 
 
 class Collector:
     def __init__(self, run: RunWriter, depot: Depot) -> None:
         self._run, self._depot = run, depot
-        self._pool = ThreadPoolExecutor(_THREADS)
+        self._copiers = [Copier(depot, run.folder)]
+        self._most_copiers = min(MOST_COPIERS, (os.cpu_count() or 1) - 1)
         self._copies: deque[Future[None]] = deque()
 
     def collect(self, names: Iterable[str]) -> None:
         """In the background. It waits only if the copies have fallen far behind."""
-        for name in names:
-            if not self._run.blobs.path(name).exists():
-                self._copies.append(self._pool.submit(self._copy, name))
-                self.wait(_BACKLOG)
+        lacking = (name for name in names if not self._run.blobs.path(name).exists())
+        while batch := list(dict.fromkeys(itertools.islice(lacking, BATCH))):
+            self._copies.append(self._copier().copy(batch))
+            self.wait(BACKLOG * len(self._copiers))
 
     def wait(self, backlog: int = 0) -> None:
         while self._copies and (len(self._copies) > backlog or self._copies[0].done()):
@@ -41,16 +47,15 @@ class Collector:
             advice = f"Mend that and resume the run, or give up what is there by removing {note}."
             raise DepotError(f"{error} {advice}") from None
         finally:
-            self._pool.shutdown(cancel_futures=True)
+            for copier in self._copiers:
+                copier.close()
         self._run.depot = None
 
-    def _copy(self, name: str) -> None:
-        if (data := self._depot.get(name)) is None:
-            raise DepotError(f"{self._depot.url_of(name)} is missing.")
-        try:
-            self._run.blobs.receive(name, [data])
-        except ValueError:
-            raise DepotError(f"{self._depot.url_of(name)} is damaged.") from None
+    def _copier(self) -> Copier:
+        copier = min(self._copiers, key=lambda each: each.backlog)
+        if copier.backlog > BACKLOG // 2 and len(self._copiers) < self._most_copiers:
+            self._copiers.append(copier := Copier(self._depot, self._run.folder))
+        return copier
 
 
 def collect_leftovers(run: RunWriter) -> None:

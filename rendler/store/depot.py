@@ -1,6 +1,7 @@
 """A depot: a folder of one run's own under `--blobs`, which executors and the scheduler share."""
 
 import contextlib
+import os
 import re
 import secrets
 import stat
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rendler.errors import RendlerError
+from rendler.store.files import replacing
 
 _URL = re.compile(r"(/|s3://)(.*/)?rendler-[0-9a-f]{32}")
 # What comparisons read. A recording's bodies are for the run folder only.
@@ -38,7 +40,11 @@ class Depot:
         with self._explaining():
             import fsspec
 
-            self._files = fsspec.filesystem("file" if self._is_folder else "s3")
+            if self._is_folder:
+                self._files = fsspec.filesystem("file")
+            else:
+                # To fetch an object in parts at once, it would first ask for each one's size.
+                self._files = fsspec.filesystem("s3", max_concurrency=1)
 
     def create(self) -> None:
         with self._explaining():
@@ -53,18 +59,30 @@ class Depot:
             raise DepotError(f"It does not see {self.url} (see --blobs).")
 
     def put(self, name: str, data: bytes) -> None:
-        path = self.url_of(name)
-        # Two executors may store one picture at once. S3's objects appear whole by themselves.
-        draft = f"{path}.{secrets.token_hex(4)}.part" if self._is_folder else path
         with self._explaining():
-            self._files.pipe_file(draft, data)
-            if draft != path:
-                self._files.mv(draft, path)
+            if self._is_folder:
+                # Two executors may store one picture at once, and a run may link to the file.
+                with replacing(Path(self.url_of(name))) as draft:
+                    self._files.pipe_file(str(draft), data)
+            else:
+                self._files.pipe_file(self.url_of(name), data)
 
     def get(self, name: str) -> bytes | None:
         with self._explaining(), contextlib.suppress(FileNotFoundError):
             return bytes(self._files.cat_file(self.url_of(name)))
         return None
+
+    def link(self, name: str, target: Path) -> bool:
+        """Give its file a second name, so that no byte is moved. False where that fails."""
+        if self._is_folder:
+            with contextlib.suppress(OSError):
+                found = (source := Path(self.url_of(name))).lstat()
+                # Another user could go on changing a file of theirs.
+                if stat.S_ISREG(found.st_mode) and found.st_uid == os.geteuid():
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    os.link(source, target, follow_symlinks=False)
+                    return True
+        return False
 
     def url_of(self, name: str) -> str:
         return f"{self.url}/{name.rpartition('/')[2]}"

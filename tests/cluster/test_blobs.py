@@ -1,46 +1,109 @@
-"""--blobs, on a folder or, with RENDLER_TEST_S3=s3://BUCKET/PREFIX, on S3."""
+"""--blobs, on a real S3 server and on a folder."""
 
-import os
+import importlib.util
+from pathlib import Path
 
-import fsspec
+import psutil
 import pytest
 
+from rendler.model import Page
+from rendler.store.blobs import name_of
+from rendler.store.collector import collecting
 from rendler.store.depot import Depot, DepotError, new_depot_url
+from rendler.store.writer import RunWriter
 from tests.support.clusters import CHROMIUM, finished_pages
 from tests.support.command import wait_until
+from tests.support.dask import Dask
+from tests.support.s3 import S3
 from tests.support.site import Answer, page
+from tests.support.world import plan_for
+
+PICTURE = name_of(b"picture", ".png")
 
 
-def names_in(folder):
-    files, path = fsspec.url_to_fs(folder, use_listings_cache=False)
-    return {each.rpartition("/")[2] for each in files.find(path)}
+@pytest.fixture
+def s3(tmp_path):
+    if not importlib.util.find_spec("swift"):
+        pytest.skip("the S3 server runs on Linux only")
+    with S3(tmp_path / "s3") as server:
+        yield server
 
 
-@pytest.mark.parametrize("place", ["dask"], indirect=True)
-def test_only_what_is_kept_reaches_the_run_even_after_a_kill(rendler, place, site, tmp_path):
-    (tmp_path / "shared").mkdir()
-    shared = os.environ.get("RENDLER_TEST_S3", str(tmp_path / "shared"))
+@pytest.fixture
+def dask_with_s3(s3, tmp_path):
+    with Dask(tmp_path / "dask", s3.environment) as dask:
+        dask.add_worker()
+        yield dask
+
+
+@pytest.fixture
+def run(tmp_path):
+    plan = plan_for("http://a.test/")
+    with RunWriter.create(tmp_path / "run", plan, [Page(0, plan.seeds[0])]) as writer:
+        yield writer
+
+
+def test_only_what_is_kept_reaches_the_run_even_after_a_kill(
+    s3, dask_with_s3, rendler, site, tmp_path
+):
+    """It begins on S3, and is resumed on a folder."""
+    rendler.environment |= s3.environment
     site.routes |= {"/a": page("Same"), "/b": page("Same"), "/c": page("Old")}
     site.routes["/d"] = lambda request: Answer(
         page("New"), delay=999 * ("Mozilla" in request.headers["User-Agent"])
     )
     (tmp_path / "pairs").write_text(f"{site.url}/a {site.url}/b\n{site.url}/c {site.url}/d\n")
-    options = ("--master", place.master, "--blobs", shared, "--keep", "problems", "--timeout", 300)
-    process = rendler.start("run", "--pairs", "pairs", "--out", "run", *CHROMIUM, *options)
+    options = ("--master", dask_with_s3.address, "--keep", "problems", "--timeout", 300, *CHROMIUM)
+    process = rendler.start("run", "--pairs", "pairs", "--out", "run", "--blobs", s3.url, *options)
     wait_until(lambda: finished_pages(rendler) and "/d" in site.paths(by_crawler=False))
     process.kill()
-    kept = names_in(tmp_path / "run/blobs")
-    assert kept < names_in(shared)
+    wait_until(lambda: not rendler.processes())
+    kept = {path.name for path in tmp_path.glob("run/blobs/*/*")}
+    assert kept < {each.rpartition("/")[2] for each in s3.files.find(s3.url)}
     assert [each for each in kept if not each.endswith(".png")] == [], "more than thumbnails"
 
     site.routes["/d"] = page("New")
-    rendler("resume", "run")
+    (shared := tmp_path / "shared").mkdir()
+    rendler("resume", "run", "--blobs", shared)
     same, changed = rendler.lines()
     assert (same["verdict"], changed["verdict"]) == ("match", "differ")
     for capture in changed["captures"]:
         assert all((tmp_path / "run" / capture[key]).is_file() for key in ("image", "text", "vdom"))
-    assert names_in(shared) == set()
+    assert (s3.files.find(s3.url), list(shared.iterdir())) == ([], [])
     assert not (tmp_path / "run/uncollected.txt").exists()
+
+
+def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_depot(run, tmp_path):
+    with collecting(run, str(tmp_path)) as collector:
+        (depot := Depot(run.depot)).put(PICTURE, b"picture")
+        collector.collect([PICTURE])
+        collector.wait()
+        assert run.blobs.path(PICTURE).samefile(depot.url_of(PICTURE))
+    assert (run.blobs.get(PICTURE), run.blobs.path(PICTURE).stat().st_nlink) == (b"picture", 1)
+
+
+def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
+    def collect():
+        collector.collect([PICTURE])
+        collector.wait()
+
+    with collecting(run, str(tmp_path)) as collector:
+        with pytest.raises(DepotError, match="is missing"):
+            collect()
+        (other := tmp_path / "other").write_bytes(b"not the picture")
+        Path(Depot(run.depot).url_of(PICTURE)).symlink_to(other)
+        with pytest.raises(DepotError, match="is damaged"):
+            collect()
+        other.write_bytes(b"picture")
+        run.blobs.path(PICTURE).parent.rmdir()
+        run.blobs.path(PICTURE).parent.write_text("a file where a folder should be")
+        with pytest.raises(FileExistsError):
+            collect()
+        children = (x for x in psutil.Process().children() if x.status() != psutil.STATUS_ZOMBIE)
+        (copier,) = (each for each in children if run.depot in each.cmdline())
+        copier.kill()
+        with pytest.raises(DepotError, match="has died"):
+            collect()
 
 
 def test_a_folder_that_is_not_shared_is_noticed(tmp_path):
