@@ -1,6 +1,7 @@
 """The Mesos engine's decisions, over minutes of made-up time."""
 
 import math
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from rendler.model import Verdict
 from rendler.plan import Politeness
 from rendler.scope import Mirror
 from rendler_executors.messages import Failure
+from rendler_scheduler.engines.mesos.layout import Layout
 from tests.support.simulation import SECONDS, Kind, Machine, Simulation
 from tests.support.world import BROWSERS, TWO_SIDES, plan_for
 
@@ -69,6 +71,17 @@ def test_browsers_stay_busy_between_offers_on_every_agent(agents):
     assert all_match(simulation)
     assert 200 * SECONDS[Kind.RENDER] / simulation.now > 0.9
     assert min(each.rendered for each in machines) > 360
+
+
+def test_the_work_of_placing_executors_grows_only_as_the_cluster_does():
+    def rankings(agents):
+        simulation = simulate([Machine() for _ in range(agents)], pages=10 * agents)
+        with mock.patch.object(Layout, "rank", autospec=True, side_effect=Layout.rank) as rank:
+            assert all_match(simulation)
+        assert all(each.rendered for each in simulation.machines.values())
+        return rank.call_count
+
+    assert rankings(40) < 6 * rankings(10)
 
 
 def test_a_limit_per_host_does_not_slow_to_the_pace_of_offers():

@@ -1,0 +1,1 @@
+"""How many agents one scheduler keeps busy: a simulation, fed with measurements."""

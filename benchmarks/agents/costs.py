@@ -1,0 +1,130 @@
+"""The CPU time that the scheduler's real sockets and files take, measured on loopback."""
+
+import contextlib
+import multiprocessing
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import psutil
+from msgspec.structs import replace
+
+from benchmarks.agents import peers
+from benchmarks.agents.sample import Sample
+from rendler.mesos import events
+from rendler.mesos.wire import Client
+from rendler.store.collector import BATCH, collecting
+from rendler.store.writer import RunWriter
+from rendler_executors.cluster.data import Home
+from rendler_scheduler.engines.cluster.addresses import listen_for_agents
+from rendler_scheduler.engines.cluster.endpoint import Endpoint
+
+_CALLS, _FEW_BYTES = 1000, 16
+Peer = Callable[..., Any]  # calls a function of `peers` in their process
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """Seconds for a blob. Python's share holds up the scheduler; the rest needs only a core."""
+
+    python: float
+    aside: float
+    aside_per_byte: float
+
+    def aside_for(self, size: float) -> float:
+        return self.aside + self.aside_per_byte * size
+
+
+@dataclass(frozen=True)
+class Costs:
+    call: float  # to the master, once it is encoded
+    acknowledgement: float
+    event: float  # from the master, before it is decoded
+    result: float
+    upload: Transfer
+    download: Transfer
+    copies: dict[str, Transfer]  # from each kind of depot into the run folder
+
+
+def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Costs:
+    paths = list(sample.blobs.values())
+    size = sum(path.stat().st_size for path in sample.blobs.values()) / len(sample.blobs)
+    results = [msgspec.json.encode(each) for each in sample.results()] * 5
+    with (
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        RunWriter.create(folder / "endpoint", sample.plan, []) as run,
+        _serving(run) as home,
+    ):
+
+        def peer(*arguments: Any) -> Any:
+            return pool.submit(*arguments).result()
+
+        call, acknowledgement, event = _master_costs(peer(peers.start_master))
+        result, _ = _timed(len(results), peer, peers.hand_in, home, results)
+        put_small, small = _timed(len(paths), peer, peers.upload, home, paths, _FEW_BYTES)
+        put_whole, whole = _timed(len(paths), peer, peers.upload, home, paths)
+        get_small, _ = _timed(len(paths), peer, peers.download, home, small)
+        get_whole, _ = _timed(len(paths), peer, peers.download, home, whole)
+        copies = {}
+        for kind, parent in depots.items():
+            with RunWriter.create(folder / f"from-{kind}", sample.plan, []) as other:
+                copies[kind] = _copy_cost(other, parent, peer, home, paths, size)
+    # Hashing, sockets and files let other threads run, and are all that grows with a blob's size.
+    upload = Transfer(put_small, 0, max(0, put_whole - put_small) / size)
+    download = Transfer(get_small, 0, max(0, get_whole - get_small) / size)
+    return Costs(call, acknowledgement, event, result, upload, download, copies)
+
+
+@contextlib.contextmanager
+def _serving(run: RunWriter) -> Iterator[Home]:
+    listener, url = listen_for_agents("127.0.0.1", None)
+    endpoint = Endpoint(listener, url, run.blobs, {}, lambda _: None, str, str)
+    with contextlib.closing(endpoint):
+        yield endpoint.home
+
+
+def _master_costs(url: str) -> tuple[float, float, float]:
+    client = Client({})
+    call, _ = _timed(_CALLS, lambda: [client.call(url, {}, "id") for _ in range(_CALLS)])
+    with contextlib.closing(client.shortcut(url, "id")) as line:
+        acknowledgement, _ = _timed(_CALLS, lambda: [line.call({}) for _ in range(_CALLS)])
+    stream = client.subscribe(url, "SUBSCRIBE")
+    event, _ = _timed(peers.HEARTBEATS, list, stream.events(events.Envelope))
+    return call, acknowledgement, event
+
+
+def _copy_cost(
+    run: RunWriter, parent: str, peer: Peer, home: Home, paths: Sequence[Path], size: float
+) -> Transfer:
+    with collecting(run, parent) as collector:
+        assert collector
+        home = replace(home, depot=run.depot)
+
+        def collect(names: Sequence[str]) -> tuple[float, float]:
+            own, others = time.process_time(), _childrens_time()
+            for start in range(0, len(names), BATCH):
+                collector.collect(names[start : start + BATCH])
+            collector.wait()
+            own, others = time.process_time() - own, _childrens_time() - others
+            return own / len(names), others / len(names)
+
+        collect(peer(peers.upload, home, paths[:BATCH], 1))  # What starts up is no cost.
+        python, aside = collect(peer(peers.upload, home, paths, _FEW_BYTES))
+        whole = sum(collect(peer(peers.upload, home, paths)))
+    return Transfer(python, aside, max(0, whole - python - aside) / size)
+
+
+def _childrens_time() -> float:
+    copiers = (x for x in psutil.Process().children() if "rendler.store" in " ".join(x.cmdline()))
+    return sum(sum(each.cpu_times()[:2]) for each in copiers)
+
+
+def _timed(number: int, function: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    """The CPU time of all of this process's threads, for each of a number of things."""
+    began = time.process_time()
+    value = function(*arguments)
+    return (time.process_time() - began) / number, value

@@ -1,0 +1,134 @@
+"""One simulated run: the real driver, core, store and Mesos engine, on a cluster of some size."""
+
+import contextlib
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from benchmarks.agents.clock import Clock
+from benchmarks.agents.cluster import SimulatedCluster
+from benchmarks.agents.costs import Costs
+from benchmarks.agents.pictures import Pictures
+from benchmarks.agents.sample import Sample, Unobserved
+from benchmarks.agents.site import Site
+from rendler.cluster import Cluster
+from rendler.mesos import events, wire
+from rendler.mesos.messages import TaskStatus
+from rendler.mesos.scheduler import Master, acknowledgement
+from rendler.plan import Keep, Politeness
+from rendler.store.writer import RunWriter
+from rendler_executors.cluster.data import Home
+from rendler_executors.messages import Kind
+from rendler_scheduler.driver.loop import Driver
+from rendler_scheduler.engines.cluster.endpoint import Delivery
+from rendler_scheduler.engines.mesos.engine import MesosEngine
+from rendler_scheduler.engines.mesos.framework import Mail
+
+WARM_UP_SECONDS = 20
+# A small cluster is watched for longer, so that it too gets through the sample many times.
+_LEAST_SECONDS, _LEAST_AGENT_SECONDS = 10, 250
+_FULL = 0.9
+
+
+@dataclass(frozen=True)
+class Setting:
+    depot: str | None
+    keep: Keep
+
+
+@dataclass(frozen=True)
+class Figures:
+    """All are rates, from the time after the warm-up."""
+
+    pages: float
+    browsers: list[float]  # how busy each kind is
+    spent: dict[str, float]  # shares of the scheduler's own core
+    spent_aside: float
+    bytes: float
+
+    @property
+    def limit(self) -> str:
+        if max(self.browsers) > _FULL:
+            return "agents"
+        if self.spent_aside > _FULL:
+            return "spare cores: pictures"
+        if sum(self.spent.values()) > _FULL:
+            shares = sorted(self.spent.items(), key=lambda each: -each[1])
+            return "scheduler: " + ", ".join(f"{name} {share:.0%}" for name, share in shares[:3])
+        return "waiting for offers"
+
+
+class _Framework(Master):
+    """The engine's framework and master. Calls are really encoded, and events really decoded."""
+
+    id, home, is_connected = "framework", Home("http://scheduler.test", "token"), True
+
+    def __init__(self, cluster: SimulatedCluster, clock: Clock, costs: Costs) -> None:
+        self._cluster, self._clock, self._costs, self.master = cluster, clock, costs, self
+
+    def mail(self, timeout: float) -> Iterator[Mail]:
+        with self._clock.stopped():
+            self._clock.wait(timeout, lambda: self._cluster.inbox)
+            letters, self._cluster.inbox = self._cluster.inbox, []
+        for letter in letters:
+            if isinstance(letter, Delivery):
+                yield letter
+                continue
+            for record in wire.records([letter]):
+                envelope = msgspec.json.decode(record, type=events.Envelope)
+                yield from filter(None, msgspec.structs.astuple(envelope))
+
+    def acknowledge(self, status: TaskStatus) -> None:
+        msgspec.json.encode(acknowledgement(status))
+        self._clock.charge("master", self._costs.acknowledgement)
+
+    def take_census(self) -> None:
+        """Only a run that is short of agents needs the answer."""
+
+    def _call(self, name: str, **fields: object) -> None:
+        msgspec.json.encode(fields)
+        with self._clock.stopped():
+            self._clock.charge("master", self._costs.call)
+            self._clock.at(self._clock.now, self._cluster.on_call, name, fields)
+
+
+def run_trial(
+    sample: Sample, costs: Costs, folder: Path, cores: int, setting: Setting, agents: int
+) -> Figures:
+    # The limit for each host is lifted: with it, it would be all that is measured.
+    plan = replace(sample.plan, keep=setting.keep, politeness=Politeness(10**9, crawl_delay=0))
+    site = Site(sample, known_pages=100 + 20 * agents)
+    with contextlib.ExitStack() as stack:
+        out = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
+        run = stack.enter_context(RunWriter.create(out, plan, site.first_pages()))
+        clock = Clock(cores - 1)
+        pictures = Pictures(clock, costs, setting.depot, site.sizes, run.blobs)
+        cluster = SimulatedCluster(agents, clock, site, pictures, costs, sample.start_seconds)
+        framework = _Framework(cluster, clock, costs)
+        engine = MesosEngine(
+            framework, plan, Cluster(master="master.test"), clock=lambda: clock.now
+        )
+        driver = Driver(run, engine, Unobserved(), collector=pictures if setting.depot else None)
+        readings: list[Counter[object]] = []
+        moments = [WARM_UP_SECONDS]
+
+        def has_seen_enough() -> bool:
+            if clock.now >= moments[-1]:
+                totals = {"now": clock.now, "aside": clock.spent_aside, "bytes": pictures.bytes}
+                totals["pages"] = driver.status().verdicts.total()
+                with clock.stopped():
+                    readings.append(Counter(totals) + clock.spent + cluster.worked(clock.now))
+                moments.append(clock.now + max(_LEAST_SECONDS, _LEAST_AGENT_SECONDS / agents))
+            return len(readings) == 2
+
+        driver.drive((), has_seen_enough)
+    change = readings[1] - readings[0]
+    rates = Counter({key: value / change["now"] for key, value in change.items()})
+    browsers = [rates[role] / agents for role in sample.start_seconds if role.kind is Kind.RENDER]
+    spent = {purpose: rates[purpose] for purpose in clock.spent}
+    return Figures(rates["pages"], browsers, spent, rates["aside"], rates["bytes"])
