@@ -15,11 +15,16 @@ class Clock:
     def __init__(self, spare_cores: int) -> None:
         self.now = 0.0
         self.spent: Counter[str] = Counter()  # of the scheduler's own core, by what for
-        self.spent_aside = 0.0  # of each spare core
-        self.spare_cores, self._spare_at = spare_cores, 0.0
+        self.spare_cores = spare_cores
+        self._set_aside = self._spare_at = 0.0
         self._agenda: list[tuple[float, int, Callable[..., None], tuple[Any, ...]]] = []
         self._tickets = itertools.count()
         self._mark = time.thread_time()
+
+    @property
+    def spent_aside(self) -> float:
+        """Of each spare core."""
+        return self._set_aside - max(0, self._spare_at - self.now)
 
     def charge(self, purpose: str, seconds: float) -> None:
         self.now += seconds
@@ -27,7 +32,7 @@ class Clock:
 
     def aside(self, at: float, seconds: float) -> float:
         """When the spare cores will have done this work."""
-        self.spent_aside += seconds / self.spare_cores
+        self._set_aside += seconds / self.spare_cores
         self._spare_at = max(at, self._spare_at) + seconds / self.spare_cores
         return self._spare_at
 

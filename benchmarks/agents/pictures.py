@@ -24,7 +24,7 @@ class Pictures:
         self._clock, self._costs, self._depot = clock, costs, depot
         self._sizes, self._blobs = sizes, blobs
         self._copied_at: deque[float] = deque()
-        self.bytes = 0  # that came to the scheduler's machine, or left it
+        self.bytes = 0  # into the run folder or out of the endpoint
 
     def fetch(self, now: float, task: Task) -> float:
         """When the executor has what it reads."""

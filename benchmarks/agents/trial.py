@@ -29,9 +29,9 @@ from rendler_scheduler.engines.cluster.endpoint import Delivery
 from rendler_scheduler.engines.mesos.engine import MesosEngine
 from rendler_scheduler.engines.mesos.framework import Mail
 
-WARM_UP_SECONDS = 20
-# A small cluster is watched for longer, so that it too gets through the sample many times.
-_LEAST_SECONDS, _LEAST_AGENT_SECONDS = 10, 250
+# Finished pages for each agent: until the queues are full, and then for the figures.
+_WARM_UP_PAGES, _WATCHED_PAGES = 5, 10
+_LEAST_PAGES = 200  # for each of the two, so that one agent too gets through the sample often
 _FULL = 0.9
 
 
@@ -115,15 +115,17 @@ def run_trial(
         )
         driver = Driver(run, engine, Unobserved(), collector=pictures if setting.depot else None)
         readings: list[Counter[object]] = []
-        moments = [WARM_UP_SECONDS]
 
         def has_seen_enough() -> bool:
-            if clock.now >= moments[-1]:
-                totals = {"now": clock.now, "aside": clock.spent_aside, "bytes": pictures.bytes}
-                totals["pages"] = driver.status().verdicts.total()
+            pages = driver.status().verdicts.total()
+            before, each = (
+                (readings[0]["pages"], _WATCHED_PAGES) if readings else (0, _WARM_UP_PAGES)
+            )
+            if pages - before >= max(_LEAST_PAGES, each * agents):
                 with clock.stopped():
-                    readings.append(Counter(totals) + clock.spent + cluster.worked(clock.now))
-                moments.append(clock.now + max(_LEAST_SECONDS, _LEAST_AGENT_SECONDS / agents))
+                    totals = Counter(now=clock.now, pages=pages, aside=clock.spent_aside)
+                    totals["bytes"] = pictures.bytes
+                    readings.append(totals + clock.spent + cluster.worked(clock.now))
             return len(readings) == 2
 
         driver.drive((), has_seen_enough)
