@@ -1,5 +1,6 @@
 """What blobs cost the scheduler's machine: at its endpoint, or as it collects them from a depot."""
 
+import bisect
 from collections import deque
 from collections.abc import Iterable, Mapping
 
@@ -25,6 +26,11 @@ class Pictures:
         self._sizes, self._blobs = sizes, blobs
         self._copied_at: deque[float] = deque()
         self.bytes = 0  # into the run folder or out of the endpoint
+
+    @property
+    def uncollected(self) -> int:
+        """Pages that have their outcome, and not yet their pictures."""
+        return len(self._copied_at) - bisect.bisect(self._copied_at, self._clock.now)
 
     def fetch(self, now: float, task: Task) -> float:
         """When the executor has what it reads."""

@@ -32,7 +32,7 @@ from rendler_scheduler.engines.mesos.framework import Mail
 # Finished pages for each agent: until the queues are full, and then for the figures.
 _WARM_UP_PAGES, _WATCHED_PAGES = 5, 10
 _LEAST_PAGES = 200  # for each of the two, so that one agent too gets through the sample often
-_FULL = 0.9
+_BUSY = 0.7
 
 
 @dataclass(frozen=True)
@@ -53,14 +53,16 @@ class Figures:
 
     @property
     def limit(self) -> str:
-        if max(self.browsers) > _FULL:
-            return "agents"
-        if self.spent_aside > _FULL:
-            return "spare cores: pictures"
-        if sum(self.spent.values()) > _FULL:
-            shares = sorted(self.spent.items(), key=lambda each: -each[1])
-            return "scheduler: " + ", ".join(f"{name} {share:.0%}" for name, share in shares[:3])
-        return "waiting for offers"
+        """What is busiest."""
+        shares = sorted(self.spent.items(), key=lambda each: -each[1])
+        details = ", ".join(f"{purpose} {share:.0%}" for purpose, share in shares[:3])
+        loads = {
+            "agents": max(self.browsers),
+            f"scheduler: {details}": sum(self.spent.values()),
+            "spare cores: pictures": self.spent_aside,
+            "nothing is busy": _BUSY,
+        }
+        return max(loads, key=loads.__getitem__)
 
 
 class _Framework(Master):
@@ -117,7 +119,7 @@ def run_trial(
         readings: list[Counter[object]] = []
 
         def has_seen_enough() -> bool:
-            pages = driver.status().verdicts.total()
+            pages = driver.status().verdicts.total() - pictures.uncollected
             before, each = (
                 (readings[0]["pages"], _WATCHED_PAGES) if readings else (0, _WARM_UP_PAGES)
             )

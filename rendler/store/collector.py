@@ -13,15 +13,16 @@ from rendler.store.depot import Depot, DepotError, new_depot_url
 from rendler.store.writer import RunWriter
 
 BATCH = 8  # blobs: those of a page in two views
-BACKLOG = 32  # batches, for each copier
-MOST_COPIERS = 8
+# Batches for each copier. Pages finish in bursts, but an interrupted run must wait for all of them.
+BACKLOG = 256
+_BEHIND, _MOST_COPIERS = 16, 8
 
 
 class Collector:
     def __init__(self, run: RunWriter, depot: Depot) -> None:
         self._run, self._depot = run, depot
         self._copiers = [Copier(depot, run.folder)]
-        self._most_copiers = min(MOST_COPIERS, (os.cpu_count() or 1) - 1)
+        self._most_copiers = min(_MOST_COPIERS, (os.cpu_count() or 1) - 1)
         self._copies: deque[Future[None]] = deque()
 
     def collect(self, names: Iterable[str]) -> None:
@@ -53,7 +54,7 @@ class Collector:
 
     def _copier(self) -> Copier:
         copier = min(self._copiers, key=lambda each: each.backlog)
-        if copier.backlog > BACKLOG // 2 and len(self._copiers) < self._most_copiers:
+        if copier.backlog > _BEHIND and len(self._copiers) < self._most_copiers:
             self._copiers.append(copier := Copier(self._depot, self._run.folder))
         return copier
 
