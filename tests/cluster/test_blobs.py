@@ -21,6 +21,11 @@ from tests.support.world import plan_for
 PICTURE = name_of(b"picture", ".png")
 
 
+def copiers_of(run):
+    children = (x for x in psutil.Process().children() if x.status() != psutil.STATUS_ZOMBIE)
+    return [each for each in children if str(run.folder) in each.cmdline()]
+
+
 @pytest.fixture
 def s3(tmp_path):
     if not importlib.util.find_spec("swift"):
@@ -82,6 +87,21 @@ def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_depot(run, 
     assert (run.blobs.get(PICTURE), run.blobs.path(PICTURE).stat().st_nlink) == (b"picture", 1)
 
 
+def test_a_copier_that_falls_behind_gets_help(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    pictures = {name_of(b"%d" % n, ".png"): b"%d" % n for n in range(60)}
+    with collecting(run, str(tmp_path)) as collector:
+        depot, (first,) = Depot(run.depot), copiers_of(run)
+        first.suspend()
+        for name, data in pictures.items():
+            depot.put(name, data)
+            collector.collect([name])
+        first.resume()
+        assert len(copiers_of(run)) == 2
+    assert {name: run.blobs.get(name) for name in pictures} == pictures
+    assert copiers_of(run) == []
+
+
 def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
     def collect():
         collector.collect([PICTURE])
@@ -99,8 +119,7 @@ def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
         run.blobs.path(PICTURE).parent.write_text("a file where a folder should be")
         with pytest.raises(FileExistsError):
             collect()
-        children = (x for x in psutil.Process().children() if x.status() != psutil.STATUS_ZOMBIE)
-        (copier,) = (each for each in children if run.depot in each.cmdline())
+        (copier,) = copiers_of(run)
         copier.kill()
         with pytest.raises(DepotError, match="has died"):
             collect()
