@@ -27,7 +27,7 @@ class Collector:
 
     def collect(self, names: Iterable[str]) -> None:
         """In the background. It waits only if the copies have fallen far behind."""
-        lacking = (name for name in names if not self._run.blobs.path(name).exists())
+        lacking = (name for name in names if not self._run.blobs.has(name))
         while batch := list(dict.fromkeys(itertools.islice(lacking, BATCH))):
             self._copies.append(self._copier().copy(batch))
             self.wait(BACKLOG * len(self._copiers))

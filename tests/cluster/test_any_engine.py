@@ -129,13 +129,16 @@ def test_a_task_that_hangs_is_killed_and_the_next_one_runs(rendler, site, place,
 
 
 @on_clusters
-def test_a_run_is_recorded_and_its_archive_is_checked_there(rendler, place):
+def test_a_run_is_recorded_and_reused_and_its_archive_is_checked_there(rendler, place):
     (site := rendler.folder / "small").mkdir()
     (site / "index.html").write_text("<link rel=stylesheet href=a.css><a href=b.html>On</a>")
     (site / "b.html").write_text("<link rel=stylesheet href=a.css><p>Words<img src=lost.png>")
     (site / "a.css").write_text("body { background: gold }" + " " * 300_000)
     there = "--master", place.master
     rendler.run(site, "--record", *CHROMIUM, *there, "--blobs", rendler.folder)
+    reusing = "--against", "run", "--changed-only", "--check", "--blobs", rendler.folder
+    lines = rendler.run(site, *reusing, *there, out="later")
+    assert [line["captures"][1]["reused"] for line in lines.values()] == [True, True]
     rendler("export", "run", "--format", "wacz", "--output", "site.wacz")
     lines = rendler.qa("site.wacz", "--check", *there)
     assert [line["comparisons"][0]["scores"]["screenshot"] for line in lines.values()] == [1, 1]

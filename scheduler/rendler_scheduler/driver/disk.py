@@ -12,19 +12,21 @@ from rendler.plan import Keep
 from rendler.store.run import Run
 from rendler.wording import byte_size, count
 
-_FEWEST_PAGES, _MOST_PAGES = 3, 200  # from which the size of a page is estimated
+# From which the size of a page is estimated. With --blobs, the run waits for each of these.
+_FEWEST_PAGES, _MOST_PAGES, _MOST_FROM_DEPOT = 3, 200, 20
 _BROWSER_BYTES = 20_000_000
 
 
 class DiskForecast:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, *, has_depot: bool = False) -> None:
         self._run = run
+        self._most_pages = _MOST_FROM_DEPOT if has_depot else _MOST_PAGES
         self._pages = self._bytes = 0
         self._warned = False
 
     @property
     def is_sampling(self) -> bool:
-        return self._pages < _MOST_PAGES
+        return self._pages < self._most_pages
 
     def sample(self, page_id: int) -> None:
         """Take a finished page's size into account."""

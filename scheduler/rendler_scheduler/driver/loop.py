@@ -60,7 +60,7 @@ class Driver:
         self._numbers_stored = run.handover.tasks
         self._core = RenderingCrawler(run.plan, first_task=self._numbers_stored)
         self._verdicts = run.verdicts()
-        self._forecast = DiskForecast(run)
+        self._forecast = DiskForecast(run, has_depot=collector is not None)
         self._events: deque[events.Event | Breakdown | Notice] = deque()
         self._earlier: EarlierRun | None = None
         self._archived = ArchivedPages(run)
