@@ -4,6 +4,7 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import rendler_scheduler
 from benchmarks.accuracy.cases import Mode
@@ -21,6 +22,11 @@ KINDS = {
 }
 
 
+def varied(noise):
+    """With two creatives, one advert in 128 shows each side its own in all four takes."""
+    return replace(noise, creatives=5) if noise.creatives else noise
+
+
 @pytest.mark.parametrize("mode", Mode)
 def test_seeded_faults_are_found_and_noise_is_not(mode, tmp_path):
     kinds = KINDS[mode].split()
@@ -32,6 +38,7 @@ def test_seeded_faults_are_found_and_noise_is_not(mode, tmp_path):
     assert len(cases) == len(kinds)
     assert any(case.noise for case in cases)
 
+    cases = [replace(case, noise=tuple(map(varied, case.noise))) for case in cases]
     with CaseServer({"demo": DEMO}) as server:
         outcomes = run_trials(cases, mode, server, tmp_path)
 
