@@ -20,8 +20,8 @@ from pathlib import Path
 from rendler.browser import installed
 from rendler.browser.chromium import FLAGS, WITH_PIPE
 from rendler.browser.connection import Connection, Json, SocketChannel, WebSocketChannel
+from rendler.browser.firefox import write_profile
 from rendler.browser.process import BrowserProcess
-from rendler.browser.session import script
 from rendler.model import Browser, Engine
 
 Shoot = Callable[[str], str]
@@ -57,8 +57,7 @@ def _chromium(process: BrowserProcess, program: str) -> Shoot:
 
 
 def _firefox(process: BrowserProcess, program: str) -> Shoot:
-    prefs = script("firefox-prefs.js").replace("PROXY_PORT", "0")
-    (process.folder / "user.js").write_text(prefs + 'user_pref("network.proxy.type", 0);')
+    write_profile(process.folder, 0, {"network.proxy.type": 0})
     flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
     process.start([program, *flags, str(process.folder), "about:blank"], {})
     while not (found := re.search(r"BiDi listening on (ws://\S+)\n", process.output())):

@@ -5,6 +5,7 @@ import contextlib
 import json
 import re
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
@@ -50,6 +51,15 @@ def prefs_for(options: RenderOptions) -> Json:
     }
 
 
+def write_profile(profile: Path, proxy_port: int, prefs: Json) -> None:
+    (profile / "chrome").mkdir(parents=True)
+    (profile / "chrome/userChrome.css").write_text(script("firefox-chrome.css"))
+    (profile / "chrome/userContent.css").write_text(script("firefox-content.css"))
+    lines = script("firefox-prefs.js").replace("PROXY_PORT", str(proxy_port))
+    lines += "".join(f'user_pref("{name}", {json.dumps(x)});\n' for name, x in prefs.items())
+    (profile / "user.js").write_text(lines, encoding="utf-8")
+
+
 class _Tab(NamedTuple):
     user: str = ""
     context: str = ""
@@ -63,12 +73,7 @@ class Firefox(FullSession):
     def _start(self, program: str) -> None:
         self.tab = self._front = _Tab()
         profile = self.process.folder / "profile"
-        (profile / "chrome").mkdir(parents=True)
-        (profile / "chrome/userContent.css").write_text(script("firefox-content.css"))
-        prefs = script("firefox-prefs.js").replace("PROXY_PORT", str(self.proxy.port))
-        for name, value in prefs_for(self._first_options).items():
-            prefs += f'user_pref("{name}", {json.dumps(value)});\n'
-        (profile / "user.js").write_text(prefs, encoding="utf-8")
+        write_profile(profile, self.proxy.port, prefs_for(self._first_options))
         flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
         self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
         self.connection = Connection(WebSocketChannel(f"{self._await_address()}/session"))
