@@ -37,7 +37,9 @@ def basis_of(
     if task.view.browser.engine is Engine.GRID:
         return Basis(flaw="its browser is on a Grid")
     if shot.whims is None:
-        return Basis(flaw="it has a worker, a WebSocket or a frame from another origin")
+        return Basis(
+            flaw="it has a worker, a WebSocket, a frame from another origin or an open request"
+        )
     answers = tuple(
         Answer(Answer.NONE) if each.url in shot.unanswered else digests.of(each.url)
         for each in resources

@@ -67,7 +67,7 @@ class Recheck:
         self._shared: dict[tuple[object, ...], _Got] = {}
 
     def same_answers(self, task: RenderTask, earlier: Capture, basis: Basis) -> list[str]:
-        """The digests of those that may tell that the site has moved. Raises ChangedError."""
+        """Raises ChangedError. Gives marks of what may look different because the site moved."""
         move = Move(urls.origin(earlier.url), urls.origin(task.url))
         wanted = list(_to_ask_for(earlier, basis))
         options = CrawlOptions(
@@ -90,10 +90,13 @@ class Recheck:
             others = [each for each in wanted if each[0].type != "document"]
             got = [check(*each) for each in wanted if each[0].type == "document"]
             got += pool.map(lambda each: check(*each), others)
-            if any(each.names_old_host for each in got):  # So it may still load from there.
-                left = (each for each in others if each[0].url.startswith(move.old))
+            marks = sorted(each.digest for each in got if each.reads_origin)
+            if any(each.names_old_host for each in got):
+                # It may still load from there, which CORS or its own policy may now forbid.
+                left = [each for each in others if each[0].url.startswith(move.old)]
                 list(pool.map(lambda each: check(*each, is_moved=False), left))
-        return sorted(each.digest for each in got if each.reads_origin)
+                marks += [move.old, *sorted(x.url for x, _ in left if x.type != "image")]
+        return marks
 
     def _get(
         self, fetcher: Fetcher, url: str, type_: str, answer: Answer, page: str, move: Move

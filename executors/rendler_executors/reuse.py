@@ -53,6 +53,8 @@ class Reuse:
             raise ChangedError((basis and basis.flaw) or "the earlier run did not note its answers")
         if urls.path(earlier.url) != urls.path(task.url):
             raise ChangedError("it had another path in the earlier run")
+        if _context(earlier.url) != _context(task.url):
+            raise ChangedError("the site has moved between http, https and loopback")
         if self._version(task) != _VERSION.findall(earlier.browser)[:1]:
             raise ChangedError(f"the earlier run had another browser, {earlier.browser}")
         if earlier.fonts != fonts.digest():
@@ -82,6 +84,11 @@ class Reuse:
             resources=tuple(replace(each, url=move(each.url)) for each in earlier.resources),
             reused=True,
         )
+
+
+def _context(url: str) -> tuple[bool, bool]:
+    """By these, browsers block mixed content and withhold APIs."""
+    return url.startswith("https:"), urls.is_loopback(url)
 
 
 @functools.cache

@@ -67,7 +67,7 @@ class Shot:
     fonts: str
     # With `notes_basis`:
     user_agent: str = ""
-    whims: str | None = None  # as whims.js gives them
+    whims: str | None = None  # as whims.js gives them; None if not all is known
     overheard: tuple[tuple[str, Answer], ...] = ()
     unanswered: frozenset[str] = frozenset()  # the URLs whose servers could not be reached
 
@@ -197,7 +197,7 @@ def _check_document(traffic: Traffic) -> None:
 def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
     session.connection.allow(allowance)
-    resources = session.resources()
+    resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
     _check_document(session.traffic)
     whims = freeze(session)
     reading = Reader(session, options).read()
@@ -225,7 +225,8 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         browser=session.version,
         fonts=session.fonts,
     )
-    return _with_basis(shot, session, url, whims) if options.notes_basis else shot
+    notes_basis = options.notes_basis and is_all_listed
+    return _with_basis(shot, session, url, whims) if notes_basis else shot
 
 
 def _with_basis(shot: Shot, session: Session, url: str, told: str) -> Shot:

@@ -72,6 +72,11 @@ class Traffic:
     def has_redirected_files(self) -> bool:
         return any(x.type != "document" and (x.status or 0) // 100 == 3 for x in self._all)
 
+    def has_unlisted(self) -> bool:
+        """Whether the page may depend on a request that is not among its `resources`."""
+        waits = any(not x.status and x.type != "other" for x in self._open.values())
+        return waits or any(len(each.url) > urls.MAX_LENGTH for each in self._all)
+
     def types(self) -> dict[str, str]:
         return {exchange.url: exchange.type for exchange in self._all}
 

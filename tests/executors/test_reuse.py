@@ -154,11 +154,17 @@ def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
     for path, (_, reason) in scripts.items():
         assert reason in runs.why(captures[path])
 
+    site.routes["/waits"] = page("<script>fetch('slow')</script>")
+    site.routes["/slow"] = Answer(delay=999)
+    waiting = runs.take(f"{site.url}/waits", options=replace(OPTIONS, timeout=2))
+    assert "an open request" in runs.why(waiting)
+
     assert runs.why(plain, options=replace(OPTIONS, timeout=9)) is None
     assert "other options" in runs.why(plain, options=replace(OPTIONS, hide=("p",)))
     assert "other fonts" in runs.why(replace(plain, fonts="0"))
     assert "another browser" in runs.why(replace(plain, browser="Chromium 99.0.1"))
     assert "did not note" in runs.why(replace(plain, basis=None))
+    assert "has moved" in runs.why(plain, plain.url.replace("http:", "https:"))
     assert "another path" in runs.why(plain, f"{site.url}/v2/plain")
 
 
@@ -185,6 +191,7 @@ def test_a_site_may_have_moved_to_another_origin(runs, site, other_site):
     }
     site.routes, other_site.routes = dict(routes), dict(routes)
     earlier = {path: runs.take(site.url + path) for path in ("/", "/absolute", "/banner")}
+    assert "the site's address" in runs.why(earlier["/absolute"], f"{other_site.url}/absolute")
     site.routes["/a.css"] = css("p { color: red }")
     assert runs.why(earlier["/absolute"], f"{other_site.url}/absolute").endswith("css has changed")
     assert "the site's address" in runs.why(earlier["/banner"], f"{other_site.url}/banner")
