@@ -32,18 +32,18 @@ def settings_of(task: RenderTask) -> str:
 def basis_of(
     task: RenderTask, shot: Shot, resources: tuple[Resource, ...], digests: Digests
 ) -> Basis:
-    for url, answer in shot.overheard:
-        digests.note(url, answer)
     if task.view.browser.engine is Engine.GRID:
         return Basis(flaw="its browser is on a Grid")
-    if shot.whims is None:
+    if (notes := shot.notes) is None:
         return Basis(
             flaw="it has a worker, a WebSocket, a frame from another origin or an open request"
         )
+    for url, answer in notes.overheard:
+        digests.note(url, answer)
     answers = tuple(
-        Answer(Answer.NONE) if each.url in shot.unanswered else digests.of(each.url)
+        Answer(Answer.NONE) if each.url in notes.unanswered else digests.of(each.url)
         for each in resources
     )
     # A login's cookies and storage are new in each run, and scripts may show them.
-    whims = shot.whims + "login" * bool(task.login)
-    return Basis(settings_of(task), shot.user_agent, answers, whims and short_digest(whims))
+    whims = notes.whims + "login" * bool(task.login)
+    return Basis(settings_of(task), notes.user_agent, answers, whims and short_digest(whims))

@@ -1,10 +1,9 @@
 """Taking one page in a warm browser: load, settle, read, photograph."""
 
 import contextlib
-import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rendler import urls
 from rendler.browser import installed, memory
@@ -12,6 +11,7 @@ from rendler.browser.chromium import Chromium
 from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
 from rendler.browser.grid.session import Grid
+from rendler.browser.notes import Notes, take_notes
 from rendler.browser.preparing import check_logged_in, prepare
 from rendler.browser.reading import Reader
 from rendler.browser.session import (
@@ -28,7 +28,7 @@ from rendler.browser.traffic import Traffic
 from rendler.browser.webkit.session import WebKit
 from rendler.errors import PageError
 from rendler.login import Login
-from rendler.model import MAX_TITLE, Answer, Box, Browser, Engine, Resource, Viewport
+from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
 from rendler.wording import byte_size, http_status, shorten
@@ -65,11 +65,7 @@ class Shot:
     resources: tuple[Resource, ...]
     browser: str
     fonts: str
-    # With `notes_basis`:
-    user_agent: str = ""
-    whims: str | None = None  # as whims.js gives them; None if not all is known
-    overheard: tuple[tuple[str, Answer], ...] = ()
-    unanswered: frozenset[str] = frozenset()  # the URLs whose servers could not be reached
+    notes: Notes | None = None  # with `notes_basis`
 
 
 class Camera:
@@ -207,7 +203,9 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     page = Box(-reading.left, 0, reading.left + reading.width, reading.height)
     png = session.photograph(Box(0, 0, width, height), page, allowance) if options.picture else b""
     document = session.traffic.document
-    shot = Shot(
+    session.connection.allow(_STEP_SECONDS)
+    has_notes = options.notes_basis and is_all_listed
+    return Shot(
         url=(document and urls.canonical(document.url.partition("#")[0])) or url,
         png=png,
         cut=(width, height) != (reading.width, reading.height)
@@ -224,19 +222,5 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         resources=resources,
         browser=session.version,
         fonts=session.fonts,
+        notes=take_notes(session, url, resources, whims) if has_notes else None,
     )
-    notes_basis = options.notes_basis and is_all_listed
-    return _with_basis(shot, session, url, whims) if notes_basis else shot
-
-
-def _with_basis(shot: Shot, session: Session, url: str, told: str) -> Shot:
-    """The capture is good without it, so nothing here may cost it."""
-    failure = session.proxy.failure
-    unanswered = frozenset(x.url for x in shot.resources if x.error and x.error == failure(x.url))
-    session.connection.allow(_STEP_SECONDS)
-    try:
-        agent, whims = json.loads(told)
-        overheard = session.overheard(url)
-    except (TimeoutError, ValueError):
-        return shot
-    return replace(shot, user_agent=agent, whims=whims, overheard=overheard, unanswered=unanswered)
