@@ -120,5 +120,11 @@ def thumbnail(png: bytes, viewport_width: int) -> bytes:
     return bytes(small.pngsave_buffer(compression=3, keep="none"))
 
 
+def is_one_colour(png: bytes) -> bool:
+    picture = Picture(png)
+    corner = next(picture.bands(1))[0, 0]
+    return all((band == corner).all() for band in picture.bands(band_rows(picture.width)))
+
+
 def encode(pixels: Pixels) -> bytes:
     return bytes(pyvips.Image.new_from_array(pixels, interpretation="srgb").pngsave_buffer())

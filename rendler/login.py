@@ -9,7 +9,6 @@ from msgspec.structs import astuple, replace
 from rendler import urls
 
 LOST = "The site asks for a login, so the one given is wrong or lost"
-_SHORTEST_SECRET = 8
 _JSON_KEYS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
 
 
@@ -57,6 +56,7 @@ class Login(Struct, frozen=True):
     cookies: tuple[Cookie, ...] = ()
     storage: dict[str, dict[str, str]] = {}  # localStorage, by origin
     allows_login_pages: bool = False  # so they are no sign that it is lost
+    misses_the_site: bool = False  # it has cookies or storage, but none for a site of the run
 
     def __repr__(self) -> str:
         return "Login()"
@@ -79,10 +79,18 @@ class Login(Struct, frozen=True):
     def should_pass_login_pages(self, url: str) -> bool:
         return self.is_for(url) and not self.allows_login_pages
 
-    def shows_in(self, text: str) -> bool:
-        stored = (value for items in self.storage.values() for value in items.values())
-        values = [*(each.value for each in self.cookies), *stored]
-        return any(len(value) >= _SHORTEST_SECRET and value in text for value in values)
+    def part_for(self, url: str) -> "Login":
+        """What it has for the URL's origin, on any path."""
+        origin = urls.origin(url)
+        return Login(
+            headers=self.headers_for(url),
+            cookies=tuple(each for each in self.cookies if each.is_for(origin[:-1] + each.path)),
+            storage={origin: self.storage[origin]} if origin in self.storage else {},
+        )
+
+    def has_session_for(self, url: str) -> bool:
+        part = self.part_for(url)
+        return bool(part.cookies or part.storage)
 
 
 class LoginNeeds(Struct, frozen=True):
@@ -92,3 +100,5 @@ class LoginNeeds(Struct, frozen=True):
     origins: tuple[str, ...] = ()
     site: str = ""  # against which a script's URLs are resolved
     allows_login_pages: bool = False
+    sites: tuple[str, ...] = ()  # the origins that the user has named, on either side
+    empty_variable: str | None = None  # it was set to hold a login, but holds nothing

@@ -15,10 +15,13 @@ from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import is_blocked
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
+from rendler.redaction import Redactor
+from rendler.substitutes import addresses
 from rendler.wording import byte_size, count, http_status
 from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
 from rendler_executors.links import excess, read_markup
 from rendler_executors.messages import CrawlResult, CrawlTask, recast
+from rendler_executors.redacting import redacted
 from rendler_executors.robots import Robots
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
@@ -34,10 +37,13 @@ class CrawlExecutor:
 
     def run(self, task: CrawlTask) -> CrawlResult:
         """Raises PageError where another attempt may do better."""
+        return redacted(task, self._run)
+
+    def _run(self, task: CrawlTask, redactor: Redactor) -> CrawlResult:
         with self._fetcher(task) as fetcher:
             _, delay = self._robots.consult(task.url, fetcher)
-            crawl = self._follow(task, fetcher)
-        if task.login and not looks_like_login(task.url):
+            crawl = self._follow(task, fetcher, redactor)
+        if task.login and not addresses.is_login(task.url):
             _check_logged_in(crawl, task.url, task.login)
         redirect = crawl.url if crawl.url != task.url else None
         return recast(
@@ -66,7 +72,7 @@ class CrawlExecutor:
     def close(self) -> None:
         self._proxy.close()
 
-    def _follow(self, task: CrawlTask, fetcher: Fetcher) -> Crawl:
+    def _follow(self, task: CrawlTask, fetcher: Fetcher, redactor: Redactor) -> Crawl:
         """What lies at the end of the redirects, under that address."""
         url, status = task.url, None
         for _ in range(task.options.max_redirects + 1):
@@ -87,7 +93,7 @@ class CrawlExecutor:
                     if (target := crawl.redirect) is None:
                         return crawl
             url, status = target, response.status_code
-            if task.scope and url != task.url and not task.scope.contains(url):
+            if task.scope and url != task.url and not task.scope.contains(redactor.hide(url)):
                 reason = f"It redirects to {url}, which is out of scope."
                 return Crawl(url=url, found=Found.OTHER, status=status, reason=reason)
         limit = count(task.options.max_redirects, "redirect")
@@ -141,5 +147,6 @@ def _examine(response: requests.Response, url: str, task: CrawlTask) -> Crawl:
         links=markup.links,
         redirect=moves_on,
         destructive=markup.destructive,
+        login_links=markup.login_links,
         has_login_form=markup.has_login_form,
     )

@@ -6,7 +6,7 @@ from rendler.archive.replay import Ask
 from rendler.errors import PageError, RendlerError, is_disk_full
 from rendler.net.folders import Folders
 from rendler.store.blobs import Blobs
-from rendler_executors.messages import Breakdown, Failure, Kind, Result, Task
+from rendler_executors.messages import Breakdown, Failure, Kind, Result, SubstituteError, Task
 
 # For an executor's process. Executors already fill the cores; thread pools would only cost memory.
 ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "VIPS_CONCURRENCY": "1", "MALLOC_ARENA_MAX": "2"}
@@ -38,6 +38,8 @@ def make_executor(kind: Kind, blobs: Blobs, folders: Folders, ask: Ask | None = 
 def attempt(executor: Executor, task: Task) -> Result | Failure | Breakdown:
     try:
         return executor.run(task)
+    except SubstituteError as error:
+        return error.result
     except PageError as error:
         return Failure(task.task_id, str(error), error.status, error.retry_after)
     except RendlerError as error:

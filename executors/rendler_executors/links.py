@@ -3,6 +3,7 @@
 import itertools
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
@@ -10,7 +11,7 @@ from bs4 import BeautifulSoup, Tag, UnicodeDammit, UnusualUsageWarning
 from bs4.filter import SoupStrainer
 
 from rendler import limits, urls
-from rendler.account_links import LOG_OUT, is_command_to_harm
+from rendler.account_links import LOG_OUT, is_command_to_harm, is_label_of_login
 from rendler.model import MAX_TITLE
 from rendler.wording import shorten
 
@@ -31,7 +32,8 @@ class Markup:
     title: str
     links: tuple[str, ...]
     refresh: str | None  # where a <meta> sends the browser at once
-    destructive: tuple[str, ...] = ()  # by their text
+    login_links: tuple[str, ...] = ()  # by their text, as are the next
+    destructive: tuple[str, ...] = ()
     has_login_form: bool = False
 
 
@@ -58,17 +60,23 @@ def read_markup(html: bytes, charset: str | None, url: str, *, logged_in: bool =
     encoding = text.original_encoding or "utf-8"
     links = urls.page_links((_with_query_in(encoding, href) for href in hrefs), url)
     title = " ".join(soup.title.get_text().split()) if soup.title else ""
-    markup = Markup(shorten(title, MAX_TITLE), links, _refresh(soup, url))
+    labels = [(each, _label(each)) for each in soup.find_all("a", href=True)]
+    to_login = _targets((each for each, label in labels if is_label_of_login(label)), url)
+    markup = Markup(shorten(title, MAX_TITLE), links, _refresh(soup, url), to_login)
     if not logged_in:
         return markup
     # With data-method, a script sends the command, and the address itself only shows the thing.
-    anchors = (each for each in soup.find_all("a", href=True) if not _METHODS & set(each.attrs))
-    harmful = (str(each["href"]) for each in anchors if is_command_to_harm(_label(each)))
-    destructive = urls.canonical_links((x for x in harmful if not x.startswith("#")), url)
+    harmful = (each for each, label in labels if is_command_to_harm(label))
+    destructive = _targets((each for each in harmful if not _METHODS & set(each.attrs)), url)
     passwords = soup.find_all("input", type=re.compile(r"(?i)^password$"))
     offers_logout = re.search(LOG_OUT, text.unicode_markup or "", re.IGNORECASE)
     has_form = len(passwords) == 1 and not offers_logout
     return replace(markup, destructive=destructive, has_login_form=has_form)
+
+
+def _targets(anchors: Iterable[Tag], url: str) -> tuple[str, ...]:
+    hrefs = (str(each["href"]) for each in anchors)
+    return urls.canonical_links((href for href in hrefs if not href.startswith("#")), url)
 
 
 def _label(anchor: Tag) -> str:

@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from rendler.errors import PageError
 from rendler.login import Login
 from rendler.model import Capture, Comparison, Crawl, FindingKind, View, Visit
 from rendler.plan import ArchiveFiles, CrawlOptions, RenderOptions
@@ -68,6 +69,14 @@ class CrawlResult(Crawl, frozen=True, kw_only=True, tag=True, rename="camel"):
 class RenderResult(Capture, frozen=True, kw_only=True, tag=True, rename="camel"):
     task_id: str
     image_url: str | None
+
+
+class SubstituteError(PageError):
+    """The browser showed something else than the page. The result has its picture."""
+
+    def __init__(self, result: RenderResult) -> None:
+        super().__init__(str(result.error))
+        self.result = result
 
 
 class CompareResult(Comparison, frozen=True, kw_only=True, tag=True, rename="camel"):

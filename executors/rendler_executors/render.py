@@ -19,12 +19,16 @@ from rendler.net.digests import Digesting, Digests
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
 from rendler.net.recording import Recorder
+from rendler.net.scrubbing import without_secrets
 from rendler.net.upstream import Nowhere, Upstream
 from rendler.plan import Route
+from rendler.redaction import Redactor
 from rendler.store.blobs import Blobs
 from rendler.store.traffic import TrafficStore
 from rendler_executors.basis import basis_of
-from rendler_executors.messages import RenderResult, RenderTask
+from rendler_executors.messages import RenderResult, RenderTask, SubstituteError
+from rendler_executors.redacting import redacted
+from rendler_executors.substitutes import with_substitute_noted
 
 if TYPE_CHECKING:
     from rendler_executors.reuse import Reuse
@@ -46,12 +50,17 @@ class RenderExecutor:
         """Raises PageError where another attempt may do better."""
         if task.visit:
             return self._replay(task, task.visit)
+        if (result := redacted(task, self._visit)).error:
+            raise SubstituteError(result)
+        return result
+
+    def _visit(self, task: RenderTask, redactor: Redactor) -> RenderResult:
         route = task.options.route.for_page(task.url)
         login = task.login or Login()
         web = Blocking(Authorizing(self._folders.via(route), login), route)
         self._live.upstream, self._live.insecure = web, route.insecure
         self._live.opens_https = task.options.record or route.opens_https or bool(login.headers)
-        render = functools.partial(self._render, task, web, route)
+        render = functools.partial(self._render, task, web, route, redactor)
         return self._reuse.run(task, task.earlier, render) if task.earlier else render()
 
     def close(self) -> None:
@@ -70,18 +79,22 @@ class RenderExecutor:
             lambda task: self._camera(task, self._live).warm_up(task.options).version,
         )
 
-    def _render(self, task: RenderTask, web: Upstream, route: Route) -> RenderResult:
+    def _render(
+        self, task: RenderTask, web: Upstream, route: Route, redactor: Redactor
+    ) -> RenderResult:
         options, recorder = task.options, None
         if options.record:
-            web = recorder = Recorder(web, (task.login or Login()).shows_in)
+            web = recorder = Recorder(web)
             options = replace(options, seed=secrets.randbits(31))
         digests = self._digests.setdefault(task.view.browser, Digests())
         self._live.upstream = Digesting(web, digests, task.url) if options.notes_basis else web
         shot = self._shoot(replace(task, options=options), self._live)
-        result = _less_blocked(self._result(task, shot), route)
+        result = _less_blocked(self._result(task, shot, redactor), route)
+        result = with_substitute_noted(result, task, shot, redactor)
         if recorder:
-            result = replace(result, traffic=self._traffic.put(recorder.exchanges(), options))
-        if options.notes_basis:
+            exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
+            result = replace(result, traffic=self._traffic.put(exchanges, options))
+        if options.notes_basis and not result.error:
             result = replace(result, basis=basis_of(task, shot, result.resources, digests))
         return result
 
@@ -107,7 +120,8 @@ class RenderExecutor:
             for each in replayer.annotate(shot.resources)
             if not (each.match is Match.MISSING and is_blocked(each.url, task.options.route))
         )
-        result = replace(self._result(task, shot), resources=resources, viewport=visit.viewport)
+        result = self._result(task, shot, Redactor())
+        result = replace(result, resources=resources, viewport=visit.viewport)
         return _less_blocked(result, route)
 
     def _camera(self, task: RenderTask, proxy: Proxy) -> Camera:
@@ -118,7 +132,7 @@ class RenderExecutor:
         viewport = (task.visit and task.visit.viewport) or task.view.viewport
         return self._camera(task, proxy).shoot(task.url, viewport, task.options, task.login)
 
-    def _result(self, task: RenderTask, shot: Shot) -> RenderResult:
+    def _result(self, task: RenderTask, shot: Shot, redactor: Redactor) -> RenderResult:
         put, image, thumbnail, crawler_text = self._blobs.put, None, None, None
         if shot.png:
             viewport = (task.visit and task.visit.viewport) or task.view.viewport
@@ -133,9 +147,9 @@ class RenderExecutor:
             view=task.view.label,
             image=image,
             thumbnail=thumbnail,
-            text=put(shot.text.encode(), ".txt"),
+            text=put(redactor.hide(shot.text).encode(), ".txt"),
             crawler_text=crawler_text,
-            vdom=put(gzip.compress(shot.vdom.encode(), 6, mtime=0), ".vdom.gz"),
+            vdom=put(gzip.compress(redactor.hide(shot.vdom).encode(), 6, mtime=0), ".vdom.gz"),
             redirect=shot.url if shot.url != task.url.partition("#")[0] else None,
             title=shot.title,
             links=shot.links,

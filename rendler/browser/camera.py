@@ -23,6 +23,7 @@ from rendler.browser.session import (
 )
 from rendler.browser.settle import freeze, settle
 from rendler.browser.spare_tabs import Purpose, SpareTabs
+from rendler.browser.summarizing import summarize
 from rendler.browser.touring import tour
 from rendler.browser.traffic import Traffic
 from rendler.browser.webkit.session import WebKit
@@ -31,6 +32,7 @@ from rendler.login import Login
 from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
+from rendler.substitutes.summary import Summary
 from rendler.wording import byte_size, http_status, shorten
 
 MAX_WIDTH = 8_000
@@ -65,6 +67,7 @@ class Shot:
     resources: tuple[Resource, ...]
     browser: str
     fonts: str
+    summary: Summary | None = None  # with a picture
     notes: Notes | None = None  # with `notes_basis`
 
 
@@ -173,8 +176,8 @@ def _load(session: Session, url: str, options: RenderOptions, login: Login | Non
         raise
     settle(session, give_up_at)
     _check_document(session.traffic)
-    if login and login.should_pass_login_pages(url):
-        check_logged_in(session, url)
+    if (options.wait_for or options.script) and login and login.should_pass_login_pages(url):
+        check_logged_in(session, url)  # On a login page these would fail, and hide the cause.
     prepare(session, options, give_up_at)
     tour(session, give_up_at)
     session.connection.listen(options.delay)
@@ -197,6 +200,7 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
     _check_document(session.traffic)
     whims = freeze(session)
     reading = Reader(session, options).read()
+    summary = summarize(session) if options.picture else None
 
     width = min(reading.width, MAX_WIDTH)
     height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
@@ -222,5 +226,6 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         resources=resources,
         browser=session.version,
         fonts=session.fonts,
+        summary=summary,
         notes=take_notes(session, url, resources, whims) if has_notes else None,
     )

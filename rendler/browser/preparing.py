@@ -4,27 +4,21 @@ import contextlib
 import json
 import time
 
-from rendler.account_links import LOG_OUT, looks_like_login
 from rendler.browser.connection import CommandError
-from rendler.browser.session import Session, script
+from rendler.browser.session import Session
 from rendler.browser.settle import settle
+from rendler.browser.summarizing import summarize
 from rendler.errors import PageError
 from rendler.login import LOST
 from rendler.plan import RenderOptions
+from rendler.substitutes.logins import login_prompt
 
 _GLANCE = 0.05
 
 
 def check_logged_in(session: Session, url: str) -> None:
-    """Only a browser sees a form that is shown, or a script's redirect."""
-    if looks_like_login(url):
-        return
-    document = session.traffic.document
-    if document and looks_like_login(document.url):
-        raise PageError(f"{LOST}: it leads to {document.url.partition('?')[0]}")
-    look = f"({script('login-form.js')})({json.dumps(LOG_OUT)})"
-    if session.evaluate(look, isolated=True) == "true":
-        raise PageError(f"{LOST}: it shows a login form.")
+    if prompt := login_prompt(url, summarize(session), is_logged_in=True):
+        raise PageError(f"{LOST}: {prompt}")
 
 
 def prepare(session: Session, options: RenderOptions, give_up_at: float) -> None:

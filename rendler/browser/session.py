@@ -31,7 +31,8 @@ def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     storage = login and login.storage and f"({script('storage.js')})({json.dumps(login.storage)})"
     traces = options.reuses_tab and script("traces.js").rstrip(";\n")
     whims = options.notes_basis and script("whims.js").rstrip(";\n")
-    return [each for each in (pin_script(options), storage, traces, whims) if each]
+    errors = script("script-errors.js").rstrip(";\n")
+    return [each for each in (pin_script(options), storage, traces, whims, errors) if each]
 
 
 def pin_script(options: RenderOptions) -> str | None:

@@ -1,10 +1,10 @@
-"""An upstream that keeps what passes through it, less the user's cookies and credentials."""
+"""An upstream that keeps what passes through it. scrubbing.py takes the secrets out."""
 
 import contextlib
 import socket
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 from rendler.net.upstream import Headers, Request, Response, Upstream, UpstreamError
@@ -15,8 +15,6 @@ _FINISH_SECONDS = 10
 _PARTIAL = frozenset(
     {"if-match", "if-modified-since", "if-none-match", "if-range", "if-unmodified-since", "range"}
 )
-_SECRET = frozenset({"authorization", "cookie", "proxy-authorization", "set-cookie", "set-cookie2"})
-_TOKEN_MARKS = ("token", "api-key", "apikey", "secret")
 _STREAMS = ("text/event-stream", "multipart/x-mixed-replace")
 
 
@@ -32,11 +30,8 @@ class Exchange:
 class Recorder:
     """For one page."""
 
-    def __init__(
-        self, upstream: Upstream, is_secret: Callable[[str], bool] = lambda _: False
-    ) -> None:
-        """`is_secret` knows the values that a script may copy into a header of any name."""
-        self._upstream, self._is_secret = upstream, is_secret
+    def __init__(self, upstream: Upstream) -> None:
+        self._upstream = upstream
         self._exchanges: list[Exchange] = []
         self._changed = threading.Condition()
         self._finishing = 0
@@ -81,10 +76,7 @@ class Recorder:
             response.body.close()
             with self._changed:
                 if is_whole and len(body) <= MAX_BODY_BYTES:
-                    sent, headers = _public(request.headers), _public(response.headers)
-                    sent = [each for each in sent if not self._is_secret(each[1])]
-                    request = replace(request, headers=sent)
-                    kept = Exchange(began, request, response.status, headers, bytes(body))
+                    kept = Exchange(began, request, response.status, response.headers, bytes(body))
                     self._exchanges.append(kept)
                 self._finishing -= is_awaited
                 self._changed.notify_all()
@@ -99,11 +91,3 @@ def _read_on(response: Response, body: bytearray) -> bool:
                 return False
         return True
     return False
-
-
-def _public(headers: Headers) -> Headers:
-    return [
-        (name, value)
-        for name, value in headers
-        if name.lower() not in _SECRET and not name.lower().endswith(_TOKEN_MARKS)
-    ]

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import os
 import runpy
 import traceback
 from collections.abc import Sequence
@@ -22,22 +23,30 @@ from rendler_scheduler.planning.cookie_files import read_cookies
 from rendler_scheduler.planning.options import LoginOptions, RunOptions
 
 _SESSIONS = {"--cookies", "--login"}  # Either may stand in for the other.
+_VARIABLES = ("RENDLER_AUTH", "RENDLER_HEADER")
 
 
-def with_login_needs(plan: Plan, options: RunOptions, subjects: Sequence[str]) -> Plan:
-    """`subjects` are the pages that the user has named. A reference gets no headers unasked."""
+def with_login_needs(
+    plan: Plan, options: RunOptions, subjects: Sequence[str], named: Sequence[str] = ()
+) -> Plan:
+    """`named` are the pages that the user has named, and `subjects` those of the subject.
+
+    A reference gets no headers unasked.
+    """
+    # CI gives a secret that is not defined, or is withheld from a fork, as an empty variable.
+    empty = next((name for name in _VARIABLES if os.environ.get(name) == ""), None)
+    needs = LoginNeeds(allows_login_pages=options.allow_login_pages, empty_variable=empty)
     if not (given := options.given()):
-        return plan
+        return replace(plan, login=needs)
     origins = options.auth_host or tuple(dict.fromkeys(map(urls.origin, subjects)))
     is_clear = options.auth_host or len(set(map(urls.host, origins))) == 1
     if (options.header or options.auth) and not is_clear:
         raise InputError("Say with --auth-host which hosts are to get --header and --auth.")
     site = next(iter(subjects or origins), "")
-    # Basic authentication mostly guards a staging site, whose own login is another matter.
-    allows_login_pages = options.allow_login_pages or given == ("--auth",)
+    needs = replace(needs, options=given, site=site, origins=origins if is_clear else ())
     return replace(
         plan,
-        login=LoginNeeds(given, origins if is_clear else (), site, allows_login_pages),
+        login=replace(needs, sites=tuple(dict.fromkeys(map(urls.origin, named)))),
         crawl=replace(plan.crawl, skips_destructive=not options.follow_destructive),
     )
 
@@ -59,9 +68,14 @@ def log_in(plan: Plan, options: LoginOptions) -> Login | None:
         saved,
         origins=plan.login.origins,
         headers=headers,
-        allows_login_pages=plan.login.allows_login_pages,
+        # Basic authentication mostly guards a staging site, whose own login is another matter.
+        allows_login_pages=plan.login.allows_login_pages or plan.login.options == ("--auth",),
     )
-    return _run_script(options.login, plan, login) if options.login else login
+    if options.login:
+        login = _run_script(options.login, plan, login)
+    sites, has_session = plan.login.sites, login.cookies or login.storage
+    is_miss = bool(sites and has_session) and not any(map(login.has_session_for, sites))
+    return replace(login, misses_the_site=is_miss)
 
 
 def _run_script(path: Path, plan: Plan, login: Login) -> Login:

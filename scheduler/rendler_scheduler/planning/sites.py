@@ -15,7 +15,8 @@ from rendler.errors import InputError, PageError, RendlerError
 from rendler.login import Login
 from rendler.model import Found
 from rendler.net.folders import HOST, Folders
-from rendler.plan import ATTEMPTS, CrawlOptions
+from rendler.plan import ATTEMPTS, CrawlOptions, Plan
+from rendler.substitutes import addresses
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
 from rendler_scheduler.core.events import Probe
@@ -33,6 +34,7 @@ class Sites:
         self._crawl_delay = crawl_delay
         self._options = options
         self._login: Login | None = None
+        self._allows_login_pages = False
         self.folders: dict[str, str] = {}
         self.probes: list[Probe] = []
 
@@ -61,8 +63,9 @@ class Sites:
                 return self._probe(url.replace("https", "http", 1))
             raise
 
-    def use(self, options: CrawlOptions, login: Login | None) -> None:
-        self._options, self._login = options, login
+    def use(self, plan: Plan, login: Login | None) -> None:
+        self._options, self._login = plan.crawl, login
+        self._allows_login_pages = plan.login.allows_login_pages
 
     def sitemaps(self, seeds: Sequence[str]) -> tuple[list[str], list[str]]:
         """Their pages, and notes on what could not be read."""
@@ -90,7 +93,10 @@ class Sites:
             self.probes.append(Probe(url, retry_after=error.retry_after))
             return url  # It answers, if badly. The run will try again.
         self.probes.append(Probe(url, crawl.delay))
-        return (crawl.redirect or url) if crawl.found in (Found.PAGE, Found.UNKNOWN) else url
+        end = (crawl.redirect or url) if crawl.found in (Found.PAGE, Found.UNKNOWN) else url
+        # A login or a "not found" page must not be checked in the place of what the user named.
+        is_walled = addresses.leads_to_login(url, end) and not self._allows_login_pages
+        return url if is_walled or addresses.leads_to_not_found(url, end) else end
 
     def _crawl(self, url: str) -> CrawlResult:
         """With the usual attempts at a server that does not answer, within one time limit."""

@@ -1,0 +1,92 @@
+"""A page that its scripts have left blank, or at a spinner, a skeleton or an error message."""
+
+import re
+from collections.abc import Iterable
+
+from rendler.model import Resource
+from rendler.substitutes.phrases import CRASH, LOADING, says_only, sentences
+from rendler.substitutes.summary import Block, Shape, Summary, length_of
+from rendler.trackers import is_tracker
+from rendler.wording import http_status, shorten
+
+_SPINNER_SIDE = 150  # px
+_LOGO_AREA = 300 * 200
+_BAR = 120  # px; the height of an application's empty header
+_LONGEST_CAPTION = 100  # characters of headings and links beside a spinner
+_LONGEST_CAUSE = 200
+_RGB = re.compile(r"rgba?\((\d+), (\d+), (\d+)")
+
+
+def blank_reason(page: Summary, resources: Iterable[Resource], *, is_plain: bool) -> str | None:
+    """`is_plain` says that the page's picture is all of one colour."""
+    if is_plain and not (page.has_markup or page.blocks):
+        return "The page is blank: the server sent an empty document."
+    if cause := _failure(page, resources):
+        state = "is blank" if is_plain else _unfinished_state(page)
+        return state and f"The page {state}, and {shorten(cause, _LONGEST_CAUSE).rstrip('.')}."
+    # A script may also have caught its own error.
+    if page.has_scripts and page.has_empty_mount and is_plain:
+        return "The page is blank: its scripts have drawn nothing."
+    is_loading = len(page.content) == 1 and _says_loading(page.content[0])
+    if page.has_scripts and is_loading and _unfinished_state(page):
+        return "The page shows only that it is loading: its scripts have drawn nothing."
+    return None
+
+
+def _failure(page: Summary, resources: Iterable[Resource]) -> str | None:
+    for each in resources:
+        if each.failed and each.type in ("script", "fetch") and not is_tracker(each.url, page.url):
+            what = "script" if each.type == "script" else "request for"
+            why = each.error or http_status(each.status or 0)
+            return f"the {what} {each.url.partition('?')[0]} failed: {why}"
+    error = " ".join(page.script_error.split())
+    named = re.search(r"https?://[^\s/]+/\S*$", error)
+    return None if named and is_tracker(named[0], page.url) else error or None
+
+
+def _says_loading(block: Block) -> bool:
+    text = block.text.strip()
+    is_topic = block.role == "heading" and " " in text and not text.endswith(("…", "..."))
+    return says_only(text, LOADING) and not (is_topic or text.rstrip("%").isdigit())
+
+
+def _unfinished_state(page: Summary) -> str | None:
+    """None if it shows content of its own."""
+    worded = [each for each in page.content if sentences(each.text)]
+    rest = [each for each in worded if not says_only(each.text, LOADING, CRASH)]
+    has_crashed = any(says_only(each.text, CRASH) for each in worded)
+    is_loading = page.has_loading_indicator or any(_says_loading(each) for each in worded)
+    shapes = [each for each in page.shapes if not each.in_surround]
+    pictures = [each for each in shapes if each.kind == "picture" and not _is_spinner(each)]
+    if page.is_long or page.inputs:
+        return None
+    if has_crashed or is_loading:
+        # A logo, the page's heading and a few links may have been there from the start.
+        is_caption = all(each.role in ("heading", "link", "button") for each in rest)
+        is_logo = sum(each.width * each.height for each in pictures) <= _LOGO_AREA
+        if not (is_caption and is_logo and length_of(rest) <= _LONGEST_CAPTION):
+            return None
+        return "shows only an error message" if has_crashed else "shows only that it is loading"
+    boxes = [each for each in shapes if each.kind == "box" and not _is_backdrop(each, page)]
+    if page.content or pictures or not all(_is_spinner(x) or _is_pale(x) for x in boxes):
+        return None
+    if len(boxes) > 1 or any(map(_is_spinner, shapes)):
+        return "shows only that it is loading"
+    # Otherwise the picture has something that the DOM does not tell of, or the header is the page.
+    has_backdrop_only = bool(shapes) and not (boxes or page.blocks)
+    return "has no content" if page.has_empty_mount or has_backdrop_only else None
+
+
+def _is_spinner(shape: Shape) -> bool:
+    return shape.is_animated and max(shape.width, shape.height) <= _SPINNER_SIDE
+
+
+def _is_backdrop(box: Shape, page: Summary) -> bool:
+    width, height = page.window
+    return box.height >= 0.95 * height or (box.width >= 0.95 * width and box.height <= _BAR)
+
+
+def _is_pale(box: Shape) -> bool:
+    """As the bars of a skeleton are."""
+    colours = [[int(channel) for channel in each] for each in _RGB.findall(box.colour)]
+    return bool(colours) and all(min(x) >= 190 and max(x) - min(x) <= 20 for x in colours)

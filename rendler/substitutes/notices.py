@@ -1,0 +1,81 @@
+"""A short page whose own words say that it is not the page: a soft 404, or a check for bots."""
+
+import re
+
+from rendler import urls
+from rendler.substitutes import addresses
+from rendler.substitutes.phrases import (
+    ASIDE,
+    BOT_CHECK,
+    BOT_CHECK_TITLE,
+    NOT_FOUND,
+    PAGE_NOT_FOUND,
+    opens_with,
+    says_only,
+    title_parts,
+)
+from rendler.substitutes.summary import Summary, length_of
+from rendler.wording import shorten
+
+_LONGEST_NOTICE = 700  # characters; a longer page only speaks of such things
+_LEADING_BLOCKS = 4
+_SEARCH = re.compile(r"(?i)[?&](q|s|query|search|keywords?|term)=|/search\b")
+_CAPTCHA_FRAME = re.compile(
+    r"challenges\.cloudflare\.com|captcha-delivery\.com|hcaptcha\.com|/recaptcha/|_Incapsula_"
+)
+_LONGEST_BESIDE_CAPTCHA = 150
+
+
+def soft_404_reason(url: str, page: Summary) -> str | None:
+    if addresses.is_not_found_page(url):
+        return None
+    if addresses.is_not_found_page(page.url) and not page.is_long:
+        return f"It is a soft 404: it leads to {page.url.partition('?')[0]}"
+    # An empty search result may say "Not found" too.
+    bare = () if _SEARCH.search(urls.path(url)) else (NOT_FOUND,)
+    said = _statement(page, PAGE_NOT_FOUND, *bare) or _headline_and_title(page)
+    return said and f"It is a soft 404: the page says “{_quoted(said)}”."
+
+
+def bot_check_reason(page: Summary) -> str | None:
+    # A form of the site's own may ask for a proof too, below its fields.
+    is_form = len(page.inputs) > 1 or any(x.type in ("email", "textarea") for x in page.inputs)
+    if page.is_long or is_form:
+        return None
+    said = _statement(page, BOT_CHECK)
+    if not said and length_of(page.prose) <= _LONGEST_BESIDE_CAPTCHA:
+        has_captcha = any(_CAPTCHA_FRAME.search(each.source) for each in page.shapes)
+        if (has_captcha and not page.inputs) or opens_with(BOT_CHECK_TITLE, page.title):
+            return "The site shows a check for bots in the page's place."
+    return said and f"The site shows a check for bots in the page's place: “{_quoted(said)}”."
+
+
+def _statement(page: Summary, phrase: re.Pattern[str], *bare: re.Pattern[str]) -> str | None:
+    """The title, heading or opening words that are the phrase. `bare` ones must stand alone."""
+    prose = page.prose
+    if page.is_long or length_of(prose) > _LONGEST_NOTICE:
+        return None
+    leading = [each for each in prose if not says_only(each.text, ASIDE)][:_LEADING_BLOCKS]
+    headlines = page.headlines[:1] or prose[:1]
+    # A number alone is mostly a figure, unless it is the first thing on the page.
+    headlines = [x for x in headlines if x is prose[0] or not x.text.strip().isdigit()]
+    # Sites put a page's heading in their header too.
+    banners = [each for each in page.blocks if each.in_surround and each.role == "heading"]
+    said = [
+        *(x.text for x in leading if x.role == "text" and opens_with(phrase, x.text)),
+        *(x.text for x in leading + banners if x.role == "heading" and says_only(x.text, phrase)),
+        *(x.text for x in headlines if x.role != "item" and says_only(x.text, phrase, *bare)),
+        *(part for part in title_parts(page.title) if says_only(part, phrase, *bare)),
+    ]
+    return next(iter(said), None)
+
+
+def _headline_and_title(page: Summary) -> str | None:
+    """If both say it, all the rest is suggestions, however long."""
+    is_titled = any(says_only(x, PAGE_NOT_FOUND, NOT_FOUND) for x in title_parts(page.title))
+    said = (each.text for each in page.headlines if says_only(each.text, PAGE_NOT_FOUND))
+    return next(said, None) if is_titled else None
+
+
+def _quoted(text: str) -> str:
+    return shorten(" ".join(text.split()), 80).rstrip(".")

@@ -1,0 +1,72 @@
+"""Whether a page that asks for a login is an error, where the run has no login for it.
+
+A page that the user has named was to be checked, so it is. But a public site also links to its
+login, and to pages that redirect there.
+"""
+
+from msgspec.structs import replace
+
+from rendler import urls
+from rendler.model import Capture, Comparison, Crawl, Page, PageRecord, Side, Verdict
+from rendler.plan import Plan
+from rendler.substitutes import addresses
+
+
+class LoginWalls:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._login_urls: set[str] = set()  # by the text of a link to them
+
+    def note(self, crawl: Crawl) -> None:
+        links = map(self._plan.scope.mirror.to_subject, crawl.login_links)
+        self._login_urls.update(map(urls.untracked, links))
+
+    def must_render(self, page: Page, target: str) -> bool:
+        """Whether a redirect takes the page away, and does not just give it another address."""
+        is_walled = self._is_required(page) and addresses.leads_to_login(page.url, target)
+        is_gone = addresses.leads_to_not_found(page.url, target)
+        return self._plan.is_live(Side.SUBJECT) and (is_walled or is_gone)
+
+    def judged_capture(self, page: Page, capture: Capture) -> Capture:
+        if capture.error or not capture.login_prompt or self._plan.login.allows_login_pages:
+            return capture
+        is_expected = (
+            page.url in self._login_urls or addresses.is_account(page.url) or _is_sent_on(capture)
+        )
+        if is_expected and not self._is_required(page):
+            return capture
+        return replace(capture, error=self._reason(capture))
+
+    def judged_comparison(self, record: PageRecord, comparison: Comparison) -> Comparison:
+        """A login that is as expected on both sides is an error on one alone."""
+        pair = [record.captures[view] for view in (comparison.reference, comparison.subject)]
+        asking = [each for each in pair if each.login_prompt]
+        if self._plan.login.allows_login_pages:
+            return comparison
+        if len(asking) == 1 and comparison.verdict is Verdict.DIFFER:
+            reason = f"{asking[0].view}: {self._reason(asking[0])}"
+            return replace(comparison, verdict=Verdict.ERROR, reason=reason)
+        if all(map(_is_sent_on, pair)) and comparison.verdict is Verdict.MATCH:
+            reason = f"It asks for a login: {pair[1].login_prompt}"
+            return replace(comparison, verdict=Verdict.SKIPPED, reason=reason)
+        return comparison
+
+    def _is_required(self, page: Page) -> bool:
+        login = self._plan.login
+        is_named = page.listed or not page.depth
+        return (is_named or bool(login.empty_variable)) and not login.allows_login_pages
+
+    def _reason(self, capture: Capture) -> str:
+        empty = self._plan.login.empty_variable
+        lack = f"${empty} is empty" if empty else "the run has none for it"
+        return (
+            f"The site asks for a login, and {lack} (see --cookies, or --allow-login-pages): "
+            f"{capture.login_prompt}"
+        )
+
+
+def _is_sent_on(capture: Capture) -> bool:
+    """By a script, to a page that is meant to be a login."""
+    return bool(capture.login_prompt) and addresses.leads_to_login(
+        capture.url, capture.redirect or capture.url
+    )
