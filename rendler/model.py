@@ -8,6 +8,10 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 MAX_TITLE = 500
+STILL_OPEN = "it was still open"  # the error of a request that a picture has not waited for
+BRIEF_SECONDS = 2  # for which words must be shown to count, if they are gone from the picture
+MOST_BRIEF_WORDS = 500
+SEED = 1  # of a page's random numbers
 VIEWPORT_SIDES = range(100, 4097)
 BLOB_FIELDS = ("image", "thumbnail", "text", "vdom", "crawler_text", "traffic")
 # The resources that a page's look depends on directly. The other types are fetch, media and other.
@@ -154,11 +158,16 @@ class Visit(Struct, frozen=True):
     index: str  # the archive's
     time: float  # in seconds since 1970
     page_id: str | None = None
-    seed: int = 1
+    seed: int = SEED
+    clock: float | None = None  # the page's own time, where that was not `time`
     viewport: Viewport | None = None  # in place of the view's, to be like a stored picture
     has_crawler_text: bool = False
     has_crawler_picture: bool = False
     unanswered: tuple[str, ...] = ()  # the URLs for which the crawl got no answer
+
+    @property
+    def page_clock(self) -> float:
+        return self.clock or self.time
 
 
 class Crawl(Struct, frozen=True, kw_only=True):
@@ -186,25 +195,39 @@ class Look(NamedTuple):
         return all(a == b or not (a and b) for a, b in zip(self, other, strict=True))
 
 
-class Answer(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """What came back for a request: a digest, or one of these marks."""
+class PageInput(StrEnum):
+    """What a page's scripts have used, beside the bodies of its responses."""
+
+    CLOCK = "clock"
+    CRYPTO = "crypto"
+    COOKIES = "cookies"
+    SETS_COOKIES = "sets-cookies"
+    STORAGE = "storage"
+    FILE_DATES = "file-dates"
+    CONNECTION = "connection"  # a worker, a WebSocket or the like
+    FOREIGN_FRAME = "foreign-frame"
+
+
+class Digest(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """Of a response. In place of `content` there may be one of these marks."""
 
     NONE: ClassVar = "none"  # the server could not be reached
     UNSEEN: ClassVar = "unseen"
     VARIES: ClassVar = "varies"
     SENT: ClassVar = "sent"  # the request was no GET, so it cannot be made again
 
-    digest: str
-    has_origin: bool = False  # the request had that header
+    content: str  # its status, its body, and the headers that a browser acts on
+    headers: str = ""  # the others, which a script that asked for it can read
+    cookies: str = ""  # those that it sets and that scripts can read
 
 
 class Basis(Struct, frozen=True, omit_defaults=True):
     """All that a capture rests on. While that holds, --changed-only takes no new one."""
 
     settings: str = ""  # a digest
-    user_agent: str = ""
-    answers: tuple[Answer, ...] = ()  # one for each of its resources
-    whims: str = ""  # a digest of where its scripts ask for the time or chance, if they do
+    requests: tuple[tuple[tuple[str, str], ...], ...] = ()  # each set of headers that was sent
+    responses: tuple[tuple[int, Digest], ...] = ()  # for each resource, with one of `requests`
+    reads_cookies: bool = False
     flaw: str | None = None  # why it may rest on more, as a clause
 
 
@@ -233,6 +256,9 @@ class Capture(Struct, frozen=True, kw_only=True):
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use
     error: str | None = None
+    unfinished: str | None = None  # what the page was still waiting for, as a clause
+    text_length: int = 0
+    brief_text: dict[str, int] | None = None  # words that came and went, with their seconds
     basis: Basis | None = None
     reused: bool = False  # from the earlier run, by --changed-only
     not_reused: str | None = None  # why, as a clause

@@ -101,7 +101,11 @@ class RenderOptions(Struct, frozen=True):
     crawler_text: bool = False
     unrolls: bool = True  # a page that scrolls inside an element
     seed: int | None = None  # for the page's random numbers
-    clock: float | None = None  # the page's time as it begins to load
+    clock: float | None = None  # the page's time as it begins to load; None: the real one
+    is_replay: bool = False  # then its secure random numbers are seeded too
+    is_interactive: bool = False  # its clock runs in real time
+    held_timers: tuple[str, ...] = ()  # those that a first load has shown to have no end
+    clock_stops_at: float | None = None  # in ms, before a timer that leaves the page
     route: Route = Route()
     wait_for: tuple[str, ...] = ()
     script: str = ""  # JavaScript that prepares each page
@@ -144,6 +148,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     crawl: CrawlOptions = CrawlOptions()
     render: RenderOptions = RenderOptions()
     login: LoginNeeds = LoginNeeds()
+    # The other side cannot be given this clock and seed, so later takes get others to show noise.
+    varies_takes: bool = False
     ignore: tuple[FindingKind, ...] = ()
     keep: Keep = Keep.ALL
     check: bool = False

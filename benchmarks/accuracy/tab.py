@@ -1,7 +1,6 @@
 """A page that stays open in a browser, so that faults can be tried on it and taken back."""
 
 import json
-import time
 from typing import Any
 
 import msgspec
@@ -11,7 +10,7 @@ from benchmarks.accuracy.cases import Steps
 from benchmarks.accuracy.versions import script
 from rendler.browser.camera import Camera
 from rendler.browser.session import Session
-from rendler.browser.settle import settle
+from rendler.browser.settle import Settler
 from rendler.browser.traffic import Traffic
 from rendler.images import Picture, Pixels
 from rendler.model import Box, Browser, Engine, Viewport
@@ -47,13 +46,13 @@ class Tab:
             self._session.connection.allow(_STEP_SECONDS)
             self._session.close_tab()
             self._proxy.reset()
-        options = RenderOptions()
+        options = RenderOptions(_SETTLE_SECONDS, is_interactive=True)
         session = self._session = self._camera.warm_up(options)
         session.traffic = Traffic(self._proxy.failure)
         session.connection.allow(_STEP_SECONDS)
         session.open_tab(Viewport(), options)
         session.navigate(url)
-        settle(session, time.monotonic() + _SETTLE_SECONDS)
+        Settler(session, url, options).settle()
         while session.evaluate("document.readyState", isolated=False) != "complete":
             session.connection.listen(0.1)
         parts = ",".join(f"{name}: ({script(name)}\n)" for name in ("dom", "faults"))

@@ -49,6 +49,7 @@ class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
     visit: Visit | None = None  # with this, the page comes from an archive
     login: Login | None = None
     earlier: Capture | None = None  # which may stand for the page, if nothing has changed
+    long_polls: tuple[str, ...] = ()  # patterns of requests that are not to be waited for
 
 
 class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
@@ -68,6 +69,8 @@ class CrawlResult(Crawl, frozen=True, kw_only=True, tag=True, rename="camel"):
 class RenderResult(Capture, frozen=True, kw_only=True, tag=True, rename="camel"):
     task_id: str
     image_url: str | None
+    # By their patterns, whether each is a long poll.
+    slow_requests: dict[str, bool] = msgspec.field(default_factory=dict)
 
 
 class CompareResult(Comparison, frozen=True, kw_only=True, tag=True, rename="camel"):
@@ -105,4 +108,4 @@ Reply = Result | Failure | Lost
 def recast(value: Struct, kind: type[_Value], **more: object) -> _Value:
     """A crawl, capture or comparison as its result, or the other way round."""
     fields = {**msgspec.structs.asdict(value), **more}
-    return kind(**{name: fields[name] for name in kind.__struct_fields__})
+    return kind(**{name: fields[name] for name in kind.__struct_fields__ if name in fields})

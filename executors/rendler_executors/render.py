@@ -2,7 +2,6 @@
 
 import functools
 import gzip
-import secrets
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -74,10 +73,9 @@ class RenderExecutor:
         options, recorder = task.options, None
         if options.record:
             web = recorder = Recorder(web, (task.login or Login()).shows_in)
-            options = replace(options, seed=secrets.randbits(31))
         digests = self._digests.setdefault(task.view.browser, Digests())
         self._live.upstream = Digesting(web, digests, task.url) if options.notes_basis else web
-        shot = self._shoot(replace(task, options=options), self._live)
+        shot = self._shoot(task, self._live, recorder)
         result = _less_blocked(self._result(task, shot), route)
         if recorder:
             result = replace(result, traffic=self._traffic.put(recorder.exchanges(), options))
@@ -114,9 +112,12 @@ class RenderExecutor:
         browser = task.view.browser
         return self._cameras.setdefault((browser, proxy), Camera(browser, proxy))
 
-    def _shoot(self, task: RenderTask, proxy: Proxy) -> Shot:
+    def _shoot(self, task: RenderTask, proxy: Proxy, recorder: Recorder | None = None) -> Shot:
         viewport = (task.visit and task.visit.viewport) or task.view.viewport
-        return self._camera(task, proxy).shoot(task.url, viewport, task.options, task.login)
+        start_over = recorder.start_over if recorder else lambda: None
+        return self._camera(task, proxy).shoot(
+            task.url, viewport, task.options, task.login, task.long_polls, start_over
+        )
 
     def _result(self, task: RenderTask, shot: Shot) -> RenderResult:
         put, image, thumbnail, crawler_text = self._blobs.put, None, None, None
@@ -146,6 +147,10 @@ class RenderExecutor:
             cut=shot.cut,
             browser=shot.browser,
             fonts=shot.fonts,
+            unfinished=shot.unfinished,
+            text_length=len(shot.text),
+            brief_text=shot.brief_text,
+            slow_requests=shot.slow_requests,
         )
 
 

@@ -16,37 +16,24 @@ from rendler_executors.messages import RenderResult, RenderTask, recast
 from rendler_executors.recheck import ChangedError, Move, Recheck
 
 _VERSION = re.compile(r"\d+(?:\.\d+)+")
-_ON_TRIAL = "it is rendered to see whether its scripts show the time, chance or the site's address"
-_WHIMSICAL = "its scripts show the time, chance or the site's address"
 
 
 class Reuse:
-    """Most scripts that ask for the time or for chance show neither: jQuery makes ids of them.
-
-    So the first page with a set of such whims is rendered. If its picture is the earlier one,
-    other pages with the same whims are not.
-    """
-
     def __init__(self, proxy: Proxy, blobs: Blobs, start: Callable[[RenderTask], str]) -> None:
         """`start` starts the task's browser, and gives its version."""
         self._blobs, self._start = blobs, start
         self._recheck = Recheck(proxy)
-        self._is_harmless: dict[tuple[str, ...], bool] = {}
 
     def run(
         self, task: RenderTask, earlier: Capture, render: Callable[[], RenderResult]
     ) -> RenderResult:
+        move = Move(urls.origin(earlier.url), urls.origin(task.url))
         try:
             basis = self._fitting_basis(task, earlier)
-            whims = [basis.whims, *self._recheck.same_answers(task, earlier, basis)]
+            self._recheck.confirm(task, earlier, basis, move)
         except ChangedError as change:
             return replace(render(), not_reused=str(change))
-        key = task.view.label, *whims
-        if not any(whims) or self._is_harmless.get(key):
-            return self._as_result(task, earlier)
-        result = render()
-        is_harmless = self._is_harmless.setdefault(key, result.image == earlier.image)
-        return replace(result, not_reused=_ON_TRIAL if is_harmless else _WHIMSICAL)
+        return self._as_result(task, earlier, basis, move)
 
     def _fitting_basis(self, task: RenderTask, earlier: Capture) -> Basis:
         if (basis := earlier.basis) is None or basis.flaw:
@@ -68,9 +55,11 @@ class Reuse:
         is_library = browser.engine is Engine.WEBKIT
         return _VERSION.findall(self._start(task) if is_library else _version_line(browser))[:1]
 
-    def _as_result(self, task: RenderTask, earlier: Capture) -> RenderResult:
+    def _as_result(
+        self, task: RenderTask, earlier: Capture, basis: Basis, move: Move
+    ) -> RenderResult:
         assert earlier.image
-        move = Move(urls.origin(earlier.url), urls.origin(task.url))
+        requests = tuple(tuple((name, move(x)) for name, x in each) for each in basis.requests)
         return recast(
             earlier,
             RenderResult,
@@ -82,6 +71,7 @@ class Reuse:
             links=tuple(map(move, earlier.links)),
             unplaced=tuple(map(move, earlier.unplaced)),
             resources=tuple(replace(each, url=move(each.url)) for each in earlier.resources),
+            basis=replace(basis, requests=requests),
             reused=True,
         )
 

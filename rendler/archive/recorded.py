@@ -22,6 +22,7 @@ class Recorded(Struct, frozen=True, kw_only=True):
     time: float  # of the request for the document
     page_id: str  # the WARC-Page-ID of what this capture loaded
     seed: int
+    clock: float | None = None  # the page's own time, where that was not the real one
     delay: float
     mask: tuple[str, ...]
     hide: tuple[str, ...]

@@ -1,9 +1,10 @@
 """Taking one page in a warm browser: load, settle, read, photograph."""
 
 import contextlib
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from rendler import urls
 from rendler.browser import installed, memory
@@ -11,8 +12,8 @@ from rendler.browser.chromium import Chromium
 from rendler.browser.connection import CommandError
 from rendler.browser.firefox import Firefox
 from rendler.browser.grid.session import Grid
+from rendler.browser.loading import Loader, check_document
 from rendler.browser.notes import Notes, take_notes
-from rendler.browser.preparing import check_logged_in, prepare
 from rendler.browser.reading import Reader
 from rendler.browser.session import (
     START_SECONDS,
@@ -21,9 +22,8 @@ from rendler.browser.session import (
     LocalSession,
     Session,
 )
-from rendler.browser.settle import freeze, settle
+from rendler.browser.settle import command
 from rendler.browser.spare_tabs import Purpose, SpareTabs
-from rendler.browser.touring import tour
 from rendler.browser.traffic import Traffic
 from rendler.browser.webkit.session import WebKit
 from rendler.errors import PageError
@@ -31,14 +31,12 @@ from rendler.login import Login
 from rendler.model import MAX_TITLE, Box, Browser, Engine, Resource, Viewport
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
-from rendler.wording import byte_size, http_status, shorten
+from rendler.wording import byte_size, shorten
 
 MAX_WIDTH = 8_000
 MAX_HEIGHT = 500_000
 MAX_PIXELS = 1280 * MAX_HEIGHT
 
-# Loading may use this share of the time limit before late resources are given up.
-_LOADING_SHARE = 0.8
 _STEP_SECONDS = 30
 _SESSIONS: dict[Engine, Callable[[str, Proxy, RenderOptions], Session]] = {
     Engine.CHROMIUM: Chromium,
@@ -65,6 +63,10 @@ class Shot:
     resources: tuple[Resource, ...]
     browser: str
     fonts: str
+    brief_text: dict[str, int]
+    unfinished: str | None
+    slow_requests: dict[str, bool]
+    is_loaded_twice: bool
     notes: Notes | None = None  # with `notes_basis`
 
 
@@ -78,9 +80,9 @@ class Camera:
         self._tabs: SpareTabs | None = None
 
     def open(self, viewport: Viewport, options: RenderOptions, login: Login | None) -> Session:
-        """With a new, blank tab."""
+        """With a new, blank tab whose clock runs in real time."""
         self._begin(session := self.warm_up(options))
-        session.open_tab(viewport, options, login)
+        session.open_tab(viewport, replace(options, is_interactive=True), login)
         return session
 
     def _begin(self, session: Session) -> None:
@@ -88,7 +90,13 @@ class Camera:
         session.connection.allow(START_SECONDS)
 
     def shoot(
-        self, url: str, viewport: Viewport, options: RenderOptions, login: Login | None = None
+        self,
+        url: str,
+        viewport: Viewport,
+        options: RenderOptions,
+        login: Login | None = None,
+        long_polls: Iterable[str] = (),
+        on_second_load: Callable[[], None] = lambda: None,
     ) -> Shot:
         # A browser that does not start is no fault of the page.
         session = self.warm_up(options)
@@ -99,8 +107,16 @@ class Camera:
                 tabs.open(Purpose(urls.origin(url), viewport, options, login))
             else:
                 session.open_tab(viewport, options, login)
-            _load(session, url, options, login)
-            shot = _take(session, url, options)
+            loader = Loader(session, url, options, long_polls)
+            if again := loader.load(options, login, may_repeat=True):
+                tabs = None
+                session.close_tab()
+                self._proxy.reset()
+                on_second_load()
+                self._begin(session)
+                session.open_tab(viewport, again, login)
+                loader.load(again, login, may_repeat=False)
+            shot = _take(session, url, again or options, loader)
         except TimeoutError:
             self.close()
             raise PageError(
@@ -162,40 +178,12 @@ def _why_it_died(session: Session) -> str:
     return "The browser crashed."
 
 
-def _load(session: Session, url: str, options: RenderOptions, login: Login | None) -> None:
-    give_up_at = time.monotonic() + options.timeout * _LOADING_SHARE
-    session.connection.allow(options.timeout)
-    try:
-        session.navigate(url)
-    except CommandError:
-        session.connection.listen(0.1)  # The request's own events give a better reason.
-        _check_document(session.traffic)
-        raise
-    settle(session, give_up_at)
-    _check_document(session.traffic)
-    if login and login.should_pass_login_pages(url):
-        check_logged_in(session, url)
-    prepare(session, options, give_up_at)
-    tour(session, give_up_at)
-    session.connection.listen(options.delay)
-    _check_document(session.traffic)
-
-
-def _check_document(traffic: Traffic) -> None:
-    document = traffic.document
-    if document and document.error:
-        raise PageError(f"The browser could not load {document.url}: {document.error}.")
-    if document and (status := document.status or 0) >= 400:
-        reason = f"{document.url} answered the browser with {http_status(status)}."
-        raise PageError(reason, status=status)
-
-
-def _take(session: Session, url: str, options: RenderOptions) -> Shot:
+def _take(session: Session, url: str, options: RenderOptions, loader: Loader) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
     session.connection.allow(allowance)
     resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
-    _check_document(session.traffic)
-    whims = freeze(session)
+    check_document(session.traffic)
+    command(session, "freeze")
     reading = Reader(session, options).read()
 
     width = min(reading.width, MAX_WIDTH)
@@ -216,11 +204,15 @@ def _take(session: Session, url: str, options: RenderOptions) -> Shot:
         unplaced=urls.canonical_links(reading.unplaced),
         vdom=reading.vdom,
         vdom_milliseconds=reading.vdom_milliseconds,
-        links=urls.page_links(reading.links),
+        links=urls.page_links([*reading.links, *loader.later_links]),
         masks=reading.masks,
         widgets=reading.widgets,
         resources=resources,
         browser=session.version,
         fonts=session.fonts,
-        notes=take_notes(session, url, resources, whims) if has_notes else None,
+        brief_text=loader.brief_text.gone_from(reading.text),
+        unfinished=loader.unfinished,
+        slow_requests=loader.slow_requests,
+        is_loaded_twice=bool(options.held_timers or options.clock_stops_at),
+        notes=take_notes(session, url, resources) if has_notes else None,
     )

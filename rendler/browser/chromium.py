@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
 from rendler.browser.overhearing import BUFFERS, Overhearing
-from rendler.browser.session import START_SECONDS, FullSession, first_scripts, script
+from rendler.browser.preloading import first_scripts
+from rendler.browser.session import START_SECONDS, FullSession
 from rendler.login import Cookie, Login
-from rendler.model import Answer, Box, Viewport
+from rendler.model import Box, Viewport
+from rendler.net.digests import Seen
 from rendler.plan import LOCALE, ColorScheme, RenderOptions
 
 FLAGS = (
@@ -117,7 +119,7 @@ class Chromium(FullSession):
         self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
         overhears = options.notes_basis and not self.proxy.opens_https
         self._send("Network.enable", BUFFERS if overhears else dict.fromkeys(BUFFERS, 0))
-        for source in [script("watch.js"), *first_scripts(options, login)]:
+        for source in first_scripts(options, login):
             self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
             self._send("Emulation.setScriptExecutionDisabled", {"value": True})
@@ -166,7 +168,7 @@ class Chromium(FullSession):
             with contextlib.suppress(CommandError):
                 call("Storage.setCookies", {"cookies": [cookie.to_json()], **context})
 
-    def overheard(self, page: str) -> tuple[tuple[str, Answer], ...]:
+    def overheard(self, page: str) -> tuple[tuple[str, Seen], ...]:
         def read(key: str) -> Json:
             return self._call("Network.getResponseBody", {"requestId": key})
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
-from rendler.browser.session import START_SECONDS, FullSession, first_scripts, script
+from rendler.browser.preloading import first_scripts
+from rendler.browser.session import START_SECONDS, FullSession, script
 from rendler.login import Cookie, Login
 from rendler.model import Box, Viewport
 from rendler.plan import LOCALE, ColorScheme, RenderOptions
@@ -63,7 +64,7 @@ def write_profile(profile: Path, proxy_port: int, prefs: Json) -> None:
 class _Tab(NamedTuple):
     user: str = ""
     context: str = ""
-    pin: str | None = None
+    preload: str = ""
 
 
 class Firefox(FullSession):
@@ -86,7 +87,6 @@ class Firefox(FullSession):
         call("session.subscribe", {"events": [f"network.{name}" for name in _EVENTS]})
         with contextlib.suppress(CommandError):  # Older versions lack the command.
             call("browser.setDownloadBehavior", {"downloadBehavior": {"type": "denied"}})
-        call("script.addPreloadScript", {"functionDeclaration": f"() => {{{script('watch.js')}}}"})
 
     def _await_address(self) -> str:
         deadline = time.monotonic() + START_SECONDS
@@ -104,12 +104,11 @@ class Firefox(FullSession):
         user = call("browser.createUserContext", trust)["userContext"]
         if options.locale != LOCALE:  # for dates and numbers
             call("emulation.setLocaleOverride", {"locale": options.locale, "userContexts": [user]})
-        pin = None
-        if source := ", ".join(first_scripts(options, login)):
-            first = {"functionDeclaration": f"() => ({source})", "userContexts": [user]}
-            pin = call("script.addPreloadScript", first)["script"]
+        source = ", ".join(first_scripts(options, login))
+        first = {"functionDeclaration": f"() => ({source})", "userContexts": [user]}
+        preload = call("script.addPreloadScript", first)["script"]
         context = call("browsingContext.create", {"type": "tab", "userContext": user})["context"]
-        self.tab = self._front = _Tab(user, context, pin)
+        self.tab = self._front = _Tab(user, context, preload)
         if options.reuses_tab:  # It does not tell of what a cached stylesheet imports.
             self.bypass_cache()
         if login:
@@ -139,8 +138,7 @@ class Firefox(FullSession):
 
     def close_tab(self) -> None:
         tab, self.tab = self.tab, _Tab()
-        if tab.pin:
-            self.connection.call("script.removePreloadScript", {"script": tab.pin})
+        self.connection.call("script.removePreloadScript", {"script": tab.preload})
         self.connection.call("browser.removeUserContext", {"userContext": tab.user})
 
     def resume(self, tab: _Tab) -> None:

@@ -1,5 +1,6 @@
 """The page that a --login script drives. docs/logins.md is its manual."""
 
+import contextlib
 import json
 import time
 from typing import Any
@@ -8,8 +9,9 @@ from rendler import urls
 from rendler.browser.connection import CommandError
 from rendler.browser.preparing import await_element
 from rendler.browser.session import Session, script
-from rendler.browser.settle import settle
+from rendler.browser.settle import Settler
 from rendler.errors import PageError
+from rendler.plan import RenderOptions
 
 _STORAGE = "[location.href, {...localStorage}]"
 
@@ -17,6 +19,7 @@ _STORAGE = "[location.href, {...localStorage}]"
 class LoginPage:
     def __init__(self, session: Session, site: str, timeout: float) -> None:
         self._session, self._site, self._timeout = session, site, timeout
+        self._settler = Settler(session, site, RenderOptions(timeout))
         self._storage: dict[str, dict[str, str]] = {}
 
     @property
@@ -27,9 +30,9 @@ class LoginPage:
         if (target := urls.canonical(url, self._site or None)) is None:
             raise PageError("goto needs an http(s) URL, or a path.")
         self.storage()
-        give_up_at = self._begin_step()
+        self._begin_step()
         self._session.navigate(target)
-        settle(self._session, give_up_at)
+        self._settle()
         if (document := self._session.traffic.document) and document.error:
             raise PageError(f"{urls.origin(target)} does not answer: {document.error}.")
 
@@ -48,7 +51,7 @@ class LoginPage:
         # The answer must be out before the click takes the document away.
         self.evaluate(f"void setTimeout(() => {shown}.click())")
         self._session.connection.listen(0.2)
-        settle(self._session, self._begin_step())
+        self._settle()
 
     def evaluate(self, expression: str) -> Any:
         self._begin_step()
@@ -64,6 +67,10 @@ class LoginPage:
         if items and (url := urls.canonical(address)):
             self._storage[urls.origin(url)] = items
         return self._storage
+
+    def _settle(self) -> None:
+        with contextlib.suppress(TimeoutError):  # The next step has its own reason to give.
+            self._settler.settle()
 
     def _begin_step(self) -> float:
         """When to give it up. The browser gets longer, so that the step's own reason is heard."""

@@ -1,28 +1,26 @@
 """What a browser can tell of all that its page has depended on."""
 
-import json
 from dataclasses import dataclass
 
+from rendler.browser.connection import CommandError
 from rendler.browser.session import Session
-from rendler.model import Answer, Resource
+from rendler.model import PageInput, Resource
+from rendler.net.digests import Seen
 
 
 @dataclass(frozen=True)
 class Notes:
-    user_agent: str
-    whims: str
-    overheard: tuple[tuple[str, Answer], ...]
+    inputs: frozenset[PageInput]
+    overheard: tuple[tuple[str, Seen], ...]
     unanswered: frozenset[str]  # the URLs whose servers could not be reached
 
 
-def take_notes(
-    session: Session, url: str, resources: tuple[Resource, ...], told: str
-) -> Notes | None:
-    """`told` is from whims.js. None if not all is known: the capture is good without notes."""
+def take_notes(session: Session, url: str, resources: tuple[Resource, ...]) -> Notes | None:
+    """None if not all is known: the capture is good without notes."""
     failure = session.proxy.failure
     unanswered = frozenset(x.url for x in resources if x.error and x.error == failure(x.url))
     try:
-        agent, whims = json.loads(told)
-        return None if whims is None else Notes(agent, whims, session.overheard(url), unanswered)
-    except (TimeoutError, ValueError):
+        names = session.evaluate("__rendlerInputs.names()", isolated=False)
+        return Notes(frozenset(map(PageInput, names.split())), session.overheard(url), unanswered)
+    except (CommandError, TimeoutError, ValueError):
         return None

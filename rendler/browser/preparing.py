@@ -7,7 +7,7 @@ import time
 from rendler.account_links import LOG_OUT, looks_like_login
 from rendler.browser.connection import CommandError
 from rendler.browser.session import Session, script
-from rendler.browser.settle import settle
+from rendler.browser.settle import Settler
 from rendler.errors import PageError
 from rendler.login import LOST
 from rendler.plan import RenderOptions
@@ -27,19 +27,23 @@ def check_logged_in(session: Session, url: str) -> None:
         raise PageError(f"{LOST}: it shows a login form.")
 
 
-def prepare(session: Session, options: RenderOptions, give_up_at: float) -> None:
-    for selector in options.wait_for:
-        if not await_element(session, selector, give_up_at):
-            raise PageError(f"Nothing that matches {selector} appeared (see --wait-for).")
-    if options.script:
-        try:
-            session.evaluate(
-                f"(async () => {{{options.script}\n}})().then(() => '')", isolated=False
-            )
-        except CommandError as error:
-            raise PageError(f"The --script failed: {error}") from None
-    if options.wait_for or options.script:
-        settle(session, give_up_at)
+def prepare(session: Session, settler: Settler, options: RenderOptions) -> None:
+    if not (options.wait_for or options.script):
+        return
+    give_up_at = time.monotonic() + options.timeout
+    session.connection.allow(2 * options.timeout)
+    with settler.in_real_time():
+        for selector in options.wait_for:
+            if not await_element(session, selector, give_up_at):
+                raise PageError(f"Nothing that matches {selector} appeared (see --wait-for).")
+        if options.script:
+            try:
+                session.evaluate(
+                    f"(async () => {{{options.script}\n}})().then(() => '')", isolated=False
+                )
+            except CommandError as error:
+                raise PageError(f"The --script failed: {error}") from None
+    settler.settle()
 
 
 def await_element(session: Session, selector: str, give_up_at: float) -> bool:

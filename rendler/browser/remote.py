@@ -4,6 +4,7 @@ import contextlib
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rendler import urls
 from rendler.browser.chromium import Chromium
@@ -50,7 +51,7 @@ class RemoteTab(Chromium):
 
     def show(self, url: str, viewport: Viewport, options: RenderOptions) -> None:
         self._start_url = self.url = url
-        self.open_tab(viewport, options)
+        self.open_tab(viewport, replace(options, is_interactive=True))
         self._send("Input.setIgnoreInputEvents", {"ignore": False})
         self._send("Network.disable")
         self.connection.send("Target.setDiscoverTargets", {"discover": True})

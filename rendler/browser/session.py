@@ -1,8 +1,6 @@
 """What capturing needs of a browser. Each engine has one implementation."""
 
 import functools
-import json
-import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,8 @@ from rendler.browser.process import BrowserProcess
 from rendler.browser.traffic import Traffic
 from rendler.errors import RendlerError
 from rendler.login import Cookie, Login
-from rendler.model import Answer, Box, Resource, Viewport
+from rendler.model import Box, Resource, Viewport
+from rendler.net.digests import Seen
 from rendler.net.proxy import Proxy
 from rendler.plan import RenderOptions
 
@@ -24,22 +23,6 @@ START_SECONDS = 60
 @functools.cache
 def script(name: str) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
-
-
-def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
-    """The expressions that are to run first in each of a tab's documents."""
-    storage = login and login.storage and f"({script('storage.js')})({json.dumps(login.storage)})"
-    traces = options.reuses_tab and script("traces.js").rstrip(";\n")
-    whims = options.notes_basis and script("whims.js").rstrip(";\n")
-    return [each for each in (pin_script(options), storage, traces, whims) if each]
-
-
-def pin_script(options: RenderOptions) -> str | None:
-    """What is to run first in each document, to pin its time and its random numbers."""
-    if options.seed is None:
-        return None
-    offset = None if options.clock is None else round(1000 * (options.clock - time.time()))
-    return f"({script('pin.js')})({json.dumps({'offset': offset, 'seed': options.seed})})"
 
 
 class BrowserStartError(RendlerError):
@@ -75,7 +58,7 @@ class Session(ABC):
     ) -> None:
         """Open a tab that shares no cookies, storage or history with any earlier one.
 
-        watch.js and the `first_scripts` run first in each of its documents, and `traffic` hears
+        The `first_scripts` run first in each of its documents, and `traffic` hears
         of its requests. It accepts any certificate exactly if the proxy opens https. It has those
         of the login's cookies that the browser takes.
         """
@@ -106,8 +89,8 @@ class Session(ABC):
     def resources(self) -> tuple[Resource, ...]:
         return self.traffic.resources()
 
-    def overheard(self, page: str) -> tuple[tuple[str, Answer], ...]:
-        """By URL, the page's answers that the proxy has not seen, if the browser tells of them."""
+    def overheard(self, page: str) -> tuple[tuple[str, Seen], ...]:
+        """By URL, the responses that the proxy has not seen, if the browser tells of them."""
         return ()
 
     @abstractmethod

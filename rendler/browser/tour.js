@@ -1,4 +1,4 @@
-// Shows each screen once to what watch.js cannot wake by scrolling the window: the content of
+// Shows each screen once to what in-view.js cannot wake by scrolling the window: the content of
 // scrollers, and pictures that wait for a scroll event. Says whether there was any.
 async (scrollers) => {
   const SCREENS = 50;
@@ -25,9 +25,12 @@ async (scrollers) => {
     for (let screen = 1; screen <= SCREENS && (screen - 1) * step < rest(); screen++) {
       element.scrollTo({ top: screen * step, behavior: "instant" });
       await nextFrame();
+      dispatchEvent(new Event("rendler-screen")); // for in-view.js
+      await new Promise((resolve) => setTimeout(resolve));
     }
   }
   for (const element of stops) element.scrollTo({ top: 0, behavior: "instant" });
   fixed.forEach(({ style }, at) => (style.cssText = styles[at]));
+  await nextFrame();
   return true;
 }

@@ -4,10 +4,10 @@ import contextlib
 
 from rendler.browser.connection import CommandError
 from rendler.browser.session import Session, script
-from rendler.browser.settle import settle
+from rendler.browser.settle import Settler
 
 
-def tour(session: Session, give_up_at: float) -> None:
+def tour(session: Session, settler: Settler) -> None:
     if not session.runs_scripts:  # Then browsers load everything at once.
         return
     scrollers = f"({script('scrollers.js')})({script('tree.js')})"
@@ -15,4 +15,4 @@ def tour(session: Session, give_up_at: float) -> None:
         call = f"({script('tour.js')})({scrollers}).then(String)"
         if session.evaluate(call, isolated=True) == "false":
             return
-    settle(session, give_up_at)
+    settler.settle()

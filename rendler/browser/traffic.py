@@ -1,13 +1,12 @@
 """The requests of one page, in words that are the same for every browser."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rendler import urls
-from rendler.model import VISIBLE_TYPES, Resource
+from rendler.model import STILL_OPEN, VISIBLE_TYPES, Resource
 
-_POLL_AFTER = 3
+_AWAITED_TYPES = VISIBLE_TYPES | {"fetch"}
 # Streams have no end, and none is reported for what a browser hands to its PDF viewer.
 _NO_END = ("text/event-stream", "multipart/x-mixed-replace", "application/pdf")
 
@@ -19,7 +18,6 @@ class Exchange:
     status: int | None = None
     error: str | None = None
     open: bool = True
-    is_poll: bool = False
 
 
 class Traffic:
@@ -28,9 +26,7 @@ class Traffic:
         self._explain = explain
         self._all: list[Exchange] = []
         self._open: dict[str, Exchange] = {}
-        self._fetches: Counter[str] = Counter()
         self.document: Exchange | None = None
-        self.changes = 0
 
     def started(self, key: str, url: str, type_: str) -> None:
         if not url.startswith(("http://", "https://")):
@@ -41,12 +37,8 @@ class Traffic:
             # What an earlier document still waits for will never be reported as ended.
             for stale in list(self._open):
                 self.ended(stale)
-        elif type_ == "fetch":
-            self._fetches[url] += 1
-            exchange.is_poll = self._fetches[url] > _POLL_AFTER
         self._all.append(exchange)
         self._open[key] = exchange
-        self.changes += 1
 
     def answered(self, key: str, status: int, media_type: str = "") -> None:
         if exchange := self._open.get(key):
@@ -59,7 +51,6 @@ class Traffic:
     def ended(self, key: str, error: str | None = None) -> None:
         if exchange := self._open.pop(key, None):
             exchange.open = False
-            self.changes += 1
             # Browsers drop the body of an error page; its status says it all.
             if error and (exchange.status or 0) < 400:
                 exchange.error = self._explain(exchange.url) or error
@@ -74,8 +65,7 @@ class Traffic:
 
     def has_unlisted(self) -> bool:
         """Whether the page may depend on a request that is not among its `resources`."""
-        waits = any(not x.status and x.type != "other" for x in self._open.values())
-        return waits or any(len(each.url) > urls.MAX_LENGTH for each in self._all)
+        return any(len(each.url) > urls.MAX_LENGTH for each in self._all)
 
     def types(self) -> dict[str, str]:
         return {exchange.url: exchange.type for exchange in self._all}
@@ -87,9 +77,18 @@ class Traffic:
             if types.get(exchange.url) == "document":
                 self.document = exchange
 
-    def awaited(self) -> set[str]:
-        """The types of the requests that are still worth waiting for."""
-        return {exchange.type for exchange in self._open.values() if not exchange.is_poll}
+    @property
+    def has_failed_document(self) -> bool:
+        return bool(self.document and (self.document.error or (self.document.status or 0) >= 400))
+
+    def open_requests(self) -> list[Exchange]:
+        """Those of the types that a page is waited for."""
+        return [each for each in self._open.values() if each.type in _AWAITED_TYPES]
+
+    def watch(self) -> Callable[[], list[Exchange]]:
+        """Gives a function for all such requests that have been open at any time since now."""
+        open_now, known = self.open_requests(), len(self._all)
+        return lambda: [*open_now, *(x for x in self._all[known:] if x.type in _AWAITED_TYPES)]
 
     def resources(self) -> tuple[Resource, ...]:
         """Each URL once, with its last answer."""
@@ -100,5 +99,7 @@ class Traffic:
             error = each.error
             if each.open and each.type in VISIBLE_TYPES:
                 error = "it did not arrive in time"
+            elif each.open and (each.type == "fetch" or (each.type == "media" and not each.status)):
+                error = STILL_OPEN
             if (error or each.status) and (url := urls.canonical(each.url)):
                 yield Resource(url, each.type, each.status, error)

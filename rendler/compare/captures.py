@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from rendler.compare.audit import audited
+from rendler.compare.brief_text import brief_text_findings
 from rendler.compare.findings import layout_score
 from rendler.compare.judge import Judge, Read
 from rendler.compare.resources import with_causes
@@ -30,6 +31,7 @@ def compare_captures(
     reference, subject = references[0], subjects[0]
     judge = Judge(references, subjects, read)
     judgement = judge.judge()
+    judgement.findings += (brief := list(brief_text_findings(references, subjects, read)))
     findings = with_causes(judgement.findings, reference, subject)
     for side, capture in ((1, subject), (0, reference))[: 1 + audits_reference]:
         if any(each.match for each in capture.resources) and capture.text:
@@ -39,6 +41,8 @@ def compare_captures(
     verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
     if not findings and not (reference.image or judge.texts):
         verdict, reason = Verdict.UNCHECKED, _ALONE
+    elif not findings and (waiting := reference.unfinished or subject.unfinished):
+        verdict, reason = Verdict.UNCHECKED, f"The page had not finished: {waiting}."
     elif not findings and (judgement.is_noisy or reference.cut or subject.cut):
         verdict, reason = Verdict.UNCHECKED, _NOISY if judgement.is_noisy else _CUT
     comparison = Comparison(
@@ -55,7 +59,7 @@ def compare_captures(
         reason=reason,
     )
     # An advert with few creatives often shows the same one twice.
-    could_be_noise = len(subjects) == 1 or judgement.has_swaps
+    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(brief)
     return comparison, bool(findings and judgement.findings) and could_be_noise
 
 

@@ -1,4 +1,4 @@
-"""A digest of each answer that a browser gets, by which a later run knows it again."""
+"""A digest of each response that a browser gets, by which a later run knows it again."""
 
 import hashlib
 import io
@@ -6,61 +6,101 @@ import re
 import socket
 import threading
 from collections.abc import Generator, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rendler import urls
-from rendler.model import Answer
+from rendler.model import Digest
 from rendler.net.upstream import Request, Response, Upstream
 
 MAX_BYTES = 20_000_000
 _MOST_REMEMBERED = 20_000
-# Those that a browser or a script acts on. Of the others, many are new each time.
+# Those that a browser acts on.
 _HEADERS = re.compile(
     r"content-(type|disposition|language|range|security-policy)|location|refresh|link|default-style"
     r"|access-control-.*|cross-origin-.*|x-(frame|content-type)-options|clear-site-data"
-    r"|(permissions|feature|referrer|document|integrity)-policy|origin-trial|x-(total|pagination).*"
+    r"|(permissions|feature|referrer|document|integrity)-policy|origin-trial"
 )
+# Those that are about the transfer, and that servers and CDNs make anew each time.
+_OF_TRANSFER = re.compile(
+    r"date|age|expires|last-modified|etag|cache-(control|status)|vary|via|server(-timing)?|alt-svc"
+    r"|content-(length|encoding)|transfer-encoding|connection|keep-alive|accept-ranges|set-cookie"
+    r"|report-to|reporting-endpoints|nel|traceparent|cf-.*|.*-(request|trace|correlation)-?id"
+    r"|x-(amzn?|vercel|fastly|azure|proxy)-.*|x-(cache.*|served-by|timer|runtime|response-time)"
+)
+# Of a request: the connection's, the cache's, and what the recheck's cookie jar gives.
+_NOT_REPEATED = re.compile(
+    r":.*|host|cookie|(proxy-)?connection|te|if-.*|cache-control|pragma|content-length"
+)
+Fields = Iterable[tuple[str, str]]
 
 
-def digest_of(status: int, headers: Iterable[tuple[str, str]], body: bytes, page: str) -> str:
+@dataclass(frozen=True)
+class Seen:
+    """A response, and the headers with which the browser asked for it."""
+
+    digest: Digest
+    request: tuple[tuple[str, str], ...] = ()
+
+
+def digest_of(status: int, headers: Fields, body: bytes, page: str) -> Digest:
     """`body` is decoded. It is the same if the page's site has moved to another origin."""
-    fields: dict[str, list[str]] = {}
-    for name, value in headers:
-        if _HEADERS.fullmatch(name.lower()):
-            fields.setdefault(name.lower(), []).extend(re.split(r"\s*[,\n]\s*", value.strip()))
-    head = repr((status, sorted(fields.items()))).replace(urls.origin(page)[:-1], "")
-    return hashlib.sha256(head.encode() + body * shows_body(status)).hexdigest()[:20]
+    for_browser: dict[str, list[str]] = {}
+    for_scripts: dict[str, list[str]] = {}
+    cookies = []
+    for name, value in ((name.lower(), value.strip()) for name, value in headers):
+        if name == "set-cookie":
+            cookies += [x for x in value.splitlines() if not re.search(r"(?i);\s*httponly", x)]
+        elif not _OF_TRANSFER.fullmatch(name):
+            fields = for_browser if _HEADERS.fullmatch(name) else for_scripts
+            fields.setdefault(name, []).extend(re.split(r"\s*[,\n]\s*", value))
+    if status >= 400 and for_browser.get("content-type", [""])[0].startswith("image/"):
+        return Digest(Digest.UNSEEN)  # Browsers show such a picture, and its body is not read.
+
+    def digest(facts: object, data: bytes = b"") -> str:
+        text = repr(facts).replace(urls.origin(page)[:-1], "")
+        return hashlib.sha256(text.encode() + data).hexdigest()[:20]
+
+    lasting = [re.sub(r"(?i);\s*expires=[^;]*?(\d{4})[^;]*", r";\1", each) for each in cookies]
+    return Digest(
+        digest((status, sorted(for_browser.items())), body),
+        digest(sorted(for_scripts.items()))[:8] if for_scripts else "",
+        digest(sorted(lasting))[:8] if cookies else "",
+    )
 
 
 def shows_body(status: int) -> bool:
     return status < 300
 
 
+def repeatable(headers: Fields) -> tuple[tuple[str, str], ...]:
+    return tuple((name, x) for name, x in headers if not _NOT_REPEATED.fullmatch(name.lower()))
+
+
 class Digests:
     """What one browser has been told lately, since it may answer a later page from its cache."""
 
     def __init__(self) -> None:
-        self._answers: dict[str, Answer] = {}  # the longest unused first
+        self._seen: dict[str, Seen] = {}  # the longest unused first
         self._lock = threading.Lock()
 
-    def note(self, url: str, answer: Answer) -> None:
-        """A URL that has had two answers stays in doubt: a cache may hold either."""
+    def note(self, url: str, seen: Seen) -> None:
+        """A URL that has had two responses stays in doubt: a cache may hold either."""
         if (key := urls.canonical(url.partition("#")[0])) is None:
             return
         with self._lock:
-            earlier = self._answers.pop(key, answer)
-            digests = {earlier.digest, answer.digest} - {Answer.UNSEEN}
-            known = earlier if answer.digest == Answer.UNSEEN else answer
-            self._answers[key] = known if len(digests) < 2 else Answer(Answer.VARIES)
-            if len(self._answers) > _MOST_REMEMBERED:
-                del self._answers[next(iter(self._answers))]
+            earlier = self._seen.pop(key, seen)
+            digests = {earlier.digest.content, seen.digest.content} - {Digest.UNSEEN}
+            known = earlier if seen.digest.content == Digest.UNSEEN else seen
+            self._seen[key] = known if len(digests) < 2 else Seen(Digest(Digest.VARIES))
+            if len(self._seen) > _MOST_REMEMBERED:
+                del self._seen[next(iter(self._seen))]
 
-    def of(self, url: str) -> Answer:
+    def of(self, url: str) -> Seen:
         with self._lock:
-            if (answer := self._answers.pop(key := url.partition("#")[0], None)) is None:
-                return Answer(Answer.UNSEEN)
-            self._answers[key] = answer
-            return answer
+            if (seen := self._seen.pop(key := url.partition("#")[0], None)) is None:
+                return Seen(Digest(Digest.UNSEEN))
+            self._seen[key] = seen
+            return seen
 
 
 class Digesting:
@@ -71,7 +111,7 @@ class Digesting:
 
     def respond(self, request: Request) -> Response:
         if request.method != "GET":
-            self._digests.note(request.url, Answer(Answer.SENT))
+            self._digests.note(request.url, Seen(Digest(Digest.SENT)))
             return self._upstream.respond(request)
         response = self._upstream.respond(request)
         if response.status == 304:
@@ -99,11 +139,11 @@ class Digesting:
 
     def _note(self, request: Request, response: Response, body: bytes | None) -> None:
         if body is None:
-            answer = Answer(Answer.UNSEEN)
+            seen = Seen(Digest(Digest.UNSEEN))
         else:
             digest = digest_of(response.status, response.headers, body, self._page)
-            answer = Answer(digest, any(name.lower() == "origin" for name, _ in request.headers))
-        self._digests.note(request.url, answer)
+            seen = Seen(digest, repeatable(request.headers))
+        self._digests.note(request.url, seen)
 
 
 def _decoded(body: bytearray, response: Response) -> bytes | None:

@@ -53,6 +53,10 @@ class Recorder:
     def connect(self, host: str, port: int) -> socket.socket:
         return self._upstream.connect(host, port)
 
+    def start_over(self) -> None:
+        with self._changed:
+            self._exchanges.clear()
+
     def exchanges(self) -> list[Exchange]:
         """Those that are whole, once the page has been closed."""
         with self._changed:

@@ -94,6 +94,7 @@ class _PageWriter:
             time=traffic.entries[0].time,
             page_id=page_id,
             seed=traffic.seed,
+            clock=options.clock,
             delay=options.delay,
             mask=options.mask,
             hide=options.hide,

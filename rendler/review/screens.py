@@ -88,7 +88,8 @@ class Screen:
             archives.index(scene.archive.index)  # to tell at once of an archive that is gone
             replayer = Replayer(archives.ask, scene.visit)
             stack.callback((proxy := Proxy(replayer, opens_https=True)).close)
-            pinned = RenderOptions(clock=scene.visit.time, seed=scene.visit.seed)
+            visit = scene.visit
+            pinned = RenderOptions(clock=visit.page_clock, seed=visit.seed, is_replay=True)
             stack.callback((tab := RemoteTab(installed.program_of(_BROWSER), proxy, pinned)).close)
             tab.show(scene.url, scene.viewport, pinned)
             while not self._stopping.is_set() and time.monotonic() < self._watched + _IDLE_SECONDS:

@@ -160,9 +160,13 @@ class RunWriter(Run):
         self._insert("captures", page_id, capture.view, capture.take, *blobs, _json(capture))
 
     def forget_capture(self, page_id: int, view: str) -> None:
-        where = "WHERE analysis = ? AND page = ? AND view = ?"
+        where = "WHERE analysis = ? AND page = ? AND view = ? AND take = 1"
         self._release(self._select(f"image, text, vdom FROM captures {where}", page_id, view))
         self._db.execute(f"DELETE FROM captures {where}", (self.analysis, page_id, view))
+        self._db.execute(
+            "DELETE FROM comparisons WHERE analysis = ? AND page = ? AND ? IN (reference, subject)",
+            (self.analysis, page_id, view),
+        )
 
     def add_comparison(self, page_id: int, comparison: Comparison) -> None:
         views = comparison.reference, comparison.subject

@@ -42,7 +42,7 @@ class Player:
         warc = write_warc(self.folder / f"{name}.warc", *records)
         build_index([warc], self.folder / name)
         self.archives = Archives(self.folder, [ArchiveFiles((str(warc),), name)])
-        options = RenderOptions(seed=seed, clock=clock, **options)
+        options = RenderOptions(seed=seed, clock=clock, is_replay=True, **options)
         with contextlib.closing(self.archives):
             self.result = self.executor.run(
                 RenderTask("0-rndr", url, self.view, options, Visit(name, TIME))

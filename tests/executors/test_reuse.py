@@ -8,6 +8,7 @@ import requests.adapters
 from msgspec.structs import replace
 
 from rendler.browser import chromium
+from rendler.login import Cookie, Login
 from rendler.model import Browser, Capture, Engine, View
 from rendler.net.folders import Folders
 from rendler.net.live import LiveWeb
@@ -19,7 +20,7 @@ from rendler_executors.render import RenderExecutor
 from rendler_executors.reuse import Reuse
 from tests.support.site import Answer, closed_port_url, page, redirect
 
-OPTIONS = RenderOptions(reuses_tab=True, notes_basis=True)
+OPTIONS = RenderOptions(reuses_tab=True, notes_basis=True, clock=1_700_000_000, seed=1)
 KEPT = {"Cache-Control": "max-age=600"}
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="{}"/>'
 
@@ -39,8 +40,8 @@ class Runs:
         for each in self._executors:
             each.close()
 
-    def take(self, url, earlier=None, options=OPTIONS):
-        task = RenderTask("0-rndr", url, self._view, options, earlier=earlier)
+    def take(self, url, earlier=None, options=OPTIONS, login=None):
+        task = RenderTask("0-rndr", url, self._view, options, login=login, earlier=earlier)
         return recast(self._executors[-1].run(task), Capture)
 
     def why(self, earlier, url=None, options=OPTIONS):
@@ -66,14 +67,28 @@ def shop():
     markup = page(
         '<link rel=stylesheet href=a.css><script src=a.js></script><img src="moved"><img src=lost>'
         f'<img src="{closed_port_url()}/"><iframe src=frame></iframe>é€'
+        "<img src=cookie><img src=guarded>"
     )
 
     def js(mark):
-        body = gzip.compress(f'fetch("data") // {mark}'.encode())
+        script = "document.cookie, fetch('data'), fetch('plan', {headers: {'X-Plan': 'paid'}})"
+        body = gzip.compress(f"{script} // {mark}".encode())
         return Answer(body, type="text/javascript", headers={"Content-Encoding": "gzip"})
 
     def data(total):
-        return Answer("[]", type="application/json", headers={"X-Total-Count": total})
+        return Answer("[]", type="application/json", headers={"X-Stock": total})
+
+    def cookie(value):
+        return Answer(SVG.format(9), type="image/svg+xml", headers={"Set-Cookie": f"plan={value}"})
+
+    def guarded(request):
+        is_image = request.headers["Sec-Fetch-Dest"] == "image"
+        return Answer(status=403) if is_image else picture
+
+    def by_header(request):
+        return Answer(request.headers.get("X-Plan", "free"))
+
+    picture = Answer(SVG.format(9), type="image/svg+xml")
 
     return {
         "/": (markup, Answer(markup, headers={"Content-Security-Policy": "img-src 'none'"})),
@@ -81,6 +96,9 @@ def shop():
         "/b.css": (css("p { color: red }"), css("p { color: red }", headers={"Link": "<x>"})),
         "/a.js": (js(1), js(2)),
         "/data": (data(1), data(2)),
+        "/plan": (by_header, Answer("free")),
+        "/cookie": (cookie("free"), cookie("paid")),
+        "/guarded": (picture, guarded),
         "/moved": (redirect("a.svg"), redirect("b.svg")),
         "/a.svg": tuple(Answer(SVG.format(x), type="image/svg+xml", headers=KEPT) for x in (8, 9)),
         "/lost": (Answer(status=404), Answer(SVG.format(9), type="image/svg+xml")),
@@ -99,7 +117,7 @@ def check_each_change_is_seen(runs, site):
     assert sorted(site.paths()) == sorted(routes)
     for path, (first, second) in routes.items():
         site.routes[path] = second
-        assert runs.why(earlier) == f"{'its HTML' if path == '/' else site.url + path} has changed"
+        assert f"{'its HTML' if path == '/' else site.url + path} " in runs.why(earlier)
         site.routes[path] = first
 
 
@@ -109,14 +127,14 @@ def test_any_change_to_an_answer_is_seen(tmp_path, site, engine):
         check_each_change_is_seen(runs, site)
 
 
-def test_so_is_one_that_the_proxy_cannot_see(runs, self_signed_site, tmp_path, monkeypatch):
+def test_any_change_is_seen_over_https_too(runs, self_signed_site, tmp_path, monkeypatch):
     wrapper = ("/bin/sh", "-c", 'exec "$@" --ignore-certificate-errors 3<&0 4>&0 </dev/null', "sh")
     monkeypatch.setattr(chromium, "WITH_PIPE", wrapper)
     monkeypatch.setattr(requests.adapters, "DEFAULT_CA_BUNDLE_PATH", f"{tmp_path}/self-signed.pem")
     check_each_change_is_seen(runs, self_signed_site)
 
 
-def test_so_is_one_behind_a_redirect_that_the_browser_has_cached(runs, site):
+def test_a_change_is_seen_behind_a_redirect_that_the_browser_has_cached(runs, site):
     site.routes = {path: page("<link rel=stylesheet href=latest.css>") for path in ("/a", "/b")}
     site.routes["/latest.css"] = Answer(status=301, headers={"Location": "1.css", **KEPT})
     site.routes["/1.css"] = css("p {}")
@@ -142,8 +160,12 @@ def test_what_does_not_show_may_change(runs, site):
 def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
     scripts = {
         "/worker": ("new Worker('data:text/javascript,')", "it has a worker"),
-        "/socket": (f"new WebSocket('ws{site.url[4:]}')", "it has a worker, a WebSocket"),
+        "/socket": (f"new WebSocket('ws{site.url[4:]}')", "a WebSocket"),
         "/frame": (f"document.write('<iframe src={other_site.url}></iframe>')", "another origin"),
+        "/crypto": ("crypto.randomUUID()", "secure random numbers"),
+        "/cookie": ("document.cookie = 'a=1'", "set cookies"),
+        "/modified": ("document.lastModified", "the date or the version"),
+        "/token": ("fetch('plain', {headers: {'X-Token': 'a'}})", "x-token, which may be a secret"),
         "/post": ("fetch('form', {method: 'POST'})", f"it sends data to {site.url}/form"),
         "/refused": ("fetch('absent')", f"{site.url}/absent failed"),
     }
@@ -157,7 +179,7 @@ def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
     site.routes["/waits"] = page("<script>fetch('slow')</script>")
     site.routes["/slow"] = Answer(delay=999)
     waiting = runs.take(f"{site.url}/waits", options=replace(OPTIONS, timeout=2))
-    assert "an open request" in runs.why(waiting)
+    assert "/slow failed" in runs.why(waiting)
 
     assert runs.why(plain, options=replace(OPTIONS, timeout=9)) is None
     assert "other options" in runs.why(plain, options=replace(OPTIONS, hide=("p",)))
@@ -168,18 +190,21 @@ def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
     assert "another path" in runs.why(plain, f"{site.url}/v2/plain")
 
 
-def test_one_page_is_rendered_for_all_that_ask_for_time_or_chance_alike(runs, site):
-    library = "<script src=ids.js></script><script>window.began = new Date()</script>"
-    site.routes["/ids.js"] = Answer("id = Math.random()", type="text/javascript")
-    clock = "<script>document.write(Date.now())</script>"
-    kinds = {"ids": library, "clock": library + clock, "date": "<script>new Date(0)</script>"}
-    paths = [f"/{kind}{number}" for kind in kinds for number in (1, 2)]
-    site.routes |= {path: page(path + kinds[path[1:-1]]) for path in paths}
-    earlier = {path: runs.take(site.url + path) for path in paths}
-    runs.again()
-    later = {path: runs.take(site.url + path, earlier[path]) for path in paths}
-    assert [path for path in paths if later[path].reused] == ["/ids2", "/date1", "/date2"]
-    assert later["/clock2"].not_reused.startswith("its scripts show the time")
+def test_a_page_that_shows_the_time_or_random_numbers_is_reused(runs, site):
+    site.routes["/"] = page("<script>document.write(Date.now(), Math.random())</script>")
+    earlier = runs.take(f"{site.url}/")
+    assert runs.why(earlier) is None
+    assert runs.take(f"{site.url}/").image == earlier.image
+    assert "other options" in runs.why(earlier, options=replace(OPTIONS, clock=1_800_000_000))
+
+
+def test_with_a_login_a_page_that_reads_it_or_the_real_clock_is_rendered(runs, site):
+    login, options = Login(cookies=(Cookie("id", "1", "127.0.0.1"),)), replace(OPTIONS, clock=None)
+    reasons = {"Date.now()": "the clock", "document.cookie": "login's", "localStorage": "login's"}
+    for script, reason in {**reasons, "Math.random()": None}.items():
+        site.routes["/"] = page(f"<script>{script}</script>")
+        flaw = runs.take(f"{site.url}/", options=options, login=login).basis.flaw
+        assert reason in flaw if reason else flaw is None
 
 
 def test_a_site_may_have_moved_to_another_origin(runs, site, other_site):
@@ -191,10 +216,8 @@ def test_a_site_may_have_moved_to_another_origin(runs, site, other_site):
     }
     site.routes, other_site.routes = dict(routes), dict(routes)
     earlier = {path: runs.take(site.url + path) for path in ("/", "/absolute", "/banner")}
-    assert "the site's address" in runs.why(earlier["/absolute"], f"{other_site.url}/absolute")
-    site.routes["/a.css"] = css("p { color: red }")
-    assert runs.why(earlier["/absolute"], f"{other_site.url}/absolute").endswith("css has changed")
-    assert "the site's address" in runs.why(earlier["/banner"], f"{other_site.url}/banner")
+    for path in ("/absolute", "/banner"):
+        assert "uses its address" in runs.why(earlier[path], other_site.url + path)
     assert runs.why(earlier["/banner"]) is None
     moved = runs.take(f"{other_site.url}/", earlier["/"])
     assert (moved.reused, moved.image) == (True, earlier["/"].image)

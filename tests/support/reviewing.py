@@ -81,7 +81,7 @@ class Tab:
     def __init__(self, session, viewport=Viewport(1440, 900)):  # noqa: B008
         self.session = session
         session.connection.allow(120)
-        session.open_tab(viewport, RenderOptions())
+        session.open_tab(viewport, RenderOptions(is_interactive=True))
         self.call("Input.setIgnoreInputEvents", ignore=False)
 
     def call(self, method, **params):

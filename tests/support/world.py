@@ -129,7 +129,9 @@ class World:
                 self.records[page.id] = PageRecord(page)
             case events.Forget(page_id, view):
                 self.recorded["capture", page_id, view] -= 1
-                del self.records[page_id].captures[view]
+                record = self.records[page_id]
+                del record.captures[view]
+                record.comparisons = {k: x for k, x in record.comparisons.items() if view not in k}
             case events.RecordCut(limit):
                 self.cuts.add(limit)
             case events.RecordCrawl(page_id, side, crawl):

@@ -19,7 +19,7 @@ def refusal(
     grid: str, options: RenderOptions, login: Login | None, *, has_proxy: bool
 ) -> str | None:
     route, host = options.route, urls.hostname(grid)
-    if options.seed is not None:
+    if options.record or options.is_replay:
         return (
             "cannot be kept off the live web, or given a clock, so it neither replays nor records."
         )

@@ -14,6 +14,7 @@ from rendler.browser.grid import address, fitting
 from rendler.browser.grid.capabilities import capabilities
 from rendler.browser.grid.channel import HttpChannel
 from rendler.browser.grid.door import BLANK_PATH, Door, addresses_for
+from rendler.browser.preloading import watch_script
 from rendler.browser.scrolling import picture_by_scrolling
 from rendler.browser.session import START_SECONDS, BrowserStartError, Session, script
 from rendler.errors import RendlerError
@@ -25,7 +26,7 @@ from rendler.plan import RenderOptions
 _QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
 _KNOCK_SECONDS, _QUIT_SECONDS = 5, 10
 _WATCH = (
-    "if (!window.__rendlerLook && document.readyState !== 'loading') {{ {} {} }}"
+    "if (!window.__rendler && document.readyState !== 'loading') {{ {}; {} }}"
     "if (/^(chrome-error|about:(net|cert)error)/.test(document.documentURI)) return 'error page';"
 )
 
@@ -140,7 +141,8 @@ class Grid(Session):
     def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
         """WebDriver has no isolated world, and runs nothing before the page's own scripts."""
         self._enter(frame or "[]")
-        watch = "" if isolated else _WATCH.format(script("watch.js"), script("grid/late.js"))
+        late = watch_script(self._opened_with, is_late=True), script("grid/late.js")
+        watch = "" if isolated else _WATCH.format(*late)
         answer = self._run(f"{watch} return Promise.resolve(({expression}\n)).then(x => '' + x)")
         if answer == "error page" and not isolated:
             self._note_error_page()

@@ -14,8 +14,9 @@ import msgspec
 from rendler import images
 from rendler.browser import timing
 from rendler.browser.connection import CommandError, Connection, Json, SocketChannel
+from rendler.browser.preloading import first_scripts
 from rendler.browser.scrolling import detach, picture_by_scrolling
-from rendler.browser.session import START_SECONDS, LocalSession, first_scripts, script
+from rendler.browser.session import START_SECONDS, LocalSession, script
 from rendler.errors import InputError, PageError
 from rendler.login import Cookie, Login
 from rendler.model import Box, Resource, Viewport
@@ -70,7 +71,7 @@ class WebKit(LocalSession):
                 "is_dark": options.color_scheme is ColorScheme.DARK,
             },
             "content": {
-                "scripts": [script("watch.js"), *first_scripts(options, login)],
+                "scripts": first_scripts(options, login),
                 "isolated": script("webkit/frames.js") + script("webkit/first-frames.js"),
                 "style": script("webkit/content.css"),
             },

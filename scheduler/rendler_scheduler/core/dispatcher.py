@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from rendler import urls
 from rendler.model import Look
@@ -13,6 +13,7 @@ from rendler_executors.messages import (
     CrawlTask,
     Failure,
     Kind,
+    RenderResult,
     RenderTask,
     Reply,
     Task,
@@ -25,8 +26,10 @@ from rendler_scheduler.core.queues import JobQueue, Need
 _BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
 # Executors keep the time limits themselves. This much later, one is taken to hang.
 _GRACE_SECONDS = 600
+_TIMEOUTS = 6  # A page may be loaded twice, and its requests waited for after its document.
 # The machine may be to blame for a failure, so a retry waits this long for another.
 _SHUN_SECONDS = 30
+_MOST_SLOW_REQUESTS = 200
 
 
 class Dispatcher:
@@ -46,6 +49,8 @@ class Dispatcher:
         self.now = 0.0
         self.next_number = first_task
         self.supply = Supply({})
+        # By pattern, whether a slow request has never been seen to end.
+        self._is_long_poll: dict[str, bool] = {}
         self._recalled: set[str] = set()  # those of the running tasks that no executor has
         self._deadlines: dict[str, float] = {}
         self._retries: list[tuple[float, str, Job]] = []  # a heap, by when they are due
@@ -84,7 +89,9 @@ class Dispatcher:
 
     def start_clock(self, task_id: str) -> None:
         if task_id in self.running:
-            allowed = 2 * self._plan.render.timeout + self._plan.render.delay + _GRACE_SECONDS
+            allowed = (
+                _TIMEOUTS * self._plan.render.timeout + self._plan.render.delay + _GRACE_SECONDS
+            )
             self._deadlines.setdefault(task_id, self.now + allowed)
 
     def wanted(self) -> set[Role]:
@@ -138,6 +145,8 @@ class Dispatcher:
         job = self.running.pop(reply.task_id, None)
         self._deadlines.pop(reply.task_id, None)
         self._recalled.discard(reply.task_id)
+        if isinstance(reply, RenderResult):
+            self._note_slow_requests(reply.slow_requests)
         if job and (host := job.host):
             pause = 0.0
             if isinstance(reply, CrawlResult):
@@ -154,6 +163,13 @@ class Dispatcher:
             self._hosts.set_crawl_delay(host, probe.crawl_delay)
         self._hosts.rest(host, self.now, probe.retry_after)
         self._wake([host])
+
+    def _note_slow_requests(self, found: Mapping[str, bool]) -> None:
+        known = self._is_long_poll
+        for pattern, is_long_poll in found.items():
+            known[pattern] = known.pop(pattern, True) and is_long_poll
+            if len(known) > _MOST_SLOW_REQUESTS:
+                del known[next(iter(known))]
 
     def _wake(self, hosts: Iterable[str]) -> None:
         for host in hosts:
@@ -173,4 +189,5 @@ class Dispatcher:
         self.running[task_id] = job
         if host := job.host:
             self._hosts.started(host)
-        return job.start(task_id, self._plan)
+        long_polls = tuple(each for each, is_one in self._is_long_poll.items() if is_one)
+        return job.start(task_id, self._plan, long_polls)

@@ -118,7 +118,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Forget:
-    """Remove a capture. It will be taken again."""
+    """Remove a first take and its comparisons. It will be taken again."""
 
     page_id: int
     view: str

@@ -8,6 +8,7 @@ from rendler import urls
 from rendler.model import Capture, Look, PageRecord, Side, View, Visit
 from rendler.plan import Keep, Plan, RenderOptions
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
+from rendler_scheduler.core.takes import equally_whole
 
 _LATER = ((400 * 24 + 5) * 60 + 7) * 60 + 11  # seconds: all fields of a date and a time change
 
@@ -52,11 +53,13 @@ class Job:
         is_archived = self.kind is Kind.CRAWL and self.view.side in plan.archives
         return is_archived or plan.is_recalled(self.view.side)
 
-    def start(self, task_id: str, plan: Plan) -> Task:
+    def start(self, task_id: str, plan: Plan, long_polls: tuple[str, ...] = ()) -> Task:
         if self.reference:
             # These are of no use to a comparison, and can be most of a capture.
             before, after = (
-                tuple(replace(each, links=(), basis=None) for each in self.record.takes(view))
+                tuple(
+                    replace(x, links=(), basis=None) for x in equally_whole(self.record.takes(view))
+                )
                 for view in (self.reference, self.view)
             )
             audits = plan.is_qa and self.reference.side is Side.SUBJECT
@@ -65,7 +68,9 @@ class Job:
         if self.kind is Kind.RENDER:
             visit = self.record.crawls[self.view.side].visits.get(self.view.label)
             options, earlier = self._options(plan, visit), self._earlier(plan)
-            return RenderTask(task_id, self.url, self.view, options, visit, earlier=earlier)
+            return RenderTask(
+                task_id, self.url, self.view, options, visit, earlier=earlier, long_polls=long_polls
+            )
         scope = None if self.record.page.listed else plan.scope
         return CrawlTask(task_id, self.url, plan.crawl, scope)
 
@@ -76,21 +81,33 @@ class Job:
         return capture if capture and capture.image else None
 
     def _options(self, plan: Plan, visit: Visit | None) -> RenderOptions:
-        if visit is None:
-            is_kept = self.take == 1 and self.view.side is Side.SUBJECT
-            record = plan.render.record and is_kept
-            # A cache would keep requests from the recorder, and noise from a later take.
-            reuses_tab = self.take == 1 and not record
-            notes_basis = is_kept and plan.keep is Keep.ALL and not plan.dumps
-            return replace(
-                plan.render, record=record, reuses_tab=reuses_tab, notes_basis=notes_basis
+        if visit:
+            options = replace(
+                plan.render,
+                record=False,
+                clock=visit.page_clock,
+                seed=visit.seed,
+                is_replay=True,
+                crawler_text=visit.has_crawler_text,
+                unrolls=not visit.has_crawler_picture,  # Other crawlers' pictures are not unrolled.
             )
-        # A replay repeats itself, so only another clock and seed can show what is noise.
-        return replace(
-            plan.render,
-            record=False,
-            clock=visit.time + _LATER * (self.take - 1),
-            seed=(visit.seed + 7919 * (self.take - 1)) % 2**31,
-            crawler_text=visit.has_crawler_text,
-            unrolls=not visit.has_crawler_picture,  # Other crawlers' pictures are not unrolled.
+            return _varied(options, self.take)
+        is_kept = self.take == 1 and self.view.side is Side.SUBJECT
+        record = plan.render.record and is_kept
+        # A cache would keep requests from the recorder, and noise from a later take.
+        reuses_tab = self.take == 1 and not record
+        notes_basis = is_kept and plan.keep is Keep.ALL and not plan.dumps
+        options = replace(
+            plan.render, record=record, reuses_tab=reuses_tab, notes_basis=notes_basis
         )
+        return _varied(options, self.take) if plan.varies_takes else options
+
+
+def _varied(options: RenderOptions, take: int) -> RenderOptions:
+    """A page repeats itself, so only another clock and seed can show what it owes to them."""
+    clock, seed = options.clock, options.seed
+    return replace(
+        options,
+        clock=None if clock is None else clock + _LATER * (take - 1),
+        seed=None if seed is None else (seed + 7919 * (take - 1)) % 2**31,
+    )

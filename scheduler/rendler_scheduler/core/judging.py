@@ -1,20 +1,23 @@
 """One page's way from its captures to its comparisons, and the renders that this may add.
 
-A view is rendered again for two reasons. A comparison that finds something asks for another take
-of each side, to tell noise from change. And where machines differ in fonts or browser versions,
-two renders that ran at once may come out unlike: one is then replaced by a render on a machine
-like the other's.
+A view is rendered again for three reasons. A comparison that finds something asks for another take
+of each side, to tell noise from change. A first take that lacks what a later one has, such as a
+script that failed once, is replaced. And where machines differ in fonts or browser versions, two
+renders that ran at once may come out unlike: one is then replaced by a render on a machine like the
+other's.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from rendler.model import Capture, Comparison, Look, PageRecord, View
-from rendler.plan import MAX_TAKES, Plan
+from rendler.plan import ATTEMPTS, MAX_TAKES, Plan
 from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
 from rendler_scheduler.core.events import Forget, Record
 from rendler_scheduler.core.jobs import Job
+from rendler_scheduler.core.takes import is_poorer, may_do_better
 
 # A machine's look is known from its first picture on, so a replacement can miss only a few times.
 _REPLACEMENTS_PER_PAIR = 8
@@ -32,6 +35,7 @@ class Judging:
     _takes_wanted: dict[Pair, int] = field(default_factory=dict)
     _retaking: set[View] = field(default_factory=set)
     _replacements: int = 0
+    _poor_takes: Counter[View] = field(default_factory=Counter)
 
     @property
     def is_complete(self) -> bool:
@@ -71,23 +75,37 @@ class Judging:
                 continue
             if comparison := verdicts.without_comparing(record, reference, subject, self.plan):
                 yield from self.compared(pair, comparison)
+            elif poor := next(filter(self._has_poor_first_take, pair), None):
+                if poor not in self._retaking and not any(poor in x for x in self._comparing):
+                    self._poor_takes[poor] += 1
+                    yield from self._replace(self.first_render(poor))
             elif job := self._replacement(reference, subject):
                 self._replacements += 1
-                del record.captures[job.view.label]
-                yield Forget(record.page.id, job.view.label)
-                yield job
+                yield from self._replace(job)
             elif short := [view for view in pair if self._lacks_a_take(view, pair)]:
                 yield from (self._retake(view) for view in short if view not in self._retaking)
             else:
                 self._comparing.add(pair)
                 yield Job(Kind.COMPARE, record, subject, reference)
 
+    def _replace(self, job: Job) -> Steps:
+        record, label = self.record, job.view.label
+        del record.captures[label]
+        record.comparisons = {key: x for key, x in record.comparisons.items() if label not in key}
+        yield Forget(record.page.id, label)
+        yield job
+
+    def _has_poor_first_take(self, view: View) -> bool:
+        first, *later = self.record.takes(view)
+        return self._poor_takes[view] < ATTEMPTS and any(is_poorer(first, x) for x in later)
+
     def _is_recalled(self, view: View) -> bool:
         return self.plan.is_recalled(view.side)
 
     def _lacks_a_take(self, view: View, pair: Pair) -> bool:
-        wanted = 1 if self._is_recalled(view) else self._takes_wanted.get(pair, 1)
-        return len(self.record.takes(view)) < wanted
+        takes = self.record.takes(view)
+        wanted = max(self._takes_wanted.get(pair, 1), 1 + may_do_better(takes[0]))
+        return len(takes) < wanted and not self._is_recalled(view)
 
     def _retake(self, view: View) -> Job:
         self._retaking.add(view)

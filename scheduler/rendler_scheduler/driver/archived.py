@@ -116,7 +116,8 @@ class ArchivedPages:
         if isinstance(chosen, references.Foreign) and self._plan.against_crawl:
             visit = replace(visit, has_crawler_picture=True)
         if isinstance(chosen, Recorded):
-            visit = replace(visit, time=chosen.time, page_id=chosen.page_id, seed=chosen.seed)
+            visit = replace(visit, time=chosen.time, page_id=chosen.page_id)
+            visit = replace(visit, seed=chosen.seed, clock=chosen.clock)
         return visit
 
     def _capture(self, index: Index, stored: Stored, task: RenderTask) -> Capture:

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from rendler import urls
 from rendler.approvals import Approvals
 from rendler.errors import InputError
 from rendler.login import Login
-from rendler.model import FindingKind, Page, Side, View
+from rendler.model import SEED, Engine, FindingKind, Page, Side, View
 from rendler.plan import (
     MAX_PAGES,
     ArchiveFiles,
@@ -70,6 +71,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         subjects = [*given.values()] or [url for _, url in pairs] or listed
         basic = with_login_needs(basic.via(route), options, subjects)
         login = log_in(basic, options)
+        basic = _with_clock(basic, earlier, login, has_archive=bool(archived))
         sites.use(basic.crawl, login)
         reached = {url: sites.reach(name, url) for name, url in given.items()}
         seeds = tuple(dict.fromkeys(reached.values()))
@@ -118,6 +120,18 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         for number, (reference, url) in enumerate(entries[: plan.max_pages])
     ]
     return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.probes, login)
+
+
+def _with_clock(plan: Plan, earlier: Run | None, login: Login | None, *, has_archive: bool) -> Plan:
+    """All pages begin at one time and with one seed: the earlier run's, if there is one."""
+    before = earlier.plan.render if earlier else None
+    clock = (before and before.clock) or int(time.time())
+    # A script must know when its login's token has expired.
+    has_tokens = login and (login.cookies or login.storage) and not login.allows_login_pages
+    render = replace(plan.render, seed=SEED, clock=None if has_tokens else clock)
+    has_grid = any(view.browser.engine is Engine.GRID for view in plan.views)
+    is_unlike = before is not None and (before.seed, before.clock) != (render.seed, render.clock)
+    return replace(plan, render=render, varies_takes=has_grid or has_archive or is_unlike)
 
 
 def _mapped(sites: Sites, seeds: tuple[str, ...], scope: Scope) -> tuple[list[str], list[str]]:

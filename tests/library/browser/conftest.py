@@ -26,11 +26,12 @@ def engine(request):
 
 @pytest.fixture
 def shoot_in(cameras, site):
-    def shoot_in(engine, markup=None, path="/", viewport=None, **options):
+    def shoot_in(engine, markup=None, path="/", viewport=None, long_polls=(), **options):
         if markup is not None:
             site.routes[path] = markup
         url = site.url + path
-        return cameras[engine].shoot(url, viewport or Viewport(), RenderOptions(**options))
+        size, options = viewport or Viewport(), RenderOptions(**options)
+        return cameras[engine].shoot(url, size, options, long_polls=long_polls)
 
     return shoot_in
 

@@ -104,10 +104,11 @@ def test_a_page_that_never_rests_is_not_waited_out(shoot, site, monkeypatch, scr
         "/worker.js": Answer("", type="text/javascript"),
     }
     # With endless patience, only telling the noise from the page's set-up ends the wait in time.
-    monkeypatch.setattr(settle, "_PATIENCE_WITH_SCRIPTS", 999)
-    monkeypatch.setattr(settle, "_PATIENCE_WITH_FETCHES", 999)
+    monkeypatch.setattr(settle, "_PATIENCE", 999)
     too_late = "setTimeout(() => document.body.append('too late'), 15000)"
-    assert shoot(page(f"ready<script>{too_late}; {script}</script>")).text == "ready"
+    shot = shoot(page(f"ready<script>{too_late}; {script}</script>"))
+    assert (shot.text, shot.unfinished) == ("ready", None)
+    assert len(site.visits) < 15
 
 
 def test_a_hanging_image_does_not_lose_the_page(shoot, site):
@@ -115,6 +116,7 @@ def test_a_hanging_image_does_not_lose_the_page(shoot, site):
     shot = shoot(page('text<img src="/hangs.png">'), timeout=4)
     assert shot.text == "text"
     assert shot.resources[-1].error == "it did not arrive in time"
+    assert shot.unfinished == f"{site.url}/hangs.png did not arrive in 4 s (see --timeout)"
 
 
 def test_dialogs_do_not_block(shoot):
@@ -125,9 +127,10 @@ def test_dialogs_do_not_block(shoot):
     assert shoot(page("next")).text == "next"
 
 
-def test_delay_waits_longer(shoot):
-    markup = page("<script>setTimeout(() => document.body.append('late'), 2500)</script>")
-    assert shoot(markup, delay=3).text == "late"
+def test_delay_waits_in_real_time(shoot, site):
+    markup = page("""<script>AbortSignal.timeout(1000).onabort = () =>
+        setTimeout(() => document.body.append('late'), 100)</script>""")
+    assert shoot(markup, delay=1.5).text == "late"
 
 
 def test_moving_pictures_are_stilled(shoot, site):

@@ -38,7 +38,7 @@ def test_only_what_has_changed_is_rendered_with_the_verdicts_of_a_full_run(rendl
     site.visits.clear()
     lines = rendler.run(site.url, "--against", "run", "--changed-only", out="next")
     assert "Reused the captures of 5 unchanged pages\n" in rendler.printed.stdout
-    assert not any("Sec-Fetch-Mode" in each.headers for each in site.visits)
+    assert site.paths().count("/same") == 3  # crawled, reached by a redirect, and asked for again
     assert (rendler.folder / "next" / lines["/same"]["captures"][1]["image"]).exists()
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from rendler.browser.camera import Camera
-from rendler.browser.settle import settle
+from rendler.browser.settle import Settler
 from rendler.model import USUAL_ENGINES, Browser, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
@@ -49,9 +49,9 @@ def visit(request, other_site):
         other_site.routes["/"] = path.read_text()
         session = camera.warm_up(RenderOptions())
         session.connection.allow(120)
-        session.open_tab(Viewport(2200, 900), RenderOptions())
+        session.open_tab(Viewport(2200, 900), RenderOptions(is_interactive=True))
         session.navigate(other_site.url)
-        settle(session, float("inf"))
+        Settler(session, other_site.url, RenderOptions()).settle()
         wrapped = "(() => {{ {} return JSON.stringify(({}) ?? null) }})()".format
         return lambda code: json.loads(session.evaluate(wrapped(HELPERS, code), isolated=False))
 

@@ -1,0 +1,33 @@
+// Gives a function after which nothing moves, so that the picture shows what the VDOM says.
+// To take a tall picture, Chromium resizes the window for a moment: the page must neither hear of
+// it nor ease back.
+(clock) => {
+  const { apply } = Reflect;
+  const { CSSStyleSheet, matchMedia } = window;
+  let isFrozen = false;
+
+  const hush = (event) => isFrozen && event.stopImmediatePropagation();
+  addEventListener("resize", hush, true);
+  window.matchMedia = function () {
+    const query = apply(matchMedia, window, arguments);
+    query.addEventListener("change", hush);
+    return query;
+  };
+  for (const name of ["ResizeObserver", "IntersectionObserver"]) {
+    window[name] = class extends window[name] {
+      constructor(callback, ...rest) {
+        const unlessFrozen = function () {
+          if (!isFrozen) apply(callback, this, arguments);
+        };
+        super(unlessFrozen, ...rest);
+      }
+    };
+  }
+  return () => {
+    isFrozen = true;
+    clock.freeze();
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("@layer { *, ::before, ::after { transition: none !important } }");
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  };
+}

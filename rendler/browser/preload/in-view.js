@@ -1,0 +1,69 @@
+// Shows each screen once to a page that loads or draws things as they come into view.
+// The picture shows all screens at once. So the page is not told that this scrolling has taken an
+// element out of view again, or it might clear a chart or hide a section.
+(clock, nextFrame) => {
+  const SCREENS = 50;
+  const MOST_ROUNDS = 2; // An endless list has something new after each.
+  const MARKER = 100; // px: the most height of the element at an endless list's end
+  const { apply } = Reflect;
+  const seen = new WeakSet();
+  let hasNewTargets = false;
+  let rounds = 0;
+  let isScrolling = false;
+  let withheld = null; // a linked list
+
+  const topOf = (element) => element.getBoundingClientRect().top + scrollY;
+  const Observer = IntersectionObserver;
+  window.IntersectionObserver = class extends Observer {
+    constructor(callback, ...rest) {
+      const tell = (entries) => entries.length && apply(callback, this, [entries, this]);
+      const isTold = (entry) => {
+        const { target, isIntersecting, boundingClientRect } = entry;
+        if (isIntersecting) seen.add(target);
+        if (isIntersecting || !isScrolling || !seen.has(target)) return true;
+        if (boundingClientRect.height < MARKER) {
+          withheld = { target, top: topOf(target), tell: () => tell([entry]), next: withheld };
+        }
+        return false;
+      };
+      super((entries) => tell(entries.filter(isTold)), ...rest);
+    }
+
+    observe(target) {
+      hasNewTargets ||= !seen.has(target);
+      return super.observe(target);
+    }
+  };
+
+  // tour.js scrolls too, from its isolated world.
+  addEventListener("rendler-screen", () => ((isScrolling = true), clock.advanceOneFrame()));
+
+  const scrollable = () => (document.scrollingElement ?? document.documentElement).scrollHeight - innerHeight;
+  const isWanted = () => hasNewTargets && rounds < MOST_ROUNDS && window === top && scrollable() > 0;
+  return {
+    isWanted,
+    async scrollThrough() {
+      rounds++;
+      clock.extend();
+      isScrolling = true;
+      for (let screen = 1; screen <= SCREENS && (screen - 1) * innerHeight < scrollable(); screen++) {
+        scrollTo({ top: screen * innerHeight, behavior: "instant" });
+        await nextFrame();
+        await clock.advanceOneFrame();
+      }
+      scrollTo({ top: 0, behavior: "instant" });
+      await nextFrame(); // Observers hear of a frame only after it.
+      hasNewTargets = false;
+    },
+    // After a frame at the top. A list that has grown must hear that its end is out of view, or it
+    // would go on loading.
+    rest() {
+      isScrolling = false;
+      for (let each = withheld; each; each = each.next) {
+        if (each.isTold || topOf(each.target) - each.top < MARKER) continue;
+        each.isTold = true;
+        each.tell();
+      }
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// Notes what else than its responses a page depends on, for a later run with --changed-only.
+// The names are those of `PageInput` in model.py.
+(() => {
+  const { apply, construct } = Reflect;
+  const { Proxy } = window;
+  const UNSTEADY_HEADERS = /^(date|age|expires|last-modified|etag)$/i;
+  const used = Object.create(null);
+
+  const watch = (input, owner, name, { part = "value", when = () => true } = {}) => {
+    const property = owner && Object.getOwnPropertyDescriptor(owner, name);
+    if (typeof property?.[part] !== "function" || !property.configurable) return;
+    const note = (given) => when(given) && (used[input] = true);
+    const noting = new Proxy(property[part], {
+      apply: (...call) => (note(call[2]), apply(...call)),
+      construct: (...call) => (note(call[1]), construct(...call)),
+    });
+    Object.defineProperty(owner, name, { ...property, [part]: noting });
+  };
+  const getter = { part: "get" };
+
+  watch("clock", Date, "now");
+  watch("clock", window, "Date", { when: (given) => !given.length });
+  Date.prototype.constructor = Date;
+  watch("clock", Intl.DateTimeFormat.prototype, "format", getter);
+  watch("clock", Intl.DateTimeFormat.prototype, "formatToParts");
+  watch("clock", window.Temporal?.Now, "instant");
+
+  watch("crypto", Crypto.prototype, "getRandomValues");
+  watch("crypto", Crypto.prototype, "randomUUID");
+  watch("crypto", window.SubtleCrypto?.prototype, "generateKey");
+
+  watch("cookies", Document.prototype, "cookie", getter);
+  watch("sets-cookies", Document.prototype, "cookie", { part: "set" });
+  for (const name of ["get", "getAll"]) watch("cookies", window.CookieStore?.prototype, name);
+  for (const name of ["set", "delete"]) watch("sets-cookies", window.CookieStore?.prototype, name);
+  watch("storage", window, "localStorage", getter);
+
+  const isUnsteady = { when: (given) => UNSTEADY_HEADERS.test(given[0]) };
+  watch("file-dates", Document.prototype, "lastModified", getter);
+  watch("file-dates", Headers.prototype, "get", isUnsteady);
+  watch("file-dates", XMLHttpRequest.prototype, "getResponseHeader", isUnsteady);
+
+  // What passes over these is not among the page's resources.
+  for (const name of ["Worker", "SharedWorker", "WebSocket", "WebTransport", "RTCPeerConnection", "EventSource"]) {
+    watch("connection", window, name);
+  }
+  watch("connection", window.ServiceWorkerContainer?.prototype, "register");
+
+  const names = () => {
+    let found = "";
+    for (const name in used) found += ` ${name}`;
+    for (let at = 0; window[at]; at++) {
+      try {
+        found += window[at].__rendlerInputs.names();
+      } catch {
+        found += " foreign-frame";
+      }
+    }
+    return found;
+  };
+  Object.defineProperty(window, "__rendlerInputs", { value: { names } });
+})()

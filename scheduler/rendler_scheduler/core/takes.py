@@ -1,0 +1,44 @@
+"""Which takes of one view show the whole page. One that does not is no sign of noise."""
+
+from collections.abc import Iterator, Sequence
+
+from rendler import urls
+from rendler.model import STILL_OPEN, VISIBLE_TYPES, Capture, Resource
+from rendler.trackers import is_tracker
+
+_NEARLY_EMPTY = 0.2  # of another take's text
+
+
+def is_poorer(take: Capture, other: Capture) -> bool:
+    """Whether it lacks what the other has, and not the other way round."""
+    return not other.error and _lacks(take, other) and not _lacks(other, take)
+
+
+def equally_whole(takes: Sequence[Capture]) -> tuple[Capture, ...]:
+    """The first, which is judged, and the later ones that may show its noise."""
+    first, *later = takes
+    return first, *(x for x in later if not (x.error or is_poorer(x, first) or is_poorer(first, x)))
+
+
+def may_do_better(take: Capture) -> bool:
+    """Whether its own site has failed it in a way that often passes."""
+    host = urls.host(take.redirect or take.url)
+    return bool(take.unfinished) or any(
+        urls.host(each.url) == host and not each.match and (each.status or 500) >= 500
+        for each in _failures(take)
+    )
+
+
+def _lacks(take: Capture, other: Capture) -> bool:
+    if take.unfinished and not other.unfinished:
+        return True
+    loaded = {each.url for each in other.resources if not each.failed}
+    is_nearly_empty = take.text_length < _NEARLY_EMPTY * other.text_length
+    return is_nearly_empty or any(each.url in loaded for each in _failures(take))
+
+
+def _failures(take: Capture) -> Iterator[Resource]:
+    for each in take.resources:
+        may_show = each.type in VISIBLE_TYPES or (each.type == "fetch" and each.error != STILL_OPEN)
+        if each.failed and may_show and not is_tracker(each.url, take.url):
+            yield each
