@@ -92,10 +92,12 @@ def _has_form(page: Summary, *, is_headed: bool, is_expected: bool) -> bool:
     passwords = [each for each in page.inputs if each.type == "password"]
     names = [each for each in page.inputs if each.type != "password"]
     buttons = [each.text for each in page.content if each.role == "button"]
-    if len(passwords) > 1 or len(names) > 2 or any(each.type == "textarea" for each in names):
+    signs_up = buttons and all(opens_with(SIGN_UP, each) for each in buttons)
+    if signs_up or any(each.type == "textarea" for each in names):
         return False
-    if buttons and all(opens_with(SIGN_UP, each) for each in buttons):
-        return False
+    if len(passwords) > 1 or len(names) > 2:  # A form to sign up may stand beside it.
+        labels = [*buttons, *(each.text for each in page.headlines)]
+        return len(passwords) > 1 and any(says_only(each, LOG_IN) for each in labels)
     says_so = is_headed or _demands_login(page) or any(says_only(x, LOG_IN) for x in buttons)
     if not says_so and _is_another_form(page, is_expected=is_expected):
         return False

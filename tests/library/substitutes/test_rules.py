@@ -185,6 +185,7 @@ def test_what_is_blank_with_no_failure_in_sight():
         showing(PASSWORD),
         showing(heading("Acme"), "User name", Field("text"), PASSWORD, button("Go")),
         showing(heading("Sign in"), PROSE, PROSE, EMAIL, PASSWORD, offers_logout=True),
+        showing(heading("Login"), EMAIL, PASSWORD, heading("Register"), EMAIL, PASSWORD),
         showing(heading("Welcome back"), EMAIL, button("Continue")),
         showing(heading("Acme"), Field("text", "id username"), button("Next")),
         showing(heading("Acme"), "Enter your email to continue", EMAIL, button("Continue")),

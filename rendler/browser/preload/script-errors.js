@@ -26,4 +26,4 @@
     apply: (log, self, given) => (note("a script logged", given[0]), apply(log, self, given)),
   });
   Object.defineProperty(window, "__rendlerScriptError", { get: () => first });
-})();
+})()
