@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable
 
 from rendler.model import Resource
-from rendler.substitutes.phrases import CRASH, LOADING, says_only, sentences
+from rendler.substitutes.phrases import CRASH, LOADING, says_only
 from rendler.substitutes.summary import Block, Shape, Summary, length_of
 from rendler.trackers import is_tracker
 from rendler.wording import http_status, shorten
 
-_SPINNER_SIDE = 150  # px
+_SPINNER_SIDES = range(16, 150)  # px
 _LOGO_AREA = 300 * 200
-_BAR = 120  # px; the height of an application's empty header
-_LONGEST_CAPTION = 100  # characters of headings and links beside a spinner
+_BAR = 80  # px; the height of an application's empty header
+_LONGEST_CAPTION = 150  # characters of headings and links beside a spinner
 _LONGEST_CAUSE = 200
+_ELLIPSES = ("…", "...")
 _RGB = re.compile(r"rgba?\((\d+), (\d+), (\d+)")
 
 
@@ -46,39 +47,47 @@ def _failure(page: Summary, resources: Iterable[Resource]) -> str | None:
 
 def _says_loading(block: Block) -> bool:
     text = block.text.strip()
-    is_topic = block.role == "heading" and " " in text and not text.endswith(("…", "..."))
-    return says_only(text, LOADING) and not (is_topic or text.rstrip("%").isdigit())
+    is_topic = block.role == "heading" and " " in text and not text.endswith(_ELLIPSES)
+    return text in (*_ELLIPSES, "⏳", "⌛") or (says_only(text, LOADING) and not is_topic)
 
 
 def _unfinished_state(page: Summary) -> str | None:
     """None if it shows content of its own."""
-    worded = [each for each in page.content if sentences(each.text)]
-    rest = [each for each in worded if not says_only(each.text, LOADING, CRASH)]
-    has_crashed = any(says_only(each.text, CRASH) for each in worded)
-    is_loading = page.has_loading_indicator or any(_says_loading(each) for each in worded)
-    shapes = [each for each in page.shapes if not each.in_surround]
-    pictures = [each for each in shapes if each.kind == "picture" and not _is_spinner(each)]
     if page.is_long or page.inputs:
         return None
-    if has_crashed or is_loading:
+    shapes = [each for each in page.shapes if not each.in_surround]
+    pictures = [each for each in shapes if each.kind == "picture" and not _is_spinner(each)]
+    boxes = [each for each in shapes if each.kind == "box" and not _is_backdrop(each, page)]
+    has_crashed = any(says_only(each.text, CRASH) for each in page.content)
+    has_spinner = page.has_loading_indicator or any(map(_is_spinner, shapes))
+    if has_crashed or has_spinner or any(map(_says_loading, page.content)):
         # A logo, the page's heading and a few links may have been there from the start.
-        is_caption = all(each.role in ("heading", "link", "button") for each in rest)
         is_logo = sum(each.width * each.height for each in pictures) <= _LOGO_AREA
-        if not (is_caption and is_logo and length_of(rest) <= _LONGEST_CAPTION):
+        if not (is_logo and _has_only_captions(page)):
             return None
         return "shows only an error message" if has_crashed else "shows only that it is loading"
-    boxes = [each for each in shapes if each.kind == "box" and not _is_backdrop(each, page)]
-    if page.content or pictures or not all(_is_spinner(x) or _is_pale(x) for x in boxes):
+    if page.content or pictures or not all(map(_is_pale, boxes)):
         return None
-    if len(boxes) > 1 or any(map(_is_spinner, shapes)):
-        return "shows only that it is loading"
+    if len(boxes) > 1:
+        return "shows only a skeleton"
     # Otherwise the picture has something that the DOM does not tell of, or the header is the page.
     has_backdrop_only = bool(shapes) and not (boxes or page.blocks)
     return "has no content" if page.has_empty_mount or has_backdrop_only else None
 
 
+def _has_only_captions(page: Summary) -> bool:
+    rest = [
+        each
+        for each in page.content
+        if re.search(r"[^\W\d]", each.text)  # unlike "40%"
+        and not (says_only(each.text, LOADING, CRASH) or each.text.rstrip().endswith(_ELLIPSES))
+    ]
+    is_prose = any(each.role in ("text", "item") for each in rest)
+    return not is_prose and length_of(rest) <= _LONGEST_CAPTION
+
+
 def _is_spinner(shape: Shape) -> bool:
-    return shape.is_animated and max(shape.width, shape.height) <= _SPINNER_SIDE
+    return shape.is_animated and round(max(shape.width, shape.height)) in _SPINNER_SIDES
 
 
 def _is_backdrop(box: Shape, page: Summary) -> bool:

@@ -53,7 +53,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 
     @property
     def content(self) -> list[Block]:
-        return [each for each in self.blocks if not each.in_surround]
+        return [each for each in self.blocks if not (each.in_surround or _is_copyright(each))]
 
     @property
     def prose(self) -> list[Block]:
@@ -72,6 +72,11 @@ class Summary(Struct, frozen=True, kw_only=True):
         some = some or [each for each in self.prose if each.size >= 20]
         largest = max((each.size for each in some), default=0)
         return [each for each in some if each.size == largest]
+
+
+def _is_copyright(block: Block) -> bool:
+    """A footer that nothing else marks as one."""
+    return block.text.lstrip().lower().startswith(("©", "copyright ©", "(c) "))
 
 
 def length_of(blocks: list[Block]) -> int:

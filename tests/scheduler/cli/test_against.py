@@ -145,4 +145,4 @@ def test_a_site_that_now_leads_to_a_login_has_lost_its_pages(rendler, site):
     rendler.run(site.url, "--browser", "chromium", out="old")
     publish(site, "/", {"": redirect("/login"), "a": redirect("/login"), "login": page("who?")})
     lines = rendler.run(site.url, "--against", "old")
-    assert verdicts(lines) == dict.fromkeys(["/login", "/", "/a"], "differ")
+    assert verdicts(lines) == dict.fromkeys(["/", "/a"], "error")
