@@ -78,6 +78,8 @@ def print_costs(costs: Costs) -> None:
         "a call to the master": costs.call,
         "an acknowledgement": costs.acknowledgement,
         "an event from the master": costs.event,
+        "a TLS handshake": costs.handshake,
+        "a task at the endpoint": costs.task,
         "a result at the endpoint": costs.result,
     }
     for what, seconds in single.items():

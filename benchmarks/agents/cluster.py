@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter, deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,8 +17,8 @@ from benchmarks.agents.site import Site
 from rendler.mesos import events, messages
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
-from rendler_executors.cluster.data import Receipt, unpack_task
-from rendler_executors.messages import Result
+from rendler_executors.cluster.data import Receipt
+from rendler_executors.messages import Result, Task
 from rendler_scheduler.core.events import Role
 from rendler_scheduler.engines.cluster.endpoint import Delivery
 from tests.support.simulation import resources
@@ -45,6 +45,8 @@ class _Executor:
 
 class SimulatedCluster:
     """As Mesos does, it offers once a second and after a revive, and heeds what was declined."""
+
+    fetch_task: Callable[[str], Task]  # from the scheduler's endpoint
 
     def __init__(
         self,
@@ -124,12 +126,15 @@ class SimulatedCluster:
             self._begin(now, executor)
 
     def _begin(self, now: float, executor: _Executor) -> None:
-        task, _ = unpack_task(executor.tasks[0].name, executor.tasks[0].data)
+        task = self.fetch_task(executor.tasks[0].name)
         role = Role.of(task)
         if not executor.is_warm:
             executor.is_warm = True
+            self._clock.charge("tasks", self._costs.handshake)
+            self._update(executor, "TASK_STARTING", b"0" * 64)
             self._clock.at(now + self._start_seconds[role], self._begin, executor)
             return
+        self._clock.charge("tasks", self._costs.task)
         self._update(executor, "TASK_RUNNING")
         step = self._site.step_for(task)
         start = self._pictures.fetch(now, task)
@@ -140,11 +145,9 @@ class SimulatedCluster:
         self._clock.at(self._pictures.store(now, result), self._finish, executor, result)
 
     def _finish(self, now: float, executor: _Executor, result: Result) -> None:
-        """As Rendler's own executor answers: to the endpoint, in a message, and with a receipt."""
-        whole, ids = msgspec.json.encode(result), (executor.agent.id, executor.info.executor_id)
+        """As Rendler's own executor answers: to the endpoint, and with a receipt."""
         self._clock.charge("results", self._costs.result)
-        self.inbox.append(Delivery(whole))
-        self._send(events.Envelope(message=events.Message(*ids, whole)))
+        self.inbox.append(Delivery(msgspec.json.encode(result)))
         self._update(executor, "TASK_FINISHED", msgspec.json.encode(Receipt(result.task_id, "")))
         executor.agent.free += Amount.of(executor.tasks.popleft().resources)
         if executor.tasks:

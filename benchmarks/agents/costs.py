@@ -19,11 +19,12 @@ from rendler.mesos import events
 from rendler.mesos.wire import Client
 from rendler.store.collector import BATCH, collecting
 from rendler.store.writer import RunWriter
-from rendler_executors.cluster.data import Home
+from rendler_executors.cluster.data import Home, pack_task
+from rendler_executors.messages import RenderTask
 from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.endpoint import Endpoint
 
-_CALLS, _FEW_BYTES = 1000, 16
+_CALLS, _HANDSHAKES, _FEW_BYTES = 1000, 100, 16
 Peer = Callable[..., Any]  # calls a function of `peers` in their process
 
 
@@ -44,6 +45,8 @@ class Costs:
     call: float  # to the master, once it is encoded
     acknowledgement: float
     event: float  # from the master, before it is decoded
+    handshake: float  # TLS, once for each executor
+    task: float  # fetched from the endpoint
     result: float
     upload: Transfer
     download: Transfer
@@ -64,6 +67,8 @@ def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Co
             return pool.submit(*arguments).result()
 
         call, acknowledgement, event = _master_costs(peer(peers.start_master))
+        handshake, _ = _timed(_HANDSHAKES, peer, peers.connect, home, _HANDSHAKES)
+        task, _ = _timed(_CALLS, peer, peers.fetch_tasks, home, _CALLS)
         result, _ = _timed(len(results), peer, peers.hand_in, home, results)
         put_small, small = _timed(len(paths), peer, peers.upload, home, paths, _FEW_BYTES)
         put_whole, whole = _timed(len(paths), peer, peers.upload, home, paths)
@@ -73,16 +78,18 @@ def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Co
         for kind, parent in depots.items():
             with RunWriter.create(folder / f"from-{kind}", sample.plan, []) as other:
                 copies[kind] = _copy_cost(other, parent, peer, home, paths, size)
-    # Hashing, sockets and files let other threads run, and are all that grows with a blob's size.
+    # What grows with a blob's size lets other threads run: hashing, encryption, sockets and files.
     upload = Transfer(put_small, 0, max(0, put_whole - put_small) / size)
     download = Transfer(get_small, 0, max(0, get_whole - get_small) / size)
-    return Costs(call, acknowledgement, event, result, upload, download, copies)
+    return Costs(call, acknowledgement, event, handshake, task, result, upload, download, copies)
 
 
 @contextlib.contextmanager
 def _serving(run: RunWriter) -> Iterator[Home]:
     listener, url = listen_for_agents("127.0.0.1", None)
     endpoint = Endpoint(listener, url, run.blobs, {}, lambda _: None, str, str)
+    task = RenderTask("00000-rndr", "https://site.test/", options=run.plan.render)
+    endpoint.orders = lambda _: [pack_task(task, endpoint.home)]
     with contextlib.closing(endpoint):
         yield endpoint.home
 

@@ -42,6 +42,17 @@ def start_master() -> str:
     return f"http://127.0.0.1:{server.server_port}/"
 
 
+def connect(home: Home, times: int) -> None:
+    for _ in range(times):
+        Remote(home).check()
+
+
+def fetch_tasks(home: Home, times: int) -> None:
+    remote = Remote(home)
+    for _ in range(times):
+        remote.task("0")
+
+
 def hand_in(home: Home, results: Sequence[bytes]) -> None:
     remote = Remote(home)
     for each in results:

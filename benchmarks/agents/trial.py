@@ -68,7 +68,7 @@ class Figures:
 class _Framework(Master):
     """The engine's framework and master. Calls are really encoded, and events really decoded."""
 
-    id, home, is_connected = "framework", Home("http://scheduler.test", "token"), True
+    id, home, is_connected = "framework", Home("https://scheduler.test", "token"), True
 
     def __init__(self, cluster: SimulatedCluster, clock: Clock, costs: Costs) -> None:
         self._cluster, self._clock, self._costs, self.master = cluster, clock, costs, self
@@ -88,6 +88,9 @@ class _Framework(Master):
     def acknowledge(self, status: TaskStatus) -> None:
         msgspec.json.encode(acknowledgement(status))
         self._clock.charge("master", self._costs.acknowledgement)
+
+    def admit(self, token_digest: str) -> None:
+        """No executor here asks the endpoint."""
 
     def take_census(self) -> None:
         """Only a run that is short of agents needs the answer."""
@@ -115,6 +118,7 @@ def run_trial(
         engine = MesosEngine(
             framework, plan, Cluster(master="master.test"), clock=lambda: clock.now
         )
+        cluster.fetch_task = framework.find_task
         driver = Driver(run, engine, Unobserved(), collector=pictures if setting.depot else None)
         readings: list[Counter[object]] = []
 

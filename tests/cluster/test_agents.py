@@ -3,7 +3,9 @@
 import base64
 import functools
 import json
+import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -103,26 +105,24 @@ def test_a_loopback_seed_is_refused_for_an_agent_elsewhere(rendler, cluster, sit
     assert Onlooker(cluster.address).state()["frameworks"] == []
 
 
-def test_tasks_and_results_have_the_documented_form_and_the_token_stays_in_them(
-    rendler, cluster, site
-):
+def test_plain_tasks_have_the_documented_form_and_the_token_stays_in_them(rendler, cluster, site):
     agent = cluster.add_agent()
     many = [f"http://elsewhere.test/{'x' * 200}/{number}" for number in range(5000)]
     site.routes |= {"/": page(links=["big"]), "/big": page(links=many)}
     onlooker = Onlooker(cluster.address)
-    lines = rendler.run(site.url, *CHROMIUM, "--master", cluster.address)
-    assert lines["/big"]["links"] == many
-    assert max(map(len, cluster.messages)) < 10_000
-    carried = [base64.b64decode(each["data"]) for each in cluster.updates if "data" in each]
-    assert {json.loads(each)["type"] for each in carried} == {"Receipt"}
+    command = f"exec {shlex.quote(sys.executable)} -m rendler_executors.mesos"
+    there = "--master", cluster.address, "--executor-command", command
+    assert rendler.run(site.url, *CHROMIUM, *there)["/big"]["links"] == many
+    assert cluster.messages == []
 
     tasks = {task["task_id"]["value"]: base64.b64decode(task["data"]) for task in agent.launched}
     url, details = tasks["00000-crwl"].decode().split("\n")
     assert url == f"{site.url}/"
     endpoint, token = (json.loads(details)[key] for key in ("endpoint", "token"))
-    messages = {each["taskId"]: each for each in map(json.loads, cluster.messages)}
-    assert messages["00000-crwl"]["links"] == [f"{site.url}/big"]
-    assert messages["00001-rndr"]["imageUrl"] == f"{endpoint}/{lines['/']['captures'][0]['image']}"
+    carried = [json.loads(base64.b64decode(x["data"])) for x in cluster.updates if "data" in x]
+    assert {each["type"] for each in carried} == {"Receipt"}
+    encrypted = endpoint.replace("http://", "https://")
+    assert carried[0]["resultUrl"] == f"{encrypted}/results/00000-crwl"
 
     kept = [*cluster.folder.rglob("std*"), *(rendler.folder / "run").rglob("*.*")]
     printed = rendler.printed.stdout + rendler.printed.stderr + onlooker.all_that_is_shown()

@@ -38,17 +38,33 @@ def pymesos(tmp_path):
     return tmp_path / "peer"
 
 
-def test_an_executor_on_pymesos_works_under_our_scheduler(rendler, mesos, site, pymesos):
-    site.routes |= {"/": page(links=["a#part", "b"]), "/a": page(links=["/"]), "/b": page()}
-    peer = (
-        f"PYTHONPATH={pymesos} exec {SYSTEM_PYTHON} {Path(__file__).with_name('peer_executor.py')}"
-    )
+def with_peer(pymesos, mesos, mode):
+    program = Path(__file__).with_name("peer_executor.py")
+    peer = f"PYTHONPATH={pymesos} exec {SYSTEM_PYTHON} {program} {mode}"
     command = f'if [ "$RENDLER_EXECUTOR" = compare ]; then exec {OURS}; else {peer}; fi'
-    lines = rendler.run(site.url, "--master", mesos.address, "--executor-command", command)
+    return "--master", mesos.address, "--executor-command", command
+
+
+@pytest.mark.parametrize(("mode", "key"), [("plain", None), ("fetching", "hush")])
+def test_an_executor_on_pymesos_works_under_our_scheduler(rendler, mesos, site, pymesos, mode, key):
+    site.routes |= {"/": page(links=["a#part", "b"]), "/a": page(links=["/"]), "/b": page()}
+    login = ["--header", f"X-Key: {key}"] if key else []
+    lines = rendler.run(site.url, *login, *with_peer(pymesos, mesos, mode))
+    assert {each.headers["X-Key"] for each in site.visits if each.path == "/b"} == {key}
     assert verdicts(lines) == dict.fromkeys(["/", "/a", "/b"], "match")
     assert lines["/"]["links"] == [f"{site.url}/a", f"{site.url}/b"]
     assert lines["/"]["comparisons"][0]["scores"]["text"] is None
     assert Image.open(rendler.folder / "run" / lines["/a"]["captures"][0]["image"]).size == (16, 16)
+
+
+def test_with_a_login_an_executor_that_cannot_fetch_tasks_ends_the_run_with_the_upgrade_step(
+    rendler, mesos, site, pymesos
+):
+    site.routes["/"] = page(links=["a"])
+    options = "--header", "X-Key: hush", *with_peer(pymesos, mesos, "plain")
+    last = rendler("run", site.url, *options, status=3).stderr.splitlines()[-1]
+    assert last.startswith("rendler: No agent can run")
+    assert "'Fetching a task' in docs/executors.md" in last
 
 
 class PlainScheduler:

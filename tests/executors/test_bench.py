@@ -56,11 +56,12 @@ def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(sit
         assert (report.state, json.loads(report.data)["type"]) == ("TASK_FAILED", "Breakdown")
         site.routes[f"{prefix}a.css"] = Answer(type="text/css")
         report = bench.run(task.task_id, data, lambda: None)
-        assert json.loads(report.message)["text"] == name_of(b"", ".txt")
+        assert report.state == "TASK_FINISHED"
+        assert json.loads(site.stored)["text"] == name_of(b"", ".txt")
 
 
 def store(request):
-    request.rfile.read(int(request.headers["Content-Length"]))
+    request.server.stored = request.rfile.read(int(request.headers["Content-Length"]))
     request.send_response(201)
     request.send_header("Content-Length", "0")
     request.end_headers()

@@ -29,9 +29,9 @@ class Dask:
         self._scratch = tempfile.TemporaryDirectory(prefix="rd")
         self.scratch = self._scratch.name
         self._environment = {**os.environ, **(environment or {}), "TMPDIR": self.scratch}
-        self._options = (*_LOOPBACK, "--protocol", protocol, "--scheduler-file", "scheduler.json")
+        self._options = (*_LOOPBACK, "--protocol", protocol)
         self.workers = []
-        self.scheduler = self._start("scheduler", "--port", 0)
+        self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", "scheduler.json")
         self.contact = wait_until(self._identity)
         self.address = f"dask://{self.contact['address'].partition('://')[2]}"
 
@@ -45,10 +45,12 @@ class Dask:
         wait_until(lambda: not self.processes())
         self._scratch.cleanup()
 
-    def add_worker(self, environment=None, name=None):
+    def add_worker(self, environment=None, name=None, via=None):
+        """`via` is another address of the scheduler."""
         name = name or f"w{len(self.workers)}"
         sizes = ("--nthreads", 1, "--memory-limit", "4GB")
-        options = ("--no-nanny", "--name", name, "--local-directory", name, *sizes)
+        scheduler = via or self.contact["address"]
+        options = (scheduler, "--no-nanny", "--name", name, "--local-directory", name, *sizes)
         self.workers.append(self._start("worker", *options, environment=environment))
         return self.workers[-1]
 

@@ -9,7 +9,7 @@ from rendler.cluster import Cluster
 from rendler.mesos import events, messages
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
-from rendler_executors.cluster.data import Home, unpack_task
+from rendler_executors.cluster.data import Home
 from rendler_executors.messages import Breakdown, Failure, Kind, RenderResult
 from rendler_scheduler.core.events import Launch
 from rendler_scheduler.engines.engine import Notice, Status
@@ -49,6 +49,7 @@ class Process:
     busy_until: float  # It is starting, or working on its first task.
     tasks: list = field(default_factory=list)
     is_running: bool = False
+    has_sent_digest: bool = False
 
 
 def resources(amount):
@@ -59,7 +60,7 @@ def resources(amount):
 class Simulation:
     """It is the engine's framework, master and work, all in one."""
 
-    id, home, is_connected = "framework", Home("http://scheduler.test", "token"), True
+    id, home, is_connected = "framework", Home("https://scheduler.test", "token"), True
 
     def __init__(self, web, plan, machines, **options):
         self.world, self.master = World(web, plan), self
@@ -164,7 +165,7 @@ class Simulation:
     def acknowledge(self, *_):
         """Nothing here is sent twice, or lost."""
 
-    reconcile = acknowledge
+    reconcile = admit = acknowledge
 
     def _offer(self):
         self._offer_at, offers = self.now + 1, []
@@ -186,12 +187,16 @@ class Simulation:
                     answer = msgspec.json.encode(self._answer(info, machine))
                     self._update(info, "TASK_FINISHED", "SOURCE_EXECUTOR", data=answer)
                 if process.tasks and self.now >= process.busy_until:
+                    if not process.has_sent_digest:
+                        process.has_sent_digest, first = True, process.tasks[0]
+                        self._update(first, "TASK_STARTING", "SOURCE_EXECUTOR", data=b"digest")
                     seconds = SECONDS[Kind.of(process.tasks[0].name)]
                     process.is_running, process.busy_until = True, self.now + seconds - STEP / 2
                     self._update(process.tasks[0], "TASK_RUNNING", "SOURCE_EXECUTOR")
 
     def _answer(self, info, machine):
-        task, _ = unpack_task(info.name, info.data)
+        if (task := self.find_task(info.name)) is None:
+            return Failure(info.name, "It is withdrawn.")
         if not machine.has_route and hasattr(task, "url"):
             return Failure(task.task_id, "The network is unreachable.")
         if not isinstance(result := self.world.result_of(task), RenderResult):

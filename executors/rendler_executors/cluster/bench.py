@@ -10,16 +10,14 @@ import msgspec
 from rendler.errors import PageError, RendlerError
 from rendler.net.folders import Folders
 from rendler.store.blobs import BlobFolder
-from rendler_executors.cluster.data import Answer, Home, Receipt, unpack_task
+from rendler_executors.cluster.data import Answer, Home, Receipt, unpack_task, unpack_task_address
 from rendler_executors.cluster.remote import Remote
 from rendler_executors.host import Executor, attempt, make_executor
-from rendler_executors.messages import Breakdown, Failure, Kind
-
-MAX_MESSAGE_BYTES = 1_000_000  # Messages pass through the master, which has others to serve.
+from rendler_executors.messages import Breakdown, Failure, Kind, Task
 
 
 class Report(NamedTuple):
-    message: bytes | None
+    message: bytes | None  # only for a scheduler that has no endpoint
     state: str
     data: bytes
 
@@ -27,9 +25,13 @@ class Report(NamedTuple):
 class Bench:
     """Holds the executor that the tasks ask for. One without an endpoint stores in the sandbox."""
 
-    def __init__(self, sandbox: Path) -> None:
-        self._sandbox = sandbox
-        self._made_for: tuple[Kind, Home | None] | None = None
+    def __init__(
+        self, sandbox: Path, send_digest: Callable[[str], None] = lambda digest: None
+    ) -> None:
+        """`send_digest` tells the scheduler, through the cluster, of this executor's own token."""
+        self._sandbox, self._send_digest = sandbox, send_digest
+        self._is_admitted = False
+        self._made_for: tuple[Kind, Remote | None] | None = None
         self._executor: Executor | None = None
         self._remote: Remote | None = None
 
@@ -37,7 +39,7 @@ class Bench:
         """Setting up is not yet a start."""
         answer = self._answer(task_id, data, on_start)
         whole = brief = msgspec.json.encode(answer)
-        # An agent's API shows a status's data to everyone, and URLs can hold secrets.
+        # What Mesos carries can be overheard, and a result's URLs can hold a login.
         if self._remote and not isinstance(answer, Breakdown):
             try:
                 brief = msgspec.json.encode(
@@ -49,7 +51,7 @@ class Bench:
                 brief = msgspec.json.encode(answer)
         if isinstance(answer, Failure | Breakdown):
             return Report(None, "TASK_FAILED", brief)
-        return Report(whole if len(whole) <= MAX_MESSAGE_BYTES else brief, "TASK_FINISHED", brief)
+        return Report(None if self._remote else whole, "TASK_FINISHED", brief)
 
     def close(self) -> None:
         if self._executor:
@@ -57,11 +59,13 @@ class Bench:
 
     def _answer(self, task_id: str, data: bytes, on_start: Callable[[], None]) -> Answer:
         try:
-            task, home = unpack_task(task_id, data)
-        except ValueError as error:
+            task = self._receive(task_id, data)
+        except (ValueError, PageError) as error:
             return Failure(task_id, str(error))
+        except (RendlerError, OSError) as error:
+            return Breakdown(str(error))
         try:
-            executor = self._set_up(Kind.of(task_id), home)
+            executor = self._set_up(Kind.of(task_id))
         except (RendlerError, ImportError, OSError) as error:
             return Breakdown(str(error))
         on_start()
@@ -71,17 +75,35 @@ class Bench:
             return Breakdown(self._remote.trouble)  # Parts of the page may be missing.
         return answer
 
-    def _set_up(self, kind: Kind, home: Home | None) -> Executor:
-        if self._executor and self._made_for == (kind, home):
+    def _receive(self, task_id: str, data: bytes) -> Task:
+        if address := unpack_task_address(data):
+            remote = self._connect(address)
+            if not self._is_admitted:
+                self._send_digest(remote.digest)
+            data = remote.task(task_id)
+            self._is_admitted = True
+            return unpack_task(task_id, data)[0]
+        task, home = unpack_task(task_id, data)
+        self._remote = self._connect(home) if home else None
+        return task
+
+    def _connect(self, home: Home) -> Remote:
+        if not self._remote or self._remote.home != home:
+            self._remote, self._is_admitted = Remote(home), False
+        self._remote.trouble = None
+        return self._remote
+
+    def _set_up(self, kind: Kind) -> Executor:
+        if self._executor and self._made_for == (kind, self._remote):
             return self._executor
         with contextlib.suppress(OSError):
             self.close()
-        self._executor, self._remote = None, Remote(home) if home else None
-        if home and self._remote:
+        self._executor = None
+        if self._remote:
             self._remote.check()
-            folders = Folders(home.folders, self._remote.serve)
+            folders = Folders(self._remote.home.folders, self._remote.serve)
             self._executor = make_executor(kind, self._remote, folders, self._remote.ask)
         else:
             self._executor = make_executor(kind, BlobFolder(self._sandbox), Folders.local({}))
-        self._made_for = (kind, home)
+        self._made_for = (kind, self._remote)
         return self._executor

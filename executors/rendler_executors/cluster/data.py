@@ -1,5 +1,6 @@
 """Tasks and replies as the bytes that cross a cluster. docs/executors.md is the format."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,10 +40,11 @@ class Home(Struct, frozen=True):
     """The scheduler's endpoint, as a task names it."""
 
     endpoint: str
-    token: str
+    token: str = ""  # left out where it could be overheard
     version: str = ""
     folders: tuple[str, ...] = ()  # the made-up hosts that it serves
     depot: str | None = None  # under --blobs
+    certificate: str | None = None  # as PEM, and the only one to trust
 
     def __repr__(self) -> str:
         return f"Home({self.endpoint})"
@@ -91,6 +93,26 @@ def pack_task(task: Task, home: Home) -> bytes:
     del fields["task_id"]
     url = task.subject.url if isinstance(task, CompareTask) else fields.pop("url")
     return url.encode() + b"\n" + msgspec.json.encode(fields)
+
+
+def pack_task_address(task_id: str, home: Home) -> bytes:
+    """Stands for a task that is to be fetched from the endpoint. Anyone may read it."""
+    fields = msgspec.structs.asdict(home)
+    del fields["token"]
+    return f"{home.endpoint}/orders/{task_id}\n".encode() + msgspec.json.encode(fields)
+
+
+def unpack_task_address(data: bytes) -> Home | None:
+    """None for any other data."""
+    try:
+        home = msgspec.json.decode(data.partition(b"\n")[2], type=Home)
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+    return None if home.token else home
+
+
+def token_digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def unpack_task(task_id: str, data: bytes) -> tuple[Task, Home | None]:

@@ -2,6 +2,8 @@
 
 import contextlib
 import itertools
+import re
+import secrets
 from collections.abc import Generator, Iterator
 from http import HTTPStatus
 from urllib.parse import quote
@@ -15,14 +17,17 @@ from rendler.archive.replay import Query
 from rendler.errors import PageError, RendlerError
 from rendler.mesos.wire import explain
 from rendler.model import Match
+from rendler.net import tls
 from rendler.net.upstream import Response, UpstreamError
 from rendler.store.blobs import name_of, suffix_of
 from rendler.store.depot import Depot, belongs_in_depot
 from rendler.wording import http_status
-from rendler_executors.cluster.data import Home, Replayed
+from rendler_executors.cluster.data import Home, Replayed, token_digest
 
 _CHUNK = 1 << 16
-_TIMEOUT = urllib3.Timeout(connect=4, read=60)
+_TIMEOUT = urllib3.Timeout(connect=10, read=60)  # The first includes the TLS handshake.
+# The token's digest may wait for a master that is away. The scheduler ends an executor that hangs.
+_TASK_TIMEOUT = urllib3.Timeout(connect=10, read=None)
 _RETRIES = urllib3.Retry(total=3, redirect=0, backoff_factor=0.5, raise_on_redirect=False)
 _FOLDER_HEADERS = ("Content-Type", "Content-Length", "Location")
 
@@ -31,23 +36,28 @@ class Remote:
     """Its methods raise RendlerError where the scheduler cannot be used."""
 
     def __init__(self, home: Home) -> None:
-        self._home = home
+        """Without a token it makes one up, which counts once the scheduler has `digest`."""
+        self.home = home
+        token = home.token or secrets.token_urlsafe(32)
+        self.digest = token_digest(token)
+        self._url = re.sub("^http:", "https:", home.endpoint) if home.certificate else home.endpoint
         self._depot: Depot | None = None  # from `check` on
         # A browser swallows the errors of what it loads, so the latest is kept here too.
         self.trouble: str | None = None
         self._pools = urllib3.PoolManager(
             maxsize=8,
-            headers={"Authorization": f"Bearer {home.token}"},
-            timeout=_TIMEOUT,
+            headers={"Authorization": f"Bearer {token}"},
             retries=_RETRIES,
+            ssl_context=tls.pinned_to(home.certificate) if home.certificate else None,
+            assert_hostname=False if home.certificate else None,
         )
 
     def check(self) -> None:
-        if self._home.version not in ("", __version__):
-            raise RendlerError(f"It has Rendler {__version__}, not {self._home.version}.")
+        if self.home.version not in ("", __version__):
+            raise RendlerError(f"It has Rendler {__version__}, not {self.home.version}.")
         self._whole("GET", "ping")
-        if self._home.depot:
-            self._depot = Depot(self._home.depot)
+        if self.home.depot:
+            self._depot = Depot(self.home.depot)
             self._depot.check()
 
     def put(self, data: bytes, suffix: str) -> str:
@@ -74,9 +84,14 @@ class Remote:
         self._whole("PUT", path := f"results/{task_id}", data)
         return self._at_endpoint(path)
 
+    def task(self, task_id: str) -> bytes:
+        return self._whole("GET", f"orders/{task_id}", timeout=_TASK_TIMEOUT)
+
     def orders(self, executor: str) -> Iterator[bytes]:
         """Until the scheduler dismisses the executor."""
-        return self._body(self._request("GET", f"orders/{executor}"))
+        with self._request("GET", f"orders/{executor}") as answer:
+            if answer.status == HTTPStatus.OK:
+                yield from self._body(answer)
 
     def serve(self, url: str) -> Response:
         """A URL of one of the scheduler's folders."""
@@ -104,7 +119,7 @@ class Remote:
         return Answer(head.status, head.headers, body, head.match, head.url)
 
     def _at_endpoint(self, path: str) -> str:
-        return f"{self._home.endpoint}/{path}"
+        return f"{self._url}/{path}"
 
     def _body(self, answer: urllib3.BaseHTTPResponse) -> Generator[bytes, None, None]:
         try:
@@ -115,8 +130,10 @@ class Remote:
         finally:
             answer.close()
 
-    def _whole(self, method: str, path: str, body: bytes | None = None) -> bytes:
-        answer = self._request(method, path, body)
+    def _whole(
+        self, method: str, path: str, body: bytes | None = None, timeout: urllib3.Timeout = _TIMEOUT
+    ) -> bytes:
+        answer = self._request(method, path, body, timeout)
         with self._watching():
             data = answer.read()
         if answer.status >= HTTPStatus.MULTIPLE_CHOICES:
@@ -124,11 +141,12 @@ class Remote:
         return data
 
     def _request(
-        self, method: str, path: str, body: bytes | None = None
+        self, method: str, path: str, body: bytes | None = None, timeout: urllib3.Timeout = _TIMEOUT
     ) -> urllib3.BaseHTTPResponse:
+        url = self._at_endpoint(path)
         with self._watching():
             answer = self._pools.request(
-                method, self._at_endpoint(path), body, redirect=False, preload_content=False
+                method, url, body, timeout=timeout, redirect=False, preload_content=False
             )
         if (
             answer.status == HTTPStatus.UNAUTHORIZED
@@ -146,6 +164,5 @@ class Remote:
             raise self._cut_off(explain(error)) from None
 
     def _cut_off(self, reason: str) -> RendlerError:
-        address = self._home.endpoint
-        self.trouble = f"It cannot use the scheduler at {address}: {reason} (see --advertise)."
+        self.trouble = f"It cannot use the scheduler at {self._url}: {reason} (see --advertise)."
         return RendlerError(self.trouble)

@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
@@ -22,9 +23,10 @@ from rendler_executors.host import ENVIRONMENT
 _STOP_SECONDS = 3
 
 
-def keep(home: bytes, name: str) -> tuple[str, bool]:
+def keep(home: bytes, name: str, send_digest: Callable[[str], None]) -> tuple[str, bool]:
     """Why it ended, and whether that is a breakdown of this machine. Dask shows both."""
     remote = Remote(msgspec.json.decode(home, type=Home))
+    send_digest(remote.digest)
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "rendler_executors.dask.process"],
         stdin=subprocess.PIPE,

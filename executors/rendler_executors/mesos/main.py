@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from typing import NoReturn
 from rendler.mesos.executor import Agent, Launch
 from rendler.mesos.wire import WireError
 from rendler_executors.cluster.bench import Bench
+from rendler_executors.mesos.scratch import make_scratch
 
 # A task that takes long says so this often, which tells it from an executor that hangs.
 PULSE_SECONDS = 10
@@ -24,8 +26,9 @@ _LAST_UPDATE_SECONDS = 1
 class _Process:
     """Three threads: the agent's events, the tasks, and the pulse."""
 
-    def __init__(self, agent: Agent, bench: Bench) -> None:
-        self._agent, self._bench = agent, bench
+    def __init__(self, agent: Agent, sandbox: Path, scratch: Path) -> None:
+        self._agent, self._bench = agent, Bench(sandbox, self._send_digest)
+        self._scratch = scratch
         self._changed = threading.Condition()  # Held for updates too, so none follows a last one.
         self._waiting: dict[str, bytes] = {}
         self._current: str | None = None
@@ -51,6 +54,7 @@ class _Process:
         self._changed.acquire()
         with contextlib.suppress(Exception):
             self._bench.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
         os._exit(status)
 
     def _listen(self) -> None:
@@ -88,6 +92,11 @@ class _Process:
                 if self._told_at and time.monotonic() - self._told_at >= PULSE_SECONDS:
                     self._tell_running()
 
+    def _send_digest(self, digest: str) -> None:
+        with self._changed:
+            assert self._current
+            self._agent.update(self._current, "TASK_STARTING", digest.encode())
+
     def _tell_running(self) -> None:
         with self._changed:
             assert self._current
@@ -100,8 +109,8 @@ def main() -> None:
         agent = Agent(os.environ)
     except KeyError as missing:
         sys.exit(f"rendler-executor is for a Mesos agent to start: {missing} is not set.")
-    # Mesos kills what would tidy up after a crash, but it does remove old sandboxes.
     sandbox = Path(os.environ.get("MESOS_SANDBOX", ".")).resolve()
-    tempfile.tempdir = str(sandbox)
+    scratch = make_scratch(Path(tempfile.gettempdir()))
+    tempfile.tempdir = str(scratch)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    _Process(agent, Bench(sandbox)).serve()
+    _Process(agent, sandbox, scratch).serve()

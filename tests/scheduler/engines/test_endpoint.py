@@ -1,18 +1,26 @@
 import contextlib
 import http.client
 import resource
+import socket
+import ssl
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
+from cryptography import x509
+from msgspec.structs import replace
 
 from rendler.errors import InputError, PageError, RendlerError
 from rendler.model import Verdict
+from rendler.net import tls
 from rendler.store.blobs import BlobFolder, name_of
-from rendler_executors.cluster.data import Home
 from rendler_executors.cluster.remote import Remote
 from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.endpoint import MAX_BLOB_BYTES, Endpoint
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
+from tests.support.command import wait_until
+from tests.support.relay import Relay
 
 PICTURE = name_of(b"picture", ".png")
 
@@ -31,8 +39,15 @@ def endpoint(tmp_path):
         yield server
 
 
-def ask(endpoint, method, path, body=None, **headers):
-    connection = http.client.HTTPConnection(endpoint.home.endpoint.removeprefix("http://"))
+def address_of(endpoint):
+    return urlsplit(endpoint.home.endpoint).netloc
+
+
+def ask(endpoint, method, path, body=None, *, is_plain=False, **headers):
+    trust = ssl.create_default_context(cadata=endpoint.home.certificate)
+    connection = http.client.HTTPSConnection(address_of(endpoint), context=trust)
+    if is_plain:
+        connection = http.client.HTTPConnection(address_of(endpoint))
     headers.setdefault("Authorization", f"Bearer {endpoint.home.token}")
     with contextlib.closing(connection):
         connection.request(method, f"/{path}", body, headers)
@@ -60,9 +75,95 @@ def test_only_the_progress_page_is_open_without_the_token(endpoint, token):
     for path in (name_of(b"x", ".png"), "results/00000-crwl"):
         assert ask(endpoint, "PUT", path, b"x", Authorization=token)[0] == 401
     assert (endpoint.told, endpoint.store.path(name_of(b"x", ".png")).exists()) == ([], False)
-    _, page = ask(endpoint, "GET", "", Authorization=token)
+    _, page = ask(endpoint, "GET", "", is_plain=True, Authorization=token)
     assert "3 of 5 pages" in page
     assert "&lt;b&gt;host" in page
+
+
+def test_plain_http_is_refused_even_with_the_token_and_never_gives_a_task(endpoint):
+    endpoint.orders = lambda _: [b"task"]
+    for method, path in [
+        ("GET", "ping"),
+        ("GET", "orders/a"),
+        ("PUT", PICTURE),
+        ("POST", "replay"),
+    ]:
+        assert ask(endpoint, method, path, is_plain=True)[0] == 403
+    endpoint.allows_plain_http = True
+    assert ask(endpoint, "GET", "ping", is_plain=True)[0] == 200
+    assert ask(endpoint, "GET", "orders/a", is_plain=True)[0] == 404
+
+
+def test_an_executor_sends_nothing_to_a_server_with_another_certificate(endpoint):
+    other = tls.self_signed("127.0.0.1")[1]
+    with pytest.raises(RendlerError, match="its certificate is not valid"):
+        Remote(replace(endpoint.home, certificate=other)).put_result("00000-crwl", b"result")
+    assert endpoint.told == []
+
+
+def test_an_executor_does_not_fall_back_to_plain_http(endpoint, site):
+    site.routes["/ping"] = ""
+    with pytest.raises(RendlerError, match="does not speak https"):
+        Remote(replace(endpoint.home, endpoint=site.url)).check()
+    assert site.visits == []
+
+
+@pytest.mark.parametrize("host", ["10.0.0.5", "::1", "build_7.example.test"])
+def test_the_certificate_names_the_advertised_host_and_suits_any_clock(host):
+    certificate = x509.load_pem_x509_certificate(tls.self_signed(host)[1].encode())
+    (name,) = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+    assert (str(name.value), isinstance(name, x509.DNSName)) == (host, host.endswith("test"))
+    assert certificate.not_valid_before_utc.timestamp() == 0
+    assert certificate.not_valid_after_utc.year == 9999
+
+
+def test_handshakes_that_stall_hold_up_no_executor(endpoint):
+    with contextlib.ExitStack() as stack:
+        for start in (b"", b"\x16", b"\x16\x03\x01\x02\x00\x01", b"\x16not TLS", b"GE"):
+            stalled = stack.enter_context(socket.create_connection(endpoint.server_address))
+            stalled.sendall(start)
+        assert Remote(endpoint.home).put(b"picture", ".png") == PICTURE
+
+
+def test_an_executor_keeps_one_connection_on_which_nothing_can_be_read(endpoint):
+    endpoint.orders = lambda _: [b"the task"]
+    with Relay(address_of(endpoint)) as relay:
+        remote = Remote(replace(endpoint.home, endpoint=f"https://{relay.address}"))
+        for _ in range(3):
+            assert remote.task("00000-rndr") == b"the task"
+            assert b"".join(remote.serve("http://site.localhost/%C3%A9%201.html").body) == b"page"
+            assert remote.get(remote.put(b"picture", ".png")) == b"picture"
+            remote.put_result("00000-rndr", b"the result")
+    assert relay.connections == 1
+    for secret in (endpoint.home.token, "the task", "picture", "the result", "site.localhost"):
+        assert secret.encode() not in relay.heard()
+
+
+def test_a_task_waits_for_the_digest_of_the_token_and_the_digest_itself_opens_nothing(endpoint):
+    orders, asked = {"a": [b"task"], "b": [b"task"]}, []
+    endpoint.orders = lambda name: asked.append(name) or orders.get(name)
+    remote = Remote(replace(endpoint.home, token=""))
+    overheard = {"Authorization": f"Bearer {remote.digest}"}
+    with ThreadPoolExecutor() as pool:
+        fetched = pool.submit(remote.task, "a")
+        refused = pool.submit(ask, endpoint, "GET", "orders/b", **overheard)
+        wait_until(lambda: asked.count("a") > 1)
+        endpoint.tokens.admit(remote.digest)
+        assert fetched.result() == b"task"
+        asked.clear()
+        wait_until(lambda: asked.count("b") > 1)
+        orders.clear()
+        assert refused.result()[0] == 404
+    assert ask(endpoint, "GET", "ping", **overheard)[0] == 401
+    assert list(remote.orders("a")) == []
+
+
+def test_a_result_that_is_too_large_fails_only_its_task(endpoint, monkeypatch):
+    monkeypatch.setattr("rendler_scheduler.engines.cluster.endpoint.MAX_RESULT_BYTES", 1000)
+    remote = Remote(endpoint.home)
+    with pytest.raises(PageError, match="It is over"):
+        remote.put_result("00000-crwl", bytes(30_000_000))
+    assert (remote.trouble, endpoint.told) == (None, [])
 
 
 def test_a_blob_must_be_what_its_name_says_and_not_too_large(endpoint, tmp_path):
@@ -107,7 +208,7 @@ def test_the_usual_limit_on_open_files_does_not_bound_the_executors(request):
 
 def test_an_executor_of_another_version_refuses_to_work(endpoint):
     with pytest.raises(RendlerError, match=r"not 0\.0\.1"):
-        Remote(Home(endpoint.home.endpoint, endpoint.home.token, "0.0.1")).check()
+        Remote(replace(endpoint.home, version="0.0.1")).check()
 
 
 def test_a_forwarded_address_is_advertised_while_our_own_is_listened_on():
@@ -118,4 +219,4 @@ def test_a_forwarded_address_is_advertised_while_our_own_is_listened_on():
     free.close()
     listener, url = listen_for_agents("127.0.0.1:5050", f"192.0.2.1:{port}")
     with listener:
-        assert (listener.getsockname(), url) == (("127.0.0.1", port), f"http://192.0.2.1:{port}")
+        assert (listener.getsockname(), url) == (("127.0.0.1", port), f"https://192.0.2.1:{port}")

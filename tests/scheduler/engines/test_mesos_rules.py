@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rendler.cluster import Cluster
 from rendler.errors import RendlerError
+from rendler.login import LoginNeeds
 from rendler.mesos import events
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
@@ -15,6 +17,7 @@ from rendler.model import Verdict
 from rendler.plan import Politeness
 from rendler.scope import Mirror
 from rendler_executors.messages import Failure
+from rendler_scheduler.engines.mesos.launches import has_plain_tasks
 from rendler_scheduler.engines.mesos.layout import Layout
 from tests.support.simulation import SECONDS, Kind, Machine, Simulation
 from tests.support.world import BROWSERS, TWO_SIDES, plan_for
@@ -189,6 +192,24 @@ def test_a_full_cluster_is_waited_for_and_then_given_up():
 def test_no_page_is_blamed_for_an_agent_that_cannot_reach_the_site(routes, per_host):
     simulation = simulate([Machine(has_route=each) for each in routes], per_host=per_host)
     assert all_match(simulation)
+
+
+@pytest.mark.parametrize(
+    ("command", "may_be_the_users_own"),
+    [
+        (None, False),
+        ("/opt/rendler/bin/rendler-executor", False),
+        ("exec rendler-executor", False),
+        ("exec my-crawler", True),
+        ('[ "$RENDLER_EXECUTOR" = crawl ] && exec my-crawler || exec rendler-executor', True),
+    ],
+)
+def test_only_a_users_own_executor_gets_plain_tasks_and_never_with_a_login(
+    command, may_be_the_users_own
+):
+    cluster = Cluster(master="master.test", executor_command=command)
+    assert has_plain_tasks(cluster, plan_for(NEW)) is may_be_the_users_own
+    assert not has_plain_tasks(cluster, plan_for(NEW, login=LoginNeeds(("--auth",))))
 
 
 def test_a_frozen_agent_gets_no_more_work():

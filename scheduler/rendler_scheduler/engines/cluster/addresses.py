@@ -47,7 +47,7 @@ def listen_for_agents(master: str, advertise: str | None) -> tuple[socket.socket
     except OSError as error:
         raise RendlerError(f"Cannot listen on {own}:{given.port}: {error.strerror}.") from None
     name = f"[{host}]" if ":" in host else host
-    return listener, f"http://{name}:{listener.getsockname()[1]}"
+    return listener, f"https://{name}:{listener.getsockname()[1]}"
 
 
 def _address_towards(master: str) -> str:

@@ -1,35 +1,40 @@
-"""The scheduler's HTTP endpoint. It stands in for a shared file system.
+"""The scheduler's HTTPS endpoint. It hands out tasks, and stands in for a shared file system.
 
-All but the progress page needs the token, which reaches executors in their tasks' data.
+All but the progress page needs a token. That page is also served as plain HTTP, on the same port,
+since no browser would trust the certificate.
 """
 
 import contextlib
-import hmac
 import http.server
 import itertools
 import resource
 import secrets
 import socket
+import ssl
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
-from urllib.parse import parse_qs
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 import msgspec
 
 from rendler import __version__
 from rendler.archive.replay import Ask, Query
 from rendler.errors import RendlerError
-from rendler.net import folders
+from rendler.net import folders, tls
 from rendler.net.upstream import Headers
 from rendler.store import blobs
 from rendler.wording import byte_size
-from rendler_executors.cluster.data import Home, pack_replayed
+from rendler_executors.cluster.data import Home, pack_replayed, token_digest
+from rendler_scheduler.engines.cluster.tokens import Tokens
 
 MAX_BLOB_BYTES = 1_000_000_000
 MAX_RESULT_BYTES = 200_000_000
 _CHUNK, _FILES = 1 << 18, 1 << 16
+_TLS_HANDSHAKE = b"\x16"  # a TLS client's first byte: RFC 8446, 5.1
+_HANDSHAKE_SECONDS, _RECHECK_SECONDS = 30, 0.5
 _TEXT = "text/plain; charset=utf-8"
 _PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
@@ -60,13 +65,27 @@ class Endpoint(http.server.ThreadingHTTPServer):
         self.socket = listener
         self.store, self.sites, self.tell, self.progress_page = store, sites, tell, progress_page
         self.ask = ask
-        self.orders: Callable[[str], Iterable[bytes]] = lambda executor: ()
-        self.home = Home(url, secrets.token_urlsafe(32), __version__, tuple(sites), depot)
+        # What there is for a task's id or an executor's name. It may be asked more than once.
+        self.orders: Callable[[str], Iterable[bytes] | None] = lambda name: None
+        self.allows_plain_http = False
+        self._tls, certificate = tls.self_signed(urlsplit(url).hostname or "")
+        token, self.tokens = secrets.token_urlsafe(32), Tokens()
+        self.tokens.admit(token_digest(token))
+        self.home = Home(url, token, __version__, tuple(sites), depot, certificate)
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def close(self) -> None:
         self.shutdown()
         self.server_close()
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        """On the connection's own thread, so that a handshake that stalls holds up no other."""
+        request.settimeout(_HANDSHAKE_SECONDS)
+        if request.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE:
+            with self._tls.wrap_socket(request, server_side=True) as encrypted:
+                super().finish_request(encrypted, client_address)
+        else:
+            super().finish_request(request, client_address)
 
     def handle_error(self, *_: object) -> None:
         """Executors die and hang up at any moment, and ask again if they live."""
@@ -91,12 +110,12 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             policy = [("Content-Security-Policy", _PAGE_POLICY)]
             page = self.server.progress_page()
             self._say(HTTPStatus.OK, page, "text/html; charset=utf-8", policy)
+        elif name.startswith("orders/") and isinstance(self.connection, ssl.SSLSocket):
+            self._send_orders(name.removeprefix("orders/"))
         elif not self._admit():
             return
         elif name == "ping":
             self._say(HTTPStatus.OK, __version__)
-        elif name.startswith("orders/"):
-            self._stream(self.server.orders(name.removeprefix("orders/")))
         elif name == "folders":
             answer = folders.serve(self.server.sites, parse_qs(query).get("url", [""])[0])
             with contextlib.closing(answer.body):
@@ -121,6 +140,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.LENGTH_REQUIRED, "It has no Content-Length.")
         elif int(length) > limit:
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over {byte_size(limit)}.")
+            # A TLS client that is cut off while it sends does not get to read the reason.
+            for _ in self._body(int(length)):
+                pass
         elif blobs.is_name(name):
             self._store(name, self._body(int(length)))
         else:
@@ -137,6 +159,14 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.LENGTH_REQUIRED, "It has no Content-Length within the limit.")
         else:
             self._replay(b"".join(self._body(int(length))))
+
+    def _send_orders(self, name: str) -> None:
+        """The token's digest comes through the cluster, and may be later than the request."""
+        while (orders := self.server.orders(name)) is not None:
+            if self.server.tokens.accepts(self._token(), _RECHECK_SECONDS):
+                self._stream(orders)
+                return
+        self._say(HTTPStatus.NOT_FOUND, "It is withdrawn, or was never given.")
 
     def _replay(self, question: bytes) -> None:
         try:
@@ -180,11 +210,16 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             yield chunk
 
     def _admit(self) -> bool:
-        given = self.headers.get("Authorization", "").encode()
-        if is_known := hmac.compare_digest(given, f"Bearer {self.server.home.token}".encode()):
-            return is_known
-        self._refuse(HTTPStatus.UNAUTHORIZED, "It needs the run's token.")
+        if not (isinstance(self.connection, ssl.SSLSocket) or self.server.allows_plain_http):
+            self._refuse(HTTPStatus.FORBIDDEN, "Only the progress page is served without https.")
+        elif not self.server.tokens.accepts(self._token()):
+            self._refuse(HTTPStatus.UNAUTHORIZED, "It needs a token of this run.")
+        else:
+            return True
         return False
+
+    def _token(self) -> str:
+        return self.headers.get("Authorization", "").removeprefix("Bearer ")
 
     def _refuse(self, status: int, text: str) -> None:
         """And hang up, since the request's body has not been read."""

@@ -18,14 +18,14 @@ from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness, r
 from rendler_scheduler.engines.dask import layout
 from rendler_scheduler.engines.dask.layout import Executor, Worker
 from rendler_scheduler.engines.dask.lines import Lines, Ready
-from rendler_scheduler.engines.dask.link import Census, Ended, Link
+from rendler_scheduler.engines.dask.link import Census, Ended, Link, TokenDigest
 from rendler_scheduler.engines.dask.shortage import Shortage
 from rendler_scheduler.engines.engine import News, Notice, Work
 
 # A review looks at every worker, so a large cluster has fewer.
 _REVIEW_SECONDS, _REVIEW_SECONDS_PER_WORKER = 0.1, 0.001
 _STOP_SECONDS = 5
-_Mail = Census | Ready | Ended | Delivery | OSError | RendlerError
+_Mail = Census | TokenDigest | Ready | Ended | Delivery | OSError | RendlerError
 
 
 class DaskEngine:
@@ -110,6 +110,8 @@ class DaskEngine:
         match letter:
             case Census():
                 self._on_census(letter)
+            case TokenDigest(name, digest) if name in self._executors:
+                self._endpoint.tokens.admit(digest)
             case Ready(name) if executor := self._executors.get(name):
                 executor.is_ready = True
                 executor.since = executor.worker.heard_at = self._now

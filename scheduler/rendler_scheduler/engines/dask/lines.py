@@ -37,8 +37,12 @@ class Lines:
         if line := self._queues.pop(executor, None):
             line.put(b"")
 
-    def stream(self, executor: str) -> Iterator[bytes]:
-        """On the endpoint's threads. Dask may run an executor twice; the second gets nothing."""
+    def stream(self, executor: str) -> Iterator[bytes] | None:
+        """On the endpoint's threads. It is claimed as it is first read."""
+        return self._claim(executor) if executor in self._unclaimed else None
+
+    def _claim(self, executor: str) -> Iterator[bytes]:
+        """Dask may run an executor twice; the second gets nothing."""
         if (line := self._unclaimed.pop(executor, None)) is None:
             return
         self._tell(Ready(executor))

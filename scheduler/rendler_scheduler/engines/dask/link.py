@@ -13,11 +13,13 @@ from urllib.parse import urlsplit
 import distributed
 import msgspec
 from distributed.versions import VersionMismatchWarning
+from msgspec.structs import replace
 
 from rendler.errors import RendlerError
 from rendler_executors.cluster.data import Home
 
 _CENSUS_SECONDS, _SILENCE_SECONDS, _CLOSE_SECONDS = 0.5, 120, 5
+_TOPIC = "rendler-token-digests"
 
 
 class Member(msgspec.Struct, frozen=True):
@@ -36,6 +38,12 @@ class Census:
 
 
 @dataclass(frozen=True)
+class TokenDigest:
+    executor: str
+    digest: str
+
+
+@dataclass(frozen=True)
 class Ended:
     executor: str
     reason: str
@@ -46,7 +54,9 @@ class Ended:
 class Link:
     """It connects on a thread of its own, so that Ctrl-C need not wait for a silent scheduler."""
 
-    def __init__(self, address: str, tell: Callable[[Census | Ended | RendlerError], None]) -> None:
+    def __init__(
+        self, address: str, tell: Callable[[Census | TokenDigest | Ended | RendlerError], None]
+    ) -> None:
         self._address, self._tell = address, tell
         self._client: Any = None
         self._futures: dict[str, Any] = {}  # Dask cancels a task whose future is dropped.
@@ -59,6 +69,8 @@ class Link:
 
     def start(self, executor: str, worker: str, home: Home) -> None:
         try:
+            # Each time, since Dask's client does not subscribe again after it has reconnected.
+            self._client.subscribe_topic(_TOPIC, self._on_digest)
             future = self._client.submit(
                 _errand(home, executor), key=executor, workers=[worker], pure=False
             )
@@ -102,6 +114,9 @@ class Link:
         except Exception as error:  # noqa: BLE001 - the run would wait for ever
             self._tell(self._lost(error))
 
+    def _on_digest(self, event: tuple[float, tuple[str, str]]) -> None:
+        self._tell(TokenDigest(*event[1]))
+
     def _on_done(self, future: Any) -> None:
         try:
             ended = Ended(future.key, *future.result(_CLOSE_SECONDS))
@@ -123,8 +138,8 @@ class Link:
 
 
 def _errand(home: Home, executor: str) -> Callable[[], tuple[str, bool, bool]]:
-    """A closure travels as code, so it runs where Rendler is missing, and no log shows its data."""
-    encoded, version = msgspec.json.encode(home), home.version
+    """A closure travels as code, so it runs where Rendler is missing. It can be overheard."""
+    encoded, version = msgspec.json.encode(replace(home, token="")), home.version
 
     def rendler_executor() -> tuple[str, bool, bool]:
         try:
@@ -137,7 +152,8 @@ def _errand(home: Home, executor: str) -> Callable[[], tuple[str, bool, bool]]:
             return f"Rendler is not installed there: {error}.", True, True
         # Browsers that held all of the worker's threads would keep the other executors out.
         distributed.secede()  # type: ignore[no-untyped-call]
-        return *keep(encoded, executor), False
+        log = distributed.get_worker().log_event
+        return *keep(encoded, executor, lambda digest: log(_TOPIC, (executor, digest))), False
 
     return rendler_executor
 

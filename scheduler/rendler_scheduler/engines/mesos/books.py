@@ -58,6 +58,7 @@ class Executor:
     info: ExecutorInfo  # Every launch on it must repeat this exactly.
     heard_at: float  # the last sign of progress, or when its queue last ran empty or filled
     tasks: dict[str, Assignment] = field(default_factory=dict)  # oldest first
+    is_admitted: bool = False  # to the endpoint
     has_started: bool = False  # a task
     has_answered: bool = False  # with a result or a page's failure
     ended_at: float | None = None  # From then on it gets no tasks, but may still hold resources.

@@ -16,9 +16,9 @@ from rendler_scheduler.engines.cluster.endpoint import Delivery
 from rendler_scheduler.engines.cluster.machines import roles_of
 from rendler_scheduler.engines.engine import News, Work
 from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
-from rendler_scheduler.engines.mesos.fleet import Dismissal, Fleet, Steps
+from rendler_scheduler.engines.mesos.fleet import Admission, Dismissal, Fleet, Steps
 from rendler_scheduler.engines.mesos.framework import Framework, Mail
-from rendler_scheduler.engines.mesos.launches import Launches
+from rendler_scheduler.engines.mesos.launches import Launches, has_plain_tasks
 from rendler_scheduler.engines.mesos.layout import Layout
 from rendler_scheduler.engines.mesos.placement import Deal, Round
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
@@ -46,7 +46,10 @@ class MesosEngine:
         self._framework, self._cluster, self._clock = framework, cluster, clock
         self._loopback_origin = loopback_origin
         silence = max(_LEAST_SILENCE, 2 * plan.render.timeout) + plan.render.delay
-        self._fleet = Fleet(silence, silence + _IMAGE_PULL_SECONDS * bool(cluster.executor_image))
+        first_silence = silence + _IMAGE_PULL_SECONDS * bool(cluster.executor_image)
+        self._is_plain = has_plain_tasks(cluster, plan)
+        self._fleet = Fleet(silence, first_silence, has_plain_tasks=self._is_plain)
+        framework.find_task = self._fleet.task
         self._layout = Layout(self._fleet, roles_of(plan), cluster.max_cpus)
         self._shortage = Shortage(self._fleet, self._layout, cluster)
         self._reconciliation = Reconciliation(self._fleet)
@@ -135,7 +138,7 @@ class MesosEngine:
         self._offers.clear()
         deals = {agent: Deal(offers) for agent, offers in by_agent.items()}
         assert framework.id
-        launches = Launches(self._cluster, framework.id, framework.home)
+        launches = Launches(self._cluster, framework.id, framework.home, is_plain=self._is_plain)
         Round(deals, self._fleet, self._layout, launches).play(work)
 
         declined: dict[float, list[messages.Id]] = defaultdict(list)
@@ -174,5 +177,7 @@ class MesosEngine:
         for step in steps:
             if isinstance(step, Dismissal):
                 self._framework.master.shut_down(step.executor_id, step.agent_id)
+            elif isinstance(step, Admission):
+                self._framework.admit(step.token_digest)
             else:
                 self._news.append(step)

@@ -30,6 +30,10 @@ _UNDER_WAY = ("TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING")
 _UNDELIVERED = ("TASK_DROPPED", "TASK_ERROR")
 _RECONCILED_FAILURE = ("TASK_FAILED", "REASON_RECONCILIATION")
 _SHELL_STATUSES = {126: "may not be run", 127: "was not found"}
+_NOT_FETCHED = (
+    "Its executor does not fetch its tasks from the scheduler's endpoint, which keeps a login off "
+    "the network. Upgrade it: see 'Fetching a task' in docs/executors.md."
+)
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,21 @@ class Dismissal:
     agent_id: str
 
 
-Steps = Iterator[Reply | Started | Notice | Dismissal]
+@dataclass(frozen=True)
+class Admission:
+    """Have the endpoint accept an executor's own token."""
+
+    token_digest: str
+
+
+Steps = Iterator[Reply | Started | Notice | Dismissal | Admission]
 
 
 class Fleet:
-    def __init__(self, silence: float, first_silence: float) -> None:
+    def __init__(self, silence: float, first_silence: float, *, has_plain_tasks: bool) -> None:
         """The seconds for which a busy executor may say nothing, and one that is yet to start."""
         self._silence, self._first_silence = silence, first_silence
+        self._has_plain_tasks = has_plain_tasks
         self.now = 0.0
         self.agents: dict[str, Agent] = {}
         self.executors: dict[str, Executor] = {}
@@ -64,7 +76,14 @@ class Fleet:
     def live(self, role: Role) -> Collection[Executor]:
         return self._live[role]
 
+    def task(self, task_id: str) -> Task | None:
+        """Any thread may ask."""
+        executor = self.holders.get(task_id)
+        assignment = executor.tasks.get(task_id) if executor else None
+        return assignment.task if assignment else None
+
     def enlist(self, executor: Executor) -> None:
+        executor.is_admitted = self._has_plain_tasks
         self.executors[executor.id] = executor
         executor.agent.executors.append(executor)
         self._live[executor.role].add(executor)
@@ -92,7 +111,9 @@ class Fleet:
         if status.source == "SOURCE_EXECUTOR":
             executor.agent.heard_at = self.now
         is_reconciled_failure = (status.state, status.reason) == _RECONCILED_FAILURE
-        if status.state == "TASK_RUNNING":
+        if status.source == "SOURCE_EXECUTOR" and not executor.is_admitted:
+            yield from self._on_first_update(executor, status)
+        elif status.state == "TASK_RUNNING":
             assignment.has_started = executor.has_started = True
             self._hear(executor, task_id)
             yield Started(task_id)
@@ -155,10 +176,19 @@ class Fleet:
         self._live[executor.role].discard(executor)
         self.changes += 1
 
+    def _on_first_update(self, executor: Executor, status: TaskStatus) -> Steps:
+        if status.state != "TASK_STARTING":
+            yield from self._on_answer(status.task_id.value, status.data)
+        elif status.data:
+            executor.is_admitted = True
+            yield Admission(status.data.decode(errors="replace").strip().lower())
+
     def _on_answer(self, task_id: str, encoded: bytes) -> Steps:
         executor = self.holders[task_id]
         agent, role = executor.agent, executor.role
         answer = data.unpack_answer(executor.tasks[task_id].task, encoded)
+        if not (executor.is_admitted or isinstance(answer, Breakdown)):
+            answer = Breakdown(_NOT_FETCHED)  # It has taken the task's address for a page's.
         if isinstance(answer, data.Receipt):
             executor.tasks[task_id].due = self.now + LATE_NEWS_SECONDS
         elif isinstance(answer, Breakdown):

@@ -17,9 +17,11 @@ from rendler.mesos.scheduler import Master
 from rendler.mesos.subscription import Subscription
 from rendler.store.writer import RunWriter
 from rendler.wording import duration
-from rendler_executors.cluster.data import Home
+from rendler_executors.cluster.data import Home, pack_task
+from rendler_executors.messages import Task
 from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
+from rendler_scheduler.engines.mesos.launches import has_plain_tasks, plain_url
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
 
 # For a first subscription. It is time enough for masters to elect a leader.
@@ -39,6 +41,7 @@ class Framework:
         self._warn = warn
         self._archives = Archives(run.folder, run.plan.archives.values())
         self.snapshot = Snapshot(Counter())  # for the progress page
+        self.find_task: Callable[[str], Task | None] = lambda task_id: None
         self._inbox: queue.SimpleQueue[Mail | OSError | RendlerError] = queue.SimpleQueue()
         self._earlier_id = run.handover.framework
         self._endpoint: Endpoint | None = None
@@ -62,6 +65,10 @@ class Framework:
     def home(self) -> Home:
         assert self._endpoint, "there are no offers before the subscription"
         return self._endpoint.home
+
+    def admit(self, token_digest: str) -> None:
+        assert self._endpoint
+        self._endpoint.tokens.admit(token_digest)
 
     def mail(self, timeout: float) -> Iterator[Mail]:
         """What has come, or comes within this time. Raises where the framework cannot go on."""
@@ -107,6 +114,8 @@ class Framework:
             self._archives.ask,
             run.depot,
         )
+        self._endpoint.orders = self._packed_task
+        self._endpoint.allows_plain_http = has_plain_tasks(cluster, run.plan)
         return FrameworkInfo(
             user=cluster.user,
             name="rendler",
@@ -116,8 +125,12 @@ class Framework:
             id=Id(self._earlier_id) if self._earlier_id else None,
             principal=self._access.principal,
             hostname=urlsplit(url).hostname,
-            webui_url=f"{url}/",
+            webui_url=f"{plain_url(self.home)}/",
         )
+
+    def _packed_task(self, task_id: str) -> list[bytes] | None:
+        task = self.find_task(task_id)
+        return [pack_task(task, self.home)] if task else None
 
     def _note(self, letter: Mail) -> None:
         match letter:

@@ -1,12 +1,15 @@
 """Tasks and executors, as Mesos is told of them.
 
-Mesos shows everyone an executor's command and environment, and a task's name. Only a task's
-`data` stays unseen, so URLs and the token go nowhere else.
+Mesos shows everyone an executor's command and environment, and a task's name. A task's `data` is
+not shown, but can be overheard. So it only says where to fetch the task.
 """
 
+import re
 import shlex
 import sys
 from typing import Any
+
+from msgspec.structs import replace
 
 from rendler.cluster import Cluster, Containerizer
 from rendler.mesos.messages import (
@@ -18,15 +21,31 @@ from rendler.mesos.messages import (
     TaskInfo,
     Variable,
 )
-from rendler_executors.cluster.data import Home, pack_task
+from rendler.plan import Plan
+from rendler_executors.cluster.data import Home, pack_task, pack_task_address
 from rendler_executors.host import ENVIRONMENT
 from rendler_executors.messages import Task
 from rendler_scheduler.core.events import Role
 
 
+def has_plain_tasks(cluster: Cluster, plan: Plan) -> bool:
+    """Whether Mesos carries whole tasks, and the endpoint also takes plain HTTP.
+
+    A user's own executor may know nothing else, and gets that where there is no login to protect.
+    """
+    command = (cluster.executor_command or "").strip()
+    is_ours = not command or re.fullmatch(r"(exec +)?\S*rendler-executor", command)
+    return not (is_ours or plan.login.options)
+
+
+def plain_url(home: Home) -> str:
+    return home.endpoint.replace("https:", "http:", 1)
+
+
 class Launches:
-    def __init__(self, cluster: Cluster, framework_id: str, home: Home) -> None:
+    def __init__(self, cluster: Cluster, framework_id: str, home: Home, *, is_plain: bool) -> None:
         self._cluster, self._framework_id, self._home = cluster, framework_id, home
+        self._is_plain = is_plain
 
     def executor(self, first: Task, resources: tuple[Resource, ...]) -> ExecutorInfo:
         """It takes its first task's number, so that no id is used twice in a run."""
@@ -48,7 +67,10 @@ class Launches:
     def task(
         self, task: Task, agent_id: str, executor: ExecutorInfo, resources: tuple[Resource, ...]
     ) -> TaskInfo:
-        data = pack_task(task, self._home)
+        if self._is_plain:
+            data = pack_task(task, replace(self._home, endpoint=plain_url(self._home)))
+        else:
+            data = pack_task_address(task.task_id, self._home)
         return TaskInfo(task.task_id, Id(task.task_id), Id(agent_id), resources, executor, data)
 
     def _command(self) -> str:

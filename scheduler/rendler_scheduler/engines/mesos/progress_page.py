@@ -13,7 +13,6 @@ from rendler_scheduler.engines.engine import Status
 from rendler_scheduler.engines.mesos.books import Agent
 
 _PAGE = Template(Path(__file__).with_name("progress_page.html").read_text(encoding="utf-8"))
-_ORDER = (Verdict.MATCH, Verdict.DIFFER, Verdict.ERROR, Verdict.UNCHECKED, Verdict.SKIPPED)
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Snapshot:
         return cls(Counter(status.verdicts), status.pages, seconds, rows)
 
     def html(self) -> str:
-        shown = [(each, self.verdicts[each]) for each in _ORDER if self.verdicts[each]]
+        shown = [(each, self.verdicts[each]) for each in Verdict if self.verdicts[each]]
         done = self.verdicts.total()
         rows = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in self.agents)
         return _PAGE.substitute(
