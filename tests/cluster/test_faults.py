@@ -1,6 +1,8 @@
 """Faults that only the stand-in can be made to have."""
 
 import itertools
+import shlex
+import sys
 
 from tests.support.clusters import (
     CHROMIUM,
@@ -54,6 +56,25 @@ def test_the_master_restarts_and_later_falls_silent(rendler, cluster):
     assert "does not answer" in stderr
     assert "answers again" in stderr
     assert finished_renders(cluster) == 14, "work was redone"
+
+
+def test_an_executor_that_starts_while_the_master_is_away_waits_for_its_task(
+    rendler, cluster, site
+):
+    agent, gate = cluster.add_agent(), rendler.folder / "gate"
+    site.routes["/"] = page("Hello")
+    command = f"until [ -e {gate} ]; do sleep 0.1; done; "
+    command += f"exec {shlex.quote(sys.executable)} -m rendler_executors.mesos"
+    there = "--master", cluster.address, "--executor-command", command, "--out", "run"
+    process = rendler.start("run", site.url, *CHROMIUM, "--header", "X-Key: hush", *there)
+    wait_until(agent.executors)
+    cluster.stop_master()
+    gate.touch()
+    (task,) = agent.started[0].tasks.values()
+    wait_until(lambda: task.state == "TASK_STARTING")
+    cluster.start_master()
+    assert "left out" not in assert_whole(rendler, process, pages=1)
+    assert task.state == "TASK_FINISHED"
 
 
 def test_a_task_that_never_reports(rendler, cluster):

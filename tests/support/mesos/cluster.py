@@ -38,7 +38,6 @@ class Cluster:
         self._servers = []
 
         self.operator_api = True
-        self.drop_messages = False
         self.offers_to_rescind = 0
         self.suffixes_to_swallow = []
 
@@ -108,10 +107,13 @@ class Cluster:
     def stop_master(self):
         self.loop.run(self._stop_master)
 
+    def start_master(self, agents_return_after=1.0):
+        self.loop.run(self._start_master, agents_return_after)
+
     def restart_master(self, downtime=1.0, agents_return_after=1.0):
         self.stop_master()
         time.sleep(downtime)
-        self.loop.run(self._start_master, agents_return_after)
+        self.start_master(agents_return_after)
 
     def mute_streams(self):
         self.loop.run(lambda: [setattr(stream, "muted", True) for stream in self._streams()])

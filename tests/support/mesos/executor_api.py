@@ -103,5 +103,5 @@ def _acknowledge(executor, status):
 def _message(executor, data):
     agent = executor.agent
     agent.cluster.messages.append(base64.b64decode(data))
-    if agent.master and not agent.cluster.drop_messages:
+    if agent.master:
         agent.master.executor_message(agent, executor, data)

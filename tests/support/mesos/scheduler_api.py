@@ -147,7 +147,7 @@ def shutdown(master, framework, call):
 
 def message(master, framework, call):
     executor = _executor_in(master, framework, call)
-    if executor and executor.state == "RUNNING" and not master.cluster.drop_messages:
+    if executor and executor.state == "RUNNING":
         executor.send("MESSAGE", {"data": call["data"]})
 
 
