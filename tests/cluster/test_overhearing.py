@@ -17,9 +17,13 @@ HEADER, PASSWORD, COOKIE, STORED = (f"hush-{kind}-0123456789" for kind in "hpcs"
 BASIC = base64.b64encode(f"me:{PASSWORD}".encode()).decode()
 SECRETS = (HEADER, PASSWORD, BASIC, COOKIE, STORED)
 # The relay stands for a router that forwards a port, though its address is this machine's too.
-BEHIND_NAT = """
-from rendler_scheduler.engines.cluster import addresses
+# The test also has to know the scheduler's own token, in order to look for it.
+SITECUSTOMIZE = """
+from pathlib import Path
+from rendler_scheduler.engines.cluster import addresses, endpoint
 addresses.is_this_machine = lambda host: host != "127.0.0.2"
+close = endpoint.Endpoint.close
+endpoint.Endpoint.close = lambda self: (Path("token").write_text(self.home.token), close(self))
 """
 
 
@@ -31,7 +35,7 @@ def run_with_login(rendler, site, tmp_path):
         "origins": [{"origin": site.url, "localStorage": [{"name": "jwt", "value": STORED}]}],
     }
     (tmp_path / "state.json").write_text(json.dumps(state))
-    (tmp_path / "sitecustomize.py").write_text(BEHIND_NAT)
+    (tmp_path / "sitecustomize.py").write_text(SITECUSTOMIZE)
     rendler.environment["PYTHONPATH"] = str(tmp_path)
     script = "<script>fetch('/api?' + localStorage.jwt)</script>"
     site.routes |= {"/": page("<h1>Account</h1>" + script, links=[f"/orders?of={COOKIE}"])}
@@ -54,12 +58,13 @@ def run_with_login(rendler, site, tmp_path):
     return run
 
 
-def assert_no_login_or_token(heard, site):
+def assert_no_login_or_token(heard, site, folder):
     assert b"BEGIN CERTIFICATE" in heard, "what executors are given was not recorded"
-    assert [each for each in (*SECRETS, site.url, "Bearer") if each.encode() in heard] == []
-    assert not re.search(rb'"token": ?"[^"]', heard)
+    hidden = (*SECRETS, site.url, (folder / "token").read_text())
+    assert [each for each in hidden if each.encode() in heard] == []
     digests = set(re.findall(rb"[0-9a-f]{64}", heard))
     assert digests
+    # The executors' own tokens are known only by these digests.
     tokens = re.findall(rb"(?=([\w-]{43}))", heard)
     assert not digests & {hashlib.sha256(each).hexdigest().encode() for each in tokens}
 
@@ -82,7 +87,8 @@ def test_mesos_neither_carries_nor_shows_a_login(run_with_login, cluster, site, 
     assert b"TASK_FINISHED" in to_agent.heard()
     heard += to_master.heard() + to_agent.heard() + onlooker.all_that_is_shown().encode()
     assert {path.name for path in served} == {"stdout", "stderr"}
-    assert_no_login_or_token(heard + b"".join(path.read_bytes() for path in served), site)
+    heard += b"".join(path.read_bytes() for path in served)
+    assert_no_login_or_token(heard, site, tmp_path)
     assert profiles
     wait_until(lambda: not any(private.iterdir()))
 
@@ -93,4 +99,5 @@ def test_dask_neither_carries_nor_shows_a_login(run_with_login, site, tmp_path):
         dask.wait_for_workers()
         heard = run_with_login(f"dask://{relay.address}")
         assert b"register-worker" in relay.heard()
-        assert_no_login_or_token(heard + relay.heard() + dask.all_that_is_shown().encode(), site)
+        heard += relay.heard() + dask.all_that_is_shown().encode()
+    assert_no_login_or_token(heard, site, tmp_path)

@@ -25,9 +25,12 @@ from rendler.wording import http_status
 from rendler_executors.cluster.data import Home, Replayed, token_digest
 
 _CHUNK = 1 << 16
-_TIMEOUT = urllib3.Timeout(connect=10, read=60)  # The first includes the TLS handshake.
+_CONNECT_SECONDS = (
+    6  # All four tries must fail within the 30 s for which an executor may be silent.
+)
+_TIMEOUT = urllib3.Timeout(connect=_CONNECT_SECONDS, read=60)
 # The token's digest may wait for a master that is away. The scheduler ends an executor that hangs.
-_TASK_TIMEOUT = urllib3.Timeout(connect=10, read=None)
+_TASK_TIMEOUT = urllib3.Timeout(connect=_CONNECT_SECONDS, read=None)
 _RETRIES = urllib3.Retry(total=3, redirect=0, backoff_factor=0.5, raise_on_redirect=False)
 _FOLDER_HEADERS = ("Content-Type", "Content-Length", "Location")
 
