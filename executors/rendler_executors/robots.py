@@ -1,5 +1,6 @@
 """robots.txt (RFC 9309), read once per origin."""
 
+import re
 from collections import OrderedDict
 from collections.abc import Container
 
@@ -12,6 +13,12 @@ from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_tar
 _MAX_BYTES = 512 * 1024  # 2.5: at least 500 KiB is parsed
 _MAX_REDIRECTS = 5  # 2.3.1.2
 _MAX_ORIGINS = 1000
+_OWN = "own"
+_AGENT_LINE = re.compile(r"^\s*user[- ]?agent\b\s*:?(.*)", re.IGNORECASE)  # as Protego reads it
+_BROWSER_WORD = re.compile(
+    r"mozilla|applewebkit|gecko|trident|(headless)?chrom(e|ium)|crios|safari|firefox|fxios|msie"
+    r"|edg\w*|opr|version|mobile|build|linux|ubuntu|windows.*|x86_64|x64|[\d._]+"
+)
 
 
 class Robots:
@@ -25,12 +32,50 @@ class Robots:
             return True, 0
         origin = urls.origin(url)
         if origin not in self._rules:
-            self._rules[origin] = Protego.parse(_fetch(f"{origin}robots.txt", fetcher))
+            text = _fetch(f"{origin}robots.txt", fetcher)
+            self._rules[origin] = _parse(text, fetcher.options.user_agent)
             if len(self._rules) > _MAX_ORIGINS:
                 self._rules.popitem(last=False)
         rules = self._rules[origin]
-        product = fetcher.options.user_agent.partition("/")[0]
-        return rules.can_fetch(url, product), rules.crawl_delay(product) or 0
+        return rules.can_fetch(url, _OWN), rules.crawl_delay(_OWN) or 0
+
+
+def _parse(text: str, user_agent: str) -> Protego:
+    """2.2.1: the groups of the crawler's product token are combined, and no other applies.
+
+    Protego takes any group whose name begins the token, such as `Example` for `ExampleBot`.
+    So the groups are named anew before it reads them.
+    """
+    name = _crawler_name(user_agent)
+    tokens = {name, *name.split()[:1]}
+
+    def rename(line: re.Match[str]) -> str:
+        group = _without_version(line[1])
+        if line[1].split()[:1] == ["*"]:
+            return "User-agent: *"
+        return f"User-agent: {_OWN if group and group in tokens else 'other'}"
+
+    return Protego.parse("\n".join(_AGENT_LINE.sub(rename, each) for each in text.splitlines()))
+
+
+def _crawler_name(user_agent: str) -> str:
+    """The first name in a User-Agent header or, if it begins as a browser's does, the crawler's."""
+    first = _without_version(user_agent)
+    if first != "mozilla":
+        return first
+    header = re.sub(r"\S*(://|@|www\.)[^\s;)]*", "", user_agent)  # a contact's address
+    names = [
+        *re.findall(r"(?i)compatible[;,]([^;()]+)", header),
+        *re.findall(r"([\w.-]+)/\w", header),
+        *re.findall(r"(?i)[\w.-]*(?:bot|crawler|spider)\b[\w.-]*", header),
+        *re.findall(r"\s([\w.-]+)[\s()]*$", header),
+    ]
+    own = (x for x in map(_without_version, names) if x and not _BROWSER_WORD.fullmatch(x))
+    return next(own, first)
+
+
+def _without_version(product: str) -> str:
+    return re.split(r"[/;,(#*]|\s[v+]?\d", product.strip().lower())[0].strip()
 
 
 def _fetch(url: str, fetcher: Fetcher) -> str:
