@@ -1,7 +1,6 @@
 """rendler.toml: defaults for any option."""
 
 import difflib
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +9,7 @@ import click
 from click.core import ParameterSource
 
 from rendler.errors import InputError
+from rendler.saved_text import parse_toml, read_text
 
 _DEFAULT = Path("rendler.toml")
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -58,11 +58,9 @@ def _apply(context: click.Context, _: click.Parameter, path: Path | None) -> Non
 
 
 def _read(path: Path) -> dict[str, Any]:
-    from rendler.saved_text import decode
-
     try:
-        return tomllib.loads(decode(path.read_bytes()))
-    except tomllib.TOMLDecodeError as error:
+        return parse_toml(read_text(path))
+    except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
@@ -72,7 +70,10 @@ def _keys(command: click.Command) -> dict[str, click.Parameter]:
 
 def _check_keys(path: Path, table: dict[str, Any], known: list[str]) -> None:
     for key in table:
-        if key.replace("_", "-") not in known:
+        name = key.replace("_", "-")
+        if name != key and name in table:
+            raise InputError(f"{path}: {name} is given twice, also as {key}. Remove one.")
+        if name not in known:
             close = difflib.get_close_matches(key.lower(), known, 1)
             hint = f" Did you mean {close[0]}?" if close else ""
             raise InputError(f"{path}: {key} is not an option.{hint}")

@@ -2,10 +2,13 @@
 
 import os
 import re
+from pathlib import Path
 
 import click
 
 from rendler import urls
+from rendler.limits import MAX_SETTINGS_BYTES
+from rendler.saved_text import too_large
 from rendler_scheduler.cli.site_options import FILE
 from rendler_scheduler.cli.values import Parsed, together
 
@@ -31,6 +34,15 @@ def _auth(_: click.Context, __: click.Parameter, text: str | None) -> str | None
     if text is not None and ":" not in text:
         raise click.BadParameter("give USER:PASSWORD.")
     return text
+
+
+def _script(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """Python opens the script itself, twice, and reads it whole."""
+    if path and not path.is_file():
+        raise click.BadParameter(f"{path} is a device or a pipe. Give a file's name.")
+    if path and path.stat().st_size > MAX_SETTINGS_BYTES:
+        raise too_large(path, MAX_SETTINGS_BYTES)
+    return path
 
 
 def _origin(text: str) -> str:
@@ -66,6 +78,7 @@ login_options = together(
         "--login",
         type=FILE,
         metavar="SCRIPT",
+        callback=_script,
         help="A Python file whose login(page) drives a browser once.",
     ),
 )

@@ -3,6 +3,7 @@
 import io
 import sqlite3
 import sys
+from collections import Counter
 
 import click
 
@@ -24,7 +25,31 @@ Exit status: 0 finished, 1 --check failed, 2 wrong usage or unreadable input,
 3 could not finish, 130 interrupted."""
 
 
-@click.group(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+def _takes_one_value(option: click.Parameter) -> bool:
+    return isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+
+
+class _Commands(click.Group):
+    """Refuses a repeated option that takes one value. Click would silently use the last."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            *_, given = command.make_parser(click.Context(command, ctx)).parse_args(list(rest))
+            for option, times in Counter(given).items():
+                if times > 1 and _takes_one_value(option):
+                    raise InputError(
+                        f"{option.opts[0]} takes one value, and is given {times} times. "
+                        "Give it once."
+                    )
+        return name, command, rest
+
+
+@click.group(
+    cls=_Commands, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, prog_name="rendler")
 def rendler() -> None:
     """Crawl a site, render every page in every browser, and see which pages are broken."""

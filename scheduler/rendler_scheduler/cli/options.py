@@ -32,6 +32,13 @@ def _header(text: str) -> str:
     return text.strip()
 
 
+def _reference(text: str) -> str:
+    """An unset variable must not turn the run into another comparison, which may pass."""
+    if not text.strip():
+        raise ValueError("give a site, a folder, a run or an archive")
+    return text
+
+
 def _proxy(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
     """The error does not repeat the text, which may hold a password."""
     found = re.fullmatch(r"(?:http://)?((?:\[[0-9a-fA-F:]+\]|[\w.-]+):(\d{1,5}))/?", text or "")
@@ -94,7 +101,7 @@ run_options = together(
     *VIEW_OPTIONS,
     click.option(
         "--against",
-        metavar="X",
+        type=Parsed("X", _reference),
         help="Compare each browser with itself on another site (for qa: live), in an earlier run "
         "or in an archive.",
     ),

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from rendler import urls
+from rendler.saved_text import read_text
 from rendler_scheduler.cli.values import Parsed
 
 
@@ -19,11 +20,7 @@ def _host(text: str) -> str:
 
 
 def _text(_: click.Context, __: click.Parameter, path: Path | None) -> str:
-    if path is None:
-        return ""
-    from rendler.saved_text import decode
-
-    return decode(path.read_bytes())
+    return read_text(path) if path else ""
 
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

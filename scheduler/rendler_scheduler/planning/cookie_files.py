@@ -13,8 +13,9 @@ from msgspec import Struct
 
 from rendler import urls
 from rendler.errors import InputError
+from rendler.limits import MAX_COOKIES_BYTES
 from rendler.login import Cookie, Login
-from rendler.saved_text import decode
+from rendler.saved_text import read_text
 
 _HTTP_ONLY = "#HttpOnly_"
 # https://curl.se/docs/http-cookies.html
@@ -51,7 +52,7 @@ class _State(Struct):
 
 
 def read_cookies(path: Path) -> Login:
-    text = decode(path.read_bytes())
+    text = read_text(path, MAX_COOKIES_BYTES)
     state = _json(path, text) if re.match(r"\s*[{[]", text) else _State([*_netscape(path, text)])
     cookies = tuple(_cookie(path, each) for each in state.cookies if not _has_expired(each))
     storage = {
@@ -70,7 +71,7 @@ def _json(path: Path, text: str) -> _State:
         if text.lstrip().startswith("["):
             return _State(msgspec.json.decode(text, type=list[_Saved], strict=False))
         return msgspec.json.decode(text, type=_State, strict=False)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path} is not Playwright's storage state: {error}.") from None
 
 

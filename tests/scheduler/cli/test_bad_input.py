@@ -28,10 +28,16 @@ URL = closed_port_url()
         (["run", URL, "--max-page", "1"], "--max-pages"),
         (["run", URL, "--out", "."], "holds something else"),
         (["run", URL, "--against", "no/such/run"], "no/such/run"),
+        (["run", URL, "--against", ""], "give a site, a folder, a run or an archive"),
+        (["run", "--urls", "a", "--urls=b"], "--urls takes one value, and is given 2 times"),
+        (["vdom", URL, "--output", "a", "--outfile", "b"], "--output takes one value"),
+        (["check", ".", "--config", "a", "--config", "a"], "--config takes one value"),
+        (["run", URL, "--login", "/dev/zero"], "is a device or a pipe"),
+        (["run", URL, "--script", "/dev/zero"], "/dev/zero is larger than 10 MB"),
         (["resume", "."], "not a Rendler run"),
         (["graph"], "no run under rendler-runs/"),
         (["diff", "notes.txt", "notes.txt"], "notes.txt is not a PNG"),
-        (["diff", "missing.png", "notes.txt"], "missing.png: No such file"),
+        (["diff", "missing.png", "notes.txt"], "missing.png cannot be read: No such file"),
     ],
 )
 def test_bad_input_gets_one_line_and_changes_nothing(rendler, arguments, complaint):
@@ -46,12 +52,23 @@ def test_bad_input_gets_one_line_and_changes_nothing(rendler, arguments, complai
         ("max-page = 3", "max-page is not an option. Did you mean max-pages?"),
         ("depth = [1, 2]", "depth takes one plain value"),
         ("depth = 1.5", "rendler.toml: depth: “1.5”: give a whole number"),
+        ("max-pages = 1\nmax_pages = 2", "max-pages is given twice"),
         ("depth 3", "not valid TOML"),
     ],
 )
 def test_a_bad_rendler_toml_is_named(rendler, settings, complaint):
     (rendler.folder / "rendler.toml").write_text(settings)
     assert complaint in rendler.refusal("run", URL)
+
+
+@pytest.mark.parametrize(
+    ("option", "limit"),
+    [("--cookies", 50), ("--approvals", 50), ("--config", 10), ("--login", 10), ("--urls", 200)],
+)
+def test_a_huge_file_is_refused(rendler, option, limit):
+    with (rendler.folder / "huge").open("wb") as file:
+        file.truncate(3_000_000_000)
+    assert f"huge is larger than {limit} MB" in rendler.refusal("run", URL, option, "huge")
 
 
 def test_a_seed_or_reference_that_does_not_answer(rendler, site):
