@@ -1,37 +1,42 @@
 """The approvals file: TOML, with a table for each difference and the pages that may have it."""
 
 import json
-import tomllib
-from collections.abc import Iterator
+import re
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from rendler import urls
-from rendler.approvals import Approval, Approvals, Difference
+from rendler.approvals import Approval, Approvals
 from rendler.errors import InputError
+from rendler.limits import MAX_APPROVALS_BYTES
 from rendler.model import FindingKind
-from rendler.report import naming
-from rendler.report.looks import LOOK, are_alike, look_of
-from rendler.report.standing import Standings
-from rendler.saved_text import decode
+from rendler.report.approval_merge import merge
+from rendler.report.looks import LOOK
+from rendler.saved_text import parse_toml, read_text, too_large
 from rendler.store.files import replacing
-from rendler.store.review import Review
 from rendler.store.run import Run
 from rendler.store.summaries import ERROR, UNLISTED
+from rendler.wording import count
 
 _HEADING = """\
 # Differences that a review accepted, for `rendler run --approvals FILE`.
 # One that changes is no longer accepted. To withdraw one, remove its page or its table.
 """
 _FIX = "`rendler export DIR --format approvals` writes one."
+_TABLE_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*approved[ \t]*\]\])", re.MULTILINE)
+_STRING_OR_COMMENT = re.compile(r"""\"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(#.*)""")
 
 
 def read_approvals(path: Path) -> Approvals:
+    return _parse(read_text(path, MAX_APPROVALS_BYTES), path)
+
+
+def _parse(text: str, path: Path) -> Approvals:
     try:
-        approvals = msgspec.convert(tomllib.loads(decode(path.read_bytes())), Approvals)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        approvals = msgspec.convert(parse_toml(text), Approvals)
+    except ValueError as error:
         raise InputError(f"{path} is not an approvals file: {error}. {_FIX}") from None
     if approvals.site and not (site := urls.canonical(approvals.site)):
         raise InputError(f"{path}: site is “{approvals.site}”, which is no http(s) URL.")
@@ -45,44 +50,40 @@ def read_approvals(path: Path) -> Approvals:
     return replace(approvals, site=urls.folder(site)) if approvals.site and site else approvals
 
 
-def write_approvals(run: Run, target: Path) -> None:
-    """It is sorted and has no dates, so that a commit shows only what was decided."""
-    site = naming.site_of(run)
-    pages: dict[Approval, set[str]] = {}
-    for approval, page in _approved(run, site):
-        pages.setdefault(approval, set()).add(page)
-    tables = sorted(
-        (replace(approval, pages=tuple(sorted(names))) for approval, names in pages.items()),
-        key=lambda each: (each.pages[0], each.key, each.look),
-    )
-    with replacing(target) as draft, draft.open("w", encoding="utf-8") as file:
-        file.write(_HEADING + f"site = {_string(site)}\n" * bool(site))
-        file.writelines(map(_table, tables))
+def write_approvals(run: Run, target: Path) -> str | None:
+    """Adds to the file that is there, whose text stays. It says what a rejection has withdrawn.
+
+    New tables are sorted and have no dates, so that a commit shows only what was decided.
+    """
+    text = read_text(target, MAX_APPROVALS_BYTES) if target.exists() else ""
+    old = _parse(text, target)
+    site, kept, added = merge(run, old)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text = text.replace("\r\n", "\n")
+    top, *tables = _TABLE_START.split(text)
+    if len(tables) != len(kept) or not old.approved:  # There are none, or they are inline.
+        top = (_comments(text) or _HEADING) + f"site = {_string(site)}\n" * bool(site)
+        tables = [_table(each) for each in kept if each.pages]
+    else:
+        tables = list(map(_edited, tables, old.approved, kept))
+    text = "".join([top, *tables]).rstrip() + "\n" + "".join(map(_table, added))
+    if len(data := text.replace("\n", newline).encode()) > MAX_APPROVALS_BYTES:
+        raise too_large(target, MAX_APPROVALS_BYTES)
+    with replacing(target.resolve()) as draft:
+        draft.write_bytes(data)
+    withdrawn = sum(len(a.pages) - len(b.pages) for a, b in zip(old.approved, kept, strict=True))
+    remark = f"Withdrew {count(withdrawn, 'approval')} of what the review has rejected."
+    return remark if withdrawn else None
 
 
-def _approved(run: Run, site: str) -> Iterator[tuple[Approval, str]]:
-    given, seen = run.plan.approvals, set[str]()
-    looks: dict[Difference, list[str]] = {}
-    with Review(run.folder) as review:
-        for summary, standing in Standings(run, review).all():
-            if given.approved:
-                seen |= naming.names_of(summary.url, site, given.site)
-            for problem in standing.approved:
-                look = look_of(run, summary.page, problem)
-                # One banner on a thousand pages is one table, though no two are rounded alike.
-                known = looks.setdefault(problem.difference, [])
-                if (alike := next((x for x in known if are_alike(x, look)), None)) is not None:
-                    look = alike
-                elif look:
-                    known.append(look)
-                approval = Approval(**asdict(problem.difference), look=look, pages=())
-                yield approval, naming.name_of(summary.url, site)
-    # A run on a part of the site must not cost the other pages their approvals.
-    for approval in given.approved:
-        for page in set(approval.pages) - seen:
-            is_hostless = given.site and not site and page.startswith("/")
-            url = urls.origin(given.site) + page[1:] if is_hostless else page
-            yield replace(approval, pages=()), url
+def _edited(text: str, old: Approval, new: Approval) -> str:
+    if new == old:
+        return text
+    return (_table(new).lstrip() if new.pages else "") + _comments(text) + "\n"
+
+
+def _comments(text: str) -> str:
+    return "".join(f"{each}\n" for each in _STRING_OR_COMMENT.findall(text) if each)
 
 
 def _table(approval: Approval) -> str:

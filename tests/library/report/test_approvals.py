@@ -16,11 +16,7 @@ MANY = tuple(finding(f"Fault {chr(65 + n)}.") for n in range(20))
 
 def approved(folder, *results, **options):
     """The file that approving all of these gives."""
-    with Run(run_of(folder, *results, **options)) as run:
-        with Review(folder, writing=True) as review:
-            pages = [(each.page, each.problems) for each in run.summaries()]
-            review.decide(Choice.APPROVE, pages, analysis=1, label="", author="reviewer")
-        write_approvals(run, file := folder.with_suffix(".toml"))
+    export(folder, file := folder.with_suffix(".toml"), *results, **options)
     return file
 
 
@@ -107,8 +103,65 @@ def test_the_file_is_small_moves_with_the_folder_and_keeps_what_a_run_did_not_se
     assert passes(tmp_path / "moved", file, *first, site="https://preview.test/42/")
     assert passes(tmp_path / "part", file, first[1], Result("b"), site="https://preview.test/41/")
     with Run(tmp_path / "part") as run:
+        write_approvals(run, new := tmp_path / "new.toml")
+    assert [each.pages for each in read_approvals(new).approved] == [("/41/a", "/41/c")]
+
+
+def export(folder, file, *results, choice=Choice.APPROVE, **options):
+    with Run(run_of(folder, *results, **options)) as run:
+        with Review(folder, writing=True) as review:
+            pages = [(each.page, each.problems) for each in run.summaries()]
+            review.decide(choice, pages, analysis=1, label="", author="reviewer")
+        return write_approvals(run, file)
+
+
+def entries(file):
+    return [(each.what, *each.pages) for each in read_approvals(file).approved]
+
+
+RED, BLUE = finding("Red."), finding("Blue.")
+
+
+def test_an_export_adds_to_a_file_and_leaves_its_text_alone(tmp_path):
+    file = approved(tmp_path / "first", one(RED), Result("b", (RED,)), Result("c", (RED,)))
+    before = (file.read_text() + "# until the sale ends\n").replace("\n", "\r\n").encode()
+    file.write_bytes(before)
+    (link := tmp_path / "link.toml").symlink_to(file)
+    for name in ("second", "again"):
+        export(tmp_path / name, link, one(RED, BLUE), Result("b"), site=OTHER)
+        assert entries(file) == [("Red.", "/a", "/b", "/c"), ("Blue.", "/a")]
+        assert file.read_bytes().startswith(before)
+
+
+def test_a_rejection_withdraws_its_approval_and_no_other(tmp_path):
+    file = approved(tmp_path / "first", one(RED, BLUE), Result("b", (RED,)))
+    file.write_text(file.read_text().replace('"/b",', '"/b",  # agreed'))
+    remark = export(tmp_path / "second", file, one(RED), choice=Choice.REJECT)
+    assert entries(file) == [("Blue.", "/a"), ("Red.", "/b")]
+    assert "# agreed" in file.read_text()
+    assert "Withdrew 1 approval" in remark
+
+
+@pytest.mark.parametrize(
+    ("folder", "findings", "name"),
+    [("42/", (RED, BLUE), "/41/a"), ("41/docs/", (BLUE,), "/41/docs/a"), ("x/", (BLUE,), "/x/a")],
+)
+def test_added_pages_are_named_as_the_file_names_them(tmp_path, folder, findings, name):
+    file = approved(tmp_path / "first", one(RED), site=f"{OTHER}41/")
+    export(tmp_path / "second", file, one(*findings), site=OTHER + folder)
+    assert entries(file) == [("Red.", "/41/a"), ("Blue.", name)]
+    assert passes(tmp_path / "third", file, one(*findings), site=OTHER + folder)
+
+
+@pytest.mark.parametrize("text", ["", 'approved = [{kind="text", what="A", pages=["/z"]}]'])
+def test_what_a_run_could_not_judge_of_its_own_file_is_exported(tmp_path, text):
+    given = approved(tmp_path / "first", one(RED), Result("b", (BLUE,)))
+    given.write_text(given.read_text().replace("firefox", "webkit", 1))
+    (file := tmp_path / "other.toml").write_text(text)
+    results = one(), Result("b", error="It is down.")
+    with Run(run_of(tmp_path / "second", *results, approvals=read_approvals(given))) as run:
         write_approvals(run, file)
-    assert [each.pages for each in read_approvals(file).approved] == [("/41/a", "/41/c")]
+    assert entries(file) == [("A", "/z")] * bool(text) + [("Red.", "/a"), ("Blue.", "/b")]
 
 
 @pytest.mark.parametrize(
@@ -119,6 +172,7 @@ def test_the_file_is_small_moves_with_the_folder_and_keeps_what_a_run_did_not_se
         ('[[aproved]]\nkind = "text"', "aproved"),
         ('[[approved]]\nkind = "Text"\nwhat = "A"\npages = ["/"]', "kind of finding"),
         ('site = "here"', "no http"),
+        pytest.param("site = " + "[" * 5000, "nested too deeply", id="nested"),
         ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["a.html"]', "begin with /"),
         ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["/"]\nlook = "9x9"', "damaged"),
     ],
