@@ -6,8 +6,11 @@ from pathlib import Path
 import click
 
 from rendler.errors import InputError
+from rendler.limits import MAX_PICTURE_BYTES
+from rendler.saved_text import read_bytes
 from rendler.wording import percent
 from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.outputs import check_replaceable
 from rendler_scheduler.cli.values import number
 
 _EXAMPLES = """\b
@@ -38,11 +41,12 @@ def diff(first: Path, second: Path, threshold: float, output: Path | None, as_js
     from rendler.compare.pixels import count_mismatched, draw_difference
     from rendler.images import Picture, encode
 
-    a, b = (Picture(path.read_bytes(), str(path)) for path in (first, second))
+    a, b = (Picture(read_bytes(x, MAX_PICTURE_BYTES), str(x)) for x in (first, second))
     pixels = count_mismatched(a, b, threshold)
     if output:
         if output.exists() and any(map(output.samefile, (first, second))):
             raise InputError(f"--output would overwrite {output}, which is being compared.")
+        check_replaceable(output, "png")
         output.write_bytes(encode(draw_difference(a, b, threshold)))
     if as_json:
         click.echo(json.dumps({"mismatched_pixels": pixels.mismatched, "score": pixels.score}))

@@ -2,19 +2,16 @@
 
 import pkgutil
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from rendler.errors import InputError
 from rendler.wording import printable
 from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.outputs import check_is_no_input, check_replaceable
 from rendler_scheduler.cli.values import whole
 
-if TYPE_CHECKING:
-    from rendler.store.run import Run
-
-# Each takes the run and a path to write. They are imported when they are asked for.
+# Each takes the run and a path to write, and may return a remark. They are imported on demand.
 WRITERS = {
     "json": "rendler.report.exports.json:write_json",
     "csv": "rendler.report.exports.csv:write_csv",
@@ -52,19 +49,9 @@ def export(folder: Path, kind: str, output: Path, analysis: int | None) -> None:
     if output.exists() and not (output.is_file() or output.is_dir()):
         raise InputError(f"{output} is a device or a pipe. Give a file's name as --output.")
     with Run(folder, analysis) as run:
-        _check_is_spare(run, output, kind)
-        pkgutil.resolve_name(WRITERS[kind])(run, output)
+        check_is_no_input(output, run)
+        check_replaceable(output, kind)
+        remark = pkgutil.resolve_name(WRITERS[kind])(run, output)
     click.echo(printable(str(output)))
-
-
-def _check_is_spare(run: "Run", output: Path, kind: str) -> None:
-    """An export may replace an earlier one, but nothing that cannot be made again."""
-    from rendler.archive.files import is_archive
-    from rendler.store.run import is_part_of_a_run
-
-    plans = (each.plan for each in run.analyses())
-    read = {path for plan in plans for each in plan.archives.values() for path in each.paths}
-    if str(output.resolve()) in read or (kind != "wacz" and is_archive(output)):
-        raise InputError(f"{output} is a web archive, and would be lost. Give another --output.")
-    if is_part_of_a_run(output):
-        raise InputError(f"{output} is part of a run's own data. Give another --output.")
+    if remark:
+        click.echo(printable(remark), err=True)

@@ -7,6 +7,7 @@ import click
 from rendler.errors import InputError
 from rendler.wording import printable
 from rendler_scheduler.cli.config import config_option
+from rendler_scheduler.cli.outputs import check_is_not_served, check_replaceable
 from rendler_scheduler.cli.run_folders import newest_run
 
 _EXAMPLES = """\b
@@ -29,7 +30,7 @@ def graph(folder: Path | None, output: Path | None) -> None:
 
     DIR is the run's folder: by default, the newest under $RENDLER_RUNS or rendler-runs/.
     """
-    from rendler.report.graph.draw import Graph
+    from rendler.report.graph.draw import SUFFIXES, Graph
     from rendler.report.overview import Overview
     from rendler.store.run import Run
 
@@ -37,5 +38,8 @@ def graph(folder: Path | None, output: Path | None) -> None:
         output = output or run.folder / "result.pdf"
         if not output.parent.is_dir():
             raise InputError(f"{output} cannot be written: there is no folder {output.parent}.")
+        if (suffix := output.suffix.lower()) in SUFFIXES:
+            check_replaceable(output, suffix[1:])
+            check_is_not_served(output, run)
         Graph(run, Overview(run)).write(output)
     click.echo(printable(str(output)))

@@ -29,7 +29,7 @@ from rendler.store.run import Run, is_run
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
-from rendler_scheduler.planning.lists import is_sitemap, read_pairs, read_urls
+from rendler_scheduler.planning.lists import ListFile
 from rendler_scheduler.planning.logins import log_in, with_login_needs
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.sites import Sites
@@ -50,8 +50,9 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     _check_sources(options)
     sites = Sites(_crawl_options(options), options.crawl_delay)
     given = {name: sites.url_of(name) for name in options.seeds}
-    listed = read_urls(options.urls) if options.urls else []
-    pairs = read_pairs(options.pairs) if options.pairs else []
+    file = ListFile(path) if (path := options.urls or options.pairs) else None
+    listed = file.urls() if file and options.urls else []
+    pairs = file.pairs() if file and options.pairs else []
     with earlier_run(options.against) as earlier:
         if options.changed_only and not earlier:
             raise InputError("--changed-only needs --against with the folder of an earlier run.")
@@ -65,7 +66,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         named = [*given.values(), *(url for pair in pairs for url in pair)]
         if options.against and not (earlier or archived):
             named.append(sites.url_of(options.against, references.FOLDER_HOST))
-        reported = listed if options.urls and is_sitemap(options.urls) else []
+        reported = listed if file and file.is_sitemap else []
         route = guarded(basic.crawl.route, named if reported else named + listed, reported)
         subjects = [*given.values()] or [url for _, url in pairs] or listed
         basic = with_login_needs(basic.via(route), options, subjects)
@@ -109,6 +110,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         seeds=seeds,
         extra_urls=tuple(listed if seeds else ()),
         scope=scope,
+        list_digest=file.digest if file else "",
         folders=sites.folders,
         archives=archives,
         max_pages=options.max_pages or (MAX_PAGES if seeds else None),

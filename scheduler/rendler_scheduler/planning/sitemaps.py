@@ -2,15 +2,13 @@
 
 import contextlib
 import re
-import zlib
 from collections import deque
 from collections.abc import Callable
 
-from lxml import etree
-
 from rendler import urls
 from rendler.errors import PageError
-from rendler.wording import byte_size
+from rendler.saved_text import decode
+from rendler_scheduler.planning.sitemap_formats import SitemapError, parse_sitemap, unpacked
 
 MAX_BYTES = 100_000_000  # twice what the protocol allows
 MAX_SITEMAPS = 5000
@@ -52,24 +50,13 @@ def _first_sitemaps(origin: str, download: Download) -> tuple[str, ...]:
 
 def _parse(url: str, data: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Its pages, and the sitemaps that it is an index of."""
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = zlib.decompressobj(wbits=31).decompress(data, MAX_BYTES + 1)
-        except zlib.error:
-            raise PageError("Its gzip data is damaged.") from None
-    if len(data) > MAX_BYTES:
-        raise PageError(f"It is larger than {byte_size(MAX_BYTES)}.")
-    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if data.startswith(b"http"):
-        return urls.canonical_links(data.decode(errors="replace").splitlines()), ()
     try:
-        root = etree.fromstring(data, etree.XMLParser(resolve_entities=False))
-    except etree.XMLSyntaxError as error:
-        raise PageError(f"It is not well-formed XML: {error.msg}.") from None
-    if etree.QName(root).localname not in ("urlset", "sitemapindex"):
-        raise PageError("It is not a sitemap.")
-
-    def locations(path: str) -> tuple[str, ...]:
-        return urls.canonical_links((each.text for each in root.iterfind(path) if each.text), url)
-
-    return locations("{*}url/{*}loc"), locations("{*}sitemap/{*}loc")
+        text = decode(unpacked(data, MAX_BYTES))
+        if re.match(r"(?i)\s*https?://", text):
+            return urls.canonical_links(text.splitlines()), ()
+        is_index, locations = parse_sitemap(text, url)
+    except SitemapError as error:
+        raise PageError(f"It {error}.") from None
+    links = (urls.canonical(each.text, each.base) for each in locations if each.text)
+    found = tuple(dict.fromkeys(filter(None, links)))
+    return ((), found) if is_index else (found, ())

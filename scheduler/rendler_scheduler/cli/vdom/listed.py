@@ -8,15 +8,17 @@ from msgspec.structs import replace
 
 from rendler.cluster import Cluster
 from rendler.errors import PageError
+from rendler.limits import MAX_LIST_BYTES
 from rendler.model import Page, View
 from rendler.plan import CrawlOptions, DumpFormat, Plan, Politeness
 from rendler.report import dumps
 from rendler.store.writer import RunWriter, check_vacant
 from rendler_scheduler.cli import running
+from rendler_scheduler.cli.outputs import check_replaceable
 from rendler_scheduler.cli.places import choose_place
 from rendler_scheduler.cli.summary import print_dump_summary
 from rendler_scheduler.cli.vdom.settings import Settings
-from rendler_scheduler.planning.lists import read_urls
+from rendler_scheduler.planning.lists import ListFile
 from rendler_scheduler.planning.planner import Start
 from rendler_scheduler.planning.sites import Sites
 from rendler_scheduler.planning.views import choose_browser
@@ -32,10 +34,13 @@ def dump_list(
     """`source` is a list, or one page's name. Only `out` keeps the run, so that it can resume."""
     if out:
         check_vacant(out)
+    if outdir:
+        check_replaceable(outdir / dumps.INDEX, "dump-index", "--outdir")
     place = choose_place(cluster, settings.workers)
     with tempfile.TemporaryDirectory(prefix="rendler-") as scratch:
         if source == Path("-"):
-            (source := Path(scratch, "stdin")).write_bytes(sys.stdin.buffer.read())
+            data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1)
+            (source := Path(scratch, "stdin")).write_bytes(data)
         start = _plan(settings, source, on_cluster=cluster is not None)
         if out:
             return running.begin(start, out, place)
@@ -59,8 +64,11 @@ def dump_list(
 
 def _plan(settings: Settings, source: Path | str, *, on_cluster: bool) -> Start:
     sites = Sites(CrawlOptions())
-    listed = [sites.url_of(source)] if isinstance(source, str) else read_urls(source)
-    render = settings.render_for(listed)
+    if isinstance(source, str):
+        render = settings.render_for(listed := [sites.url_of(source)])
+    else:
+        listed = (file := ListFile(source)).urls()
+        render = settings.render_for((), listed) if file.is_sitemap else settings.render_for(listed)
     agent = {"user_agent": render.user_agent} if render.user_agent else {}
     crawl = replace(
         CrawlOptions(render.timeout, obey_robots=not settings.ignore_robots, route=render.route),

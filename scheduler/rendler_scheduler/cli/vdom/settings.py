@@ -12,6 +12,7 @@ from rendler.errors import InputError
 from rendler.model import Viewport
 from rendler.plan import LOCALE, ColorScheme, DumpFormat, RenderOptions, Route
 from rendler.store.files import replacing
+from rendler_scheduler.cli.outputs import check_replaceable
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Settings:
         output = options["output"] if "output" in typed else None
         if output and (output.is_dir() or not output.parent.is_dir()):
             raise InputError(f"--output {output} is not a file in a folder that exists.")
+        if output and str(output) != "-":
+            check_replaceable(output, "viewer" if options["view"] else "dump")
         render = RenderOptions(
             options["timeout"],
             options["delay"],
@@ -57,12 +60,12 @@ class Settings:
             *(options[name] for name in ("workers", "per_host", "ignore_robots")),
         )
 
-    def render_for(self, named: Iterable[str]) -> RenderOptions:
+    def render_for(self, named: Iterable[str], reported: Iterable[str] = ()) -> RenderOptions:
         """With the guard that a run on these pages would have."""
         from rendler_scheduler.planning.trust import guarded
 
         route = replace(self.render.route, proxy_resolves=True)
-        return replace(self.render, route=guarded(route, named))
+        return replace(self.render, route=guarded(route, named, reported))
 
     def emit(self, chunks: Iterable[bytes]) -> None:
         """To --output, or else to standard output."""

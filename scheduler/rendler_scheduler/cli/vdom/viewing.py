@@ -10,8 +10,10 @@ from pathlib import Path
 import click
 
 from rendler.errors import InputError
+from rendler.limits import MAX_PICTURE_BYTES
 from rendler.report.viewer.extractor import extract
 from rendler.report.viewer.page import viewer_page
+from rendler.saved_text import read_bytes
 from rendler.store.run import Run, is_run
 from rendler.vdom import VdomError, parse
 from rendler.vdom.reader import MAX_BYTES, text_of
@@ -24,8 +26,6 @@ _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 
 def view(settings: Settings, name: str, extractor: str | None) -> int:
     is_file = os.path.isfile(name) and not name.lower().endswith(_PAGE_SUFFIXES)  # noqa: PTH113
-    if is_file and settings.output and settings.output.exists() and settings.output.samefile(name):
-        raise InputError(f"--output would overwrite the dump {name}.")
     try:
         if is_file or ("://" not in name and name.lower().endswith(_DUMP_SUFFIXES)):
             with Path(name).open("rb") as file:
@@ -58,4 +58,4 @@ def _picture_of(dump: Path) -> bytes | None:
             if image := run.image_beside(path.relative_to(folder).as_posix()):
                 return run.blobs.get(image)
     beside = dump.with_suffix(".png")
-    return beside.read_bytes() if beside.is_file() else None
+    return read_bytes(beside, MAX_PICTURE_BYTES) if beside.is_file() else None
