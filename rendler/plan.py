@@ -133,6 +133,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     views: tuple[View, ...]  # references first
     seeds: tuple[str, ...] = ()  # after their redirects; none for a list alone
     extra_urls: tuple[str, ...] = ()  # a list beside seeds: checked if the crawl has missed them
+    list_digest: str = ""  # SHA-256 of the file of --urls or --pairs, which no export may replace
     scope: Scope = Scope()
     folders: dict[str, str] = {}  # made-up host -> the local folder that it serves
     earlier_run: str | None = None  # the run folder that holds the reference

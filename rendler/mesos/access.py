@@ -10,7 +10,7 @@ import urllib3
 from rendler.cluster import Cluster
 from rendler.errors import InputError
 from rendler.mesos.masters import Masters
-from rendler.saved_text import decode
+from rendler.saved_text import read_text
 
 
 class _Credential(msgspec.Struct):
@@ -39,7 +39,7 @@ class Access:
 
 def _read_credential(path: Path) -> _Credential:
     """The JSON of Mesos's own --credential, or the two words that its older releases took."""
-    text = decode(path.read_bytes()).strip()
+    text = read_text(path).strip()
     try:
         if text.startswith("{"):
             return msgspec.json.decode(text, type=_Credential)
@@ -52,7 +52,9 @@ def _read_credential(path: Path) -> _Credential:
 
 
 def _trusting(ca_file: str) -> ssl.SSLContext:
+    # Bundles have comments that are not ASCII. With no text, the system's CAs would be trusted.
+    pem = read_text(Path(ca_file)).encode("ascii", "ignore").decode() + "\n"
     try:
-        return ssl.create_default_context(cafile=ca_file)
+        return ssl.create_default_context(cadata=pem)
     except OSError:
         raise InputError(f"{ca_file} cannot be read as certificates in PEM format.") from None

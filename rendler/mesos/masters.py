@@ -11,7 +11,7 @@ import msgspec
 from rendler.errors import InputError
 from rendler.mesos.messages import Address
 from rendler.mesos.wire import WireError
-from rendler.saved_text import decode
+from rendler.saved_text import read_text
 
 _PORT = 5050
 _ZOOKEEPER_SECONDS = 8
@@ -36,7 +36,7 @@ class Masters:
     def parse(cls, text: str, *, https: bool = False) -> "Masters":
         """As Mesos's own --master: a `file://` holds the address. Errors never repeat the text."""
         if text.startswith("file://"):
-            text = decode(Path(text.removeprefix("file://")).read_bytes())
+            text = read_text(Path(text.removeprefix("file://")))
         found = _ZOOKEEPER.fullmatch(text.strip()) or _DIRECT.fullmatch(text.strip())
         hosts = found["hosts"].split(",") if found else []
         ports = [int(port) for host in hosts for port in re.findall(r":(\d+)$", host)]

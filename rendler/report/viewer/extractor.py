@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from rendler.errors import InputError, RendlerError
-from rendler.saved_text import decode
+from rendler.saved_text import read_text
 
 
 class Point(Struct):
@@ -60,6 +60,6 @@ def extract(command: str, dump: str) -> Extraction:
             )
         try:
             # Not strictly, since Perl writes a number as a string once it has printed it.
-            return msgspec.json.decode(decode(result.read_bytes()), type=Extraction, strict=False)
+            return msgspec.json.decode(read_text(result), type=Extraction, strict=False)
         except msgspec.DecodeError as error:
             raise InputError(f"The extractor's .res file is not valid: {error}.") from None

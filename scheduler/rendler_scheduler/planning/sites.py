@@ -15,7 +15,7 @@ from rendler.errors import InputError, PageError, RendlerError
 from rendler.login import Login
 from rendler.model import Found
 from rendler.net.folders import HOST, Folders
-from rendler.plan import ATTEMPTS, CrawlOptions
+from rendler.plan import ATTEMPTS, MAX_MEGABYTES, CrawlOptions
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
 from rendler_scheduler.core.events import Probe
@@ -133,7 +133,11 @@ def is_html(path: Path) -> bool:
 def _site_root(path: Path) -> Path:
     """The folder to serve: one further up if the page reaches up to it and it has an index."""
     root, page = (path, path / "index.html") if path.is_dir() else (path.parent, path)
-    climbs = re.findall(rb"""=["']?((?:\.\./)+)""", page.read_bytes() if page.is_file() else b"")
+    markup = b""
+    if page.is_file():
+        with page.open("rb") as file:
+            markup = file.read(MAX_MEGABYTES * 1_000_000)
+    climbs = re.findall(rb"""=["']?((?:\.\./)+)""", markup)
     levels = max(map(len, climbs), default=0) // len("../")
     above = (each for each in reversed(root.parents[:levels]) if (each / "index.html").is_file())
     return next(above, root)
