@@ -1,93 +1,71 @@
-"""Which cells of a list are its URLs. A row that can be read in two ways is refused."""
+"""The URLs in the rows of a list. A row that can be read in two ways is refused.
 
+URLs may hold commas and semicolons. So a file is read as CSV only if its header has columns, or if
+its lines are more than their URLs.
+"""
+
+import csv
+import io
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rendler import urls
-from rendler.wording import count
-from rendler_scheduler.planning.list_cells import (
-    DELIMITERS,
-    Row,
-    RowError,
-    csv_cells,
-    delimiter_shown_by,
-    is_filled,
-    is_url,
-    lines_of,
-    rows_of,
-    typed_cells,
-    unquoted,
-    without_comment,
-)
+from rendler.wording import count, shorten
 
+_DELIMITERS = "\t;,|"
+_PADDING = " \t\u00a0\u200b\ufeff\x1a"
+_QUOTED = re.compile(r"[\"'“‘<](.*)[\"'”’>]", re.DOTALL)  # noqa: RUF001
+_EMPTY = re.compile(rf'[{_PADDING};,|"=-]*(#.*|sep=.*)?')  # a blank row, a rule or a comment
+_COMMENT = re.compile(r'(://[^"]*?"?)\s+#[^"]*$')
+_BETWEEN_TWO = re.compile(r"""\s*[;,|\s]\s*(?=["'“‘<]?https?://)""")  # noqa: RUF001
+# With its scheme or without. A date, a version and a file's name are none.
+_URL = re.compile(
+    r"\S*://.*|(localhost|[\w.-]+\.(?!(html?|php|aspx?|jsp|pdf|txt|csv|js|url)\b)[^\W\d][\w-]+"
+    r"|\d+(\.\d+){3}|\[[\da-f:]+\]|[a-z][\w-]*(?=:\d))(:\d+)?([/?#].*)?",
+    re.IGNORECASE,
+)
+_NO_TITLE = re.compile(r"^\W*(h?tt?ps?:|www\.)|^/|^\S+\.html?$", re.IGNORECASE)
+_URL_NAME = "((page|full|web).?)?(url|uri|address|loc|link|page)"
 _MAX_TITLE_ROWS = 10
-_NO_TITLE = re.compile(r"://|^\W*(h?tt?ps?:|www\.)|^/|^\S+\.html?$", re.IGNORECASE)
-_URL_NAME = re.compile(r"((page|full|web) ?)?(url|uri|address|loc|link|page)")
-_SIDES = ("reference", "subject")
+_MAX_LINE = 4 * urls.MAX_LENGTH
 _QUOTE_IT = "Put the URL in double quotes"
 
 
-class _Table(NamedTuple):
-    names: Sequence[str]  # the header's, in lower case
-    delimiter: str | None
-    columns: Sequence[int]  # of the URLs, if the header names them
-    is_ragged: bool  # Its rows differ in their number of cells.
-    is_spaced: bool  # The header and the rows have a space after their delimiters.
+class RowError(ValueError):
+    def __init__(self, line: int, value: str, problem: str) -> None:
+        value = re.sub(r"(?<![^\s/;,|])[^\s/:]*:[^\s/]*@", "…@", value[:4000])  # a password
+        super().__init__(f"line {line}: “{shorten(value, 80)}” {problem}.")
+
+
+class _Row(NamedTuple):
+    number: int
+    text: str
+    cells: Sequence[str] = ()
 
 
 def read_rows(text: str, wanted: int) -> Iterator[tuple[str, ...]]:
     """For each row its URL or, if two are `wanted`, its reference and its subject."""
-    lines = list(lines_of(text))
-    filled = list(filter(is_filled, lines))
-    # Title and header rows stand before the first URL.
-    top = enumerate(filled[: _MAX_TITLE_ROWS + 1])
-    start = next((index for index, line in top if _starts_data(line.text)), 0)
-    header, delimiter = _header(filled[:start], filled[start:], wanted)
-    if len(header.cells) <= wanted:
-        delimiter = delimiter_shown_by(filled[start:])
-    rows = list(rows_of((x for x in lines if x.number > header.number), delimiter, wanted))
-    table = _Table(
-        header.cells,
-        delimiter,
-        _named_columns(header.cells, rows, wanted) if len(header.cells) > wanted else (),
-        is_ragged=len({len(row.cells) for row in rows}) > 1,
-        is_spaced=f"{delimiter} " in header.text and any(f"{delimiter} " in x.text for x in rows),
-    )
-    read = _row_by_header if len(header.cells) > wanted else _row_by_itself
-    return (read(row, table, wanted) for row in rows)
-
-
-def _row_by_header(row: Row, table: _Table, wanted: int) -> tuple[str, ...]:
-    width, spaced = len(table.names), row.text.split(f"{table.delimiter} ")
-    if table.is_spaced and len(spaced) == width < len(row.cells):
-        row = row._replace(cells=list(map(unquoted, spaced)))
-    columns = table.columns or _url_columns(row, wanted)
-    if any(row.cells[width:]) and max(columns) >= wanted:  # Its URLs may have been pushed aside.
-        problem = f"has more cells than the header. Quote any cell that holds “{table.delimiter}”"
-        raise RowError(row.number, row.text, problem)
-    if table.is_spaced or any(row.cells[width:]) or (table.is_ragged and len(row.cells) > width):
-        _check_is_whole(row, columns, table.delimiter)
-    found = tuple(_url_in(row, column) for column in columns)
-    return _in_order(found, [name for x in columns for name in table.names[x : x + 1]])
-
-
-def _row_by_itself(row: Row, table: _Table, wanted: int) -> tuple[str, ...]:
-    columns = _url_columns(row, wanted)
-    _check_is_whole(row, columns if table.is_ragged else columns[:-1], table.delimiter)
-    found = tuple(_url_in(row, column) for column in columns)
-    if wanted == 2:
-        _check_pair(row, *(row.cells[column] for column in columns))
-    return _in_order(found, table.names)
-
-
-def _in_order(found: tuple[str, ...], names: Sequence[str]) -> tuple[str, ...]:
-    """One name is enough to swap a pair, unless it is a word in a longer one."""
-    if len(names) != 2:
-        return found
-    first, second = (_URL_NAME.sub("", name).strip() for name in names)
-    names_both = "subject" in first and "reference" in second
-    return found[::-1] if names_both or first == "subject" or second == "reference" else found
+    header, data = _header_and_data(list(_lines(text)))
+    if delimiter := _delimiter(header, data, wanted):
+        names, rows = _cells(header.text.lower(), delimiter), list(_csv_rows(data, delimiter))
+    else:
+        names = re.split(r"[\t;,|]|\s+(?=reference|subject)", header.text.lower())
+        rows = [line._replace(cells=_typed_cells(line.text, wanted)) for line in data]
+    named = _named_columns(names, rows, wanted)
+    widths = (len(row.cells) for row in rows if len(row.cells) > wanted)
+    width = len(names) if len(names) > wanted else min(widths, default=wanted)
+    for row in rows:
+        columns = named or _url_columns(row, wanted)
+        if len(row.cells) > width:
+            _check_not_pushed_aside(row, wanted)
+            _check_not_split(row, columns, delimiter or "")
+        elif delimiter and not named:
+            _check_not_split(row, columns[:-1], delimiter)
+        if wanted == 2 and not delimiter:
+            _check_no_further_column(row)
+        yield tuple(_url_in(row, column) for column in columns)
 
 
 def parse_url(line: int, text: str) -> str:
@@ -98,69 +76,126 @@ def parse_url(line: int, text: str) -> str:
     return url
 
 
-def _starts_data(line: str) -> bool:
-    cells = (cell for each in DELIMITERS for cell in csv_cells([line], each))
-    return bool(_NO_TITLE.search(line)) or any(map(is_url, [*cells, *typed_cells(line, 2)]))
+def _lines(text: str) -> Iterator[_Row]:
+    """Less blank rows and comments. A line within a quoted cell is neither."""
+    is_in_quotes = False
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        if len(line) > _MAX_LINE:
+            raise RowError(number, line, "is too long to be a row of URLs")
+        line = line.rstrip(_PADDING + "\n").lstrip(_PADDING.replace("\t", ""))
+        if re.match(r"#\w*[\t;,|].*://", line):
+            raise RowError(number, line, "may be a comment or a row. Put a space after the #")
+        if is_in_quotes or not _EMPTY.fullmatch(line):
+            yield _Row(number, line)
+            is_in_quotes ^= line.count('"') % 2 == 1 and (is_in_quotes or _opens_quote(line))
 
 
-def _header(top: Sequence[Row], data: Sequence[Row], wanted: int) -> tuple[Row, str | None]:
-    """The last row that names a column of URLs, or else the last. Its cells are in lower case."""
-    tables = [
-        (line._replace(cells=[re.sub(r"[\W_]+", " ", x).strip().lower() for x in cells]), each)
-        for line in reversed(top)
-        for each in DELIMITERS
-        if len(cells := csv_cells([line.text], each)) > 1
-    ]
-    for header, delimiter in tables:
-        if any(_URL_NAME.fullmatch(name) or name in _SIDES for name in header.cells):
-            return header, delimiter
-    if not top:
-        return Row(0, ""), None
-    if not tables or tables[0][0].number != top[-1].number:
-        return _typed_header(top[-1], wanted), None
-    header, delimiter = tables[0]
-    if delimiter == "\t" or f"{delimiter} " not in header.text or len(header.cells) == wanted:
-        return header, delimiter
-    # It is written as a sentence is, and so may be a title.
-    unspaced = re.compile(rf"[{delimiter}](?! )")
-    fits = all(len(unspaced.findall(x.text)) == len(header.cells) - 1 for x in data)
-    if fits and not delimiter_shown_by(data):
-        problem = "may be a title or a header. Put # before a title, or name a column url"
-        raise RowError(header.number, header.text, problem)
-    return _typed_header(top[-1], wanted), None
+def _opens_quote(line: str) -> bool:
+    return bool(re.search(r'(^|[\t;,|]) *"([^"]|"")*$', line))
 
 
-def _typed_header(line: Row, wanted: int) -> Row:
-    """A title, or names with spaces between. All that it can tell is the order of a pair."""
-    words = [x for x in re.findall(r"[a-z]+", line.text.lower()) if not _URL_NAME.fullmatch(x)]
-    if wanted == 2 and len(words) > 2 and re.search("subject.*reference", line.text.lower()):
-        problem = "may be a title or a header. Put # before it, or write it as subject,reference"
-        raise RowError(line.number, line.text, problem)
-    return line._replace(cells=words if wanted == 2 and set(words) == set(_SIDES) else ())
+def _header_and_data(lines: Sequence[_Row]) -> tuple[_Row, Sequence[_Row]]:
+    """Of the rows before the first URL, the header is the last that names one, or else the last."""
+    top = list(itertools.takewhile(lambda line: _is_title(line.text), lines[:_MAX_TITLE_ROWS]))
+    if not top or len(top) == len(lines):
+        return _Row(0, ""), lines
+    header = next((line for line in reversed(top) if _names_urls(line.text)), top[-1])
+    return header, lines[top.index(header) + 1 :]
 
 
-def _named_columns(names: Sequence[str], rows: Sequence[Row], wanted: int) -> list[int]:
+def _names_urls(line: str) -> bool:
+    names = [_unquoted(each).lower() for each in re.split(f"[{_DELIMITERS}]", line)]
+    return len(names) > 1 and any(re.fullmatch(_URL_NAME, each) for each in names)
+
+
+def _is_title(line: str) -> bool:
+    words = map(_unquoted, re.split(r"[\s;,|]+", line))
+    return not (_NO_TITLE.search(line) or "://" in line or any(map(_URL.fullmatch, words)))
+
+
+def _delimiter(header: _Row, data: Sequence[_Row], wanted: int) -> str | None:
+    """None if the file has no columns but its URLs."""
+    for each in _DELIMITERS:
+        width = len(_cells(header.text, each))
+        # A title has a space after its commas.
+        if width > wanted and (f"{each} " not in header.text or _names_urls(header.text)):
+            return each
+        if width > wanted and all(
+            _is_only_urls(x.text, wanted) and len(_cells(x.text, each)) == width for x in data
+        ):
+            problem = "may be a title or a header. Put # before a title, or name a column url"
+            raise RowError(header.number, header.text, problem)
+    other = next((line.text for line in data if not _is_only_urls(line.text, wanted)), "")
+    other = _COMMENT.sub(r"\1", other)
+    fitting = (
+        each
+        for each in _DELIMITERS
+        if len(cells := _cells(other, each)) > 1
+        and sum(bool(_URL.fullmatch(x)) and not re.search(r"\s", x) for x in cells) >= wanted
+    )
+    return min(fitting, key=lambda each: (each != "\t", other.index(each)), default=None)
+
+
+def _is_only_urls(line: str, wanted: int) -> bool:
+    cells = _typed_cells(line, wanted)
+    ends_as_a_cell = r'[\s"]|[;,|]$|^(\w+://)?[^/]*[;,|]'
+    return len(cells) == wanted and not any(re.search(ends_as_a_cell, each) for each in cells)
+
+
+def _typed_cells(line: str, wanted: int) -> list[str]:
+    line = _COMMENT.sub(r"\1", line)
+    if wanted == 1 or "://" in line:
+        cells = _BETWEEN_TWO.split(line) if wanted == 2 else re.split(r"\s+(?=https?://)", line)
+    else:
+        cells = re.split(r"[\s;,|]+", line)
+    return [cell for each in cells if (cell := _unquoted(each))]
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    (row,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+    return list(map(_unquoted, row))
+
+
+def _csv_rows(lines: Sequence[_Row], delimiter: str) -> Iterator[_Row]:
+    texts = (f"{line.text}\n" for line in lines)
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
+    while reader.line_num < len(lines):
+        line = lines[reader.line_num]
+        try:
+            yield line._replace(cells=list(map(_unquoted, next(reader))))
+        except csv.Error:
+            raise RowError(line.number, line.text, "opens a quote that ends no cell") from None
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip(_PADDING)
+    return found[1].strip(_PADDING) if (found := _QUOTED.fullmatch(cell)) else cell
+
+
+def _named_columns(names: Sequence[str], rows: Sequence[_Row], wanted: int) -> list[int]:
     """Empty unless the header leaves no doubt. A column named `Page` may hold titles."""
-    if wanted == 1 and names.count("url") == 1:
-        return [names.index("url")]
 
-    def has_urls(column: int) -> bool:
-        cells = (cell for row in rows for cell in row.cells[column : column + 1])
-        return any(is_url(cell) or cell.startswith("/") for cell in cells)
+    def named(pattern: str) -> list[int]:
+        return [
+            at
+            for at, name in enumerate(names)
+            if re.fullmatch(pattern, name)
+            and any(_URL.fullmatch(x) or x[:1] == "/" for row in rows for x in row.cells[at:][:1])
+        ]
 
-    patterns = [f"{_URL_NAME.pattern}s?"] if wanted == 1 else [f".*{side}.*" for side in _SIDES]
-    found = [
-        [index for index, name in enumerate(names) if re.fullmatch(each, name) and has_urls(index)]
-        for each in patterns
-    ]
-    return [each[0] for each in found] if all(len(each) == 1 for each in found) else []
+    if wanted == 1:
+        return next(
+            (found for each in ("url", f"{_URL_NAME}s?") if len(found := named(each)) == 1), []
+        )
+    reference, subject, filled = named(".*reference.*"), named(".*subject.*"), named(".*")
+    if len(reference) == len(subject) == 1 and reference != subject:
+        return reference + subject
+    is_swapped = named("reference.{0,4}") == filled[1:] or named("subject.{0,4}") == filled[:1]
+    return filled[::-1] if len(filled) == 2 and is_swapped else []
 
 
-def _url_columns(row: Row, wanted: int) -> list[int]:
-    found = [index for index, cell in enumerate(row.cells) if is_url(cell)]
-    # Beside full URLs, a cell such as `Node.js` is a remark and not a host.
-    full = [index for index in found if "/" in row.cells[index]]
-    found = full if len(full) >= wanted else found
+def _url_columns(row: _Row, wanted: int) -> list[int]:
+    found = [at for at, cell in enumerate(row.cells) if _URL.fullmatch(cell)]
     if len(found) == wanted:
         return found
     if not found:
@@ -173,37 +208,45 @@ def _url_columns(row: Row, wanted: int) -> list[int]:
     raise RowError(row.number, row.text, f"holds {count(len(found), 'URL')}, not {problem}")
 
 
-def _check_is_whole(row: Row, columns: Sequence[int], delimiter: str | None) -> None:
-    """Where the other rows do not settle it, the cell after a URL may be the rest of that URL."""
+def _check_not_split(row: _Row, columns: Sequence[int], delimiter: str) -> None:
+    """Where the header and the other rows do not account for a cell, it may be a URL's end."""
     for column in columns:
         url, after = [*row.cells[column:], "", ""][:2]
-        may_go_on = after and not is_url(after) and not re.search(r"\s", url + after)
-        if may_go_on and delimiter != "\t" and f"{url}{delimiter}{after}" in row.text:
+        whole = f"{url}{delimiter}{after}"
+        if (
+            after
+            and not _URL.fullmatch(after)
+            and not re.search(r"\s", whole)
+            and whole in row.text
+        ):
             problem = f"may be one URL, or a URL and another cell. {_QUOTE_IT}"
-            raise RowError(row.number, f"{url}{delimiter}{after}", problem)
+            raise RowError(row.number, whole, problem)
 
 
-def _check_pair(row: Row, first: str, second: str) -> None:
-    """In `A,B,home`, the end may belong to B. It does if A has the like, or B alone a query."""
-    for delimiter in DELIMITERS:
-        if f"{first}{delimiter}{second}" in row.text:
-            both = (first, second)
-            parts = both if all("?" in x for x in both) else [x.partition("?")[0] for x in both]
-            if len({part.count(delimiter) for part in parts}) > 1:
-                problem = f"may have a further column. {_QUOTE_IT}, or add a header that names it"
-                raise RowError(row.number, row.text, problem)
+def _check_not_pushed_aside(row: _Row, wanted: int) -> None:
+    if sum(bool(_URL.fullmatch(each)) for each in row.cells) > wanted:
+        problem = "has more cells than the header. Quote any cell that holds a delimiter"
+        raise RowError(row.number, row.text, problem)
 
 
-def _url_in(row: Row, column: int) -> str:
-    cell = without_comment(row.cells[column]) if column < len(row.cells) else ""
-    if not cell:
+def _check_no_further_column(row: _Row) -> None:
+    """In `A,B,home`, the end may belong to B. It does if it is in a query, or A has the like."""
+    for each in _DELIMITERS:
+        paths = {cell.partition("?")[0].count(each) for cell in row.cells}
+        if each.join(row.cells) in row.text and len(paths) > 1:
+            problem = f"may have a further column. {_QUOTE_IT}, or add a header that names it"
+            raise RowError(row.number, row.text, problem)
+
+
+def _url_in(row: _Row, column: int) -> str:
+    if not (cell := _COMMENT.sub(r"\1", "".join(row.cells[column : column + 1]))):
         problem = f"has no URL in column {column + 1}. Add one, or put # before the row"
         raise RowError(row.number, row.text, problem)
     url = parse_url(row.number, cell)
     if re.search(r"(?i)[\s;,|]https?://", cell.partition("?")[0]):
         problem = "holds 2 URLs. Give each a line or a cell of its own; for pairs, use --pairs"
         raise RowError(row.number, cell, problem)
-    if re.search(r'[\s"]', cell) and '"{}"'.format(cell.replace('"', '""')) not in row.text:
+    if re.search(r'[\s"]', cell) and f'"{cell}"' not in row.text:
         problem = f"holds a space or a quote. Put # before a remark. {_QUOTE_IT} if it is all one"
         raise RowError(row.number, cell, problem)
     return url

@@ -8,8 +8,7 @@ from rendler import urls
 from rendler.errors import InputError
 from rendler.limits import MAX_LIST_BYTES
 from rendler.saved_text import decode, read_bytes
-from rendler_scheduler.planning.list_cells import RowError
-from rendler_scheduler.planning.list_rows import parse_url, read_rows
+from rendler_scheduler.planning.list_rows import RowError, parse_url, read_rows
 from rendler_scheduler.planning.sitemap_formats import SitemapError, is_xml, parse_sitemap, unpacked
 
 _JSON = re.compile(r"""\s*(\{|\[\s*["'\[\]{])""")
