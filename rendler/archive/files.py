@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rendler.archive.inflating import GZIP_MAGIC
 from rendler.archive.limits import BombError, Budget
-from rendler.archive.parts import PAGES_FILES, Kind, find_parts
+from rendler.archive.parts import PAGES_FILES, Kind, find_parts, is_named_as_archive
 from rendler.archive.sources import FileBytes
 from rendler.archive.zips import ZIP_MAGIC
 from rendler.errors import InputError
@@ -36,7 +36,7 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if path.is_dir():
             files = list(_in_folder(path))
-            if all(map(_is_pages_file, files)):
+            if not any(map(_holds_records, files)):
                 raise InputError(f"The folder {path} holds no archive. {_FIX}")
             found.update(file.resolve() for file in files)
         elif _holds_records(path) or _is_pages_file(path):
@@ -82,7 +82,10 @@ def _is_pages_file(path: Path) -> bool:
 
 
 def _in_folder(folder: Path) -> Iterator[Path]:
-    return (path for path in folder.rglob("*") if _is_pages_file(path) or _holds_records(path))
+    """With the files that are archives by their name only, so that their damage is reported."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        if is_named_as_archive(path.name) or _is_pages_file(path) or _holds_records(path):
+            yield path
 
 
 def _holds_records(path: Path) -> bool:

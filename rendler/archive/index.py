@@ -24,9 +24,10 @@ from rendler.archive.sources import FileBytes, Source
 from rendler.errors import InputError
 from rendler.model import Resource
 
-__all__ = ["Answer", "ArchivedPage", "Index", "Stored"]
+__all__ = ["FIRST_LACKING_ID", "Answer", "ArchivedPage", "Index", "Stored"]
 
 PICTURES = ("view", "fullPage", "fullPageFinal", "scoop")
+FIRST_LACKING_ID = 1 << 48  # A run's pages from this id on are those that only its reference has.
 _OPEN_PARTS = 8  # one that is a long deflate stream holds up to 15 MB
 _PAGES = f"""SELECT number, url, timestamp, title, status, depth, page_id, EXISTS (
     SELECT 1 FROM attachments JOIN records ON id = record WHERE page = number AND role IN {PICTURES}
@@ -89,6 +90,10 @@ class Index:
         while batch := self._pages("WHERE number >= ? ORDER BY number LIMIT 1000", start):
             yield from batch
             start += len(batch)
+
+    def page_urls(self) -> Iterator[str]:
+        """Those that answered 200."""
+        return (each.url for each in self.pages() if each.status == 200)
 
     def page(self, number: int) -> ArchivedPage:
         if not (found := self._pages("WHERE number = ?", number)):

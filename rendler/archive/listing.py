@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rendler import urls
 from rendler.archive.limits import ITEM_COST, MAX_JSON, Budget
-from rendler.archive.parts import Part
+from rendler.archive.parts import PAGES_FILES, Part, is_named_as_archive
 from rendler.archive.rows import parse_time
 from rendler.archive.sources import pieces
 from rendler.model import MAX_TITLE, VISIBLE_TYPES, Resource
@@ -91,6 +91,16 @@ def required_files(package: dict[str, Any]) -> list[str]:
     return [
         name for each in entries if (name := _string(each, "filename") or _string(each, "name"))
     ]
+
+
+def stated_sizes(package: dict[str, Any]) -> dict[str, int | None]:
+    """The size of each archive and pages file that the package lists, by its path."""
+    entries = (each for each in _list(package.get("resources")) if isinstance(each, dict))
+    return {
+        path: size if isinstance(size := each.get("bytes"), int) else None
+        for each in entries
+        if is_named_as_archive(path := _string(each, "path")) or path.endswith(PAGES_FILES)
+    }
 
 
 def pageinfo_resources(info: dict[str, Any], page_url: str) -> tuple[Resource, ...] | None:

@@ -53,19 +53,29 @@ class Part:
     problem: str = ""  # the rest of a sentence that begins with the name
 
 
+def is_named_as_archive(name: str) -> bool:
+    """macOS keeps a file's attributes under its name with `._` in front."""
+    has_suffix = _ARCHIVE_NAME.search(name) or _is_wacz(name)
+    return bool(has_suffix) and not PurePath(name).name.startswith("._")
+
+
+def _is_wacz(name: str) -> bool:
+    return name.lower().endswith(".wacz")
+
+
 def find_parts(
     source: Source, size: int, name: str, budget: Budget, layers: tuple[Layer, ...] = ()
 ) -> Iterator[Part]:
     start = source.read(0, 4096)
     if found := _sniff(source, start) or _sniff_damaged(source, name):
         yield Part(found[0], name, source, size, layers, gzipped=found[1])
-    elif start.startswith(ZIP_MAGIC) or name.lower().endswith(".wacz"):
+    elif start.startswith(ZIP_MAGIC) or (is_named_as_archive(name) and _is_wacz(name)):
         yield from _zip_parts(source, size, name, budget, layers)
     elif PurePath(name).name in PAGES_FILES:
         yield Part(Kind.PAGES, name, source, size, layers)
     elif PurePath(name).name == "datapackage.json":
         yield Part(Kind.PACKAGE, name, source, size, layers)
-    elif _ARCHIVE_NAME.search(name) and not PurePath(name).name.startswith("._"):
+    elif is_named_as_archive(name):
         yield Part(Kind.PROBLEM, name, source, size, problem="holds no readable record")
 
 

@@ -49,6 +49,11 @@ def choose(
     return picture if picture and (any_size or picture.viewport == viewport) else None
 
 
+def are_unreadable(stored: Stored) -> bool:
+    """Whether another crawler stored pictures, of which none can be opened."""
+    return bool(stored.pictures) and not any(is_picture(x()) for x in stored.pictures.values())
+
+
 def is_picture(png: bytes) -> bool:
     return _opened(png) is not None
 

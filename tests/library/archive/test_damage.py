@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import random
 import re
 import tracemalloc
@@ -175,6 +176,25 @@ def test_a_cut_off_multi_wacz_is_not_taken_for_the_last_wacz_in_it(tmp_path):
     data = zipped({"1.wacz": halves[0], "2.wacz": halves[1]})
     urls, notes = read(tmp_path, "a.wacz", data[:-30])
     assert (urls, len(notes)) == (URLS, 1)
+
+
+@pytest.mark.parametrize(
+    ("second", "fault"),
+    [
+        ({"archive/b.warc.gz": GZIPPED}, None),
+        ({"archive/b.warc.gz": warc_bytes(*RECORDS[:5])}, "but datapackage.json says"),
+        ({}, "b.warc.gz is listed in datapackage.json, but is not there"),
+    ],
+    ids=["whole", "cut between two records", "gone"],
+)
+def test_a_wacz_is_held_against_its_data_package(tmp_path, second, fault):
+    listed = [{"path": f"archive/{name}.warc.gz", "bytes": len(GZIPPED)} for name in "ab"]
+    package = {"datapackage.json": json.dumps({"resources": listed})}
+    inner = zipped({"archive/a.warc.gz": GZIPPED} | second | package)
+    outer = json.dumps({"resources": [{"path": "1.wacz", "bytes": len(inner)}]})
+    for data in (inner, zipped({"1.wacz": inner, "datapackage.json": outer})):
+        _, notes = read(tmp_path, "a.wacz", data)
+        assert [fault in note for note in notes] == [True] * bool(fault)
 
 
 def test_many_damaged_places_are_counted(tmp_path):

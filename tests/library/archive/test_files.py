@@ -28,7 +28,7 @@ def test_a_folder_gives_its_archives_once_whatever_they_are_called(tmp_path, mon
     (tmp_path / "deep/er").mkdir(parents=True)
     plain = write_warc(tmp_path / "deep/er/data.bin", response(A, "a"))
     wacz = write_wacz(tmp_path / "b.zip", response(B, "b"))
-    (tmp_path / "notes.warc").write_text("No records here.")
+    (tmp_path / "._data.warc").write_text("Attributes")
     (tmp_path / "quote.md").write_bytes(b"A record:\n" + plain.read_bytes())
     os.mkfifo(tmp_path / "pipe.warc")
     monkeypatch.chdir(tmp_path)
@@ -61,6 +61,15 @@ def test_another_zip_and_an_empty_folder_are_named(tmp_path):
         find_files([write_zip(tmp_path / "a.wacz", {"word/document.xml": "<a/>"})])
     with pytest.raises(InputError, match="holds no archive"):
         find_files([tmp_path])
+
+
+@pytest.mark.parametrize("name", ["b.warc.gz", "b.wacz"])
+@pytest.mark.parametrize("content", [b"", bytes(500)])
+def test_an_archive_in_a_folder_that_has_lost_all_its_records_is_reported(tmp_path, name, content):
+    write_warc(tmp_path / "a.warc.gz", response(A, "a"))
+    (tmp_path / name).write_bytes(content)
+    with open_index(tmp_path, *find_files([tmp_path])) as index:
+        assert [note.split()[0] for note in index.notes()] == [name]
 
 
 def test_an_unpacked_wacz_has_its_pages_file(tmp_path):
