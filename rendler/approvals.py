@@ -4,14 +4,19 @@ import re
 
 from msgspec import Struct
 
+from rendler.model import FindingKind
+
+# The kinds of difference that are no findings.
+ERROR, UNCHECKED, UNLISTED = "error", "unchecked", "unlisted"
+KINDS = (*FindingKind, ERROR, UNCHECKED, UNLISTED)
 # With these the quoted words are the difference. With the rest they only name the element.
-_ABOUT_WORDS = ("text", "missing", "added", "image", "error")
+_ABOUT_WORDS = ("text", "missing", "added", "image", ERROR)
 _NAMES = re.compile(r"“[^”]*”|(?<=\w)#[\w-]+")  # quoted words, and ids
 _SIZE = re.compile(r"[\d,]+ x [\d,]+ px")
 
 
 class Difference(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
-    """A finding or an error, without what varies between runs: hosts, ports and positions."""
+    """A finding, an error or why a page is unchecked, without hosts, ports and positions."""
 
     kind: str
     what: str

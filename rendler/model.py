@@ -39,6 +39,7 @@ class Verdict(StrEnum):
     DIFFER = "differ"
     UNCHECKED = "unchecked"
     MATCH = "match"
+    CLEAN = "clean"  # it was to be checked by itself, and has no fault
     SKIPPED = "skipped"
 
     @property
@@ -48,6 +49,15 @@ class Verdict(StrEnum):
     @property
     def is_problem(self) -> bool:
         return self in (Verdict.ERROR, Verdict.DIFFER)
+
+    @property
+    def needs_approval(self) -> bool:
+        """Without one, it fails --check."""
+        return self.is_problem or self is Verdict.UNCHECKED
+
+    @property
+    def is_sound(self) -> bool:
+        return self in (Verdict.MATCH, Verdict.CLEAN)
 
 
 _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
@@ -337,6 +347,12 @@ class PageRecord(Struct):
         ordered = sorted(views, key=lambda view: view.side is Side.REFERENCE)
         sources = [*(self.captures.get(view.label) for view in ordered), *self.crawls.values()]
         return next((each.title for each in sources if each and each.title), "")
+
+    def thumbnail(self, labels: Iterable[str]) -> str | None:
+        """Of the first of these views that has one. One that shows an error goes before them."""
+        pictured = (each for each in map(self.captures.get, labels) if each and each.thumbnail)
+        best = min(pictured, key=lambda each: not each.error, default=None)
+        return best.thumbnail if best else None
 
     def links(self, views: Iterable[View]) -> tuple[str, ...]:
         """What the page links to in these views: first in its HTML, then through scripts."""

@@ -1,5 +1,6 @@
 """What a run is to do: its options, parsed once and kept in the run folder for `resume`."""
 
+import functools
 from enum import StrEnum
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ MAX_MEGABYTES = 50
 MAX_REDIRECTS = 10
 LOCALE = "en-US"
 LOCALE_PATTERN = r"^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?\Z"  # BCP 47, without variants
+SAMPLE_NOTE = "This is a sample of"
 USER_AGENT = f"Rendler/{__version__} (site rendering checker)"
 
 
@@ -125,7 +127,7 @@ class ArchiveFiles(Struct, frozen=True):
     index: str  # relative to the run folder
 
 
-class Plan(Struct, frozen=True, kw_only=True):
+class Plan(Struct, frozen=True, kw_only=True, dict=True):
     views: tuple[View, ...]  # references first
     seeds: tuple[str, ...] = ()  # after their redirects; none for a list alone
     extra_urls: tuple[str, ...] = ()  # a list beside seeds: checked if the crawl has missed them
@@ -136,7 +138,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     archives: dict[Side, ArchiveFiles] = {}  # the sides that are replayed
     against_crawl: bool = False  # the reference is what the subject's archive stored at crawl time
     viewports_as_archived: bool = False  # a page's stored picture overrides the view's size
-    notes: tuple[str, ...] = ()  # on what of the input is left out
+    notes: tuple[str, ...] = ()  # on what of the input is left out; they fail --check
     max_pages: int | None = None
     max_pages_is_default: bool = False
     max_depth: int | None = None
@@ -167,6 +169,19 @@ class Plan(Struct, frozen=True, kw_only=True):
     @property
     def is_qa(self) -> bool:
         return Side.SUBJECT in self.archives
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        """The notes on input that is left out against the user's will."""
+        return tuple(each for each in self.notes if not each.startswith(SAMPLE_NOTE))
+
+    def asks_for(self, page: Page) -> bool:
+        """Whether it is a seed or in a list, and not only linked to."""
+        return page.listed or not page.depth or page.url in self._extra_urls
+
+    @functools.cached_property
+    def _extra_urls(self) -> frozenset[str]:
+        return frozenset(self.extra_urls)
 
     def is_unlinked(self, page: Page) -> bool:
         """Whether a sitemap or a list has it, and the crawl did not reach it."""

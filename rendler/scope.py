@@ -64,7 +64,7 @@ class Scope(Struct, frozen=True, dict=True):
     mirror: Mirror = Mirror()
 
     def contains(self, url: str) -> bool:
-        url = self.mirror.to_subject(url)
+        url = self.mirror.to_subject(urls.without_session(url))
         if any(re.search(pattern, url) for pattern in self.exclude):
             return False
         if self.include:

@@ -8,7 +8,7 @@ import ipaddress
 import math
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import ada_url
 
@@ -24,6 +24,21 @@ _TRACKING = re.compile(
     r"(utm_\w+|(pk|mtm)_(campaign|source|medium|content|kwd|keyword|cid)|mc_[ce]id|_ga|_gl|_hsenc"
     r"|_hsmi|__hs(tc|sc|fp)|(g|d|fb|tt|tw|y)clid|msclkid|[gw]braid|gad_source|igshid"
     r"|mkt_tok|srsltid)(=|$)",
+    re.IGNORECASE,
+)
+
+_SESSION = (
+    r"(jw?sessionid|phpsess(ion)?id|aspsessionid[a-z]*|asp\.net_sessionid|cfid|cftoken|cgisessid"
+    r"|oscsid|zenid|xtcsid|modsid|force_sid|bv_sessionid|bv_engineid|sap-contextid)="
+)
+_SESSION_PARAMETER = re.compile(_SESSION, re.IGNORECASE)
+# These also name stories, sections and a conference's sessions, so a name alone proves nothing.
+_MAYBE_SESSIONS = frozenset({"s", "sid", "sess", "sessid", "session", "sessionid", "session_id"})
+_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-z])([a-z\d]{16,}|[\da-f-]{36})", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(
+    rf";({_SESSION}|sess(ion)?_?id=|sid=(?=\w{{16}}))[^/;]*"
+    # ASP.NET's cookieless state: (S(id)), with A, F or X beside it, and at first (id).
+    r"|/\((([ASFX]\([\w-]+\))+|[a-z0-5]{24})\)(?=/)",
     re.IGNORECASE,
 )
 
@@ -74,13 +89,54 @@ def was_too_long(url: str) -> bool:
 
 
 def untracked(url: str) -> str:
-    """Without the parameters that only say where a visitor came from."""
+    """Without what only says who a visitor is, or where they came from."""
+    return _without_parameters(without_session(url), _TRACKING.match)
+
+
+def without_session(url: str, names: Collection[str] = ()) -> str:
+    """Without the session ids that are known by their form, and tokens under these `names`."""
+    if ";" in url or "(" in url:
+        address = re.split(r"[?#]", url, maxsplit=1)[0]
+        url = _SESSION_IN_PATH.sub("", address) + url[len(address) :]
+    return _without_parameters(url, lambda x: _SESSION_PARAMETER.match(x) or _token(x) in names)
+
+
+def session_parameters(links: Collection[str], page: str) -> set[str]:
+    """The parameters with an ambiguous name that hold a session id in this page's links.
+
+    Such an id is in most links but not in the page's own URL, and no two links differ in it alone.
+    """
+    queries = (link.partition("#")[0].partition("?")[2] for link in links if "?" in link)
+    if not (found := {name for query in queries for x in query.split("&") if (name := _token(x))}):
+        return set()
+    own = [link for link in links if host(link) == host(page)]
+
+    def is_session(name: str) -> bool:
+        targets = [bare for link in own if (bare := without_session(link, [name])) != link]
+        is_common = 2 * len(targets) > len(own) and len(set(targets)) == len(targets)
+        return is_common and without_session(page, [name]) == page
+
+    return set(filter(is_session, found))
+
+
+def destination(url: str, redirect: str) -> str:
+    """Where a redirect leads, without the session that it may have begun."""
+    return url if without_session(redirect, _MAYBE_SESSIONS) == url else without_session(redirect)
+
+
+def _token(parameter: str) -> str | None:
+    """The parameter's name, if it may be a session id."""
+    name, _, value = parameter.partition("=")
+    return name.lower() if name.lower() in _MAYBE_SESSIONS and _TOKEN.fullmatch(value) else None
+
+
+def _without_parameters(url: str, is_dropped: Callable[[str], object]) -> str:
     if "?" not in url:
         return url
     address, mark, route = url.partition("#")
     address, _, query = address.partition("?")
     parameters = query.split("&")
-    kept = [each for each in parameters if not _TRACKING.match(each)]
+    kept = [each for each in parameters if not is_dropped(each)]
     if kept == parameters:
         return url
     return address + "?" * bool(kept) + "&".join(kept) + mark + route

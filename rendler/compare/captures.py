@@ -12,7 +12,7 @@ from rendler.model import Capture, Comparison, Finding, FindingKind, Scores, Ver
 _MOST_MASKS = 100
 _NOISY = "Most of the page changes from one load to the next, so there is little to compare."
 _CUT = "The page is larger than a picture can be. The part in the picture matches."
-_ALONE = "It lacks nothing that shows, but has no stored picture to compare with (see --against)."
+_ALONE = "It lacks nothing that shows. The archive has no picture or text to compare it with."
 
 
 def compare_captures(
@@ -37,10 +37,10 @@ def compare_captures(
     findings = _without(ignore, findings)
 
     verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
-    if not findings and not (reference.image or judge.texts):
-        verdict, reason = Verdict.UNCHECKED, _ALONE
-    elif not findings and (judgement.is_noisy or reference.cut or subject.cut):
+    if not findings and (judgement.is_noisy or reference.cut or subject.cut):
         verdict, reason = Verdict.UNCHECKED, _NOISY if judgement.is_noisy else _CUT
+    elif not findings and not (reference.image or judge.texts):
+        verdict, reason = Verdict.CLEAN, _ALONE
     comparison = Comparison(
         reference=reference.view,
         subject=subject.view,

@@ -13,18 +13,17 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from rendler.approvals import Difference
+from rendler.approvals import ERROR, UNCHECKED, UNLISTED, Difference
 from rendler.model import Scores, Verdict
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
-from rendler.store.summaries import ERROR, UNLISTED, Problem, Result, Summary, digest
+from rendler.store.summaries import Problem, Result, Summary, digest
 
 SCORES = Scores.__struct_fields__
 STATES = {state: number for number, state in enumerate(State)}
 VERDICTS = {verdict: verdict.rank for verdict in Verdict}
 _SEARCHED_PROBLEMS = 5
-_UNCOMPARED = (Verdict.UNCHECKED, Verdict.SKIPPED)
 
 
 class Results:
@@ -102,8 +101,12 @@ class Catalog:
         return heapq.nsmallest(number, self.groups.values(), key=attrgetter("rank"))
 
     def commonest_reasons(self, number: int) -> list[Cause]:
-        """Those of errors first."""
-        return heapq.nsmallest(number, self.reasons.values(), key=attrgetter("rank"))
+        """Those of errors first, and those of skipped pages last."""
+        return heapq.nsmallest(
+            number,
+            self.reasons.values(),
+            key=lambda each: (Verdict(each.worst.difference.kind).rank, each.rank),
+        )
 
     def _add(self, summary: Summary) -> None:
         row = self.rows[summary.page] = len(self.pages)
@@ -120,7 +123,7 @@ class Catalog:
                 self._add_to_cause(problem, row)
 
     def _add_to_cause(self, problem: Problem, row: int) -> None:
-        is_reason = problem.difference.kind in (ERROR, *_UNCOMPARED)
+        is_reason = problem.difference.kind in (ERROR, UNCHECKED, Verdict.SKIPPED)
         causes, page = self.reasons if is_reason else self.groups, self.pages[row]
         if (cause := causes.get(problem.group)) is None:
             cause = causes[problem.group] = Cause(problem, page)
@@ -145,7 +148,7 @@ def _include(rows: set[int], row: int, is_member: bool) -> None:
 
 
 def _reason_of(summary: Summary) -> list[Problem]:
-    if (verdict := summary.result.verdict) not in _UNCOMPARED:
+    if (verdict := summary.result.verdict) is not Verdict.SKIPPED:
         return []
     why = "It redirects." if summary.why.startswith("It redirects") else summary.why
     return [Problem(Difference(verdict.value, why), digest(f"{verdict} {why}"), 0)]

@@ -6,54 +6,81 @@ from dataclasses import dataclass
 from rendler.approvals import Approvals
 from rendler.model import Verdict
 from rendler.plan import Limit
-from rendler.report.standing import Standings, State
+from rendler.report.cuts import patterns_cut
+from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
+from rendler.store.summaries import Summary
 from rendler.wording import count
 
 _NAMED = 10
+_BROKEN, _UNCHECKED, _REJECTED = "broken", "unchecked", "rejected"
 
 
 @dataclass(frozen=True)
 class Check:
     failure: str | None  # why the run does not pass, with the option that mends it
     approved: int  # pages that would have failed it
-    details: list[str]  # the first pages that fail in spite of a review, or because of it
+    details: list[str]  # the first pages that fail for a reason which their verdict does not tell
 
 
 def check_run(run: Run, approvals: Approvals | None = None) -> Check:
-    failing, approved, details = Counter[State](), 0, list[str]()
+    failing, approved, details, unnamed = Counter[str](), 0, list[str](), 0
+    compares = bool(run.plan.pairs())
     with Review(run.folder) as review:
         for summary, standing in Standings(run, review, approvals).all():
+            verdict = summary.result.verdict
             if not standing.fails:
-                approved += summary.result.verdict.is_problem
+                approved += verdict.needs_approval
                 continue
-            failing[standing.state] += 1
-            if standing.state is State.REJECTED:
-                details.append(f"{summary.url} was rejected {standing.source}.")
-            elif standing.state is not State.UNREVIEWED:
-                new = next(each for each in summary.problems if each not in standing.approved)
-                details.append(f"{summary.url} has what is not approved: {new.difference.what}")
-    failure = _broken(failing) if failing else objection(run)
-    return Check(failure, approved, details[:_NAMED])
+            fault = _UNCHECKED if verdict is Verdict.UNCHECKED else _BROKEN
+            failing[_REJECTED if standing.state is State.REJECTED else fault] += 1
+            if detail := _detail(summary, standing, compares=compares):
+                if len(details) < _NAMED:
+                    details.append(detail)
+                else:
+                    unnamed += 1
+    reasons = [_counted(failing)] if failing else []
+    if failing[_UNCHECKED] and not compares:
+        reasons.append("nothing was compared. Give --against, or a second --browser.")
+    failure = " Also, ".join([*reasons, *objections(run, has_failing=bool(failing))])
+    return Check(failure or None, approved, details + [f"and {unnamed:,} more"] * bool(unnamed))
 
 
-def objection(run: Run) -> str | None:
-    """Why the run does not pass although no page fails it."""
-    verdicts, plan = run.verdicts(), run.plan
+def objections(run: Run, *, has_failing: bool) -> list[str]:
+    """Why the run does not pass, beside any pages that fail it. Each can follow a colon."""
+    if not run.is_finished:
+        return ["the run is not finished."]
+    plan, found = run.plan, []
     if Limit.MAX_PAGES in run.cuts() and plan.max_pages_is_default:
-        return f"the crawl was cut at the default of {plan.max_pages:,} pages. Give --max-pages."
-    if verdicts[Verdict.MATCH] or verdicts[Verdict.DIFFER]:
+        found.append(
+            f"the crawl was cut at the default of {plan.max_pages:,} pages{patterns_cut(run)}. "
+            "Give --exclude or --max-pages."
+        )
+    if unread := plan.unread:
+        more = f" The summary has {count(len(unread) - 1, 'more note')}." * (len(unread) > 1)
+        found.append(f"part of the input is left out. {unread[0]}{more}")
+    if not has_failing and run.verdicts().keys() <= {Verdict.ERROR, Verdict.SKIPPED}:
+        _, first = next(run.outcomes())
+        found.append(f"nothing was compared. The first page is {first.verdict}: {first.reason}")
+    return found
+
+
+def _detail(summary: Summary, standing: Standing, *, compares: bool) -> str | None:
+    if standing.state is State.REJECTED:
+        return f"{summary.url} was rejected {standing.source}."
+    if summary.result.verdict is Verdict.UNCHECKED and standing.state is State.UNREVIEWED:
+        return f"{summary.url} was not checked: {summary.why}" if compares else None
+    if standing.state is State.UNREVIEWED:
         return None
-    if not plan.pairs():
-        return "nothing was compared. Give --against, or a second --browser."
-    first = next(run.finished()).outcome
-    assert first
-    return f"nothing was compared. The first page is {first.verdict}: {first.reason}"
+    new = next(each for each in summary.problems if each not in standing.approved)
+    return f"{summary.url} has what is not approved: {new.difference.what}"
 
 
-def _broken(failing: Counter[State]) -> str:
-    rejected = failing[State.REJECTED]
-    parts = ((failing.total() - rejected, "broken"), (rejected, "rejected"))
-    said = [f"{count(n, 'page')} {'is' if n == 1 else 'are'} {word}" for n, word in parts if n]
+def _counted(failing: Counter[str]) -> str:
+    said = [
+        f"{count(pages, 'page')} {'is' if pages == 1 else 'are'} {word}"
+        for word in (_BROKEN, _UNCHECKED, _REJECTED)
+        if (pages := failing[word])
+    ]
     return f"{' and '.join(said)}."

@@ -108,12 +108,11 @@ class Overview:
         record, views = self._run.record(self._run.page(entry.id)), self.plan.views
         worst, crawl = _worst(record, entry.verdict), record.crawls.get(Side.SUBJECT)
         labels = [worst.subject, worst.reference] if worst else [view.label for view in views]
-        captures = filter(None, map(record.captures.get, labels))
         return Face(
             title=record.title(views) if record.captures else "",
             status=crawl.status if crawl else None,
             scores=worst.scores if worst else Scores(),
-            thumbnail=next((each.thumbnail for each in captures if each.thumbnail), None),
+            thumbnail=record.thumbnail(labels),
             failed_resources=len(_failed_resources(record, self.plan)),
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rendler.approvals import Approval, Approvals
+from rendler.approvals import ERROR, UNCHECKED, Approval, Approvals
 from rendler.model import Verdict
 from rendler.report import naming
 from rendler.report.looks import are_alike, has_look, look_of
@@ -70,7 +70,7 @@ class Standings:
             return Standing(State.REJECTED, True)
         on_file = self._filed_for(summary) if summary.problems and self._on_file else []
         if not (decisions or on_file):
-            return Standing(State.UNREVIEWED, verdict.is_problem)
+            return Standing(State.UNREVIEWED, verdict.needs_approval)
         approved = tuple(
             each
             for each in summary.problems
@@ -99,14 +99,22 @@ class Standings:
         )
 
     def _is_decided(self, page: int, problem: Problem, decisions: list[Decision]) -> bool:
+        approvals = [each for each in decisions if each.choice is Choice.APPROVE]
+        # Older decisions do not list this kind of problem.
+        if problem.difference.kind == UNCHECKED and any(map(self._saw_the_page, approvals)):
+            return True
         return any(
             self._looks_as_it_did(page, problem, seen, decision.analysis)
-            for decision in decisions
-            if decision.choice is Choice.APPROVE
+            for decision in approvals
             for seen in decision.problems
             if seen.difference == problem.difference
             or seen.difference.key == problem.difference.key
         )
+
+    def _saw_the_page(self, decision: Decision) -> bool:
+        """Whole, and as it is now. Within an analysis, only a page with an error is redone."""
+        is_final = all(each.difference.kind != ERROR for each in decision.problems)
+        return is_final and decision.group is None and decision.analysis == self._run.analysis
 
     def _looks_as_it_did(self, page: int, problem: Problem, seen: Problem, analysis: int) -> bool:
         if analysis == self._run.analysis or not has_look(problem):

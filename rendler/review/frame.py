@@ -66,7 +66,7 @@ def version(context: Context) -> Response:
 
 
 def _tallies(catalog: Catalog) -> dict[str, object]:
-    is_problem = np.array(catalog.results[""].verdict) <= Verdict.DIFFER.rank
+    is_problem = np.array(catalog.results[""].verdict) <= Verdict.UNCHECKED.rank
     is_decided = np.isin(catalog.states, [STATES[State.APPROVED], STATES[State.REJECTED]])
     return {
         "verdicts": catalog.verdict_counts(),

@@ -40,7 +40,7 @@ def results_of(catalog: Catalog, query: Query) -> Results:
 def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool_]:
     chosen = np.ones(len(catalog.pages), bool)
     if query.verdict == "problem":
-        chosen &= np.array(results.verdict) <= Verdict.DIFFER.rank
+        chosen &= np.array(results.verdict) <= Verdict.UNCHECKED.rank
     elif query.verdict:
         chosen &= np.array(results.verdict) == Verdict(query.verdict).rank
     if query.review == "commented":
@@ -66,12 +66,12 @@ def _key(catalog: Catalog, results: Results, sort: str) -> Column:
         return np.array(results.scores[sort])
     if sort == "discovery":
         return np.array(catalog.pages, float)
-    # A severity is at most 1, so this is under 10, and breaks the ties of the other keys.
+    # A severity is at most 1, so this is under 100, and breaks the ties of the other keys.
     worst_first: Column = 2.0 * np.array(results.verdict) + 1 - np.array(results.severity)
     if sort == "comments":
-        worst_first -= 10 * _notes(catalog)
+        worst_first -= 100 * _notes(catalog)
     elif sort == "approval":
-        worst_first += 10 * np.array(catalog.states, float)
+        worst_first += 100 * np.array(catalog.states, float)
     return worst_first
 
 

@@ -9,7 +9,10 @@ from rendler.report.catalog import SCORES
 from rendler.review.exchange import Request, bad_request
 
 SORTS = ("severity", *SCORES, "comments", "approval", "discovery")
-VERDICTS = {"problem": "Differ or error", **{each.value: each.capitalize() for each in Verdict}}
+VERDICTS = {
+    "problem": "Error, differ or unchecked",
+    **{each.value: each.capitalize() for each in Verdict},
+}
 REVIEWS = {
     "unreviewed": "Unreviewed",
     "approved": "Approved",

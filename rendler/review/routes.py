@@ -12,7 +12,7 @@ from rendler.review.exchange import HttpError, Request, Response, not_found
 
 Handler = Callable[..., Response]
 _REPLAY = r"/replays/([0-9a-f]{32})"
-_PAGE = r"/pages/(\d{1,12})"
+_PAGE = r"/pages/(\d{1,15})"
 
 
 def _in_context(view: Handler, *, writing: bool = False) -> Handler:

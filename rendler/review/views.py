@@ -1,6 +1,6 @@
 """The pages about a whole run: the overview, the list and the sign-off."""
 
-from rendler.report.check import objection
+from rendler.report.check import objections
 from rendler.report.html.causes import cards
 from rendler.report.standing import Standings
 from rendler.review.desk import Context
@@ -21,7 +21,7 @@ def overview(context: Context) -> Response:
         groups = list(cards(run, catalog, worst, ADDRESSES))
         reasons = list(cards(run, catalog, catalog.commonest_reasons(_REASONS), ADDRESSES))
         group_count, reason_count = len(catalog.groups), len(catalog.reasons)
-        may_pass = run.is_finished and not any(catalog.fails)
+        has_failing = any(catalog.fails)
     return render(
         context,
         "overview.html",
@@ -31,7 +31,7 @@ def overview(context: Context) -> Response:
         reason_count=reason_count,
         start=start,
         step=_GROUPS,
-        objection=objection(run) if may_pass else None,
+        objections=objections(run, has_failing=has_failing) if run.is_finished else [],
     )
 
 

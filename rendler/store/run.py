@@ -10,11 +10,12 @@ from typing import Self
 from msgspec.json import decode, encode
 
 from rendler.errors import InputError
-from rendler.model import Outcome, Page, PageRecord, Verdict
+from rendler.model import Found, Outcome, Page, PageRecord, Side, Verdict
 from rendler.plan import Limit, Plan
 from rendler.store.blobs import BlobFolder
 from rendler.store.records import SOURCES, assemble, assemble_all
 from rendler.store.summaries import Summary
+from rendler.store.summarizing import summarize
 
 DATABASE = "run.sqlite"
 INDEXES = "indexes"  # of the archives that the run reads
@@ -106,6 +107,13 @@ class Run:
     def cuts(self) -> list[Limit]:
         return [Limit(option) for (option,) in self._select("option FROM cuts WHERE analysis = ?")]
 
+    def cut_patterns(self) -> list[str]:
+        """The URL patterns of which --max-pages left pages out, those with the most pages first."""
+        if not self._db.execute("PRAGMA table_info(cut_patterns)").fetchall():
+            return []
+        rows = self._select("pattern FROM cut_patterns WHERE analysis = ? ORDER BY rowid")
+        return [pattern for (pattern,) in rows]
+
     def verdicts(self) -> Counter[Verdict]:
         rows = self._select("verdict, count(*) FROM outcomes WHERE analysis = ? GROUP BY verdict")
         return Counter({Verdict(verdict): number for verdict, number in rows})
@@ -146,6 +154,12 @@ class Run:
         rows = self._select(f"{_PAGES} AND {has_one} ORDER BY page")
         return self._records(Page(*row) for row in rows)
 
+    def page_urls(self) -> Iterator[str]:
+        """Those that were pages on the subject, and no redirects to others."""
+        for record in self.finished():
+            if record.captures and record.crawls[Side.SUBJECT].found is Found.PAGE:
+                yield record.page.url
+
     def records(self) -> Iterator[PageRecord]:
         """Of all pages, in discovery order."""
         return self._records(self.pages())
@@ -161,17 +175,23 @@ class Run:
     def summary(self, page_id: int) -> Summary | None:
         """None until the page is finished."""
         rows = self._select("summary FROM summaries WHERE analysis = ? AND page = ?", page_id)
-        return next((decode(text, type=Summary) for (text,) in rows), None)
+        return next((self._summary(text) for (text,) in rows), None)
 
     def summaries(self) -> Iterator[Summary]:
         """In discovery order."""
         rows = self._select("summary FROM summaries WHERE analysis = ? ORDER BY page")
-        return (decode(text, type=Summary) for (text,) in rows)
+        return (self._summary(text) for (text,) in rows)
 
     def summaries_after(self, mark: int) -> Iterator[tuple[int, Summary]]:
         """In the order in which they were written, each with its own mark."""
         rows = self._select("id, summary FROM summaries WHERE +analysis = ? AND id > ?", mark)
-        return ((mark, decode(text, type=Summary)) for mark, text in rows)
+        return ((mark, self._summary(text)) for mark, text in rows)
+
+    def _summary(self, text: str) -> Summary:
+        stored = decode(text, type=Summary)
+        if stored.is_outdated:
+            return summarize(self.record(self.page(stored.page)), self.plan)
+        return stored
 
     def summary_count(self, up_to: int) -> int:
         rows = self._select("count(*) FROM summaries WHERE analysis = ? AND +id <= ?", up_to)

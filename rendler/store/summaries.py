@@ -4,10 +4,8 @@ import hashlib
 
 from msgspec import Struct
 
-from rendler.approvals import Difference
+from rendler.approvals import UNCHECKED, Difference
 from rendler.model import Scores, Verdict
-
-ERROR, UNLISTED = "error", "unlisted"  # kinds of difference that are no findings
 
 
 class Problem(Struct, frozen=True, gc=False, array_like=True):
@@ -33,6 +31,14 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     result: Result  # with the lowest of each score
     views: dict[str, Result]  # by subject view, if there are several comparisons
     problems: tuple[Problem, ...]
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it was stored when being unchecked was not yet among a page's problems."""
+        results = (self.result, *self.views.values())
+        return any(each.verdict is Verdict.UNCHECKED for each in results) and not any(
+            each.difference.kind == UNCHECKED for each in self.problems
+        )
 
 
 def digest(text: str) -> str:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from rendler import urls
-from rendler.approvals import Difference
+from rendler.approvals import ERROR, UNCHECKED, UNLISTED, Difference
 from rendler.compare.findings import MOST_FINDINGS
 from rendler.model import Comparison, Finding, Outcome, PageRecord, Scores, Verdict
 from rendler.plan import Plan
-from rendler.store.summaries import ERROR, UNLISTED, Problem, Result, Summary, digest
+from rendler.store.summaries import Problem, Result, Summary, digest
 from rendler.wording import percent
 
 _URL = re.compile(r"https?://[^\s/“”]+/[^\s“”]*?(?=[.,:)]*(\s|$|”))")
@@ -22,7 +22,6 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
     verdict, reason = record.outcome.verdict, record.outcome.reason
     findings = [finding for each in comparisons for finding in each.findings]
     labels = [label for each in comparisons for label in (each.subject, each.reference)]
-    captures = (record.captures.get(label) for label in [*labels, *record.captures])
     views = {each.subject: _result(each.verdict, [each]) for each in comparisons}
     return Summary(
         page=record.page.id,
@@ -30,10 +29,10 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
         reference_url=record.page.reference_url,
         title=record.title(plan.views) if record.captures else "",
         why=reason or (findings[0].message if findings else ""),
-        thumbnail=next((each.thumbnail for each in captures if each and each.thumbnail), None),
+        thumbnail=record.thumbnail([*labels, *record.captures]),
         result=_result(verdict, comparisons),
         views=views if len(views) > 1 else {},
-        problems=tuple(_problems(record, comparisons)) if verdict.is_problem else (),
+        problems=tuple(_problems(record, comparisons)) if verdict.needs_approval else (),
     )
 
 
@@ -72,6 +71,11 @@ def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Pro
                 f"Lesser findings are not listed: pixels {percent(pixels)}, text {percent(text)}."
             )
             yield Problem(Difference(UNLISTED, what, comparison.subject), UNLISTED, 0)
+    for end in comparisons if comparisons else ends:
+        if end.verdict is Verdict.UNCHECKED:
+            what = _portable(end.reason or "It was not compared.", record)
+            view = end.subject if isinstance(end, Comparison) else ""
+            yield Problem(Difference(UNCHECKED, what, view), digest(f"{UNCHECKED} {what}"), 0)
 
 
 def _difference(finding: Finding, view: str, record: PageRecord) -> Difference:

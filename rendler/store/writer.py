@@ -13,7 +13,7 @@ from typing import Self
 import msgspec
 
 from rendler.errors import InputError
-from rendler.model import Capture, Comparison, Crawl, Outcome, Page, Side, Verdict
+from rendler.model import Capture, Comparison, Crawl, Outcome, Page, Side
 from rendler.plan import Keep, Limit, Plan
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
@@ -24,6 +24,7 @@ _PAGE_BYTES = 8192  # A crawl or a capture is often just over half of the usual 
 _DEPOT_NOTE = "uncollected.txt"
 _REMOVABLE = ("image", "text", "vdom")
 _SCHEMA = Path(__file__).with_name("schema.sql")
+_ADDITIONS = Path(__file__).with_name("additions.sql")
 
 
 def check_vacant(folder: Path) -> None:
@@ -70,6 +71,7 @@ class RunWriter(Run):
             os.close(self._lock)
             raise InputError(f"Another rendler is still working on {folder}.") from None
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        self._db.executescript(_ADDITIONS.read_text())
 
     @classmethod
     def create(
@@ -149,8 +151,10 @@ class RunWriter(Run):
     def add_page(self, page: Page) -> None:
         _add_page(self._db, self.analysis, page)
 
-    def add_cut(self, limit: Limit) -> None:
+    def add_cut(self, limit: Limit, patterns: Iterable[str] = ()) -> None:
         self._insert("cuts", limit)
+        for pattern in patterns:
+            self._insert("cut_patterns", pattern)
 
     def add_crawl(self, page_id: int, side: Side, crawl: Crawl) -> None:
         self._insert("crawls", page_id, side, _json(crawl))
@@ -172,7 +176,7 @@ class RunWriter(Run):
         self._insert("outcomes", page_id, outcome.verdict, outcome.reason)
         summary = _json(summarize(self.record(self.page(page_id)), self.plan))
         self._insert("summaries (analysis, page, summary)", page_id, summary)
-        if self.plan.keep is Keep.PROBLEMS and outcome.verdict is Verdict.MATCH:
+        if self.plan.keep is Keep.PROBLEMS and outcome.verdict.is_sound:
             self._keep_thumbnails_only(page_id)
 
     def finish(self) -> None:

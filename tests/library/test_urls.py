@@ -81,3 +81,39 @@ def test_a_subject_inside_its_reference_keeps_its_own_urls():
 )
 def test_tracking_parameters_are_dropped(rest, kept):
     assert urls.untracked(f"http://a.test/{rest}") == f"http://a.test/{kept}"
+
+
+TOKEN = "0a1b2c3d4e5f0a1b2c3d4e5f"
+
+
+@pytest.mark.parametrize(
+    ("rest", "kept"),
+    [
+        ("a.do;jsessionid=1A.node1?id=2#/x", "a.do?id=2#/x"),
+        ("a;JSESSIONID=1;lang=en/b", "a;lang=en/b"),
+        (f"a;sid={TOKEN}", "a"),
+        ("?id=2&PHPSESSID=1&CFID=2&CFTOKEN=3&osCsid=4&ASPSESSIONIDQGGQ=5", "?id=2"),
+        (f"app/(X(1)S({TOKEN})F(a-b_c))/a.aspx", "app/a.aspx"),
+        ("(lit3py55t21z5v55vlm25s55)/a.aspx", "a.aspx"),
+        ("wiki/(film)/S(a);sid=7?next=/b;jsessionid=1", None),
+        (f"?sid=7&session=morning&id={TOKEN}&sessionid={TOKEN}", None),
+    ],
+)
+def test_session_ids_that_are_known_by_their_form_are_dropped(rest, kept):
+    assert urls.untracked(f"http://a.test/{rest}") == f"http://a.test/{kept or rest}"
+
+
+@pytest.mark.parametrize(
+    ("page", "links", "names"),
+    [
+        ("", [f"a?sid={TOKEN}", f"b?t=1&sid={TOKEN}", "c"], {"sid"}),
+        ("", [f"a?SessionID={TOKEN}1", f"b?SessionID={TOKEN}2"], {"sessionid"}),
+        ("", ["a?sid=7", "b?sid=7"], set()),
+        ("", [f"story?sid={TOKEN}1", f"story?sid={TOKEN}2"], set()),
+        ("", [f"story?sid={TOKEN}", "a", "b"], set()),
+        (f"story?sid={TOKEN}", [f"print?sid={TOKEN}", f"comments?sid={TOKEN}"], set()),
+    ],
+)
+def test_an_ambiguous_parameter_is_a_session_id_only_if_it_chooses_no_content(page, links, names):
+    links = [f"http://a.test/{each}" for each in links]
+    assert urls.session_parameters(links, f"http://a.test/{page}") == names

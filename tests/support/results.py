@@ -48,6 +48,8 @@ class Result:
     findings: tuple = ()  # in the last view
     error: str | None = None
     skipped: str | None = None
+    verdict: Verdict = Verdict.MATCH  # without findings; an error is the last capture's
+    reason: str | None = None
     title: str = ""
     scores: Scores = field(default_factory=lambda: Scores(1, 1, 1))
     pictures: tuple = (WHITE, WHITE)
@@ -81,15 +83,17 @@ def add_result(run, number, result):
         text = run.blobs.put(result.texts[side].encode(), ".txt")
         blobs = {"image": image, "thumbnail": run.blobs.put(WHITE, ".png"), "text": text}
         facts = {"title": result.title, "resources": result.resources}
+        facts["error"] = result.reason if side and result.verdict is Verdict.ERROR else None
         run.add_capture(number, Capture(view=view.label, url=url, **facts, **blobs))
     verdicts = []
     for reference, subject in run.plan.pairs():
         findings = result.findings * (subject == run.plan.views[-1])
-        verdicts.append(Verdict.DIFFER if findings else Verdict.MATCH)
+        verdicts.append(Verdict.DIFFER if findings else result.verdict)
         views = {"reference": reference.label, "subject": subject.label}
         facts = {"scores": result.scores, "findings": findings, "masks": result.masks}
+        facts["reason"] = result.reason
         run.add_comparison(number, Comparison(**views, verdict=verdicts[-1], **facts))
-    run.add_outcome(number, Outcome(worst(verdicts)))
+    run.add_outcome(number, Outcome(worst(verdicts), result.reason))
 
 
 def run_of(folder, *results, **options):

@@ -42,7 +42,7 @@ def plan_for(*seeds, views=BROWSERS, mirror=None, **options):
 class World:
     """`web` gives for each URL its links, or the fields of its crawl. Any other is a 404."""
 
-    def __init__(self, web, plan, scripted=None, lookahead=LOOKAHEAD):
+    def __init__(self, web, plan, scripted=None, lookahead=LOOKAHEAD, reference_urls=()):
         self.web, self.plan, self.scripted, self.lookahead = web, plan, scripted or {}, lookahead
         mirror = plan.scope.mirror
         self.records = {
@@ -54,13 +54,16 @@ class World:
         self.recorded = Counter()
         self.takes_needed = {}  # by URL, until its noise has shown itself
         self.cuts, self.launched, self.killed = set(), [], []
+        self.cut_patterns, self.reference_urls = (), reference_urls
         self.now = 0
         self.restart()
 
     def restart(self):
         """Forget all but the store, as after `kill -9`."""
         self.running = {}
-        self.core = RenderingCrawler(self.plan, lookahead=self.lookahead)
+        self.core = RenderingCrawler(
+            self.plan, lookahead=self.lookahead, reference_urls=self.reference_urls
+        )
         records = copy.deepcopy(list(self.records.values()))
         self.core.restore([record.page for record in records], records, self.now)
         self.tick(0)
@@ -130,7 +133,8 @@ class World:
             case events.Forget(page_id, view):
                 self.recorded["capture", page_id, view] -= 1
                 del self.records[page_id].captures[view]
-            case events.RecordCut(limit):
+            case events.RecordCut(limit, patterns):
+                self.cut_patterns = patterns or self.cut_patterns
                 self.cuts.add(limit)
             case events.RecordCrawl(page_id, side, crawl):
                 self.recorded["crawl", page_id, side] += 1

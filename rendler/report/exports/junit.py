@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rendler import urls
 from rendler.model import Verdict
-from rendler.report.check import objection
+from rendler.report.check import objections
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.report.standing import State
 from rendler.store.files import replacing
@@ -31,10 +31,8 @@ def write_junit(run: Run, target: Path) -> None:
             url = page.summary.url
             names[url] += 1  # CI servers merge cases of one name.
             add(_case(page, url + f" ({names[url]})" * (names[url] > 1)))
-        if not run.is_finished:
-            add(_run_case("the run is not finished."))
-        elif not (counts["failures"] or counts["errors"]) and (reason := objection(run)):
-            add(_run_case(reason))
+        if reasons := objections(run, has_failing=bool(counts["failures"] or counts["errors"])):
+            add(_run_case(" Also, ".join(reasons)))
         totals = " ".join(f'{name}="{counts[name]}"' for name in ("tests", *_COUNTED.values()))
         cases.seek(0)
         with replacing(target) as draft, draft.open("wb") as file:
@@ -63,11 +61,11 @@ def _case(page: Reviewed, name: str) -> Element:
     ]
     said = [page.decision_line] * (standing.state is not State.UNREVIEWED) + page.note_lines
     if standing.fails:
-        message = summary.why if verdict.is_problem else page.decision_line
+        message = summary.why if verdict.needs_approval else page.decision_line
         tag = "error" if verdict is Verdict.ERROR else "failure"
-        kind = verdict if verdict.is_problem else State.REJECTED
+        kind = verdict if verdict.needs_approval else State.REJECTED
         SubElement(case, tag, message=printable(message), type=kind.value).text = _lines(details)
-    elif verdict in (Verdict.UNCHECKED, Verdict.SKIPPED) and standing.state is not State.APPROVED:
+    elif verdict is Verdict.SKIPPED and standing.state is not State.APPROVED:
         SubElement(case, "skipped", message=printable(summary.why))
     else:
         said += details

@@ -46,7 +46,7 @@ def _name(view: View, has_sizes: bool) -> str:
 def _score(comparison: Comparison) -> float:
     if comparison.verdict is Verdict.DIFFER:
         return -max([_LEAST, *(each.severity for each in comparison.findings)])
-    if comparison.verdict is Verdict.MATCH:
+    if comparison.verdict.is_sound:
         pixels = comparison.scores.screenshot
         return 1 if pixels is None else max(_LEAST, pixels)
     return 0

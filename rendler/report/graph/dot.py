@@ -124,8 +124,8 @@ def _explanation(overview: Overview) -> Iterator[str]:
 
 
 def _link(overview: Overview, entry: Entry) -> dict[str, str]:
-    # Quotes and backslashes would be read as syntax by Graphviz, or by the PDF library behind it.
-    url = quote(overview.address(entry.url), safe="%/:?#[]@!$&()*+,;=")
+    # Quotes, backslashes and parentheses are syntax to Graphviz, or to the PDF library behind it.
+    url = quote(overview.address(entry.url), safe="%/:?#[]@!$&*+,;=")
     return {"URL": url, "tooltip": entry.verdict, "class": entry.verdict}
 
 

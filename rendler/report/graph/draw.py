@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from rendler.errors import InputError, RendlerError
+from rendler.report.cuts import cuts_of
 from rendler.report.graph.dot import to_dot
 from rendler.report.overview import Overview
 from rendler.store.files import replacing
@@ -15,12 +16,13 @@ from rendler.wording import count
 SUFFIXES = (".pdf", ".svg", ".png", ".dot")
 _MAX_PDF_POINTS = 14_000  # Acrobat opens no page over 200 inches
 _MAX_PNG_SIDE = 8_000
+_LINK = re.compile(r' URL="[^"]*"')  # No label holds a bare quote after these letters.
 
 
 class Graph:
     def __init__(self, run: Run, overview: Overview) -> None:
         self._run = run
-        notes = [f"{limit} cut the crawl short." for limit in run.cuts()]
+        notes = [f"{cut}." for cut in cuts_of(run)]
         if left := run.page_count() - len(overview.entries):
             notes.append(f"The run is not finished: {count(left, 'known page')} still to do.")
         self._source, self._size = to_dot(overview, notes)
@@ -46,7 +48,9 @@ class Graph:
 
     def _drawn(self, form: str) -> bytes:
         longest = max(self._size) + 72
-        options = []
+        options, source = [], self._source
+        if form == "svg":  # Graphviz copies a link into SVG as it is, and into PDF too.
+            source = _LINK.sub(lambda link: link[0].replace("&", "&amp;"), source)
         if form == "png":
             options = [f"-Gdpi={72 * min(1.5, _MAX_PNG_SIDE / longest):.2f}"]
         elif longest > _MAX_PDF_POINTS:
@@ -54,7 +58,7 @@ class Graph:
         try:
             result = subprocess.run(
                 ["dot", f"-T{form}", *options],
-                input=self._source.encode(),
+                input=source.encode(),
                 capture_output=True,
                 cwd=self._run.folder,
             )

@@ -30,9 +30,10 @@ class Paint:
 PAINTS = {
     Verdict.DIFFER: Paint("#d81b2a", "#d81b2a", "#ffffff", "looks different"),
     Verdict.ERROR: Paint("#6a1b9a", "#6a1b9a", "#ffffff", "failed to load"),
+    Verdict.UNCHECKED: Paint("#5b93d1", "#d3e3f7", INK, "not compared"),
     Verdict.MATCH: Paint("#a8d8b4", "#e3f4e7", INK, "looks the same"),
-    Verdict.UNCHECKED: Paint("#b3cdea", "#e6effa", INK, "not compared"),
-    Verdict.SKIPPED: Paint("#d5d9de", "#f1f3f5", FAINT_INK, "not rendered"),
+    Verdict.CLEAN: Paint("#9fd6cf", "#e2f5f2", INK, "sound by itself"),
+    Verdict.SKIPPED: Paint("#d5d9de", "#f1f3f5", FAINT_INK, "left out"),
 }
 
 

@@ -51,7 +51,7 @@ def build_forest(entries: dict[int, Entry]) -> list[Card]:
 def _worth_a_card(entries: dict[int, Entry]) -> set[int]:
     """The worst pages with the paths to them, and the heads of the largest sections."""
     shown: set[int] = set()
-    problems = [entry for entry in entries.values() if entry.verdict.is_problem]
+    problems = [entry for entry in entries.values() if entry.verdict.needs_approval]
     # Problems take turns, so that a thousand dead links or one broken footer do not hide the rest.
     turns = Counter[tuple[Verdict, int]]()
 

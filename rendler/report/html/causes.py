@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rendler import urls
+from rendler.approvals import ERROR
 from rendler.model import Side
 from rendler.report import naming, sources
 from rendler.report.catalog import Catalog, Cause
@@ -61,10 +62,16 @@ def heading(run: Run) -> tuple[str, str]:
 
 
 def _sheets(run: Run, cause: Cause, addresses: Addresses) -> list[Sheet]:
-    if (index := cause.worst.finding) is None:
-        return []
-    record = run.record(run.page(cause.example))
+    record, index = run.record(run.page(cause.example)), cause.worst.finding
+    is_error = cause.worst.difference.kind == ERROR
+    pictured_errors = {view for view, each in record.captures.items() if each.error and each.image}
     for showing in showings(record, run.plan):
-        if showing.comparison and showing.subject == cause.worst.difference.view:
+        if is_error and pictured_errors.intersection(showing.views):
+            return excerpts(run, record, showing, None, addresses)
+        if (
+            index is not None
+            and showing.comparison
+            and showing.subject == cause.worst.difference.view
+        ):
             return excerpts(run, record, showing, showing.comparison.findings[index], addresses)
     return []

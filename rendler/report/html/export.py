@@ -10,7 +10,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from rendler.errors import InputError
-from rendler.model import Box
+from rendler.model import Box, Verdict
 from rendler.report import naming
 from rendler.report.catalog import Catalog
 from rendler.report.html import causes, stage
@@ -19,6 +19,7 @@ from rendler.report.html.worddiff import texts_of, word_diff
 from rendler.report.pictures import Tiles, crop_png
 from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed, reviewed_pages
+from rendler.report.standing import State
 from rendler.store.files import replacing
 from rendler.store.review import Review
 from rendler.store.run import Run
@@ -104,7 +105,8 @@ def _write(run: Run, target: Path, pictures: _Pictures) -> None:
                     causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), pictures)
                 ),
                 pages=pages,
-                problems=[page for page in pages if _is_problem(page)],
+                problems=[page for page in pages if _has_details(run, page)],
+                has_details=functools.partial(_has_details, run),
                 details=functools.partial(_details, run, pictures),
             )
         )
@@ -112,8 +114,11 @@ def _write(run: Run, target: Path, pictures: _Pictures) -> None:
             file.writelines(parts)
 
 
-def _is_problem(page: Reviewed) -> bool:
-    return page.summary.result.verdict.is_problem or page.standing.fails
+def _has_details(run: Run, page: Reviewed) -> bool:
+    """Where nothing is compared, all pages are unchecked, which would be too many pictures."""
+    verdict = page.summary.result.verdict
+    is_unchecked = verdict is Verdict.UNCHECKED and bool(run.plan.pairs())
+    return verdict.is_problem or is_unchecked or page.standing.state is State.REJECTED
 
 
 def _rank(page: Reviewed) -> tuple[int, float]:
@@ -124,8 +129,8 @@ def _details(run: Run, pictures: _Pictures, page: Reviewed) -> Iterator[dict[str
     """For each comparison that has the problem. Only one is in memory at a time."""
     record = run.record(run.page(page.summary.page))
     every = stage.showings(record, run.plan) if record.captures else []
-    broken = [each for each in every if each.comparison and each.comparison.verdict.is_problem]
-    for showing in broken or every[:1]:
+    failing = [x for x in every if x.comparison and x.comparison.verdict.needs_approval]
+    for showing in failing or every[:1]:
         texts = [text for text in texts_of(run, record, showing) if text is not None]
         rows = word_diff(*texts) if len(texts) == 2 else []
         yield {

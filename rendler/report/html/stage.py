@@ -91,11 +91,12 @@ def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses)
 
 
 def excerpts(
-    run: Run, record: PageRecord, showing: Showing, finding: Finding, addresses: Addresses
+    run: Run, record: PageRecord, showing: Showing, finding: Finding | None, addresses: Addresses
 ) -> list[Sheet]:
-    """With the finding's surroundings on each side, at one scale."""
+    """With the finding's surroundings on each side, at one scale. Without one, the page's top."""
     bare = _bare_sheets(run, record, showing, addresses)
-    boxes = (finding.reference_box, finding.subject_box)[-len(bare) :]
+    both = (finding.reference_box, finding.subject_box) if finding else (None, None)
+    boxes = both[-len(bare) :]
     known = [box for box in boxes if box] or [Box(0, 0, _WIDEST, _WIDEST)]
     needed = max(max(x.width, min(x.height, 400) * _ASPECT) for x in known) + 2 * _MARGIN
     width = int(min(max(needed, _NARROWEST), _WIDEST, max(each.width for each in bare)))
@@ -132,7 +133,7 @@ def _bare_sheets(
 
 def _described(run: Run, sheet: Sheet, addresses: Addresses) -> Sheet:
     """With its picture's size, or the reason why it has none."""
-    if (capture := sheet.capture) is None or capture.error:
+    if (capture := sheet.capture) is None or (capture.error and not capture.image):
         return replace(sheet, remark=capture.error if capture else "It was not rendered.")
     if not capture.image:
         thumbnail = capture.thumbnail and addresses.whole(capture.thumbnail)
@@ -145,7 +146,7 @@ def _described(run: Run, sheet: Sheet, addresses: Addresses) -> Sheet:
     except (OSError, InputError):
         return replace(sheet, remark=f"{capture.image} is missing or damaged.")
     cut = "The page is larger than its picture." if capture.cut else None
-    remark = "It shows the first screen only." if capture.is_screen else cut
+    remark = capture.error or ("It shows the first screen only." if capture.is_screen else cut)
     return replace(sheet, image=capture.image, width=width, height=height, remark=remark)
 
 

@@ -11,11 +11,12 @@ from rendler import wording
 from rendler.model import Verdict
 from rendler.report import naming
 from rendler.report.catalog import SCORES
+from rendler.report.cuts import cuts_of
 from rendler.report.reviewed import STATE_WORDS
 from rendler.report.standing import State
 
 FOLDER = Path(__file__).parent
-_VERDICTS = (Verdict.DIFFER, Verdict.ERROR, Verdict.UNCHECKED, Verdict.MATCH, Verdict.SKIPPED)
+_VERDICTS = tuple(dict.fromkeys([Verdict.DIFFER, *Verdict]))
 # Escaping leaves these alone, and with them a title could turn the rest of its line around.
 _OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
@@ -45,5 +46,6 @@ def environment(*folders: Path) -> jinja2.Environment:
         "SCORES": SCORES,
         "STATE_WORDS": STATE_WORDS,
         "State": State,
+        "cuts_of": cuts_of,
     }
     return made

@@ -10,7 +10,7 @@ from rich.text import Text
 from rendler.account_links import DESTRUCTIVE
 from rendler.compare.resources import failure
 from rendler.model import Match, Verdict
-from rendler.plan import Limit
+from rendler.report.cuts import cuts_of
 from rendler.report.dumps import Dump
 from rendler.report.overview import Entry, Overview, worded
 from rendler.report.reuse import savings_of
@@ -19,9 +19,10 @@ from rendler.wording import count, duration, printable
 
 STYLES = {
     Verdict.MATCH: "green",
+    Verdict.CLEAN: "cyan",
     Verdict.DIFFER: "bold red",
     Verdict.ERROR: "bold magenta",
-    Verdict.UNCHECKED: "blue",
+    Verdict.UNCHECKED: "bold blue",
     Verdict.SKIPPED: "dim",
 }
 _GROUPS, _ERRORS = 10, 6
@@ -60,6 +61,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
         list(_savings(run)),
         _section(_problems_heading(overview), _problems(overview)),
         _section("Errors", _errors(overview)),
+        _section("Not checked", _unchecked(overview)),
         _section("Missing from the archive, by the pages that it damages", _missing(run, overview)),
         _section("Resources that failed to load", _resources(overview, in_crawl=False)),
         _section(
@@ -69,7 +71,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
         _section("Masked, since it changes between loads", _noise(overview)),
         _section("No link from the seeds reaches", _unlinked(run, overview)),
         _section("Not followed, since they look destructive", _destructive(overview)),
-        _section("Not compared", _not_compared(overview)),
+        _section("Skipped", _skipped(overview)),
     ]
     console.print()
     for lines in filter(None, sections):
@@ -86,9 +88,8 @@ def _cuts(run: Run) -> Iterator[Text]:
     yield from (Text(printable(each), "yellow") for each in notes[:_NOTES])
     if more := notes[_NOTES:]:
         yield Text(f"And {count(len(more), 'more note')} like these.", "yellow")
-    for limit in run.cuts():
-        value = run.plan.max_pages if limit is Limit.MAX_PAGES else run.plan.max_depth
-        yield Text(f"There are more pages: the limit {limit} {value} cut the run short.", "yellow")
+    for cut in cuts_of(run):
+        yield Text(printable(f"There are more pages: the limit {cut}."), "yellow")
 
 
 def _savings(run: Run) -> Iterator[Text]:
@@ -138,8 +139,22 @@ def _errors(overview: Overview) -> Iterator[Text]:
         yield Text(f"and {len(more):,} more", "dim")
 
 
+def _unchecked(overview: Overview) -> Iterator[Text]:
+    by_reason: dict[str, list[Entry]] = {}
+    for entry in overview.entries.values():
+        if entry.verdict is Verdict.UNCHECKED:
+            by_reason.setdefault(entry.why, []).append(entry)
+    groups = sorted(by_reason.values(), key=len, reverse=True)
+    for first, *others in groups[:_ERRORS]:
+        where = _name(first, overview) + f" and {count(len(others), 'other page')}" * bool(others)
+        yield Text(printable(where), STYLES[Verdict.UNCHECKED])
+        yield Text(f"  {printable(first.why)}")
+    if more := sum(map(len, groups[_ERRORS:])):
+        yield Text(f"and {more:,} more", "dim")
+
+
 def _unlinked(run: Run, overview: Overview) -> Iterator[Text]:
-    if not run.plan.extra_urls or run.cuts():  # A link may lie beyond the limit.
+    if not run.plan.seeds or run.cuts():  # A link may lie beyond the limit.
         return
     pages = list(filter(run.plan.is_unlinked, run.pages()))
     yield from (Text(printable(overview.name(each.url))) for each in pages[:_ERRORS])
@@ -197,12 +212,11 @@ def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:
         yield Text(f"and {len(more):,} more", "dim")
 
 
-def _not_compared(overview: Overview) -> Iterator[Text]:
+def _skipped(overview: Overview) -> Iterator[Text]:
     reasons = Counter(
         "It redirects." if entry.why.startswith("It redirects") else entry.why
         for entry in overview.entries.values()
-        if entry.verdict in (Verdict.UNCHECKED, Verdict.SKIPPED)
-        and not entry.why.endswith(DESTRUCTIVE)
+        if entry.verdict is Verdict.SKIPPED and not entry.why.endswith(DESTRUCTIVE)
     )
     for reason, pages in reasons.most_common(_REASONS):
         yield Text(f"{count(pages, 'URL')}: {printable(reason)}")

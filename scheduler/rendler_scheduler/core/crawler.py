@@ -1,7 +1,7 @@
 """RenderingCrawler: takes each page through crawl, render and compare to exactly one outcome."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -66,17 +66,24 @@ class _OpenPage:
 
 
 class RenderingCrawler:
-    """It remembers the URLs it has seen and the pages it has not finished, and nothing else.
+    """It remembers the URLs it has seen and the pages it has not finished, but no results.
 
     A host's crawl results are acted on in the order of their pages, whatever order they arrive
     in. So ids, depths and what a limit cuts off do not depend on timing.
     """
 
-    def __init__(self, plan: Plan, *, first_task: int = 0, lookahead: int = LOOKAHEAD) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        *,
+        first_task: int = 0,
+        lookahead: int = LOOKAHEAD,
+        reference_urls: Iterable[str] = (),
+    ) -> None:
         self._plan = plan
         self._sides, self._pairs = plan.sides, plan.pairs()
         self._lookahead = lookahead
-        self.frontier = Frontier(plan)
+        self.frontier = Frontier(plan, reference_urls)
         self.dispatcher = Dispatcher(plan, first_task)
         self._finished = 0
         self._open: dict[int, _OpenPage] = {}
@@ -93,10 +100,8 @@ class RenderingCrawler:
         for page in pages:
             self.frontier.restore(page)
         for record in records:
-            if self.frontier.unlinked_urls:
-                self.frontier.unlinked_urls.difference_update(
-                    map(urls.untracked, record.links(self._plan.subject_views))
-                )
+            for side, links in self._followed_links(record):
+                self.frontier.restore_links(record.page, links, side)
             for side, crawl in record.crawls.items():
                 self.dispatcher.heed(Probe(record.page.url_of(side), crawl.delay))
                 self._note_destructive(crawl)
@@ -104,6 +109,14 @@ class RenderingCrawler:
                 self._finished += 1
             else:
                 self.frontier.backlog.add(record if record.crawls else record.page)
+
+    def _followed_links(self, record: PageRecord) -> Iterator[tuple[Side, tuple[str, ...]]]:
+        is_redirect = not record.captures and verdicts.shared_redirect(record, self._plan)
+        if record.captures or (record.outcome and not is_redirect):
+            yield from ((side, crawl.links) for side, crawl in record.crawls.items())
+        for view in self._plan.views:
+            if capture := record.captures.get(view.label):
+                yield view.side, capture.links
 
     def handle(self, event: Event) -> list[Instruction]:
         match event:
@@ -186,8 +199,10 @@ class RenderingCrawler:
 
     def _crawled(self, job: Job, crawl: Crawl) -> Steps:
         record, side = job.record, job.view.side
-        self._note_destructive(crawl)
-        record.crawls[side] = replace(crawl, links=self._on_subject(crawl.links))
+        sessions = urls.session_parameters(crawl.links, job.url)
+        links, destructive = (self._cleaned(x, sessions) for x in (crawl.links, crawl.destructive))
+        record.crawls[side] = replace(crawl, links=links, destructive=destructive)
+        self._note_destructive(record.crawls[side])
         yield RecordCrawl(record.page.id, side, record.crawls[side])
         if self._open[record.page.id].in_line:
             yield from self._advance_line(record.page)
@@ -204,17 +219,19 @@ class RenderingCrawler:
 
     def _act_on_crawls(self, record: PageRecord) -> Steps:
         page, subject = record.page, record.crawls[Side.SUBJECT]
+        outcome = verdicts.without_rendering(record, self._plan)
         if target := verdicts.shared_redirect(record, self._plan):
             if subject.found is Found.PAGE:
-                yield from self.frontier.follow(page, [target], Side.SUBJECT, hops=0)
-            if target in self.frontier.processed_urls:
+                yield from self.frontier.follow_redirect(page, target)
+            is_unchecked = outcome and outcome.verdict is Verdict.UNCHECKED
+            if target in self.frontier.processed_urls and not is_unchecked:
                 yield from self._close(page, Outcome(Verdict.SKIPPED, f"It redirects to {target}"))
                 return
-        if outcome := verdicts.without_rendering(record):
-            yield from self._close(page, outcome)
-            return
         for side in reversed(self._sides):
             yield from self.frontier.follow(page, record.crawls[side].links, side)
+        if outcome:
+            yield from self._close(page, outcome)
+            return
         judging = self._open[page.id].judging
         for view in self._plan.views:
             crawl = record.crawls[view.side]
@@ -231,7 +248,8 @@ class RenderingCrawler:
         record, side = job.record, job.view.side
         in_html = set(record.crawls[side].links)
         # A later take's links would make the crawl depend on which pages happened to differ.
-        links = self._on_subject(capture.links) if job.take == 1 else ()
+        links = capture.links if job.take == 1 else ()
+        links = self._cleaned(links, urls.session_parameters(links, job.url))
         capture = replace(capture, take=job.take, links=tuple(x for x in links if x not in in_html))
         judging = self._open[record.page.id].judging
         yield from self._follow(judging.captured(job.view, capture))
@@ -255,10 +273,10 @@ class RenderingCrawler:
             yield from self.dispatcher.submit(step) if isinstance(step, Job) else [step]
 
     def _close(self, page: Page, outcome: Outcome) -> Steps:
-        subject = self._open.pop(page.id).record.crawls[Side.SUBJECT]
+        record = self._open.pop(page.id).record
         self.frontier.backlog.close(page)
-        is_dead = outcome.verdict is Verdict.ERROR and subject.found is Found.ABSENT
-        if is_dead and page.url in self.frontier.unlinked_urls:
+        may_be_dropped = page.url in self.frontier.unlinked_urls and not self._plan.asks_for(page)
+        if may_be_dropped and outcome.verdict is Verdict.ERROR and verdicts.is_dead_link(record):
             self._doubtful.append((page, outcome))
         else:
             self._finished += 1
@@ -266,11 +284,15 @@ class RenderingCrawler:
 
     def _wind_up(self) -> Steps:
         """What can be done only when the crawl has nothing more to find."""
-        if self._finished + len(self._doubtful) < self.frontier.page_count:
-            return
-        yield from self.frontier.add_extras()
-        yield from self._open_pages()
-        # A dead link is no fault if the subject has dropped it.
+        while (pages := self.frontier.page_count) == self._finished + len(self._doubtful):
+            yield from self.frontier.add_waiting()
+            if self.frontier.page_count == pages:
+                yield from self._close_doubtful()
+                return
+            yield from self._open_pages()
+
+    def _close_doubtful(self) -> Steps:
+        """A dead link is no fault if the subject has dropped it."""
         dropped = Outcome(Verdict.SKIPPED, "It is a dead link that only the reference holds.")
         while self._doubtful:
             page, outcome = self._doubtful.pop()
@@ -279,9 +301,10 @@ class RenderingCrawler:
 
     def _note_destructive(self, crawl: Crawl) -> None:
         if self._plan.crawl.skips_destructive:
-            links = self._on_subject(crawl.destructive)
+            links = self._cleaned(crawl.destructive)
             self.frontier.destructive_urls.update(map(urls.untracked, links))
 
-    def _on_subject(self, links: tuple[str, ...]) -> tuple[str, ...]:
-        mirror = self._plan.scope.mirror
-        return tuple(dict.fromkeys(map(mirror.to_subject, links))) if mirror.bases else links
+    def _cleaned(self, links: tuple[str, ...], sessions: Collection[str] = ()) -> tuple[str, ...]:
+        """Without session ids, and on the subject."""
+        to_subject = self._plan.scope.mirror.to_subject
+        return tuple(dict.fromkeys(to_subject(urls.without_session(x, sessions)) for x in links))

@@ -101,6 +101,7 @@ class RecordPage:
 @dataclass(frozen=True)
 class RecordCut:
     limit: Limit
+    patterns: tuple[str, ...] = ()  # of the URLs that it left out
 
 
 @dataclass(frozen=True)

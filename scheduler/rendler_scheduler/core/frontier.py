@@ -7,70 +7,122 @@ from rendler.model import Page, Side
 from rendler.plan import Limit, Plan
 from rendler_scheduler.core.backlog import Backlog
 from rendler_scheduler.core.events import RecordCut, RecordPage
+from rendler_scheduler.core.shares import Link, Shares
 
 Records = Iterator[RecordPage | RecordCut]
+_MOST_PATTERNS = 1000  # that a cut names
 
 
 class Frontier:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, reference_urls: Iterable[str] = ()) -> None:
+        """`reference_urls` are the pages of an earlier run or an archive. They are read last."""
         self._plan = plan
         self.processed_urls: set[str] = set()
         self.unlinked_urls: set[str] = set()  # pages that only the reference links to, so far
         self.destructive_urls: set[str] = set()  # by the text of a link to them
         self.page_count = 0
         self._extras = plan.extra_urls
+        self._reference_urls = iter(reference_urls)
         self._cuts: set[Limit] = set()
+        self._shares = Shares(plan.max_pages) if plan.max_pages and plan.seeds else None
         self.backlog = Backlog()
 
     def restore(self, page: Page) -> None:
-        self.processed_urls.update([page.url, urls.untracked(page.url)])
-        self.page_count += 1
-        if page.depth and Side.REFERENCE in self._plan.sides:
+        self._count(page)
+        self.processed_urls.add(urls.untracked(page.url))
+        if page.depth and not page.listed and Side.REFERENCE in self._plan.sides:
             self.unlinked_urls.add(page.url)
 
-    def follow(self, source: Page, links: Iterable[str], side: Side, *, hops: int = 1) -> Records:
-        """Make a page of each link that is new, in scope and within the limits."""
-        depth, is_subject = source.depth + hops, side is Side.SUBJECT
-        for url in () if source.listed else map(urls.untracked, links):
-            if is_subject:
-                self.unlinked_urls.discard(url)
-            if url in self.processed_urls or not self._plan.scope.contains(url):
-                continue
-            if limit := self._limit_reached(depth):
-                yield from self._cut(limit)
-                continue
-            if side is Side.REFERENCE:
-                self.unlinked_urls.add(url)
-            yield self._admit(url, depth, listed=False)
+    def restore_links(self, source: Page, links: Iterable[str], side: Side) -> None:
+        """Once all pages are restored. What had been followed and is no page was waiting."""
+        if self._shares or self.unlinked_urls:
+            for link in self._new_links(source, links, side, source.depth + 1):
+                if self._is_too_deep(link):
+                    self._cuts.add(Limit.DEPTH)
+                elif self._shares:
+                    self._shares.hold(link)
 
-    def add_extras(self) -> Records:
-        """Make a page of each listed URL that the crawl has not reached."""
+    def follow(self, source: Page, links: Iterable[str], side: Side) -> Records:
+        """Make a page of each link that is new, in scope and within the limits, now or later."""
+        for link in self._new_links(source, links, side, source.depth + 1):
+            if self._is_too_deep(link):
+                if Limit.DEPTH not in self._cuts:
+                    self._cuts.add(Limit.DEPTH)
+                    yield RecordCut(Limit.DEPTH)
+            elif self._shares and (self._is_full or not self._is_due(self._shares, link)):
+                self._shares.hold(link)
+            else:
+                yield self._admit_link(link)
+
+    def follow_redirect(self, source: Page, target: str) -> Records:
+        """The target takes its source's place, so it does not wait."""
+        for link in self._new_links(source, [target], Side.SUBJECT, source.depth):
+            if not self._is_full:
+                yield self._admit_link(link)
+
+    def add_waiting(self) -> Records:
+        """For when all pages are done. Once this adds no page, the run has them all."""
+        shares = self._shares
+        if shares and shares.has_waiting and not self._is_full:
+            for link in shares.next_round():
+                yield self._admit_link(link)
+                if self._is_full:
+                    break
+            return
         extras, self._extras = self._extras, ()
-        for url in extras:
-            if url in self.processed_urls:
+        yield from self._add_unreached(extras)
+        # Beyond a limit, the crawl has left pages of the reference out on purpose.
+        if not (self._cuts or (shares and shares.has_waiting)):
+            yield from self._add_unreached(filter(self._plan.scope.contains, self._reference_urls))
+        if shares and shares.has_waiting and Limit.MAX_PAGES not in self._cuts:
+            self._cuts.add(Limit.MAX_PAGES)
+            yield RecordCut(Limit.MAX_PAGES, tuple(shares.waiting_patterns()[:_MOST_PATTERNS]))
+
+    def _add_unreached(self, listed: Iterable[str]) -> Records:
+        for position, url in enumerate(listed):
+            if url in self.processed_urls or urls.untracked(url) in self.processed_urls:
                 continue
-            if not self._plan.max_pages_is_default and (limit := self._limit_reached(0)):
-                yield from self._cut(limit)
+            if self._shares and self._is_full and not self._plan.max_pages_is_default:
+                self._shares.hold(Link(0, 0, position, url, is_reference_only=False))
             else:
                 yield self._admit(url, 0, listed=True)
+
+    def _new_links(
+        self, source: Page, links: Iterable[str], side: Side, depth: int
+    ) -> Iterator[Link]:
+        is_subject = side is Side.SUBJECT
+        for position, url in enumerate(() if source.listed else map(urls.untracked, links)):
+            if is_subject:
+                self.unlinked_urls.discard(url)
+            if url not in self.processed_urls and self._plan.scope.contains(url):
+                yield Link(depth, source.id, position, url, not is_subject)
+
+    @property
+    def _is_full(self) -> bool:
+        return self._plan.max_pages is not None and self.page_count >= self._plan.max_pages
+
+    def _is_too_deep(self, link: Link) -> bool:
+        return self._plan.max_depth is not None and link.depth > self._plan.max_depth
+
+    def _is_due(self, shares: Shares, link: Link) -> bool:
+        # A link that waits may be the shortest way to other pages, which --depth has to know.
+        return self._plan.max_depth is not None or shares.allows(link.url)
+
+    def _admit_link(self, link: Link) -> RecordPage:
+        if link.is_reference_only:
+            self.unlinked_urls.add(link.url)
+        return self._admit(link.url, link.depth, listed=False)
 
     def _admit(self, url: str, depth: int, *, listed: bool) -> RecordPage:
         two_sided = Side.REFERENCE in self._plan.sides
         mirrored = self._plan.scope.mirror.to_reference(url) if two_sided else None
         page = Page(self.page_count, url, depth, mirrored, listed)
-        self.page_count += 1
-        self.processed_urls.add(url)
+        self._count(page)
         self.backlog.add(page)
         return RecordPage(page)
 
-    def _cut(self, limit: Limit) -> Records:
-        if limit not in self._cuts:
-            self._cuts.add(limit)
-            yield RecordCut(limit)
-
-    def _limit_reached(self, depth: int) -> Limit | None:
-        if self._plan.max_depth is not None and depth > self._plan.max_depth:
-            return Limit.DEPTH
-        if self._plan.max_pages is not None and self.page_count >= self._plan.max_pages:
-            return Limit.MAX_PAGES
-        return None
+    def _count(self, page: Page) -> None:
+        self.page_count += 1
+        self.processed_urls.add(page.url)
+        if self._shares:
+            self._shares.count(page.url)

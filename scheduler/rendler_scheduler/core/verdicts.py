@@ -1,5 +1,7 @@
 """The verdicts that need no pictures: what the crawls and the failures already decide."""
 
+import re
+
 from msgspec.structs import replace
 
 from rendler import urls
@@ -20,24 +22,20 @@ from rendler.model import (
 )
 from rendler.plan import Plan
 
-_NO_PAGE = {
-    Found.OTHER: Verdict.SKIPPED,
-    Found.UNKNOWN: Verdict.SKIPPED,
-    Found.ABSENT: Verdict.ERROR,
-    Found.FAILED: Verdict.ERROR,
-}
 _LACKING = (Found.ABSENT, Found.OTHER)
+_FILE_NAME = re.compile(r"/[^?#]*\.(?![sx]?html?|php|aspx?|jsp|cfm)[a-z\d]{2,8}([?#]|$)", re.I)
 
 
 def shared_redirect(record: PageRecord, plan: Plan) -> str | None:
     """The subject's URL to which every side redirects, if they agree on one."""
     mirror = plan.scope.mirror
     targets = {
-        crawl.redirect and urls.untracked(mirror.to_subject(crawl.redirect))
+        crawl.redirect and mirror.to_subject(urls.untracked(crawl.redirect))
         for crawl in record.crawls.values()
     }
     target = targets.pop() if len(targets) == 1 and not plan.is_from_pairs_file else None
-    return target if target != urls.untracked(record.page.url) else None
+    own = urls.untracked(record.page.url)
+    return target if target and urls.destination(own, target) != own else None
 
 
 def with_the_crawls_failures(capture: Capture, crawl: Crawl) -> Capture:
@@ -54,7 +52,7 @@ def with_the_crawls_failures(capture: Capture, crawl: Crawl) -> Capture:
     return replace(capture, resources=tuple(map(marked, capture.resources)))
 
 
-def without_rendering(record: PageRecord) -> Outcome | None:
+def without_rendering(record: PageRecord, plan: Plan) -> Outcome | None:
     """The outcome of a page that no browser needs to see."""
     subject, reference = record.crawls[Side.SUBJECT], record.crawls.get(Side.REFERENCE)
     if subject.found is Found.PAGE:
@@ -63,7 +61,28 @@ def without_rendering(record: PageRecord) -> Outcome | None:
         return None
     is_beyond = subject.redirect and subject.redirect not in (subject.reason or "")
     detour = f"It redirects to {subject.redirect}. " if is_beyond else ""
-    return Outcome(_NO_PAGE[subject.found], f"{detour}{subject.reason}")
+    reason = f"{detour}{subject.reason}"
+    if subject.found in (Found.ABSENT, Found.FAILED):
+        return Outcome(Verdict.ERROR, reason)
+    if reference and reference.found is Found.PAGE:
+        return Outcome(Verdict.UNCHECKED, f"The reference has it. On the subject: {reason}")
+    is_missed = plan.asks_for(record.page) and not _is_meant_as_no_page(record, plan)
+    return Outcome(Verdict.UNCHECKED if is_missed else Verdict.SKIPPED, reason)
+
+
+def _is_meant_as_no_page(record: PageRecord, plan: Plan) -> bool:
+    """Sitemaps and archives list documents too. The reference or the URL's suffix tells them."""
+    if record.crawls[Side.SUBJECT].found is not Found.OTHER:
+        return False
+    reference = record.crawls.get(Side.REFERENCE)
+    is_as_before = reference is not None and reference.found is Found.OTHER
+    return plan.is_qa or is_as_before or bool(_FILE_NAME.match(urls.path(record.page.url)))
+
+
+def is_dead_link(record: PageRecord) -> bool:
+    """Whether it is known to be no page on the reference, and the subject lacks it."""
+    is_absent = record.crawls[Side.SUBJECT].found is Found.ABSENT
+    return is_absent and record.crawls[Side.REFERENCE].found not in (Found.PAGE, Found.UNKNOWN)
 
 
 def without_comparing(
@@ -90,7 +109,7 @@ def without_comparing(
         return comparison(Verdict.UNCHECKED, f"There is no reference: {before.reason}")
     one_sided = FindingKind.NEW_PAGE if before.found in _LACKING else FindingKind.MISSING_PAGE
     if one_sided in plan.ignore and (before.found in _LACKING or after.found in _LACKING):
-        return comparison(Verdict.UNCHECKED, f"Only one side has it (--ignore {one_sided}).")
+        return comparison(Verdict.SKIPPED, f"Only one side has it (--ignore {one_sided}).")
     if before.found in _LACKING:
         finding = Finding(
             FindingKind.NEW_PAGE, f"This page is new. On the reference: {before.reason}"
@@ -110,7 +129,9 @@ def without_comparing(
         return comparison(Verdict.UNCHECKED, f"Both sides lead to {new}, so they are one page.")
     has_left = not (record.page.listed or plan.scope.contains(old) or plan.scope.contains(new))
     if has_left and new not in (after.url, after.redirect):
-        return comparison(Verdict.SKIPPED, f"It redirects to {new}, which is out of scope.")
+        is_missed = plan.asks_for(record.page) and reference.side is Side.SUBJECT
+        verdict = Verdict.UNCHECKED if is_missed else Verdict.SKIPPED
+        return comparison(verdict, f"It redirects to {new}, which is out of scope.")
     return None
 
 

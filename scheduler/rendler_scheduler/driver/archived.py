@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rendler import urls
 from rendler.archive import references
 from rendler.archive.blocks import take
-from rendler.archive.index import ArchivedPage, Index, Stored
+from rendler.archive.index import FIRST_LACKING_ID, ArchivedPage, Index, Stored
 from rendler.archive.recorded import Recorded
 from rendler.archive.replay import NOT_ARCHIVED, Archives
 from rendler.challenges import is_challenge, is_titled_as_one
@@ -33,13 +33,17 @@ class ArchivedPages:
     def close(self) -> None:
         self._archives.close()
 
+    def index_of(self, side: Side) -> Index:
+        return self._archives.index(self._plan.archives[side].index)
+
     def answer(
         self, task: CrawlTask | RenderTask, page: Page, side: Side
     ) -> CrawlResult | RenderResult:
         source = Side.SUBJECT if self._plan.against_crawl else side
         name = self._plan.archives[source].index
         index = self._archives.index(name)
-        entry = index.page(page.id) if source is Side.SUBJECT else index.find_page(task.url)
+        is_listed = source is Side.SUBJECT and page.id < FIRST_LACKING_ID
+        entry = index.page(page.id) if is_listed else index.find_page(task.url)
         if isinstance(task, RenderTask):
             assert entry
             capture = self._capture(index, self._stored(name, entry), task)
@@ -143,6 +147,8 @@ class ArchivedPages:
                     widgets=own.widgets,
                     cut=own.cut,
                 )
+            case chosen if chosen or references.are_unreadable(stored):
+                return replace(capture, error="Its stored picture is lost, damaged or too large.")
         return capture
 
 

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -58,7 +58,9 @@ class Driver:
         self._login = LoginWatch(login)
         self._run, self._engine, self._observer = run, engine, observer
         self._numbers_stored = run.handover.tasks
-        self._core = RenderingCrawler(run.plan, first_task=self._numbers_stored)
+        self._core = RenderingCrawler(
+            run.plan, first_task=self._numbers_stored, reference_urls=self._reference_urls()
+        )
         self._verdicts = run.verdicts()
         self._forecast = DiskForecast(run, has_depot=collector is not None)
         self._events: deque[events.Event | Breakdown | Notice] = deque()
@@ -102,6 +104,13 @@ class Driver:
     def status(self) -> Status:
         core = self._core
         return Status(self._verdicts, core.frontier.page_count, core.dispatcher.held_up_by)
+
+    def _reference_urls(self) -> Iterator[str]:
+        """A stored reference's pages, on the subject. A crawl checks them even without a link."""
+        plan = self._run.plan
+        if plan.seeds and (self._earlier or plan.archives):
+            stored = self._earlier.run if self._earlier else self._archived.index_of(Side.REFERENCE)
+            yield from map(plan.scope.mirror.to_subject, stored.page_urls())
 
     def _handle_events(self) -> None:
         """Those that have come together share a commit, so a busy scheduler makes fewer."""
@@ -149,8 +158,8 @@ class Driver:
                 self._events.append(self._archived.answer(task, page, side))
             case events.RecordPage(page):
                 self._run.add_page(page)
-            case events.RecordCut(limit):
-                self._run.add_cut(limit)
+            case events.RecordCut(limit, patterns):
+                self._run.add_cut(limit, patterns)
             case events.RecordCrawl(page_id, side, crawl):
                 self._run.add_crawl(page_id, side, crawl)
             case events.Record(page_id, Capture() as capture):

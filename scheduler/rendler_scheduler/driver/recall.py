@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rendler import urls
 from rendler.model import BLOB_FIELDS, Basis, Crawl, Found, PageRecord, Side
 from rendler.store.blobs import BlobFolder
 from rendler.store.run import Run
@@ -11,20 +12,20 @@ from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, Ren
 class EarlierRun:
     def __init__(self, run: Run, blobs: BlobFolder) -> None:
         """Its pictures are copied to `blobs`, so that the new run stands alone."""
-        self._run, self._blobs = run, blobs
+        self.run, self._blobs = run, blobs
         self._saw_everything = run.is_finished and not run.cuts()
 
     def answer(self, task: CrawlTask | RenderTask) -> CrawlResult | RenderResult:
         if isinstance(task, CrawlTask):
             return recast(self._crawl(task.url), CrawlResult, task_id=task.task_id)
-        record = self._captured(self._run.find(task.url))
+        record = self._captured(self.run.find(task.url))
         assert record, "only what was recalled as a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
         if any(each.image != capture.image for each in record.retakes.get(capture.view, ())):
             capture = replace(capture, basis=Basis(flaw="it changes from one load to the next"))
         capture = replace(capture, traffic=None, crawler_text=None, reused=False, not_reused=None)
         copies = {
-            field: self._blobs.adopt(self._run.blobs, name)
+            field: self._blobs.adopt(self.run.blobs, name)
             for field in BLOB_FIELDS
             if (name := getattr(capture, field))
         }
@@ -38,7 +39,7 @@ class EarlierRun:
         )
 
     def _crawl(self, url: str) -> Crawl:
-        record = self._run.find(url)
+        record = self.run.find(url)
         if record is None and self._saw_everything:
             return Crawl(url=url, found=Found.ABSENT, reason="The earlier run did not find it.")
         if record is None or record.outcome is None:
@@ -54,8 +55,8 @@ class EarlierRun:
         """The record that holds this page's pictures: its own, or its redirect's."""
         crawl = record.crawls.get(Side.SUBJECT) if record else None
         if record and crawl and crawl.redirect and not record.captures:
-            record = self._run.find(crawl.redirect)
+            record = self.run.find(urls.untracked(crawl.redirect))
         if record is None:
             return None
-        captures = (record.captures.get(view.label) for view in self._run.plan.subject_views)
+        captures = (record.captures.get(view.label) for view in self.run.plan.subject_views)
         return record if all(capture and capture.image for capture in captures) else None

@@ -1,21 +1,22 @@
 """The plan for `rendler qa`: which pages of an archive, and the best reference that they have."""
 
 import dataclasses
+import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import soupsieve
 from msgspec.structs import replace
 
 from rendler.archive.files import find_files
-from rendler.archive.index import ArchivedPage, Index
+from rendler.archive.index import FIRST_LACKING_ID, ArchivedPage, Index
 from rendler.archive.recorded import Recorded, read_recorded
 from rendler.archive.references import stored_viewports
 from rendler.browser import installed
 from rendler.errors import InputError
 from rendler.model import Engine, Page, Side, Viewport
-from rendler.plan import Limit
+from rendler.plan import SAMPLE_NOTE, Limit
 from rendler.wording import count
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
@@ -47,12 +48,15 @@ def plan_qa(
         archive, index = indexes.open(files)
         archives = {Side.SUBJECT: archive}
         notes = index.notes()
+        expected = earlier.page_urls() if earlier else iter(())
         if others:
             archives[Side.REFERENCE], other = indexes.open(others)
             notes += other.notes()
+            expected = other.page_urls()
         found = list(index.pages())
-        pages, cuts = _narrowed(found, options, size, notes)
-        pictured = [found[page.id] for page in pages if found[page.id].has_picture]
+        pages, cuts = _narrowed(found, _lacking(index, expected), options, size, notes)
+        own = (found[page.id] for page in pages if page.id < FIRST_LACKING_ID)
+        pictured = [each for each in own if each.has_picture]
         has_two = sum(len(each.split(",")) for each in options.browser) > 1
         against_crawl = not against and (not has_two or 2 * len(pictured) > len(pages))
         as_archived = against_crawl and not options.viewport
@@ -74,8 +78,20 @@ def plan_qa(
     return Start(plan, pages, cuts, [], log_in(plan, options))
 
 
+def _lacking(index: Index, expected: Iterable[str]) -> Iterator[Page]:
+    """The reference's other pages. Each has an id from its URL, which lasts through analyses."""
+    for url in dict.fromkeys(expected):
+        if not index.find_page(url):
+            number = int.from_bytes(hashlib.sha256(url.encode()).digest()[:6])
+            yield Page(FIRST_LACKING_ID + number, url, listed=True)
+
+
 def _narrowed(
-    found: Sequence[ArchivedPage], options: RunOptions, size: int | None, notes: list[str]
+    found: Sequence[ArchivedPage],
+    lacking: Iterable[Page],
+    options: RunOptions,
+    size: int | None,
+    notes: list[str],
 ) -> tuple[list[Page], list[Limit]]:
     if not found:
         problem = (
@@ -94,8 +110,10 @@ def _narrowed(
             f"{count(len(found), 'page')}, such as {found[0].url}"
         )
     cuts = [Limit.DEPTH] * (len(pages) < len(wanted))
+    if not cuts:
+        pages += (each for each in lacking if is_wanted(each.url, options))
     if size and size < len(pages):
-        notes.append(f"This is a sample of {size:,} of {count(len(pages), 'page')}.")
+        notes.append(f"{SAMPLE_NOTE} {size:,} of {count(len(pages), 'page')}.")
         pages = sample(pages, size)
     kept = pages[: options.max_pages]
     return kept, cuts + [Limit.MAX_PAGES] * (len(kept) < len(pages))

@@ -1,14 +1,16 @@
 import itertools
 import subprocess
 from collections import Counter
+from urllib.parse import unquote
 
 import pypdf
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 from PIL import Image
 
+from rendler import urls
 from rendler.model import Verdict
 from rendler.report.graph import tree
 from rendler.report.graph.draw import Graph
@@ -16,6 +18,7 @@ from rendler.report.graph.layout import lay_out
 from rendler.report.graph.tree import Card, build_forest
 from rendler.report.overview import Overview
 from rendler.store.run import Run
+from tests.support.reviewing import reviewing
 from tests.support.runs import make_run
 
 
@@ -67,6 +70,42 @@ def test_titles_and_urls_stay_text(tmp_path, title):
     assert picture.get("{http://www.w3.org/1999/xlink}href").startswith("data:image/png")
     (sheet,) = pypdf.PdfReader(draw(tmp_path, tmp_path / "graph.pdf")).pages
     assert sheet["/Annots"][0].get_object()["/A"]["/URI"] == "http://site.test/?a=1&amp;b=%27%5CN"
+
+
+PIECES = [
+    "&",
+    "&amp;",
+    "&x;",
+    "&#0;",
+    "<",
+    ">",
+    '"',
+    "'",
+    "\\",
+    "\\N",
+    "%00",
+    "%5C",
+    "%22",
+    "(",
+    "]",
+]
+PIECES += ["--", "\x00", "\x1b", "\n", "\x85", "\uffff", "😀", " ", "a", ' URL="']
+
+
+@settings(max_examples=10)
+@given(st.lists(st.lists(st.sampled_from(PIECES)).map("".join), min_size=8, max_size=8))
+@example(PIECES)
+def test_any_url_title_and_finding_gives_a_sound_graph_with_working_links(tmp_path_factory, texts):
+    folder = tmp_path_factory.mktemp("odd")
+    paths = [urls.path(urls.canonical(f"http://a/{n}?a=1&{x}"))[1:] for n, x in enumerate(texts)]
+    make_run(folder, [None] * len(texts), range(99), texts.__getitem__, paths.__getitem__)
+    expected = {unquote(f"http://site.test/{path}") for path in paths}
+    links = etree.parse(draw(folder, folder / "graph.svg")).iterfind(".//{*}a")
+    assert {unquote(each.get("{http://www.w3.org/1999/xlink}href")) for each in links} == expected
+    (sheet,) = pypdf.PdfReader(draw(folder, folder / "graph.pdf")).pages
+    assert {unquote(x.get_object()["/A"]["/URI"]) for x in sheet["/Annots"]} == expected
+    with reviewing(folder) as client:
+        assert client.request("GET", "/graph.svg").status == 200
 
 
 def test_a_broken_page_stands_out_among_hundreds(tmp_path):

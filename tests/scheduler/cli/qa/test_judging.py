@@ -69,7 +69,7 @@ def test_without_a_reference_what_is_missing_and_shows_is_a_finding(rendler):
         "blank",
         "challenge",
     ]
-    assert [lines[x]["verdict"] for x in ("/sound", "/was-broken", "/form")] == ["unchecked"] * 3
+    assert [lines[x]["verdict"] for x in ("/sound", "/was-broken", "/form")] == ["clean"] * 3
     assert set(lines["/sound"]["comparisons"][0]["scores"].values()) == {None}
     assert lines["/sound"]["timestamp"] == "2023-11-14T22:13:20Z"
     assert lines["/dead"]["reason"] == "The crawl itself got 404 Not Found."
