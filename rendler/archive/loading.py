@@ -7,13 +7,14 @@ from msgspec.structs import astuple
 
 from rendler.archive import bodies, keys, limits
 from rendler.archive.blocks import Blocks, take
+from rendler.archive.digests import is_altered
 from rendler.archive.limits import Budget
 from rendler.archive.listing import Listed, json_object, listed_page
 from rendler.archive.messages import request_head
 from rendler.archive.parts import Part
 from rendler.archive.rows import Row, make_row, parse_time, target
 from rendler.archive.scanning import Damage, Record, Scanner
-from rendler.wording import count
+from rendler.wording import count, shorten
 
 SEEDS, EXTRA_PAGES, PAGEINFO = range(3)  # where a page is listed
 _BATCH = 500
@@ -44,7 +45,8 @@ class Loader:
         try:
             for item in Scanner(self._part, self._budget):
                 if isinstance(item, Damage):
-                    self._note(item)
+                    state = "damaged" if item.end else "cut off or damaged"
+                    self._note(f"{state}: skipped {self._extent(item)}")
                 else:
                     self._add(item)
                 if len(self._rows) >= _BATCH:
@@ -73,8 +75,11 @@ class Loader:
             self._pair(record, row.id)
             if row.type == "revisit":
                 self._revisit(record, row)
-            elif row.role == "pageinfo":
+                return
+            if row.role == "pageinfo":
                 self._pageinfo(record, row)
+            if record.whole and not self._part.gzipped and is_altered(row, record, self._blocks):
+                self._note(f"damaged: {shorten(row.url, 200)} does not fit its digest")
 
     def _pair(self, record: Record, rowid: int | None) -> None:
         """Neighbours belong together, unless WARC-Concurrent-To says otherwise."""
@@ -131,12 +136,10 @@ class Loader:
             page = page._replace(page_id=row.page_id, time=page.time or row.time)
             add_listed(self._database, self._collection, PAGEINFO, page)
 
-    def _note(self, damage: Damage) -> None:
+    def _note(self, fault: str) -> None:
         self._damaged += 1
         if self._damaged <= limits.MAX_NOTES:
-            state = "damaged" if damage.end else "cut off or damaged"
-            skipped = self._extent(damage)
-            add_note(self._database, f"{self._part.name} is {state}: skipped {skipped}.")
+            add_note(self._database, f"{self._part.name} is {fault}.")
 
     def _extent(self, damage: Damage) -> str:
         start, end = damage.start, damage.end

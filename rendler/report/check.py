@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rendler.approvals import Approvals
 from rendler.model import Verdict
 from rendler.plan import Limit
-from rendler.report.cuts import patterns_cut
+from rendler.report.cuts import cuts_of, patterns_cut
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
@@ -21,7 +21,9 @@ _BROKEN, _UNCHECKED, _REJECTED = "broken", "unchecked", "rejected"
 class Check:
     failure: str | None  # why the run does not pass, with the option that mends it
     approved: int  # pages that would have failed it
-    details: list[str]  # the first pages that fail for a reason which their verdict does not tell
+    details: list[
+        str
+    ]  # the first pages that fail though not plainly broken, and the limits reached
 
 
 def check_run(run: Run, approvals: Approvals | None = None) -> Check:
@@ -44,7 +46,10 @@ def check_run(run: Run, approvals: Approvals | None = None) -> Check:
     if failing[_UNCHECKED] and not compares:
         reasons.append("nothing was compared. Give --against, or a second --browser.")
     failure = " Also, ".join([*reasons, *objections(run, has_failing=bool(failing))])
-    return Check(failure or None, approved, details + [f"and {unnamed:,} more"] * bool(unnamed))
+    details += [f"and {unnamed:,} more"] * bool(unnamed)
+    if not _is_cut_by_default(run):
+        details += (f"{cut}." for cut in cuts_of(run))
+    return Check(failure or None, approved, details)
 
 
 def objections(run: Run, *, has_failing: bool) -> list[str]:
@@ -52,18 +57,23 @@ def objections(run: Run, *, has_failing: bool) -> list[str]:
     if not run.is_finished:
         return ["the run is not finished."]
     plan, found = run.plan, []
-    if Limit.MAX_PAGES in run.cuts() and plan.max_pages_is_default:
+    if _is_cut_by_default(run):
         found.append(
             f"the crawl was cut at the default of {plan.max_pages:,} pages{patterns_cut(run)}. "
             "Give --exclude or --max-pages."
         )
     if unread := plan.unread:
-        more = f" The summary has {count(len(unread) - 1, 'more note')}." * (len(unread) > 1)
+        more = f" And {count(len(unread) - 1, 'more note')} like this." * (len(unread) > 1)
         found.append(f"part of the input is left out. {unread[0]}{more}")
     if not has_failing and run.verdicts().keys() <= {Verdict.ERROR, Verdict.SKIPPED}:
         _, first = next(run.outcomes())
         found.append(f"nothing was compared. The first page is {first.verdict}: {first.reason}")
     return found
+
+
+def _is_cut_by_default(run: Run) -> bool:
+    """A limit that the user gave leaves pages out on purpose."""
+    return Limit.MAX_PAGES in run.cuts() and run.plan.max_pages_is_default
 
 
 def _detail(summary: Summary, standing: Standing, *, compares: bool) -> str | None:

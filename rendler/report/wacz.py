@@ -39,7 +39,8 @@ class _PageWriter:
         record, plan = self._record, self._run.plan
         seen: dict[str, Resource] = {}
         for view in plan.subject_views:
-            if (capture := record.captures.get(view.label)) and capture.traffic and capture.image:
+            capture = record.captures.get(view.label)
+            if capture and capture.traffic and capture.image and not capture.error:
                 self._write_capture(view, capture, Traffic.load(capture.traffic, self._run.blobs))
                 seen = {each.url: each for each in capture.resources} | seen
         if not self._time:

@@ -197,6 +197,11 @@ def test_a_wacz_is_held_against_its_data_package(tmp_path, second, fault):
         assert [fault in note for note in notes] == [True] * bool(fault)
 
 
+def test_a_changed_byte_in_a_plain_warc_is_found_by_its_digest(tmp_path):
+    _, notes = read(tmp_path, "a.warc", PLAIN.replace(BODIES[URLS[3]][:9], b"different"))
+    assert notes == [f"a.warc is damaged: {URLS[3]} does not fit its digest."]
+
+
 def test_many_damaged_places_are_counted(tmp_path):
     urls, notes = read(tmp_path, "a.warc", b"".join(r[0] + b"junk\n" for r in RECORDS * 2))
     assert urls == URLS
