@@ -148,6 +148,7 @@ def _include(rows: set[int], row: int, is_member: bool) -> None:
 
 
 def _reason_of(summary: Summary) -> list[Problem]:
+    """Why it was skipped, if it was."""
     if (verdict := summary.result.verdict) is not Verdict.SKIPPED:
         return []
     why = "It redirects." if summary.why.startswith("It redirects") else summary.why

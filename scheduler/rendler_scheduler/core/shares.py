@@ -2,7 +2,7 @@
 
 Half of the limit is divided evenly among the origins, an origin's share among its folders, and so
 on down. A link within its share becomes a page at once. The others wait until the crawl has nothing
-else to do, and are then let in by rounds, the sections with the fewest pages first.
+else to do, and are then let in by rounds, the sections whose pages weigh the least first.
 
 All of this follows from the pages in their order and from their links, so a resumed run finds it
 again.
@@ -81,7 +81,7 @@ class Shares:
         links[link.url] = link
         self._waiting_count += 1
         if self._waiting_count > 2 * self._limit + 1000:
-            self._forget_the_hopeless()
+            self._drop_surplus()
 
     def next_round(self) -> Iterator[Link]:
         """The caller is to `count` each link before it takes the next."""
@@ -113,7 +113,7 @@ class Shares:
         ]
         return (weighted for _, weighted in heapq.merge(*branches))
 
-    def _forget_the_hopeless(self) -> None:
+    def _drop_surplus(self) -> None:
         """More than the limit can never be let in. With one more, the cut is still noticed."""
         kept = list(itertools.islice(self._in_turn(list(self._waiting), 0), self._limit + 1))
         self._waiting, self._waiting_count = {}, 0
