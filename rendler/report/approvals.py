@@ -8,16 +8,14 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from rendler import urls
-from rendler.approvals import Approval, Approvals
+from rendler.approvals import ERROR, KINDS, Approval, Approvals
 from rendler.errors import InputError
 from rendler.limits import MAX_APPROVALS_BYTES
-from rendler.model import FindingKind
 from rendler.report.approval_merge import merge
 from rendler.report.looks import LOOK
 from rendler.saved_text import parse_toml, read_text, too_large
 from rendler.store.files import replacing
 from rendler.store.run import Run
-from rendler.store.summaries import ERROR, UNLISTED
 from rendler.wording import count
 
 _HEADING = """\
@@ -41,7 +39,7 @@ def _parse(text: str, path: Path) -> Approvals:
     if approvals.site and not (site := urls.canonical(approvals.site)):
         raise InputError(f"{path}: site is “{approvals.site}”, which is no http(s) URL.")
     for each in approvals.approved:
-        if each.kind not in (*FindingKind, ERROR, UNLISTED):
+        if each.kind not in KINDS:
             raise InputError(f"{path}: “{each.kind}” is neither a kind of finding nor “{ERROR}”.")
         if each.look and not LOOK.fullmatch(each.look):
             raise InputError(f"{path}: the look “{each.look}” is damaged. Remove that line.")

@@ -78,7 +78,7 @@ class Job:
         if not (plan.changed_only and self.take == 1 and self.view.side is Side.SUBJECT):
             return None
         capture = self.record.captures.get(replace(self.view, side=Side.REFERENCE).label)
-        return capture if capture and capture.image else None
+        return capture if capture and capture.image and not capture.error else None
 
     def _options(self, plan: Plan, visit: Visit | None) -> RenderOptions:
         if visit:

@@ -90,7 +90,8 @@ class Sites:
             self.probes.append(Probe(url, retry_after=error.retry_after))
             return url  # It answers, if badly. The run will try again.
         self.probes.append(Probe(url, crawl.delay))
-        return (crawl.redirect or url) if crawl.found in (Found.PAGE, Found.UNKNOWN) else url
+        end = crawl.redirect if crawl.found in (Found.PAGE, Found.UNKNOWN) else None
+        return urls.destination(urls.without_session(url), end or url)
 
     def _crawl(self, url: str) -> CrawlResult:
         """With the usual attempts at a server that does not answer, within one time limit."""
