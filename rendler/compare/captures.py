@@ -7,6 +7,7 @@ from rendler.compare.brief_text import brief_text_findings
 from rendler.compare.findings import layout_score
 from rendler.compare.judge import Judge, Read
 from rendler.compare.resources import with_causes
+from rendler.compare.scrolled_text import scrolled_text_findings
 from rendler.compare.text import text_score
 from rendler.model import Capture, Comparison, Finding, FindingKind, Scores, Verdict
 
@@ -31,7 +32,11 @@ def compare_captures(
     reference, subject = references[0], subjects[0]
     judge = Judge(references, subjects, read)
     judgement = judge.judge()
-    judgement.findings += (brief := list(brief_text_findings(references, subjects, read)))
+    unpictured = list(brief_text_findings(references, subjects, read))
+    if not _without(ignore, judgement.findings) and reference.vdom:
+        sides = (references, lambda: judge.outline(0)), (subjects, lambda: judge.outline(1))
+        unpictured += scrolled_text_findings(*sides, read)
+    judgement.findings += unpictured
     findings = with_causes(judgement.findings, reference, subject)
     for side, capture in ((1, subject), (0, reference))[: 1 + audits_reference]:
         if any(each.match for each in capture.resources) and capture.text:
@@ -59,7 +64,7 @@ def compare_captures(
         reason=reason,
     )
     # An advert with few creatives often shows the same one twice.
-    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(brief)
+    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(unpictured)
     return comparison, bool(findings and judgement.findings) and could_be_noise
 
 

@@ -1,18 +1,23 @@
 """Who may use the review. Any web page can make its reader's browser send requests to loopback."""
 
 import hmac
+import socket
 from email.message import Message
 from http import HTTPStatus
 from urllib.parse import quote, urlencode
 
 from rendler import urls
 from rendler.review.exchange import TEXT, Request, Response, redirect
+from rendler.review.peers import is_from_another_user
 
 
 class Guard:
     def __init__(self, token: str | None, port: int) -> None:
         self._token = token
         self._cookie = f"rendler-token-{port}"  # Cookies know no ports.
+
+    def admits(self, connection: socket.socket) -> bool:
+        return bool(self._token) or not is_from_another_user(connection)
 
     def objection(self, request: Request, headers: Message) -> Response | None:
         """The answer to give in place of the one that was asked for."""

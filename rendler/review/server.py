@@ -75,13 +75,17 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     do_HEAD = do_POST = do_GET  # noqa: N815
 
     def handle(self) -> None:
-        with contextlib.suppress(ConnectionError):
+        with contextlib.suppress(OSError):
+            self._is_admitted = self.server.guard.admits(self.connection)
             super().handle()
 
     def log_message(self, *_: object) -> None:
         """The terminal is for the address."""
 
     def _request(self) -> Request:
+        if not self._is_admitted:
+            reason = "The review is another user's. To share it, start it with a --token."
+            raise HttpError(HTTPStatus.FORBIDDEN, reason)
         length = self.headers.get("Content-Length", "0")
         if "Transfer-Encoding" in self.headers or not (length.isascii() and length.isdigit()):
             raise bad_request("A form needs a Content-Length.")

@@ -51,7 +51,8 @@ class Depot:
             if self._is_folder:
                 # Executors may run as another user, whom the parent's permissions provide for.
                 (folder := Path(self.url)).mkdir()
-                folder.chmod(stat.S_IMODE(folder.parent.stat().st_mode))
+                unlisted = ~(stat.S_IRGRP | stat.S_IROTH)  # A blob's name cannot be guessed.
+                folder.chmod(stat.S_IMODE(folder.parent.stat().st_mode) & unlisted)
         self.put(_PROBE, b"")
 
     def check(self) -> None:

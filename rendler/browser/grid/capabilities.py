@@ -20,10 +20,11 @@ _CHROME_FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--proxy-bypass-list=<-loopback>",
 )
+_WITH_BIDI = ("chrome", "MicrosoftEdge", "firefox")
 _NO_DOWNLOADS = {"download_restrictions": 3}
 
 
-def capabilities(grid: str, options: RenderOptions, proxy: str | None) -> Json:
+def capabilities(grid: str, options: RenderOptions, proxy: str | None, wishes: Json) -> Json:
     is_light = int(options.color_scheme is ColorScheme.LIGHT)
     flags = [
         *_CHROME_FLAGS,
@@ -54,4 +55,7 @@ def capabilities(grid: str, options: RenderOptions, proxy: str | None) -> Json:
         "goog:chromeOptions": chrome,
         "ms:edgeOptions": chrome,
         "moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs},
+        # Other drivers may refuse a session for it.
+        **({"webSocketUrl": True} if wishes.get("browserName", "chrome") in _WITH_BIDI else {}),
+        **wishes,
     }

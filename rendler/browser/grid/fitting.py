@@ -20,9 +20,7 @@ def refusal(
 ) -> str | None:
     route, host = options.route, urls.hostname(grid)
     if options.record or options.is_replay:
-        return (
-            "cannot be kept off the live web, or given a clock, so it neither replays nor records."
-        )
+        return "cannot be kept off the live web, so it neither replays nor records."
     if not options.scripts:
         return "cannot be given --no-js."
     if has_proxy:

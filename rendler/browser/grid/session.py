@@ -9,7 +9,7 @@ from typing import Any
 
 from rendler import urls
 from rendler.browser import timing
-from rendler.browser.connection import CommandError, Connection, Json
+from rendler.browser.connection import CommandError, Connection, Json, WebSocketChannel
 from rendler.browser.grid import address, fitting
 from rendler.browser.grid.capabilities import capabilities
 from rendler.browser.grid.channel import HttpChannel
@@ -26,7 +26,7 @@ from rendler.plan import RenderOptions
 _QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
 _KNOCK_SECONDS, _QUIT_SECONDS = 5, 10
 _WATCH = (
-    "if (!window.__rendler && document.readyState !== 'loading') {{ {}; {} }}"
+    "if (!window.__rendler && document.readyState !== 'loading') {{ {}; {}; }}"
     "if (/^(chrome-error|about:(net|cert)error)/.test(document.documentURI)) return 'error page';"
 )
 
@@ -41,6 +41,7 @@ class Grid(Session):
         self.connection.on_event = self._on_event
         self._id, self._frame = "", "[]"
         self._door: Door | None = None
+        self._bidi: Connection | None = None
         try:
             self._find_door(options)
         except (OSError, CommandError) as error:
@@ -63,12 +64,12 @@ class Grid(Session):
         """Whether the browser has come in at the door, if there is one."""
         door = self._door
         proxy = door.proxy.url.removeprefix("http://") if door else None
-        wishes = capabilities(self._base, options, proxy) | self._wishes
+        wishes = capabilities(self._base, options, proxy, self._wishes)
         self.connection.allow(_QUEUE_SECONDS)
         made = self.connection.call("POST /session", {"capabilities": {"alwaysMatch": wishes}})
         self._id, given = made["value"]["sessionId"], made["value"]["capabilities"]
         self.version = f"{given.get('browserName')} {given.get('browserVersion')}"
-        self._frame = "[]"
+        self._frame, self._bidi_url = "[]", given.get("webSocketUrl")
         if door is None:
             return True
         door.guest = None
@@ -86,8 +87,18 @@ class Grid(Session):
         if not (self._id or self._begin(options)):
             raise CommandError("This time it has not reached Rendler's proxy.")
         self._go("about:blank", START_SECONDS)
+        self._preload(options)
         if misfit := fitting.fit(self._command, self._run, viewport, options):
             raise RendlerError(f"The browser at {self._base} {misfit}")
+
+    def _preload(self, options: RenderOptions) -> None:
+        """Only WebDriver BiDi runs a script before the page's own. Without it, ours comes late."""
+        if isinstance(self._bidi_url, str):
+            with contextlib.suppress(OSError, CommandError):  # It may name a host behind the Grid.
+                self._bidi = Connection(WebSocketChannel(self._bidi_url))
+                self._bidi.allow(START_SECONDS)
+                source = f"() => ({watch_script(options)}, {script('grid/style.js')})"
+                self._bidi.call("script.addPreloadScript", {"functionDeclaration": source})
 
     def cookies(self) -> tuple[Cookie, ...]:
         """WebDriver gives only those of the page that is open."""
@@ -96,6 +107,9 @@ class Grid(Session):
 
     def close_tab(self) -> None:
         name, self._id = self._id, ""
+        bidi, self._bidi = self._bidi, None
+        if bidi:
+            bidi.close()
         if self._door:
             self._door.guest = None
             self._door.proxy.reset()
@@ -139,13 +153,14 @@ class Grid(Session):
         self._command("url", url=url)
 
     def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
-        """WebDriver has no isolated world, and runs nothing before the page's own scripts."""
+        """WebDriver has no isolated world."""
         self._enter(frame or "[]")
-        late = watch_script(self._opened_with, is_late=True), script("grid/late.js")
+        late = watch_script(self._opened_with, is_late=True), script("grid/style.js")
         watch = "" if isolated else _WATCH.format(*late)
         answer = self._run(f"{watch} return Promise.resolve(({expression}\n)).then(x => '' + x)")
         if answer == "error page" and not isolated:
             self._note_error_page()
+            raise CommandError("It shows an error page.")
         if answer is None:
             raise CommandError("A dialog came between.")
         return str(answer)

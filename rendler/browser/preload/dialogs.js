@@ -1,5 +1,5 @@
 // Keeps dialogs and new windows from blocking the page, or taking the focus from it.
-() => {
+({ isLate }) => {
   const { apply } = Reflect;
   window.print = () => {};
   window.open = () => null;
@@ -11,7 +11,7 @@
     const ask = window[name];
     window[name] = function () {
       if (++questions > ENDLESS) throw new Error("Too many dialogs");
-      const isToAPerson = questions < 10 && navigator.userActivation?.isActive;
+      const isToAPerson = !isLate && questions < 10 && navigator.userActivation?.isActive;
       return isToAPerson ? apply(ask, window, arguments) : questions > INSISTENT ? yes : no;
     };
   }

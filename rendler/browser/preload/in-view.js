@@ -1,13 +1,13 @@
 // Shows each screen once to a page that loads or draws things as they come into view.
 // The picture shows all screens at once. So the page is not told that this scrolling has taken an
 // element out of view again, or it might clear a chart or hide a section.
-(clock, nextFrame) => {
+({ isLate }, clock, nextFrame) => {
   const SCREENS = 50;
   const MOST_ROUNDS = 2; // An endless list has something new after each.
   const MARKER = 100; // px: the most height of the element at an endless list's end
   const { apply } = Reflect;
   const seen = new WeakSet();
-  let hasNewTargets = false;
+  let hasNewTargets = isLate;
   let rounds = 0;
   let isScrolling = false;
   let withheld = null; // a linked list

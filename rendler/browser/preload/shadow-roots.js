@@ -5,7 +5,12 @@
   const { attachShadow } = Element.prototype;
   Element.prototype.attachShadow = function (options) {
     const isClosed = options?.mode === "closed";
-    const root = apply(attachShadow, this, [isClosed ? { ...options, mode: "open" } : options]);
+    let root;
+    try {
+      root = apply(attachShadow, this, [isClosed ? { ...options, mode: "open" } : options]);
+    } catch {
+      root = apply(attachShadow, this, arguments); // The HTML has declared one that is closed.
+    }
     if (isClosed) closed.add(root);
     onRoot(root);
     return root;

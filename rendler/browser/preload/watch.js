@@ -4,7 +4,7 @@
 (parts, settings) => {
   const LONGEST_FIDGET = 1500; // ms that one node may keep changing and still be waited for
   const LONGEST_REFRESH = 2000; // ms; a `<meta>` refresh within that is a redirect
-  const UNSEEN_TIMERS = 1200; // ms of waiting, for those that were set before this script came
+  const UNSEEN_TIMERS = 10500; // ms
   const LOADS_CODE = "script[src], link, iframe";
   const { stringify } = JSON;
   const { abs, max, min } = Math;
@@ -22,9 +22,9 @@
   parts.dates(settings, clock);
   if (settings.seed !== null) parts.random(settings);
   const pending = parts.pending(clock, native);
-  const inView = parts["in-view"](clock, nextFrame);
+  const inView = parts["in-view"](settings, clock, nextFrame);
   const freeze = parts.freeze(clock);
-  parts.dialogs();
+  parts.dialogs(settings);
   performance.setResourceTimingBufferSize(10000);
   // A tab may have shown other pages before.
   Object.defineProperty(History.prototype, "length", { get: () => 1 });
@@ -50,10 +50,8 @@
   const roots = [];
   parts["shadow-roots"]((root) => observer.observe((roots[roots.length] = root), everything));
 
-  if (settings.isLate) {
-    const wait = () => pending.begin(UNSEEN_TIMERS);
-    document.readyState === "complete" ? wait() : addEventListener("load", wait);
-  }
+  // Timers that were set before this script came can only be waited for.
+  const readyAt = settings.isLate && document.scripts.length ? native.now() + UNSEEN_TIMERS : 0;
 
   let isLeaving = false;
   addEventListener("beforeunload", () => {
@@ -159,7 +157,7 @@
       all.rotators = { __proto__: null, ...all.rotators, ...frame.rotators };
     });
     all.isBusy ||= refreshesSoon();
-    const isLoaded = document.readyState === "complete" && document.fonts.status !== "loading";
+    const isLoaded = document.readyState === "complete" && document.fonts.status !== "loading" && native.now() > readyAt;
     const clocks = { time: clock.now(), progress: all.time };
     return stringify({ __proto__: null, ...all, ...clocks, isParsed: true, isLoaded, isLeaving });
   };

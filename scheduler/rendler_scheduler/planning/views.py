@@ -54,8 +54,8 @@ def refuse_grids(views: Sequence[View]) -> None:
     """For a run that replays or records."""
     if grid := next((each.browser for each in views if each.browser.engine is Engine.GRID), None):
         raise InputError(
-            f"The browser {grid.label} is on a Grid, where it can neither be kept off the live web "
-            "nor have its clock set. Archives need chromium, firefox or webkit."
+            f"The browser {grid.label} is on a Grid, where it cannot be kept off the live web. "
+            "Archives need chromium, firefox or webkit."
         )
 
 

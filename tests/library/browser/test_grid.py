@@ -7,7 +7,7 @@ import pytest
 
 from rendler import vdom
 from rendler.browser.camera import Camera
-from rendler.browser.grid import session
+from rendler.browser.grid import capabilities, session
 from rendler.browser.grid.channel import HttpChannel
 from rendler.browser.grid.door import Door
 from rendler.browser.session import BrowserStartError
@@ -93,6 +93,14 @@ def test_a_hard_page_is_whole(take, site, other_site):
     }
     assert shot.browser.startswith("chrome 1")
     assert take(f"{site.url}/").text == shot.text
+
+
+@pytest.mark.parametrize("has_bidi", [True, False])
+def test_a_timer_reaches_its_end(take, site, has_bidi, monkeypatch):
+    monkeypatch.setattr(capabilities, "_WITH_BIDI", ("chrome",) * has_bidi)
+    script = "setTimeout(() => document.body.append(new Date().getFullYear() == 2023), 6000)"
+    site.routes["/"] = page(f"<script>{script}</script>")
+    assert take(f"{site.url}/", clock=1_700_000_000).text == str(has_bidi).lower()
 
 
 def test_it_gets_the_login_the_scheme_and_the_locale(take, site):

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from rendler.errors import InputError
@@ -90,3 +94,12 @@ def test_what_strangers_wrote_stays_text(tmp_path, tab):
         tab.open(f"{client.url}/graph")
         assert "onerror" in tab.wait("$('#canvas svg')?.textContent")
         assert tab("all('#x, [onerror]').length") == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="needs root on Linux")
+@pytest.mark.parametrize(("token", "status"), [(None, "403"), ("secret", "200")])
+def test_another_user_of_the_machine_needs_the_token(folder, token, status):
+    with reviewing(folder, token) as client:
+        ask = ["curl", "-q", "-so", "/dev/null", "--noproxy", "*", "-w", "%{http_code}", client.url]
+        ask += ["-H", "Authorization: Bearer secret"]
+        assert subprocess.check_output(ask, user="nobody", text=True) == status
