@@ -10,7 +10,10 @@
     port1.onmessage = async ({ data }) => port1.postMessage(await obey(data));
     // Firefox keeps this window, and this script, when a frame's first blank document is replaced.
     addEventListener("pagehide", ({ target }) => target.URL === "about:blank" || port1.postMessage("gone"));
-    top.postMessage(GREETING, "*", [port2]);
+    // WebKit runs this even where a sandbox bars scripts, but then calls no listener.
+    const probe = new EventTarget();
+    probe.addEventListener("greet", () => top.postMessage(GREETING, "*", [port2]));
+    probe.dispatchEvent(new Event("greet"));
     return async () => {};
   }
 

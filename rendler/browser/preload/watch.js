@@ -2,6 +2,7 @@
 // gives settle.py its commands: to move the clock on, and to say whether the page still changes.
 // It keeps its own copies of the built-ins that it needs, since pages replace them.
 (parts, settings) => {
+  if (window.__rendler) return; // WebKit runs this again after document.open().
   const LONGEST_FIDGET = 1500; // ms that one node may keep changing and still be waited for
   const LONGEST_REFRESH = 2000; // ms; a `<meta>` refresh within that is a redirect
   const UNSEEN_TIMERS = 10500; // ms
@@ -45,7 +46,6 @@
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
   const observeDocument = () => observer.observe(document, everything);
   addEventListener("DOMContentLoaded", observeDocument, true);
-  if (document.readyState !== "loading") observeDocument(); // On a Grid, this script comes late.
   addEventListener("scroll", () => changes++, true);
   const roots = [];
   parts["shadow-roots"]((root) => observer.observe((roots[roots.length] = root), everything));
@@ -112,6 +112,7 @@
       isUnsettled = false;
     },
     report() {
+      observeDocument(); // This script may have come late, or document.open() dropped its listener.
       hurry();
       inView.rest();
       const hasChanged = changes > changesBefore;

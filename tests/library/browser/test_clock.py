@@ -77,6 +77,12 @@ def test_timers_in_a_frame_from_another_origin_reach_their_end(shoot, other_site
     assert shoot(scripted("onmessage = () => say('heard')", body), **PINNED).text == "28"
 
 
+def test_timers_of_a_document_that_a_script_writes_reach_their_end(shoot):
+    written = "<body><script>setTimeout(() => say(`written`), 3000)<\\/script>"
+    script = f"onload = () => (document.open(), document.write('{written}'), document.close())"
+    assert shoot(scripted(script)).text == "written"
+
+
 def test_a_chart_that_is_drawn_only_while_it_is_in_view_is_in_the_picture(shoot):
     script = """const pen = chart.getContext("2d");
         new IntersectionObserver(([{isIntersecting}]) => {
