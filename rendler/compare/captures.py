@@ -7,13 +7,14 @@ from rendler.compare.brief_text import brief_text_findings
 from rendler.compare.findings import layout_score
 from rendler.compare.judge import Judge, Read
 from rendler.compare.resources import with_causes
+from rendler.compare.scrolled_text import scrolled_text_findings
 from rendler.compare.text import text_score
 from rendler.model import Capture, Comparison, Finding, FindingKind, Scores, Verdict
 
 _MOST_MASKS = 100
 _NOISY = "Most of the page changes from one load to the next, so there is little to compare."
 _CUT = "The page is larger than a picture can be. The part in the picture matches."
-_ALONE = "It lacks nothing that shows, but has no stored picture to compare with (see --against)."
+_ALONE = "It lacks nothing that shows. The archive has no picture or text to compare it with."
 
 
 def compare_captures(
@@ -31,7 +32,11 @@ def compare_captures(
     reference, subject = references[0], subjects[0]
     judge = Judge(references, subjects, read)
     judgement = judge.judge()
-    judgement.findings += (brief := list(brief_text_findings(references, subjects, read)))
+    unpictured = list(brief_text_findings(references, subjects, read))
+    if not _without(ignore, judgement.findings) and reference.vdom:
+        sides = (references, lambda: judge.outline(0)), (subjects, lambda: judge.outline(1))
+        unpictured += scrolled_text_findings(*sides, read)
+    judgement.findings += unpictured
     findings = with_causes(judgement.findings, reference, subject)
     for side, capture in ((1, subject), (0, reference))[: 1 + audits_reference]:
         if any(each.match for each in capture.resources) and capture.text:
@@ -39,12 +44,12 @@ def compare_captures(
     findings = _without(ignore, findings)
 
     verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
-    if not findings and not (reference.image or judge.texts):
-        verdict, reason = Verdict.UNCHECKED, _ALONE
-    elif not findings and (waiting := reference.unfinished or subject.unfinished):
+    if not findings and (waiting := reference.unfinished or subject.unfinished):
         verdict, reason = Verdict.UNCHECKED, f"The page had not finished: {waiting}."
     elif not findings and (judgement.is_noisy or reference.cut or subject.cut):
         verdict, reason = Verdict.UNCHECKED, _NOISY if judgement.is_noisy else _CUT
+    elif not findings and not (reference.image or judge.texts):
+        verdict, reason = Verdict.CLEAN, _ALONE
     comparison = Comparison(
         reference=reference.view,
         subject=subject.view,
@@ -59,7 +64,7 @@ def compare_captures(
         reason=reason,
     )
     # An advert with few creatives often shows the same one twice.
-    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(brief)
+    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(unpictured)
     return comparison, bool(findings and judgement.findings) and could_be_noise
 
 

@@ -2,9 +2,10 @@
 // gives settle.py its commands: to move the clock on, and to say whether the page still changes.
 // It keeps its own copies of the built-ins that it needs, since pages replace them.
 (parts, settings) => {
+  if (window.__rendler) return; // WebKit runs this again after document.open().
   const LONGEST_FIDGET = 1500; // ms that one node may keep changing and still be waited for
   const LONGEST_REFRESH = 2000; // ms; a `<meta>` refresh within that is a redirect
-  const UNSEEN_TIMERS = 1200; // ms of waiting, for those that were set before this script came
+  const UNSEEN_TIMERS = 10500; // ms
   const LOADS_CODE = "script[src], link, iframe";
   const { stringify } = JSON;
   const { abs, max, min } = Math;
@@ -22,9 +23,9 @@
   parts.dates(settings, clock);
   if (settings.seed !== null) parts.random(settings);
   const pending = parts.pending(clock, native);
-  const inView = parts["in-view"](clock, nextFrame);
+  const inView = parts["in-view"](settings, clock, nextFrame);
   const freeze = parts.freeze(clock);
-  parts.dialogs();
+  parts.dialogs(settings);
   performance.setResourceTimingBufferSize(10000);
   // A tab may have shown other pages before.
   Object.defineProperty(History.prototype, "length", { get: () => 1 });
@@ -45,15 +46,12 @@
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
   const observeDocument = () => observer.observe(document, everything);
   addEventListener("DOMContentLoaded", observeDocument, true);
-  if (document.readyState !== "loading") observeDocument(); // On a Grid, this script comes late.
   addEventListener("scroll", () => changes++, true);
   const roots = [];
   parts["shadow-roots"]((root) => observer.observe((roots[roots.length] = root), everything));
 
-  if (settings.isLate) {
-    const wait = () => pending.begin(UNSEEN_TIMERS);
-    document.readyState === "complete" ? wait() : addEventListener("load", wait);
-  }
+  // Timers that were set before this script came can only be waited for.
+  const readyAt = settings.isLate && document.scripts.length ? native.now() + UNSEEN_TIMERS : 0;
 
   let isLeaving = false;
   addEventListener("beforeunload", () => {
@@ -114,6 +112,7 @@
       isUnsettled = false;
     },
     report() {
+      observeDocument(); // This script may have come late, or document.open() dropped its listener.
       hurry();
       inView.rest();
       const hasChanged = changes > changesBefore;
@@ -159,7 +158,7 @@
       all.rotators = { __proto__: null, ...all.rotators, ...frame.rotators };
     });
     all.isBusy ||= refreshesSoon();
-    const isLoaded = document.readyState === "complete" && document.fonts.status !== "loading";
+    const isLoaded = document.readyState === "complete" && document.fonts.status !== "loading" && native.now() > readyAt;
     const clocks = { time: clock.now(), progress: all.time };
     return stringify({ __proto__: null, ...all, ...clocks, isParsed: true, isLoaded, isLeaving });
   };
