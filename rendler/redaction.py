@@ -32,12 +32,12 @@ _SECRET_NAME = re.compile(
 _ID_NAME = re.compile(r"(?i)^(id|key)$|(\w[-_]?ids?|slug|hash|version)$")
 _MOST_UNNAMED = 50  # tokens in one value; more are data that the application has cached
 _TOKEN = re.compile(r"[^\s\"\\<>{}\[\]]+")
-# What a login also holds, and pages need or show: URLs, email addresses, dates, host names,
-# media types and words.
+# What a login also holds, and pages need or show. First words and URLs, under any name.
+_NO_TOKEN = re.compile(r"[A-Z]?[a-z]{,11}|authenticated|\w+://.*")
+# Then paths, email addresses, dates and host names.
 _ORDINARY = re.compile(
-    r"(\w+:/)?/[\w.:~-]*(/[\w.~-]*)*|\w+://.*|[\w.+-]+@[\w-]+(\.[\w-]+)+|\d{4}-\d\d-\d\d[\dT:.+Z-]*"
-    r"|([a-z\d-]+\.)+[a-z]{2,6}(:\d+)?|(application|text|image)/[a-z.+-]+"
-    r"|[A-Z]?[a-z]{,11}|authenticated"
+    r"(/[\w.~-]*){2,}|[\w.+-]+@[\w-]+(\.[\w-]+)+|\d{4}-\d\d-\d\d[\dT:.+Z-]*"
+    r"|([a-z\d-]+\.)+[a-z]{2,6}(:\d+)?"
 )
 # Unlike `model-15-pro` or `1767225600000`.
 _RANDOM = re.compile(r"(?i)(?=.{12})(?=.*[a-z]).*([a-z]\d+[a-z]|[a-z]{3}\d{2}|\d{6}|[a-z]{17})")
@@ -117,7 +117,7 @@ def _parts(name: str, value: str, depth: int = 0) -> Iterator[tuple[str, str]]:
 
 
 def _unpacked(name: str, value: str) -> Iterator[tuple[str, str]]:
-    """One layer: JSON, percent-encoding, `a=1; b=2`, a scheme such as `Bearer`, or base64."""
+    """One layer: JSON, percent-encoding, `a=1; b=2`, `Bearer …`, base64 or `USER:PASSWORD`."""
     if value.lstrip().startswith(("{", "[", '"')):
         with contextlib.suppress(ValueError, RecursionError):
             yield from _strings(name, json.loads(value, parse_int=str))
@@ -132,7 +132,7 @@ def _unpacked(name: str, value: str) -> Iterator[tuple[str, str]]:
         yield "authorization" if packed[1].endswith(" ") else name, packed[2]
     elif decoded := _from_base64(value):
         yield name, decoded
-    elif credentials := re.fullmatch(r"([^:\s]*):(?!//)(.*)", value):
+    if credentials := re.fullmatch(r"([^:\s]*):(?!//)(.*)", value):
         yield from (("", credentials[1]), (name, credentials[2]))
 
 
@@ -161,14 +161,15 @@ def _tokens(parts: set[tuple[str, str]]) -> set[str]:
     possible = [
         (name, value)
         for name, value in parts
-        if len(value) >= _SHORTEST and _TOKEN.fullmatch(value) and not _ORDINARY.fullmatch(value)
+        if len(value) >= _SHORTEST and _TOKEN.fullmatch(value) and not _NO_TOKEN.fullmatch(value)
     ]
     named = {value for name, value in possible if _SECRET_NAME.search(name)}
     is_record = len(parts) > 2
     unnamed = {
         value
         for name, value in possible
-        if _RANDOM.match(value) and not (is_record and _ID_NAME.search(name))
+        if _RANDOM.match(value)
+        and not (_ORDINARY.fullmatch(value) or (is_record and _ID_NAME.search(name)))
     }
     return named | unnamed if len(unnamed) <= _MOST_UNNAMED else named
 

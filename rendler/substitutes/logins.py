@@ -49,7 +49,8 @@ def login_prompt(url: str, page: Summary, *, is_logged_in: bool) -> str | None:
     is_headed = _is_headed_as_a_login(page)
     if page.is_long or _beside(page) > (_MOST_BESIDE_IF_HEADED if is_headed else _MOST_BESIDE):
         return None
-    if _has_form(page, is_headed=is_headed, is_expected=is_logged_in or has_moved):
+    is_framed = any(looks_like_login(each.source) for each in page.shapes if not each.in_surround)
+    if is_framed or _has_form(page, is_headed=is_headed, is_expected=is_logged_in or has_moved):
         return "it shows a login form."
     if _has_control(page, SINGLE_SIGN_ON) and not page.offers_logout:
         return "it shows only a button to sign in."

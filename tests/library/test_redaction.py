@@ -67,6 +67,12 @@ def test_a_short_or_plain_value_is_in_no_header_of_the_sites_own():
     assert scrubbed(login, sent=sent).request.headers == [("X-Trace", "147110")]
 
 
+@pytest.mark.parametrize("password", ["p@ss.word", "this&that=1", "100%25-sure"])
+def test_a_password_is_a_token_whatever_it_looks_like(password):
+    login = Login(headers=(("Authorization", f"Basic {in_base64(f'me:{password}')}"),))
+    assert password.encode() not in scrubbed(login, body=password.encode()).body
+
+
 def test_a_token_that_the_site_issues_during_the_visit_is_taken_out_too():
     headers = [("Set-Cookie", "session=fresh-7f3a; Path=/")]
     assert "7f3a" not in repr(scrubbed(cookie("old"), headers=headers, body=b"fresh-7f3a"))

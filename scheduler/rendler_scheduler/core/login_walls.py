@@ -18,8 +18,7 @@ class LoginWalls:
         self._login_urls: set[str] = set()  # by the text of a link to them
 
     def note(self, crawl: Crawl) -> None:
-        links = map(self._plan.scope.mirror.to_subject, crawl.login_links)
-        self._login_urls.update(map(urls.untracked, links))
+        self._login_urls.update(map(urls.untracked, crawl.login_links))
 
     def must_render(self, page: Page, target: str) -> bool:
         """Whether a redirect takes the page away, and does not just give it another address."""

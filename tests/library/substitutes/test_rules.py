@@ -194,6 +194,7 @@ def test_what_is_blank_with_no_failure_in_sight():
         showing(heading("Anmelden"), EMAIL, button("Weiter")),
         showing(heading("Acme"), link("Continue with Google"), button("Sign in with SSO")),
         showing(heading("Members"), "Please log in to view this page.", link("Log in")),
+        showing(Shape("picture", 400, 500, source="https://id.test/login?app=1")),
         showing(PROSE, url="http://sso.test/authorize?next=orders"),
     ],
 )
