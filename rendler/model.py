@@ -190,6 +190,7 @@ class Crawl(Struct, frozen=True, kw_only=True):
     reason: str | None = None  # why this is no page
     delay: float = 0  # the host's Crawl-delay, in seconds
     destructive: tuple[str, ...] = ()  # the links whose text says that they log out or delete
+    login_links: tuple[str, ...] = ()  # those whose text says that they lead to a login
     has_login_form: bool = False
     resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
     visits: dict[str, Visit] = {}  # for a page of an archive: by the label of each view
@@ -265,7 +266,8 @@ class Capture(Struct, frozen=True, kw_only=True):
     cut: bool = False  # the page is larger than the picture
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use
-    error: str | None = None
+    error: str | None = None  # with an image, that shows a substitute for the page
+    login_prompt: str | None = None  # how it asks for a login, if its URL is not that of one
     unfinished: str | None = None  # what the page was still waiting for, as a clause
     text_length: int = 0
     brief_text: dict[str, int] | None = None  # words that came and went, with their seconds

@@ -169,14 +169,14 @@ def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
         "/post": ("fetch('form', {method: 'POST'})", f"it sends data to {site.url}/form"),
         "/refused": ("fetch('absent')", f"{site.url}/absent failed"),
     }
-    site.routes = {path: page(f"<script>{each}</script>") for path, (each, _) in scripts.items()}
+    site.routes = {path: page(f"Hi<script>{x}</script>") for path, (x, _) in scripts.items()}
     site.routes["/plain"] = page()
     plain = runs.take(f"{site.url}/plain")
     captures = {path: runs.take(site.url + path) for path in scripts}
     for path, (_, reason) in scripts.items():
         assert reason in runs.why(captures[path])
 
-    site.routes["/waits"] = page("<script>fetch('slow')</script>")
+    site.routes["/waits"] = page("Hi<script>fetch('slow')</script>")
     site.routes["/slow"] = Answer(delay=999)
     waiting = runs.take(f"{site.url}/waits", options=replace(OPTIONS, timeout=2))
     assert "/slow failed" in runs.why(waiting)

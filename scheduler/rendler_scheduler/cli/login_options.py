@@ -17,10 +17,16 @@ class _Lines(click.types.StringParamType):
     envvar_list_splitter = "\n"
 
 
+def _withhold(variable: str) -> None:
+    """Workers and browsers would inherit it. An empty one stays, for the plan to note."""
+    if os.environ.get(variable):
+        del os.environ[variable]
+
+
 def _headers(
     _: click.Context, __: click.Parameter, lines: tuple[str, ...]
 ) -> tuple[tuple[str, str], ...]:
-    os.environ.pop("RENDLER_HEADER", None)  # Workers and browsers would inherit it.
+    _withhold("RENDLER_HEADER")
     headers = []
     for line in filter(None, map(str.strip, lines)):
         if not (found := re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*)", line, re.ASCII)):
@@ -30,7 +36,7 @@ def _headers(
 
 
 def _auth(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
-    os.environ.pop("RENDLER_AUTH", None)
+    _withhold("RENDLER_AUTH")
     if text is not None and ":" not in text:
         raise click.BadParameter("give USER:PASSWORD.")
     return text
@@ -96,6 +102,6 @@ LOGIN_RULES = (
         help="With a login, follow 'log out' and 'delete' too.",
     ),
     click.option(
-        "--allow-login-pages", is_flag=True, help="Do not take a login form for a lost login."
+        "--allow-login-pages", is_flag=True, help="Judge a login form like any other page."
     ),
 )

@@ -50,6 +50,7 @@ from rendler_scheduler.core.events import (
 from rendler_scheduler.core.frontier import Frontier
 from rendler_scheduler.core.jobs import Job
 from rendler_scheduler.core.judging import Judging
+from rendler_scheduler.core.login_walls import LoginWalls
 
 # Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
 LOOKAHEAD = 32
@@ -85,6 +86,7 @@ class RenderingCrawler:
         self._lookahead = lookahead
         self.frontier = Frontier(plan, reference_urls)
         self.dispatcher = Dispatcher(plan, first_task)
+        self._login_walls = LoginWalls(plan)
         self._finished = 0
         self._open: dict[int, _OpenPage] = {}
         self._lines: dict[str, deque[_OpenPage]] = {}
@@ -105,6 +107,7 @@ class RenderingCrawler:
             for side, crawl in record.crawls.items():
                 self.dispatcher.heed(Probe(record.page.url_of(side), crawl.delay))
                 self._note_destructive(crawl)
+                self._login_walls.note(crawl)
             if record.outcome:
                 self._finished += 1
             else:
@@ -149,6 +152,10 @@ class RenderingCrawler:
         match reply:
             case CrawlResult():
                 yield from self._crawled(job, recast(reply, Crawl))
+            case RenderResult(error=str(reason)) if job.is_live:
+                # A later take that shows a substitute for the page must not be taken for noise.
+                shown = recast(reply, Capture) if job.take == 1 else None
+                yield from self._failed(job, Failure(reply.task_id, reason), shown)
             case RenderResult():
                 yield from self._captured(job, recast(reply, Capture))
             case CompareResult():
@@ -158,7 +165,7 @@ class RenderingCrawler:
             case Lost():
                 yield from self.dispatcher.submit(job)
 
-    def _failed(self, job: Job, failure: Failure) -> Steps:
+    def _failed(self, job: Job, failure: Failure, shown: Capture | None = None) -> Steps:
         job.failures += 1
         reason, view = failure.reason, job.view.label
         if job.failures < ATTEMPTS:
@@ -175,7 +182,7 @@ class RenderingCrawler:
             )
             yield from self._compared(job, comparison)
         elif job.kind is Kind.RENDER:
-            yield from self._captured(job, Capture(view=view, url=job.url, error=reason))
+            yield from self._captured(job, shown or Capture(view=view, url=job.url, error=reason))
         else:
             crawl = Crawl(url=job.url, found=Found.FAILED, status=failure.status, reason=reason)
             yield from self._crawled(job, crawl)
@@ -200,9 +207,11 @@ class RenderingCrawler:
     def _crawled(self, job: Job, crawl: Crawl) -> Steps:
         record, side = job.record, job.view.side
         sessions = urls.session_parameters(crawl.links, job.url)
-        links, destructive = (self._cleaned(x, sessions) for x in (crawl.links, crawl.destructive))
-        record.crawls[side] = replace(crawl, links=links, destructive=destructive)
+        fields = ("links", "destructive", "login_links")
+        cleaned = {name: self._cleaned(getattr(crawl, name), sessions) for name in fields}
+        record.crawls[side] = replace(crawl, **cleaned)
         self._note_destructive(record.crawls[side])
+        self._login_walls.note(record.crawls[side])
         yield RecordCrawl(record.page.id, side, record.crawls[side])
         if self._open[record.page.id].in_line:
             yield from self._advance_line(record.page)
@@ -220,7 +229,8 @@ class RenderingCrawler:
     def _act_on_crawls(self, record: PageRecord) -> Steps:
         page, subject = record.page, record.crawls[Side.SUBJECT]
         outcome = verdicts.without_rendering(record, self._plan)
-        if target := verdicts.shared_redirect(record, self._plan):
+        target = verdicts.shared_redirect(record, self._plan)
+        if target and not self._login_walls.must_render(page, target):
             if subject.found is Found.PAGE:
                 yield from self.frontier.follow_redirect(page, target)
             is_unchecked = outcome and outcome.verdict is Verdict.UNCHECKED
@@ -246,6 +256,8 @@ class RenderingCrawler:
 
     def _captured(self, job: Job, capture: Capture) -> Steps:
         record, side = job.record, job.view.side
+        if job.take == 1:
+            capture = self._login_walls.judged_capture(record.page, capture)
         in_html = set(record.crawls[side].links)
         # A later take's links would make the crawl depend on which pages happened to differ.
         links = capture.links if job.take == 1 else ()
@@ -259,6 +271,7 @@ class RenderingCrawler:
     def _compared(self, job: Job, comparison: Comparison, wants_take: bool = False) -> Steps:
         assert job.reference
         judging, pair = self._open[job.record.page.id].judging, (job.reference, job.view)
+        comparison = self._login_walls.judged_comparison(job.record, comparison)
         yield from self._follow(judging.compared(pair, comparison, wants_take=wants_take))
         yield from self._judge(judging)
 

@@ -71,7 +71,8 @@ class Job:
             return RenderTask(
                 task_id, self.url, self.view, options, visit, earlier=earlier, long_polls=long_polls
             )
-        scope = None if self.record.page.listed else plan.scope
+        # A seed has moved only if it leads to a login or the like, which must be seen.
+        scope = None if self.record.page.listed or not self.record.page.depth else plan.scope
         return CrawlTask(task_id, self.url, plan.crawl, scope)
 
     def _earlier(self, plan: Plan) -> Capture | None:

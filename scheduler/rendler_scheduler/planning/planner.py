@@ -70,10 +70,10 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         reported = listed if file and file.is_sitemap else []
         route = guarded(basic.crawl.route, named if reported else named + listed, reported)
         subjects = [*given.values()] or [url for _, url in pairs] or listed
-        basic = with_login_needs(basic.via(route), options, subjects)
+        basic = with_login_needs(basic.via(route), options, subjects, named + listed)
         login = log_in(basic, options)
         basic = _with_clock(basic, earlier, login, has_archive=bool(archived))
-        sites.use(basic.crawl, login)
+        sites.use(basic, login)
         reached = {url: sites.reach(name, url) for name, url in given.items()}
         seeds = tuple(dict.fromkeys(reached.values()))
         mirror = Mirror()
@@ -93,7 +93,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
 
     route = after_redirects(route, reached, named + listed)
     basic = basic.via(route)
-    sites.use(basic.crawl, login)
+    sites.use(basic, login)
     scope = Scope(urls.folders(seeds), options.include, options.exclude, mirror)
     if options.sitemap:
         mapped, notes = _mapped(sites, seeds, scope)
