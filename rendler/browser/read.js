@@ -88,7 +88,7 @@
   const reading = {
     is_page: /^(https?:|data:|blob:|about:(blank|srcdoc))/.test(document.documentURI),
     url: location.href.split("#")[0],
-    title: document.title,
+    title: tree.titleOf(document),
     left,
     width: scrollsSideways && !left ? Math.max(page.scrollWidth, innerWidth) : innerWidth,
     height: Math.max(page.scrollHeight, innerHeight),

@@ -14,6 +14,7 @@ from rendler.browser.session import Session, script
 from rendler.browser.traffic import Exchange
 from rendler.browser.waits import Waits
 from rendler.plan import RenderOptions
+from rendler.substitutes.phrases import LOADING, says_only
 
 _PATIENCE = 5  # seconds for a page that never rests, though no request or timer is to blame
 _SPARE_SECONDS = 10  # for the timers, after the longest wait for requests
@@ -161,8 +162,9 @@ class Settler:
         is_open = any(each.type == "fetch" for each in session.traffic.open_requests())
         if (is_open or self._state.unanswered) and not session.traffic.has_failed_document:
             with contextlib.suppress(CommandError):
-                call = f"({script('loading-sign.js')})({script('tree.js')})"
-                return session.evaluate(call, isolated=True) == "true"
+                call = f"({script('loading-signs.js')})({script('tree.js')})"
+                has_spinner, texts = json.loads(session.evaluate(call, isolated=True))
+                return has_spinner or any(says_only(each, LOADING) for each in texts)
         return False
 
 

@@ -10,7 +10,8 @@
     getter(Node, name),
   );
   const [nameOf, shadowOf] = ["localName", "shadowRoot"].map((name) => getter(Element, name));
-  const bodyOf = getter(Document, "body"); // In WebKit, an image of that name hides it likewise.
+  // In WebKit, an image of such a name hides it likewise.
+  const [bodyOf, titleOf] = ["body", "title"].map((name) => getter(Document, name));
   const { getAttribute, getBoundingClientRect, hasAttributes } = Element.prototype;
   const isFrame = (name) => name === "iframe" || name === "frame";
 
@@ -35,6 +36,7 @@
     nextSibling,
     nodeType,
     shadowOf,
+    titleOf,
     attribute: (element, name) => getAttribute.call(element, name),
     hasAttributes: (element) => hasAttributes.call(element),
     rectOf: (element) => getBoundingClientRect.call(element),

@@ -100,7 +100,7 @@
       const body = tree.bodyOf(document);
       if (body) writeBody(view, body);
       const cut = nodes > MOST_NODES ? 1 : null;
-      lines[head] = `document${pairs({ width, height, title: document.title || null, cut })} {`;
+      lines[head] = `document${pairs({ width, height, title: tree.titleOf(document) || null, cut })} {`;
       lines.push("}");
     }
     lines.push("}");
