@@ -189,7 +189,8 @@ def test_a_hostile_page_is_dumped_as_any_other(dump, site):
         type="text/javascript",
     )
     markup = page(
-        f'<form id="f">{controls}</form><img name="body"><img name="title"><p>after<script src="spoil.js"></script>'
+        f'<form id="f">{controls}</form><img name="body"><img name="title">'
+        '<p>after<script src="spoil.js"></script>'
     )
     policy = {
         "Content-Security-Policy": "default-src 'none'; script-src 'self'; sandbox allow-scripts"
