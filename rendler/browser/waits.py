@@ -10,7 +10,11 @@ from rendler.browser.traffic import Exchange
 _SLOW_SECONDS = 2
 _FILE = "file "  # begins the key of a request that is no script's
 # What a long poll changes each time: numbers and tokens in its query, and tokens in its path.
-_VARYING = re.compile(r"(?<==)[^&]*\d[^&]*|(?<=[?&]t=)[^&]*|(?<=/)(?=[\w-]*\d)[\w-]{8,}")
+# A short number that chooses a thing is not among them.
+_VARYING = re.compile(
+    r"(?<==)(?!(?:(?<=[?&]id=)|(?<=[?&]page=))\d{1,7}\b)[^&]*\d[^&]*|(?<=[?&]t=)[^&]*"
+    r"|(?<=/)(?=[\w-]*\d)[\w-]{8,}"
+)
 # A long poll asks again at once. A request that a timer repeats later than this is a slow API's.
 _LONGEST_PAUSE = 1000  # ms of the page's time
 

@@ -3,14 +3,13 @@
 // element out of view again, or it might clear a chart or hide a section.
 ({ isLate }, clock, nextFrame) => {
   const SCREENS = 50;
-  const MOST_ROUNDS = 2; // An endless list has something new after each.
   const MARKER = 100; // px: the most height of the element at an endless list's end
   const { apply } = Reflect;
   const seen = new WeakSet();
-  let hasNewTargets = isLate;
+  let targets = null; // a linked list, as is `withheld`
   let rounds = 0;
   let isScrolling = false;
-  let withheld = null; // a linked list
+  let withheld = null;
 
   const topOf = (element) => element.getBoundingClientRect().top + scrollY;
   const Observer = IntersectionObserver;
@@ -30,7 +29,7 @@
     }
 
     observe(target) {
-      hasNewTargets ||= !seen.has(target);
+      targets = { target, next: targets };
       return super.observe(target);
     }
   };
@@ -39,7 +38,19 @@
   addEventListener("rendler-screen", () => ((isScrolling = true), clock.advanceOneFrame()));
 
   const scrollable = () => (document.scrollingElement ?? document.documentElement).scrollHeight - innerHeight;
-  const isWanted = () => hasNewTargets && rounds < MOST_ROUNDS && window === top && scrollable() > 0;
+  const hasMissedOne = () => {
+    for (let each = targets; each; each = each.next) {
+      const box = !seen.has(each.target) && each.target.getBoundingClientRect();
+      const isBelow = box && box.top > innerHeight && box.top < SCREENS * innerHeight;
+      if (isBelow && box.right >= 0 && box.left < innerWidth) return true;
+    }
+    return false;
+  };
+  // A second round is for what timers have added. There is no third: an endless list never has enough.
+  const isWanted = () =>
+    window === top &&
+    (rounds ? rounds < 2 && clock.nextDue() === null && hasMissedOne() : isLate || targets) &&
+    scrollable() > 0;
   return {
     isWanted,
     async scrollThrough() {
@@ -53,7 +64,6 @@
       }
       scrollTo({ top: 0, behavior: "instant" });
       await nextFrame(); // Observers hear of a frame only after it.
-      hasNewTargets = false;
     },
     // After a frame at the top. A list that has grown must hear that its end is out of view, or it
     // would go on loading.

@@ -158,7 +158,8 @@
       all.rotators = { __proto__: null, ...all.rotators, ...frame.rotators };
     });
     all.isBusy ||= refreshesSoon();
-    const isLoaded = document.readyState === "complete" && document.fonts.status !== "loading" && native.now() > readyAt;
+    const isComplete = document.readyState === "complete" && native.now() >= readyAt;
+    const isLoaded = isComplete && document.fonts.status !== "loading";
     const clocks = { time: clock.now(), progress: all.time };
     return stringify({ __proto__: null, ...all, ...clocks, isParsed: true, isLoaded, isLeaving });
   };

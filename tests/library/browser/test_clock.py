@@ -95,6 +95,14 @@ def test_a_chart_that_is_drawn_only_while_it_is_in_view_is_in_the_picture(shoot)
     assert opened(shot.png).getpixel((50, 3050)) == (0, 0, 0)
 
 
+def test_what_a_timer_reveals_far_down_is_scrolled_to(shoot_in):
+    script = """setTimeout(() => (chart.hidden = false), 3000);
+        new IntersectionObserver(([x]) => x.isIntersecting && setTimeout(say, 900, "drawn"))
+            .observe(chart)"""
+    body = "<div style='height:3000px'></div><p id=chart hidden>chart</p>"
+    assert shoot_in(Engine.CHROMIUM, scripted(script, body)).text.split() == ["chart", "drawn"]
+
+
 def test_an_endless_list_stops_loading(shoot_in):
     script = """let isInView = false;
         new IntersectionObserver(([entry]) => (isInView = entry.isIntersecting)).observe(end);

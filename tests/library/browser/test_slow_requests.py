@@ -73,6 +73,7 @@ def after(*steps):
 def test_which_slow_requests_are_long_polls():
     assert after(("fast", 0.3, 0), ("slow", 12, 0)) == {"slow": False}
     assert after(("poll?n=1", 25, 0), ("poll?n=2", 5, 100)) == {"poll?n=*": True}
+    assert list(after(("item?id=7&t=x&v=12", 30, 0))) == ["item?id=7&t=*&v=*"]
     assert after(("api", 15, 0), ("api", 15, 3000)) == {"api": False}
     assert after(("api?op=poll", 30, 0), ("api?op=orders", 3, 0)) == {
         "api?op=poll": True,
