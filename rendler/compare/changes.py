@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from rendler.compare.matching import match
+from rendler.compare.matching import Shuffled, match
 from rendler.compare.outline import Item, Outline
 from rendler.model import FindingKind
 from rendler.vdom import Rect
@@ -56,15 +56,16 @@ class Sides:
     before: Outline
     after: Outline
     tolerance: Tolerance
+    shuffled: Shuffled
     reordered: list[tuple[Item, Item]] = field(init=False)
     pairs: list[tuple[Item, Item]] = field(init=False)  # in the reference's order
 
     def __post_init__(self) -> None:
-        self.reordered = match(self.before, self.after)
+        self.reordered = match(self.before, self.after, self.shuffled)
         self.pairs = [(item, item.twin) for item in self.before.items if item.twin]
 
     def steady(self) -> Iterator[tuple[Item, Item]]:
-        return (pair for pair in self.pairs if not (pair[0].is_noise or pair[1].is_noise))
+        return (pair for pair in self.pairs if not (pair[0].is_masked or pair[1].is_masked))
 
     def is_browsers_own(self, a: Item, b: Item) -> bool:
         """A control that each browser draws, colours and sizes in its own way.

@@ -20,7 +20,7 @@ _LEAST_AREA = 12
 def content_changes(sides: Sides) -> Iterator[Change]:
     yield from _presence(sides)
     for a, b in sides.reordered:
-        if a.is_seen and b.is_seen and not (a.is_noise or b.is_noise):
+        if a.is_seen and b.is_seen and not (a.is_noise or b.is_noise or "x" in a.varies):
             yield Change(Kind.MOVED, a, b, "has changed its place in the page's order")
     hidden_until = 0
     has_same_words = functools.cache(functools.partial(_has_same_words, sides))
@@ -33,7 +33,7 @@ def content_changes(sides: Sides) -> Iterator[Change]:
         elif a.is_seen and b.is_seen:
             if not a.text:
                 yield from _element(a, b, sides)
-            elif a.text != b.text and not has_same_words(a.parent):
+            elif a.text != b.text and "words" not in a.varies and not has_same_words(a.parent):
                 yield from _text(a, b)
 
 
@@ -116,7 +116,10 @@ def _visibility(a: Item, b: Item, sides: Sides) -> Change | None:
         return None
     if a.is_seen:
         return Change(Kind.INVISIBLE, a, b, f"cannot be seen: it is {how}", how)
-    return Change(Kind.ADDED, a, b, f"shows, and was {how}", how)
+    # As a carousel's slide does, it may show in the place of a sibling.
+    siblings = a.parent.children if a.parent else []
+    is_swap = any(each.is_seen and each.twin and not each.twin.is_seen for each in siblings)
+    return Change(Kind.ADDED, a, b, f"shows, and was {how}", how, is_swap=is_swap)
 
 
 def _text(a: Item, b: Item) -> Iterator[Change]:
@@ -133,7 +136,7 @@ def _element(a: Item, b: Item, sides: Sides) -> Iterator[Change]:
         if old.get("loaded") != new.get("loaded") and max(a.box.area, b.box.area) >= _LEAST_AREA:
             phrase = "is broken" if old.get("loaded") else "loads, and was broken"
             yield Change(Kind.IMAGE, a, b, phrase, names[1])
-        elif names[0] != names[1] and sides.tolerance.is_exact:
+        elif names[0] != names[1] and "source" not in a.varies and sides.tolerance.is_exact:
             # Browsers choose among a picture's sizes and formats, so across them pixels decide.
             yield Change(
                 Kind.IMAGE, a, b, f"shows {names[1]}, not {names[0]}", names[1], is_swap=True

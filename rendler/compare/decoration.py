@@ -9,6 +9,7 @@ from rendler.compare.outline import CONTROLS, SHADED, Item, four_sides
 from rendler.model import FindingKind as Kind
 
 _GREY = 12  # levels by which its channels may differ
+_CLEAR_SHADOW = re.compile(r"rgba\([^)]*, 0\)[^,]*(, |$)")
 _DECORATIONS = {
     "list-style": "bullet",
     "text-decoration": "underlining",
@@ -25,7 +26,7 @@ def decoration(a: Item, b: Item, sides: Sides) -> Change | None:
         return None
     if a.style.get("loaded") != b.style.get("loaded"):
         return None
-    old, new = (_paints(str(each.style.get("paint", "")), sides.tolerance) for each in (a, b))
+    old, new = (drawn_paints(str(each.style.get("paint", "")), sides.tolerance) for each in (a, b))
     if a.tag in CONTROLS and not sides.tolerance.is_exact:
         old, new = ({k: v for k, v in each.items() if k[0] != ":"} for each in (old, new))
     if not sides.tolerance.is_exact:  # One browser gives its result, and another the function.
@@ -51,9 +52,16 @@ def decoration(a: Item, b: Item, sides: Sides) -> Change | None:
     return None
 
 
+def paints_of(paint: str) -> dict[str, str]:
+    return dict(re.findall(r"(?:^|; )(:*[a-z-]+): (.*?)(?=; :*[a-z-]+: |$)", paint, re.DOTALL))
+
+
 @functools.lru_cache(1024)
-def _paints(paint: str, tolerance: Tolerance) -> dict[str, str]:
-    found = dict(re.findall(r"(?:^|; )(:*[a-z-]+): (.*?)(?=; :*[a-z-]+: |$)", paint, re.DOTALL))
+def drawn_paints(paint: str, tolerance: Tolerance) -> dict[str, str]:
+    """Without what leaves no trace in the picture."""
+    found = paints_of(paint)
+    if shadows := _CLEAR_SHADOW.sub("", found.pop("box-shadow", "")).strip(", "):
+        found["box-shadow"] = shadows
     if border := found.pop("border", None):
         found |= _drawn_border(border, is_exact=tolerance.is_exact)
     if picture := found.get("background-image"):

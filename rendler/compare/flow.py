@@ -138,3 +138,7 @@ def _sum_up(unit: Unit) -> None:
         unit.play = max(sum(each.play for each in row) for row in rows(flowing))
         old, new = (max(getattr(each, side).box.bottom for each in flowing) for side in "ab")
         unit.need = new - old - unit.top
+    if "width" in a.varies:
+        unit.play = max(unit.play, abs(unit.width))
+    if "height" in a.varies:
+        unit.need = unit.height

@@ -3,23 +3,29 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from rendler import vdom
-from rendler.compare import noise
-from rendler.compare.changes import ONE_BROWSER, OTHER_FONTS, TWO_BROWSERS, Sides, Tolerance
+from rendler.compare.changes import ONE_BROWSER, OTHER_FONTS, TWO_BROWSERS, Tolerance
 from rendler.compare.content import text_phrase
 from rendler.compare.findings import findings_of, group_of
-from rendler.compare.masks import masks_of
+from rendler.compare.noise import masks, words
+from rendler.compare.noise.evidence import Evidence
+from rendler.compare.noise.extent import is_mostly_noise
+from rendler.compare.noise.pictures import front_changes, picture_changes
+from rendler.compare.noise.screenshots import noise_of
+from rendler.compare.noise.takes import Take, Takes
 from rendler.compare.outline import Outline
 from rendler.compare.pixels import count_in_bands
 from rendler.compare.raster import Raster
 from rendler.compare.rules import find_changes
-from rendler.compare.screenshots import changed_areas, screenshot_findings
+from rendler.compare.screenshots import screenshot_findings
 from rendler.compare.stored_text import stored_text_findings, without_title
 from rendler.images import Picture
 from rendler.model import Capture, Finding, FindingKind, Mask
 
 Read = Callable[[str], bytes]
+T = TypeVar("T")
 
 
 @dataclass
@@ -38,7 +44,6 @@ class Judge:
         self._takes, self._read = (references, subjects), read
         self._firsts = reference, subject = references[0], subjects[0]
         self._tolerance = _tolerance(reference, subject)
-        self._retakes = [_other_takes(*each) for each in self._takes]
         self._outline = functools.cache(self._read_outline)
         self._is_crawlers = bool(reference.crawler_text and subject.crawler_text)
         names = [each.crawler_text if self._is_crawlers else each.text for each in self._firsts]
@@ -53,9 +58,9 @@ class Judge:
         reference, subject = self._firsts
         if reference.image == subject.image:
             return Judgement(screenshot=1.0)
-        words = self._by_crawlers_text() if self._is_crawlers else []
+        known = self._by_crawlers_text() if self._is_crawlers else []
         if not (reference.image and subject.image):
-            return Judgement(words)
+            return Judgement(known)
         pictures = [Picture(self._read(name)) for name in (reference.image, subject.image)]
         if reference.is_screen:
             pictures[1] = pictures[1].corner(pictures[0].width, pictures[0].height)
@@ -65,65 +70,87 @@ class Judge:
         rasters = Raster(pictures[0], widest), Raster(pictures[1], widest)
         before, after = self.outline(0), self.outline(1)
         if before and after:
-            judgement = self._by_structure(before, after, rasters)
+            judgement = self._by_structure((before, after), rasters)
         else:
-            judgement = self._by_pixels(rasters, words)
+            judgement = self._by_pixels(rasters, known)
         judgement.screenshot = count_in_bands(*rasters, reference.masks + subject.masks).score
         return judgement
 
     def _by_structure(
-        self, before: Outline, after: Outline, rasters: tuple[Raster, Raster]
+        self, outlines: Sequence[Outline], rasters: tuple[Raster, Raster]
     ) -> Judgement:
-        noises = [noise.Noise(before), noise.Noise(after)]
-        for each, raster, retakes in zip(noises, rasters, self._retakes, strict=True):
-            each.mark_masked(each.outline)
-            for capture in retakes:
-                if later := self._read_outline(capture.vdom, capture.image):
-                    each.learn(raster, later, self._raster(capture))
-        is_noisy = any(map(noise.is_mostly_noise, noises))
-        sides = Sides(before, after, self._tolerance)
-        for each in noises:
-            each.spread(sides)
-        areas = [
-            [*noise.boxes(outline, *noises), *(vdom.Rect(*box) for box in capture.masks)]
-            for outline, capture in zip((before, after), self._firsts, strict=True)
-        ]
-        found = find_changes(sides, rasters, areas)
-        changes = [each for each in found if not noise.is_stretched(each, *noises)]
-        changes += [*noise.lasting_changes(sides, *noises), *noise.steady_word_changes(*noises)]
-        has_swaps = any(each.is_swap or each.has_other_source for each in changes)
-        return Judgement(findings_of(changes, sides), masks_of(sides, noises), is_noisy, has_swaps)
+        before, after = (
+            Takes(self._each_take(side, Take(outlines[side], rasters[side]), self._take))
+            for side in (0, 1)
+        )
+        evidence = Evidence(before, after, self._tolerance)
+        sides, areas = evidence.sides, evidence.areas
+        noise = masks.boxes(sides, *areas)
+        own_masks = [[vdom.Rect(*box) for box in each.masks] for each in self._firsts]
+        found = find_changes(sides, rasters, noise, own_masks)
+        changes = [x for x in found if x.kind not in x.item.varies] + evidence.changes
+        changes += picture_changes(sides, before, after)
+        changes += front_changes(sides, before, after, noise)
+        # More takes may show that what has been steady so far varies as well.
+        has_swaps = any(each.varied or each.visitors or each.areas for each in (before, after))
+        has_swaps = has_swaps or any(each.is_swap or each.has_other_source for each in changes)
+        is_noisy = is_mostly_noise(before) or is_mostly_noise(after)
+        shown = masks.masks_of(sides, *areas)
+        return Judgement(findings_of(changes, sides), shown, is_noisy, has_swaps)
 
-    def _by_pixels(self, rasters: tuple[Raster, Raster], words: list[Finding]) -> Judgement:
+    def _by_pixels(self, rasters: tuple[Raster, Raster], known: list[Finding]) -> Judgement:
         exact = self._tolerance.is_exact
-        restless = [
-            box
-            for raster, retakes in zip(rasters, self._retakes, strict=True)
-            for capture in retakes
-            for box, _ in changed_areas(raster, self._raster(capture, raster), (), exact=True)
-        ]
-        masks = [
-            *restless,
-            *(box for each in self._firsts for box in each.masks + each.widgets * (not exact)),
-        ]
-        outlines = self.outline(0), self.outline(1)
-        is_screen = self._firsts[0].is_screen
-        findings = screenshot_findings(
-            rasters, outlines, masks, words, exact=exact, is_screen=is_screen
+        before, after = (
+            self._each_take(side, first, functools.partial(self._raster, first=first))
+            for side, first in enumerate(rasters)
         )
         has_other_words = len({"".join(each.split()) for each in self.texts}) == 2
-        if has_other_words and not (restless or self._is_crawlers):
+        noise = noise_of(before, after, exact=exact, has_other_words=has_other_words)
+        own_masks = (box for x in self._firsts for box in x.masks + x.widgets * (not exact))
+        findings = screenshot_findings(
+            rasters,
+            (self.outline(0), self.outline(1)),
+            [*noise.masks, *own_masks],
+            known,
+            exact=exact,
+            is_screen=self._firsts[0].is_screen,
+            changed=noise.changed,
+        )
+        if has_other_words and not self._is_crawlers:
+            findings += self._by_text()
+        masked = {box: box.width * box.height for box in noise.masks}
+        is_noisy = 2 * sum(masked.values()) > rasters[1].page.area
+        return Judgement(findings, [Mask(None, x, x) for x in masked], is_noisy, noise.has_varied)
+
+    def _by_text(self) -> list[Finding]:
+        takes = [[self._read(x.text).decode() for x in side if x.text] for side in self._takes]
+        olds, news = words.without_shared_lines(*takes)
+        if all(len(set(side)) == 1 for side in takes):
             phrase = text_phrase(*self.texts)
-            message = f"The page {phrase}."
-            findings.append(
-                Finding(FindingKind.TEXT, message, severity=0.3, group=group_of(phrase))
-            )
-        is_noisy = 2 * sum(box.width * box.height for box in restless) > rasters[1].page.area
-        return Judgement(findings, [Mask(None, box, box) for box in restless], is_noisy)
+        elif words.differ(olds, news):
+            phrase = text_phrase(words.template(olds), words.template(news))
+        else:
+            return []
+        message = f"The page {phrase}."
+        return [Finding(FindingKind.TEXT, message, severity=0.3, group=group_of(phrase))]
 
     def _by_crawlers_text(self) -> list[Finding]:
         takes = [self._read(x.crawler_text).decode() for x in self._takes[1] if x.crawler_text]
         return stored_text_findings(self.texts[0], takes, self.outline(1))
+
+    def _each_take(self, side: int, first: T, load: Callable[[Capture], T | None]) -> list[T]:
+        """Takes with equal pictures are loaded once."""
+        start = self._firsts[side]
+        takes = [each for each in self._takes[side] if each.image and each.look == start.look]
+        loaded: dict[str | None, T | None] = {start.image: first}
+        for capture in takes:
+            if capture.image not in loaded:
+                loaded[capture.image] = load(capture)
+        return [take for capture in takes if (take := loaded[capture.image])]
+
+    def _take(self, capture: Capture) -> Take | None:
+        outline = self._read_outline(capture.vdom, capture.image)
+        return Take(outline, self._raster(capture)) if outline else None
 
     def _raster(self, capture: Capture, first: Raster | None = None) -> Raster:
         assert capture.image
@@ -146,9 +173,3 @@ def _tolerance(reference: Capture, subject: Capture) -> Tolerance:
     if reference.look == subject.look:
         return ONE_BROWSER
     return TWO_BROWSERS if reference.fonts == subject.fonts else OTHER_FONTS
-
-
-def _other_takes(first: Capture, *later: Capture) -> list[Capture]:
-    """One for each other picture."""
-    fitting = (x for x in later if x.image not in (None, first.image) and x.look == first.look)
-    return list({each.image: each for each in fitting}.values())

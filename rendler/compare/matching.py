@@ -4,15 +4,18 @@ Children that are the same are paired first, in their order. What lies between t
 likeness, once wrappers that only one side has are looked through. Classes are only a hint.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare.outline import Item, Outline
+from rendler.compare.shuffling import pairs_in_any_order, unpaired
 
 Items = Sequence[Item]
 Pair = tuple[Item, Item]
+# For two parents, the tags of the children that may stand in any order. None for all.
+Shuffled = Callable[[Item, Item], Collection[str] | None]
 _MOST_TRIES = 400  # pairs whose likeness is worked out for one gap
 _DEEPEST_WRAPPING = 4
 _SAMPLE = 300  # items that stand for a large subtree
@@ -20,11 +23,11 @@ _LEAST_LIKENESS = 0.3
 _LOOKS = ("display", "backgroundColor", "paint", "padding", "margin")
 
 
-def match(before: Outline, after: Outline) -> list[Pair]:
+def match(before: Outline, after: Outline, shuffled: Shuffled) -> list[Pair]:
     """Set every item's twin. Gives the pairs that have changed their place in the tree."""
     before.reset()
     after.reset()
-    matcher = _Matcher(before, after)
+    matcher = _Matcher(before, after, shuffled)
     matcher.descend([(before.root, after.root)])
     unique: dict[int, Item | None] = {}
     for item in strays(after):
@@ -49,8 +52,8 @@ def strays(outline: Outline) -> list[Item]:
 
 
 class _Matcher:
-    def __init__(self, before: Outline, after: Outline) -> None:
-        self._before, self._after = before, after
+    def __init__(self, before: Outline, after: Outline, shuffled: Shuffled) -> None:
+        self._before, self._after, self._shuffled = before, after, shuffled
         self._words: dict[Item, frozenset[str]] = {}
 
     def descend(self, pairs: list[Pair]) -> None:
@@ -61,11 +64,20 @@ class _Matcher:
                     x.twin, y.twin = y, x
             else:
                 a.twin, b.twin = b, a
-                pairs += self._align(a.children, b.children, _DEEPEST_WRAPPING)
+                pairs += self._children(a, b)
         for outline in (self._before, self._after):
             for item in reversed(outline.items):  # A guess that came to nothing is taken back.
                 if item.is_wrapper:
                     item.is_wrapper = any(each.twin or each.is_wrapper for each in item.children)
+
+    def _children(self, a: Item, b: Item) -> list[Pair]:
+        xs, ys, tags = a.children, b.children, self._shuffled(a, b)
+        pairs = []
+        if tags is None or tags:
+            old, new = ([x for x in side if tags is None or x.tag in tags] for side in (xs, ys))
+            pairs = pairs_in_any_order(old, new, self._before, self._after)
+            xs, ys = unpaired(xs, ys, pairs)
+        return pairs + self._align(xs, ys, 0 if tags is None else _DEEPEST_WRAPPING)
 
     def _align(self, xs: Items, ys: Items, depth: int) -> list[Pair]:
         pairs: list[Pair] = []

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rendler.vdom import Element, Node, Rect, Text, Window
 from rendler.vdom.geometry import Stage
@@ -17,6 +17,7 @@ _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOU
 _DRAWINGS = frozenset({"SVG", "MATH"})
 _SHORTHAND = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))
 _BACKGROUND_PICTURE = re.compile(r"background-image: [^;]*url\(")
+_STEADY: frozenset[str] = frozenset()
 NOWHERE = Rect(0, 0, 0, 0)
 
 
@@ -24,8 +25,9 @@ class Item:
     """An element, or a text that takes room. `twin` is what stands for it on the other side."""
 
     __slots__ = (
-        "box", "children", "end", "has_ink", "in_drawing", "is_noise", "is_seen", "is_wrapper",
-        "key", "lines", "node", "order", "parent", "shown", "style", "tag", "text", "twin",
+        "box", "children", "end", "has_ink", "in_drawing", "is_masked", "is_noise", "is_seen",
+        "is_wrapper", "key", "lines", "node", "order", "parent", "shown", "style", "tag", "text",
+        "twin", "varies",
     )  # fmt: skip
     node: Node
     parent: "Item | None"
@@ -44,7 +46,9 @@ class Item:
     is_seen: bool  # it, or something in it, shows in the picture
     in_drawing: bool
     is_wrapper: bool  # only this side has it, but the other has what is in it
-    is_noise: bool
+    is_masked: bool  # no rule looks at it
+    is_noise: bool  # it may take any room: it is masked, or its words or their font vary
+    varies: frozenset[str]  # the aspects of it that are noise (noise/aspects.py)
 
     @property
     def element(self) -> "Item":
@@ -100,9 +104,10 @@ class Outline:
         for item in reversed(self.items):
             children = item.children
             item.end = children[-1].end if children else item.order + 1
-            item.key = hash((item.tag, item.text, *[each.key for each in children]))
             item.is_seen = item.is_seen or any(each.is_seen for each in children)
         self.root = self.items[0]
+        self.rekey({})
+        self.forget_noise()
 
     def within(self, item: Item) -> list[Item]:
         return self.items[item.order : item.end]
@@ -121,6 +126,18 @@ class Outline:
         """Forget the other side."""
         for item in self.items:
             item.twin, item.is_wrapper = None, False
+
+    def forget_noise(self) -> None:
+        """But for the user's own masks."""
+        for item in self.items:
+            item.is_noise = item.is_masked = bool(item.style.get("masked"))
+            item.varies = _STEADY
+
+    def rekey(self, texts: Mapping[Item, str]) -> None:
+        """With other words for some of its texts."""
+        for item in reversed(self.items):
+            text = texts.get(item, item.text)
+            item.key = hash((item.tag, text, *[each.key for each in item.children]))
 
     def _gather(self, body: Element) -> None:
         stack: list[tuple[Node, Item | None, Stage, bool]] = [(body, None, Stage(), False)]
@@ -145,7 +162,7 @@ class Outline:
         item, style = Item(), node.inherited
         item.node, item.parent, item.children, item.twin = node, parent, [], None
         item.tag, item.text, item.style, item.in_drawing = tag, text, style, in_drawing
-        item.order, item.is_wrapper, item.is_noise = len(self.items), False, False
+        item.order, item.is_wrapper = len(self.items), False
         item.box = box = stage.place(node.box)
         is_plain = stage.opening is None and not style.get("clip") and not item.is_hidden
         shown = box if is_plain else stage.shown(node)

@@ -30,7 +30,9 @@ def clipping_changes(sides: Sides, known: Sequence[Change]) -> Iterator[Change]:
             continue
         if not is_cause and any(a.holds(each) or each.holds(a) for each in stirred):
             continue
-        old, new = _reach(a, sides.before), _reach(b, sides.after)
+        old, new = (
+            _reach(*each, has_noise=is_cause) for each in ((a, sides.before), (b, sides.after))
+        )
         for way, word in ((3, "high"), (2, "wide")):
             was_cut, is_cut = _cut(a, old, way), _cut(b, new, way)
             least = _LEAST_CUT if is_cause else 4 * _LEAST_CUT
@@ -42,11 +44,11 @@ def clipping_changes(sides: Sides, known: Sequence[Change]) -> Iterator[Change]:
                 break
 
 
-def _reach(item: Item, outline: Outline) -> Rect:
+def _reach(item: Item, outline: Outline, *, has_noise: bool) -> Rect:
     """The box around what it holds and would show, but for boxes that clip on their own."""
     inks, until = [], 0
     for each in outline.within(item)[1:]:
-        if each.order >= until and not each.is_hidden and not each.is_noise:
+        if each.order >= until and not each.is_hidden and (has_noise or not each.is_noise):
             if each.tag and each.style.get("position") in ("absolute", "fixed"):
                 until = each.end
                 continue
@@ -72,7 +74,7 @@ def sideways_change(sides: Sides, known: Sequence[Change]) -> Iterator[Change]:
     edge = before.page.w + (after.page.w - before.page.w) // 2
     out = [each for each in after.items if each.box.right > edge and _is_unclipped(each, edge)]
     if out and all(
-        each.is_noise or any(x.is_noise for x in after.within(each)[-1:]) for each in out
+        _has_any_reach(each) or _has_any_reach(after.items[each.end - 1]) for each in out
     ):
         return
     item = next((each for each in out if each.parent), after.root).element
@@ -82,6 +84,10 @@ def sideways_change(sides: Sides, known: Sequence[Change]) -> Iterator[Change]:
         f"makes the page scroll sideways: it is {after.page.w:,} px wide, not {before.page.w:,}"
     )
     yield Change(Kind.OVERFLOW, item.twin, item, phrase)
+
+
+def _has_any_reach(item: Item) -> bool:
+    return item.is_noise or not item.varies.isdisjoint(("x", "width"))
 
 
 def _is_unclipped(item: Item, edge: int) -> bool:

@@ -205,7 +205,7 @@ def owner_of(area: Rect, items: Sequence[Item]) -> Item | None:
     best: tuple[float, Item | None] = 0, None
     for item in items:
         box = item.shown
-        if box.y > area.bottom + 8 or box.bottom < area.y - 8 or not box.area or item.is_noise:
+        if box.y > area.bottom + 8 or box.bottom < area.y - 8 or not box.area or item.is_masked:
             continue
         shared = (box & area).area
         likeness = shared / (box.area + area.area - shared)

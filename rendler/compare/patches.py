@@ -114,7 +114,7 @@ class _Aligner:
         patches = self._layers.setdefault(layer, [])
         off = max(abs(x - y) for x, y in zip(shift, ground.shift, strict=True))
         is_alike = a.box[2:] == b.box[2:]
-        if a.has_ink and (reach := _halo(b)):
+        if a.has_ink and (reach := halo_of(b)):
             halo = grown(b.box, reach + 1)
             if off or not is_alike or not ground.area.contains(halo):
                 patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_open=True))
@@ -181,7 +181,7 @@ def _layer(item: Item, outer: int) -> int:
     return max(z + 1, outer) if isinstance(z, int) and outer <= 1 else max(outer, 1)
 
 
-def _halo(item: Item) -> int:
+def halo_of(item: Item) -> int:
     """How far its shadows and its outline reach beyond its box."""
     layers = ",".join(_HALO.findall(str(item.style.get("paint", "")))).split(",")
     reaches = (
@@ -226,6 +226,9 @@ def _frame(box: Rect, thickness: int) -> list[Rect]:
 def _corners(a: Item, b: Item) -> list[Patch]:
     """For a box that has changed its size: each corner goes with its own edges."""
     (x, y, width, height), (dx, dy) = b.box, _shift(a, b)
+    if not a.varies.isdisjoint(("width", "height")):  # Its far edges may be anywhere.
+        shared = Rect(x, y, min(width, a.box.w) - _FOOT, min(height, a.box.h) - _FOOT)
+        return [Patch(shared & b.shown, dx, dy, "background-image" in str(b.style.get("paint")))]
     wider, taller = a.box.w - width, a.box.h - height
     half, foot = width // 2 * bool(wider), min(height // 2, _FOOT) * bool(taller)
     columns = [(x, width - half, 0), (x + width - half, half, wider)]

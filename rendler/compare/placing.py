@@ -93,6 +93,7 @@ class _Judge:
                 if (not is_odd_row or len(row) == 1) and not has_rewrapped:
                     found += self._size(unit, parent, slack)
                 if not (unit.a.is_noise or unit.b.is_noise):
+                    found = [each for each in found if each[0] not in unit.a.varies]
                     yield from (Oddity(unit, aspect, by, group) for aspect, by in found if by)
                 if not unit.is_placed:
                     earlier.append(unit)

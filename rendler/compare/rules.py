@@ -23,17 +23,23 @@ Masks = Sequence[Sequence[Rect]]  # on each side
 MOST_CHANGES = 400  # Beyond this many, the page is another page, and there is no more to learn.
 _MOST_AREAS = 40
 _UNSEEN = 3  # levels
+_OF_THE_EDGE = ("border", "box-shadow", "outline")
+_EDGE = 2  # px
 
 
-def find_changes(sides: Sides, rasters: Rasters, masks: Masks) -> list[Change]:
+def find_changes(
+    sides: Sides, rasters: Rasters, noise: Masks, own_masks: Masks = ((), ())
+) -> list[Change]:
+    """`own_masks` are the user's. Those of `noise` hide only pixels, not what the VDOM says."""
+    masks = [[*x, *y] for x, y in zip(noise, own_masks, strict=True)]
     is_exact, pixels = sides.tolerance.is_exact, sides.tolerance.pixels
     changes = [*content_changes(sides), *style_changes(sides)]
     if len(changes) > MOST_CHANGES:
         return changes
     if is_exact and changes and any(masks) and _is_unchanged(sides, rasters, masks):
-        return []
+        changes = [each for each in changes if _may_show_in(each, sides, noise)]
     if is_exact:
-        changes = [each for each in changes if _shows(each, rasters)]
+        changes = [each for each in changes if _shows(each, sides, rasters)]
     flow = Flow(sides)
     changes += layout_changes(sides, flow, changes, pixels)
     changes += clipping_changes(sides, changes)
@@ -62,7 +68,7 @@ def _has_noise_pushed(sides: Sides) -> bool:
     """Words that change can move their neighbours by less than a pixel, which no box shows."""
     for outline in (sides.before, sides.after):
         for item in outline.items:
-            if item.is_noise and (
+            if (item.is_noise or item.varies) and (
                 not item.twin or item.box != item.twin.box or item.text != item.twin.text
             ):
                 return True
@@ -80,6 +86,18 @@ def _is_unchanged(sides: Sides, rasters: Rasters, masks: Masks) -> bool:
     return sides.before.page == sides.after.page and not _areas_in_place(sides, rasters, masks)
 
 
+def _may_show_in(change: Change, sides: Sides, noise: Masks) -> bool:
+    """Whether the pixels that it would change are masked."""
+    is_own_paint = change.kind is Kind.APPEARANCE or change.detail.startswith("ground ")
+    boxes = [*noise[0], *noise[1]]
+    for item, outline in ((change.before, sides.before), (change.after, sides.after)):
+        inside = [] if item is None else [item] if is_own_paint else outline.within(item)
+        for area in (each.shown for each in inside if each.has_ink):
+            if 2 * sum((area & box).area for box in boxes) > area.area:
+                return True
+    return False
+
+
 def _in_place(sides: Sides, flow: Flow, rasters: Rasters, masks: Masks) -> list[Change]:
     """In one browser, with nothing to excuse a shift, every pixel counts where it is."""
     before, after, areas = sides.before, sides.after, _areas_in_place(sides, rasters, masks)
@@ -91,7 +109,7 @@ def _in_place(sides: Sides, flow: Flow, rasters: Rasters, masks: Masks) -> list[
     return changes or [Change(Kind.RESIZED, before.root, after.root, size, weight=0.3)]
 
 
-def _shows(change: Change, rasters: Rasters) -> bool:
+def _shows(change: Change, sides: Sides, rasters: Rasters) -> bool:
     """Whether a change in the markup has changed the picture."""
     a, b = change.before, change.after
     if (a and b and a.box[2:] != b.box[2:]) or change.kind is Kind.MOVED:
@@ -108,4 +126,11 @@ def _shows(change: Change, rasters: Rasters) -> bool:
     first, second = rasters[0].crop(grown(old, reach)), rasters[1].crop(grown(new, reach))
     if first.shape != second.shape or not first.size or first.size > 40_000_000:
         return True
-    return bool((np.maximum(first, second) - np.minimum(first, second)).max() > _UNSEEN)
+    gaps = np.maximum(first, second) - np.minimum(first, second)
+    if change.detail.startswith(_OF_THE_EDGE):  # A change of what it holds is no proof of it.
+        corner = grown(new, reach) & rasters[1].page
+        for each in sides.after.within(item)[1:]:
+            x, y, width, height = each.shown & grown(new, -_EDGE) & corner
+            if each.has_ink and width and height:
+                gaps[y - corner.y : y - corner.y + height, x - corner.x : x - corner.x + width] = 0
+    return bool(gaps.max() > _UNSEEN)

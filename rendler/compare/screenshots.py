@@ -43,12 +43,16 @@ def screenshot_findings(
     *,
     exact: bool,
     is_screen: bool = False,
+    changed: Sequence[Box] = (),
 ) -> list[Finding]:
-    """`known` come from the text. An area in which one of those lies is no further news."""
+    """`known` come from the text. An area in which one of those lies is no further news.
+
+    `changed` are areas under the masks that are known to differ.
+    """
     before, after = rasters
     found = {each.group: each for each in known}
     added = [Rect(*x.subject_box) for x in known if x.kind is Kind.ADDED and x.subject_box]
-    areas = changed_areas(before, after, masks, exact=exact)
+    areas = changed_areas(before, after, masks, exact=exact) + [(box, box) for box in changed]
     has_cause = bool(known) or not all(_is_spill(each, after.height) for each in areas)
     for boxes in areas[:_MOST_AREAS]:
         area = Rect(*boxes[1])

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare import naming
 from rendler.compare.content import text_phrase
 from rendler.compare.findings import group_of
+from rendler.compare.noise import words
 from rendler.compare.outline import Item, Outline
 from rendler.model import Box, Finding
 from rendler.model import FindingKind as Kind
@@ -23,7 +25,8 @@ def stored_text_findings(
     """Words that have changed their place, or only their digits, are no fault."""
     old, new = _lines(stored), _lines(takes[0])
     known, there = set(map(_key, old)), set(map(_key, new))
-    steady = there.intersection(*(map(_key, _lines(each)) for each in takes[1:]))
+    later = [set(map(_key, _lines(each))) for each in takes[1:]]
+    steady = there.intersection(*later)
     shown = (
         {_key(x.text): x for x in reversed(outline.items) if x.text and x.is_seen}
         if outline
@@ -31,7 +34,9 @@ def stored_text_findings(
     )
     findings: dict[str | None, Finding] = {}
     for before, after in _stretches(old, new):
-        if any(_key(line) not in steady for line in after):
+        if any(_key(line) not in steady for line in after) and _is_noise(
+            before, after, there, later
+        ):
             continue
         lost = " ".join(line for line in before if _key(line) not in there)
         gained = [
@@ -71,6 +76,19 @@ def _stretches(old: list[str], new: list[str]) -> list[tuple[list[str], list[str
         found.append((old[at_old : block.a], new[at_new : block.b]))
         at_old, at_new = block.a + block.size, block.b + block.size
     return [each for each in found if any(each)]
+
+
+def _is_noise(
+    before: list[str], after: list[str], first: set[str], later: Sequence[set[str]]
+) -> bool:
+    """For lines of which some vary between the takes. Their steady words must still be stored."""
+
+    def reading(line: str, take: set[str]) -> str:
+        likest = None if line in take else process.extractOne(line, take - first, scorer=fuzz.ratio)
+        return likest[0] if likest else line if line in take else ""
+
+    readings = [" ".join(reading(_key(x), take) for x in after) for take in (first, *later)]
+    return not (before and words.differ([" ".join(map(_key, before))], readings))
 
 
 def _added(item: Item, known: set[str], outline: Outline) -> Finding:

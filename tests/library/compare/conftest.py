@@ -19,25 +19,29 @@ def studio(tmp_path_factory):
         yield executor, blobs
 
 
-@pytest.fixture
-def judge(studio, site):
-    """Compares two bodies in real browsers. A list gives a side's body for each of its takes."""
-    executor, blobs = studio
-
-    def take(body, engine, options):
+@pytest.fixture(scope="package")
+def take(studio):
+    def take(site, body, engine, **options):
         site.routes["/"] = page(body)
-        task = RenderTask("0-rndr", f"{site.url}/", View(Browser(engine, engine)), options)
-        return recast(executor.run(task), Capture)
+        view, options = View(Browser(engine, engine)), RenderOptions(reuses_tab=True, **options)
+        return recast(studio[0].run(RenderTask("0-rndr", f"{site.url}/", view, options)), Capture)
+
+    return take
+
+
+@pytest.fixture
+def judge(studio, take, site):
+    """Compares two bodies in real browsers. A list gives a side's body for each of its takes."""
 
     def judge(before, after, engine=Engine.CHROMIUM, ignore=(), **options):
         sides = [
             [
-                take(body, which, RenderOptions(reuses_tab=True, **options))
+                take(site, body, which, **options)
                 for body in ([bodies] if isinstance(bodies, str) else bodies)
             ]
             for bodies, which in ((before, Engine.CHROMIUM), (after, engine))
         ]
-        comparison, judge.wants_take = compare_captures(*sides, blobs.get, ignore)
+        comparison, judge.wants_take = compare_captures(*sides, studio[1].get, ignore)
         return comparison
 
     return judge

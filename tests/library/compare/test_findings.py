@@ -171,3 +171,13 @@ def test_a_float_that_a_wider_field_has_dropped_is_no_fault(judge):
 
     assert judge(header(145), header(165), Engine.FIREFOX).findings == ()
     assert judge(header(145), header(165)).findings
+
+
+@pytest.mark.parametrize("shadow", ["0 0 #0000, 0 1px 3px #0002", "0 1px 3px #0002, 0 0 red"])
+def test_a_shadow_that_draws_nothing_is_not_blamed_for_a_change_inside_its_box(judge, shadow):
+    def card(shadow, colour):
+        icon = f'<svg width="20" height="20"><circle cx="10" cy="10" r="8" fill="{colour}"/></svg>'
+        return f'<div style="margin: 30px; padding: 30px; box-shadow: {shadow}">Card {icon}</div>'
+
+    (finding,) = judge(card("0 1px 3px #0002", "green"), card(shadow, "red")).findings
+    assert finding.selector.endswith("svg")

@@ -34,9 +34,9 @@ ADVERTS = [
 ]
 NOISES = {
     "clock": ([clock("9:59"), clock("10:00")], [clock("10:01:11"), clock("10:02")]),
-    "advert": (ADVERTS[:2], [ADVERTS[2], ADVERTS[2]]),
+    "advert": (ADVERTS[:2], [ADVERTS[2], ADVERTS[0]]),
     "banner": ([banner(False), banner(True)], [banner(True), banner(True)]),
-    "canvas": ([canvas(0), canvas(20)], [canvas(70), canvas(70)]),
+    "canvas": ([canvas(0), canvas(20)], [canvas(70), canvas(50)]),
 }
 
 
@@ -67,6 +67,23 @@ def test_more_takes_are_wanted_only_for_what_could_be_an_advert(judge):
     )
     judge([ADVERTS[0]] * 2, [ADVERTS[1]] * 2)
     assert judge.wants_take
+
+
+def test_a_side_that_is_steady_differs_from_one_that_never_shows_the_same(judge):
+    assert judge(ADVERTS[:2], [ADVERTS[1]] * 2).verdict is Verdict.MATCH
+    assert judge(ADVERTS[:2], [ADVERTS[2]] * 2).verdict is Verdict.DIFFER
+    assert judge.wants_take
+
+
+def test_a_page_whose_content_is_in_only_some_takes_is_unchecked(judge):
+    whole = f"<nav>Home</nav><div><section>{BELOW}</section></div>"
+    empty = "<nav>Home</nav><div></div>"
+    assert judge([whole] * 2, [empty, whole]).verdict is Verdict.UNCHECKED
+
+
+def test_a_blank_later_take_masks_nothing(judge):
+    comparison = judge([BELOW] * 2, [BELOW + RED, ""])
+    assert [each.selector for each in comparison.findings] == ["div#box"]
 
 
 def test_a_clock_in_a_long_text_does_not_excuse_its_other_words(judge):

@@ -1,0 +1,201 @@
+"""Which differences between the sides are noise, going by the takes of both."""
+
+from rendler.compare.changes import Change, Sides, Tolerance
+from rendler.compare.content import text_phrase
+from rendler.compare.matching import strays
+from rendler.compare.noise import aspects, pictures, words
+from rendler.compare.noise.aspects import COUNT, LOADED, ORDER, PICTURE, SHOWN, SOURCE, WORDS
+from rendler.compare.noise.presence import SLOT, content_of, may_be_absent
+from rendler.compare.noise.takes import Takes, free_places, place_of
+from rendler.compare.outline import Item
+from rendler.model import FindingKind as Kind
+
+_CELL = 3  # items
+_LONGEST_LINE = 40  # items
+
+
+class Evidence:
+    """Pairs the two first takes, and marks their items with what the rules are to skip."""
+
+    def __init__(self, before: Takes, after: Takes, tolerance: Tolerance) -> None:
+        self._before, self._after = before, after
+        self.changes: list[Change] = []  # to the steady words of texts that vary
+        for takes in (before, after):
+            varying = (x for x, varied in takes.varied.items() if x.text and WORDS in varied)
+            takes.outline.rekey({x: words.template(_readings(x, takes)) for x in varying})
+        self.sides = Sides(before.outline, after.outline, tolerance, self._loose_tags)
+        for a, b in self.sides.pairs:
+            if a.is_masked or b.is_masked:
+                self._mask(a, b)
+            elif before.varied or after.varied or before.visitors or after.visitors:
+                self._judge_pair(a, b)
+        for a, b in self.sides.reordered:
+            if may_be_absent(a, before, after) and may_be_absent(b, after, before):
+                aspects.skip(a, b, aspects.PLACE)
+        self._judge_strays()
+        self.areas = pictures.varying_areas(before, after, is_exact=tolerance.is_exact)
+
+    def _loose_tags(self, a: Item, b: Item) -> set[str]:
+        """Of the children that equal words must not pair, since those may be equal by chance."""
+        cells = (
+            child
+            for parent, takes in ((a, self._before), (b, self._after))
+            for child in (parent.children if takes.varied else ())
+            if child.tag and child.end - child.order <= _CELL
+            if any(WORDS in takes.varied.get(x, ()) for x in takes.outline.within(child))
+        )
+        are_alike = [x.tag for x in a.children] == [x.tag for x in b.children]
+        return self._shuffled_tags(a, b) | {each.tag for each in cells if are_alike}
+
+    def _shuffled_tags(self, a: Item, b: Item) -> set[str]:
+        tags = self._before.shuffled.get(a, set()) | self._after.shuffled.get(b, set())
+        return tags if tags and self._is_noise(a, b, ORDER) else set()
+
+    def _judge_pair(self, a: Item, b: Item) -> None:
+        before, after = self._before, self._after
+        if a.parent and b.parent and self._is_one_of_several(a, b):
+            self._mask(a, b)
+            return
+        differing = aspects.differing(a, b) if a.is_seen or b.is_seen else set()
+        varied = before.varied.get(a, set()) | after.varied.get(b, set())
+        if before.is_in_shuffled(a) or after.is_in_shuffled(b):
+            varied |= {x for x in aspects.PLACE | aspects.SIZE if self._do_most_kin_vary(a, b, x)}
+        noise = {each for each in (varied | differing) - {COUNT} if self._is_noise(a, b, each)}
+        if SHOWN in differing and not self._is_count_noise(a.parent, b.parent):
+            noise -= {SHOWN, "opacity"}
+        if noise & differing & {SHOWN, LOADED}:
+            self._mask(a, b)
+        if WORDS in varied - noise and a.is_seen and b.is_seen:
+            noise.add(WORDS)
+            self.changes.append(self._text_change(a, b))
+        if before.is_retaken != after.is_retaken and noise & {SOURCE, "backgroundColor"}:
+            noise |= aspects.SIZE  # The single take may show an advert that no other does.
+        if ORDER in noise:
+            free_places(a, self._shuffled_tags(a, b), before.outline)
+        if noise:
+            aspects.skip(a, b, noise)
+
+    def _is_noise(self, a: Item, b: Item, aspect: str) -> bool:
+        before, after = self._before, self._after
+        varies = aspect in before.varied.get(a, ()) or aspect in after.varied.get(b, ())
+        if not varies and self._may_vary_unseen(a, b, aspect):
+            return True
+        if not (varies or self._do_most_kin_vary(a, b, aspect)):
+            return False
+        if aspect == PICTURE:  # Two browsers never draw quite the same one.
+            is_exact = self.sides.tolerance.is_exact
+            return not (is_exact and pictures.is_steady_and_unlike(a, b, before, after))
+        olds, news = before.values(a, aspect), after.values(b, aspect)
+        if not set(olds).isdisjoint(news):
+            return True
+        # A side that always shows one value differs, unless noise was seen to take that value.
+        is_retaken = max(len(olds), len(news)) > 1
+        steady = [
+            (values[0], theirs, twin)
+            for values, theirs, twin in ((olds, after, b), (news, before, a))
+            if len(set(values)) == 1 and (len(values) > 1 if varies else is_retaken)
+        ]
+        pools = before.pool(a, aspect), after.pool(b, aspect)
+        is_seen = all(
+            any(value in each for each in pools) or theirs.has_among_shuffled(twin, aspect, value)
+            for value, theirs, twin in steady
+        )
+        if aspect == WORDS and varies and not (steady and is_seen):
+            return not words.differ(_readings(a, before), _readings(b, after))
+        return is_seen
+
+    def _may_vary_unseen(self, a: Item, b: Item, aspect: str) -> bool:
+        """Against a single take, which may show an entry or a slide that the other side has not."""
+        if self._before.is_retaken == self._after.is_retaken:
+            return False
+        item, takes = (a, self._before) if self._before.is_retaken else (b, self._after)
+        if aspect == SHOWN and item.parent:
+            alike = (each for each in item.parent.children if each.tag == item.tag)
+            return sum(SHOWN in takes.varied.get(each, ()) for each in alike) > 1
+        return bool(takes.pool(item, aspect)) and takes.is_in_shuffled(item)
+
+    def _do_most_kin_vary(self, a: Item, b: Item, aspect: str) -> bool:
+        return self._before.do_most_kin_vary(a, aspect) or self._after.do_most_kin_vary(b, aspect)
+
+    def _is_count_noise(self, a: Item | None, b: Item | None) -> bool:
+        """Whatever comes and goes in it, a list must not have lost entries for good."""
+        if not (a and b) or any(each.is_wrapper for each in (*a.children, *b.children)):
+            return True
+        olds, news = _counts(a, self._before), _counts(b, self._after)
+        if 2 * max(news) < min(olds) > 1 and len(news) > 1 < len(olds):
+            return False
+        if (max(olds) == 0) != (max(news) == 0) and min(olds) != min(news):
+            return False
+        return olds[0] == news[0] or self._is_noise(a, b, COUNT)
+
+    def _is_one_of_several(self, a: Item, b: Item) -> bool:
+        """Whether they are two of the contents that take turns in a slot, paired for their tags."""
+        before, after = self._before, self._after
+        is_replaced = any(
+            item.parent in takes.visitors and takes.comes_and_goes(item)
+            for item, takes in ((a, before), (b, after))
+        )
+        is_known = min(len(before.versions(a)), len(after.versions(b))) > 1
+        return (
+            is_replaced
+            and not is_known
+            and max(a.box.area, b.box.area) <= SLOT
+            and may_be_absent(a, before, after)
+            and may_be_absent(b, after, before)
+        )
+
+    def _judge_strays(self) -> None:
+        before, after = self._before, self._after
+        for ours, theirs in ((before, after), (after, before)):
+            places: dict[tuple[Item, Item], list[Item]] = {}
+            for item in strays(ours.outline):
+                if (place := place_of(item)) and place.twin:
+                    pair = (place.twin, place) if ours is before else (place, place.twin)
+                    places.setdefault(pair, []).append(item)
+            for (a, b), items in places.items():
+                if self._is_regrouped(a, b):
+                    absent = [each for each in items if ours.outline.words(each)]
+                else:
+                    absent = [each for each in items if may_be_absent(each, ours, theirs)]
+                    absent = absent if absent and self._is_count_noise(a, b) else []
+                for item in absent:
+                    aspects.mask(item, ours.outline)
+
+    def _is_regrouped(self, a: Item, b: Item) -> bool:
+        """Whether a line has the same words in other pieces, say with its clock wrapped."""
+        sides = (a, self._before), (b, self._after)
+        if max(each.end - each.order for each in (a, b)) > _LONGEST_LINE:
+            return False
+        inside = [(x, takes) for item, takes in sides for x in takes.outline.within(item)[1:]]
+        is_line = all(x.text or x.style.get("display") == "inline" for x, _ in inside)
+        if not (is_line and any(WORDS in takes.varied.get(x, ()) for x, takes in inside)):
+            return False
+        olds, news = (list(map(content_of, takes.versions(item))) for item, takes in sides)
+        if words.is_prose(olds) or words.is_prose(news) or words.differ(olds, news):
+            return False
+        texts = [x for x in self._before.outline.within(a) if x.text]
+        self.changes = [each for each in self.changes if each.before not in texts]
+        for text in texts:
+            if text.twin:
+                aspects.skip(text, text.twin, {WORDS})
+        return True
+
+    def _mask(self, a: Item, b: Item) -> None:
+        for item, takes in ((a, self._before), (b, self._after)):
+            if not item.is_masked:
+                aspects.mask(item, takes.outline)
+
+    def _text_change(self, a: Item, b: Item) -> Change:
+        """Without the parts that vary, so that it is the same finding in each run."""
+        olds, news = _readings(a, self._before), _readings(b, self._after)
+        old, new = words.template(olds), words.template(news)
+        phrase = text_phrase(*((olds[0], news[0]) if old == new else (old, new)))
+        return Change(Kind.TEXT, a, b, phrase, f"{old}\n{new}")
+
+
+def _readings(item: Item, takes: Takes) -> words.Readings:
+    return list(map(str, takes.values(item, WORDS)))
+
+
+def _counts(item: Item, takes: Takes) -> list[int]:
+    return [sum(x.is_seen for x in each.item.children) for each in takes.versions(item)]

@@ -1,0 +1,94 @@
+"""Where noise lies in the pictures, and how it is shown to people."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rendler.compare import naming
+from rendler.compare.changes import Sides
+from rendler.compare.findings import box_of
+from rendler.compare.noise import aspects
+from rendler.compare.outline import Item, Outline
+from rendler.compare.patches import grown, halo_of
+from rendler.model import Box, Mask
+from rendler.vdom import Rect
+
+Areas = Mapping[Item, Sequence[Rect]]  # parts of elements, from the corners of their boxes
+_MOST_NAMED = 100
+_ICON = 10_000  # px², up to which an element that changes its size may be turning
+_MARGIN = 2
+
+
+def boxes(
+    sides: Sides, old_areas: Areas, new_areas: Areas, *, has_grounds: bool = True
+) -> list[list[Rect]]:
+    """For each side's picture. Grounds are the masks that steady things may lie in front of."""
+    found = [
+        [
+            box
+            for item in outline.items
+            if item.is_masked or (item.varies and (has_grounds or item.text))
+            for box in boxes_of(item, outline)
+        ]
+        for outline in (sides.before, sides.after)
+    ]
+    for a, b, area in _parts(old_areas, new_areas) if has_grounds else ():
+        for side, item in zip(found, (a, b), strict=True):
+            side.append(placed(area, item))
+    return found
+
+
+def boxes_of(item: Item, outline: Outline) -> list[Rect]:
+    if not item.is_seen or (item.parent and item.parent.is_masked):
+        return []
+    if item.text:
+        is_varied = item.is_masked or aspects.is_repainted(item)
+        return [grown(line & item.shown, _MARGIN) for line in item.lines] if is_varied else []
+    if item.is_masked:
+        inked = [each for each in outline.within(item) if each.has_ink and each.shown.area]
+        reach = max(map(halo_of, inked[:50]), default=0)
+        return [grown(Rect.around(each.shown for each in inked), reach + _MARGIN)]
+    if item.varies & aspects.SIZE and item.has_ink and not item.children:
+        spare = max(item.box.w, item.box.h) // 4 if item.box.area < _ICON else 0
+        return [grown(item.shown, spare + halo_of(item) + _MARGIN)]
+    return [grown(item.shown, halo_of(item) + _MARGIN)] if aspects.is_repainted(item) else []
+
+
+def placed(area: Rect, item: Item) -> Rect:
+    return area._replace(x=area.x + item.box.x, y=area.y + item.box.y)
+
+
+def masks_of(sides: Sides, old_areas: Areas, new_areas: Areas) -> list[Mask]:
+    """The user's own masks are not among them."""
+    pairs: list[tuple[Item | None, Item | None]]
+    pairs = [(each, each.twin) for each in _outermost(sides.before)]
+    named = {b for _, b in pairs}
+    pairs += [(each.twin, each) for each in _outermost(sides.after) if each not in named]
+    learnt = [pair for pair in pairs if not any(x and x.style.get("masked") for x in pair)]
+    masks = [_mask(a, b, sides) for a, b in learnt[:_MOST_NAMED]]
+    for a, b, area in _parts(old_areas, new_areas):
+        name = naming.selector(b, sides.after)
+        masks.append(Mask(name, Box(*placed(area, a)), Box(*placed(area, b))))
+    return masks
+
+
+def _parts(old_areas: Areas, new_areas: Areas) -> Iterator[tuple[Item, Item, Rect]]:
+    yield from ((a, a.twin, area) for a in old_areas if a.twin for area in old_areas[a])
+    yield from ((b.twin, b, area) for b in new_areas if b.twin for area in new_areas[b])
+
+
+def _outermost(outline: Outline) -> Iterator[Item]:
+    until = 0
+    for item in outline.items:
+        is_noisy = item.order >= until and (item.is_masked or item.varies)
+        if is_noisy and (boxes_of(item, outline) or aspects.ORDER in item.varies):
+            until = item.end
+            yield item
+
+
+def _mask(a: Item | None, b: Item | None, sides: Sides) -> Mask:
+    named, outline = (b, sides.after) if b else (a, sides.before)
+    assert named
+    old, new = (
+        Box(*item.box) if item and item.text else box_of(item, sides, is_before=item is a)
+        for item in (a, b)
+    )
+    return Mask(naming.selector(named, outline), old, new)

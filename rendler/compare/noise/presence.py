@@ -1,0 +1,46 @@
+"""Whether an element that only one side's first take has may be absent by chance."""
+
+from collections.abc import Hashable
+
+from rendler.compare.content import file_name
+from rendler.compare.noise import words
+from rendler.compare.noise.aspects import COUNT
+from rendler.compare.noise.takes import Takes, Version, place_of
+from rendler.compare.outline import Item
+
+SLOT = 300_000  # px², up to which contents may take each other's place whatever they are
+
+
+def may_be_absent(item: Item, ours: Takes, theirs: Takes) -> bool:
+    """Whether it, or one like it, was seen to come and go in its place on either side."""
+    if ours.comes_and_goes(item):
+        return True
+    if not ((place := place_of(item)) and (holder := place.twin)):
+        return False
+    is_pooled = ours.do_most_kin_vary(holder, COUNT) or theirs.do_most_kin_vary(place, COUNT)
+    passers = theirs.passers_in(place, in_its_kin=is_pooled)
+    if ours.is_retaken and theirs.is_retaken:
+        contents = list(map(content_of, ours.versions(item)))
+        alike = (content_of(each) for each in passers if each.item.tag == item.tag)
+        return any(not words.differ(contents, [each]) for each in alike)
+    # A single take tells nothing of what its side may show, so less of a likeness must do.
+    is_slot = place in theirs.visitors and any(map(theirs.comes_and_goes, place.children))
+    passers += ours.passers_in(holder, in_its_kin=is_pooled)
+    marks = _marks(item)
+    return (is_slot and item.box.area <= SLOT) or any(marks & _marks(x.item) for x in passers)
+
+
+def content_of(version: Version) -> str:
+    """Its words, and the names of its images."""
+    inside = version.take.outline.within(version.item)
+    parts = (x.text or file_name(x.own("src")) for x in inside if x.is_seen)
+    return " ".join(filter(None, parts))
+
+
+def _marks(item: Item) -> set[Hashable]:
+    """By which it is known again on the other side, where its class may have another name."""
+    marks: set[Hashable] = {(item.tag, x, item.own(x)) for x in ("id", "className") if item.own(x)}
+    marks.add(item.key if item.children or item.text else (item.tag, *item.box[2:]))
+    if item.tag == "LI" or any(each.tag for each in item.children):
+        marks.add((item.tag, *(each.tag for each in item.children)))
+    return marks

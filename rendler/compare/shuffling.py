@@ -1,0 +1,65 @@
+"""Pairing the children of two parents, where they may stand in any order."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+
+from rendler.compare.outline import Item, Outline
+
+Items = Sequence[Item]
+Pair = tuple[Item, Item]
+_SAMPLE = 60  # items that stand for a large subtree
+
+
+def pairs_in_any_order(xs: Items, ys: Items, before: Outline, after: Outline) -> list[Pair]:
+    """An entry is known by words that none of its siblings has. Numbers are equal by chance."""
+    are_cells = all(each.tag in ("TD", "TH") for each in xs)
+    if len(xs) == len(ys) and (are_cells or len(xs) == 1):
+        return [(x, y) for x, y in zip(xs, ys, strict=True) if x.tag == y.tag]
+    words = {x: _words(x, before) for x in xs} | {y: _words(y, after) for y in ys}
+    old, new = (_sole_owners(side, words) for side in (xs, ys))
+    shared = Counter((old[word], new[word]) for word in sorted(old.keys() & new.keys()))
+    own = Counter([*old.values(), *new.values()])
+    pairs: list[Pair] = []
+    taken: set[Item] = set()
+    for (x, y), count in shared.most_common():
+        if x.tag == y.tag and 4 * count > own[x] + own[y] and taken.isdisjoint((x, y)):
+            taken.update((x, y))
+            pairs.append((x, y))
+    places = {item: index for side in (xs, ys) for index, item in enumerate(side)}
+    keys: list[Callable[[Item], Hashable]] = [
+        lambda item: words[item] and (_name(item), words[item]),
+        lambda item: len(xs) == len(ys) and (_name(item), places[item]),
+        lambda item: (_name(item), item.key),
+        _name,
+    ]
+    for key in keys:
+        pairs += _by_key(*unpaired(xs, ys, pairs), key)
+    return pairs
+
+
+def unpaired(xs: Items, ys: Items, pairs: Sequence[Pair]) -> tuple[list[Item], list[Item]]:
+    paired = {item for pair in pairs for item in pair}
+    return [x for x in xs if x not in paired], [y for y in ys if y not in paired]
+
+
+def _by_key(xs: Items, ys: Items, key: Callable[[Item], Hashable]) -> list[Pair]:
+    """Those with equal keys, in their order. A false key pairs nothing."""
+    waiting: dict[Hashable, list[Item]] = {}
+    for y in reversed(ys):
+        waiting.setdefault(key(y), []).append(y)
+    return [(x, waiting[name].pop()) for x in xs if (name := key(x)) and waiting.get(name)]
+
+
+def _words(item: Item, outline: Outline) -> frozenset[str]:
+    some = outline.items[item.order : min(item.end, item.order + _SAMPLE)]
+    words = " ".join(each.text for each in some).split()
+    return frozenset(each for each in words if each.strip(".,:;!?").isalpha())
+
+
+def _sole_owners(items: Items, words: dict[Item, frozenset[str]]) -> dict[str, Item]:
+    counts = Counter(word for item in items for word in words[item])
+    return {word: item for item in items for word in words[item] if counts[word] == 1}
+
+
+def _name(item: Item) -> Hashable:
+    return item.tag, item.own("className"), item.own("id")
