@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 import rendler_scheduler
 from benchmarks.accuracy.cases import Mode
+from benchmarks.accuracy.seed_further import seed_further
 from benchmarks.accuracy.seeding import seed_site
 from benchmarks.accuracy.server import CaseServer
 from benchmarks.accuracy.trials import run_trials
@@ -22,9 +23,15 @@ KINDS = {
 }
 
 
-def varied(noise):
-    """With two creatives, one advert in 128 shows each side its own in all four takes."""
-    return replace(noise, creatives=5) if noise.creatives else noise
+def without_adverts(case):
+    """About one in a hundred shows a side the same creative in all takes, and so differs."""
+    return replace(case, noise=tuple(each for each in case.noise if each.kind != "advert"))
+
+
+def wrong_outcomes(cases, mode, out):
+    with CaseServer({"demo": DEMO}) as server:
+        outcomes = run_trials(list(map(without_adverts, cases)), mode, server, out)
+    return [x for x in outcomes if not (x.is_flagged if x.is_broken else x.verdict == "match")]
 
 
 @pytest.mark.parametrize("mode", Mode)
@@ -36,11 +43,12 @@ def test_seeded_faults_are_found_and_noise_is_not(mode, tmp_path):
         pages, engines = PAGES[len(kinds) :], [Engine.CHROMIUM, Engine.FIREFOX]
     cases = list(islice(seed_site("demo", DEMO, pages, kinds=kinds, engines=engines), len(kinds)))
     assert len(cases) == len(kinds)
-    assert any(case.noise for case in cases)
+    assert any(without_adverts(case).noise for case in cases)
+    assert wrong_outcomes(cases, mode, tmp_path) == []
 
-    cases = [replace(case, noise=tuple(map(varied, case.noise))) for case in cases]
-    with CaseServer({"demo": DEMO}) as server:
-        outcomes = run_trials(cases, mode, server, tmp_path)
 
-    wrong = [each for each in outcomes if each.verdict != ("differ" if each.is_broken else "match")]
-    assert wrong == []
+def test_seeded_faults_in_noise_are_found(tmp_path):
+    kinds = ["error-with-id", "label-before-canvas"]
+    cases = list(seed_further("demo", DEMO, PAGES, kinds, [Engine.CHROMIUM]))
+    assert [case.fault.kind for case in cases] == kinds
+    assert wrong_outcomes(cases, Mode.TWO_SOURCES, tmp_path) == []

@@ -1,12 +1,16 @@
 """A case is one page, the fault of its broken version, and the noise of all its versions."""
 
 import os
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from benchmarks.accuracy.walls import WALLS
+
+SETS = {"first": "cases", "further": "further-cases"}  # with their folders
 Steps = tuple[tuple[str, int], ...]  # from the body down: each tag, and its :nth-of-type
 
 
@@ -16,11 +20,11 @@ class Mode(StrEnum):
 
 
 class Fault(Struct, frozen=True):
-    kind: str  # with `variant`, a key of faults.js
+    kind: str  # with `variant`, a key of faults.js; in a further case, of panels.js or WALLS
     variant: str
     size: int  # 0 to 2, for the variants that come in sizes
     pick: int  # settles whatever else is left to choose, such as the word
-    target: Steps | None = None  # None for a lost stylesheet
+    target: Steps | None = None  # None for a lost stylesheet or a wall. A panel follows it.
     file: str | None = None  # the path for which the server answers 404
     # Where the element to blame is in the sound page and in the broken one, if it is there.
     before: Steps | None = None
@@ -44,6 +48,12 @@ class Case(Struct, frozen=True):
     # These two are on the subject side of two sources only.
     renamed: tuple[str, ...] = ()  # class names
     wrapped: tuple[Steps, ...] = ()  # elements whose children get a wrapper
+    is_further: bool = False  # It belongs to the second set, which has tables of its own.
+
+    @property
+    def wall(self) -> str | None:
+        """The kind of page that stands in the broken version's place, if one does."""
+        return self.fault.kind if self.fault and self.fault.kind in WALLS else None
 
     def noise_kinds(self, mode: Mode) -> list[str]:
         kinds = [each.kind for each in self.noise]
@@ -57,24 +67,24 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rendler-accuracy")
 
 
-def cases_file(site: str) -> Path:
-    return cache_folder() / "cases" / f"{site}.json"
+def cases_file(site: str, which: str) -> Path:
+    return cache_folder() / SETS[which] / f"{site}.json"
 
 
-def save_cases(site: str, cases: list[Case]) -> None:
-    path = cases_file(site)
+def save_cases(path: Path, cases: list[Case]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".part")
     partial.write_bytes(msgspec.json.encode(cases))
     partial.replace(path)
 
 
-def load_cases(sites: str = "tuning") -> list[Case]:
+def load_cases(sites: str = "tuning", sets: Iterable[str] = SETS) -> list[Case]:
     """The seeded cases of the `tuning` sites, the `held-out` ones, or `all`."""
     wanted = {"tuning": [False], "held-out": [True], "all": [False, True]}[sites]
     return [
         case
-        for path in sorted((cache_folder() / "cases").glob("*.json"))
+        for which in sets
+        for path in sorted((cache_folder() / SETS[which]).glob("*.json"))
         for case in msgspec.json.decode(path.read_bytes(), type=list[Case])
         if case.held_out in wanted
     ]

@@ -20,6 +20,13 @@
     element.setAttribute(name, value);
   };
 
+  const make = (name, style, text = "") => {
+    const element = document.createElement(name);
+    element.style.cssText = style;
+    element.textContent = text;
+    return element;
+  };
+
   return {
     tag,
     ownTexts,
@@ -29,12 +36,14 @@
       steps.reduce((parent, [name, nth]) => parent && alike(parent, name)[nth - 1], document.body),
     css: (element, pseudo) => getComputedStyle(element, pseudo),
     box: (element) => element.getBoundingClientRect(),
-    make: (name, style, text = "") => {
-      const element = document.createElement(name);
-      element.style.cssText = style;
-      element.textContent = text;
-      return element;
-    },
+    make,
+    // A custom element, so that it leaves every other element's :nth-of-type as it was.
+    panel: () =>
+      make(
+        "live-panel",
+        `display: block; position: relative; clear: both; box-sizing: border-box; width: 220px;
+         height: 80px; padding: 10px; background: white; color: black; font: 14px/20px sans-serif`,
+      ),
     style: (element, properties) => {
       set(element, "style", element.getAttribute("style") ?? "");
       for (const [name, value] of Object.entries(properties)) {

@@ -1,8 +1,9 @@
-// What differs from load to load, by kind and variant. `drawn` is the server's random number.
+// What differs from load to load, by kind and variant. `drawn` is the server's random number,
+// and `now` its time. Rendler pins Math.random and the page's clock, so neither would be noise.
 // Each piece is a custom element, so that it leaves every other element's :nth-of-type as it was.
-(dom, drawn) => {
+(dom, drawn, now) => {
   const { make } = dom;
-  const random = (count) => Math.floor(Math.random() * count);
+  const random = (count) => crypto.getRandomValues(new Uint32Array(1))[0] % count;
   const place = (anchor, name, style, ...children) => {
     const host = make(name, `display: block; margin: 8px 0; ${style}`);
     host.append(...children);
@@ -15,7 +16,7 @@
     dom.ownTexts(anchor)[0].before(element);
     return element;
   };
-  const time = () => new Date().toLocaleTimeString("en-GB");
+  const time = () => new Date(now + performance.now()).toLocaleTimeString("en-GB");
 
   const CREATIVES = [
     ["#c2410c", 90, "Summer sale", "Up to half off tents and boots"],
@@ -57,8 +58,8 @@
     return element;
   };
   const everyFrame = (draw) => {
-    const step = (now) => {
-      draw(now);
+    const step = (time) => {
+      draw(time + (drawn % 10_000));
       requestAnimationFrame(step);
     };
     step(performance.now());
@@ -123,13 +124,13 @@
       },
       script: (anchor) => {
         const element = ring(anchor);
-        everyFrame((now) => (element.style.transform = `rotate(${(now * 0.4) % 360}deg)`));
+        everyFrame((time) => (element.style.transform = `rotate(${(time * 0.4) % 360}deg)`));
       },
     },
     canvas: {
       frames: (anchor) => {
         const draw = canvas(anchor);
-        everyFrame((now) => draw((x) => 30 + 25 * Math.sin(x / 25 + now / 300)));
+        everyFrame((time) => draw((x) => 30 + 25 * Math.sin(x / 25 + time / 300)));
       },
       timer: (anchor) => {
         const draw = canvas(anchor);

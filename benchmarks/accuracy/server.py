@@ -8,17 +8,21 @@ import http.server
 import mimetypes
 import selectors
 import threading
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
-from urllib.parse import parse_qs, quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from benchmarks.accuracy.cases import Case, Mode
 from benchmarks.accuracy.renaming import rename_in_css
 from benchmarks.accuracy.sites import SITES
 from benchmarks.accuracy.versions import Version, page_of
+from benchmarks.accuracy.walls import LOGIN_PATH, WALLS
 from benchmarks.sites import Server
+
+_SLOW_SECONDS = 12
 
 
 class Pair(NamedTuple):
@@ -33,6 +37,12 @@ class Urls(NamedTuple):
     broken: Pair
 
 
+class _Answer(NamedTuple):
+    type: str
+    body: bytes
+    location: str | None = None  # of a redirect
+
+
 @dataclass
 class _Origin:
     root: Path
@@ -40,21 +50,30 @@ class _Origin:
     owner: Case | None
     cases: dict[str, Case] = field(default_factory=dict)
 
-    def answer(self, target: str, user_agent: str) -> tuple[str, bytes] | None:
+    def answer(self, target: str, user_agent: str) -> _Answer | None:
         url = urlsplit(target)
-        path = unquote(url.path)
+        path, query = unquote(url.path), dict(parse_qsl(url.query))
+        case = self.cases.get(query.get("case", ""))
+        if path == "/slow-api":
+            time.sleep(_SLOW_SECONDS)
+            return _Answer("text/plain", f"Your balance is ${query.get('balance')}".encode())
+        if path == LOGIN_PATH:
+            return _Answer("text/html", WALLS["login-wall"].encode())
+        if case and case.wall and self.version.can_be_broken:
+            login = f"{LOGIN_PATH}?next={quote(target)}" if case.wall == "login-wall" else None
+            return _Answer("text/html", WALLS[case.wall].encode(), login)
         file = self.root / path.lstrip("/")
         file = file / "index.html" if file.is_dir() else file
         if ".." in file.parts or not file.is_file() or self._has_lost(path, user_agent):
             return None
         body = file.read_bytes()
         # Latin-1 gives every byte back as it was, whatever the file's real encoding.
-        if case := self.cases.get(parse_qs(url.query).get("case", [""])[0]):
+        if case:
             body = page_of(case, self.version, body.decode("latin-1"), user_agent).encode("latin-1")
         elif file.suffix == ".css" and self.owner and self.version.is_release:
             names = frozenset(self.owner.renamed)
             body = rename_in_css(body.decode("latin-1"), names).encode("latin-1")
-        return mimetypes.guess_type(file)[0] or "application/octet-stream", body
+        return _Answer(mimetypes.guess_type(file)[0] or "application/octet-stream", body)
 
     def _has_lost(self, path: str, user_agent: str) -> bool:
         fault = self.owner and self.owner.fault
@@ -73,12 +92,14 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         if not answer:
             self.send_error(404)
             return
-        self.send_response(200)
-        self.send_header("Content-Type", answer[0])
-        self.send_header("Content-Length", str(len(answer[1])))
+        self.send_response(302 if answer.location else 200)
+        if answer.location:
+            self.send_header("Location", answer.location)
+        self.send_header("Content-Type", answer.type)
+        self.send_header("Content-Length", str(len(answer.body)))
         self.send_header("Cache-Control", "no-store")
         self.end_headers()
-        self.wfile.write(answer[1])
+        self.wfile.write(answer.body)
 
     def log_message(self, *_: object) -> None:
         pass
@@ -111,9 +132,10 @@ class CaseServer:
         if mode == Mode.TWO_BROWSERS:
             broken = self.url(case, Version.BROKEN_IN_FIREFOX)
             return Urls(Pair(original, original), Pair(broken, broken))
+        reference = self.url(case, Version.BROKEN_IN_FIREFOX) if case.wall else original
         return Urls(
             Pair(original, self.url(case, Version.RELEASE)),
-            Pair(original, self.url(case, Version.BROKEN_RELEASE)),
+            Pair(reference, self.url(case, Version.BROKEN_RELEASE)),
         )
 
     def url(self, case: Case, version: Version) -> str:

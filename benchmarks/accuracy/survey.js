@@ -68,6 +68,12 @@
       if (added) return { before: null, after: stepsTo(added) };
       return { before: target, after: element.isConnected ? target : null };
     },
+    tryPanel: (steps, background) => {
+      if (!dom.follow(steps)) return null;
+      const panel = dom.addAfter(dom.follow(steps), dom.panel());
+      panel.style.background = background;
+      return boxOf(panel);
+    },
     undo: dom.undo,
     texts: () =>
       visible.filter((e) => dom.ownTexts(e).some((text) => text.data.trim().length > 8)).map(spot),

@@ -1,5 +1,6 @@
 """The outcomes as Markdown tables, beside the pixel baseline."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from benchmarks.accuracy.cases import Mode
@@ -16,11 +17,15 @@ def best_threshold(outcomes: Sequence[Outcome]) -> float:
 
 
 def tables(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    for mode in Mode:
-        for held_out, sites in ((False, "tuning"), (True, "held-out")):
-            if part := [o for o in outcomes if (o.mode, o.case.held_out) == (mode, held_out)]:
-                yield f"## {mode}, {sites} sites"
-                yield from _tables_of(part)
+    for key in itertools.product((False, True), Mode, (False, True)):
+        if part := [o for o in outcomes if (o.case.is_further, o.mode, o.case.held_out) == key]:
+            is_further, mode, held_out = key
+            sites, which = (
+                "held-out" if held_out else "tuning",
+                "further" if is_further else "first",
+            )
+            yield f"## {mode}, {sites} sites, {which} cases"
+            yield from _tables_of(part)
 
 
 def _tables_of(outcomes: Sequence[Outcome]) -> Iterator[str]:
@@ -28,17 +33,17 @@ def _tables_of(outcomes: Sequence[Outcome]) -> Iterator[str]:
     broken = [each for each in outcomes if each.is_broken]
     sound = [each for each in outcomes if not each.is_broken]
 
-    def verdicts(some: Sequence[Outcome], verdict: str = "differ") -> str:
-        return _share([each.verdict == verdict for each in some])
+    def verdicts(some: Sequence[Outcome]) -> str:
+        return _share([each.is_flagged for each in some])
 
     def by_pixels(some: Sequence[Outcome]) -> str:
         return _share([_is_above(each, threshold) for each in some])
 
     def named(some: Sequence[Outcome]) -> str:
-        return _share([each.names_right_element for each in some])
+        return _share([each.names_right_element for each in some if not each.case.wall])
 
     def others(some: Sequence[Outcome]) -> list[str]:
-        return [verdicts(some, "unchecked"), verdicts(some, "error")]
+        return [_share([x.verdict == each for x in some]) for each in ("unchecked", "error")]
 
     yield _table(
         ["", "Faults found", "False alarms", "Right element"],
@@ -77,7 +82,7 @@ def _is_above(outcome: Outcome, threshold: float) -> bool:
 
 
 def _share(flags: Sequence[bool]) -> str:
-    return f"{sum(flags)}/{len(flags)} ({sum(flags) / len(flags):.0%})"
+    return f"{sum(flags)}/{len(flags)} ({sum(flags) / len(flags):.0%})" if flags else ""
 
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> str:

@@ -25,6 +25,11 @@ class Outcome:
     names_right_element: bool
     mismatched: float | None  # the share of pixels, unmasked; None without both pictures
 
+    @property
+    def is_flagged(self) -> bool:
+        """A wall is on both sides, so only `error` can tell of it."""
+        return self.verdict == ("error" if self.is_broken and self.case.wall else "differ")
+
 
 def run_trials(cases: Sequence[Case], mode: Mode, server: CaseServer, out: Path) -> list[Outcome]:
     """One run, in a folder named after the mode, over each case's sound and broken page."""

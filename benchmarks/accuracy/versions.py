@@ -4,6 +4,7 @@ import functools
 import json
 import random
 import re
+import time
 from enum import Enum, auto
 from pathlib import Path
 
@@ -27,6 +28,10 @@ class Version(Enum):
     def is_release(self) -> bool:
         return self in (Version.RELEASE, Version.BROKEN_RELEASE)
 
+    @property
+    def can_be_broken(self) -> bool:
+        return self in (Version.BROKEN_RELEASE, Version.BROKEN_IN_FIREFOX)
+
     def is_broken_for(self, user_agent: str) -> bool:
         if self is Version.BROKEN_IN_FIREFOX:
             return "Firefox/" in user_agent
@@ -45,10 +50,13 @@ def page_of(case: Case, version: Version, html: str, user_agent: str) -> str:
         html = rename_in_html(html, frozenset(case.renamed))
     orders = {
         "fault": case.fault if version.is_broken_for(user_agent) else None,
+        "panel": case.fault if case.is_further and case.fault and case.fault.target else None,
         "noise": case.noise,
         "wrapped": case.wrapped if version.is_release else (),
         "drawn": random.getrandbits(48),  # No page script can make this one repeat.
+        "now": time.time() * 1000,
     }
-    parts = ",".join(f"{name}: ({script(name)}\n)" for name in ("dom", "faults", "noise"))
+    names = ("dom", "faults", "noise", "panels")
+    parts = ",".join(f"{name}: ({script(name)}\n)" for name in names)
     call = f"({script('page')}\n)({{{parts}}}, {json.dumps(msgspec.to_builtins(orders))})"
     return _HEAD_END.sub(lambda end: f"<script>{call}</script>{end[0]}", html, count=1)

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from rendler.compare.changes import Change, Sides
 from rendler.compare.matching import strays
+from rendler.compare.noise.aspects import PLACE, SOURCE, WORDS
 from rendler.compare.outline import Item, Outline
 from rendler.model import FindingKind as Kind
 from rendler.wording import shorten
@@ -20,7 +21,7 @@ _LEAST_AREA = 12
 def content_changes(sides: Sides) -> Iterator[Change]:
     yield from _presence(sides)
     for a, b in sides.reordered:
-        if a.is_seen and b.is_seen and not (a.is_noise or b.is_noise or "x" in a.varies):
+        if a.is_seen and b.is_seen and not (a.is_noise or b.is_noise or a.varies & PLACE):
             yield Change(Kind.MOVED, a, b, "has changed its place in the page's order")
     hidden_until = 0
     has_same_words = functools.cache(functools.partial(_has_same_words, sides))
@@ -33,7 +34,7 @@ def content_changes(sides: Sides) -> Iterator[Change]:
         elif a.is_seen and b.is_seen:
             if not a.text:
                 yield from _element(a, b, sides)
-            elif a.text != b.text and "words" not in a.varies and not has_same_words(a.parent):
+            elif a.text != b.text and WORDS not in a.varies and not has_same_words(a.parent):
                 yield from _text(a, b)
 
 
@@ -136,7 +137,7 @@ def _element(a: Item, b: Item, sides: Sides) -> Iterator[Change]:
         if old.get("loaded") != new.get("loaded") and max(a.box.area, b.box.area) >= _LEAST_AREA:
             phrase = "is broken" if old.get("loaded") else "loads, and was broken"
             yield Change(Kind.IMAGE, a, b, phrase, names[1])
-        elif names[0] != names[1] and "source" not in a.varies and sides.tolerance.is_exact:
+        elif names[0] != names[1] and SOURCE not in a.varies and sides.tolerance.is_exact:
             # Browsers choose among a picture's sizes and formats, so across them pixels decide.
             yield Change(
                 Kind.IMAGE, a, b, f"shows {names[1]}, not {names[0]}", names[1], is_swap=True

@@ -4,16 +4,14 @@ Children that are the same are paired first, in their order. What lies between t
 likeness, once wrappers that only one side has are looked through. Classes are only a hint.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare.outline import Item, Outline
-from rendler.compare.shuffling import pairs_in_any_order, unpaired
+from rendler.compare.shuffling import Items, Pair, pairs_in_any_order, unpaired
 
-Items = Sequence[Item]
-Pair = tuple[Item, Item]
 # For two parents, the tags of the children that may stand in any order. None for all.
 Shuffled = Callable[[Item, Item], Collection[str] | None]
 _MOST_TRIES = 400  # pairs whose likeness is worked out for one gap

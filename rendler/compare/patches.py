@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rendler.compare.changes import Change, Sides
+from rendler.compare.noise.aspects import SIZE
 from rendler.compare.outline import NOWHERE, SHADED, Item
 from rendler.vdom import Rect
 
@@ -226,7 +227,7 @@ def _frame(box: Rect, thickness: int) -> list[Rect]:
 def _corners(a: Item, b: Item) -> list[Patch]:
     """For a box that has changed its size: each corner goes with its own edges."""
     (x, y, width, height), (dx, dy) = b.box, _shift(a, b)
-    if not a.varies.isdisjoint(("width", "height")):  # Its far edges may be anywhere.
+    if a.varies & SIZE:  # Its far edges may be anywhere.
         shared = Rect(x, y, min(width, a.box.w) - _FOOT, min(height, a.box.h) - _FOOT)
         return [Patch(shared & b.shown, dx, dy, "background-image" in str(b.style.get("paint")))]
     wider, taller = a.box.w - width, a.box.h - height

@@ -105,7 +105,7 @@ def _tokens(text: str) -> _Tokens:
 def _steady_places(side: _Side) -> set[int]:
     """Those of the first reading's tokens that all readings have, in that order."""
     places = list(range(len(side[0])))
-    for other in set(side[1:]):
+    for other in dict.fromkeys(side[1:]):
         blocks = LCSseq.opcodes([side[0][each] for each in places], other).as_matching_blocks()
         places = [each for block in blocks for each in places[block.a : block.a + block.size]]
     return set(places)

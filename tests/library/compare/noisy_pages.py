@@ -74,7 +74,7 @@ def picture(colour, words="", height=90):
     return f'<img style="display: block" src="data:image/svg+xml,{quote(svg)}">'
 
 
-def cards(count=4, style="border: 1px solid grey"):
+def cards(count=3, style="border: 1px solid grey"):
     def card(name):
         number = FRUIT.index(name)
         badge = "<em>Sale</em>" * (number % 3 == 0)
@@ -218,7 +218,7 @@ PAGES = {
     "shuffled line": (shuffled(tag="span"), {}),
     "random cards": (
         cards(),
-        {"fewer": (cards(3), "card"), "restyled": (cards(style="border: 1px solid red"), "card")},
+        {"fewer": (cards(2), "card"), "restyled": (cards(style="border: 1px solid red"), "card")},
     ),
     "advert": (
         advert,
