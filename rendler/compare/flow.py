@@ -55,6 +55,8 @@ class Flow:
         self.units = list(_units(sides))
         for unit in reversed(self.units):
             _sum_up(unit)
+            if unit.members and self.has_odd_between(unit.last, (unit.a.end, unit.b.end)):
+                unit.need = unit.height  # So it may stretch its neighbours.
 
     def has_odd_between(self, start: tuple[int, int], stop: tuple[int, int]) -> bool:
         """Whether something that only one side has takes room between these places."""

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from rendler.compare.changes import Change, Sides
 from rendler.compare.noise.aspects import SIZE
 from rendler.compare.outline import NOWHERE, SHADED, Item
@@ -64,7 +66,9 @@ class _Aligner:
     ) -> None:
         self.alignment = Alignment(holes=(list(masks[0]), list(masks[1])))
         self._sides, self._is_exact = sides, sides.tolerance.is_exact
-        self._noisy_rows = [(each.y, each.bottom) for each in masks[1]]
+        self._noisy_rows = np.zeros(sides.after.page.h, bool)
+        for each in masks[1]:
+            self._noisy_rows[max(0, each.y) : max(0, each.bottom)] = True
         self._settled = self._settle(known)
         page = sides.after.page
         self._layers: dict[int, list[Patch]] = {0: [Patch(page, 0, 0)]}
@@ -102,7 +106,7 @@ class _Aligner:
             and abs(y - dy) <= 1
             and [each[::2] for each in a.lines] == [each[::2] for each in b.lines]
             and ground.area.contains(b.shown)
-            and not any(top < b.box.bottom and b.box.y < end for top, end in self._noisy_rows)
+            and not self._noisy_rows[b.shown.y : b.shown.bottom].any()
         ):
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):

@@ -38,6 +38,10 @@ def value_of(item: Item, aspect: str) -> Hashable:
         return sum(each.is_seen for each in item.children)
     if aspect == ORDER:
         return tuple(each.key for each in item.children)
+    if aspect in SIZE:
+        return item.box.w if aspect == "width" else item.box.h
+    if aspect in PLACE and item.parent:
+        return item.box.x - item.parent.box.x if aspect == "x" else item.box.y - item.parent.box.y
     if aspect.startswith(_PAINT):
         return _paints(item).get(aspect.removeprefix(_PAINT))
     return style.get(aspect)

@@ -6,11 +6,13 @@ from rendler.compare.matching import strays
 from rendler.compare.noise import aspects, pictures, words
 from rendler.compare.noise.aspects import COUNT, LOADED, ORDER, PICTURE, SHOWN, SOURCE, WORDS
 from rendler.compare.noise.presence import SLOT, content_of, may_be_absent
-from rendler.compare.noise.takes import Takes, free_places, place_of
+from rendler.compare.noise.takes import Takes, Version, free_places, place_of
 from rendler.compare.outline import Item
 from rendler.model import FindingKind as Kind
 
+_INEXACT = aspects.PLACE | aspects.SIZE | {PICTURE}  # Two browsers never quite agree on these.
 _CELL = 3  # items
+_SHRUNK = 0.4
 _LONGEST_LINE = 40  # items
 
 
@@ -18,7 +20,7 @@ class Evidence:
     """Pairs the two first takes, and marks their items with what the rules are to skip."""
 
     def __init__(self, before: Takes, after: Takes, tolerance: Tolerance) -> None:
-        self._before, self._after = before, after
+        self._before, self._after, self._is_exact = before, after, tolerance.is_exact
         self.changes: list[Change] = []  # to the steady words of texts that vary
         for takes in (before, after):
             varying = (x for x, varied in takes.varied.items() if x.text and WORDS in varied)
@@ -33,7 +35,7 @@ class Evidence:
             if may_be_absent(a, before, after) and may_be_absent(b, after, before):
                 aspects.skip(a, b, aspects.PLACE)
         self._judge_strays()
-        self.areas = pictures.varying_areas(before, after, is_exact=tolerance.is_exact)
+        self.areas = pictures.varying_areas(before, after, is_exact=self._is_exact)
 
     def _loose_tags(self, a: Item, b: Item) -> set[str]:
         """Of the children that equal words must not pair, since those may be equal by chance."""
@@ -82,9 +84,10 @@ class Evidence:
             return True
         if not (varies or self._do_most_kin_vary(a, b, aspect)):
             return False
-        if aspect == PICTURE:  # Two browsers never draw quite the same one.
-            is_exact = self.sides.tolerance.is_exact
-            return not (is_exact and pictures.is_steady_and_unlike(a, b, before, after))
+        if aspect in _INEXACT and not self._is_exact:
+            return True
+        if aspect == PICTURE:
+            return not pictures.is_steady_and_unlike(a, b, before, after)
         olds, news = before.values(a, aspect), after.values(b, aspect)
         if not set(olds).isdisjoint(news):
             return True
@@ -122,10 +125,11 @@ class Evidence:
         if not (a and b) or any(each.is_wrapper for each in (*a.children, *b.children)):
             return True
         olds, news = _counts(a, self._before), _counts(b, self._after)
-        if 2 * max(news) < min(olds) > 1 and len(news) > 1 < len(olds):
-            return False
-        if (max(olds) == 0) != (max(news) == 0) and min(olds) != min(news):
-            return False
+        # One take of a list whose length varies may be short by chance, but hardly empty.
+        shrinkage = _SHRUNK if min(len(olds), len(news)) > 1 else 0
+        for longer, shorter in ((olds, news), (news, olds)):
+            if min(longer) and max(shorter) <= shrinkage * min(longer):
+                return False
         return olds[0] == news[0] or self._is_noise(a, b, COUNT)
 
     def _is_one_of_several(self, a: Item, b: Item) -> bool:
@@ -140,6 +144,7 @@ class Evidence:
             is_replaced
             and not is_known
             and max(a.box.area, b.box.area) <= SLOT
+            and content_of(Version(a, before.first)) != content_of(Version(b, after.first))
             and may_be_absent(a, before, after)
             and may_be_absent(b, after, before)
         )

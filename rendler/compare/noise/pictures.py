@@ -1,6 +1,6 @@
 """Changes that a mask would hide: to a varying picture, and to what lies in front of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from rendler.model import FindingKind as Kind
 from rendler.vdom import Rect
 
 _DRAWN = ("CANVAS", "SVG")
+_BAND = 256  # px
 _INKED = 48  # levels from a text's colour, within which some pixel of it must be to count as seen
 _FADED = 64  # levels further away than that pixel
 
@@ -84,19 +85,18 @@ def front_changes(
     sides: Sides, before: Takes, after: Takes, boxes: Sequence[Sequence[Rect]]
 ) -> Iterator[Change]:
     """To the words and pictures under the masks, which no other rule sees the pixels of."""
-    covers = [
-        [box for item in outline.items if item.is_masked for box in masks.boxes_of(item, outline)]
-        for outline in (sides.before, sides.after)
-    ]
+    if not boxes[1]:
+        return
+    grounds = _BoxIndex(boxes[1])
+    old_covers, new_covers = (
+        _BoxIndex(box for x in side.items if x.is_masked for box in masks.boxes_of(x, side))
+        for side in (sides.before, sides.after)
+    )
     for a, b in sides.steady():
         if not (a.is_seen and b.is_seen) or (a.children and a.tag != "SVG"):
             continue
-        ground = Rect.around(each for each in boxes[1] if _overlap(each, b.shown))
-        if not ground.area or any(
-            _overlap(each, item.shown)
-            for item, side in zip((a, b), covers, strict=True)
-            for each in side
-        ):
+        ground = Rect.around(grounds.over(b.shown))
+        if not ground.area or old_covers.over(a.shown) or new_covers.over(b.shown):
             continue
         if a.text:
             old, new = (list(map(_ink_gap, x)) for x in (before.versions(a), after.versions(b)))
@@ -159,3 +159,21 @@ def _leaves_in(area: Rect, outline: Outline, owner: Item | None = None) -> list[
 
 def _overlap(a: Rect, b: Rect) -> bool:
     return a.y < b.y + b.h and b.y < a.y + a.h and (a & b).area > 0
+
+
+class _BoxIndex:
+    """Finds the boxes that overlap one, without going through all of a long page's."""
+
+    def __init__(self, boxes: Iterable[Rect]) -> None:
+        self._bands: dict[int, list[Rect]] = {}
+        for box in boxes:
+            for band in self._bands_of(box):
+                self._bands.setdefault(band, []).append(box)
+
+    def over(self, box: Rect) -> list[Rect]:
+        near = (each for band in self._bands_of(box) for each in self._bands.get(band, ()))
+        return [each for each in near if _overlap(each, box)]
+
+    @staticmethod
+    def _bands_of(box: Rect) -> range:
+        return range(box.y // _BAND, box.bottom // _BAND + 1)

@@ -8,6 +8,7 @@ from rendler.compare.noise.aspects import COUNT
 from rendler.compare.noise.takes import Takes, Version, place_of
 from rendler.compare.outline import Item
 
+_MOST_TRIES = 20
 SLOT = 300_000  # px², up to which contents may take each other's place whatever they are
 
 
@@ -21,8 +22,10 @@ def may_be_absent(item: Item, ours: Takes, theirs: Takes) -> bool:
     passers = theirs.passers_in(place, in_its_kin=is_pooled)
     if ours.is_retaken and theirs.is_retaken:
         contents = list(map(content_of, ours.versions(item)))
-        alike = (content_of(each) for each in passers if each.item.tag == item.tag)
-        return any(not words.differ(contents, [each]) for each in alike)
+        alike = [content_of(each) for each in passers if each.item.tag == item.tag]
+        return contents[0] in alike or any(
+            not words.differ(contents, [x]) for x in alike[:_MOST_TRIES]
+        )
     # A single take tells nothing of what its side may show, so less of a likeness must do.
     is_slot = place in theirs.visitors and any(map(theirs.comes_and_goes, place.children))
     passers += ours.passers_in(holder, in_its_kin=is_pooled)

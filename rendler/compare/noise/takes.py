@@ -236,8 +236,10 @@ def free_places(parent: Item, tags: set[str], outline: Outline) -> None:
     shuffled = [each for each in parent.children if each.tag in tags]
     if any(not x.tag or str(x.style.get("display")).startswith("inline") for x in shuffled):
         shuffled = parent.children
+    # In a row, other neighbours stretch it to another height.
+    is_row = str(parent.style.get("display")).endswith(("flex", "grid"))
     for child in shuffled:
         is_spread = child.style.get("display") in ("inline", "contents")
         for item in outline.within(child) if is_spread else [child]:
             if item.twin:
-                aspects.skip(item, item.twin, PLACE)
+                aspects.skip(item, item.twin, PLACE | {"height"} if is_row else PLACE)

@@ -29,6 +29,7 @@ _LETTERS = rf"[^\W{_IDEOGRAPHS}]+"
 # A date and a time take in the word that joins them, so that nothing steady stands between them.
 _TOKEN = re.compile(
     rf"(?P<date>{_DATE}(?:,| at\b)?)|(?P<clock>{_CLOCK}(?:,| on\b)?)"
+    r"|(?P<prefix>(?-i:[a-z]{3,}|[A-Z]{3,})[-_/])"  # of an id, as in ORD-7f3a
     r"|(?P<code>[a-z\d+/_-]{16,}=*)"
     rf"|(?P<duration>(?:about |less than )?{_LENGTH}(?:,? {_LENGTH})*(?: ago\b)?|just now\b)"
     rf"|(?P<word>{_LETTERS}(?:(?:[-'\u2019]|(?<=\d)[.,](?=\d)){_LETTERS})*|[{_IDEOGRAPHS}]+)"
@@ -151,7 +152,7 @@ def _lacks_form(ours: _Side, theirs: _Side) -> bool:
     """Whether one side always has data of one form, such as a time, which the other never has."""
 
     def form(tokens: _Tokens) -> tuple[str, ...]:
-        return tuple(each.kind for each in tokens if each.kind != "mark")
+        return tuple(each.kind for each in tokens if each.kind not in ("mark", "prefix"))
 
     forms = set(map(form, ours))
     is_data = len(ours) > 1 and all(any(x.is_data for x in each) for each in ours)

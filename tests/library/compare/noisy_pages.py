@@ -68,6 +68,14 @@ def shuffled(names=FRUIT, last_price=7, tag="li"):
     return page
 
 
+def numbered(price=9):
+    def page(chance):
+        items = [f"<li>Item {n} <b>${price if n == 3 else 3 * n}</b></li>" for n in range(6)]
+        return f"<ul>{''.join(chance.sample(items, 6))}</ul>"
+
+    return page
+
+
 def picture(colour, words="", height=90):
     shapes = f'<rect width="300" height="{height}" fill="{colour}"/><text y="30">{words}</text>'
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="300" height="{height}">{shapes}</svg>'
@@ -139,6 +147,12 @@ def tinted(words="Opening hours", padding=10):
     return page
 
 
+def columns(chance):
+    notice = "<p>Last orders</p>" * (chance.randrange(3) > 0)
+    boxes = (f'<div style="background: tan"><p>Menu</p>{each}</div>' for each in (notice, ""))
+    return f'<div style="display: flex; gap: 9px">{"".join(boxes)}</div>'
+
+
 def slides(count=1):
     def page(chance):
         shown = chance.sample(range(5), count)
@@ -169,9 +183,9 @@ def field(label="Token"):
     return page
 
 
-def progress(colour="teal"):
+def progress(colour="teal", width=None):
     def page(chance):
-        style = f"width: {chance.randrange(20, 400)}px; background: {colour}"
+        style = f"width: {width or chance.randrange(20, 400)}px; background: {colour}"
         bar = f'<div id="it" style="{style}">Disk</div>'
         return f'<div style="display: flex">{bar}<span>in use</span></div>'
 
@@ -215,6 +229,7 @@ PAGES = {
             "another price": (shuffled(last_price=9), "li"),
         },
     ),
+    "numbered list": (numbered(), {"another price": (numbered(10), "b")}),
     "shuffled line": (shuffled(tag="span"), {}),
     "random cards": (
         cards(),
@@ -264,8 +279,12 @@ PAGES = {
             "padding": (tinted(padding=30), "#it"),
         },
     ),
+    "stretched column": (columns, {}),
     "slides": (slides(), {"none shows": (slides(0), "p")}),
     "ratings": (ratings(), {"a steady cell": (ratings(stock=2), "td")}),
     "field": (field(), {"another label": (field("Error"), "#it")}),
-    "progress": (progress(), {"another colour": (progress("tan"), "#it")}),
+    "progress": (
+        progress(),
+        {"another colour": (progress("tan"), "#it"), "stuck": (progress(width=500), "#it")},
+    ),
 }
