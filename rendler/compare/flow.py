@@ -55,6 +55,8 @@ class Flow:
         self.units = list(_units(sides))
         for unit in reversed(self.units):
             _sum_up(unit)
+            if unit.members and self.has_odd_between(unit.last, (unit.a.end, unit.b.end)):
+                unit.need = unit.height  # So it may stretch its neighbours.
 
     def has_odd_between(self, start: tuple[int, int], stop: tuple[int, int]) -> bool:
         """Whether something that only one side has takes room between these places."""
@@ -138,3 +140,7 @@ def _sum_up(unit: Unit) -> None:
         unit.play = max(sum(each.play for each in row) for row in rows(flowing))
         old, new = (max(getattr(each, side).box.bottom for each in flowing) for side in "ab")
         unit.need = new - old - unit.top
+    if "width" in a.varies:
+        unit.play = max(unit.play, abs(unit.width))
+    if "height" in a.varies:
+        unit.need = unit.height

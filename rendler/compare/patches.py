@@ -10,7 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from rendler.compare.changes import Change, Sides
+from rendler.compare.noise.aspects import SIZE
 from rendler.compare.outline import NOWHERE, SHADED, Item
 from rendler.vdom import Rect
 
@@ -63,7 +66,9 @@ class _Aligner:
     ) -> None:
         self.alignment = Alignment(holes=(list(masks[0]), list(masks[1])))
         self._sides, self._is_exact = sides, sides.tolerance.is_exact
-        self._noisy_rows = [(each.y, each.bottom) for each in masks[1]]
+        self._noisy_rows = np.zeros(sides.after.page.h, bool)
+        for each in masks[1]:
+            self._noisy_rows[max(0, each.y) : max(0, each.bottom)] = True
         self._settled = self._settle(known)
         page = sides.after.page
         self._layers: dict[int, list[Patch]] = {0: [Patch(page, 0, 0)]}
@@ -101,7 +106,7 @@ class _Aligner:
             and abs(y - dy) <= 1
             and [each[::2] for each in a.lines] == [each[::2] for each in b.lines]
             and ground.area.contains(b.shown)
-            and not any(top < b.box.bottom and b.box.y < end for top, end in self._noisy_rows)
+            and not self._noisy_rows[b.shown.y : b.shown.bottom].any()
         ):
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
@@ -114,7 +119,7 @@ class _Aligner:
         patches = self._layers.setdefault(layer, [])
         off = max(abs(x - y) for x, y in zip(shift, ground.shift, strict=True))
         is_alike = a.box[2:] == b.box[2:]
-        if a.has_ink and (reach := _halo(b)):
+        if a.has_ink and (reach := halo_of(b)):
             halo = grown(b.box, reach + 1)
             if off or not is_alike or not ground.area.contains(halo):
                 patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_open=True))
@@ -181,7 +186,7 @@ def _layer(item: Item, outer: int) -> int:
     return max(z + 1, outer) if isinstance(z, int) and outer <= 1 else max(outer, 1)
 
 
-def _halo(item: Item) -> int:
+def halo_of(item: Item) -> int:
     """How far its shadows and its outline reach beyond its box."""
     layers = ",".join(_HALO.findall(str(item.style.get("paint", "")))).split(",")
     reaches = (
@@ -226,6 +231,9 @@ def _frame(box: Rect, thickness: int) -> list[Rect]:
 def _corners(a: Item, b: Item) -> list[Patch]:
     """For a box that has changed its size: each corner goes with its own edges."""
     (x, y, width, height), (dx, dy) = b.box, _shift(a, b)
+    if a.varies & SIZE:  # Its far edges may be anywhere.
+        shared = Rect(x, y, min(width, a.box.w) - _FOOT, min(height, a.box.h) - _FOOT)
+        return [Patch(shared & b.shown, dx, dy, "background-image" in str(b.style.get("paint")))]
     wider, taller = a.box.w - width, a.box.h - height
     half, foot = width // 2 * bool(wider), min(height // 2, _FOOT) * bool(taller)
     columns = [(x, width - half, 0), (x + width - half, half, wider)]
