@@ -14,7 +14,8 @@ from rendler.scope import Scope
 from rendler.trackers import is_counter
 
 ATTEMPTS = 3
-MAX_TAKES = 4
+TAKES_WITHOUT_NOISE = 4  # the most, as long as nothing has been seen to vary
+MAX_TAKES = 6
 MAX_PAGES = 1000
 PER_HOST = 2
 TIMEOUT = 30.0

@@ -23,6 +23,7 @@ from rendler.compare.screenshots import screenshot_findings
 from rendler.compare.stored_text import stored_text_findings, without_title
 from rendler.images import Picture
 from rendler.model import Capture, Finding, FindingKind, Mask
+from rendler.plan import TAKES_WITHOUT_NOISE
 
 Read = Callable[[str], bytes]
 T = TypeVar("T")
@@ -93,7 +94,8 @@ class Judge:
         changes += front_changes(sides, before, after, noise)
         # More takes may show that what has been steady so far varies as well.
         has_swaps = any(each.varied or each.visitors or each.areas for each in (before, after))
-        has_swaps = has_swaps or any(each.is_swap or each.has_other_source for each in changes)
+        if len(self._takes[1]) < TAKES_WITHOUT_NOISE:
+            has_swaps = has_swaps or any(each.is_swap or each.has_other_source for each in changes)
         is_noisy = is_mostly_noise(before) or is_mostly_noise(after)
         shown = masks.masks_of(sides, *areas)
         return Judgement(findings_of(changes, sides), shown, is_noisy, has_swaps)
