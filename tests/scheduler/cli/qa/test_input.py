@@ -23,7 +23,7 @@ A = "http://a.test/"
 
 
 def test_another_analysis_keeps_the_first_and_its_index(rendler):
-    late = "<script>setTimeout(() => document.body.append('Late'), 2100)</script>"
+    late = "<script>AbortSignal.timeout(2100).onabort = () => document.body.append('Late')</script>"
     records = [response(f"{A}{number}", page(late if number else "Early")) for number in range(3)]
     archive = write_warc(rendler.folder / "site.warc", *records)
     before = archive.read_bytes()
