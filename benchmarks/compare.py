@@ -13,11 +13,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.sites import MANUAL, serve_manual
-from rendler.compare.pixels import count_mismatched
-from rendler.images import Picture
-from rendler.model import Browser, Capture, Engine, View
+from rendler.common.images import Picture
+from rendler.compare.pixels.score import count_mismatched
+from rendler.model.captures import Capture
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Browser, BrowserType, View
 from rendler.net.folders import Folders
-from rendler.plan import RenderOptions
 from rendler.store.blobs import BlobFolder
 from rendler_executors.compare import CompareExecutor
 from rendler_executors.messages import CompareTask, RenderTask, recast
@@ -33,21 +34,23 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
-class Bench:
+class TaskRunner:
     def __init__(self, folder: Path) -> None:
         self._blobs = BlobFolder(folder)
         self.executor = RenderExecutor(self._blobs, Folders.local({"rows.localhost": str(folder)}))
 
-    def take(self, url: str, engine: Engine, *hide: str) -> Capture:
+    def take(self, url: str, engine: BrowserType, *hide: str) -> Capture:
         task = RenderTask("0-rndr", url, View(Browser(engine, engine)), RenderOptions(hide=hide))
         return recast(self.executor.run(task), Capture)
 
     def costs(self, url: str, hide: str) -> dict[str, tuple[float, float]]:
         """For each kind of pair: the CPU beyond the floor, and the floor."""
-        reference = self.take(url, Engine.CHROMIUM)
+        reference = self.take(url, BrowserType.CHROMIUM)
         return {
-            "two browsers": self._cost(reference, self.take(url, Engine.FIREFOX)),
-            "one browser, one fault": self._cost(reference, self.take(url, Engine.CHROMIUM, hide)),
+            "two browsers": self._cost(reference, self.take(url, BrowserType.FIREFOX)),
+            "one browser, one fault": self._cost(
+                reference, self.take(url, BrowserType.CHROMIUM, hide)
+            ),
         }
 
     def _cost(self, a: Capture, b: Capture) -> tuple[float, float]:
@@ -62,7 +65,7 @@ def main() -> None:
     base = serve_manual()
     pages = sorted(MANUAL.rglob("*.html"), key=lambda path: path.stat().st_size)[10::20]
     with tempfile.TemporaryDirectory() as name:
-        bench = Bench(folder := Path(name))
+        bench = TaskRunner(folder := Path(name))
         with contextlib.closing(bench.executor):
             costs = [bench.costs(f"{base}{page.relative_to(MANUAL)}", "h1") for page in pages]
             for kind in costs[0]:

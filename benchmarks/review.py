@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rendler.model import Scores
+from rendler.model.findings import Scores
 from rendler.store.writer import RunWriter
 from tests.support.results import Result, add_result, begin_run, finding
 from tests.support.reviewing import Client, reviewing

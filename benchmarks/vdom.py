@@ -15,11 +15,11 @@ from collections.abc import Callable
 
 from benchmarks.sites import MANUAL, serve_manual
 from rendler import vdom
-from rendler.browser.camera import Camera
-from rendler.model import USUAL_ENGINES, Browser, Viewport
+from rendler.browser.capture.camera import Camera
+from rendler.model.plan import RenderOptions
+from rendler.model.views import USUAL_BROWSERS, Browser, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import RenderOptions
 
 
 def seconds_for(work: Callable[[str], object], text: str) -> float:
@@ -42,7 +42,7 @@ def main() -> None:
     base = serve_manual()
     pages = sorted(MANUAL.rglob("*.html"), key=lambda path: path.stat().st_size)[5::10]
     markup = sum(page.stat().st_size for page in pages)
-    for engine, is_warm in itertools.product(USUAL_ENGINES, (True, False)):
+    for engine, is_warm in itertools.product(USUAL_BROWSERS, (True, False)):
         options = RenderOptions(picture=False, reuses_tab=is_warm)
         with contextlib.closing(Camera(Browser(engine, engine), Proxy(LiveWeb()))) as camera:
             urls = (f"{base}{page.relative_to(MANUAL)}" for page in pages)

@@ -12,7 +12,7 @@ from benchmarks.accuracy.seed_further import seed_further
 from benchmarks.accuracy.seeding import seed_site
 from benchmarks.accuracy.server import CaseServer
 from benchmarks.accuracy.trials import run_trials
-from rendler.model import Engine
+from rendler.model.views import BrowserType
 
 DEMO = Path(rendler_scheduler.__file__).with_name("demo_site")
 BROKEN_IN_FIREFOX = {"tickets/passes.html", "summit/gallery.html", "summit/stargazing.html"}
@@ -38,9 +38,9 @@ def wrong_outcomes(cases, mode, out):
 def test_seeded_faults_are_found_and_noise_is_not(mode, tmp_path):
     kinds = KINDS[mode].split()
     if mode == Mode.TWO_SOURCES:
-        pages, engines = PAGES[: len(kinds)], [Engine.CHROMIUM]
+        pages, engines = PAGES[: len(kinds)], [BrowserType.CHROMIUM]
     else:
-        pages, engines = PAGES[len(kinds) :], [Engine.CHROMIUM, Engine.FIREFOX]
+        pages, engines = PAGES[len(kinds) :], [BrowserType.CHROMIUM, BrowserType.FIREFOX]
     cases = list(islice(seed_site("demo", DEMO, pages, kinds=kinds, engines=engines), len(kinds)))
     assert len(cases) == len(kinds)
     assert any(without_adverts(case).noise for case in cases)
@@ -49,6 +49,6 @@ def test_seeded_faults_are_found_and_noise_is_not(mode, tmp_path):
 
 def test_seeded_faults_in_noise_are_found(tmp_path):
     kinds = ["error-with-id", "label-before-canvas"]
-    cases = list(seed_further("demo", DEMO, PAGES, kinds, [Engine.CHROMIUM]))
+    cases = list(seed_further("demo", DEMO, PAGES, kinds, [BrowserType.CHROMIUM]))
     assert [case.fault.kind for case in cases] == kinds
     assert wrong_outcomes(cases, Mode.TWO_SOURCES, tmp_path) == []

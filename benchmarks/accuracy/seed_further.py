@@ -14,7 +14,7 @@ from benchmarks.accuracy.server import CaseServer
 from benchmarks.accuracy.tab import Spot, Tab, changed_pixels
 from benchmarks.accuracy.versions import Version
 from benchmarks.accuracy.walls import WALLS
-from rendler.model import Engine
+from rendler.model.views import BrowserType
 from rendler.vdom import Rect
 
 PANELS = (  # the keys of panels.js
@@ -31,7 +31,7 @@ def seed_further(
     root: Path,
     pages: Iterable[str],
     kinds: Sequence[str],
-    engines: Sequence[Engine] = (Engine.CHROMIUM, Engine.FIREFOX),
+    engines: Sequence[BrowserType] = (BrowserType.CHROMIUM, BrowserType.FIREFOX),
 ) -> Iterator[Case]:
     """One for each kind, on the next page that has room for it."""
     left = iter(pages)

@@ -14,8 +14,8 @@ from benchmarks.accuracy.seed_noise import choose_noise, choose_renamed, choose_
 from benchmarks.accuracy.server import CaseServer
 from benchmarks.accuracy.tab import Tab, changed_pixels
 from benchmarks.accuracy.versions import Version
-from rendler.browser.connection import CommandError
-from rendler.model import Engine
+from rendler.browser.drivers.connection import CommandError
+from rendler.model.views import BrowserType
 from rendler.vdom import Rect
 
 MAX_HEIGHT = 6_000
@@ -29,7 +29,7 @@ def seed_site(
     *,
     turn: int = 0,
     kinds: Sequence[str] = KINDS,
-    engines: Sequence[Engine] = (Engine.CHROMIUM, Engine.FIREFOX),
+    engines: Sequence[BrowserType] = (BrowserType.CHROMIUM, BrowserType.FIREFOX),
 ) -> Generator[Case, None, None]:
     """Kinds take turns, from `turn` on. One that a page cannot have stays first in line."""
     line = [kinds[(turn + index) % len(kinds)] for index in range(len(kinds))]

@@ -8,15 +8,15 @@ import numpy as np
 
 from benchmarks.accuracy.cases import Steps
 from benchmarks.accuracy.versions import script
-from rendler.browser.camera import Camera
-from rendler.browser.session import Session
-from rendler.browser.settle import Settler
-from rendler.browser.traffic import Traffic
-from rendler.images import Picture, Pixels
-from rendler.model import Box, Browser, Engine, Viewport
+from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.settle import Settler
+from rendler.browser.drivers.session import Session
+from rendler.browser.drivers.traffic import Traffic
+from rendler.common.images import Picture, Pixels
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Box, Browser, BrowserType, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import RenderOptions
 from rendler.vdom import Rect
 
 _SETTLE_SECONDS = 2
@@ -36,7 +36,7 @@ class Extent(msgspec.Struct, frozen=True):
 
 
 class Tab:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: BrowserType) -> None:
         self._proxy = Proxy(LiveWeb())
         self._camera = Camera(Browser(engine, engine), self._proxy)
         self._session: Session | None = None

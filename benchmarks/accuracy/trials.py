@@ -12,8 +12,8 @@ from benchmarks.accuracy.cases import Case, Mode
 from benchmarks.accuracy.server import CaseServer
 from benchmarks.accuracy.truth import names_right_element
 from rendler import vdom
-from rendler.compare.pixels import count_mismatched
-from rendler.images import Picture
+from rendler.common.images import Picture
+from rendler.compare.pixels.score import count_mismatched
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from pathlib import Path
 from benchmarks.agents.costs import Costs, measure_costs
 from benchmarks.agents.sample import Sample, measure_sample
 from benchmarks.agents.trial import Figures, Setting, run_trial
-from rendler.plan import Keep
+from rendler.model.plan import Keep
 from tests.support.s3 import S3
 
 SAME, OTHER, BUCKET = "a folder on the run's file system", "a folder on another", "S3"

@@ -9,9 +9,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.sites import MANUAL, serve_manual
-from rendler.cluster import Cluster
-from rendler.model import Outcome, Page
-from rendler.plan import Plan
+from rendler.model.cluster import Cluster
+from rendler.model.findings import Outcome
+from rendler.model.pages import Page
+from rendler.model.plan import Plan
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import CompareTask, Kind, RenderResult, Result, Task
 from rendler_scheduler.cli.places import MesosCluster

@@ -7,7 +7,8 @@ from collections import Counter
 from msgspec.structs import replace
 
 from benchmarks.agents.sample import Sample, Step, url_of
-from rendler.model import BLOB_FIELDS, Page
+from rendler.model.captures import BLOB_FIELDS
+from rendler.model.pages import Page
 from rendler.store.blobs import suffix_of
 from rendler_executors.messages import CrawlResult, RenderResult, Task
 from rendler_scheduler.core.events import Role

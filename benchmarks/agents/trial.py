@@ -16,11 +16,11 @@ from benchmarks.agents.costs import Costs
 from benchmarks.agents.pictures import Pictures
 from benchmarks.agents.sample import Sample, Unobserved
 from benchmarks.agents.site import Site
-from rendler.cluster import Cluster
 from rendler.mesos import events, wire
 from rendler.mesos.messages import TaskStatus
 from rendler.mesos.scheduler import Master, acknowledgement
-from rendler.plan import Keep, Politeness
+from rendler.model.cluster import Cluster
+from rendler.model.plan import Keep, Politeness
 from rendler.store.writer import RunWriter
 from rendler_executors.cluster.data import Home
 from rendler_executors.messages import Kind

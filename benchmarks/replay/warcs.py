@@ -18,12 +18,13 @@ from warcio.warcwriter import BufferWARCWriter
 from rendler.archive.index import ArchivedPage
 from rendler.archive.indexing import build_index
 from rendler.archive.replay import Archives, Replayer
-from rendler.browser import fonts
-from rendler.browser.camera import Camera
-from rendler.model import Browser, Engine, Viewport, Visit
+from rendler.browser.capture.camera import Camera
+from rendler.browser.drivers import fonts
+from rendler.model.captures import Visit
+from rendler.model.plan import ArchiveFiles, RenderOptions
+from rendler.model.views import Browser, BrowserType, Viewport
 from rendler.net.proxy import Proxy
 from rendler.net.upstream import Nowhere
-from rendler.plan import ArchiveFiles, RenderOptions
 
 VIEW = Viewport(1920, 1080)
 _INDEX = "views.sqlite"
@@ -63,7 +64,7 @@ def view_records(wacz: Path, out: Path) -> list[bytes]:
 def _views(wacz: Path, out: Path, first: int, step: int) -> list[bytes]:
     archives = Archives(out, [ArchiveFiles((str(wacz),), _INDEX)])
     proxy = Proxy(Nowhere(), opens_https=True)
-    camera, records = Camera(Browser("firefox", Engine.FIREFOX), proxy), []
+    camera, records = Camera(Browser("firefox", BrowserType.FIREFOX), proxy), []
     with mock.patch.object(fonts, "environment", dict), contextlib.closing(camera):
         for page in list(archives.index(_INDEX).pages())[first::step]:
             time = datetime.fromisoformat(page.timestamp).timestamp()

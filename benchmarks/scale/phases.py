@@ -17,8 +17,8 @@ import msgspec
 
 from benchmarks.scale.engine import Executors, IdleEngine
 from benchmarks.scale.site import Answers, Site, Stock
-from rendler.model import Side
-from rendler.plan import ArchiveFiles
+from rendler.model.plan import ArchiveFiles
+from rendler.model.views import Side
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview

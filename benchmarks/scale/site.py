@@ -9,15 +9,18 @@ from pathlib import Path
 
 from PIL import Image
 
-from rendler import urls
-from rendler.images import THUMBNAIL_SIZE
-from rendler.model import Box, Finding, FindingKind, Found, Page, Resource, Scores, Verdict
+from rendler.common.images import THUMBNAIL_SIZE
+from rendler.model.captures import Resource
+from rendler.model.findings import Finding, FindingKind, Scores, Verdict
+from rendler.model.pages import Found, Page
+from rendler.model.plan import Plan, Politeness, RenderOptions
+from rendler.model.views import Box
 from rendler.net.recording import Exchange
 from rendler.net.upstream import Request
-from rendler.plan import Plan, Politeness, RenderOptions
-from rendler.scope import Scope
 from rendler.store.blobs import BlobFolder
 from rendler.store.traffic import TrafficStore
+from rendler.web import urls
+from rendler.web.scope import Scope
 from rendler_executors.messages import (
     CompareResult,
     CompareTask,

@@ -23,7 +23,7 @@ import psutil
 from benchmarks.manual import memory_of
 from benchmarks.soak.pages import Site
 from benchmarks.soak.processes import Tree
-from rendler.wording import count
+from rendler.common.wording import count
 
 _SAMPLE_SECONDS = 3
 _MOST_GROWTH = 1.2

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks.accuracy.cases import cache_folder
 from benchmarks.speed.site import Release
-from rendler.browser import installed
-from rendler.model import Browser, Engine
+from rendler.browser.drivers import installed
+from rendler.model.views import Browser, BrowserType
 
 _PACKAGES = ("backstopjs@6.3.25", "playwright-core@1", "pixelmatch@5.3", "pngjs@7")
 _HERE = Path(__file__).parent
@@ -38,7 +38,7 @@ def _modules() -> Path:
 
 
 def _chromium() -> str:
-    return installed.program_of(Browser("chromium", Engine.CHROMIUM))
+    return installed.program_of(Browser("chromium", BrowserType.CHROMIUM))
 
 
 def _list(folder: Path, name: str, *bases: str, paths: list[str]) -> str:

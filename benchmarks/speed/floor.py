@@ -17,12 +17,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from rendler.browser import installed
-from rendler.browser.chromium import FLAGS, WITH_PIPE
-from rendler.browser.connection import Connection, Json, SocketChannel, WebSocketChannel
-from rendler.browser.firefox import write_profile
-from rendler.browser.process import BrowserProcess
-from rendler.model import Browser, Engine
+from rendler.browser.drivers import installed
+from rendler.browser.drivers.chromium import FLAGS, WITH_PIPE
+from rendler.browser.drivers.connection import Connection, Json, SocketChannel, WebSocketChannel
+from rendler.browser.drivers.firefox import write_profile
+from rendler.browser.drivers.process import BrowserProcess
+from rendler.model.views import Browser, BrowserType
 
 Shoot = Callable[[str], str]
 _SIZE = {"width": 1280, "height": 800}
@@ -77,9 +77,9 @@ def _firefox(process: BrowserProcess, program: str) -> Shoot:
     return shoot
 
 
-def _drain(engine: Engine, urls: Iterator[str]) -> int:
+def _drain(engine: BrowserType, urls: Iterator[str]) -> int:
     with contextlib.closing(BrowserProcess()) as process:
-        start = _chromium if engine is Engine.CHROMIUM else _firefox
+        start = _chromium if engine is BrowserType.CHROMIUM else _firefox
         shoot = start(process, installed.program_of(Browser(engine, engine)))
         return sum(len(base64.b64decode(shoot(url))) for url in urls)
 
@@ -87,7 +87,7 @@ def _drain(engine: Engine, urls: Iterator[str]) -> int:
 def main(listed: str, *names: str) -> None:
     """One browser after the other, each with one more at once than there are cores."""
     count, sizes = len(os.sched_getaffinity(0)) + 1, {}
-    for engine in map(Engine, names):
+    for engine in map(BrowserType, names):
         urls: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         for url in [*Path(listed).read_text().split(), *[None] * count]:
             urls.put(url)

@@ -14,19 +14,19 @@ from unittest import mock
 import psutil
 
 from benchmarks.speed.site import Release
-from rendler.model import USUAL_ENGINES, Browser, Engine, View
+from rendler.model.plan import RenderOptions
+from rendler.model.views import USUAL_BROWSERS, Browser, BrowserType, View
 from rendler.net.folders import Folders
-from rendler.plan import RenderOptions
 from rendler.store.blobs import BlobFolder
 from rendler_executors.host import ENVIRONMENT, make_executor
 from rendler_executors.messages import Kind, RenderTask
 
 _EVERY, _WARM_UP = 5, 2  # pages
 _STEPS = {
-    "Loading and settling": "rendler.browser.camera._load",
-    "Reading the text, the links and the VDOM": "rendler.browser.reading.Reader.read",
-    "The picture": "rendler.browser.session.FullSession.photograph",
-    "Wiping and leaving the page": "rendler.browser.spare_tabs.SpareTabs.put_away",
+    "Loading and settling": "rendler.browser.capture.camera._load",
+    "Reading the text, the links and the VDOM": "rendler.browser.capture.reading.Reader.read",
+    "The picture": "rendler.browser.drivers.session.FullSession.photograph",
+    "Wiping and leaving the page": "rendler.browser.capture.spare_tabs.SpareTabs.put_away",
     "The thumbnail, and storing": "rendler_executors.render.RenderExecutor._result",
 }
 _ALL = "All of a capture"
@@ -35,15 +35,18 @@ _ALL = "All of a capture"
 def print_steps(release: Release) -> None:
     os.environ.update(ENVIRONMENT)
     urls = [release.production + path for path in release.paths[::_EVERY]]
-    costs = {engine: _measure(engine, urls) for engine in USUAL_ENGINES}
+    costs = {engine: _measure(engine, urls) for engine in USUAL_BROWSERS}
     print("| |", " | ".join(costs), "|\n|---|---|---|")
     for step in (*_STEPS, _ALL):
         cells = (f"{1000 * each[step] / (len(urls) - _WARM_UP):.0f} ms" for each in costs.values())
         print(f"| {step} |", " | ".join(cells), "|")
 
 
-def _measure(engine: Engine, urls: list[str]) -> Counter[str]:
-    view, options = View(Browser(engine, engine)), RenderOptions(reuses_tab=True, notes_basis=True)
+def _measure(engine: BrowserType, urls: list[str]) -> Counter[str]:
+    view, options = (
+        View(Browser(engine, engine)),
+        RenderOptions(reuses_tab=True, keeps_cache_key=True),
+    )
     seconds: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         executor = make_executor(Kind.RENDER, BlobFolder(Path(folder)), Folders.local({}))

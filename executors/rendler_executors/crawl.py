@@ -6,18 +6,18 @@ from email.message import Message
 
 import requests
 
-from rendler import urls
-from rendler.account_links import DESTRUCTIVE, looks_destructive, looks_like_login
-from rendler.errors import PageError
-from rendler.login import LOST, Login
-from rendler.model import Crawl, Found
+from rendler.auth.login import LOST, Login
+from rendler.auth.redaction import Redactor
+from rendler.common.errors import PageError
+from rendler.common.wording import byte_size, count, http_status
+from rendler.model.pages import Crawl, Found
 from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import is_blocked
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
-from rendler.redaction import Redactor
 from rendler.substitutes import addresses
-from rendler.wording import byte_size, count, http_status
+from rendler.web import urls
+from rendler.web.account_links import DESTRUCTIVE, looks_destructive, looks_like_login
 from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
 from rendler_executors.links import excess, read_markup
 from rendler_executors.messages import CrawlResult, CrawlTask, recast

@@ -10,13 +10,13 @@ from email.utils import parsedate_to_datetime
 
 import requests
 
-from rendler import urls
-from rendler.errors import PageError
-from rendler.login import Login
+from rendler.auth.login import Login
+from rendler.common.errors import PageError
+from rendler.common.wording import http_status
+from rendler.model.plan import CrawlOptions, languages_of
 from rendler.net import guard
 from rendler.net.proxy import Proxy
-from rendler.plan import CrawlOptions, languages_of
-from rendler.wording import http_status
+from rendler.web import urls
 
 _ACCEPT = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 _CHUNK = 1 << 16

@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from rendler.archive.replay import Ask
-from rendler.errors import PageError, RendlerError, is_disk_full
+from rendler.common.errors import PageError, RendlerError, is_disk_full
 from rendler.net.folders import Folders
 from rendler.store.blobs import Blobs
 from rendler_executors.messages import Breakdown, Failure, Kind, Result, SubstituteError, Task

@@ -10,10 +10,11 @@ from urllib.parse import quote
 from bs4 import BeautifulSoup, Tag, UnicodeDammit, UnusualUsageWarning
 from bs4.filter import SoupStrainer
 
-from rendler import limits, urls
-from rendler.account_links import LOG_OUT, is_command_to_harm, is_label_of_login
-from rendler.model import MAX_TITLE
-from rendler.wording import shorten
+from rendler.common import limits
+from rendler.common.wording import shorten
+from rendler.model.captures import MAX_TITLE
+from rendler.web import urls
+from rendler.web.account_links import LOG_OUT, is_command_to_harm, is_label_of_login
 
 # With scripts on, what stands in these is no part of the document.
 _INERT = ["noscript", "template"]

@@ -6,11 +6,14 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from rendler.errors import PageError
-from rendler.login import Login
-from rendler.model import Capture, Comparison, Crawl, FindingKind, View, Visit
-from rendler.plan import ArchiveFiles, CrawlOptions, RenderOptions
-from rendler.scope import Scope
+from rendler.auth.login import Login
+from rendler.common.errors import PageError
+from rendler.model.captures import Capture, Visit
+from rendler.model.findings import Comparison, FindingKind
+from rendler.model.pages import Crawl
+from rendler.model.plan import ArchiveFiles, CrawlOptions, RenderOptions
+from rendler.model.views import View
+from rendler.web.scope import Scope
 
 _Value = TypeVar("_Value", bound=Struct)
 

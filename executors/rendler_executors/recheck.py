@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from rendler import urls
-from rendler.errors import PageError
-from rendler.model import Basis, Capture, Digest, Resource
+from rendler.common.errors import PageError
+from rendler.model.captures import CacheKey, Capture, Digest, Resource
+from rendler.model.plan import CrawlOptions
 from rendler.net.digests import MAX_BYTES, digest_of, shows_body
 from rendler.net.proxy import Proxy
-from rendler.plan import CrawlOptions
+from rendler.web import urls
 from rendler_executors.fetcher import Fetcher, read
 from rendler_executors.messages import RenderTask
 
@@ -66,9 +66,9 @@ class Recheck:
         self._proxy = proxy
         self._shared: dict[tuple[object, ...], _Got] = {}
 
-    def confirm(self, task: RenderTask, earlier: Capture, basis: Basis, move: Move) -> None:
+    def confirm(self, task: RenderTask, earlier: Capture, cache_key: CacheKey, move: Move) -> None:
         """Raises ChangedError unless every response is what it was."""
-        wanted = list(_to_ask_for(earlier, basis))
+        wanted = list(_to_ask_for(earlier, cache_key))
         options = CrawlOptions(task.options.timeout, locale=task.options.locale)
         # The fetcher is closed first, which ends what is still being fetched.
         with (
@@ -83,7 +83,7 @@ class Recheck:
                     raise ChangedError(f"{name} has changed")
                 if each.resource.type == "fetch" and got.digest.headers != known.headers:
                     raise ChangedError(f"the headers of {name} have changed")
-                if basis.reads_cookies and got.digest.cookies != known.cookies:
+                if cache_key.reads_cookies and got.digest.cookies != known.cookies:
                     raise ChangedError(f"{name} sets other cookies, which its scripts read")
                 if got.minds_move:
                     raise ChangedError("the site has moved, and the page uses its address")
@@ -128,8 +128,8 @@ class Recheck:
         return got
 
 
-def _to_ask_for(earlier: Capture, basis: Basis) -> Iterator[_Wanted]:
-    for resource, (request, digest) in zip(earlier.resources, basis.responses, strict=True):
+def _to_ask_for(earlier: Capture, cache_key: CacheKey) -> Iterator[_Wanted]:
+    for resource, (request, digest) in zip(earlier.resources, cache_key.responses, strict=True):
         if digest.content == Digest.SENT and resource.type == "other":
             continue  # A beacon: nobody reads its answer.
         name, status = _name(resource, resource.url), resource.status or 0
@@ -141,7 +141,7 @@ def _to_ask_for(earlier: Capture, basis: Basis) -> Iterator[_Wanted]:
             raise ChangedError(f"{name} failed in the earlier run")
         if doubt := _DOUBTS.get(digest.content):
             raise ChangedError(doubt.format(name))
-        yield _Wanted(resource, basis.requests[request], digest)
+        yield _Wanted(resource, cache_key.requests[request], digest)
 
 
 def _name(resource: Resource, url: str) -> str:

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rendler.errors import PageError
-from rendler.redaction import Redactor, values_of
+from rendler.auth.redaction import Redactor, values_of
+from rendler.common.errors import PageError
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask
 
 _Task = TypeVar("_Task", CrawlTask, RenderTask)

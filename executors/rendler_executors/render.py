@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from rendler import images
 from rendler.archive.replay import NOT_ARCHIVED, Ask, Replayer
-from rendler.browser.camera import Camera, Shot
-from rendler.errors import PageError
-from rendler.login import Login
-from rendler.model import Browser, Match, Visit
+from rendler.auth.login import Login
+from rendler.auth.redaction import Redactor
+from rendler.browser.capture.camera import Camera, Shot
+from rendler.common import images
+from rendler.common.errors import PageError
+from rendler.model.captures import Match, Visit
+from rendler.model.plan import Route
+from rendler.model.views import Browser
 from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import Blocking, is_blocked
 from rendler.net.digests import Digesting, Digests
@@ -20,11 +23,9 @@ from rendler.net.proxy import Proxy
 from rendler.net.recording import Recorder
 from rendler.net.scrubbing import without_secrets
 from rendler.net.upstream import Nowhere, Upstream
-from rendler.plan import Route
-from rendler.redaction import Redactor
 from rendler.store.blobs import Blobs
 from rendler.store.traffic import TrafficStore
-from rendler_executors.basis import basis_of
+from rendler_executors.cache_key import cache_key_of
 from rendler_executors.messages import RenderResult, RenderTask, SubstituteError
 from rendler_executors.redacting import redacted
 from rendler_executors.substitutes import with_substitute_noted
@@ -85,15 +86,15 @@ class RenderExecutor:
         if options.record:
             web = recorder = Recorder(web)
         digests = self._digests.setdefault(task.view.browser, Digests())
-        self._live.upstream = Digesting(web, digests, task.url) if options.notes_basis else web
+        self._live.upstream = Digesting(web, digests, task.url) if options.keeps_cache_key else web
         shot = self._shoot(task, self._live, recorder)
         result = _less_blocked(self._result(task, shot, redactor), route)
         result = with_substitute_noted(result, task, shot, redactor)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
             result = replace(result, traffic=self._traffic.put(exchanges, options))
-        if options.notes_basis and not result.error:
-            result = replace(result, basis=basis_of(task, shot, result.resources, digests))
+        if options.keeps_cache_key and not result.error:
+            result = replace(result, cache_key=cache_key_of(task, shot, result.resources, digests))
         return result
 
     def _replay(self, task: RenderTask, visit: Visit) -> RenderResult:

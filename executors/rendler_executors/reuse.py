@@ -6,12 +6,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.browser import fonts, installed
-from rendler.model import Basis, Browser, Capture, Engine
+from rendler.browser.drivers import fonts, installed
+from rendler.model.captures import CacheKey, Capture
+from rendler.model.views import Browser, BrowserType
 from rendler.net.proxy import Proxy
 from rendler.store.blobs import Blobs
-from rendler_executors.basis import settings_of
+from rendler.web import urls
+from rendler_executors.cache_key import settings_of
 from rendler_executors.messages import RenderResult, RenderTask, recast
 from rendler_executors.recheck import ChangedError, Move, Recheck
 
@@ -29,15 +30,17 @@ class Reuse:
     ) -> RenderResult:
         move = Move(urls.origin(earlier.url), urls.origin(task.url))
         try:
-            basis = self._fitting_basis(task, earlier)
-            self._recheck.confirm(task, earlier, basis, move)
+            cache_key = self._fitting_basis(task, earlier)
+            self._recheck.confirm(task, earlier, cache_key, move)
         except ChangedError as change:
             return replace(render(), not_reused=str(change))
-        return self._as_result(task, earlier, basis, move)
+        return self._as_result(task, earlier, cache_key, move)
 
-    def _fitting_basis(self, task: RenderTask, earlier: Capture) -> Basis:
-        if (basis := earlier.basis) is None or basis.flaw:
-            raise ChangedError((basis and basis.flaw) or "the earlier run did not note its answers")
+    def _fitting_basis(self, task: RenderTask, earlier: Capture) -> CacheKey:
+        if (cache_key := earlier.cache_key) is None or cache_key.flaw:
+            raise ChangedError(
+                (cache_key and cache_key.flaw) or "the earlier run did not note its answers"
+            )
         if urls.path(earlier.url) != urls.path(task.url):
             raise ChangedError("it had another path in the earlier run")
         if _context(earlier.url) != _context(task.url):
@@ -46,20 +49,20 @@ class Reuse:
             raise ChangedError(f"the earlier run had another browser, {earlier.browser}")
         if earlier.fonts != fonts.digest():
             raise ChangedError("the earlier run had other fonts")
-        if basis.settings != settings_of(task):
+        if cache_key.settings != settings_of(task):
             raise ChangedError("the earlier run had other options, or another version of Rendler")
-        return basis
+        return cache_key
 
     def _version(self, task: RenderTask) -> list[str]:
         browser = task.view.browser
-        is_library = browser.engine is Engine.WEBKIT
+        is_library = browser.engine is BrowserType.WEBKIT
         return _VERSION.findall(self._start(task) if is_library else _version_line(browser))[:1]
 
     def _as_result(
-        self, task: RenderTask, earlier: Capture, basis: Basis, move: Move
+        self, task: RenderTask, earlier: Capture, cache_key: CacheKey, move: Move
     ) -> RenderResult:
         assert earlier.image
-        requests = tuple(tuple((name, move(x)) for name, x in each) for each in basis.requests)
+        requests = tuple(tuple((name, move(x)) for name, x in each) for each in cache_key.requests)
         return recast(
             earlier,
             RenderResult,
@@ -71,7 +74,7 @@ class Reuse:
             links=tuple(map(move, earlier.links)),
             unplaced=tuple(map(move, earlier.unplaced)),
             resources=tuple(replace(each, url=move(each.url)) for each in earlier.resources),
-            basis=replace(basis, requests=requests),
+            cache_key=replace(cache_key, requests=requests),
             reused=True,
         )
 

@@ -6,8 +6,8 @@ from collections.abc import Container
 
 from protego import Protego
 
-from rendler import urls
-from rendler.errors import PageError
+from rendler.common.errors import PageError
+from rendler.web import urls
 from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
 
 _MAX_BYTES = 512 * 1024  # 2.5: at least 500 KiB is parsed

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from rendler import images, urls
-from rendler.browser.camera import Shot
-from rendler.login import LOST, Login
-from rendler.redaction import Redactor
+from rendler.auth.login import LOST, Login
+from rendler.auth.redaction import Redactor
+from rendler.browser.capture.camera import Shot
+from rendler.common import images
 from rendler.substitutes.blank import blank_reason
 from rendler.substitutes.logins import login_prompt
 from rendler.substitutes.notices import bot_check_reason, soft_404_reason
+from rendler.web import urls
 from rendler_executors.messages import RenderResult, RenderTask
 
 

@@ -10,7 +10,7 @@ from rendler.archive.blocks import take
 from rendler.archive.limits import MAX_HEAD
 from rendler.archive.messages import Head
 from rendler.archive.rows import Row, head_of
-from rendler.model import Match
+from rendler.model.captures import Match
 from rendler.net.upstream import Headers
 
 # These describe the bytes and the connection of the crawl (RFC 9110, 7.6.1).

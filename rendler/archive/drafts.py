@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from rendler.errors import DiskFullError, is_disk_full
+from rendler.common.errors import DiskFullError, is_disk_full
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from rendler.archive.limits import BombError, Budget
 from rendler.archive.parts import PAGES_FILES, Kind, find_parts, is_named_as_archive
 from rendler.archive.sources import FileBytes
 from rendler.archive.zips import ZIP_MAGIC
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 
 _SAMPLES = 16
 _SAMPLE_SIZE = 16 * 1024

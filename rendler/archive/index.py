@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from rendler import urls
 from rendler.archive import bodies, keys, limits, lookup
 from rendler.archive.answers import Answer, Message, make_answer, split
 from rendler.archive.blocks import Blocks, take
@@ -21,8 +20,9 @@ from rendler.archive.paging import address
 from rendler.archive.parts import Layer
 from rendler.archive.rows import Row, State
 from rendler.archive.sources import FileBytes, Source
-from rendler.errors import InputError
-from rendler.model import Resource
+from rendler.common.errors import InputError
+from rendler.model.captures import Resource
+from rendler.web import urls
 
 __all__ = ["FIRST_LACKING_ID", "Answer", "ArchivedPage", "Index", "Stored"]
 

@@ -15,7 +15,7 @@ from rendler.archive.listing import json_object, read_pages_file, required_files
 from rendler.archive.loading import EXTRA_PAGES, SEEDS, Loader, add_listed, add_note
 from rendler.archive.parts import Kind, Part, find_parts
 from rendler.archive.sources import FileBytes
-from rendler.wording import count, printable, shorten
+from rendler.common.wording import count, printable, shorten
 
 FORMAT_VERSION = 1
 _SCHEMA = Path(__file__).with_name("schema.sql")

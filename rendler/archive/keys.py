@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from urllib.parse import unquote
 
-from rendler import urls
+from rendler.web import urls
 
 # Crawlers and browsers disagree on escaping these, and none of them divides a URL.
 _IDLE_ESCAPE = re.compile(r"%(2[124789AC]|3[ACE]|40|5[BDE]|60|7[BCD])")

@@ -8,7 +8,7 @@ from rendler.archive import keys
 from rendler.archive.limits import MAX_NOTES
 from rendler.archive.loading import add_note
 from rendler.archive.rows import Row, State, digest_name
-from rendler.wording import count, printable, shorten
+from rendler.common.wording import count, printable, shorten
 
 _EMPTY = {digest_name(hashlib.new(name).hexdigest()) for name in ("sha1", "sha256")}
 _HAS_PAYLOAD = f"type != 'revisit' AND state != {State.DAMAGED}"

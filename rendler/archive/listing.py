@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rendler import urls
 from rendler.archive.limits import ITEM_COST, MAX_JSON, Budget
 from rendler.archive.parts import PAGES_FILES, Part, is_named_as_archive
 from rendler.archive.rows import parse_time
 from rendler.archive.sources import pieces
-from rendler.model import MAX_TITLE, VISIBLE_TYPES, Resource
-from rendler.wording import printable
+from rendler.common.wording import printable
+from rendler.model.captures import MAX_TITLE, VISIBLE_TYPES, Resource
+from rendler.web import urls
 
 # The DevTools protocol's resource types, where Rendler has another name than "other".
 _TYPES = {name: name for name in (*VISIBLE_TYPES, "media", "fetch")} | {

@@ -14,7 +14,7 @@ from rendler.archive.messages import request_head
 from rendler.archive.parts import Part
 from rendler.archive.rows import Row, make_row, parse_time, target
 from rendler.archive.scanning import Damage, Record, Scanner
-from rendler.wording import count, shorten
+from rendler.common.wording import count, shorten
 
 SEEDS, EXTRA_PAGES, PAGEINFO = range(3)  # where a page is listed
 _BATCH = 500

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rendler.archive import keys
 from rendler.archive.rows import Row, State
-from rendler.model import Match
+from rendler.model.captures import Match
 
 _NEIGHBOURS = 16  # records that are considered on each side of the wanted time
 _MAX_HOPS = 8

@@ -13,7 +13,7 @@ from rendler.archive.inflating import GZIP_MAGIC, Inflated, InflateError, Inflat
 from rendler.archive.limits import ITEM_COST, MAX_ZIP_DEPTH, MB, Budget
 from rendler.archive.sources import Slice, Source, pieces
 from rendler.archive.zips import ZIP_MAGIC, Member, listed_members, walked_members
-from rendler.wording import printable, shorten
+from rendler.common.wording import printable, shorten
 
 PAGES_FILES = ("pages.jsonl", "extraPages.jsonl")
 _ARCHIVE_NAME = re.compile(r"\.(w?arc)(\.gz)?(\.open)?$", re.IGNORECASE)

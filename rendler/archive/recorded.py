@@ -6,8 +6,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from rendler.model import LOCAL_ENGINES, Box, Viewport
-from rendler.plan import LOCALE, LOCALE_PATTERN, ColorScheme
+from rendler.model.plan import LOCALE, LOCALE_PATTERN, ColorScheme
+from rendler.model.views import LOCAL_BROWSERS, Box, Viewport
 
 URN = "urn:rendler:"
 VERSION = 1
@@ -44,6 +44,6 @@ def read_recorded(payloads: Iterable[bytes]) -> list[Recorded]:
             each = msgspec.json.decode(payload, type=Recorded)
         except (msgspec.DecodeError, UnicodeError):
             continue
-        if each.version <= VERSION and each.viewport.is_usable and each.engine in LOCAL_ENGINES:
+        if each.version <= VERSION and each.viewport.is_usable and each.engine in LOCAL_BROWSERS:
             found.append(each)
     return found

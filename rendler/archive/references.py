@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from rendler.archive.index import Stored
 from rendler.archive.recorded import Recorded, read_recorded
-from rendler.errors import InputError
-from rendler.images import Picture
-from rendler.model import Browser, Viewport
+from rendler.common.errors import InputError
+from rendler.common.images import Picture
+from rendler.model.views import Browser, Viewport
 
 MAX_PIXELS = 640_000_000
 # The best first. Browsertrix takes `fullPage` before it scrolls, so lazy images are missing there.

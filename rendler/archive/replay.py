@@ -11,11 +11,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rendler import urls
 from rendler.archive.index import Answer, Index
-from rendler.model import Match, Resource, Visit
+from rendler.model.captures import Match, Resource, Visit
+from rendler.model.plan import ArchiveFiles
 from rendler.net.upstream import Headers, Request, Response, UpstreamError
-from rendler.plan import ArchiveFiles
+from rendler.web import urls
 
 NOT_ARCHIVED = "it is not in the archive"
 _MOST_NOTES = 20_000

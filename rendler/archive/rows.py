@@ -10,14 +10,14 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from rendler import urls
 from rendler.archive import bodies, keys
 from rendler.archive.blocks import Blocks, take
 from rendler.archive.limits import MAX_HEAD, Budget
 from rendler.archive.messages import Head, bare_head, response_head
 from rendler.archive.scanning import Record
-from rendler.model import MAX_TITLE
-from rendler.wording import printable
+from rendler.common.wording import printable
+from rendler.model.captures import MAX_TITLE
+from rendler.web import urls
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 SCOOP_PICTURE = "file:///screenshot.png"

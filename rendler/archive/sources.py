@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from rendler.archive.limits import Budget
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 
 PIECE = 256 * 1024
 

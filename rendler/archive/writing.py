@@ -8,9 +8,9 @@ from urllib.parse import quote
 from zlib_ng import zlib_ng
 
 from rendler.archive.messages import clean
+from rendler.common.wording import http_status, printable
 from rendler.net.upstream import Headers
-from rendler.urls import host, path
-from rendler.wording import http_status, printable
+from rendler.web.urls import host, path
 
 REVISIT_PROFILE = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest"
 

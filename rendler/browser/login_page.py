@@ -5,13 +5,14 @@ import json
 import time
 from typing import Any
 
-from rendler import urls
-from rendler.browser.connection import CommandError
-from rendler.browser.preparing import await_element
-from rendler.browser.session import Session, script
-from rendler.browser.settle import Settler
-from rendler.errors import PageError
-from rendler.plan import RenderOptions
+from rendler.browser.capture.preparing import await_element
+from rendler.browser.capture.settle import Settler
+from rendler.browser.drivers.connection import CommandError
+from rendler.browser.drivers.session import Session
+from rendler.browser.scripts import script
+from rendler.common.errors import PageError
+from rendler.model.plan import RenderOptions
+from rendler.web import urls
 
 _STORAGE = "[location.href, {...localStorage}]"
 

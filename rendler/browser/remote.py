@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.browser.chromium import Chromium
-from rendler.browser.connection import CommandError, Json
-from rendler.model import Viewport
-from rendler.plan import RenderOptions
+from rendler.browser.drivers.chromium import Chromium
+from rendler.browser.drivers.connection import CommandError, Json
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Viewport
+from rendler.web import urls
 
 _Pixels = Annotated[float, Meta(ge=-100_000, le=100_000)]
 _Small = Annotated[int, Meta(ge=0, le=255)]

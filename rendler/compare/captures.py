@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from rendler.compare.audit import audited
-from rendler.compare.brief_text import brief_text_findings
-from rendler.compare.findings import layout_score
+from rendler.compare.findings.grouping import layout_score
 from rendler.compare.judge import Judge, Read
-from rendler.compare.resources import with_causes
-from rendler.compare.scrolled_text import scrolled_text_findings
-from rendler.compare.text import text_score
-from rendler.model import Capture, Comparison, Finding, FindingKind, Scores, Verdict
+from rendler.compare.rules.brief_text import brief_text_findings
+from rendler.compare.rules.replay import audited
+from rendler.compare.rules.resources import with_causes
+from rendler.compare.rules.scrolled_text import scrolled_text_findings
+from rendler.compare.text_score import text_score
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Finding, FindingKind, Scores, Verdict
 
 _MOST_MASKS = 100
 _NOISY = "Most of the page changes from one load to the next, so there is little to compare."

@@ -6,24 +6,25 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from rendler import vdom
-from rendler.compare.changes import ONE_BROWSER, OTHER_FONTS, TWO_BROWSERS, Tolerance
-from rendler.compare.content import text_phrase
-from rendler.compare.findings import findings_of, group_of
+from rendler.common.images import Picture
+from rendler.compare.findings.grouping import findings_of, group_of
+from rendler.compare.matching.outline import Outline
+from rendler.compare.matching.sides import ONE_BROWSER, OTHER_FONTS, TWO_BROWSERS, Tolerance
 from rendler.compare.noise import masks, words
 from rendler.compare.noise.evidence import Evidence
 from rendler.compare.noise.extent import is_mostly_noise
 from rendler.compare.noise.pictures import front_changes, picture_changes
 from rendler.compare.noise.screenshots import noise_of
 from rendler.compare.noise.takes import Take, Takes
-from rendler.compare.outline import Outline
-from rendler.compare.pixels import count_in_bands
-from rendler.compare.raster import Raster
-from rendler.compare.rules import find_changes
-from rendler.compare.screenshots import screenshot_findings
-from rendler.compare.stored_text import stored_text_findings, without_title
-from rendler.images import Picture
-from rendler.model import Capture, Finding, FindingKind, Mask
-from rendler.plan import TAKES_WITHOUT_NOISE
+from rendler.compare.pipeline import find_changes
+from rendler.compare.pixels.raster import Raster
+from rendler.compare.pixels.score import count_in_bands
+from rendler.compare.rules.content import text_phrase
+from rendler.compare.rules.screenshots import screenshot_findings
+from rendler.compare.rules.stored_text import stored_text_findings, without_title
+from rendler.model.captures import Capture
+from rendler.model.findings import Finding, FindingKind, Mask
+from rendler.model.plan import TAKES_WITHOUT_NOISE
 
 Read = Callable[[str], bytes]
 T = TypeVar("T")
@@ -143,7 +144,11 @@ class Judge:
     def _each_take(self, side: int, first: T, load: Callable[[Capture], T | None]) -> list[T]:
         """Takes with equal pictures are loaded once."""
         start = self._firsts[side]
-        takes = [each for each in self._takes[side] if each.image and each.look == start.look]
+        takes = [
+            each
+            for each in self._takes[side]
+            if each.image and each.environment == start.environment
+        ]
         loaded: dict[str | None, T | None] = {start.image: first}
         for capture in takes:
             if capture.image not in loaded:
@@ -172,6 +177,6 @@ class Judge:
 
 
 def _tolerance(reference: Capture, subject: Capture) -> Tolerance:
-    if reference.look == subject.look:
+    if reference.environment == subject.environment:
         return ONE_BROWSER
     return TWO_BROWSERS if reference.fonts == subject.fonts else OTHER_FONTS

@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 import urllib3
 
-from rendler.cluster import Cluster
-from rendler.errors import InputError
+from rendler.common.errors import InputError
+from rendler.common.saved_text import read_text
 from rendler.mesos.masters import Masters
-from rendler.saved_text import read_text
+from rendler.model.cluster import Cluster
 
 
 class _Credential(msgspec.Struct):

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
+from rendler.common.saved_text import read_text
 from rendler.mesos.messages import Address
 from rendler.mesos.wire import WireError
-from rendler.saved_text import read_text
 
 _PORT = 5050
 _ZOOKEEPER_SECONDS = 8

@@ -9,8 +9,8 @@ import msgspec
 import urllib3
 from urllib3 import exceptions
 
+from rendler.common.wording import http_status, shorten
 from rendler.mesos.shortcut import Shortcut
-from rendler.wording import http_status, shorten
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=10)
 _SUBSCRIBE_TIMEOUT = urllib3.Timeout(connect=5, read=60)

@@ -7,9 +7,9 @@ page ever sees them.
 import socket
 from dataclasses import replace
 
-from rendler import urls
-from rendler.login import Login
+from rendler.auth.login import Login
 from rendler.net.upstream import Request, Response, Upstream
+from rendler.web import urls
 
 
 class Authorizing:

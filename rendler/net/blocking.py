@@ -3,10 +3,10 @@
 import re
 import socket
 
-from rendler import urls
+from rendler.model.plan import Route
 from rendler.net.upstream import Request, Response, Upstream, UpstreamError
-from rendler.plan import Route
-from rendler.trackers import is_counter
+from rendler.web import urls
+from rendler.web.trackers import is_counter
 
 
 def is_blocked(url: str, route: Route) -> bool:

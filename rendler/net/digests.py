@@ -8,9 +8,9 @@ import threading
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 
-from rendler import urls
-from rendler.model import Digest
+from rendler.model.captures import Digest
 from rendler.net.upstream import Request, Response, Upstream
+from rendler.web import urls
 
 MAX_BYTES = 20_000_000
 _MOST_REMEMBERED = 20_000

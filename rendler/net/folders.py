@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Generator, Mapping
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from rendler.model.plan import Route
 from rendler.net.live import LiveWeb
 from rendler.net.upstream import Headers, Request, Response, Upstream, UpstreamError
-from rendler.plan import Route
 
 # Under .localhost a page is a secure context, as it would be on https.
 HOST = "rendler.localhost"

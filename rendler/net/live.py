@@ -6,10 +6,10 @@ import ssl
 from collections.abc import Callable, Generator
 from urllib.parse import urlsplit
 
+from rendler.common.wording import http_status
+from rendler.model.plan import Route
 from rendler.net import guard, tls
 from rendler.net.upstream import Request, Response, UpstreamError
-from rendler.plan import Route
-from rendler.wording import http_status
 
 # The page's own time limit is kept by whoever uses the proxy. This only frees stranded threads.
 _SILENCE_SECONDS = 3600

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rendler.login import Login
+from rendler.auth.login import Login
+from rendler.auth.redaction import Redactor
 from rendler.net.recording import MAX_BODY_BYTES, Exchange
 from rendler.net.upstream import Headers, Request
-from rendler.redaction import Redactor
 
 _SECRET_HEADER = re.compile(r"(?i).*(authorization|cookie2?|token|api-?key|secret)")
 # These say what a message is, so a token in one is replaced, and the header stays.

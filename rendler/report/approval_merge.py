@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from rendler import urls
-from rendler.approvals import Approval, Approvals, Difference
-from rendler.model import Verdict
+from rendler.model.approvals import Approval, Approvals, Difference
+from rendler.model.findings import Verdict
 from rendler.report import naming
 from rendler.report.looks import are_alike, look_of
 from rendler.report.standing import Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
+from rendler.web import urls
 
 _NOT_COMPARED = (Verdict.ERROR, Verdict.UNCHECKED, Verdict.SKIPPED)
 _Place = tuple[int, str]  # a table's number in a file, and one of its pages

@@ -7,16 +7,16 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict, replace
 
-from rendler import urls
-from rendler.approvals import ERROR, KINDS, Approval, Approvals
-from rendler.errors import InputError
-from rendler.limits import MAX_APPROVALS_BYTES
+from rendler.common.errors import InputError
+from rendler.common.limits import MAX_APPROVALS_BYTES
+from rendler.common.saved_text import parse_toml, read_text, too_large
+from rendler.common.wording import count
+from rendler.model.approvals import ERROR, KINDS, Approval, Approvals
 from rendler.report.approval_merge import merge
 from rendler.report.looks import LOOK
-from rendler.saved_text import parse_toml, read_text, too_large
 from rendler.store.files import replacing
 from rendler.store.run import Run
-from rendler.wording import count
+from rendler.web import urls
 
 _HEADING = """\
 # Differences that a review accepted, for `rendler run --approvals FILE`.

@@ -13,8 +13,8 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from rendler.approvals import ERROR, UNCHECKED, UNLISTED, Difference
-from rendler.model import Scores, Verdict
+from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference
+from rendler.model.findings import Scores, Verdict
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run

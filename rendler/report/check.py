@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from rendler.approvals import Approvals
-from rendler.model import Verdict
-from rendler.plan import Limit
+from rendler.common.wording import count
+from rendler.model.approvals import Approvals
+from rendler.model.findings import Verdict
+from rendler.model.plan import Limit
 from rendler.report.cuts import cuts_of, patterns_cut
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
 from rendler.store.summaries import Summary
-from rendler.wording import count
 
 _NAMED = 10
 _BROKEN, _UNCHECKED, _REJECTED = "broken", "unchecked", "rejected"

@@ -2,10 +2,10 @@
 
 from urllib.parse import unquote
 
-from rendler.plan import Limit
+from rendler.common.wording import shorten
+from rendler.model.plan import Limit
 from rendler.report import naming
 from rendler.store.run import Run
-from rendler.wording import shorten
 
 _NAMED = 5
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rendler import vdom
-from rendler.model import PageRecord, Side
-from rendler.plan import DumpFormat
+from rendler.model.pages import PageRecord
+from rendler.model.plan import DumpFormat
+from rendler.model.views import Side
 from rendler.store.files import replacing
 from rendler.store.run import Run
 

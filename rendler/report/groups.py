@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rendler.model import Finding
+from rendler.model.findings import Finding
 
 _NAMED_PAGES = 8
 

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from rendler.model import Capture, PageRecord, Side
-from rendler.plan import Plan
+from rendler.model.captures import Capture
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Side
 from rendler.report.resources import resource_table
 from rendler.store.files import replacing
 from rendler.store.run import Run

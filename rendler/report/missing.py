@@ -3,12 +3,13 @@
 from collections import Counter
 from pathlib import Path
 
-from rendler.errors import InputError
-from rendler.model import Found, PageRecord, Side
-from rendler.plan import Plan
+from rendler.common.errors import InputError
+from rendler.model.pages import Found, PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Side
 from rendler.store.files import replacing
 from rendler.store.run import Run
-from rendler.trackers import is_tracker
+from rendler.web.trackers import is_tracker
 
 
 class MissingUrls:

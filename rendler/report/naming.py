@@ -1,7 +1,7 @@
 """What an approvals file calls a page, so that the file fits the site wherever it is deployed."""
 
-from rendler import urls
 from rendler.store.run import Run
+from rendler.web import urls
 
 
 def site_of(run: Run) -> str:

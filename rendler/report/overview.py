@@ -9,24 +9,17 @@ from urllib.parse import unquote, urlsplit
 
 from rapidfuzz.distance import Prefix
 
-from rendler import urls
-from rendler.model import (
-    Comparison,
-    Finding,
-    Outcome,
-    Page,
-    PageRecord,
-    Resource,
-    Scores,
-    Side,
-    Verdict,
-)
+from rendler.model.captures import Resource
+from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
+from rendler.model.pages import Page, PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Side
 from rendler.net.folders import locate
-from rendler.plan import Plan
 from rendler.report.groups import Group, Groups
 from rendler.report.missing import MissingUrls
 from rendler.store.run import Run
-from rendler.trackers import is_tracker
+from rendler.web import urls
+from rendler.web.trackers import is_tracker
 
 _MAX_REFERRERS = 8
 

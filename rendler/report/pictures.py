@@ -8,10 +8,10 @@ import numpy as np
 import pybind11_pixelmatch as pixelmatch
 import pyvips
 
-from rendler.compare.pixels import THRESHOLD
-from rendler.errors import InputError
-from rendler.images import Picture, Pixels
-from rendler.model import Box
+from rendler.common.errors import InputError
+from rendler.common.images import Picture, Pixels
+from rendler.compare.pixels.score import THRESHOLD
+from rendler.model.views import Box
 
 TILE_ROWS = 2048
 _PNG = b"\x89PNG\r\n\x1a\n"

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from rendler.model import PageRecord, Resource, Side
-from rendler.plan import Plan
+from rendler.model.captures import Resource
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Side
 
 CRAWL = "crawl"
 

@@ -1,8 +1,8 @@
 """What a report calls the things that a run compared."""
 
-from rendler import urls
-from rendler.model import Side
-from rendler.plan import Plan
+from rendler.model.plan import Plan
+from rendler.model.views import Side
+from rendler.web import urls
 
 
 def archive_of(plan: Plan, side: Side) -> str:

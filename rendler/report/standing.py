@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rendler.approvals import ERROR, UNCHECKED, Approval, Approvals
-from rendler.model import Verdict
+from rendler.model.approvals import ERROR, UNCHECKED, Approval, Approvals
+from rendler.model.findings import Verdict
 from rendler.report import naming
 from rendler.report.looks import are_alike, has_look, look_of
 from rendler.store.review import Choice, Decision, Review

@@ -10,8 +10,10 @@ import msgspec
 
 from rendler.archive.recorded import URN, Recorded
 from rendler.archive.wacz import WaczWriter
-from rendler.errors import InputError
-from rendler.model import Capture, PageRecord, Resource, Side, View
+from rendler.common.errors import InputError
+from rendler.model.captures import Capture, Resource
+from rendler.model.pages import PageRecord
+from rendler.model.views import Side, View
 from rendler.store.run import Run
 from rendler.store.traffic import Traffic
 

@@ -4,12 +4,12 @@ from enum import StrEnum
 from typing import TypeVar
 from urllib.parse import quote, unquote
 
+from rendler.common.wording import count, shorten
 from rendler.report import naming
-from rendler.review.desk import AUTHOR_COOKIE, Context
 from rendler.review.exchange import Response, bad_request, not_found, redirect
+from rendler.review.state import AUTHOR_COOKIE, Context
 from rendler.store.review import Choice, Rating
 from rendler.store.summaries import Summary
-from rendler.wording import count, shorten
 
 LONGEST_TEXT = 20_000
 _DONE = {Choice.APPROVE: "Approved", Choice.REJECT: "Rejected", Choice.CLEAR: "Reopened"}

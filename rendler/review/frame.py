@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 from rendler.report import naming
 from rendler.report.catalog import STATES, Catalog
 from rendler.report.html.causes import heading
 from rendler.report.html.templating import environment
 from rendler.report.standing import State
 from rendler.review import query
-from rendler.review.desk import Context
 from rendler.review.exchange import TEXT, Response
+from rendler.review.state import Context
 from rendler.store.review import is_writable
 
 FOLDER = Path(__file__).parent

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from lxml import etree
 
+from rendler.common.wording import printable
 from rendler.report.graph.draw import Graph
 from rendler.report.overview import Overview
-from rendler.review.desk import Context
 from rendler.review.exchange import Response
+from rendler.review.state import Context
 from rendler.store.run import Run
-from rendler.wording import printable
 
 _SVG = "{http://www.w3.org/2000/svg}"
 

@@ -6,9 +6,9 @@ from email.message import Message
 from http import HTTPStatus
 from urllib.parse import quote, urlencode
 
-from rendler import urls
 from rendler.review.exchange import TEXT, Request, Response, redirect
 from rendler.review.peers import is_from_another_user
+from rendler.web import urls
 
 
 class Guard:

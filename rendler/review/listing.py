@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 from rendler.report.catalog import SCORES, STATES, Catalog, Results
 from rendler.report.standing import State
 from rendler.review.query import Query

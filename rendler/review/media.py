@@ -3,11 +3,11 @@
 import functools
 from pathlib import Path
 
-from rendler.model import Box
+from rendler.model.views import Box
 from rendler.report.html.templating import FOLDER as SHARED
 from rendler.report.pictures import crop_png, difference_png
-from rendler.review.desk import Desk
 from rendler.review.exchange import Request, Response, bad_request, not_found
+from rendler.review.state import ReviewState
 
 _FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -31,7 +31,7 @@ class _Addresses:
 ADDRESSES = _Addresses()
 
 
-def picture(desk: Desk, request: Request, blob: str) -> Response:
+def picture(desk: ReviewState, request: Request, blob: str) -> Response:
     if "against" in request.fields:
         index = request.number("tile")
         old, new = (desk.tiles(each).pixels(index) for each in (request.fields["against"], blob))
@@ -52,7 +52,7 @@ def picture(desk: Desk, request: Request, blob: str) -> Response:
     return Response(png, "image/png", headers=_FOREVER)
 
 
-def static(_: Desk, __: Request, name: str) -> Response:
+def static(_: ReviewState, __: Request, name: str) -> Response:
     if name not in _static_files():
         raise not_found(f"There is no file {name}.")
     path = _static_files()[name]

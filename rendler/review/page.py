@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from rendler import urls, vdom
-from rendler.model import Box, PageRecord
-from rendler.plan import Plan
+from rendler import vdom
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Box
 from rendler.report import naming
 from rendler.report.html import stage
 from rendler.report.html.stage import Sheet, Showing
@@ -14,14 +15,15 @@ from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed
 from rendler.report.standing import Standings
 from rendler.report.viewer.page import viewer_page
-from rendler.review.desk import Context
 from rendler.review.exchange import Response, not_found
 from rendler.review.frame import fragment, render
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
 from rendler.review.query import TABS
+from rendler.review.state import Context
 from rendler.store.summarizing import ranked_comparisons
 from rendler.vdom.reader import text_of
+from rendler.web import urls
 
 _REFERRERS = 10
 # The viewer brings its own policy. This adds an origin of its own, away from the review's.

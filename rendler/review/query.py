@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Self
 from urllib.parse import urlencode
 
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 from rendler.report.catalog import SCORES
 from rendler.review.exchange import Request, bad_request
 

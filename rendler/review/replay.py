@@ -5,14 +5,16 @@ from datetime import datetime
 
 import msgspec
 
-from rendler import urls
 from rendler.browser.remote import Gesture
-from rendler.model import VIEWPORT_SIDES, PageRecord, Side, View, Viewport, Visit
-from rendler.plan import Plan
-from rendler.review.desk import Context, Desk
+from rendler.model.captures import Visit
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import VIEWPORT_SIDES, Side, View, Viewport
 from rendler.review.exchange import JSON, TEXT, Request, Response, bad_request, not_found
 from rendler.review.page import record_of
 from rendler.review.screens import ENDED, Scene, Screen
+from rendler.review.state import Context, ReviewState
+from rendler.web import urls
 
 
 def begin(context: Context, page: str) -> Response:
@@ -36,12 +38,12 @@ def begin(context: Context, page: str) -> Response:
     return Response(context.desk.screens.open(scene), TEXT)
 
 
-def frame(desk: Desk, request: Request, name: str) -> Response:
+def frame(desk: ReviewState, request: Request, name: str) -> Response:
     latest = _screen(desk, name).frame_after(request.number("after", 0))
     return Response(msgspec.json.encode(latest), JSON)
 
 
-def perform(desk: Desk, request: Request, name: str) -> Response:
+def perform(desk: ReviewState, request: Request, name: str) -> Response:
     try:
         gestures = msgspec.json.decode(request.fields.get("gestures", ""), type=list[Gesture])
     except msgspec.DecodeError as error:
@@ -52,12 +54,12 @@ def perform(desk: Desk, request: Request, name: str) -> Response:
     return Response("", TEXT)
 
 
-def end(desk: Desk, _: Request, name: str) -> Response:
+def end(desk: ReviewState, _: Request, name: str) -> Response:
     desk.screens.close(name)
     return Response("", TEXT)
 
 
-def _screen(desk: Desk, name: str) -> Screen:
+def _screen(desk: ReviewState, name: str) -> Screen:
     if (screen := desk.screens.get(name)) is None:
         raise not_found(ENDED)
     return screen

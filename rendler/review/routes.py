@@ -5,10 +5,10 @@ import sqlite3
 from collections.abc import Callable
 from http import HTTPStatus
 
-from rendler.errors import InputError, RendlerError
+from rendler.common.errors import InputError, RendlerError
 from rendler.review import actions, frame, graph, media, page, replay, views
-from rendler.review.desk import Desk
 from rendler.review.exchange import HttpError, Request, Response, not_found
+from rendler.review.state import ReviewState
 
 Handler = Callable[..., Response]
 _REPLAY = r"/replays/([0-9a-f]{32})"
@@ -16,7 +16,7 @@ _PAGE = r"/pages/(\d{1,15})"
 
 
 def _in_context(view: Handler, *, writing: bool = False) -> Handler:
-    def handler(desk: Desk, request: Request, *parts: str) -> Response:
+    def handler(desk: ReviewState, request: Request, *parts: str) -> Response:
         with desk.context(request, writing=writing) as context:
             return view(context, *parts)
 
@@ -56,7 +56,7 @@ _ROUTES: dict[str, dict[str, Handler]] = {
 }
 
 
-def respond(desk: Desk, request: Request) -> Response:
+def respond(desk: ReviewState, request: Request) -> Response:
     try:
         for pattern, handler in _ROUTES[request.method].items():
             if found := re.fullmatch(pattern, request.path, re.ASCII):

@@ -16,16 +16,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rendler.archive.replay import Archives, Replayer
-from rendler.browser import installed
-from rendler.browser.connection import CommandError
+from rendler.browser.drivers import installed
+from rendler.browser.drivers.connection import CommandError
 from rendler.browser.remote import Gesture, RemoteTab
-from rendler.errors import RendlerError
-from rendler.model import Browser, Engine, Viewport, Visit
+from rendler.common.errors import RendlerError
+from rendler.model.captures import Visit
+from rendler.model.plan import ArchiveFiles, RenderOptions
+from rendler.model.views import Browser, BrowserType, Viewport
 from rendler.net.proxy import Proxy
-from rendler.plan import ArchiveFiles, RenderOptions
 
 # Never a program that the run names: its folder may be someone else's.
-_BROWSER = Browser("chromium", Engine.CHROMIUM)
+_BROWSER = Browser("chromium", BrowserType.CHROMIUM)
 _MOST_SCREENS = 3
 _WAIT_SECONDS, _IDLE_SECONDS, _TURN_SECONDS, _CALL_SECONDS = 10, 60, 0.015, 30
 _LISTED_MISSING = 200

@@ -7,12 +7,12 @@ import socketserver
 from http import HTTPStatus
 from urllib.parse import parse_qsl, quote, unquote
 
-from rendler import urls
-from rendler.errors import InputError, RendlerError
-from rendler.review.desk import Desk
+from rendler.common.errors import InputError, RendlerError
 from rendler.review.exchange import TEXT, HttpError, Request, Response, bad_request
 from rendler.review.guard import Guard
 from rendler.review.routes import respond
+from rendler.review.state import ReviewState
+from rendler.web import urls
 
 _MAX_BODY = 500_000
 _HEADERS = {
@@ -35,7 +35,7 @@ class Server(socketserver.ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
     request_queue_size = 256
 
-    def __init__(self, desk: Desk, host: str, port: int, token: str | None) -> None:
+    def __init__(self, desk: ReviewState, host: str, port: int, token: str | None) -> None:
         self.desk = desk
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), _Handler, bind_and_activate=False)

@@ -1,15 +1,15 @@
 """The pages about a whole run: the overview, the list and the sign-off."""
 
+from rendler.common.wording import shorten
 from rendler.report.check import objections
 from rendler.report.html.causes import cards
 from rendler.report.standing import Standings
-from rendler.review.desk import Context
 from rendler.review.exchange import Response
 from rendler.review.frame import render
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
+from rendler.review.state import Context
 from rendler.store.review import Rating
-from rendler.wording import shorten
 
 _GROUPS, _REASONS, _ROWS, _GROUP_CHOICES = 20, 30, 50, 60
 

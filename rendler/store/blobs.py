@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from rendler.store.files import replacing
 
 _NAME = re.compile(r"blobs/([0-9a-f]{2})/\1[0-9a-f]{62}(\.[a-z0-9]{1,8}){1,2}")

@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 
-from rendler.errors import RendlerError
+from rendler.common.errors import RendlerError
 from rendler.store.copier import Copier
-from rendler.store.depot import Depot, DepotError, new_depot_url
+from rendler.store.staging import StagingError, StagingStore, new_staging_url
 from rendler.store.writer import RunWriter
 
 BATCH = 8  # blobs: those of a page in two views
@@ -19,7 +19,7 @@ _BEHIND, _MOST_COPIERS = 16, 8
 
 
 class Collector:
-    def __init__(self, run: RunWriter, depot: Depot) -> None:
+    def __init__(self, run: RunWriter, depot: StagingStore) -> None:
         self._run, self._depot = run, depot
         self._copiers = [Copier(depot, run.folder)]
         self._most_copiers = min(_MOST_COPIERS, (os.cpu_count() or 1) - 1)
@@ -43,10 +43,10 @@ class Collector:
             self.collect(self._run.pictures())
             self.wait()
             self._depot.remove()
-        except DepotError as error:
+        except StagingError as error:
             note = self._run.depot_note
             advice = f"Mend that and resume the run, or give up what is there by removing {note}."
-            raise DepotError(f"{error} {advice}") from None
+            raise StagingError(f"{error} {advice}") from None
         finally:
             for copier in self._copiers:
                 copier.close()
@@ -62,7 +62,7 @@ class Collector:
 def collect_leftovers(run: RunWriter) -> None:
     """What a scheduler that was killed left in its depot."""
     if url := run.depot:
-        Collector(run, Depot(url)).finish()
+        Collector(run, StagingStore(url)).finish()
 
 
 @contextlib.contextmanager
@@ -71,7 +71,7 @@ def collecting(run: RunWriter, parent: str | None) -> Iterator[Collector | None]
     if parent is None:
         yield None
         return
-    depot = Depot(new_depot_url(parent))
+    depot = StagingStore(new_staging_url(parent))
     depot.create()
     run.depot, collector = depot.url, Collector(run, depot)
     try:

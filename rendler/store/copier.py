@@ -18,7 +18,7 @@ from pathlib import Path
 import msgspec
 
 from rendler.store.blobs import BlobFolder
-from rendler.store.depot import Depot, DepotError
+from rendler.store.staging import StagingError, StagingStore
 
 _THREADS = 16
 _Trouble = tuple[int | None, str] | None  # with an errno, it is the run folder's
@@ -27,7 +27,7 @@ _Trouble = tuple[int | None, str] | None  # with an errno, it is the run folder'
 class Copier:
     """Each line to the process names blobs. Each line back, in that order, says how it went."""
 
-    def __init__(self, depot: Depot, run_folder: Path) -> None:
+    def __init__(self, depot: StagingStore, run_folder: Path) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, depot.url, run_folder],
             stdin=subprocess.PIPE,
@@ -68,7 +68,7 @@ class Copier:
                     case None:
                         copy.set_result(None)
                     case [None, reason]:
-                        copy.set_exception(DepotError(reason))
+                        copy.set_exception(StagingError(reason))
                     case [number, reason]:
                         copy.set_exception(OSError(number, reason))
         with self._lock:
@@ -77,11 +77,11 @@ class Copier:
             copy.set_exception(_ended())
 
 
-def _ended() -> DepotError:
-    return DepotError("The process that copies from --blobs has died.")
+def _ended() -> StagingError:
+    return StagingError("The process that copies from --blobs has died.")
 
 
-def _copy(depot: Depot, blobs: BlobFolder, name: str) -> _Trouble:
+def _copy(depot: StagingStore, blobs: BlobFolder, name: str) -> _Trouble:
     try:
         if depot.link(name, blobs.path(name)):
             return None
@@ -90,14 +90,14 @@ def _copy(depot: Depot, blobs: BlobFolder, name: str) -> _Trouble:
         blobs.receive(name, [data])
     except ValueError:
         return None, f"{depot.url_of(name)} is damaged."
-    except DepotError as error:
+    except StagingError as error:
         return None, str(error)
     except OSError as error:
         return error.errno, str(error.strerror)
     return None
 
 
-def _serve(depot: Depot, blobs: BlobFolder) -> None:
+def _serve(depot: StagingStore, blobs: BlobFolder) -> None:
     batches = queue.SimpleQueue[list[Future[_Trouble]]]()
 
     def answer() -> None:
@@ -118,4 +118,4 @@ def _serve(depot: Depot, blobs: BlobFolder) -> None:
 
 
 if __name__ == "__main__":
-    _serve(Depot(sys.argv[1]), BlobFolder(Path(sys.argv[2])))
+    _serve(StagingStore(sys.argv[1]), BlobFolder(Path(sys.argv[2])))

@@ -4,7 +4,7 @@ import sqlite3
 
 import msgspec
 
-from rendler.cluster import Cluster
+from rendler.model.cluster import Cluster
 
 
 class Handover:

@@ -7,7 +7,10 @@ from typing import Any
 
 from msgspec.json import Decoder
 
-from rendler.model import Capture, Comparison, Crawl, Outcome, Page, PageRecord, Side, Verdict
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Outcome, Verdict
+from rendler.model.pages import Crawl, Page, PageRecord
+from rendler.model.views import Side
 
 Rows = Iterable[tuple[Any, ...]]
 # For each of `assemble`'s arguments. A row begins with its page.

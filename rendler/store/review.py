@@ -15,7 +15,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.json import Decoder, decode, encode
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from rendler.store.summaries import Problem
 
 DATABASE = "review.sqlite"

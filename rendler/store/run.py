@@ -9,9 +9,11 @@ from typing import Self
 
 from msgspec.json import decode, encode
 
-from rendler.errors import InputError
-from rendler.model import Found, Outcome, Page, PageRecord, Side, Verdict
-from rendler.plan import Limit, Plan
+from rendler.common.errors import InputError
+from rendler.model.findings import Outcome, Verdict
+from rendler.model.pages import Found, Page, PageRecord
+from rendler.model.plan import Limit, Plan
+from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
 from rendler.store.records import SOURCES, assemble, assemble_all
 from rendler.store.summaries import Summary
@@ -19,9 +21,10 @@ from rendler.store.summarizing import summarize
 
 DATABASE = "run.sqlite"
 INDEXES = "indexes"  # of the archives that the run reads
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"RNDL")
-_PAGE = "id, url, depth, reference_url, listed, timestamp"
+_PAGE = "id, url, depth, reference_url, listed, timestamp, state, element"
+_FORMAT_1 = Path(__file__).with_name("format1")
 _PAGES = f"{_PAGE} FROM members JOIN pages ON id = members.page WHERE members.analysis = ?1"
 
 
@@ -37,6 +40,12 @@ def is_run(folder: Path) -> bool:
     return (folder / DATABASE).is_file()
 
 
+def check_is_run(folder: Path) -> None:
+    if not is_run(folder):
+        problem = f"holds no {DATABASE}" if folder.is_dir() else "is no folder"
+        raise InputError(f"{folder} is not a Rendler run: it {problem}.")
+
+
 def is_part_of_a_run(path: Path) -> bool:
     """Its databases, blobs and indexes. Its reports can be written again."""
     path = path.resolve()
@@ -49,18 +58,17 @@ def is_part_of_a_run(path: Path) -> bool:
 class Run:
     """A run folder, showing one analysis: by default the newest. It may be read during a run."""
 
-    _mode = "ro"
+    _mode, _migration = "ro", "views.sql"
 
     def __init__(self, folder: Path, analysis: int | None = None) -> None:
-        if not is_run(folder):
-            problem = f"holds no {DATABASE}" if folder.is_dir() else "is no folder"
-            raise InputError(f"{folder} is not a Rendler run: it {problem}.")
+        check_is_run(folder)
         self.folder = folder
         self.blobs = BlobFolder(folder)
         uri = f"{(folder / DATABASE).resolve().as_uri()}?mode={self._mode}"
         try:
             self._db = sqlite3.connect(uri, uri=True)
-            self._check_format()
+            if self._format() == 1:
+                self._db.executescript((_FORMAT_1 / self._migration).read_text())
             analyses = {each.id: each for each in self.analyses()}
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
@@ -71,7 +79,7 @@ class Run:
             raise InputError(f"{folder} has no analysis {analysis}: its last is {max(analyses)}.")
         self.analysis, self.plan, self.started = shown.id, shown.plan, shown.started
 
-    def _check_format(self) -> None:
+    def _format(self) -> int:
         (application,) = self._db.execute("PRAGMA application_id").fetchone()
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if application != APPLICATION_ID:
@@ -81,6 +89,7 @@ class Run:
                 f"{self.folder} was written by a newer Rendler, in format {version}; "
                 f"this one reads up to format {FORMAT_VERSION}. Upgrade Rendler."
             )
+        return int(version)
 
     def __enter__(self) -> Self:
         return self
@@ -109,8 +118,6 @@ class Run:
 
     def cut_patterns(self) -> list[str]:
         """The URL patterns of which --max-pages left pages out, those with the most pages first."""
-        if not self._db.execute("PRAGMA table_info(cut_patterns)").fetchall():
-            return []
         rows = self._select("pattern FROM cut_patterns WHERE analysis = ? ORDER BY rowid")
         return [pattern for (pattern,) in rows]
 
@@ -131,7 +138,7 @@ class Run:
         return Page(*row)
 
     def find(self, url: str) -> PageRecord | None:
-        same = "page IN (SELECT id FROM pages WHERE url = ?2)"
+        same = "page IN (SELECT id FROM pages WHERE url = ?2 AND state IS NULL)"
         row = self._select(f"{_PAGES} AND {same} ORDER BY page LIMIT 1", url).fetchone()
         return self.record(Page(*row)) if row else None
 

@@ -5,7 +5,9 @@ CREATE TABLE pages (
     url           TEXT    NOT NULL,
     depth         INTEGER NOT NULL,
     listed        INTEGER NOT NULL,
-    timestamp     TEXT
+    timestamp     TEXT,
+    state         TEXT,
+    element       TEXT
 );
 CREATE INDEX pages_by_url ON pages (url);
 
@@ -37,6 +39,13 @@ CREATE TABLE cuts (
     analysis INTEGER NOT NULL REFERENCES analyses,
     option   TEXT    NOT NULL,
     PRIMARY KEY (analysis, option)
+);
+
+-- The URL patterns of which --max-pages left pages out.
+CREATE TABLE cut_patterns (
+    analysis INTEGER NOT NULL REFERENCES analyses,
+    pattern  TEXT    NOT NULL,
+    UNIQUE (analysis, pattern)
 );
 
 CREATE TABLE crawls (
@@ -73,6 +82,7 @@ CREATE TABLE outcomes (
     page     INTEGER NOT NULL REFERENCES pages,
     verdict  TEXT    NOT NULL,
     reason   TEXT,
+    why      TEXT,  -- JSON: the reason as data
     PRIMARY KEY (analysis, page)
 ) WITHOUT ROWID;
 

@@ -4,8 +4,8 @@ import hashlib
 
 from msgspec import Struct
 
-from rendler.approvals import UNCHECKED, Difference
-from rendler.model import Scores, Verdict
+from rendler.model.approvals import UNCHECKED, Difference
+from rendler.model.findings import Scores, Verdict
 
 
 class Problem(Struct, frozen=True, gc=False, array_like=True):

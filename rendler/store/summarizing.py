@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from rendler import urls
-from rendler.approvals import ERROR, UNCHECKED, UNLISTED, Difference
-from rendler.compare.findings import MOST_FINDINGS
-from rendler.model import Comparison, Finding, Outcome, PageRecord, Scores, Verdict
-from rendler.plan import Plan
+from rendler.common.wording import percent
+from rendler.compare.findings.grouping import MOST_FINDINGS
+from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference
+from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
 from rendler.store.summaries import Problem, Result, Summary, digest
-from rendler.wording import percent
+from rendler.web import urls
 
 _URL = re.compile(r"https?://[^\s/“”]+/[^\s“”]*?(?=[.,:)]*(\s|$|”))")
 _PLACE = re.compile(r"(?<= px) at -?[\d,]+, -?[\d,]*\d")

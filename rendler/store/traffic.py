@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct
 
+from rendler.model.plan import RenderOptions
 from rendler.net.recording import Exchange
 from rendler.net.upstream import Headers, Request
-from rendler.plan import RenderOptions
 from rendler.store.blobs import Blobs, name_of
 
 _SUFFIX = ".body"

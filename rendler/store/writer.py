@@ -12,19 +12,29 @@ from typing import Self
 
 import msgspec
 
-from rendler.errors import InputError
-from rendler.model import Capture, Comparison, Crawl, Outcome, Page, Side
-from rendler.plan import Keep, Limit, Plan
+from rendler.common.errors import InputError
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Outcome
+from rendler.model.pages import Crawl, Page
+from rendler.model.plan import Keep, Limit, Plan
+from rendler.model.views import Side
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
-from rendler.store.run import APPLICATION_ID, DATABASE, FORMAT_VERSION, INDEXES, Run, is_run
+from rendler.store.run import (
+    APPLICATION_ID,
+    DATABASE,
+    FORMAT_VERSION,
+    INDEXES,
+    Run,
+    check_is_run,
+    is_run,
+)
 from rendler.store.summarizing import summarize
 
 _PAGE_BYTES = 8192  # A crawl or a capture is often just over half of the usual 4,096.
 _DEPOT_NOTE = "uncollected.txt"
 _REMOVABLE = ("image", "text", "vdom")
 _SCHEMA = Path(__file__).with_name("schema.sql")
-_ADDITIONS = Path(__file__).with_name("additions.sql")
 
 
 def check_vacant(folder: Path) -> None:
@@ -57,21 +67,23 @@ def remove_unbegun(folder: Path, *, keep_folder: bool) -> None:
 
 
 class RunWriter(Run):
-    _mode = "rw"
+    _mode, _migration = "rw", "upgrade.sql"
 
     def __init__(self, folder: Path, analysis: int | None = None) -> None:
-        super().__init__(folder, analysis)
+        check_is_run(folder)
+        with contextlib.ExitStack() as on_failure:
+            self._lock = os.open(folder, os.O_RDONLY)
+            on_failure.callback(os.close, self._lock)
+            try:
+                fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"Another rendler is still working on {folder}.") from None
+            super().__init__(folder, analysis)
+            on_failure.pop_all()
         self.handover = Handover(self._db)
         self.has_removed_blobs = False
         self._released: set[str] = set()
-        self._lock = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(self._lock)
-            raise InputError(f"Another rendler is still working on {folder}.") from None
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-        self._db.executescript(_ADDITIONS.read_text())
 
     @classmethod
     def create(
@@ -177,7 +189,7 @@ class RunWriter(Run):
         self._insert("comparisons", page_id, *views, _json(comparison))
 
     def add_outcome(self, page_id: int, outcome: Outcome) -> None:
-        self._insert("outcomes", page_id, outcome.verdict, outcome.reason)
+        self._insert("outcomes", page_id, outcome.verdict, outcome.reason, None)
         summary = _json(summarize(self.record(self.page(page_id)), self.plan))
         self._insert("summaries (analysis, page, summary)", page_id, summary)
         if self.plan.keep is Keep.PROBLEMS and outcome.verdict.is_sound:
@@ -245,8 +257,8 @@ def _add_analysis(
 
 
 def _add_page(db: sqlite3.Connection, analysis: int, page: Page) -> None:
-    facts = page.id, page.url, page.depth, page.listed, page.timestamp
-    db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?)", facts)
+    facts = page.id, page.url, page.depth, page.listed, page.timestamp, page.state, page.element
+    db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", facts)
     member = analysis, page.id, page.reference_url
     db.execute("INSERT OR IGNORE INTO members VALUES (?, ?, ?)", member)
 

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import parse_qsl, unquote
 
-from rendler import urls
-from rendler.account_links import ACCOUNT, LOG_IN, looks_like_login
+from rendler.web import urls
+from rendler.web.account_links import ACCOUNT, LOG_IN, looks_like_login
 
 _LOGIN = re.compile(rf"\b((user|admin)?({LOG_IN})|auth|authenticate|sessions? new)\b")
 _OTHER_FORM = re.compile(

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from rendler.model import Resource
+from rendler.common.wording import http_status, shorten
+from rendler.model.captures import Resource
 from rendler.substitutes.phrases import CRASH, LOADING, says_only
 from rendler.substitutes.summary import Block, Shape, Summary, length_of
-from rendler.trackers import is_tracker
-from rendler.wording import http_status, shorten
+from rendler.web.trackers import is_tracker
 
 _SPINNER_SIDES = range(16, 150)  # px
 _LOGO_AREA = 300 * 200

@@ -2,7 +2,6 @@
 
 import re
 
-from rendler.account_links import looks_like_login
 from rendler.substitutes import addresses
 from rendler.substitutes.phrases import (
     LOG_IN,
@@ -16,6 +15,7 @@ from rendler.substitutes.phrases import (
     title_parts,
 )
 from rendler.substitutes.summary import Block, Field, Summary, length_of
+from rendler.web.account_links import looks_like_login
 
 # Characters of other content, beside which a login is only a box on a real page.
 _MOST_BESIDE = 100

@@ -2,7 +2,7 @@
 
 import re
 
-from rendler import urls
+from rendler.common.wording import shorten
 from rendler.substitutes import addresses
 from rendler.substitutes.phrases import (
     ASIDE,
@@ -15,7 +15,7 @@ from rendler.substitutes.phrases import (
     title_parts,
 )
 from rendler.substitutes.summary import Block, Summary, length_of
-from rendler.wording import shorten
+from rendler.web import urls
 
 _LONGEST_NOTICE = 700  # characters; a longer page only speaks of such things
 _LONGEST_UNDER_A_TOPIC = 350  # if the headline says something else

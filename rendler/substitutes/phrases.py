@@ -9,7 +9,7 @@ import tomllib
 import unicodedata
 from pathlib import Path
 
-from rendler import account_links
+from rendler.web import account_links
 
 _PHRASES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _END = re.compile(r"[!?:;。()\[\]]|\.(?!\w)")

@@ -70,7 +70,7 @@ def text_of(dump: str | bytes) -> str:
     if len(dump) > MAX_BYTES:
         raise VdomError(f"the dump is larger than {MAX_BYTES // 1_000_000} MB")
     if isinstance(dump, bytes):
-        from rendler.saved_text import decode
+        from rendler.common.saved_text import decode
 
         return decode(dump) if dump else ""
     return dump.removeprefix("\ufeff")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from rendler.browser import installed
-from rendler.model import Engine
+from rendler.browser.drivers import installed
+from rendler.model.views import BrowserType
 from tests.support.clusters import (
     CHROMIUM,
     Onlooker,
@@ -59,7 +59,7 @@ def test_role_constraints_and_max_cpus(rendler, cluster):
 
 
 def test_a_browser_that_one_agent_lacks_is_left_to_the_other(rendler, cluster, tmp_path):
-    bare = path_with(tmp_path / "bin", installed.find(Engine.CHROMIUM))
+    bare = path_with(tmp_path / "bin", installed.find(BrowserType.CHROMIUM))
     lacking = cluster.add_agent(4, 8192, hostname="lacking", environment=bare)
     cluster.add_agent()
     lines = rendler.run(write_site(rendler.folder / "site", 6), "--master", cluster.address)
@@ -77,7 +77,7 @@ def test_machines_with_other_fonts_make_no_difference(rendler, engine, tmp_path,
     config = tmp_path / "fonts.conf"
     config.write_text(f"<fontconfig><dir>{tmp_path}/fonts</dir></fontconfig>")
     (tmp_path / "bin").mkdir()
-    for program in (installed.find(Engine.CHROMIUM), shutil.which("fc-list")):
+    for program in (installed.find(BrowserType.CHROMIUM), shutil.which("fc-list")):
         wrapper = tmp_path / "bin" / program.rpartition("/")[2]
         wrapper.write_text(f'#!/bin/sh\nFONTCONFIG_FILE={config} exec {program} "$@"\n')
         wrapper.chmod(0o755)

@@ -8,9 +8,9 @@ from collections import Counter
 import psutil
 import pytest
 
-from rendler.cluster import Cluster
-from rendler.model import View
-from rendler.plan import Plan
+from rendler.model.cluster import Cluster
+from rendler.model.plan import Plan
+from rendler.model.views import View
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import CrawlResult, CrawlTask, Kind
 from rendler_scheduler.cli.places import choose_place

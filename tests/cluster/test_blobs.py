@@ -6,10 +6,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from rendler.model import Page
+from rendler.model.pages import Page
 from rendler.store.blobs import name_of
 from rendler.store.collector import collecting
-from rendler.store.depot import Depot, DepotError, new_depot_url
+from rendler.store.staging import StagingError, StagingStore, new_staging_url
 from rendler.store.writer import RunWriter
 from tests.support.clusters import CHROMIUM, finished_pages
 from tests.support.command import wait_until
@@ -80,7 +80,7 @@ def test_only_what_is_kept_reaches_the_run_even_after_a_kill(
 
 def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_depot(run, tmp_path):
     with collecting(run, str(tmp_path)) as collector:
-        (depot := Depot(run.depot)).put(PICTURE, b"picture")
+        (depot := StagingStore(run.depot)).put(PICTURE, b"picture")
         collector.collect([PICTURE])
         collector.wait()
         assert run.blobs.path(PICTURE).samefile(depot.url_of(PICTURE))
@@ -91,7 +91,7 @@ def test_a_copier_that_falls_behind_gets_help(run, tmp_path, monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 3)
     pictures = {name_of(b"%d" % n, ".png"): b"%d" % n for n in range(60)}
     with collecting(run, str(tmp_path)) as collector:
-        depot, (first,) = Depot(run.depot), copiers_of(run)
+        depot, (first,) = StagingStore(run.depot), copiers_of(run)
         first.suspend()
         for name, data in pictures.items():
             depot.put(name, data)
@@ -108,11 +108,11 @@ def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
         collector.wait()
 
     with collecting(run, str(tmp_path)) as collector:
-        with pytest.raises(DepotError, match="is missing"):
+        with pytest.raises(StagingError, match="is missing"):
             collect()
         (other := tmp_path / "other").write_bytes(b"not the picture")
-        Path(Depot(run.depot).url_of(PICTURE)).symlink_to(other)
-        with pytest.raises(DepotError, match="is damaged"):
+        Path(StagingStore(run.depot).url_of(PICTURE)).symlink_to(other)
+        with pytest.raises(StagingError, match="is damaged"):
             collect()
         other.write_bytes(b"picture")
         run.blobs.path(PICTURE).parent.rmdir()
@@ -121,17 +121,17 @@ def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
             collect()
         (copier,) = copiers_of(run)
         copier.kill()
-        with pytest.raises(DepotError, match="has died"):
+        with pytest.raises(StagingError, match="has died"):
             collect()
 
 
 def test_a_folder_that_is_not_shared_is_noticed(tmp_path):
-    with pytest.raises(DepotError, match="does not see"):
-        Depot(new_depot_url(str(tmp_path))).check()
-    with pytest.raises(DepotError, match="cannot be used: No such file"):
-        Depot(new_depot_url(str(tmp_path / "unmounted"))).create()
+    with pytest.raises(StagingError, match="does not see"):
+        StagingStore(new_staging_url(str(tmp_path))).check()
+    with pytest.raises(StagingError, match="cannot be used: No such file"):
+        StagingStore(new_staging_url(str(tmp_path / "unmounted"))).create()
 
 
 def test_a_run_folder_cannot_have_another_folder_removed(tmp_path):
-    with pytest.raises(DepotError, match="no folder that Rendler made"):
-        Depot(str(tmp_path))
+    with pytest.raises(StagingError, match="no folder that Rendler made"):
+        StagingStore(str(tmp_path))

@@ -6,12 +6,12 @@ from urllib.parse import quote
 import msgspec
 import pytest
 
-from rendler.errors import PageError
-from rendler.login import LOST, Cookie, Login
-from rendler.model import Found
+from rendler.auth.login import LOST, Cookie, Login
+from rendler.common.errors import PageError
+from rendler.model.pages import Found
+from rendler.model.plan import CrawlOptions
 from rendler.net.folders import Folders
-from rendler.plan import CrawlOptions
-from rendler.scope import Scope
+from rendler.web.scope import Scope
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlTask
 from tests.support.site import Answer, closed_port_url, page, redirect

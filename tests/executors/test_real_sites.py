@@ -4,19 +4,19 @@ import contextlib
 
 import pytest
 
-from rendler.errors import PageError
-from rendler.login import LOST, Cookie, Login
-from rendler.model import LOCAL_ENGINES, Browser, View
+from rendler.auth.login import LOST, Cookie, Login
+from rendler.common.errors import PageError
+from rendler.model.plan import RenderOptions, Route
+from rendler.model.views import LOCAL_BROWSERS, Browser, View
 from rendler.net import live
 from rendler.net.folders import Folders
-from rendler.plan import RenderOptions, Route
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask
 from rendler_executors.render import RenderExecutor
 from tests.support.site import Answer, page, redirect
 
 
-@pytest.fixture(scope="module", params=LOCAL_ENGINES)
+@pytest.fixture(scope="module", params=LOCAL_BROWSERS)
 def render(request, tmp_path_factory):
     """It gives the text and the resources."""
     blobs = BlobFolder(tmp_path_factory.mktemp("run"))

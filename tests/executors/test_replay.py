@@ -11,10 +11,11 @@ import pytest
 
 from rendler.archive.indexing import build_index
 from rendler.archive.replay import Archives
-from rendler.errors import PageError
-from rendler.model import LOCAL_ENGINES, Browser, View, Visit
+from rendler.common.errors import PageError
+from rendler.model.captures import Visit
+from rendler.model.plan import ArchiveFiles, RenderOptions, Route
+from rendler.model.views import LOCAL_BROWSERS, Browser, View
 from rendler.net.folders import Folders
-from rendler.plan import ArchiveFiles, RenderOptions, Route
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask
 from rendler_executors.render import RenderExecutor
@@ -51,7 +52,7 @@ class Player:
         return self.blobs.get(self.result.text).decode()
 
 
-@pytest.fixture(scope="module", params=LOCAL_ENGINES)
+@pytest.fixture(scope="module", params=LOCAL_BROWSERS)
 def replay(request, tmp_path_factory):
     player = Player(tmp_path_factory.mktemp("replay"), request.param)
     with contextlib.closing(player.executor):

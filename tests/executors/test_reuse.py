@@ -7,20 +7,21 @@ import pytest
 import requests.adapters
 from msgspec.structs import replace
 
-from rendler.browser import chromium
-from rendler.login import Cookie, Login
-from rendler.model import Browser, Capture, Engine, View
+from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers import chromium
+from rendler.model.captures import Capture
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Browser, BrowserType, View
 from rendler.net.folders import Folders
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import RenderOptions
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask, recast
 from rendler_executors.render import RenderExecutor
 from rendler_executors.reuse import Reuse
 from tests.support.site import Answer, closed_port_url, page, redirect
 
-OPTIONS = RenderOptions(reuses_tab=True, notes_basis=True, clock=1_700_000_000, seed=1)
+OPTIONS = RenderOptions(reuses_tab=True, keeps_cache_key=True, clock=1_700_000_000, seed=1)
 KEPT = {"Cache-Control": "max-age=600"}
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="{}"/>'
 
@@ -28,7 +29,7 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="{}"/>'
 class Runs:
     """An earlier run's executor, and a new one for each later run."""
 
-    def __init__(self, folder, engine=Engine.CHROMIUM):
+    def __init__(self, folder, engine=BrowserType.CHROMIUM):
         self._blobs, self._view = BlobFolder(folder), View(Browser(engine, engine))
         self._executors = []
         self.again()
@@ -121,7 +122,7 @@ def check_each_change_is_seen(runs, site):
         site.routes[path] = first
 
 
-@pytest.mark.parametrize("engine", [Engine.CHROMIUM, Engine.FIREFOX, Engine.WEBKIT])
+@pytest.mark.parametrize("engine", [BrowserType.CHROMIUM, BrowserType.FIREFOX, BrowserType.WEBKIT])
 def test_any_change_to_an_answer_is_seen(tmp_path, site, engine):
     with contextlib.closing(Runs(tmp_path, engine)) as runs:
         check_each_change_is_seen(runs, site)
@@ -185,7 +186,7 @@ def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
     assert "other options" in runs.why(plain, options=replace(OPTIONS, hide=("p",)))
     assert "other fonts" in runs.why(replace(plain, fonts="0"))
     assert "another browser" in runs.why(replace(plain, browser="Chromium 99.0.1"))
-    assert "did not note" in runs.why(replace(plain, basis=None))
+    assert "did not note" in runs.why(replace(plain, cache_key=None))
     assert "has moved" in runs.why(plain, plain.url.replace("http:", "https:"))
     assert "another path" in runs.why(plain, f"{site.url}/v2/plain")
 
@@ -203,7 +204,7 @@ def test_with_a_login_a_page_that_reads_it_or_the_real_clock_is_rendered(runs, s
     reasons = {"Date.now()": "the clock", "document.cookie": "login's", "localStorage": "login's"}
     for script, reason in {**reasons, "Math.random()": None}.items():
         site.routes["/"] = page(f"<script>{script}</script>")
-        flaw = runs.take(f"{site.url}/", options=options, login=login).basis.flaw
+        flaw = runs.take(f"{site.url}/", options=options, login=login).cache_key.flaw
         assert reason in flaw if reason else flaw is None
 
 

@@ -2,9 +2,9 @@ import contextlib
 
 import pytest
 
-from rendler.model import Found
+from rendler.model.pages import Found
+from rendler.model.plan import CrawlOptions
 from rendler.net.folders import Folders
-from rendler.plan import CrawlOptions
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlTask
 from tests.support.site import Answer, page

@@ -4,9 +4,9 @@ import contextlib
 
 import pytest
 
-from rendler.model import LOCAL_ENGINES, Browser, View
+from rendler.model.plan import RenderOptions
+from rendler.model.views import LOCAL_BROWSERS, Browser, View
 from rendler.net.folders import Folders
-from rendler.plan import RenderOptions
 from rendler.store.blobs import BlobFolder
 from rendler_executors.host import attempt
 from rendler_executors.messages import RenderTask
@@ -49,7 +49,7 @@ SOUND = {
 }
 
 
-@pytest.fixture(scope="module", params=LOCAL_ENGINES)
+@pytest.fixture(scope="module", params=LOCAL_BROWSERS)
 def executor(request, tmp_path_factory):
     blobs = BlobFolder(tmp_path_factory.mktemp("run"))
     with contextlib.closing(RenderExecutor(blobs, Folders.local({}))) as executor:

@@ -1,7 +1,7 @@
 import pytest
 
-from rendler.account_links import looks_destructive, looks_like_login
-from rendler.login import Cookie, Login
+from rendler.auth.login import Cookie, Login
+from rendler.web.account_links import looks_destructive, looks_like_login
 
 
 @pytest.mark.parametrize(

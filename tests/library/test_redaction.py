@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 import pytest
 
-from rendler.login import Cookie, Login
+from rendler.auth.login import Cookie, Login
+from rendler.auth.redaction import Redactor, values_of
 from rendler.net.recording import Exchange
 from rendler.net.scrubbing import without_secrets
 from rendler.net.upstream import Request
-from rendler.redaction import Redactor, values_of
 
 TOKEN = "k9/Qz+7f3a-secret=="
 ORIGIN = "http://a.test/"

@@ -1,7 +1,7 @@
 import pytest
 
-from rendler import urls
-from rendler.scope import Mirror, Scope
+from rendler.web import urls
+from rendler.web.scope import Mirror, Scope
 
 
 @pytest.mark.parametrize(

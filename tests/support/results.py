@@ -4,23 +4,11 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
-from rendler.model import (
-    Box,
-    Capture,
-    Comparison,
-    Crawl,
-    Finding,
-    FindingKind,
-    Found,
-    Outcome,
-    Page,
-    Resource,
-    Scores,
-    Side,
-    Verdict,
-    worst,
-)
-from rendler.plan import Plan
+from rendler.model.captures import Capture, Resource
+from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Scores, Verdict, worst
+from rendler.model.pages import Crawl, Found, Page
+from rendler.model.plan import Plan
+from rendler.model.views import Box, Side
 from rendler.store.writer import RunWriter
 from tests.support.pictures import png
 from tests.support.runs import VIEWS

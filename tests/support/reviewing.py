@@ -9,14 +9,14 @@ from urllib.parse import urlencode
 
 from bs4 import BeautifulSoup
 
-from rendler.browser.camera import Camera
-from rendler.browser.connection import CommandError
-from rendler.model import Browser, Engine, Viewport
+from rendler.browser.capture.camera import Camera
+from rendler.browser.drivers.connection import CommandError
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Browser, BrowserType, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import RenderOptions
-from rendler.review.desk import Desk
 from rendler.review.server import Server
+from rendler.review.state import ReviewState
 from tests.support.command import wait_until
 
 _CODES = {"Enter": 13, "Tab": 9, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
@@ -58,7 +58,7 @@ class Client:
 @contextlib.contextmanager
 def reviewing(folder, token=None):
     with (
-        contextlib.closing(Desk(folder, "reviewer")) as desk,
+        contextlib.closing(ReviewState(folder, "reviewer")) as desk,
         Server(desk, "127.0.0.1", 0, token) as server,
     ):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -72,7 +72,7 @@ def reviewing(folder, token=None):
 def chromium():
     with (
         contextlib.closing(Proxy(LiveWeb())) as proxy,
-        contextlib.closing(Camera(Browser("chromium", Engine.CHROMIUM), proxy)) as camera,
+        contextlib.closing(Camera(Browser("chromium", BrowserType.CHROMIUM), proxy)) as camera,
     ):
         yield camera.warm_up(RenderOptions())
 

@@ -2,26 +2,15 @@
 
 from PIL import Image
 
-from rendler.model import (
-    Browser,
-    Capture,
-    Comparison,
-    Crawl,
-    Engine,
-    Finding,
-    FindingKind,
-    Outcome,
-    Page,
-    Scores,
-    Side,
-    Verdict,
-    View,
-)
-from rendler.plan import Plan
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Scores, Verdict
+from rendler.model.pages import Crawl, Page
+from rendler.model.plan import Plan
+from rendler.model.views import Browser, BrowserType, Side, View
 from rendler.store.writer import RunWriter
 from tests.support.pictures import png
 
-VIEWS = (View(), View(Browser("firefox", Engine.FIREFOX)))
+VIEWS = (View(), View(Browser("firefox", BrowserType.FIREFOX)))
 
 
 def make_run(

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from rendler.cluster import Cluster
 from rendler.mesos import events, messages
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
+from rendler.model.cluster import Cluster
 from rendler_executors.cluster.data import Home
 from rendler_executors.messages import Breakdown, Failure, Kind, RenderResult
 from rendler_scheduler.core.events import Launch

@@ -3,22 +3,13 @@
 import copy
 from collections import Counter
 
-from rendler import urls
-from rendler.model import (
-    USUAL_ENGINES,
-    Browser,
-    Capture,
-    Comparison,
-    Found,
-    Outcome,
-    Page,
-    PageRecord,
-    Side,
-    Verdict,
-    View,
-)
-from rendler.plan import Plan
-from rendler.scope import Scope
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Outcome, Verdict
+from rendler.model.pages import Found, Page, PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import USUAL_BROWSERS, Browser, Side, View
+from rendler.web import urls
+from rendler.web.scope import Scope
 from rendler_executors.messages import (
     CompareResult,
     CrawlResult,
@@ -30,7 +21,7 @@ from rendler_executors.messages import (
 from rendler_scheduler.core import events
 from rendler_scheduler.core.crawler import LOOKAHEAD, RenderingCrawler
 
-BROWSERS = tuple(View(Browser(engine.value, engine)) for engine in USUAL_ENGINES)
+BROWSERS = tuple(View(Browser(engine.value, engine)) for engine in USUAL_BROWSERS)
 TWO_SIDES = (View(side=Side.REFERENCE), View())
 
 

@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rendler import urls
 from rendler.archive.answers import Answer as ArchiveAnswer
-from rendler.model import Match
+from rendler.model.captures import Match
 from rendler.net.upstream import Headers
 from rendler.store import blobs
+from rendler.web import urls
 from rendler_executors.cluster.links import checked_links
 from rendler_executors.messages import (
     Breakdown,

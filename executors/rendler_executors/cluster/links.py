@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rendler import urls
+from rendler.web import urls
 
 # Most links are plainly canonical, and parsing them all again would be the scheduler's main work.
 _PLAIN_HOST = re.compile(r"https?://(?![^/]*xn--)([a-z0-9-]{1,63}\.){1,3}[a-z]{1,30}/")

@@ -14,14 +14,14 @@ import urllib3
 from rendler import __version__
 from rendler.archive.answers import Answer
 from rendler.archive.replay import Query
-from rendler.errors import PageError, RendlerError
+from rendler.common.errors import PageError, RendlerError
+from rendler.common.wording import http_status
 from rendler.mesos.wire import explain
-from rendler.model import Match
+from rendler.model.captures import Match
 from rendler.net import tls
 from rendler.net.upstream import Response, UpstreamError
 from rendler.store.blobs import name_of, suffix_of
-from rendler.store.depot import Depot, belongs_in_depot
-from rendler.wording import http_status
+from rendler.store.staging import StagingStore, is_staged
 from rendler_executors.cluster.data import Home, Replayed, token_digest
 
 _CHUNK = 1 << 16
@@ -44,7 +44,7 @@ class Remote:
         token = home.token or secrets.token_urlsafe(32)
         self.digest = token_digest(token)
         self._url = re.sub("^http:", "https:", home.endpoint) if home.certificate else home.endpoint
-        self._depot: Depot | None = None  # from `check` on
+        self._depot: StagingStore | None = None  # from `check` on
         # A browser swallows the errors of what it loads, so the latest is kept here too.
         self.trouble: str | None = None
         self._pools = urllib3.PoolManager(
@@ -60,11 +60,11 @@ class Remote:
             raise RendlerError(f"It has Rendler {__version__}, not {self.home.version}.")
         self._whole("GET", "ping")
         if self.home.depot:
-            self._depot = Depot(self.home.depot)
+            self._depot = StagingStore(self.home.depot)
             self._depot.check()
 
     def put(self, data: bytes, suffix: str) -> str:
-        if belongs_in_depot(name := name_of(data, suffix)) and self._depot:
+        if is_staged(name := name_of(data, suffix)) and self._depot:
             self._depot.put(name, data)
         else:
             self._whole("PUT", name, data)
@@ -79,7 +79,7 @@ class Remote:
         return data
 
     def url(self, name: str) -> str:
-        if self._depot and belongs_in_depot(name):
+        if self._depot and is_staged(name):
             return self._depot.url_of(name)
         return self._at_endpoint(name)
 

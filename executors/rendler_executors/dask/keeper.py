@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 
-from rendler.errors import RendlerError
+from rendler.common.errors import RendlerError
 from rendler.net.upstream import UpstreamError
 from rendler_executors.cluster.data import Home
 from rendler_executors.cluster.remote import Remote

@@ -12,10 +12,10 @@ from queue import SimpleQueue
 
 import msgspec
 
-from rendler.errors import RendlerError
-from rendler_executors.cluster.bench import Bench
+from rendler.common.errors import RendlerError
 from rendler_executors.cluster.data import Order, Receipt
 from rendler_executors.cluster.remote import Remote
+from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.messages import Breakdown, Failure
 
 _BRIEFS = msgspec.json.Decoder(Receipt | Failure | Breakdown)
@@ -24,7 +24,7 @@ _BRIEFS = msgspec.json.Decoder(Receipt | Failure | Breakdown)
 def main() -> None:
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print is no breakdown.
-    bench, orders, ended = Bench(Path.cwd()), SimpleQueue[Order](), threading.Event()
+    bench, orders, ended = TaskRunner(Path.cwd()), SimpleQueue[Order](), threading.Event()
 
     def listen() -> None:
         try:
@@ -55,7 +55,7 @@ def main() -> None:
         os._exit(0)
 
 
-def _carry_out(bench: Bench, order: Order) -> None:
+def _carry_out(bench: TaskRunner, order: Order) -> None:
     brief = bench.run(order.task_id, order.data, lambda: None).data
     match _BRIEFS.decode(brief):
         case Breakdown(reason):

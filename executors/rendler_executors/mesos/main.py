@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from rendler.mesos.executor import Agent, Launch
 from rendler.mesos.wire import WireError
-from rendler_executors.cluster.bench import Bench
+from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.mesos.scratch import make_scratch
 
 # A task that takes long says so this often, which tells it from an executor that hangs.
@@ -27,7 +27,7 @@ class _Process:
     """Three threads: the agent's events, the tasks, and the pulse."""
 
     def __init__(self, agent: Agent, sandbox: Path, scratch: Path) -> None:
-        self._agent, self._bench = agent, Bench(sandbox, self._send_digest)
+        self._agent, self._bench = agent, TaskRunner(sandbox, self._send_digest)
         self._scratch = scratch
         self._changed = threading.Condition()  # Held for updates too, so none follows a last one.
         self._waiting: dict[str, bytes] = {}

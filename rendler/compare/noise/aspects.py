@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Hashable
 
-from rendler.compare.changes import ONE_BROWSER
-from rendler.compare.decoration import drawn_paints, paints_of
-from rendler.compare.outline import Item, Outline
+from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.sides import ONE_BROWSER
+from rendler.compare.rules.decoration import drawn_paints, paints_of
 
 WORDS = "words"  # of a text, or a field's value
 SOURCE = "source"  # an image's file

@@ -1,14 +1,14 @@
 """Which differences between the sides are noise, going by the takes of both."""
 
-from rendler.compare.changes import Change, Sides, Tolerance
-from rendler.compare.content import text_phrase
-from rendler.compare.matching import strays
+from rendler.compare.matching.outline import Item
+from rendler.compare.matching.pairing import strays
+from rendler.compare.matching.sides import Change, Sides, Tolerance
 from rendler.compare.noise import aspects, pictures, words
 from rendler.compare.noise.aspects import COUNT, LOADED, ORDER, PICTURE, SHOWN, SOURCE, WORDS
 from rendler.compare.noise.presence import SLOT, content_of, may_be_absent
 from rendler.compare.noise.takes import Takes, Version, free_places, place_of
-from rendler.compare.outline import Item
-from rendler.model import FindingKind as Kind
+from rendler.compare.rules.content import text_phrase
+from rendler.model.findings import FindingKind as Kind
 
 _INEXACT = aspects.PLACE | aspects.SIZE | {PICTURE}  # Two browsers never quite agree on these.
 _CELL = 3  # items

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rendler.compare.matching.outline import Item
 from rendler.compare.noise import masks, words
 from rendler.compare.noise.aspects import PICTURE, SOURCE, WORDS
 from rendler.compare.noise.takes import Takes
-from rendler.compare.outline import Item
 from rendler.vdom import Rect
 
 _MOSTLY = 0.5

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rendler.compare import naming
-from rendler.compare.changes import Sides
-from rendler.compare.findings import box_of
+from rendler.compare.findings import naming
+from rendler.compare.findings.grouping import box_of
+from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.sides import Sides
 from rendler.compare.noise import aspects
-from rendler.compare.outline import Item, Outline
-from rendler.compare.patches import grown, halo_of
-from rendler.model import Box, Mask
+from rendler.compare.pixels.patches import grown, halo_of
+from rendler.model.findings import Mask
+from rendler.model.views import Box
 from rendler.vdom import Rect
 
 Areas = Mapping[Item, Sequence[Rect]]  # parts of elements, from the corners of their boxes

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from rendler.compare.changes import Change, Sides
-from rendler.compare.colours import colour_of
+from rendler.compare.matching.outline import PICTURES, Item, Outline
+from rendler.compare.matching.sides import Change, Sides
 from rendler.compare.noise import masks, pixels
 from rendler.compare.noise.aspects import PICTURE, SOURCE
 from rendler.compare.noise.takes import Takes, Version
-from rendler.compare.outline import PICTURES, Item, Outline
-from rendler.compare.patches import grown
-from rendler.model import FindingKind as Kind
+from rendler.compare.pixels.patches import grown
+from rendler.compare.rules.colours import colour_of
+from rendler.model.findings import FindingKind as Kind
 from rendler.vdom import Rect
 
 _DRAWN = ("CANVAS", "SVG")

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rendler.compare import cells
-from rendler.compare.patches import grown
-from rendler.images import Pixels
+from rendler.common.images import Pixels
+from rendler.compare.pixels import cells
+from rendler.compare.pixels.patches import grown
 from rendler.vdom import Rect
 
 Crops = Sequence[Pixels]

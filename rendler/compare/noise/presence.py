@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable
 
-from rendler.compare.content import file_name
+from rendler.compare.matching.outline import Item
 from rendler.compare.noise import words
 from rendler.compare.noise.aspects import COUNT
 from rendler.compare.noise.takes import Takes, Version, place_of
-from rendler.compare.outline import Item
+from rendler.compare.rules.content import file_name
 
 _MOST_TRIES = 20
 SLOT = 300_000  # px², up to which contents may take each other's place whatever they are

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rendler.compare import cells
 from rendler.compare.noise import pixels
-from rendler.compare.raster import Raster
-from rendler.compare.screenshots import changed_areas
-from rendler.model import Box
+from rendler.compare.pixels import cells
+from rendler.compare.pixels.raster import Raster
+from rendler.compare.rules.screenshots import changed_areas
+from rendler.model.views import Box
 from rendler.vdom import Rect
 
 Side = Sequence[Raster]

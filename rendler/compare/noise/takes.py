@@ -9,18 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
-from rendler.compare import paint
-from rendler.compare.changes import ONE_BROWSER, Change, Sides
-from rendler.compare.flow import Flow
-from rendler.compare.matching import strays
+from rendler.compare.layout.deviations import oddities
+from rendler.compare.layout.flow import Flow
+from rendler.compare.matching.outline import PICTURES, Item, Outline
+from rendler.compare.matching.pairing import strays
+from rendler.compare.matching.sides import ONE_BROWSER, Change, Sides
 from rendler.compare.noise import aspects, masks
 from rendler.compare.noise.aspects import LOADED, PICTURE, PLACE, SHOWN, SIZE, SOURCE
-from rendler.compare.outline import PICTURES, Item, Outline
-from rendler.compare.patches import Patch, grown
-from rendler.compare.placing import oddities
-from rendler.compare.raster import Raster
-from rendler.compare.rules import find_changes
-from rendler.model import FindingKind as Kind
+from rendler.compare.pipeline import find_changes
+from rendler.compare.pixels import areas as paint
+from rendler.compare.pixels.patches import Patch, grown
+from rendler.compare.pixels.raster import Raster
+from rendler.model.findings import FindingKind as Kind
 from rendler.vdom import Rect
 
 _SMALL = 150_000  # px², up to which an element that changes in much of its box changes in all

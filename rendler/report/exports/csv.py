@@ -4,12 +4,12 @@ import csv
 import re
 from pathlib import Path
 
-from rendler.model import Side
+from rendler.common.wording import printable, shorten
+from rendler.model.views import Side
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing
 from rendler.store.review import Review
 from rendler.store.run import Run
-from rendler.wording import printable, shorten
 
 _COLUMNS = (
     "url", "reference_url", "timestamp", "title", "status", "verdict", "severity", "screenshot",

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rendler import __version__
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 from rendler.report.jsonl import ascii_json, line_of
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing

@@ -5,15 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from rendler import urls
-from rendler.model import Verdict
+from rendler.common.wording import printable
+from rendler.model.findings import Verdict
 from rendler.report.check import objections
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.report.standing import State
 from rendler.store.files import replacing
 from rendler.store.review import Review
 from rendler.store.run import Run
-from rendler.wording import printable
+from rendler.web import urls
 
 _COUNTED = {"failure": "failures", "error": "errors", "skipped": "skipped"}
 

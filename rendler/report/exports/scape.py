@@ -8,12 +8,13 @@ import zipfile
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from rendler.model import Comparison, Verdict, View
+from rendler.common.wording import printable
+from rendler.model.findings import Comparison, Verdict
+from rendler.model.views import View
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing
 from rendler.store.review import Review, Signoff
 from rendler.store.run import Run
-from rendler.wording import printable
 
 _DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 _LEAST = 0.01  # 0 itself means undecided

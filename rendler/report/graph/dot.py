@@ -8,14 +8,15 @@ from urllib.parse import quote
 
 import graphviz
 
-from rendler import urls
-from rendler.model import Side, Verdict, worst
+from rendler.common.wording import count
+from rendler.model.findings import Verdict, worst
+from rendler.model.views import Side
 from rendler.report import sources
 from rendler.report.graph import labels
 from rendler.report.graph.layout import Layout, Place, Point, lay_out
 from rendler.report.graph.tree import Card, build_forest
 from rendler.report.overview import Entry, Overview, worded
-from rendler.wording import count
+from rendler.web import urls
 
 _MAX_CROSS_LINKS = 120
 _LISTED_PROBLEMS = 5

@@ -5,13 +5,13 @@ import re
 import subprocess
 from pathlib import Path
 
-from rendler.errors import InputError, RendlerError
+from rendler.common.errors import InputError, RendlerError
+from rendler.common.wording import count
 from rendler.report.cuts import cuts_of
 from rendler.report.graph.dot import to_dot
 from rendler.report.overview import Overview
 from rendler.store.files import replacing
 from rendler.store.run import Run
-from rendler.wording import count
 
 SUFFIXES = (".pdf", ".svg", ".png", ".dot")
 _MAX_PDF_POINTS = 14_000  # Acrobat opens no page over 200 inches

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from rendler.model import Scores, Verdict, worst
+from rendler.common.wording import count, percent, printable
+from rendler.model.findings import Scores, Verdict, worst
 from rendler.report.overview import Entry, Face
-from rendler.wording import count, percent, printable
 
 INK, FAINT_INK, LINK, FAINT_LINK = "#1f2933", "#616e7c", "#7b8794", "#c3cad2"
 _WIDTH, _PICTURE_HEIGHT, _LEADING, _BORDER = 200, 125, 5, 4

@@ -4,7 +4,7 @@ import heapq
 from collections import Counter
 from dataclasses import dataclass, field
 
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 from rendler.report.overview import Entry
 
 MAX_PAGES = 700  # beyond it, sound sections are folded

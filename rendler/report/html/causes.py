@@ -4,15 +4,15 @@ import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from rendler import urls
-from rendler.approvals import ERROR
-from rendler.model import Side
+from rendler.model.approvals import ERROR
+from rendler.model.views import Side
 from rendler.report import naming, sources
 from rendler.report.catalog import Catalog, Cause
 from rendler.report.html.stage import Addresses, Sheet, excerpts, showings
 from rendler.report.standing import State
 from rendler.store.run import Run
 from rendler.store.summaries import Problem, Summary
+from rendler.web import urls
 
 _NAMED_PAGES = 5
 

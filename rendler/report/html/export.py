@@ -9,8 +9,9 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from rendler.errors import InputError
-from rendler.model import Box, Verdict
+from rendler.common.errors import InputError
+from rendler.model.findings import Verdict
+from rendler.model.views import Box
 from rendler.report import naming
 from rendler.report.catalog import Catalog
 from rendler.report.html import causes, stage

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from rendler.errors import InputError
-from rendler.model import Box, Capture, Comparison, Finding, PageRecord, Side
-from rendler.plan import Plan
+from rendler.common.errors import InputError
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Finding
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Box, Side
 from rendler.report.pictures import HEADER_BYTES, TILE_ROWS, size_of
 from rendler.store.run import Run
 

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 import jinja2
 
-from rendler import wording
-from rendler.model import Verdict
+from rendler.common import wording
+from rendler.model.findings import Verdict
 from rendler.report import naming
 from rendler.report.catalog import SCORES
 from rendler.report.cuts import cuts_of

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from rendler.compare.stored_text import without_title
-from rendler.errors import InputError
-from rendler.model import Capture, PageRecord
+from rendler.common.errors import InputError
+from rendler.compare.rules.stored_text import without_title
+from rendler.model.captures import Capture
+from rendler.model.pages import PageRecord
 from rendler.report.html.stage import Showing
 from rendler.store.run import Run
 

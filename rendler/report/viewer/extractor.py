@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from rendler.errors import InputError, RendlerError
-from rendler.saved_text import read_text
+from rendler.common.errors import InputError, RendlerError
+from rendler.common.saved_text import read_text
 
 
 class Point(Struct):

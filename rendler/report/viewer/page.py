@@ -9,10 +9,10 @@ from string import Template
 
 import msgspec
 
+from rendler.common.wording import printable
 from rendler.report.viewer.extractor import Extraction
 from rendler.vdom import Document, Element, Node, Rect, Text, TextRun, Window
 from rendler.vdom.geometry import Stage
-from rendler.wording import printable
 
 _KINDS = {Window: "w", Document: "d", Element: "e", Text: "t", TextRun: "r"}
 _SCRIPTS = ("model.js", "tree.js", "picture.js", "viewer.js")

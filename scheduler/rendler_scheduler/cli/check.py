@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rendler.approvals import Approvals
-from rendler.errors import RendlerError
-from rendler.wording import count, printable
+from rendler.common.errors import RendlerError
+from rendler.common.wording import count, printable
+from rendler.model.approvals import Approvals
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.options import approvals_option
 from rendler_scheduler.cli.values import whole

@@ -8,9 +8,9 @@ from typing import Any
 import click
 import msgspec
 
-from rendler import cluster
-from rendler.cluster import Cluster, Constraint, Containerizer
-from rendler.errors import InputError
+from rendler.common.errors import InputError
+from rendler.model import cluster
+from rendler.model.cluster import Cluster, Constraint, Containerizer
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.values import Parsed, number, together
 

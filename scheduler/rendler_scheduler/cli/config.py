@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from rendler.errors import InputError
-from rendler.saved_text import parse_toml, read_text
+from rendler.common.errors import InputError
+from rendler.common.saved_text import parse_toml, read_text
 
 _DEFAULT = Path("rendler.toml")
 _Command = TypeVar("_Command", bound=Callable[..., Any])

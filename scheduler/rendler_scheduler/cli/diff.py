@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from rendler.errors import InputError
-from rendler.limits import MAX_PICTURE_BYTES
-from rendler.saved_text import read_bytes
-from rendler.wording import percent
+from rendler.common.errors import InputError
+from rendler.common.limits import MAX_PICTURE_BYTES
+from rendler.common.saved_text import read_bytes
+from rendler.common.wording import percent
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.outputs import check_replaceable
 from rendler_scheduler.cli.values import number
@@ -38,8 +38,8 @@ def diff(first: Path, second: Path, threshold: float, output: Path | None, as_js
 
     The count is pixelmatch's. Area that only one picture has is mismatched.
     """
-    from rendler.compare.pixels import count_mismatched, draw_difference
-    from rendler.images import Picture, encode
+    from rendler.common.images import Picture, encode
+    from rendler.compare.pixels.score import count_mismatched, draw_difference
 
     a, b = (Picture(read_bytes(x, MAX_PICTURE_BYTES), str(x)) for x in (first, second))
     pixels = count_mismatched(a, b, threshold)

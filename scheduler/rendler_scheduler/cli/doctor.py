@@ -8,8 +8,8 @@ import subprocess
 import click
 
 from rendler import __version__
-from rendler.errors import RendlerError
-from rendler.wording import printable
+from rendler.common.errors import RendlerError
+from rendler.common.wording import printable
 from rendler_scheduler.cli import prerequisites
 
 _EXAMPLES = """\b

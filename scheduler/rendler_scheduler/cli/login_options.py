@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from rendler import urls
-from rendler.limits import MAX_SETTINGS_BYTES
-from rendler.saved_text import too_large
+from rendler.common.limits import MAX_SETTINGS_BYTES
+from rendler.common.saved_text import too_large
+from rendler.web import urls
 from rendler_scheduler.cli.site_options import FILE
 from rendler_scheduler.cli.values import Parsed, together
 

@@ -8,8 +8,8 @@ from collections import Counter
 import click
 
 from rendler import __version__
-from rendler.errors import InputError, RendlerError, is_disk_full
-from rendler.wording import printable
+from rendler.common.errors import InputError, RendlerError, is_disk_full
+from rendler.common.wording import printable
 from rendler_scheduler.cli import check, demo, diff, doctor, export, graph, qa, resume, review, run
 from rendler_scheduler.cli.vdom.command import vdom
 

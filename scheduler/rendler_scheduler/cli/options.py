@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from rendler import plan
-from rendler.approvals import Approvals
-from rendler.model import FindingKind
+from rendler.model import plan
+from rendler.model.approvals import Approvals
+from rendler.model.findings import FindingKind
 from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.login_options import LOGIN_RULES, login_options

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 
 if TYPE_CHECKING:
     from rendler.store.run import Run

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rendler.cluster import DASK, Cluster
-from rendler.errors import InputError, RendlerError
+from rendler.common.errors import InputError, RendlerError
+from rendler.model.cluster import DASK, Cluster
 from rendler.store.writer import RunWriter
 from rendler_scheduler.engines.engine import Engine
 from rendler_scheduler.engines.local import LocalEngine, default_workers

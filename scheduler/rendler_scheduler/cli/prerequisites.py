@@ -9,9 +9,9 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
-from rendler.browser import fonts, installed
-from rendler.browser.webkit import library
-from rendler.model import USUAL_ENGINES, Engine
+from rendler.browser.drivers import fonts, installed
+from rendler.browser.drivers.webkit import library
+from rendler.model.views import USUAL_BROWSERS, BrowserType
 
 _FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji", "WenQuanYi Micro Hei"}
 _DEBIAN_FONTS = (
@@ -71,7 +71,7 @@ class Need:
 
 
 def survey(*, with_webkit: bool = False) -> list[Need]:
-    needs = [Need(installed.NAMES[x], "to render pages", _browser(x)) for x in USUAL_ENGINES]
+    needs = [Need(installed.NAMES[x], "to render pages", _browser(x)) for x in USUAL_BROWSERS]
     if sys.platform != "darwin":
         needs.append(Need("WebKit", "for --browser webkit", _webkit(), not with_webkit))
     needs.append(Need("Graphviz", "to draw result.pdf", _graphviz()))
@@ -103,14 +103,14 @@ def advice(missing: list[Need]) -> str:
     return line if system() else f"your system's equivalent of: {line}"
 
 
-def _browser(engine: Engine) -> str | None:
+def _browser(engine: BrowserType) -> str | None:
     program = installed.find(engine)
     version = installed.version_line(program) if program else None
     return f"{version} ({program})" if version else None
 
 
 def _webkit() -> str | None:
-    name = installed.find(Engine.WEBKIT)
+    name = installed.find(BrowserType.WEBKIT)
     return name and f"WebKitGTK {library.version()} ({name})"
 
 

@@ -14,10 +14,12 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from rendler.model import Outcome, Page, Side, Verdict
-from rendler.scope import Scope
+from rendler.common.wording import byte_size, count, duration, printable
+from rendler.model.findings import Outcome, Verdict
+from rendler.model.pages import Page
+from rendler.model.views import Side
 from rendler.store.run import Run
-from rendler.wording import byte_size, count, duration, printable
+from rendler.web.scope import Scope
 from rendler_scheduler.cli.summary import STYLES, tally
 from rendler_scheduler.driver.loop import Observer
 from rendler_scheduler.engines.engine import Status

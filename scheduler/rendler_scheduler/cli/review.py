@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from rendler.wording import printable
+from rendler.common.wording import printable
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.options import HEADER
 from rendler_scheduler.cli.run_folders import newest_run
@@ -68,10 +68,10 @@ def serve(
     opens: bool = True,
 ) -> None:
     """Until Ctrl-C, which is the usual way to end and loses nothing."""
-    from rendler.review.desk import Desk
     from rendler.review.server import PortError, Server
+    from rendler.review.state import ReviewState
 
-    desk = Desk(folder, author or _login())
+    desk = ReviewState(folder, author or _login())
     try:
         server = Server(desk, host, _PORT if port is None else port, token)
     except PortError:

@@ -5,7 +5,7 @@ import os
 from datetime import datetime
 from pathlib import Path
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from rendler.store.run import DATABASE
 
 

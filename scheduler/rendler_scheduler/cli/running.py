@@ -9,15 +9,15 @@ from pathlib import Path
 
 import click
 
-from rendler.errors import DiskFullError, InputError, RendlerError
-from rendler.login import Login
+from rendler.auth.login import Login
+from rendler.common.errors import DiskFullError, InputError, RendlerError
+from rendler.common.wording import printable
 from rendler.report import dumps
 from rendler.report.graph.draw import Graph
 from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview
 from rendler.store.collector import collect_leftovers, collecting
 from rendler.store.writer import RunWriter, remove_unbegun
-from rendler.wording import printable
 from rendler_scheduler.cli.check import judge
 from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.places import Place, choose_place

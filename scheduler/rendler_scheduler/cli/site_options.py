@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from rendler import urls
-from rendler.saved_text import read_text
+from rendler.common.saved_text import read_text
+from rendler.web import urls
 from rendler_scheduler.cli.values import Parsed
 
 

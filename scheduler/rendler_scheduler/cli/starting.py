@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from rendler.archive.files import find_files
-from rendler.cluster import Cluster
-from rendler.errors import InputError
-from rendler.model import Side
+from rendler.common.errors import InputError
+from rendler.model.cluster import Cluster
+from rendler.model.views import Side
 from rendler.store.run import Run, is_run
 from rendler.store.writer import check_vacant
 from rendler_scheduler.cli.places import choose_place

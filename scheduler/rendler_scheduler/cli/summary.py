@@ -7,15 +7,16 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from rendler.account_links import DESTRUCTIVE
-from rendler.compare.resources import failure
-from rendler.model import Match, Verdict
+from rendler.common.wording import count, duration, printable
+from rendler.compare.rules.resources import failure
+from rendler.model.captures import Match
+from rendler.model.findings import Verdict
 from rendler.report.cuts import cuts_of
 from rendler.report.dumps import Dump
 from rendler.report.overview import Entry, Overview, worded
 from rendler.report.reuse import savings_of
 from rendler.store.run import Run
-from rendler.wording import count, duration, printable
+from rendler.web.account_links import DESTRUCTIVE
 
 STYLES = {
     Verdict.MATCH: "green",

@@ -4,8 +4,8 @@ import re
 
 import click
 
-from rendler.model import VIEWPORT_SIDES, Viewport
-from rendler.plan import LOCALE, LOCALE_PATTERN, ColorScheme
+from rendler.model.plan import LOCALE, LOCALE_PATTERN, ColorScheme
+from rendler.model.views import VIEWPORT_SIDES, Viewport
 from rendler_scheduler.cli.values import Parsed
 
 _NAMED = {"mobile": Viewport(390, 844), "tablet": Viewport(820, 1180), "desktop": Viewport()}

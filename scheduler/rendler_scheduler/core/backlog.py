@@ -2,8 +2,8 @@
 
 from collections import OrderedDict, deque
 
-from rendler import urls
-from rendler.model import Page, PageRecord
+from rendler.model.pages import Page, PageRecord
+from rendler.web import urls
 
 Waiting = Page | PageRecord  # A record stands for a page that an earlier scheduler had begun.
 

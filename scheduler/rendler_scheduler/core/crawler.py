@@ -6,21 +6,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.account_links import DESTRUCTIVE
-from rendler.model import (
-    Capture,
-    Comparison,
-    Crawl,
-    Found,
-    Outcome,
-    Page,
-    PageRecord,
-    Side,
-    Verdict,
-    View,
-)
-from rendler.plan import ATTEMPTS, Plan
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Outcome, Verdict
+from rendler.model.pages import Crawl, Found, Page, PageRecord
+from rendler.model.plan import ATTEMPTS, Plan
+from rendler.model.views import Side, View
+from rendler.web import urls
+from rendler.web.account_links import DESTRUCTIVE
 from rendler_executors.messages import (
     CompareResult,
     CrawlResult,

@@ -5,9 +5,9 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
-from rendler import urls
-from rendler.model import Look
-from rendler.plan import Plan
+from rendler.model.plan import Plan
+from rendler.model.views import RenderEnvironment
+from rendler.web import urls
 from rendler_executors.messages import (
     CrawlResult,
     CrawlTask,
@@ -105,8 +105,8 @@ class Dispatcher:
         self.held_up_by = None if wanted else self._obstacle(self._queues, lambda _: True)
         return wanted
 
-    def can_render(self, browser: str, look: Look) -> bool:
-        return any(map(look.is_like, self.supply.looks.get(browser, ())))
+    def can_render(self, browser: str, environment: RenderEnvironment) -> bool:
+        return any(map(environment.is_like, self.supply.environments.get(browser, ())))
 
     def fill(self, offer: Offer) -> tuple[Task, ...]:
         taken: Counter[str | None] = Counter()
@@ -121,8 +121,8 @@ class Dispatcher:
             if limits is not None and taken[browser] >= limits.get(browser, 0):
                 return False
             # A look that nobody has is not waited for.
-            is_like = need.look.is_like(offer.looks.get(browser, Look()))
-            return is_like or not self.can_render(browser, need.look)
+            is_like = need.environment.is_like(offer.environments.get(browser, RenderEnvironment()))
+            return is_like or not self.can_render(browser, need.environment)
 
         self._wake(self._hosts.rested(self.now))
         tasks = []

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rendler.model import Capture, Comparison, Crawl, Look, Outcome, Page, Side
-from rendler.plan import Limit
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Outcome
+from rendler.model.pages import Crawl, Page
+from rendler.model.plan import Limit
+from rendler.model.views import RenderEnvironment, Side
 from rendler_executors.messages import CrawlTask, Kind, RenderTask, Reply, Task
 
 
@@ -38,7 +41,9 @@ class Offer:
     id: str
     slots: Mapping[Kind, int]
     browsers: Mapping[str, int] | None = None
-    looks: Mapping[str, Look] = field(default_factory=dict)  # of those browsers, where known
+    environments: Mapping[str, RenderEnvironment] = field(
+        default_factory=dict
+    )  # of those browsers, where known
     places: Mapping[str | None, str] = field(default_factory=dict)  # by browser; None for the rest
     queued: bool = False  # its tasks wait for their turn, and have no deadline until `Started`
 
@@ -52,7 +57,7 @@ class Started:
 class Supply:
     """What offers can be expected from now on: each browser's looks, and the machines' names."""
 
-    looks: Mapping[str, frozenset[Look]]
+    environments: Mapping[str, frozenset[RenderEnvironment]]
     places: frozenset[str] = frozenset()
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from rendler import urls
-from rendler.model import Page, Side
-from rendler.plan import Limit, Plan
+from rendler.model.pages import Page
+from rendler.model.plan import Limit, Plan
+from rendler.model.views import Side
+from rendler.web import urls
 from rendler_scheduler.core.backlog import Backlog
 from rendler_scheduler.core.events import RecordCut, RecordPage
 from rendler_scheduler.core.shares import Link, Shares

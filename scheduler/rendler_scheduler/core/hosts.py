@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rendler import urls
-from rendler.plan import PER_HOST, Politeness
+from rendler.model.plan import PER_HOST, Politeness
+from rendler.web import urls
 
 
 @dataclass(slots=True)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.model import Capture, Look, PageRecord, Side, View, Visit
-from rendler.plan import Keep, Plan, RenderOptions
+from rendler.model.captures import Capture, Visit
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Keep, Plan, RenderOptions
+from rendler.model.views import RenderEnvironment, Side, View
+from rendler.web import urls
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
 from rendler_scheduler.core.takes import equally_whole
 
@@ -40,13 +42,13 @@ class Job:
         return self.view.browser.label if self.kind is Kind.RENDER else None
 
     @property
-    def look(self) -> Look:
+    def environment(self) -> RenderEnvironment:
         """What this render should look like, to be fairly compared with what the page has."""
         for partner in self.partners:
             if (capture := self.record.captures.get(partner.label)) and capture.image:
                 is_same = partner.browser == self.view.browser
-                return capture.look if is_same else Look(fonts=capture.fonts)
-        return Look()
+                return capture.environment if is_same else RenderEnvironment(fonts=capture.fonts)
+        return RenderEnvironment()
 
     def is_recalled(self, plan: Plan) -> bool:
         """Whether the driver answers it from a run or an archive, with no executor."""
@@ -58,7 +60,8 @@ class Job:
             # These are of no use to a comparison, and can be most of a capture.
             before, after = (
                 tuple(
-                    replace(x, links=(), basis=None) for x in equally_whole(self.record.takes(view))
+                    replace(x, links=(), cache_key=None)
+                    for x in equally_whole(self.record.takes(view))
                 )
                 for view in (self.reference, self.view)
             )
@@ -97,9 +100,9 @@ class Job:
         record = plan.render.record and is_kept
         # A cache would keep requests from the recorder, and noise from a later take.
         reuses_tab = self.take == 1 and not record
-        notes_basis = is_kept and plan.keep is Keep.ALL and not plan.dumps
+        keeps_cache_key = is_kept and plan.keep is Keep.ALL and not plan.dumps
         options = replace(
-            plan.render, record=record, reuses_tab=reuses_tab, notes_basis=notes_basis
+            plan.render, record=record, reuses_tab=reuses_tab, keeps_cache_key=keeps_cache_key
         )
         return _varied(options, self.take) if plan.varies_takes else options
 

@@ -11,8 +11,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from rendler.model import Capture, Comparison, Look, PageRecord, View
-from rendler.plan import ATTEMPTS, MAX_TAKES, Plan
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison
+from rendler.model.pages import PageRecord
+from rendler.model.plan import ATTEMPTS, MAX_TAKES, Plan
+from rendler.model.views import RenderEnvironment, View
 from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
 from rendler_scheduler.core.events import Forget, Record
@@ -30,7 +33,7 @@ class Judging:
     record: PageRecord
     plan: Plan
     pairs: tuple[Pair, ...]
-    can_render: Callable[[str, Look], bool]
+    can_render: Callable[[str, RenderEnvironment], bool]
     _comparing: set[Pair] = field(default_factory=set)
     _takes_wanted: dict[Pair, int] = field(default_factory=dict)
     _retaking: set[View] = field(default_factory=set)
@@ -122,7 +125,7 @@ class Judging:
         for view, partner in ((subject, reference), (reference, subject)):
             job = Job(Kind.RENDER, record, view, partners=(partner,))
             is_free = view.label not in in_use and not self._is_recalled(view)
-            is_unlike = not job.look.is_like(record.captures[view.label].look)
-            if is_free and is_unlike and self.can_render(view.browser.label, job.look):
+            is_unlike = not job.environment.is_like(record.captures[view.label].environment)
+            if is_free and is_unlike and self.can_render(view.browser.label, job.environment):
                 return job
         return None

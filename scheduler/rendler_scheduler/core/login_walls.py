@@ -6,10 +6,13 @@ login, and to pages that redirect there.
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.model import Capture, Comparison, Crawl, Page, PageRecord, Side, Verdict
-from rendler.plan import Plan
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Verdict
+from rendler.model.pages import Crawl, Page, PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Side
 from rendler.substitutes import addresses
+from rendler.web import urls
 
 
 class LoginWalls:

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from rendler import urls
+from rendler.web import urls
 
 # A pattern with all that it begins with: the origin, then each folder, parameter and value.
 Pattern = tuple[str, ...]

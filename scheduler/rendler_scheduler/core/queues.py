@@ -7,7 +7,7 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import NamedTuple
 
-from rendler.model import Look
+from rendler.model.views import RenderEnvironment
 from rendler_scheduler.core.jobs import Job
 
 
@@ -15,7 +15,7 @@ class Need(NamedTuple):
     """What a job asks of an offer."""
 
     browser: str | None
-    look: Look
+    environment: RenderEnvironment
     shunned: frozenset[str]
     shuns_until: float
 
@@ -63,13 +63,13 @@ class JobQueue:
                 return None
             (ticket, _), need = min(firsts, key=itemgetter(0))
             job = self._remove_first(need)
-            if job.look == need.look:
+            if job.environment == need.environment:
                 return job
             self._add(ticket, job)  # A partner's capture has come while it waited.
 
     def _add(self, ticket: int, job: Job) -> None:
         need, host = lane = (
-            Need(job.browser, job.look, job.shunned, job.shuns_until),
+            Need(job.browser, job.environment, job.shunned, job.shuns_until),
             job.host or "",
         )
         if lane not in self._lanes:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from rendler import urls
-from rendler.model import STILL_OPEN, VISIBLE_TYPES, Capture, Resource
-from rendler.trackers import is_tracker
+from rendler.model.captures import STILL_OPEN, VISIBLE_TYPES, Capture, Resource
+from rendler.web import urls
+from rendler.web.trackers import is_tracker
 
 _NEARLY_EMPTY = 0.2  # of another take's text
 

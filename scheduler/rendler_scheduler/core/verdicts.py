@@ -4,23 +4,12 @@ import re
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.model import (
-    Capture,
-    Comparison,
-    Crawl,
-    Finding,
-    FindingKind,
-    Found,
-    Match,
-    Outcome,
-    PageRecord,
-    Resource,
-    Side,
-    Verdict,
-    View,
-)
-from rendler.plan import Plan
+from rendler.model.captures import Capture, Match, Resource
+from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Verdict
+from rendler.model.pages import Crawl, Found, PageRecord
+from rendler.model.plan import Plan
+from rendler.model.views import Side, View
+from rendler.web import urls
 
 _LACKING = (Found.ABSENT, Found.OTHER)
 _FILE_NAME = re.compile(r"/[^?#]*\.(?![sx]?html?|php|aspx?|jsp|cfm)[a-z\d]{2,8}([?#]|$)", re.I)

@@ -8,16 +8,18 @@ from email.message import Message
 
 from msgspec.structs import replace
 
-from rendler import urls
 from rendler.archive import references
 from rendler.archive.blocks import take
 from rendler.archive.index import FIRST_LACKING_ID, ArchivedPage, Index, Stored
 from rendler.archive.recorded import Recorded
 from rendler.archive.replay import NOT_ARCHIVED, Archives
-from rendler.challenges import is_challenge, is_titled_as_one
-from rendler.model import Capture, Crawl, Found, Page, Side, View, Visit
+from rendler.common.wording import http_status
+from rendler.model.captures import Capture, Visit
+from rendler.model.pages import Crawl, Found, Page
+from rendler.model.views import Side, View
 from rendler.store.run import Run
-from rendler.wording import http_status
+from rendler.web import urls
+from rendler.web.challenges import is_challenge, is_titled_as_one
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")

@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from rendler.errors import DiskFullError, is_disk_full
-from rendler.plan import Keep
+from rendler.common.errors import DiskFullError, is_disk_full
+from rendler.common.wording import byte_size, count
+from rendler.model.plan import Keep
 from rendler.store.run import Run
-from rendler.wording import byte_size, count
 
 # From which the size of a page is estimated. With --blobs, the run waits for each of these.
 _FEWEST_PAGES, _MOST_PAGES, _MOST_FROM_DEPOT = 3, 200, 20

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from rendler.errors import RendlerError
-from rendler.login import LOST, Login
-from rendler.model import Outcome, Verdict
+from rendler.auth.login import LOST, Login
+from rendler.common.errors import RendlerError
+from rendler.model.findings import Outcome, Verdict
 from rendler_executors.messages import CompareTask, RenderTask, Task
 
 MOST_REFUSALS = 5  # Fewer in a row may be pages that this user is just not let into.

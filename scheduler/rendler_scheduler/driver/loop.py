@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from rendler.errors import RendlerError
-from rendler.login import Login
-from rendler.model import Capture, Comparison, Outcome, Page, Side
+from rendler.auth.login import Login
+from rendler.common.errors import RendlerError
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Outcome
+from rendler.model.pages import Page
+from rendler.model.views import Side
 from rendler.store.collector import Collector
-from rendler.store.depot import belongs_in_depot
 from rendler.store.run import Run
+from rendler.store.staging import is_staged
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult, Task
 from rendler_scheduler.core import events
@@ -140,7 +143,7 @@ class Driver:
         if isinstance(event, Breakdown):
             raise disk_full(self._run.folder) if event.disk_full else RendlerError(event.reason)
         if isinstance(event, RenderResult):
-            due = (x for x in event.blobs if not (self._collector and belongs_in_depot(x)))
+            due = (x for x in event.blobs if not (self._collector and is_staged(x)))
             if not all(map(self._run.blobs.has, due)):
                 # An equal picture of another page may have just been removed.
                 if self._run.has_removed_blobs:

@@ -2,10 +2,12 @@
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.model import BLOB_FIELDS, Basis, Crawl, Found, PageRecord, Side
+from rendler.model.captures import BLOB_FIELDS, CacheKey
+from rendler.model.pages import Crawl, Found, PageRecord
+from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
 from rendler.store.run import Run
+from rendler.web import urls
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
 
 
@@ -22,7 +24,9 @@ class EarlierRun:
         assert record, "only what was recalled as a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
         if any(each.image != capture.image for each in record.retakes.get(capture.view, ())):
-            capture = replace(capture, basis=Basis(flaw="it changes from one load to the next"))
+            capture = replace(
+                capture, cache_key=CacheKey(flaw="it changes from one load to the next")
+            )
         capture = replace(capture, traffic=None, crawler_text=None, reused=False, not_reused=None)
         copies = {
             field: self._blobs.adopt(self.run.blobs, name)

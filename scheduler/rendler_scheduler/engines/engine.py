@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Protocol
 
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 from rendler_executors.messages import Breakdown, Reply, Task
 from rendler_scheduler.core.events import Offer, Role, Started, Supply
 

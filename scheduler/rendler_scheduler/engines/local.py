@@ -14,8 +14,8 @@ from pathlib import Path
 import msgspec
 import psutil
 
-from rendler.browser.memory import machine_total
-from rendler.plan import Plan
+from rendler.browser.drivers.memory import machine_total
+from rendler.model.plan import Plan
 from rendler_executors.host import ENVIRONMENT
 from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Sources, Task
 from rendler_scheduler.core.events import Offer, Role

@@ -11,11 +11,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from rendler import urls
-from rendler.errors import InputError
-from rendler.limits import MAX_COOKIES_BYTES
-from rendler.login import Cookie, Login
-from rendler.saved_text import read_text
+from rendler.auth.login import Cookie, Login
+from rendler.common.errors import InputError
+from rendler.common.limits import MAX_COOKIES_BYTES
+from rendler.common.saved_text import read_text
+from rendler.web import urls
 
 _HTTP_ONLY = "#HttpOnly_"
 # https://curl.se/docs/http-cookies.html

@@ -11,7 +11,7 @@ from typing import Self
 from rendler.archive.files import fingerprint
 from rendler.archive.index import Index
 from rendler.archive.indexing import build_index
-from rendler.plan import ArchiveFiles
+from rendler.model.plan import ArchiveFiles
 from rendler.store.run import INDEXES, is_run
 
 # Gives the function that hears of the bytes done and the bytes in all.

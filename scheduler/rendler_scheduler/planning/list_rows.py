@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rendler import urls
-from rendler.wording import count, shorten
+from rendler.common.wording import count, shorten
+from rendler.web import urls
 
 _DELIMITERS = "\t;,|"
 _PADDING = " \t\u00a0\u200b\ufeff\x1a"

@@ -4,10 +4,10 @@ import hashlib
 import re
 from pathlib import Path
 
-from rendler import urls
-from rendler.errors import InputError
-from rendler.limits import MAX_LIST_BYTES
-from rendler.saved_text import decode, read_bytes
+from rendler.common.errors import InputError
+from rendler.common.limits import MAX_LIST_BYTES
+from rendler.common.saved_text import decode, read_bytes
+from rendler.web import urls
 from rendler_scheduler.planning.list_rows import RowError, parse_url, read_rows
 from rendler_scheduler.planning.sitemap_formats import SitemapError, is_xml, parse_sitemap, unpacked
 

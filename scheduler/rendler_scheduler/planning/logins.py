@@ -10,15 +10,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.browser.camera import Camera
+from rendler.auth.login import Login, LoginNeeds
+from rendler.browser.capture.camera import Camera
 from rendler.browser.login_page import LoginPage
-from rendler.errors import InputError, RendlerError
-from rendler.login import Login, LoginNeeds
+from rendler.common.errors import InputError, RendlerError
+from rendler.model.plan import Plan
 from rendler.net.authorizing import Authorizing
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
-from rendler.plan import Plan
+from rendler.web import urls
 from rendler_scheduler.planning.cookie_files import read_cookies
 from rendler_scheduler.planning.options import LoginOptions, RunOptions
 

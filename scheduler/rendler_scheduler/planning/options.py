@@ -3,9 +3,9 @@
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from rendler.approvals import Approvals
-from rendler.model import Viewport
-from rendler.plan import ColorScheme, Keep
+from rendler.model.approvals import Approvals
+from rendler.model.plan import ColorScheme, Keep
+from rendler.model.views import Viewport
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rendler import urls
-from rendler.approvals import Approvals
-from rendler.errors import InputError
-from rendler.login import Login
-from rendler.model import SEED, Engine, FindingKind, Page, Side, View
-from rendler.plan import (
+from rendler.auth.login import Login
+from rendler.common.errors import InputError
+from rendler.model.approvals import Approvals
+from rendler.model.captures import SEED
+from rendler.model.findings import FindingKind
+from rendler.model.pages import Page
+from rendler.model.plan import (
     MAX_PAGES,
     ArchiveFiles,
     CrawlOptions,
@@ -24,9 +25,11 @@ from rendler.plan import (
     RenderOptions,
     Route,
 )
+from rendler.model.views import BrowserType, Side, View
 from rendler.report.standing import rejected_urls
-from rendler.scope import Mirror, Scope
 from rendler.store.run import Run, is_run
+from rendler.web import urls
+from rendler.web.scope import Mirror, Scope
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
@@ -131,7 +134,7 @@ def _with_clock(plan: Plan, earlier: Run | None, login: Login | None, *, has_arc
     # A script must know when its login's token has expired.
     has_tokens = login and (login.cookies or login.storage) and not login.allows_login_pages
     render = replace(plan.render, seed=SEED, clock=None if has_tokens else clock)
-    has_grid = any(view.browser.engine is Engine.GRID for view in plan.views)
+    has_grid = any(view.browser.engine is BrowserType.GRID for view in plan.views)
     is_unlike = before is not None and (before.seed, before.clock) != (render.seed, render.clock)
     return replace(plan, render=render, varies_takes=has_grid or has_archive or is_unlike)
 

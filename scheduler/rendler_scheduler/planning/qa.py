@@ -13,11 +13,12 @@ from rendler.archive.files import find_files
 from rendler.archive.index import FIRST_LACKING_ID, ArchivedPage, Index
 from rendler.archive.recorded import Recorded, read_recorded
 from rendler.archive.references import stored_viewports
-from rendler.browser import installed
-from rendler.errors import InputError
-from rendler.model import Engine, Page, Side, Viewport
-from rendler.plan import SAMPLE_NOTE, Limit
-from rendler.wording import count
+from rendler.browser.drivers import installed
+from rendler.common.errors import InputError
+from rendler.common.wording import count
+from rendler.model.pages import Page
+from rendler.model.plan import SAMPLE_NOTE, Limit
+from rendler.model.views import BrowserType, Side, Viewport
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
 from rendler_scheduler.planning.logins import log_in, with_login_needs
@@ -133,7 +134,7 @@ def _as_it_was_made(
     if not own:
         return options
     first = own[0]
-    is_there = options.on_cluster or installed.find(Engine(first.engine))
+    is_there = options.on_cluster or installed.find(BrowserType(first.engine))
     return dataclasses.replace(
         options,
         browser=options.browser or ((first.engine,) if is_there else ()),

@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from rendler import urls
 from rendler.archive.files import find_files
 from rendler.archive.index import Index
-from rendler.errors import InputError
+from rendler.common.errors import InputError
+from rendler.model.plan import Keep
 from rendler.net.folders import HOST
-from rendler.plan import Keep
-from rendler.scope import Mirror
 from rendler.store.run import Run
+from rendler.web import urls
+from rendler.web.scope import Mirror
 from rendler_scheduler.planning.sites import Sites, is_html
 
 FOLDER_HOST = f"reference.{HOST}"

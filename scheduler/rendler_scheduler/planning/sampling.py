@@ -4,8 +4,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from rendler import urls
-from rendler.model import Page
+from rendler.model.pages import Page
+from rendler.web import urls
 
 
 def sample(pages: Sequence[Page], size: int) -> list[Page]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from rendler.wording import byte_size
+from rendler.common.wording import byte_size
 
 _XML = re.compile(r"\s*<([?!]|([\w-]+:)?\w+(\s|/?>))")  # and not a URL in angle brackets
 

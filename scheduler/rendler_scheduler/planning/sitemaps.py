@@ -5,9 +5,9 @@ import re
 from collections import deque
 from collections.abc import Callable
 
-from rendler import urls
-from rendler.errors import PageError
-from rendler.saved_text import decode
+from rendler.common.errors import PageError
+from rendler.common.saved_text import decode
+from rendler.web import urls
 from rendler_scheduler.planning.sitemap_formats import SitemapError, parse_sitemap, unpacked
 
 MAX_BYTES = 100_000_000  # twice what the protocol allows

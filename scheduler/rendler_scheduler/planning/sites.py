@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from rendler import urls
 from rendler.archive.files import is_archive
-from rendler.errors import InputError, PageError, RendlerError
-from rendler.login import Login
-from rendler.model import Found
+from rendler.auth.login import Login
+from rendler.common.errors import InputError, PageError, RendlerError
+from rendler.model.pages import Found
+from rendler.model.plan import ATTEMPTS, MAX_MEGABYTES, CrawlOptions, Plan
 from rendler.net.folders import HOST, Folders
-from rendler.plan import ATTEMPTS, MAX_MEGABYTES, CrawlOptions, Plan
 from rendler.substitutes import addresses
+from rendler.web import urls
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
 from rendler_scheduler.core.events import Probe

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
-from rendler import urls
+from rendler.model.plan import Route
 from rendler.net import live
-from rendler.plan import Route
+from rendler.web import urls
 
 _LOOKUPS_AT_ONCE = 32
 

@@ -4,10 +4,18 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from rendler.browser import installed
-from rendler.browser.grid.address import grid_url
-from rendler.errors import InputError, RendlerError
-from rendler.model import LOCAL_ENGINES, USUAL_ENGINES, Browser, Engine, Side, View, Viewport
+from rendler.browser.drivers import installed
+from rendler.browser.drivers.grid.address import grid_url
+from rendler.common.errors import InputError, RendlerError
+from rendler.model.views import (
+    LOCAL_BROWSERS,
+    USUAL_BROWSERS,
+    Browser,
+    BrowserType,
+    Side,
+    View,
+    Viewport,
+)
 from rendler.store.run import Run
 from rendler_scheduler.planning.options import RunOptions
 
@@ -52,7 +60,9 @@ def check_installed(views: Sequence[View]) -> None:
 
 def refuse_grids(views: Sequence[View]) -> None:
     """For a run that replays or records."""
-    if grid := next((each.browser for each in views if each.browser.engine is Engine.GRID), None):
+    if grid := next(
+        (each.browser for each in views if each.browser.engine is BrowserType.GRID), None
+    ):
         raise InputError(
             f"The browser {grid.label} is on a Grid, where it cannot be kept off the live web. "
             "Archives need chromium, firefox or webkit."
@@ -60,7 +70,7 @@ def refuse_grids(views: Sequence[View]) -> None:
 
 
 def _usual(*, on_cluster: bool) -> list[Browser]:
-    browsers = [Browser(x.value, x) for x in USUAL_ENGINES if on_cluster or installed.find(x)]
+    browsers = [Browser(x.value, x) for x in USUAL_BROWSERS if on_cluster or installed.find(x)]
     if not browsers:
         raise RendlerError("No browser is installed. `rendler doctor` says how to get one.")
     return browsers
@@ -69,15 +79,15 @@ def _usual(*, on_cluster: bool) -> list[Browser]:
 def _browser(name: str, *, on_cluster: bool) -> Browser:
     label, labelled, target = name.partition("=")
     target = target if labelled else label
-    if target.lower() in LOCAL_ENGINES:
-        return Browser(label if labelled else label.lower(), Engine(target.lower()))
+    if target.lower() in LOCAL_BROWSERS:
+        return Browser(label if labelled else label.lower(), BrowserType(target.lower()))
     if "://" in label:
         raise InputError("A Grid needs a label, as in --browser safari=http://grid:4444")
     if not (label and labelled):
         known = "chromium, firefox, webkit, LABEL=PATH or LABEL=GRID_URL"
         raise InputError(f"--browser {name.partition('://')[0]} is not known. Give {known}.")
     if "://" in target:
-        return Browser(label, Engine.GRID, grid_url(label, target))
+        return Browser(label, BrowserType.GRID, grid_url(label, target))
     if (program := shutil.which(Path(target).expanduser())) is None:
         if on_cluster:
             return Browser(label, installed.engine_named_in(target), target)

@@ -7,11 +7,11 @@ import threading
 import time
 from collections.abc import Iterator
 
-from rendler.browser.camera import Camera
-from rendler.model import Browser
+from rendler.browser.capture.camera import Camera
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Browser
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import RenderOptions
 
 
 class FullError(Exception):

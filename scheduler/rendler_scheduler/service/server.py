@@ -12,11 +12,12 @@ from email.message import Message
 from http import HTTPStatus
 from urllib.parse import parse_qs
 
-from rendler import urls, vdom
-from rendler.errors import InputError, PageError, RendlerError
-from rendler.model import Viewport
+from rendler import vdom
+from rendler.common.errors import InputError, PageError, RendlerError
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Viewport
 from rendler.net import guard
-from rendler.plan import RenderOptions
+from rendler.web import urls
 from rendler_scheduler.service.pool import FullError, Pool
 
 _TEXT, _JSON = "text/plain; charset=utf-8", "application/json"

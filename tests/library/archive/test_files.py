@@ -9,7 +9,7 @@ import pytest
 from rendler.archive.files import find_files, fingerprint, is_archive
 from rendler.archive.index import Index
 from rendler.archive.indexing import build_index
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from tests.support.warcs import (
     answer_to,
     open_index,

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rendler.model import Match
+from rendler.model.captures import Match
 from tests.support.warcs import (
     TIME,
     answer_to,

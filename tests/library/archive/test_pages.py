@@ -2,7 +2,7 @@ import gzip
 import json
 
 from rendler.archive.index import ArchivedPage
-from rendler.model import Resource
+from rendler.model.captures import Resource
 from tests.support.warcs import (
     TIME,
     date,

@@ -2,11 +2,11 @@ import contextlib
 
 import pytest
 
-from rendler.browser.camera import Camera
-from rendler.model import LOCAL_ENGINES, Browser, Viewport
+from rendler.browser.capture.camera import Camera
+from rendler.model.plan import RenderOptions
+from rendler.model.views import LOCAL_BROWSERS, Browser, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import RenderOptions
 
 
 @pytest.fixture(scope="package")
@@ -15,11 +15,11 @@ def cameras():
         proxy = stack.enter_context(contextlib.closing(Proxy(LiveWeb())))
         yield {
             engine: stack.enter_context(contextlib.closing(Camera(Browser(engine, engine), proxy)))
-            for engine in LOCAL_ENGINES
+            for engine in LOCAL_BROWSERS
         }
 
 
-@pytest.fixture(params=LOCAL_ENGINES)
+@pytest.fixture(params=LOCAL_BROWSERS)
 def engine(request):
     return request.param
 

@@ -3,11 +3,11 @@
 import pytest
 from PIL import Image
 
-from rendler import limits
-from rendler.browser import camera
-from rendler.errors import PageError
-from rendler.model import LOCAL_ENGINES, USUAL_ENGINES, Box, Viewport
-from rendler.plan import ColorScheme
+from rendler.browser.capture import camera
+from rendler.common import limits
+from rendler.common.errors import PageError
+from rendler.model.plan import ColorScheme
+from rendler.model.views import LOCAL_BROWSERS, USUAL_BROWSERS, Box, Viewport
 from tests.support.pictures import opened, png
 from tests.support.site import Answer, closed_port_url, page, redirect
 
@@ -66,7 +66,9 @@ def test_all_browsers_have_the_same_width_and_fonts(shoot_in):
         </script>"""
     chromium, *others = (
         dict(zip(["body", *families], map(float, shot.title.split(",")), strict=True))
-        for shot in (shoot_in(engine, page(spans + measure, head=BARE)) for engine in LOCAL_ENGINES)
+        for shot in (
+            shoot_in(engine, page(spans + measure, head=BARE)) for engine in LOCAL_BROWSERS
+        )
     )
     assert chromium["body"] == 1280
     for other in others:
@@ -136,7 +138,7 @@ def test_what_is_broken_takes_the_same_room_in_both_browsers(shoot_in, headers):
         <br><iframe src="{closed_port_url().replace("http", "https")}/"></iframe>"""
     chromium, firefox = (
         opened(shoot_in(engine, Answer(page(body), headers=headers)).png)
-        for engine in USUAL_ENGINES
+        for engine in USUAL_BROWSERS
     )
     assert chromium.height > 1900
     assert firefox.height == pytest.approx(chromium.height, abs=4)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from rendler.model import Engine
+from rendler.model.views import BrowserType
 from tests.support.pictures import opened
 from tests.support.site import Answer, page
 
@@ -100,7 +100,7 @@ def test_what_a_timer_reveals_far_down_is_scrolled_to(shoot_in):
         new IntersectionObserver(([x]) => x.isIntersecting && setTimeout(say, 900, "drawn"))
             .observe(chart)"""
     body = "<div style='height:3000px'></div><p id=chart hidden>chart</p>"
-    assert shoot_in(Engine.CHROMIUM, scripted(script, body)).text.split() == ["chart", "drawn"]
+    assert shoot_in(BrowserType.CHROMIUM, scripted(script, body)).text.split() == ["chart", "drawn"]
 
 
 def test_an_endless_list_stops_loading(shoot_in):
@@ -108,7 +108,7 @@ def test_an_endless_list_stops_loading(shoot_in):
         new IntersectionObserver(([entry]) => (isInView = entry.isIntersecting)).observe(end);
         setInterval(() => isInView && list.append(list.firstChild.cloneNode(true)), 1500)"""
     body = "<div id=list><p style='height:2000px'>item</p></div><div id=end>end</div>"
-    assert 2 <= shoot_in(Engine.CHROMIUM, scripted(script, body)).text.count("item") <= 3
+    assert 2 <= shoot_in(BrowserType.CHROMIUM, scripted(script, body)).text.count("item") <= 3
 
 
 def test_a_closed_shadow_root_is_read_and_stays_closed_to_the_page(shoot):
@@ -129,7 +129,7 @@ def test_a_closed_shadow_root_is_read_and_stays_closed_to_the_page(shoot):
 def test_a_carousel_stays_at_its_first_slide(shoot_in, turn):
     script = f"""let n = 1; const next = () => (slide.textContent = `slide-${{++n}}`); {turn};
         setTimeout(() => say("late"), 500)"""
-    shot = shoot_in(Engine.CHROMIUM, scripted(script, "<p id=slide>slide-1</p>"))
+    shot = shoot_in(BrowserType.CHROMIUM, scripted(script, "<p id=slide>slide-1</p>"))
     assert shot.text.split() == ["slide-1", "late"]
     assert "slide-2" in shot.brief_text
 
@@ -137,7 +137,7 @@ def test_a_carousel_stays_at_its_first_slide(shoot_in, turn):
 def test_a_slow_poll_is_no_carousel(shoot_in, site):
     site.routes["/data"] = "data"
     script = "setInterval(async () => (p.textContent = await (await fetch('/data')).text()), 5000)"
-    assert shoot_in(Engine.CHROMIUM, scripted(script, "<p id=p>none</p>")).text == "data"
+    assert shoot_in(BrowserType.CHROMIUM, scripted(script, "<p id=p>none</p>")).text == "data"
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def test_a_costly_animation_gets_fewer_frames_and_others_all_of_theirs(shoot_in)
             costly++; requestAnimationFrame(draw) });
         requestAnimationFrame(function count() { if (++cheap < 400) requestAnimationFrame(count) });
         setTimeout(() => say(`${costly < 100} ${cheap}`), 10000)"""
-    assert shoot_in(Engine.CHROMIUM, scripted(script)).text == "true 400"
+    assert shoot_in(BrowserType.CHROMIUM, scripted(script)).text == "true 400"
 
 
 def test_a_script_of_the_users_can_wait_for_a_timer(shoot):
@@ -175,5 +175,5 @@ def test_a_script_of_the_users_can_wait_for_a_timer(shoot):
 
 def test_without_a_clock_a_page_begins_at_the_real_time(shoot_in):
     before = time.time()
-    shown = int(shoot_in(Engine.CHROMIUM, scripted("say(Date.now())")).text) / 1000
+    shown = int(shoot_in(BrowserType.CHROMIUM, scripted("say(Date.now())")).text) / 1000
     assert before - 1 <= shown <= time.time()

@@ -6,16 +6,16 @@ import time
 import psutil
 import pytest
 
-from rendler.browser import memory
-from rendler.browser.camera import Camera
-from rendler.browser.session import BrowserStartError
-from rendler.errors import PageError
-from rendler.model import USUAL_ENGINES, Browser, Viewport
+from rendler.browser.capture.camera import Camera
+from rendler.browser.drivers import memory
+from rendler.browser.drivers.session import BrowserStartError
+from rendler.common.errors import PageError
+from rendler.model.plan import RenderOptions
+from rendler.model.views import USUAL_BROWSERS, Browser, Viewport
 from rendler.net.folders import Folders
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from rendler.net.upstream import UpstreamError
-from rendler.plan import RenderOptions
 from tests.support.site import Answer, closed_port_url, page
 
 
@@ -68,7 +68,7 @@ def test_the_browser_itself_checks_certificates(cameras, engine, self_signed_sit
         cameras[engine].shoot(f"{self_signed_site.url}/", Viewport(), RenderOptions())
 
 
-@pytest.mark.parametrize("engine", USUAL_ENGINES)
+@pytest.mark.parametrize("engine", USUAL_BROWSERS)
 def test_a_browser_that_does_not_start_is_quoted(engine, tmp_path):
     program = tmp_path / "browser"
     program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")

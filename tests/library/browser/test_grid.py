@@ -6,17 +6,17 @@ import socket
 import pytest
 
 from rendler import vdom
-from rendler.browser.camera import Camera
-from rendler.browser.grid import capabilities, session
-from rendler.browser.grid.channel import HttpChannel
-from rendler.browser.grid.door import Door
-from rendler.browser.session import BrowserStartError
-from rendler.errors import PageError, RendlerError
-from rendler.login import Cookie, Login
-from rendler.model import Browser, Engine, Viewport
+from rendler.auth.login import Cookie, Login
+from rendler.browser.capture.camera import Camera
+from rendler.browser.drivers.grid import capabilities, session
+from rendler.browser.drivers.grid.channel import HttpChannel
+from rendler.browser.drivers.grid.proxy import GridProxy
+from rendler.browser.drivers.session import BrowserStartError
+from rendler.common.errors import PageError, RendlerError
+from rendler.model.plan import ColorScheme, RenderOptions, Route
+from rendler.model.views import Browser, BrowserType, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import ColorScheme, RenderOptions, Route
 from tests.support.grid import Hub, chromedriver
 from tests.support.pictures import opened
 from tests.support.site import Answer, closed_port_url, page, redirect
@@ -51,7 +51,7 @@ def take(hub):
     def take(url, viewport=None, login=None, **options):
         return camera.shoot(url, viewport or Viewport(), RenderOptions(**options), login)
 
-    browser = Browser("remote", Engine.GRID, f"{hub.url}/wd/hub")
+    browser = Browser("remote", BrowserType.GRID, f"{hub.url}/wd/hub")
     with (
         contextlib.closing(Proxy(LiveWeb())) as proxy,
         contextlib.closing(Camera(browser, proxy)) as camera,
@@ -148,7 +148,7 @@ def test_the_door_opens_only_to_who_has_knocked(site):
 
     site.routes["/"] = page()
     with contextlib.closing(Proxy(LiveWeb())) as behind:
-        door = Door(behind, "127.0.0.1", HttpChannel(""))
+        door = GridProxy(behind, "127.0.0.1", HttpChannel(""))
         with contextlib.closing(door.proxy):
             assert ask(f"{site.url}/", "127.0.0.2") == b""
             assert ask(door.knock, "127.0.0.2") == ask(f"{site.url}/", "127.0.0.2") == b"200"
@@ -160,4 +160,4 @@ def test_what_is_no_grid_is_named(site):
     with contextlib.closing(Proxy(LiveWeb())) as proxy:
         for url, reason in [(closed_port_url(), "does not answer"), (site.url, "not as WebDriver")]:
             with pytest.raises(BrowserStartError, match=reason):
-                Camera(Browser("x", Engine.GRID, url), proxy).warm_up(RenderOptions())
+                Camera(Browser("x", BrowserType.GRID, url), proxy).warm_up(RenderOptions())

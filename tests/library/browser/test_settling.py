@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from rendler import vdom
-from rendler.browser import settle
+from rendler.browser.capture import settle
 from tests.support.pictures import opened, png
 from tests.support.site import Answer, page
 

@@ -4,10 +4,11 @@ import itertools
 
 import pytest
 
-from rendler.browser.traffic import Exchange
-from rendler.browser.waits import Waits
-from rendler.errors import PageError
-from rendler.model import STILL_OPEN, Engine, Resource
+from rendler.browser.capture.waits import Waits
+from rendler.browser.drivers.traffic import Exchange
+from rendler.common.errors import PageError
+from rendler.model.captures import STILL_OPEN, Resource
+from rendler.model.views import BrowserType
 from tests.support.site import Answer, page
 
 SHOW = "const show = async (...x) => (out.textContent += await (await fetch(...x)).text());"
@@ -44,7 +45,7 @@ def test_a_long_poll_is_listed_and_is_not_waited_for_once_it_is_known(shoot, sit
 def test_a_page_that_still_says_loading_is_unfinished(shoot_in, site):
     site.routes["/orders"] = Answer(delay=999)
     markup = fetching("show('/orders')", "<h1>Orders</h1><p>Loading orders…</p>")
-    shot = shoot_in(Engine.CHROMIUM, markup, timeout=2)
+    shot = shoot_in(BrowserType.CHROMIUM, markup, timeout=2)
     assert shot.unfinished == f"{site.url}/orders did not arrive in 2 s (see --timeout)"
     assert shot.slow_requests == {}
 
@@ -52,14 +53,14 @@ def test_a_page_that_still_says_loading_is_unfinished(shoot_in, site):
 def test_what_was_taken_for_a_long_poll_is_waited_for_beside_a_spinner(shoot_in, site):
     site.routes["/orders"] = Answer("arrived", delay=2.5)
     markup = fetching("show('/orders').then(() => busy.remove())", "<progress id=busy></progress>")
-    shot = shoot_in(Engine.CHROMIUM, markup, long_polls=["orders"])
+    shot = shoot_in(BrowserType.CHROMIUM, markup, long_polls=["orders"])
     assert (shot.text, shot.unfinished) == ("arrived", None)
 
 
 def test_a_page_whose_own_script_never_arrives_is_not_taken(shoot_in, site):
     site.routes["/app.js"] = Answer(delay=999)
     with pytest.raises(PageError, match=r"The script .*/app.js did not arrive in 2 s"):
-        shoot_in(Engine.CHROMIUM, page("Shop<script async src=/app.js></script>"), timeout=2)
+        shoot_in(BrowserType.CHROMIUM, page("Shop<script async src=/app.js></script>"), timeout=2)
 
 
 def after(*steps):

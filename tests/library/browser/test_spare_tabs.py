@@ -2,12 +2,12 @@
 
 import pytest
 
-from rendler.login import Cookie, Login
-from rendler.model import USUAL_ENGINES, Engine, Viewport
-from rendler.plan import RenderOptions
+from rendler.auth.login import Cookie, Login
+from rendler.model.plan import RenderOptions
+from rendler.model.views import USUAL_BROWSERS, BrowserType, Viewport
 from tests.support.site import Answer, page
 
-pytestmark = pytest.mark.parametrize("engine", USUAL_ENGINES)
+pytestmark = pytest.mark.parametrize("engine", USUAL_BROWSERS)
 LASTING = {"Cache-Control": "max-age=999"}
 WITNESS = page("""<a href="/first">link</a><input id="field"><div style="height:2000px"></div>
     <script>const found = [document.cookie, localStorage.length, sessionStorage.length, name,
@@ -71,7 +71,7 @@ def test_the_cache_lasts_until_a_cookie_is_set(take, site, engine):
     }
     cold, warm = take("/"), take("/")
     assert (set(warm.resources), warm.png) == (set(cold.resources), cold.png)
-    assert (fetched := site.paths().count("/b.css")) == (1 if engine is Engine.CHROMIUM else 2)
+    assert (fetched := site.paths().count("/b.css")) == (1 if engine is BrowserType.CHROMIUM else 2)
     take("/setter"), take("/")
     assert site.paths().count("/b.css") == fetched + 1
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from rendler import vdom
-from rendler.model import USUAL_ENGINES, Engine
+from rendler.model.views import USUAL_BROWSERS, BrowserType
 from tests.support.site import Answer, closed_port_url, page
 from tests.support.vdoms import assert_strict_grammar, read_with_perl
 
@@ -83,7 +83,9 @@ def test_boxes_line_up_with_the_picture(dump, site, other_site, engine):
     )
     picture = Image.open(io.BytesIO(dump.shot.png)).convert("RGB")
     spots = window.select(".spot")
-    assert len(spots) == 8 - (engine is Engine.WEBKIT)  # It reads no frame that runs no scripts.
+    assert len(spots) == 8 - (
+        engine is BrowserType.WEBKIT
+    )  # It reads no frame that runs no scripts.
     for spot in spots:
         x, y, w, h = spot.page_box
         assert picture.crop((x + 1, y + 1, x + w - 1, y + h - 1)).getcolors()[0][1:] == (RED,)
@@ -200,7 +202,7 @@ def test_a_hostile_page_is_dumped_as_any_other(dump, site):
     assert window.select_one("p").first_child.box.area > 0
 
 
-@pytest.mark.parametrize("engine", USUAL_ENGINES)
+@pytest.mark.parametrize("engine", USUAL_BROWSERS)
 def test_without_scripts_and_under_another_name(dump, site):
     markup = page("<noscript>off</noscript><script>document.write('on')</script>")
     assert dump(markup, scripts=False, user_agent="Mozilla test").text_content == "off"

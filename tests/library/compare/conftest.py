@@ -3,9 +3,10 @@ import contextlib
 import pytest
 
 from rendler.compare.captures import compare_captures
-from rendler.model import Browser, Capture, Engine, View
+from rendler.model.captures import Capture
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Browser, BrowserType, View
 from rendler.net.folders import Folders
-from rendler.plan import RenderOptions
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask, recast
 from rendler_executors.render import RenderExecutor
@@ -33,13 +34,13 @@ def take(studio):
 def judge(studio, take, site):
     """Compares two bodies in real browsers. A list gives a side's body for each of its takes."""
 
-    def judge(before, after, engine=Engine.CHROMIUM, ignore=(), **options):
+    def judge(before, after, engine=BrowserType.CHROMIUM, ignore=(), **options):
         sides = [
             [
                 take(site, body, which, **options)
                 for body in ([bodies] if isinstance(bodies, str) else bodies)
             ]
-            for bodies, which in ((before, Engine.CHROMIUM), (after, engine))
+            for bodies, which in ((before, BrowserType.CHROMIUM), (after, engine))
         ]
         comparison, judge.wants_take = compare_captures(*sides, studio[1].get, ignore)
         return comparison

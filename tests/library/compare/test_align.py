@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rendler.compare.align import align
+from rendler.compare.pixels.rows import align
 
 
 def rows(seed, number):

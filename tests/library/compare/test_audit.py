@@ -2,8 +2,8 @@
 
 import pytest
 
-from rendler.compare.audit import audited
-from rendler.model import Capture, Match, Resource
+from rendler.compare.rules.replay import audited
+from rendler.model.captures import Capture, Match, Resource
 
 
 def blamed(page, url, type_, *loaded):

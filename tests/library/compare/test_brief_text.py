@@ -1,5 +1,5 @@
-from rendler.compare.brief_text import brief_text_findings
-from rendler.model import Capture
+from rendler.compare.rules.brief_text import brief_text_findings
+from rendler.model.captures import Capture
 
 TOAST = {"Payment": 4, "failed": 4}
 

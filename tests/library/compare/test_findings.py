@@ -2,7 +2,8 @@
 
 import pytest
 
-from rendler.model import USUAL_ENGINES, Engine, FindingKind, Verdict
+from rendler.model.findings import FindingKind, Verdict
+from rendler.model.views import USUAL_BROWSERS, BrowserType
 from tests.support.site import Answer
 
 WORDS = "Some words that go on for long enough to wrap over the lines of a narrow column. "
@@ -66,7 +67,7 @@ def named(comparison):
     return [(each.kind, each.selector.rpartition("#")[2]) for each in comparison.findings]
 
 
-@pytest.mark.parametrize("engine", USUAL_ENGINES)
+@pytest.mark.parametrize("engine", USUAL_BROWSERS)
 def test_each_fault_is_one_finding_on_its_element(judge, engine):
     assert judge(PAGE, PAGE, engine).verdict is Verdict.MATCH
     found = {css: named(judge(PAGE, f"{PAGE}<style>{css}</style>", engine)) for css, *_ in FAULTS}
@@ -101,7 +102,7 @@ def test_other_markup_is_no_fault_and_hides_none(judge):
         "A heading", "A <span>heading</span>"
     )
     other = other.replace("First tile", "First card")
-    for engine in USUAL_ENGINES:
+    for engine in USUAL_BROWSERS:
         assert judge(PAGE, other, engine).verdict is Verdict.MATCH
         assert named(judge(PAGE, f"{other}<style>#item {{ color: red }}</style>", engine)) == [
             ("color", "item")
@@ -157,7 +158,7 @@ def test_a_change_at_the_end_of_an_inner_scroller_is_found_and_nothing_else(judg
     shell = f"""<body style="margin:0;height:100vh;display:flex;flex-direction:column">
         <header>Top</header><main style="overflow:auto">{"<p>Some words</p>" * 150}
         <p id="end">The end</p></main><footer>Bottom</footer>"""
-    assert judge(shell, shell, USUAL_ENGINES[1]).findings == ()
+    assert judge(shell, shell, USUAL_BROWSERS[1]).findings == ()
     (finding,) = judge(shell, shell.replace("The end", "Another end")).findings
     assert ("#end" in finding.selector, finding.subject_box.y > 5000) == (True, True)
 
@@ -169,7 +170,7 @@ def test_a_float_that_a_wider_field_has_dropped_is_no_fault(judge):
         text = '<div style="display: flex; background: #eee">Some words</div>'
         return f'<div style="height: 25px">{bar}</div>{text}'
 
-    assert judge(header(145), header(165), Engine.FIREFOX).findings == ()
+    assert judge(header(145), header(165), BrowserType.FIREFOX).findings == ()
     assert judge(header(145), header(165)).findings
 
 

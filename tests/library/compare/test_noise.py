@@ -2,7 +2,8 @@
 
 import pytest
 
-from rendler.model import USUAL_ENGINES, Verdict
+from rendler.model.findings import Verdict
+from rendler.model.views import USUAL_BROWSERS
 
 BELOW = "".join(f"<p>Paragraph {number} stays as it is.</p>" for number in range(12))
 BELOW += '<div id="box" style="width: 80px; height: 30px; background: teal"></div>'
@@ -40,7 +41,7 @@ NOISES = {
 }
 
 
-@pytest.mark.parametrize("engine", USUAL_ENGINES)
+@pytest.mark.parametrize("engine", USUAL_BROWSERS)
 @pytest.mark.parametrize("name", NOISES)
 def test_noise_is_masked_and_hides_nothing_else(judge, name, engine):
     before, after = NOISES[name]

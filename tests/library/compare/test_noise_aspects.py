@@ -8,8 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from rendler.compare.captures import compare_captures
-from rendler.model import Engine, Verdict
-from rendler.plan import MAX_TAKES
+from rendler.model.findings import Verdict
+from rendler.model.plan import MAX_TAKES
+from rendler.model.views import BrowserType
 from tests.library.compare.noisy_pages import PAGES, STEADY, code, total
 from tests.support.site import Site
 
@@ -26,8 +27,8 @@ def compare(studio, take):
             chance = random.Random(seed)
             return (capture(page(chance), engine) for _ in itertools.count())
 
-        def compare(before, after, *, engine=Engine.CHROMIUM, is_stored=False, has_vdom=True):
-            sources = takes(before, "old", Engine.CHROMIUM), takes(after, "new", engine)
+        def compare(before, after, *, engine=BrowserType.CHROMIUM, is_stored=False, has_vdom=True):
+            sources = takes(before, "old", BrowserType.CHROMIUM), takes(after, "new", engine)
             olds, news = [], []
             for _ in range(MAX_TAKES):
                 for side, source in zip((olds, news), sources, strict=True):
@@ -82,8 +83,8 @@ def test_a_fault_is_found_against_an_earlier_run_and_without_a_vdom(compare, nam
 )
 def test_a_fault_in_noise_is_found_across_browsers(compare, name, fault):
     page, faults = PAGES[name]
-    assert compare(page, page, engine=Engine.FIREFOX).verdict is Verdict.MATCH
-    assert compare(page, faults[fault][0], engine=Engine.FIREFOX).verdict is Verdict.DIFFER
+    assert compare(page, page, engine=BrowserType.FIREFOX).verdict is Verdict.MATCH
+    assert compare(page, faults[fault][0], engine=BrowserType.FIREFOX).verdict is Verdict.DIFFER
 
 
 def test_a_finding_in_a_varying_text_names_only_its_steady_words(compare):

@@ -7,7 +7,7 @@ import uuid
 import pytest
 
 from rendler.compare.noise.words import differ, template
-from rendler.compare.stored_text import stored_text_findings
+from rendler.compare.rules.stored_text import stored_text_findings
 
 ALIKE = [
     (["At 10:14:58", "At 10:14:59"], ["At 10:15:00", "At 10:15:01"]),

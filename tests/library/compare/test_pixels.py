@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from PIL import Image
 from pixelmatch.contrib.PIL import pixelmatch
 
-from rendler import images
-from rendler.compare.pixels import count_mismatched, draw_difference
-from rendler.images import Picture
+from rendler.common import images
+from rendler.common.images import Picture
+from rendler.compare.pixels.score import count_mismatched, draw_difference
 from tests.support.pictures import opened, png
 
 

@@ -4,7 +4,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 from rendler.compare.captures import compare_captures
-from rendler.model import Box, Capture, Resource, Verdict
+from rendler.model.captures import Capture, Resource
+from rendler.model.findings import Verdict
+from rendler.model.views import Box
 from rendler.store.blobs import BlobFolder
 from tests.support.pictures import png
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 
 GAP = "<p style='height: 400px'>Top</p>"
 PLACES = {

@@ -3,9 +3,9 @@ import random
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from rendler.compare import text
-from rendler.compare.content import text_phrase
-from rendler.compare.text import text_score
+from rendler.compare import text_score as text
+from rendler.compare.rules.content import text_phrase
+from rendler.compare.text_score import text_score
 
 
 @pytest.mark.parametrize(

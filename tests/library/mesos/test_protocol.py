@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from rendler.mesos.events import Envelope
 from rendler.mesos.masters import Masters
 from rendler.mesos.messages import Resource, Scalar

@@ -6,13 +6,13 @@ import socket
 import pytest
 import requests
 
-from rendler.browser.camera import Camera
-from rendler.model import LOCAL_ENGINES, Browser, Viewport
+from rendler.browser.capture.camera import Camera
+from rendler.model.plan import RenderOptions, Route
+from rendler.model.views import LOCAL_BROWSERS, Browser, Viewport
 from rendler.net import guard
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from rendler.net.upstream import UpstreamError
-from rendler.plan import RenderOptions, Route
 from tests.support.site import closed_port_url, page, redirect
 
 PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1
@@ -25,7 +25,7 @@ def test_which_addresses_are_public():
     assert all(map(guard.is_public, ["93.184.215.14", "2606:2800::1", "64:ff9b::5db8:d70e"]))
 
 
-@pytest.mark.parametrize("engine", LOCAL_ENGINES)
+@pytest.mark.parametrize("engine", LOCAL_BROWSERS)
 def test_a_public_page_reaches_nothing_private(engine, site, other_site, monkeypatch):
     """The resolver marks the test's one public host by how it spells the loopback address."""
     monkeypatch.setattr(guard, "is_public", lambda address: address == "127.1")

@@ -1,7 +1,8 @@
 import pytest
 
-from rendler.errors import InputError
-from rendler.model import Box, Mask, Scores
+from rendler.common.errors import InputError
+from rendler.model.findings import Mask, Scores
+from rendler.model.views import Box
 from rendler.report.approvals import read_approvals, write_approvals
 from rendler.report.check import check_run
 from rendler.store.review import Choice, Review

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rendler.model import Verdict
-from rendler.plan import SAMPLE_NOTE, Limit
+from rendler.model.findings import Verdict
+from rendler.model.plan import SAMPLE_NOTE, Limit
 from rendler.report.check import check_run
 from rendler.report.exports.junit import write_junit
 from rendler.report.html.export import write_html

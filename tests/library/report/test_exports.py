@@ -8,8 +8,9 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rendler.errors import InputError
-from rendler.model import Browser, Engine, Scores, View
+from rendler.common.errors import InputError
+from rendler.model.findings import Scores
+from rendler.model.views import Browser, BrowserType, View
 from rendler.report.exports.csv import write_csv
 from rendler.report.exports.json import write_json
 from rendler.report.exports.junit import write_junit
@@ -34,7 +35,7 @@ def run(tmp_path):
         Result("rejected", title=" -2"),
         Result("gone", error="The server answered 404 Not Found."),
         Result("file.pdf", skipped="It is a download, not a page."),
-        views=(*VIEWS, View(Browser("beta", Engine.FIREFOX))),
+        views=(*VIEWS, View(Browser("beta", BrowserType.FIREFOX))),
     )
     with Run(folder) as run:
         with Review(folder, writing=True) as review:

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from lxml import etree
 from PIL import Image
 
-from rendler import urls
-from rendler.model import Verdict
+from rendler.model.findings import Verdict
 from rendler.report.graph import tree
 from rendler.report.graph.draw import Graph
 from rendler.report.graph.layout import lay_out
 from rendler.report.graph.tree import Card, build_forest
 from rendler.report.overview import Overview
 from rendler.store.run import Run
+from rendler.web import urls
 from tests.support.reviewing import reviewing
 from tests.support.runs import make_run
 

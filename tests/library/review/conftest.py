@@ -1,6 +1,6 @@
 import pytest
 
-from rendler.model import Scores
+from rendler.model.findings import Scores
 from tests.support.results import Result, finding, run_of
 from tests.support.reviewing import Tab, chromium, reviewing
 

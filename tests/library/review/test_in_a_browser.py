@@ -1,4 +1,5 @@
-from rendler.model import Box, Finding, FindingKind, Mask
+from rendler.model.findings import Finding, FindingKind, Mask
+from rendler.model.views import Box
 from rendler.report.html.export import write_html
 from rendler.store.run import Run
 from tests.support.results import Result, add_result, begin_run, finding, picture, run_of

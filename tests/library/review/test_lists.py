@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from rendler.model import Box, Browser, Engine, View
-from rendler.plan import Keep
+from rendler.model.plan import Keep
+from rendler.model.views import Box, Browser, BrowserType, View
 from tests.support.pictures import opened
 from tests.support.results import Result, add_result, begin_run, finding, picture, run_of
 from tests.support.reviewing import reviewing
@@ -65,7 +65,7 @@ def test_neighbours_follow_the_filter_even_once_the_page_has_left_it(client):
 
 
 def test_a_browser_has_its_own_verdicts_and_a_long_list_is_paged(tmp_path):
-    views = (*VIEWS, View(Browser("beta", Engine.FIREFOX)))
+    views = (*VIEWS, View(Browser("beta", BrowserType.FIREFOX)))
     results = [Result(str(n), (finding("Off."),) * (n == 70)) for n in range(120)]
     with reviewing(run_of(tmp_path / "run", *results, views=views)) as client:
         assert client.listed(verdict="differ", browser="beta 1280x800") == [70]

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from rendler.errors import InputError
-from rendler.model import Resource
+from rendler.common.errors import InputError
+from rendler.model.captures import Resource
 from rendler.report.html.export import write_html
 from rendler.store.run import Run
 from tests.support.results import Result, finding, run_of

@@ -3,9 +3,12 @@ import sqlite3
 
 import pytest
 
-from rendler.errors import InputError
-from rendler.model import Capture, Crawl, Outcome, Page, Side, Verdict, View
-from rendler.plan import Keep, Plan
+from rendler.common.errors import InputError
+from rendler.model.captures import Capture
+from rendler.model.findings import Outcome, Verdict
+from rendler.model.pages import Crawl, Page
+from rendler.model.plan import Keep, Plan
+from rendler.model.views import Side, View
 from rendler.store.run import FORMAT_VERSION, Run
 from rendler.store.writer import RunWriter
 

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from rendler.model import Resource
+from rendler.model.captures import Resource
 from rendler.substitutes import addresses
 from rendler.substitutes.blank import blank_reason
 from rendler.substitutes.logins import login_prompt

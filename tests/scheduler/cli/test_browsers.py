@@ -2,8 +2,8 @@
 
 import pytest
 
-from rendler.browser import installed
-from rendler.model import Engine
+from rendler.browser.drivers import installed
+from rendler.model.views import BrowserType
 from rendler.store.run import Run
 from tests.support.command import verdicts
 from tests.support.grid import Hub, chromedriver
@@ -21,7 +21,7 @@ def test_a_program_webkit_and_a_grid_see_a_folder(rendler, tmp_path):
     hiding = f"<script>if ({unless_ours}) document.querySelector('h1').remove()</script>"
     (folder / "odd.html").write_text(page(text + hiding))
     with chromedriver() as port, Hub(port) as hub:
-        browsers = f"old={installed.find(Engine.CHROMIUM)},webkit,chrome={hub.url}/wd/hub/"
+        browsers = f"old={installed.find(BrowserType.CHROMIUM)},webkit,chrome={hub.url}/wd/hub/"
         lines = rendler.run(folder, "--browser", browsers, "--viewport", "mobile", "--workers", 3)
         assert hub.open_sessions == 0
     assert verdicts(lines) == {"/": "match", "/odd.html": "differ"}

@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from rendler.archive.wacz import WaczWriter
-from rendler.errors import InputError
-from rendler.model import Side
-from rendler.plan import ArchiveFiles
+from rendler.common.errors import InputError
+from rendler.model.plan import ArchiveFiles
+from rendler.model.views import Side
 from rendler_scheduler.cli.main import rendler as commands
 from rendler_scheduler.cli.outputs import check_replaceable
 from rendler_scheduler.planning.indexes import index_name

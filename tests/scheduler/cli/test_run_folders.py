@@ -5,7 +5,7 @@ import subprocess
 import pypdf
 import pytest
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from rendler_scheduler.cli.run_folders import new_run_folder
 from tests.support.command import ROOT
 from tests.support.runs import make_run

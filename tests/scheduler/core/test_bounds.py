@@ -2,8 +2,8 @@
 
 import pytest
 
-from rendler.model import Page, PageRecord
-from rendler.scope import Mirror
+from rendler.model.pages import Page, PageRecord
+from rendler.web.scope import Mirror
 from rendler_executors.messages import RenderTask
 from rendler_scheduler.core.crawler import HOSTS_AHEAD, RenderingCrawler
 from rendler_scheduler.core.events import Recall, Tick

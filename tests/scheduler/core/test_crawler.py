@@ -1,8 +1,9 @@
 import pytest
 
-from rendler.model import Found, Verdict
-from rendler.plan import Limit, Politeness
-from rendler.scope import Mirror
+from rendler.model.findings import Verdict
+from rendler.model.pages import Found
+from rendler.model.plan import Limit, Politeness
+from rendler.web.scope import Mirror
 from rendler_executors.messages import Failure, Kind, Lost, RenderTask
 from rendler_scheduler.core.events import Decline, Offer
 from tests.support.world import TWO_SIDES, World, plan_for

@@ -4,9 +4,10 @@ import itertools
 
 import pytest
 
-from rendler.model import FindingKind, Found
-from rendler.plan import CrawlOptions
-from rendler.scope import Mirror
+from rendler.model.findings import FindingKind
+from rendler.model.pages import Found
+from rendler.model.plan import CrawlOptions
+from rendler.web.scope import Mirror
 from tests.support.world import TWO_SIDES, World, plan_for
 
 A, OLD = "http://a.test/", "http://old.test/"

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rendler import urls
-from rendler.model import Found, View, Viewport
-from rendler.plan import ATTEMPTS, PER_HOST
-from rendler.scope import Mirror
+from rendler.model.pages import Found
+from rendler.model.plan import ATTEMPTS, PER_HOST
+from rendler.model.views import View, Viewport
+from rendler.web import urls
+from rendler.web.scope import Mirror
 from rendler_executors.messages import CompareTask, Failure, Lost, RenderTask
 from tests.support.world import BROWSERS, TWO_SIDES, World, plan_for
 

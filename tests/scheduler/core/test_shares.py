@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rendler import urls
-from rendler.plan import Limit
-from rendler.scope import Mirror
+from rendler.model.plan import Limit
+from rendler.web import urls
+from rendler.web.scope import Mirror
 from rendler_scheduler.core.patterns import pattern_of
 from rendler_scheduler.core.shares import Link, Shares
 from tests.scheduler.core.test_properties import ORDERLY, stir

@@ -3,9 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from rendler.model import Resource, Side
-from rendler.plan import RenderOptions
-from rendler.scope import Mirror
+from rendler.model.captures import Resource
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Side
+from rendler.web.scope import Mirror
 from rendler_executors.messages import CompareTask, RenderTask
 from tests.support.world import TWO_SIDES, World, plan_for
 

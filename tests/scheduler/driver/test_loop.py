@@ -6,7 +6,7 @@ import pytest
 from benchmarks.scale import phases
 from benchmarks.scale.engine import Executors, IdleEngine
 from benchmarks.scale.site import Answers, Site, stock_up
-from rendler.errors import RendlerError
+from rendler.common.errors import RendlerError
 from rendler.store.run import Run
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import Breakdown

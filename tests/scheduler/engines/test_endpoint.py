@@ -11,8 +11,8 @@ import pytest
 from cryptography import x509
 from msgspec.structs import replace
 
-from rendler.errors import InputError, PageError, RendlerError
-from rendler.model import Verdict
+from rendler.common.errors import InputError, PageError, RendlerError
+from rendler.model.findings import Verdict
 from rendler.net import tls
 from rendler.store.blobs import BlobFolder, name_of
 from rendler_executors.cluster.remote import Remote

@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rendler.cluster import Cluster
-from rendler.errors import RendlerError
-from rendler.login import LoginNeeds
+from rendler.auth.login import LoginNeeds
+from rendler.common.errors import RendlerError
 from rendler.mesos import events
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
-from rendler.model import Verdict
-from rendler.plan import Politeness
-from rendler.scope import Mirror
+from rendler.model.cluster import Cluster
+from rendler.model.findings import Verdict
+from rendler.model.plan import Politeness
+from rendler.web.scope import Mirror
 from rendler_executors.messages import Failure
+from rendler_scheduler.engines.mesos.executor_mix import ExecutorMix
 from rendler_scheduler.engines.mesos.launches import has_plain_tasks
-from rendler_scheduler.engines.mesos.layout import Layout
 from tests.support.simulation import SECONDS, Kind, Machine, Simulation
 from tests.support.world import BROWSERS, TWO_SIDES, plan_for
 
@@ -48,7 +48,8 @@ def unlike_pairs(simulation, two_sided):
     return [
         record.page.url
         for record in simulation.world.records.values()
-        if len({each.look if two_sided else each.fonts for each in record.captures.values()}) > 1
+        if len({each.environment if two_sided else each.fonts for each in record.captures.values()})
+        > 1
     ]
 
 
@@ -79,7 +80,9 @@ def test_browsers_stay_busy_between_offers_on_every_agent(agents):
 def test_the_work_of_placing_executors_grows_only_as_the_cluster_does():
     def rankings(agents):
         simulation = simulate([Machine() for _ in range(agents)], pages=10 * agents)
-        with mock.patch.object(Layout, "rank", autospec=True, side_effect=Layout.rank) as rank:
+        with mock.patch.object(
+            ExecutorMix, "rank", autospec=True, side_effect=ExecutorMix.rank
+        ) as rank:
             assert all_match(simulation)
         assert all(each.rendered for each in simulation.machines.values())
         return rank.call_count
@@ -100,8 +103,10 @@ def test_a_limit_per_host_does_not_slow_to_the_pace_of_offers():
     st.sampled_from([2, 999]),
     st.one_of(st.none(), st.integers(2, 12)),
 )
-def test_each_pair_is_rendered_alike_even_if_its_agent_dies(looks, two_sided, per_host, death):
-    machines = [Machine(fonts=fonts, version=version) for fonts, version in looks]
+def test_each_pair_is_rendered_alike_even_if_its_agent_dies(
+    environments, two_sided, per_host, death
+):
+    machines = [Machine(fonts=fonts, version=version) for fonts, version in environments]
     simulation = simulate(machines, 30, two_sided, per_host)
     if death:
         simulation.run_until(lambda: simulation.now > death or simulation.world.core.is_done)

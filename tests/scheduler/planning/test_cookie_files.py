@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rendler.errors import InputError
-from rendler.login import Cookie
+from rendler.auth.login import Cookie
+from rendler.common.errors import InputError
 from rendler_scheduler.planning.cookie_files import read_cookies
 
 NETSCAPE = """# Netscape HTTP Cookie File

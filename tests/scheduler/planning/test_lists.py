@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from rendler_scheduler.planning.lists import ListFile
 
 A, B, C = "http://a.test/", "https://a.test/caf%C3%A9?x=1,2;3", "http://b.test/c"

@@ -1,7 +1,7 @@
 import pytest
 
-from rendler.errors import InputError
-from rendler.plan import CrawlOptions
+from rendler.common.errors import InputError
+from rendler.model.plan import CrawlOptions
 from rendler_scheduler.planning.references import live_mirror
 from rendler_scheduler.planning.sites import Sites
 from tests.support.site import page, redirect

@@ -1,7 +1,7 @@
 from collections import Counter
 
-from rendler import urls
-from rendler.model import Page
+from rendler.model.pages import Page
+from rendler.web import urls
 from rendler_scheduler.planning.sampling import sample
 
 SIZES = {"http://a.test/news/": 500, "http://a.test/about/": 4, "http://b.test/": 30}

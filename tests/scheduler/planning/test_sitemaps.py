@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from rendler.errors import PageError
+from rendler.common.errors import PageError
 from rendler_scheduler.planning.lists import ListFile
 from rendler_scheduler.planning.sitemaps import read_sitemaps
 

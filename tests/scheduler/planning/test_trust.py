@@ -4,10 +4,10 @@ import contextlib
 
 import pytest
 
-from rendler.errors import PageError, RendlerError
+from rendler.common.errors import PageError, RendlerError
+from rendler.model.plan import CrawlOptions, Route
 from rendler.net import guard, live
 from rendler.net.folders import Folders
-from rendler.plan import CrawlOptions, Route
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlTask
 from rendler_scheduler.cli.run import run

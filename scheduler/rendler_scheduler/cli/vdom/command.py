@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from rendler import __version__
-from rendler.errors import InputError
-from rendler.model import Viewport
+from rendler.common.errors import InputError
+from rendler.model.views import Viewport
 from rendler_scheduler.cli import options as shared
 from rendler_scheduler.cli import site_options, view_options
 from rendler_scheduler.cli.cluster_options import ClusterChoice, cluster_options

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rendler.cluster import Cluster
-from rendler.errors import PageError
-from rendler.limits import MAX_LIST_BYTES
-from rendler.model import Page, View
-from rendler.plan import CrawlOptions, DumpFormat, Plan, Politeness
+from rendler.common.errors import PageError
+from rendler.common.limits import MAX_LIST_BYTES
+from rendler.model.cluster import Cluster
+from rendler.model.pages import Page
+from rendler.model.plan import CrawlOptions, DumpFormat, Plan, Politeness
+from rendler.model.views import View
 from rendler.report import dumps
 from rendler.store.writer import RunWriter, check_vacant
 from rendler_scheduler.cli import running

@@ -5,11 +5,11 @@ import contextlib
 from msgspec.structs import replace
 
 from rendler import vdom
-from rendler.browser.camera import Camera, Shot
-from rendler.errors import PageError
+from rendler.browser.capture.camera import Camera, Shot
+from rendler.common.errors import PageError
+from rendler.model.plan import CrawlOptions, DumpFormat
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
-from rendler.plan import CrawlOptions, DumpFormat
 from rendler_scheduler.cli.vdom.settings import Settings
 from rendler_scheduler.planning.sites import Sites
 from rendler_scheduler.planning.views import choose_browser

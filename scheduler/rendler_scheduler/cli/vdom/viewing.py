@@ -9,15 +9,15 @@ from pathlib import Path
 
 import click
 
-from rendler.errors import InputError
-from rendler.limits import MAX_PICTURE_BYTES
+from rendler.common.errors import InputError
+from rendler.common.limits import MAX_PICTURE_BYTES
+from rendler.common.saved_text import read_bytes
+from rendler.common.wording import printable
 from rendler.report.viewer.extractor import extract
 from rendler.report.viewer.page import viewer_page
-from rendler.saved_text import read_bytes
 from rendler.store.run import Run, is_run
 from rendler.vdom import VdomError, parse
 from rendler.vdom.reader import MAX_BYTES, text_of
-from rendler.wording import printable
 from rendler_scheduler.cli.vdom.settings import Settings
 
 _DUMP_SUFFIXES = (".vdom", ".dom", ".gz")

@@ -5,11 +5,11 @@ import socket
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from rendler import urls
-from rendler.errors import InputError, RendlerError
-from rendler.model import Page
+from rendler.common.errors import InputError, RendlerError
+from rendler.model.pages import Page
+from rendler.model.plan import Plan
 from rendler.net.addresses import address_towards, resolve
-from rendler.plan import Plan
+from rendler.web import urls
 
 
 def is_this_machine(host: str) -> bool:

@@ -22,11 +22,11 @@ import msgspec
 
 from rendler import __version__
 from rendler.archive.replay import Ask, Query
-from rendler.errors import RendlerError
+from rendler.common.errors import RendlerError
+from rendler.common.wording import byte_size
 from rendler.net import folders, tls
 from rendler.net.upstream import Headers
 from rendler.store import blobs
-from rendler.wording import byte_size
 from rendler_executors.cluster.data import Home, pack_replayed, token_digest
 from rendler_scheduler.engines.cluster.tokens import Tokens
 

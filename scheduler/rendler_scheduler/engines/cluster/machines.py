@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from rendler.model import Look
-from rendler.plan import Plan
+from rendler.model.plan import Plan
+from rendler.model.views import RenderEnvironment
 from rendler_executors.messages import Kind
 from rendler_scheduler.core.events import Role
 from rendler_scheduler.engines.engine import Notice
@@ -24,7 +24,7 @@ class Bar:
 class Machine:
     id: str
     hostname: str
-    looks: dict[Role, Look] = field(default_factory=dict, kw_only=True)
+    environments: dict[Role, RenderEnvironment] = field(default_factory=dict, kw_only=True)
     false_starts: Counter[Role] = field(default_factory=Counter, kw_only=True)
     bars: dict[Role, Bar] = field(default_factory=dict, kw_only=True)
 
@@ -38,9 +38,9 @@ class Machine:
             yield Notice(f"{self.hostname} is left out for {role}: {reason}")
         self.bars[role] = Bar(reason, now + BAR_SECONDS)
 
-    def look(self, role: Role) -> Look:
-        fonts = next((each.fonts for each in self.looks.values()), "")
-        return self.looks.get(role, Look(fonts=fonts))
+    def environment(self, role: Role) -> RenderEnvironment:
+        fonts = next((each.fonts for each in self.environments.values()), "")
+        return self.environments.get(role, RenderEnvironment(fonts=fonts))
 
 
 class Likeness:
@@ -48,18 +48,26 @@ class Likeness:
 
     def __init__(self) -> None:
         self._has_told = False
-        self._seen: set[tuple[Role, Look]] = set()
+        self._seen: set[tuple[Role, RenderEnvironment]] = set()
 
     def note(
-        self, machine: Machine, role: Role, look: Look, machines: Iterable[Machine]
+        self,
+        machine: Machine,
+        role: Role,
+        environment: RenderEnvironment,
+        machines: Iterable[Machine],
     ) -> Iterator[Notice]:
-        is_news, machine.looks[role] = role not in machine.looks, look
-        if is_news and not self._has_told and (role, look) not in self._seen:
-            self._seen.add((role, look))
-            unlike = (each for each in machines if not each.look(role).is_like(look))
+        is_news, machine.environments[role] = role not in machine.environments, environment
+        if is_news and not self._has_told and (role, environment) not in self._seen:
+            self._seen.add((role, environment))
+            unlike = (each for each in machines if not each.environment(role).is_like(environment))
             if other := next(unlike, None):
                 self._has_told = True
-                what = "fonts" if other.look(role).fonts != look.fonts else f"their {role}"
+                what = (
+                    "fonts"
+                    if other.environment(role).fonts != environment.fonts
+                    else f"their {role}"
+                )
                 yield Notice(
                     f"{other.hostname} and {machine.hostname} differ in {what}. Each page's "
                     "pictures are taken alike where a machine can, so some are taken twice."

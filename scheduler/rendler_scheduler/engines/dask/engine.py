@@ -6,8 +6,8 @@ import secrets
 import time
 
 from rendler.archive.replay import Archives
-from rendler.cluster import Cluster
-from rendler.errors import InputError, RendlerError
+from rendler.common.errors import InputError, RendlerError
+from rendler.model.cluster import Cluster
 from rendler.store.writer import RunWriter
 from rendler_executors.cluster import data
 from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult
@@ -15,11 +15,17 @@ from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.cluster import addresses
 from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
 from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness, roles_of
-from rendler_scheduler.engines.dask import layout
-from rendler_scheduler.engines.dask.layout import Executor, Worker
 from rendler_scheduler.engines.dask.lines import Lines, Ready
 from rendler_scheduler.engines.dask.link import Census, Ended, Link, TokenDigest
 from rendler_scheduler.engines.dask.shortage import Shortage
+from rendler_scheduler.engines.dask.workers import (
+    IDLE_SECONDS,
+    Executor,
+    Worker,
+    hosts_for,
+    supply,
+    victim_for,
+)
 from rendler_scheduler.engines.engine import News, Notice, Work
 
 # A review looks at every worker, so a large cluster has fewer.
@@ -70,7 +76,7 @@ class DaskEngine:
         news, self._news = self._news, []
         if self._has_new_supply:
             # Ahead of the results, since they are judged by what else could have rendered them.
-            news.insert(0, layout.supply(self._roles, self._workers.values(), self._now))
+            news.insert(0, supply(self._roles, self._workers.values(), self._now))
             self._has_new_supply = False
         return news
 
@@ -152,9 +158,11 @@ class DaskEngine:
         self._file(executor)
         del worker.false_starts[role]
         self._shortage.note_answer(role)
-        if isinstance(answer, RenderResult) and worker.looks.get(role) != answer.look:
+        if isinstance(answer, RenderResult) and worker.environments.get(role) != answer.environment:
             self._has_new_supply = True
-            self._news += self._likeness.note(worker, role, answer.look, self._workers.values())
+            self._news += self._likeness.note(
+                worker, role, answer.environment, self._workers.values()
+            )
         self._news.append(answer)
 
     def _on_end(self, executor: Executor, ended: Ended) -> None:
@@ -172,8 +180,10 @@ class DaskEngine:
 
     def _offer(self, executor: Executor, work: Work) -> bool:
         (kind, browser), worker = executor.role, executor.worker
-        looks = {browser: worker.look(executor.role)} if browser else {}
-        offer = Offer("dask", {kind: 1}, dict.fromkeys(looks, 1), looks, {browser: worker.id})
+        environments = {browser: worker.environment(executor.role)} if browser else {}
+        offer = Offer(
+            "dask", {kind: 1}, dict.fromkeys(environments, 1), environments, {browser: worker.id}
+        )
         for task in work.take(offer):
             executor.task, self._holders[task.task_id] = task, executor
             home = self._endpoint.home
@@ -192,13 +202,13 @@ class DaskEngine:
     def _review(self, wanted: set[Role]) -> None:
         workers, now = self._workers.values(), self._now
         for executor in self._executors.values():
-            if executor.is_idle and now - executor.since > layout.IDLE_SECONDS:
+            if executor.is_idle and now - executor.since > IDLE_SECONDS:
                 self._dismiss(executor)
         # The role with the fewest executors chooses first, so that one browser cannot take all.
         for role in sorted(wanted, key=lambda x: (sum(len(w.serving(x)) for w in workers), str(x))):
-            for worker in (hosts := layout.hosts_for(role, workers, now)):
+            for worker in (hosts := hosts_for(role, workers, now)):
                 self._start(role, worker)
-            if not hosts and (victim := layout.victim_for(role, workers, now)):
+            if not hosts and (victim := victim_for(role, workers, now)):
                 self._dismiss(victim)
         self._news += self._shortage.review(wanted, workers, now)
 

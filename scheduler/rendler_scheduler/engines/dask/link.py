@@ -15,7 +15,7 @@ import msgspec
 from distributed.versions import VersionMismatchWarning
 from msgspec.structs import replace
 
-from rendler.errors import RendlerError
+from rendler.common.errors import RendlerError
 from rendler_executors.cluster.data import Home
 
 _CENSUS_SECONDS, _SILENCE_SECONDS, _CLOSE_SECONDS = 0.5, 120, 5

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from rendler.errors import RendlerError
-from rendler.wording import duration
+from rendler.common.errors import RendlerError
+from rendler.common.wording import duration
 from rendler_scheduler.core.events import Role
-from rendler_scheduler.engines.dask.layout import Worker
+from rendler_scheduler.engines.dask.workers import Worker
 from rendler_scheduler.engines.engine import Notice
 
 # Time for workers that have just been started to register, and for an executor to start.

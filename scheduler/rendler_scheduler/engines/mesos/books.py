@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from rendler.cluster import Constraint
 from rendler.mesos.messages import Attribute, ExecutorInfo, Text
 from rendler.mesos.resources import Amount
+from rendler.model.cluster import Constraint
 from rendler_executors.messages import Kind, Task
 from rendler_scheduler.core.events import Role
 from rendler_scheduler.engines.cluster.machines import Machine

@@ -5,10 +5,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 
-from rendler.cluster import Cluster
-from rendler.errors import InputError
+from rendler.common.errors import InputError
 from rendler.mesos import events, messages
-from rendler.plan import Plan
+from rendler.model.cluster import Cluster
+from rendler.model.plan import Plan
 from rendler_executors.messages import RenderResult
 from rendler_scheduler.core.events import Supply
 from rendler_scheduler.engines.cluster.addresses import is_this_machine
@@ -16,10 +16,10 @@ from rendler_scheduler.engines.cluster.endpoint import Delivery
 from rendler_scheduler.engines.cluster.machines import roles_of
 from rendler_scheduler.engines.engine import News, Work
 from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
+from rendler_scheduler.engines.mesos.executor_mix import ExecutorMix
 from rendler_scheduler.engines.mesos.fleet import Admission, Dismissal, Fleet, Steps
 from rendler_scheduler.engines.mesos.framework import Framework, Mail
 from rendler_scheduler.engines.mesos.launches import Launches, has_plain_tasks
-from rendler_scheduler.engines.mesos.layout import Layout
 from rendler_scheduler.engines.mesos.placement import Deal, Round
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
 from rendler_scheduler.engines.mesos.reconciliation import Reconciliation
@@ -50,7 +50,7 @@ class MesosEngine:
         self._is_plain = has_plain_tasks(cluster, plan)
         self._fleet = Fleet(silence, first_silence, has_plain_tasks=self._is_plain)
         framework.find_task = self._fleet.task
-        self._layout = Layout(self._fleet, roles_of(plan), cluster.max_cpus)
+        self._layout = ExecutorMix(self._fleet, roles_of(plan), cluster.max_cpus)
         self._shortage = Shortage(self._fleet, self._layout, cluster)
         self._reconciliation = Reconciliation(self._fleet)
         self._offers: dict[messages.Id, messages.Offer] = {}

@@ -200,9 +200,14 @@ class Fleet:
             executor.note_answer(self.now)
             self.answered_at[role] = self.now
             del agent.false_starts[role]
-            if isinstance(answer, RenderResult) and agent.looks.get(role) != answer.look:
+            if (
+                isinstance(answer, RenderResult)
+                and agent.environments.get(role) != answer.environment
+            ):
                 self.changes += 1
-                yield from self._likeness.note(agent, role, answer.look, self.agents.values())
+                yield from self._likeness.note(
+                    agent, role, answer.environment, self.agents.values()
+                )
             yield self._end(answer)
 
     def _on_mishap(self, executor: Executor, status: TaskStatus) -> Steps:

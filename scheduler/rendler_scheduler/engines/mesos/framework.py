@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
 from rendler.archive.replay import Archives
-from rendler.cluster import Cluster
-from rendler.errors import RendlerError
+from rendler.common.errors import RendlerError
+from rendler.common.wording import duration
 from rendler.mesos import events
 from rendler.mesos.access import Access
 from rendler.mesos.messages import Capability, FrameworkInfo, Id
 from rendler.mesos.scheduler import Master
 from rendler.mesos.subscription import Subscription
+from rendler.model.cluster import Cluster
 from rendler.store.writer import RunWriter
-from rendler.wording import duration
 from rendler_executors.cluster.data import Home, pack_task
 from rendler_executors.messages import Task
 from rendler_scheduler.engines.cluster.addresses import listen_for_agents

@@ -11,7 +11,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rendler.cluster import Cluster, Containerizer
 from rendler.mesos.messages import (
     CommandInfo,
     Environment,
@@ -21,7 +20,8 @@ from rendler.mesos.messages import (
     TaskInfo,
     Variable,
 )
-from rendler.plan import Plan
+from rendler.model.cluster import Cluster, Containerizer
+from rendler.model.plan import Plan
 from rendler_executors.cluster.data import Home, pack_task, pack_task_address
 from rendler_executors.host import ENVIRONMENT
 from rendler_executors.messages import Task

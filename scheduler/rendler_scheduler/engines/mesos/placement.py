@@ -12,9 +12,9 @@ from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import Work
 from rendler_scheduler.engines.mesos import sizes
 from rendler_scheduler.engines.mesos.books import Agent, Executor
+from rendler_scheduler.engines.mesos.executor_mix import ExecutorMix, Rank
 from rendler_scheduler.engines.mesos.fleet import Fleet
 from rendler_scheduler.engines.mesos.launches import Launches
-from rendler_scheduler.engines.mesos.layout import Layout, Rank
 
 _Place = Executor | Agent  # an agent stands for a new executor on it
 
@@ -34,7 +34,7 @@ class Deal:
 
 class Round:
     def __init__(
-        self, deals: dict[Agent, Deal], fleet: Fleet, layout: Layout, launches: Launches
+        self, deals: dict[Agent, Deal], fleet: Fleet, layout: ExecutorMix, launches: Launches
     ) -> None:
         self._deals, self._fleet, self._layout, self._launches = deals, fleet, layout, launches
         self._refused: set[tuple[Role, Agent]] = set()
@@ -63,9 +63,13 @@ class Round:
         roles = [role for role in self._layout.roles if role.kind is kind]
         while places := {r: place for r in roles if r in self._wanted and (place := choose(r))}:
             agents = {role: _agent(place) for role, place in places.items()}
-            looks = {r.browser: agent.look(r) for r, agent in agents.items() if r.browser}
+            environments = {
+                r.browser: agent.environment(r) for r, agent in agents.items() if r.browser
+            }
             names = {role.browser: agent.id for role, agent in agents.items()}
-            offer = Offer("mesos", {kind: 1}, dict.fromkeys(looks, 1), looks, names, queued=True)
+            offer = Offer(
+                "mesos", {kind: 1}, dict.fromkeys(environments, 1), environments, names, queued=True
+            )
             if tasks := work.take(offer):
                 self._launch(tasks[0], places[Role.of(tasks[0])])
             else:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from rendler.model import Verdict
-from rendler.wording import count, duration
+from rendler.common.wording import count, duration
+from rendler.model.findings import Verdict
 from rendler_scheduler.engines.engine import Status
 from rendler_scheduler.engines.mesos.books import Agent
 

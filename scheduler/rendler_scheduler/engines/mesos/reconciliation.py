@@ -2,7 +2,7 @@
 
 import math
 
-from rendler.wording import count
+from rendler.common.wording import count
 from rendler_scheduler.engines.engine import Notice
 from rendler_scheduler.engines.mesos.fleet import Fleet
 

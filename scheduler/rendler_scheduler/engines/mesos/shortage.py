@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from rendler.cluster import Cluster
-from rendler.errors import RendlerError
+from rendler.common.errors import RendlerError
+from rendler.common.wording import count, duration
 from rendler.mesos.events import Census
 from rendler.mesos.resources import Amount, usable_by
-from rendler.wording import count, duration
+from rendler.model.cluster import Cluster
 from rendler_scheduler.core.events import Role
 from rendler_scheduler.engines.engine import Notice
 from rendler_scheduler.engines.mesos.books import Agent, unmet_constraint
+from rendler_scheduler.engines.mesos.executor_mix import ExecutorMix
 from rendler_scheduler.engines.mesos.fleet import Fleet
-from rendler_scheduler.engines.mesos.layout import Layout
 
 # Time for a few rounds of offers, and for agents that have just been started to register.
 PATIENCE_SECONDS = 6
@@ -22,7 +22,7 @@ _NAMED = 3
 class Shortage:
     """An offer shows only what is free now. What an agent has in all comes from a census."""
 
-    def __init__(self, fleet: Fleet, layout: Layout, cluster: Cluster) -> None:
+    def __init__(self, fleet: Fleet, layout: ExecutorMix, cluster: Cluster) -> None:
         self._fleet, self._layout, self._cluster = fleet, layout, cluster
         self._since: dict[Role, float] = {}
         self._told: set[Role] = set()

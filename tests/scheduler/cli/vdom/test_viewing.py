@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from rendler.browser.camera import Camera
-from rendler.browser.settle import Settler
-from rendler.model import USUAL_ENGINES, Browser, Viewport
+from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.settle import Settler
+from rendler.model.plan import RenderOptions
+from rendler.model.views import USUAL_BROWSERS, Browser, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.plan import RenderOptions
 from tests.support.command import ROOT
 from tests.support.site import page
 
@@ -41,7 +41,7 @@ const row = (text) => [...$('#tree').children].find((each) => each.textContent =
 """
 
 
-@pytest.fixture(params=USUAL_ENGINES)
+@pytest.fixture(params=USUAL_BROWSERS)
 def visit(request, other_site):
     """Opens a viewer's page in a real browser, and gives a way to run scripts in it."""
 

@@ -1,0 +1,88 @@
+"""Noting what a capture rests on, so that a later --changed-only can do without a browser."""
+
+import hashlib
+import re
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from rendler import __version__
+from rendler.browser.capture.camera import Shot
+from rendler.browser.drivers import installed
+from rendler.model.captures import CacheKey, Digest, PageInput, Resource
+from rendler.model.plan import RenderOptions, Route
+from rendler.model.views import BrowserType
+from rendler.net.digests import Digests, Seen
+from rendler_executors.messages import RenderTask
+
+# What no recheck can tell to be the same.
+_UNKNOWABLE = {
+    PageInput.CONNECTION: "it has a worker, a WebSocket or an event stream",
+    PageInput.FOREIGN_FRAME: "it has a frame from another origin",
+    PageInput.CRYPTO: "its scripts use secure random numbers",
+    PageInput.SETS_COOKIES: "its scripts set cookies",
+    PageInput.FILE_DATES: "its scripts read the date or the version of a response",
+}
+# Any other header is one that a script has set.
+_BROWSERS_HEADERS = re.compile(
+    r"accept(-.*)?|sec-.*|user-agent|referer|origin|range|priority|upgrade-insecure-requests"
+    r"|content-type|x-requested-with"
+)
+_MAY_BE_SECRET = re.compile(r"auth|token|key|secret|session|[cx]srf")
+
+
+def settings_of(task: RenderTask) -> str:
+    """Of all in a task that bears on its capture. An option that is added bears on it."""
+    options, usual = task.options, RenderOptions()
+    route = Route(blocked=options.route.blocked, blocks_beacons=options.route.blocks_beacons)
+    aside = {name: getattr(usual, name) for name in ("timeout", "record", "reuses_tab")}
+    options = replace(options, route=route, keeps_cache_key=False, **aside)
+    program = Path(installed.program_of(task.view.browser)).name  # Chromium, or its shell
+    facts = [__version__, program, options, _has_session(task)]
+    return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:12]
+
+
+def cache_key_of(
+    task: RenderTask, shot: Shot, resources: tuple[Resource, ...], digests: Digests
+) -> CacheKey:
+    if task.view.browser.engine is BrowserType.GRID:
+        return CacheKey(flaw="its browser is on a Grid")
+    if (notes := shot.notes) is None:
+        return CacheKey(flaw="not all that it loads is known")
+    for url, each in notes.overheard:
+        digests.note(url, each)
+    seen = [
+        Seen(Digest(Digest.NONE)) if each.url in notes.unanswered else digests.of(each.url)
+        for each in resources
+    ]
+    if flaw := _flaw(task, shot, notes.inputs, seen):
+        return CacheKey(flaw=flaw)
+    requests = list(dict.fromkeys(each.request for each in seen))
+    return CacheKey(
+        settings_of(task),
+        tuple(requests),
+        tuple((requests.index(each.request), each.digest) for each in seen),
+        reads_cookies=PageInput.COOKIES in notes.inputs,
+    )
+
+
+def _flaw(
+    task: RenderTask, shot: Shot, inputs: frozenset[PageInput], seen: list[Seen]
+) -> str | None:
+    if flaw := next((why for each, why in _UNKNOWABLE.items() if each in inputs), None):
+        return flaw
+    if shot.is_loaded_twice:
+        return "it has a carousel, or moves on after a while"
+    if PageInput.CLOCK in inputs and task.options.clock is None:
+        return "its scripts read the clock, which is the real one with a login"
+    if inputs & {PageInput.COOKIES, PageInput.STORAGE} and _has_session(task):
+        return "its scripts read the login's cookies or storage"
+    for name in (name.lower() for each in seen for name, _ in each.request):
+        if not _BROWSERS_HEADERS.fullmatch(name) and (task.login or _MAY_BE_SECRET.search(name)):
+            return f"its scripts send the header {name}, which may be a secret"
+    return None
+
+
+def _has_session(task: RenderTask) -> bool:
+    return bool(task.login and (task.login.cookies or task.login.storage))

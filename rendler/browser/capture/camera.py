@@ -1,0 +1,224 @@
+"""Taking one page in a warm browser: load, settle, read, photograph."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from rendler.auth.login import Login
+from rendler.browser.capture.loading import Loader, check_document
+from rendler.browser.capture.notes import Notes, take_notes
+from rendler.browser.capture.reading import Reader
+from rendler.browser.capture.settle import command
+from rendler.browser.capture.spare_tabs import Purpose, SpareTabs
+from rendler.browser.capture.summarizing import summarize
+from rendler.browser.drivers import installed, memory
+from rendler.browser.drivers.chromium import Chromium
+from rendler.browser.drivers.connection import CommandError
+from rendler.browser.drivers.firefox import Firefox
+from rendler.browser.drivers.grid.session import Grid
+from rendler.browser.drivers.session import (
+    START_SECONDS,
+    BrowserStartError,
+    FullSession,
+    LocalSession,
+    Session,
+)
+from rendler.browser.drivers.traffic import Traffic
+from rendler.browser.drivers.webkit.session import WebKit
+from rendler.common.errors import PageError
+from rendler.common.wording import byte_size, shorten
+from rendler.model.captures import MAX_TITLE, Resource
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Box, Browser, BrowserType, Viewport
+from rendler.net.proxy import Proxy
+from rendler.substitutes.summary import Summary
+from rendler.web import urls
+
+MAX_WIDTH = 8_000
+MAX_HEIGHT = 500_000
+MAX_PIXELS = 1280 * MAX_HEIGHT
+
+_STEP_SECONDS = 30
+_SESSIONS: dict[BrowserType, Callable[[str, Proxy, RenderOptions], Session]] = {
+    BrowserType.CHROMIUM: Chromium,
+    BrowserType.FIREFOX: Firefox,
+    BrowserType.WEBKIT: WebKit,
+    BrowserType.GRID: Grid,
+}
+
+
+@dataclass(frozen=True)
+class Shot:
+    url: str  # of the document, after redirects
+    png: bytes  # empty if no picture was asked for
+    cut: bool
+    title: str
+    text: str
+    crawler_text: str
+    unplaced: tuple[str, ...]
+    vdom: str
+    vdom_milliseconds: float
+    links: tuple[str, ...]
+    masks: tuple[Box, ...]
+    widgets: tuple[Box, ...]
+    resources: tuple[Resource, ...]
+    browser: str
+    fonts: str
+    brief_text: dict[str, int]
+    unfinished: str | None
+    slow_requests: dict[str, bool]
+    is_loaded_twice: bool
+    summary: Summary | None = None  # with a picture
+    notes: Notes | None = None  # with `keeps_cache_key`
+
+
+class Camera:
+    """Keeps one browser warm, and replaces it when it hangs or dies."""
+
+    def __init__(self, browser: Browser, proxy: Proxy) -> None:
+        self._browser = browser
+        self._proxy = proxy
+        self._session: Session | None = None
+        self._tabs: SpareTabs | None = None
+
+    def open(self, viewport: Viewport, options: RenderOptions, login: Login | None) -> Session:
+        """With a new, blank tab whose clock runs in real time."""
+        self._begin(session := self.warm_up(options))
+        session.open_tab(viewport, replace(options, is_interactive=True), login)
+        return session
+
+    def _begin(self, session: Session) -> None:
+        session.traffic = Traffic(self._proxy.failure)
+        session.connection.allow(START_SECONDS)
+
+    def shoot(
+        self,
+        url: str,
+        viewport: Viewport,
+        options: RenderOptions,
+        login: Login | None = None,
+        long_polls: Iterable[str] = (),
+        on_second_load: Callable[[], None] = lambda: None,
+    ) -> Shot:
+        # A browser that does not start is no fault of the page.
+        session = self.warm_up(options)
+        tabs = self._tabs if options.reuses_tab and options.scripts else None
+        try:
+            self._begin(session)
+            if tabs:
+                tabs.open(Purpose(urls.origin(url), viewport, options, login))
+            else:
+                session.open_tab(viewport, options, login)
+            loader = Loader(session, url, options, long_polls)
+            if again := loader.load(options, login, may_repeat=True):
+                tabs = None
+                session.close_tab()
+                self._proxy.reset()
+                on_second_load()
+                self._begin(session)
+                session.open_tab(viewport, again, login)
+                loader.load(again, login, may_repeat=False)
+            shot = _take(session, url, again or options, loader)
+        except TimeoutError:
+            self.close()
+            raise PageError(
+                f"The page did not finish in {options.timeout:g} s (see --timeout)."
+            ) from None
+        except OSError:
+            self.close()
+            raise PageError(_why_it_died(session)) from None
+        except CommandError as error:
+            self._tidy()
+            raise PageError(f"The browser could not capture the page: {error}") from None
+        except PageError:
+            self._tidy()
+            raise
+        self._tidy(tabs)
+        return shot
+
+    def dump(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
+        """As `shoot`, for a URL that no crawl has found to be a page."""
+        shot = self.shoot(url, viewport, options)
+        if not shot.vdom.partition("\n")[2].startswith("document"):
+            raise PageError(f"{shot.url} is not an HTML page.")
+        return shot
+
+    def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.close()
+        self._proxy.reset()
+
+    def warm_up(self, options: RenderOptions) -> Session:
+        if self._session and not self._session.suits(options):
+            self.close()
+        if self._session is None:
+            self._session = session = self._start(options)
+            self._tabs = SpareTabs(session) if isinstance(session, FullSession) else None
+        return self._session
+
+    def _start(self, options: RenderOptions) -> Session:
+        # A browser that does not start ends the run, so one mishap must not count as that.
+        program, session = installed.program_of(self._browser), _SESSIONS[self._browser.engine]
+        with contextlib.suppress(BrowserStartError):
+            return session(program, self._proxy, options)
+        return session(program, self._proxy, options)
+
+    def _tidy(self, tabs: SpareTabs | None = None) -> None:
+        if self._session:
+            try:
+                self._session.connection.allow(_STEP_SECONDS)
+                (tabs.put_away if tabs else self._session.close_tab)()
+            except (OSError, CommandError):
+                self.close()
+        self._proxy.reset()
+
+
+def _why_it_died(session: Session) -> str:
+    if isinstance(session, LocalSession) and session.process.is_out_of_memory:
+        return f"The page ran out of memory: a browser may use {byte_size(memory.limit())}."
+    return "The browser crashed."
+
+
+def _take(session: Session, url: str, options: RenderOptions, loader: Loader) -> Shot:
+    allowance = max(options.timeout, _STEP_SECONDS)
+    session.connection.allow(allowance)
+    resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
+    check_document(session.traffic)
+    command(session, "freeze")
+    reading = Reader(session, options).read()
+    summary = summarize(session) if options.picture else None
+
+    width = min(reading.width, MAX_WIDTH)
+    height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
+    page = Box(-reading.left, 0, reading.left + reading.width, reading.height)
+    png = session.photograph(Box(0, 0, width, height), page, allowance) if options.picture else b""
+    document = session.traffic.document
+    session.connection.allow(_STEP_SECONDS)
+    has_notes = options.keeps_cache_key and is_all_listed
+    return Shot(
+        url=(document and urls.canonical(document.url.partition("#")[0])) or url,
+        png=png,
+        cut=(width, height) != (reading.width, reading.height)
+        or (reading.vertical and reading.left > 0),
+        title=shorten(reading.title, MAX_TITLE),
+        text=reading.text,
+        crawler_text=reading.crawler_text,
+        unplaced=urls.canonical_links(reading.unplaced),
+        vdom=reading.vdom,
+        vdom_milliseconds=reading.vdom_milliseconds,
+        links=urls.page_links([*reading.links, *loader.later_links]),
+        masks=reading.masks,
+        widgets=reading.widgets,
+        resources=resources,
+        browser=session.version,
+        fonts=session.fonts,
+        summary=summary,
+        brief_text=loader.brief_text.gone_from(reading.text),
+        unfinished=loader.unfinished,
+        slow_requests=loader.slow_requests,
+        is_loaded_twice=bool(options.held_timers or options.clock_stops_at),
+        notes=take_notes(session, url, resources) if has_notes else None,
+    )

@@ -1,0 +1,107 @@
+"""Loading a page until it is ready for its picture."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rendler.auth.login import Login
+from rendler.browser.capture.brief_text import BriefText
+from rendler.browser.capture.preparing import check_logged_in, prepare
+from rendler.browser.capture.settle import Settler
+from rendler.browser.capture.touring import tour
+from rendler.browser.drivers.connection import CommandError
+from rendler.browser.drivers.session import Session
+from rendler.browser.drivers.traffic import Traffic
+from rendler.common.errors import PageError
+from rendler.common.wording import http_status
+from rendler.model.plan import RenderOptions
+from rendler.web import urls
+from rendler.web.trackers import is_tracker
+
+_CODE = ("script", "stylesheet")
+
+
+class Loader:
+    """Some slow timers have no end to be brought to: a carousel's, or one that leaves the page.
+
+    That shows only once they have fired. The page is then loaded again, with those held back.
+    """
+
+    def __init__(
+        self, session: Session, url: str, options: RenderOptions, long_polls: Iterable[str]
+    ) -> None:
+        self._session, self._url, self._long_polls = session, url, set(long_polls)
+        self.brief_text = BriefText(session, options.mask + options.hide)
+        self.slow_requests: dict[str, bool] = {}
+        self.later_links: list[str] = []  # where the page moves on to
+        self.unfinished: str | None = None  # what it still waits for, as a clause
+
+    def load(
+        self, options: RenderOptions, login: Login | None, *, may_repeat: bool
+    ) -> RenderOptions | None:
+        """In a tab that is open. Gives the options for another load, if that is needed."""
+        session = self._session
+        settler = Settler(session, self._url, options, self._long_polls, self.brief_text)
+        self._navigate(options)
+        settler.settle(follows_slow_redirects=not may_repeat)
+        if may_repeat and (settler.leaves_at or settler.rotators):
+            self._note_first_load(settler)
+            return replace(options, held_timers=settler.rotators, clock_stops_at=settler.leaves_at)
+        check_document(session.traffic)
+        is_prepared = options.wait_for or options.script
+        if is_prepared and login and login.should_pass_login_pages(self._url):
+            check_logged_in(session, self._url)  # Or these would fail, and hide the cause.
+        prepare(session, settler, options)
+        tour(session, settler)
+        if options.delay:
+            with settler.in_real_time():
+                session.connection.listen(options.delay)
+            settler.settle()
+        check_document(session.traffic)
+        self._note_end(settler, options)
+        return None
+
+    def _navigate(self, options: RenderOptions) -> None:
+        session = self._session
+        session.connection.allow(options.timeout)
+        try:
+            session.navigate(self._url)
+        except CommandError:
+            session.connection.listen(0.1)  # The request's own events give a better reason.
+            check_document(session.traffic)
+            raise
+
+    def _note_first_load(self, settler: Settler) -> None:
+        self.slow_requests = settler.slow_requests()
+        self._long_polls |= {key for key, is_poll in self.slow_requests.items() if is_poll}
+        if settler.leaves_at is None:
+            self.brief_text.note_end()
+        self.brief_text.restart()
+        if target := settler.next_document and urls.canonical(settler.next_document):
+            self.later_links.append(target)
+            # The two sides have other origins, and a query may hold a token.
+            place = target.removeprefix(urls.origin(self._url)[:-1]).partition("?")[0]
+            self.brief_text.add(f"→{place}")
+
+    def _note_end(self, settler: Settler, options: RenderOptions) -> None:
+        self.slow_requests |= settler.slow_requests()
+        traffic = self._session.traffic
+        page = traffic.document.url if traffic.document else self._url
+        waiting = [each for each in traffic.open_requests() if not is_tracker(each.url, page)]
+        own = [x for x in waiting if x.type != "fetch" and urls.host(x.url) == urls.host(page)]
+        late = f"did not arrive in {options.timeout:g} s (see --timeout)"
+        if code := next((each for each in own if each.type in _CODE), None):
+            raise PageError(f"The {code.type} {code.url} {late}.")
+        if own or (settler.is_unfinished and waiting):
+            self.unfinished = f"{(own or waiting)[0].url} {late}"
+        elif settler.is_unfinished:
+            self.unfinished = f"it was still at work after {options.timeout:g} s (see --timeout)"
+
+
+def check_document(traffic: Traffic) -> None:
+    document = traffic.document
+    if document and document.error:
+        raise PageError(f"The browser could not load {document.url}: {document.error}.")
+    if document and (status := document.status or 0) >= 400:
+        reason = f"{document.url} answered the browser with {http_status(status)}."
+        raise PageError(reason, status=status)

@@ -1,0 +1,53 @@
+"""Bringing a loaded page into the state that is to be captured."""
+
+import contextlib
+import json
+import time
+
+from rendler.auth.login import LOST
+from rendler.browser.capture.settle import Settler
+from rendler.browser.capture.summarizing import summarize
+from rendler.browser.drivers.connection import CommandError
+from rendler.browser.drivers.session import Session
+from rendler.common.errors import PageError
+from rendler.model.plan import RenderOptions
+from rendler.substitutes.logins import login_prompt
+
+_GLANCE = 0.05
+
+
+def check_logged_in(session: Session, url: str) -> None:
+    if prompt := login_prompt(url, summarize(session), is_logged_in=True):
+        raise PageError(f"{LOST}: {prompt}")
+
+
+def prepare(session: Session, settler: Settler, options: RenderOptions) -> None:
+    if not (options.wait_for or options.script):
+        return
+    give_up_at = time.monotonic() + options.timeout
+    session.connection.allow(2 * options.timeout)
+    with settler.in_real_time():
+        for selector in options.wait_for:
+            if not await_element(session, selector, give_up_at):
+                raise PageError(f"Nothing that matches {selector} appeared (see --wait-for).")
+        if options.script:
+            try:
+                session.evaluate(
+                    f"(async () => {{{options.script}\n}})().then(() => '')", isolated=False
+                )
+            except CommandError as error:
+                raise PageError(f"The --script failed: {error}") from None
+    settler.settle()
+
+
+def await_element(session: Session, selector: str, give_up_at: float) -> bool:
+    """Whether one that is displayed came in time."""
+    matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
+    look = f"String({matches}.some(each => each.getClientRects().length))"
+    while True:
+        with contextlib.suppress(CommandError):  # The document was replaced while we looked.
+            if session.evaluate(look, isolated=True) == "true":
+                return True
+        if time.monotonic() >= give_up_at:
+            return False
+        session.connection.listen(_GLANCE)

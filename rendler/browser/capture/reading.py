@@ -1,0 +1,131 @@
+"""Reading a page, and the frames from other origins that its own scripts could not read."""
+
+import contextlib
+import functools
+import json
+import time
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from rendler.browser.drivers.connection import CommandError
+from rendler.browser.drivers.session import Session
+from rendler.browser.scripts import script
+from rendler.common import limits
+from rendler.common.errors import PageError
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Box
+
+MAX_FOREIGN_FRAMES = 50
+_FRAME_SECONDS = 8
+_PARTS = (
+    *("tree", "still", "scrollers", "unroll"),
+    *("text", "crawler-text", "unplaced", "runs", "paint", "describe", "vdom"),
+)
+_HOLE = "\0\n"
+
+
+@dataclass(frozen=True)
+class _Foreign:
+    placement: dict[str, int]  # for its window's line in the VDOM
+    offset: tuple[float, float]  # of its viewport on the page
+    is_shown: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What read.js returns."""
+
+    is_page: bool  # and not a browser's own notice
+    url: str
+    title: str
+    left: int  # pixels that lie to the left of the first screen
+    vertical: bool
+    width: int
+    height: int
+    text: str
+    crawler_text: str
+    unplaced: tuple[str, ...]  # failed files that would show, such as backgrounds
+    vdom: str
+    vdom_milliseconds: float
+    links: list[str]
+    masks: tuple[Box, ...]
+    widgets: tuple[Box, ...]
+    foreign: list[_Foreign]
+
+
+class Reader:
+    def __init__(self, session: Session, options: RenderOptions) -> None:
+        self._session = session
+        self._frames_left = MAX_FOREIGN_FRAMES
+        resources = session.traffic.resources()
+        self._unanswered = [each.url for each in resources if each.error]
+        self._settings = {
+            "mask": options.mask,
+            "hide": options.hide,
+            "scripts": options.scripts,
+            "crawlerText": options.crawler_text,
+            "unrolls": options.unrolls,
+            "failed": [each.url for each in resources if each.failed],
+            "unanswered": self._unanswered,
+            "most": {"elements": limits.MAX_ELEMENTS, "links": limits.MAX_LINKS},
+        }
+
+    def read(self, frame: str | None = None, place: _Foreign | None = None) -> Reading:
+        settings = {**self._settings, **(msgspec.to_builtins(place) if place else {})}
+        call = f"{_program()}, {json.dumps(settings)})"
+        answer = self._session.evaluate(call, isolated=True, frame=frame)
+        if answer == "elements":
+            raise PageError(limits.too_many(limits.MAX_ELEMENTS, answer))
+        if answer == "links":
+            raise PageError(limits.too_many(limits.MAX_LINKS, answer))
+        reading = msgspec.json.decode(answer, type=Reading)
+        pieces = reading.vdom.split(_HOLE)
+        for index, foreign in enumerate(reading.foreign):
+            if inner := self._read_foreign(frame, index, foreign):
+                pieces[index] += inner.vdom
+                text = "\n".join(filter(None, [reading.crawler_text, inner.crawler_text]))
+                reading = replace(reading, crawler_text=text)
+                reading = _with_frame(reading, inner) if foreign.is_shown else reading
+        return replace(reading, vdom="".join(pieces))
+
+    def _read_foreign(self, parent: str | None, index: int, place: _Foreign) -> Reading | None:
+        if self._frames_left <= 0:
+            return None
+        self._frames_left -= 1
+        connection = self._session.connection
+        deadline = connection.deadline
+        connection.deadline = min(deadline, time.monotonic() + _FRAME_SECONDS)
+        try:
+            frame = self._session.frame_of(f"rendlerFrames[{index}]", parent)
+            reading = self.read(frame, place)
+        except CommandError:
+            return None  # It has just been removed or replaced.
+        except TimeoutError:
+            # Its scripts never rest, and the picture would wait for it to be painted.
+            connection.deadline = deadline
+            hide = f"rendlerFrames[{index}].style.setProperty('visibility', 'hidden', 'important')"
+            with contextlib.suppress(CommandError):
+                self._session.evaluate(hide, isolated=True, frame=parent)
+            return None
+        finally:
+            connection.deadline = deadline
+        # The proxy's empty answer, where it got none, makes a document too.
+        return reading if reading.is_page and reading.url not in self._unanswered else None
+
+
+def _with_frame(reading: Reading, inner: Reading) -> Reading:
+    return replace(
+        reading,
+        text="\n".join(filter(None, [reading.text, inner.text])),
+        unplaced=reading.unplaced + inner.unplaced,
+        masks=reading.masks + inner.masks,
+        widgets=reading.widgets + inner.widgets,
+    )
+
+
+@functools.cache
+def _program() -> str:
+    """All but its last argument."""
+    parts = ",".join(f"'{name}': ({script(f'read/{name}.js')}\n)" for name in _PARTS)
+    return f"({script('read/read.js')})({{{parts}}}"

@@ -1,0 +1,91 @@
+"""Using a tab again, which saves half of a page's cost, where nothing of its last page is left."""
+
+import contextlib
+import time
+from dataclasses import dataclass
+
+from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers.connection import CommandError
+from rendler.browser.drivers.session import FullSession
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Viewport
+from rendler.web import urls
+
+_LEAVING_SECONDS = 2
+_MOST_TABS = 4  # two sites at two sizes
+_MOST_PAGES = 50  # since a content process keeps some of the memory that it has had
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """Pages share a tab only if this is equal. So one site never meets what another has cached."""
+
+    origin: str
+    viewport: Viewport
+    options: RenderOptions
+    login: Login | None
+
+
+@dataclass
+class _Tab:
+    purpose: Purpose
+    handle: object
+    cookies: frozenset[Cookie]  # those that it began with
+    pages: int = 0
+
+
+class SpareTabs:
+    def __init__(self, session: FullSession) -> None:
+        self._session = session
+        self._spare: list[_Tab] = []  # the longest unused first
+        self._open: _Tab | None = None
+
+    def open(self, purpose: Purpose) -> None:
+        session = self._session
+        tab = next((each for each in self._spare if each.purpose == purpose), None)
+        if tab:
+            self._spare.remove(tab)
+            session.resume(tab.handle)
+            if frozenset(session.cookies()) != tab.cookies:
+                # What the cache holds may have set these cookies, or may depend on them.
+                session.bypass_cache()
+                session.set_cookies(purpose.login)
+        else:
+            session.open_tab(purpose.viewport, purpose.options, purpose.login)
+            tab = _Tab(purpose, session.tab, frozenset(session.cookies()))
+        self._open = tab
+
+    def put_away(self) -> None:
+        """After a page that went well. In doubt, the tab is closed."""
+        session, tab = self._session, self._open
+        assert tab
+        tab.pages += 1
+        if tab.pages >= _MOST_PAGES or not self._wipe(tab.purpose.origin):
+            session.close_tab()
+            return
+        self._spare.append(tab)
+        if len(self._spare) > _MOST_TABS:
+            session.resume(self._spare.pop(0).handle)
+            session.close_tab()
+
+    def _wipe(self, origin: str) -> bool:
+        """traces.js speaks for one document, so there must have been no other."""
+        session = self._session
+        if [urls.origin(each) for each in session.traffic.documents()] != [origin]:
+            return False
+        try:
+            state = session.evaluate("__rendlerLeave()", isolated=False)
+            if state not in ("clean", "uncached"):
+                return False
+            # From its cache, Chromium does not tell where a file's redirects lead.
+            if state == "uncached" or session.traffic.has_redirected_files():
+                session.bypass_cache()
+        except CommandError:
+            return False
+        give_up_at = time.monotonic() + _LEAVING_SECONDS
+        while time.monotonic() < give_up_at:
+            with contextlib.suppress(CommandError):
+                if session.evaluate("location.href", isolated=False) == "about:blank":
+                    return True
+            session.connection.listen(0.005)
+        return False

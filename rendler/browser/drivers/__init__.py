@@ -1,0 +1,1 @@
+"""Starting each kind of browser, and the commands that capturing needs of it."""

@@ -1,0 +1,248 @@
+"""Chromium, over the DevTools protocol (https://chromedevtools.github.io/devtools-protocol/)."""
+
+import base64
+import contextlib
+import os
+import socket
+from typing import NamedTuple
+
+from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers.connection import CommandError, Connection, Json, SocketChannel
+from rendler.browser.drivers.response_bodies import BUFFERS, ResponseBodies
+from rendler.browser.drivers.session import START_SECONDS, FullSession
+from rendler.browser.scripts.preloading import first_scripts
+from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
+from rendler.model.views import Box, Viewport
+from rendler.net.digests import Seen
+
+FLAGS = (
+    "--headless",
+    "--remote-debugging-pipe",
+    # Pages have the proxy. What the browser would fetch for itself has no way out.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-quic",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # for the headless shell
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-crash-reporter",
+    "--disable-background-timer-throttling",
+    "--disable-renderer-backgrounding",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--mute-audio",
+    # Frames stay in the page's process, so that one session hears of all their requests.
+    "--disable-site-isolation-trials",
+    "--disable-features=Translate,OptimizationHints,MediaRouter,HttpsUpgrades,BackForwardCache,"
+    "IsolateSandboxedIframes,RenderDocument,ProactivelySwapBrowsingInstance",
+    # The rest makes a page paint the same each time, and lay out as it does in Firefox.
+    "--hide-scrollbars",
+    "--force-color-profile=srgb",
+    "--font-render-hinting=none",
+    "--system-font-family=Liberation Sans",
+    "--disable-lcd-text",
+    "--disable-partial-raster",
+    "--disable-checker-imaging",
+    "--lang=en-US",
+    "--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,"
+    "primaryPointerType=4,availablePointerTypes=4",
+)
+# Chromium reads commands from descriptor 3 and answers on 4.
+WITH_PIPE = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh")
+_TYPES = {
+    "Document": "frame",
+    "Stylesheet": "stylesheet",
+    "Script": "script",
+    "Image": "image",
+    "Font": "font",
+    "Media": "media",
+    "XHR": "fetch",
+    "Fetch": "fetch",
+}
+
+
+class _Tab(NamedTuple):
+    context: Json | None = None  # as a parameter
+    target: str = ""
+    session: str = ""
+    screen: Box | None = None
+
+
+class Chromium(FullSession):
+    tab: _Tab
+    # Each shot repaints the whole document, so shots are as tall as memory allows.
+    max_shot_pixels = 1280 * 24_000
+
+    def _start(self, program: str) -> None:
+        self.tab, self._overhearing = _Tab(), ResponseBodies()
+        flags = [f"--user-data-dir={self.process.folder}", "about:blank"]
+        if os.geteuid() == 0:
+            flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
+        ours, theirs = socket.socketpair()
+        self.connection = Connection(SocketChannel(ours))
+        # It puts a socket in TMPDIR, and a socket's path is limited to about 100 bytes.
+        scratch = {"TMPDIR": "."}
+        with theirs:
+            self.process.start([*WITH_PIPE, program, *FLAGS, *flags], scratch, theirs.fileno())
+        self.connection.on_event = self._on_event
+        self.connection.allow(START_SECONDS)
+        about = self.connection.call("Browser.getVersion")
+        self.version = f"Chromium {about['product'].partition('/')[2]}"
+        self._user_agent = about["userAgent"]
+
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
+        call = self.connection.call
+        proxy = {"proxyServer": self.proxy.url, "proxyBypassList": "<-loopback>"}
+        name = call("Target.createBrowserContext", proxy)["browserContextId"]
+        context, trust = {"browserContextId": name}, {"ignore": self.proxy.opens_https}
+        self.connection.send("Security.setIgnoreCertificateErrors", trust)
+        self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
+        target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
+        session = call("Target.attachToTarget", {"targetId": target, "flatten": True})["sessionId"]
+        self.tab = _Tab(context, target, session, Box(0, 0, viewport.width, viewport.height))
+        if login:
+            self.set_cookies(login)
+        size = {"width": viewport.width, "height": viewport.height}
+        self._send("Page.enable")
+        # A made-up pointer rests in the corner, and would hover over whatever lies there.
+        self._send("Input.setIgnoreInputEvents", {"ignore": True})
+        self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
+        overhears = options.keeps_cache_key and not self.proxy.opens_https
+        self._send("Network.enable", BUFFERS if overhears else dict.fromkeys(BUFFERS, 0))
+        for source in first_scripts(options, login):
+            self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+        if not self.runs_scripts:
+            self._send("Emulation.setScriptExecutionDisabled", {"value": True})
+        self._emulate(options)
+        self._call(
+            "Emulation.setDeviceMetricsOverride",
+            {
+                **size,
+                "screenWidth": viewport.width,
+                "screenHeight": viewport.height,
+                "deviceScaleFactor": 1,
+                "mobile": False,
+            },
+        )
+
+    def _emulate(self, options: RenderOptions) -> None:
+        if options.color_scheme is not ColorScheme.LIGHT:
+            scheme = {"name": "prefers-color-scheme", "value": options.color_scheme}
+            self._send("Emulation.setEmulatedMedia", {"features": [scheme]})
+        if options.user_agent or options.locale != LOCALE:
+            agent, languages = options.user_agent or self._user_agent, ",".join(options.languages)
+            self._send("Emulation.setLocaleOverride", {"locale": options.locale})
+            self._send(
+                "Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": languages}
+            )
+
+    def cookies(self) -> tuple[Cookie, ...]:
+        answer = self.connection.call("Storage.getCookies", self.tab.context)
+        return tuple(map(Cookie.from_json, answer["cookies"]))
+
+    def close_tab(self) -> None:
+        tab, self.tab = self.tab, _Tab()
+        self.connection.call("Target.disposeBrowserContext", tab.context)
+
+    def resume(self, tab: _Tab) -> None:
+        self.tab = tab
+        self._send("Page.resetNavigationHistory")
+
+    def bypass_cache(self) -> None:
+        self._send("Network.setCacheDisabled", {"cacheDisabled": True})
+
+    def set_cookies(self, login: Login | None) -> None:
+        call, context = self.connection.call, self.tab.context or {}
+        call("Storage.clearCookies", context)
+        for cookie in login.cookies if login else ():
+            with contextlib.suppress(CommandError):
+                call("Storage.setCookies", {"cookies": [cookie.to_json()], **context})
+
+    def overheard(self, page: str) -> tuple[tuple[str, Seen], ...]:
+        def read(key: str) -> Json:
+            return self._call("Network.getResponseBody", {"requestId": key})
+
+        return () if self.proxy.opens_https else tuple(self._overhearing.answers(page, read))
+
+    def navigate(self, url: str) -> None:
+        self._overhearing = ResponseBodies()
+        if error := self._call("Page.navigate", {"url": url}).get("errorText"):
+            raise CommandError(error)
+
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
+        return str(self._evaluate(expression, isolated, frame).get("value"))
+
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        element = {"objectId": self._evaluate(expression, True, parent).get("objectId")}
+        if not (frame := self._call("DOM.describeNode", element)["node"].get("frameId")):
+            raise CommandError("The element has no frame.")
+        return str(frame)
+
+    def _evaluate(self, expression: str, isolated: bool, frame: str | None) -> Json:
+        params: Json = {"expression": expression, "awaitPromise": True}
+        if isolated:
+            world = {"frameId": frame or self.tab.target, "worldName": "rendler"}
+            made = self._call("Page.createIsolatedWorld", world)
+            params["contextId"] = made["executionContextId"]
+        answer = self._call("Runtime.evaluate", params)
+        result: Json = answer["result"]
+        if "exceptionDetails" in answer:
+            raise CommandError(result.get("description", "").partition("\n")[0])
+        return result
+
+    def screenshot(self, area: Box, left: int) -> bytes:
+        params: Json = {"optimizeForSpeed": True}
+        if area != self.tab.screen:
+            clip = {**area._asdict(), "x": area.x + left, "scale": 1}
+            params |= {"clip": clip, "captureBeyondViewport": True}
+        return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
+
+    def _call(self, method: str, params: Json) -> Json:
+        return self.connection.call(method, params, sessionId=self.tab.session)
+
+    def _send(self, method: str, params: Json | None = None) -> None:
+        self.connection.send(method, params, sessionId=self.tab.session)
+
+    def _on_event(self, event: Json) -> None:
+        if event.get("sessionId") != self.tab.session:
+            return
+        params = event.get("params", {})
+        key = params.get("requestId", "")
+        self._overhearing.hear(event["method"], key, params)
+        match event["method"]:
+            case "Network.requestWillBeSent":
+                self._on_request(key, params)
+            case "Network.responseReceived":
+                response = params["response"]
+                self.traffic.answered(key, response["status"], response["mimeType"])
+            case "Network.loadingFinished":
+                self.traffic.ended(key)
+            case "Network.loadingFailed":
+                error = params["errorText"] or params.get("blockedReason", "blocked")
+                self.traffic.ended(key, None if params.get("canceled") else error)
+            case "Page.javascriptDialogOpening":
+                self._send("Page.handleJavaScriptDialog", {"accept": False})
+            case "Inspector.targetCrashed":
+                raise ConnectionError
+
+    def _on_request(self, key: str, params: Json) -> None:
+        if redirect := params.get("redirectResponse"):
+            self.traffic.answered(key, redirect["status"])
+            self.traffic.ended(key)
+        type_ = _TYPES.get(params.get("type", ""), "other")
+        if type_ == "frame" and params.get("frameId") == self.tab.target:
+            type_ = "document"
+        is_icon = type_ == "other" and params["initiator"]["type"] == "other"
+        # A worker's script has no loader, and its end is reported to the worker alone.
+        if params["loaderId"] and not is_icon:
+            self.traffic.started(key, params["request"]["url"], type_)

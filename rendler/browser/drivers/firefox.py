@@ -1,0 +1,217 @@
+"""Firefox, over WebDriver BiDi (https://w3c.github.io/webdriver-bidi/)."""
+
+import base64
+import contextlib
+import json
+import re
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
+from rendler.browser.drivers.session import START_SECONDS, FullSession
+from rendler.browser.scripts import script
+from rendler.browser.scripts.preloading import first_scripts
+from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
+from rendler.model.views import Box, Viewport
+
+_ENVIRONMENT = {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+_EVENTS = ["beforeRequestSent", "responseStarted", "responseCompleted", "fetchError"]
+# By the request's destination (https://fetch.spec.whatwg.org/#concept-request-destination).
+_TYPES = {
+    "document": "frame",
+    "iframe": "frame",
+    "frame": "frame",
+    "style": "stylesheet",
+    "script": "script",
+    "image": "image",
+    "font": "font",
+    "audio": "media",
+    "video": "media",
+}
+
+
+def _cookie_params(cookie: Cookie) -> Json:
+    return {
+        "name": cookie.name,
+        "value": {"type": "string", "value": cookie.value},
+        "domain": cookie.domain,
+        "path": cookie.path,
+        "secure": cookie.secure,
+        "httpOnly": cookie.http_only,
+        **({"sameSite": cookie.valid_same_site.lower()} if cookie.valid_same_site else {}),
+    }
+
+
+def prefs_for(options: RenderOptions) -> Json:
+    is_light = options.color_scheme is ColorScheme.LIGHT
+    return {
+        "javascript.enabled": options.scripts,
+        "layout.css.prefers-color-scheme.content-override": int(is_light),
+        "intl.accept_languages": ", ".join(options.languages),
+    }
+
+
+def write_profile(profile: Path, proxy_port: int, prefs: Json) -> None:
+    (profile / "chrome").mkdir(parents=True)
+    (profile / "chrome/userChrome.css").write_text(script("firefox/chrome.css"))
+    (profile / "chrome/userContent.css").write_text(script("firefox/content.css"))
+    lines = script("firefox/prefs.js").replace("PROXY_PORT", str(proxy_port))
+    lines += "".join(f'user_pref("{name}", {json.dumps(x)});\n' for name, x in prefs.items())
+    (profile / "user.js").write_text(lines, encoding="utf-8")
+
+
+class _Tab(NamedTuple):
+    user: str = ""
+    context: str = ""
+    preload: str = ""
+
+
+class Firefox(FullSession):
+    tab: _Tab
+    max_shot_pixels = 1280 * 8_000
+
+    def _start(self, program: str) -> None:
+        self.tab = self._front = _Tab()
+        profile = self.process.folder / "profile"
+        write_profile(profile, self.proxy.port, prefs_for(self._first_options))
+        flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
+        self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
+        self.connection = Connection(WebSocketChannel(f"{self._await_address()}/session"))
+        self.connection.on_event = self._on_event
+        self.connection.allow(START_SECONDS)
+        call = self.connection.call
+        wishes = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "dismiss"}}}
+        capabilities = call("session.new", {"capabilities": wishes})["capabilities"]
+        self.version = f"Firefox {capabilities['browserVersion']}"
+        call("session.subscribe", {"events": [f"network.{name}" for name in _EVENTS]})
+        with contextlib.suppress(CommandError):  # Older versions lack the command.
+            call("browser.setDownloadBehavior", {"downloadBehavior": {"type": "denied"}})
+
+    def _await_address(self) -> str:
+        deadline = time.monotonic() + START_SECONDS
+        while self.process.is_running and time.monotonic() < deadline:
+            if found := re.search(r"BiDi listening on (ws://\S+)\n", self.process.output()):
+                return found[1]
+            time.sleep(0.02)
+        raise ConnectionError
+
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
+        call = self.connection.call
+        trust = {"acceptInsecureCerts": True} if self.proxy.opens_https else {}
+        user = call("browser.createUserContext", trust)["userContext"]
+        if options.locale != LOCALE:  # for dates and numbers
+            call("emulation.setLocaleOverride", {"locale": options.locale, "userContexts": [user]})
+        source = ", ".join(first_scripts(options, login))
+        first = {"functionDeclaration": f"() => ({source})", "userContexts": [user]}
+        preload = call("script.addPreloadScript", first)["script"]
+        context = call("browsingContext.create", {"type": "tab", "userContext": user})["context"]
+        self.tab = self._front = _Tab(user, context, preload)
+        if options.reuses_tab:  # It does not tell of what a cached stylesheet imports.
+            self.bypass_cache()
+        if login:
+            self.set_cookies(login)
+        size = {"width": viewport.width, "height": viewport.height}
+        call("browsingContext.setViewport", {"context": self.tab.context, "viewport": size})
+        if options.user_agent:
+            agent = {"userAgent": options.user_agent, "userContexts": [self.tab.user]}
+            call("emulation.setUserAgentOverride", agent)
+
+    def cookies(self) -> tuple[Cookie, ...]:
+        return tuple(
+            Cookie(
+                each["name"],
+                each["value"]["value"],
+                each["domain"],
+                each["path"],
+                each["secure"],
+                each["httpOnly"],
+                same_site=None if each["sameSite"] == "default" else each["sameSite"].title(),
+            )
+            for each in self.connection.call("storage.getCookies", self._partition())["cookies"]
+        )
+
+    def _partition(self) -> Json:
+        return {"partition": {"type": "storageKey", "userContext": self.tab.user}}
+
+    def close_tab(self) -> None:
+        tab, self.tab = self.tab, _Tab()
+        self.connection.call("script.removePreloadScript", {"script": tab.preload})
+        self.connection.call("browser.removeUserContext", {"userContext": tab.user})
+
+    def resume(self, tab: _Tab) -> None:
+        if tab != self._front:  # One in the background is not painted.
+            self.connection.call("browsingContext.activate", {"context": tab.context})
+        self.tab = self._front = tab
+
+    def bypass_cache(self) -> None:
+        bypass = {"cacheBehavior": "bypass", "contexts": [self.tab.context]}
+        self.connection.call("network.setCacheBehavior", bypass)
+
+    def set_cookies(self, login: Login | None) -> None:
+        call = self.connection.call
+        call("storage.deleteCookies", self._partition())
+        for cookie in login.cookies if login else ():
+            with contextlib.suppress(CommandError):
+                call("storage.setCookie", {"cookie": _cookie_params(cookie), **self._partition()})
+
+    def navigate(self, url: str) -> None:
+        self.connection.call(
+            "browsingContext.navigate", {"context": self.tab.context, "url": url, "wait": "none"}
+        )
+
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
+        return str(self._evaluate(expression, isolated, frame).get("value"))
+
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        window = self._evaluate(f"{expression}.contentWindow", True, parent)
+        if window["type"] != "window":
+            raise CommandError("The element has no frame.")
+        return str(window["value"]["context"])
+
+    def _evaluate(self, expression: str, isolated: bool, frame: str | None) -> Json:
+        target = {
+            "context": frame or self.tab.context,
+            **({"sandbox": "rendler"} if isolated else {}),
+        }
+        params = {"expression": expression, "target": target, "awaitPromise": True}
+        answer = self.connection.call("script.evaluate", params)
+        if answer["type"] != "success":
+            raise CommandError(answer["exceptionDetails"]["text"])
+        result: Json = answer["result"]
+        return result
+
+    def screenshot(self, area: Box, left: int) -> bytes:
+        clip = {"type": "box", **area._asdict()}
+        params = {"context": self.tab.context, "origin": "document", "clip": clip}
+        shot = self.connection.call("browsingContext.captureScreenshot", params)
+        return base64.b64decode(shot["data"])
+
+    def _on_event(self, event: Json) -> None:
+        params = event["params"]
+        if not self.tab.context or "request" not in params:
+            return
+        key = f"{params['request']['request']} {params['redirectCount']}"
+        if response := params.get("response"):
+            self.traffic.answered(key, response["status"], response["mimeType"] or "")
+        match event["method"]:
+            case "network.beforeRequestSent" if params["context"]:
+                self.traffic.started(key, params["request"]["url"], self._type_of(params))
+            case "network.responseCompleted":
+                self.traffic.ended(key)
+            case "network.fetchError":
+                error = params["errorText"]
+                self.traffic.ended(key, None if error.startswith("NS_BINDING_") else error)
+
+    def _type_of(self, params: Json) -> str:
+        request = params["request"]
+        if request.get("destination") in ("embed", "object"):
+            return "other"
+        if params["navigation"]:
+            return "document" if params["context"] == self.tab.context else "frame"
+        if request.get("initiatorType") in ("fetch", "xmlhttprequest"):
+            return "fetch"
+        return _TYPES.get(request.get("destination", ""), "other")

@@ -1,0 +1,61 @@
+"""What is asked of a Grid's browser. A driver ignores the options of other makers."""
+
+import os
+
+from rendler.browser.drivers.connection import Json
+from rendler.browser.drivers.firefox import prefs_for
+from rendler.model.plan import ColorScheme, RenderOptions
+from rendler.web import urls
+
+_CHROME_FLAGS = (
+    "--headless",
+    "--hide-scrollbars",
+    "--force-color-profile=srgb",
+    "--force-device-scale-factor=1",
+    "--disable-lcd-text",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-features=HttpsUpgrades",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--proxy-bypass-list=<-loopback>",
+)
+_WITH_BIDI = ("chrome", "MicrosoftEdge", "firefox")
+_NO_DOWNLOADS = {"download_restrictions": 3}
+
+
+def capabilities(grid: str, options: RenderOptions, proxy: str | None, wishes: Json) -> Json:
+    is_light = int(options.color_scheme is ColorScheme.LIGHT)
+    flags = [
+        *_CHROME_FLAGS,
+        f"--blink-settings=preferredColorScheme={is_light},imageAnimationPolicy=2",
+        f"--lang={options.locale}",
+        f"--accept-lang={','.join(options.languages)}",
+    ]
+    prefs = {
+        **prefs_for(options),
+        "image.animation_mode": "none",
+        "media.peerconnection.ice.proxy_only": True,
+        "network.proxy.allow_hijacking_localhost": True,
+        "dom.security.https_first": False,
+    }
+    if options.user_agent:
+        flags.append(f"--user-agent={options.user_agent}")
+        prefs["general.useragent.override"] = options.user_agent
+    if os.geteuid() == 0 and urls.is_loopback(grid):
+        flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
+    chrome = {"args": flags, "prefs": _NO_DOWNLOADS}
+    way = {"proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy}
+    return {
+        "pageLoadStrategy": "eager",
+        "unhandledPromptBehavior": "dismiss",
+        "timeouts": {"script": 3_600_000},  # The connection keeps the time.
+        "acceptInsecureCerts": bool(proxy) or options.route.insecure,  # The proxy checks them.
+        **({"proxy": way} if proxy else {}),
+        "goog:chromeOptions": chrome,
+        "ms:edgeOptions": chrome,
+        "moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs},
+        # Other drivers may refuse a session for it.
+        **({"webSocketUrl": True} if wishes.get("browserName", "chrome") in _WITH_BIDI else {}),
+        **wishes,
+    }

@@ -1,0 +1,91 @@
+"""A proxy that a browser on another machine can use, and that tells of its requests."""
+
+import contextlib
+import itertools
+import secrets
+import socket
+from collections.abc import Generator
+from urllib.parse import urljoin, urlsplit
+
+from rendler.browser.drivers.grid.channel import HttpChannel
+from rendler.browser.drivers.resource_types import type_by_request
+from rendler.net.addresses import address_towards
+from rendler.net.proxy import Proxy
+from rendler.net.upstream import Request, Response, UpstreamError
+
+_ANY_OUTSIDE_HOST = "192.0.2.1"  # RFC 5737. No packet is sent to it.
+BLANK_PATH = "/.rendler-blank"
+
+
+def addresses_for(grid: str) -> list[str]:
+    """This machine's, as that Grid's browsers may see it. A container has its own loopback."""
+    found = []
+    for host in (urlsplit(grid).hostname or "", _ANY_OUTSIDE_HOST):
+        with contextlib.suppress(OSError, UnicodeError):
+            found.append(address_towards(host))
+    return [each for each in dict.fromkeys(found) if ":" not in each]  # A door has IPv4 only.
+
+
+class GridProxy:
+    """It lets in only the address that last asked for `knock`, whose name is a secret."""
+
+    def __init__(self, behind: Proxy, address: str, channel: HttpChannel) -> None:
+        self._behind, self._channel = behind, channel
+        self._keys = itertools.count()
+        self.guest: str | None = None
+        self.document = ""  # the URL that the top frame is about to ask for
+        self.proxy = Proxy(self, opens_https=True, address=address, admits=self._admits)
+        # A browser that sends this through its proxy does so for loopback too.
+        self.knock = f"http://{secrets.token_hex(16)}.localhost:{self.proxy.port}{BLANK_PATH}"
+
+    def _admits(self, address: str, request: Request) -> bool:
+        if request.url == self.knock:
+            self.guest = address
+        return address == self.guest
+
+    def connect(self, host: str, port: int) -> socket.socket:
+        self.proxy.insecure = self._behind.insecure
+        return self._behind.upstream.connect(host, port)
+
+    def respond(self, request: Request) -> Response:
+        if request.url.endswith(BLANK_PATH):
+            return Response(200, [("Content-Type", "text/html")], (part for part in [b"<p>"]))
+        if (type_ := self._type_of(request)) is None:
+            raise UpstreamError("it is not the page's request")
+        key, tell = str(next(self._keys)), self._channel.tell
+        tell("started", key=key, url=request.url, type_=type_)
+        try:
+            response = self._behind.upstream.respond(request)
+        except UpstreamError as error:
+            tell("ended", key=key, error=str(error))
+            raise
+        headers = {name.lower(): value for name, value in response.headers}
+        if type_ == "document" and "location" in headers:
+            self.document = urljoin(request.url, headers["location"]).partition("#")[0]
+        media_type = headers.get("content-type", "")
+        tell("answered", key=key, status=response.status, media_type=media_type)
+        return Response(response.status, response.headers, self._to_its_end(key, response))
+
+    def _to_its_end(self, key: str, response: Response) -> Generator[bytes, None, None]:
+        def chunks() -> Generator[bytes, None, None]:
+            try:
+                yield b""
+                yield from response.body
+            finally:
+                response.body.close()
+                self._channel.tell("ended", key=key)
+
+        next(body := chunks())  # Now it also ends if it is closed unread.
+        return body
+
+    def _type_of(self, request: Request) -> str | None:
+        """None for what the browser fetches for itself: icons, updates, lists."""
+        headers = {name.lower(): value for name, value in request.headers}
+        if request.url == self.document or headers.get("sec-fetch-dest") == "document":
+            self.document = ""
+            return "document"
+        type_ = type_by_request(request.url, headers.get("accept", ""))
+        is_own = type_ == "fetch" and not (
+            "referer" in headers or headers.get("sec-fetch-site", "none") != "none"
+        )
+        return None if is_own or request.url.endswith("/favicon.ico") else type_

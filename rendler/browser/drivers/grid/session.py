@@ -1,0 +1,215 @@
+"""A Grid's browser. Each page gets a new WebDriver session: nothing else clears all state."""
+
+import base64
+import contextlib
+import hashlib
+import json
+import time
+from typing import Any
+
+from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers import resource_types
+from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
+from rendler.browser.drivers.grid import address, fitting
+from rendler.browser.drivers.grid.capabilities import capabilities
+from rendler.browser.drivers.grid.channel import HttpChannel
+from rendler.browser.drivers.grid.proxy import BLANK_PATH, GridProxy, addresses_for
+from rendler.browser.drivers.session import START_SECONDS, BrowserStartError, Session
+from rendler.browser.drivers.stitching import picture_by_scrolling
+from rendler.browser.scripts import script
+from rendler.browser.scripts.preloading import watch_script
+from rendler.common.errors import RendlerError
+from rendler.model.captures import Resource
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Box, Viewport
+from rendler.net.proxy import Proxy
+from rendler.web import urls
+
+_QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
+_KNOCK_SECONDS, _QUIT_SECONDS = 5, 10
+_WATCH = (
+    "if (!window.__rendler && document.readyState !== 'loading') {{ {}; {}; }}"
+    "if (/^(chrome-error|about:(net|cert)error)/.test(document.documentURI)) return 'error page';"
+)
+
+
+class Grid(Session):
+    def __init__(self, url: str, proxy: Proxy, options: RenderOptions) -> None:
+        super().__init__(proxy)
+        self._base, self._wishes = address.split(url)
+        self.fonts = hashlib.sha256(url.encode()).hexdigest()[:12]  # They are that Grid's own.
+        self._channel = HttpChannel(self._base)
+        self.connection = Connection(self._channel)
+        self.connection.on_event = self._on_event
+        self._id, self._frame = "", "[]"
+        self._door: GridProxy | None = None
+        self._bidi: Connection | None = None
+        try:
+            self._find_door(options)
+        except (OSError, CommandError) as error:
+            self.close()
+            reason = str(error) or "it has none free"
+            raise BrowserStartError(f"The Grid {self._base} gives no browser: {reason}") from error
+
+    def _find_door(self, options: RenderOptions) -> None:
+        """Leaves a session open, for the first tab."""
+        self._opened_with = options
+        for each in addresses_for(self._base):
+            self._door = GridProxy(self.proxy, each, self._channel)
+            with contextlib.suppress(CommandError):  # It takes no proxy, or cannot reach this.
+                if self._begin(options):
+                    return
+            self.close()
+        self._begin(options)
+
+    def _begin(self, options: RenderOptions) -> bool:
+        """Whether the browser has come in at the door, if there is one."""
+        door = self._door
+        proxy = door.proxy.url.removeprefix("http://") if door else None
+        wishes = capabilities(self._base, options, proxy, self._wishes)
+        self.connection.allow(_QUEUE_SECONDS)
+        made = self.connection.call("POST /session", {"capabilities": {"alwaysMatch": wishes}})
+        self._id, given = made["value"]["sessionId"], made["value"]["capabilities"]
+        self.version = f"{given.get('browserName')} {given.get('browserVersion')}"
+        self._frame, self._bidi_url = "[]", given.get("webSocketUrl")
+        if door is None:
+            return True
+        door.guest = None
+        self._go(door.knock, _KNOCK_SECONDS)
+        return door.guest is not None
+
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
+        if refusal := fitting.refusal(self._base, options, login, has_proxy=bool(self._door)):
+            raise RendlerError(f"The browser at {self._base} {refusal}")
+        if options != self._opened_with:
+            self.close_tab()
+        self._opened_with, self._viewport, self._login = options, viewport, login
+        if not (self._id or self._begin(options)):
+            raise CommandError("This time it has not reached Rendler's proxy.")
+        self._go("about:blank", START_SECONDS)
+        self._preload(options)
+        if misfit := fitting.fit(self._command, self._run, viewport, options):
+            raise RendlerError(f"The browser at {self._base} {misfit}")
+
+    def _preload(self, options: RenderOptions) -> None:
+        """Only WebDriver BiDi runs a script before the page's own. Without it, ours comes late."""
+        if isinstance(self._bidi_url, str):
+            with contextlib.suppress(OSError, CommandError):  # It may name a host behind the Grid.
+                self._bidi = Connection(WebSocketChannel(self._bidi_url))
+                self._bidi.allow(START_SECONDS)
+                source = f"() => ({watch_script(options)}, {script('preload/grid-style.js')})"
+                self._bidi.call("script.addPreloadScript", {"functionDeclaration": source})
+
+    def cookies(self) -> tuple[Cookie, ...]:
+        """WebDriver gives only those of the page that is open."""
+        found = self.connection.call(f"GET /session/{self._id}/cookie")["value"]
+        return tuple(map(Cookie.from_json, found))
+
+    def close_tab(self) -> None:
+        name, self._id = self._id, ""
+        bidi, self._bidi = self._bidi, None
+        if bidi:
+            bidi.close()
+        if self._door:
+            self._door.guest = None
+            self._door.proxy.reset()
+        if name:
+            self.connection.call(f"DELETE /session/{name}")
+
+    def close(self) -> None:
+        self.connection.allow(_QUIT_SECONDS)
+        with contextlib.suppress(OSError, CommandError):
+            self.close_tab()
+        if self._door:
+            self._door.proxy.close()
+            self._door = None
+
+    def navigate(self, url: str) -> None:
+        if self._door is None and urls.is_loopback(url) and not urls.is_loopback(self._base):
+            raise RendlerError(f"The browser at {self._base} cannot reach this machine for {url}")
+        if (login := self._login) and login.is_for(url):
+            self._login = None
+            self._log_in(login, url)
+        if self._door:
+            self._door.document = url.partition("#")[0]
+        self._go(url, max(0, self.connection.deadline - time.monotonic()) + 1)
+
+    def _log_in(self, login: Login, url: str) -> None:
+        """WebDriver sets cookies only for the page that is open."""
+        self._go(urls.origin(url) + (BLANK_PATH if self._door else "/robots.txt"), START_SECONDS)
+        for each in login.cookies:
+            fields = each.to_json()
+            if not each.domain.startswith("."):
+                del fields["domain"]
+            if each.is_for(urls.origin(url) + each.path):
+                with contextlib.suppress(CommandError):
+                    self._command("cookie", cookie=fields)
+        self._run(f"({script('preload/storage.js')})({json.dumps(login.storage)})")
+        self._go("about:blank", START_SECONDS)
+
+    def _go(self, url: str, seconds: float) -> None:
+        """The driver keeps the time too, since it takes no other command while it loads."""
+        self._command("timeouts", pageLoad=round(1000 * seconds))
+        self._command("url", url=url)
+
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
+        """WebDriver has no isolated world."""
+        self._enter(frame or "[]")
+        late = watch_script(self._opened_with, is_late=True), script("preload/grid-style.js")
+        watch = "" if isolated else _WATCH.format(*late)
+        answer = self._run(f"{watch} return Promise.resolve(({expression}\n)).then(x => '' + x)")
+        if answer == "error page" and not isolated:
+            self._note_error_page()
+            raise CommandError("It shows an error page.")
+        if answer is None:
+            raise CommandError("A dialog came between.")
+        return str(answer)
+
+    def _note_error_page(self) -> None:
+        url = self.connection.call(f"GET /session/{self._id}/url")["value"].partition("#")[0]
+        self.traffic.retype({url: "document"})
+        if url not in self.traffic.types():  # Without the proxy, this is all that is known.
+            self.traffic.started("page", url, "document")
+            self.traffic.ended("page", "it shows an error page")
+
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        """A frame's name is the elements that lead to it."""
+        self._enter(parent or "[]")
+        return json.dumps([*json.loads(parent or "[]"), self._run(f"return {expression}")])
+
+    def _enter(self, frame: str) -> None:
+        if frame != self._frame:
+            self._frame = ""
+            for element in (None, *json.loads(frame)):
+                self._command("frame", id=element)
+            self._frame = frame
+
+    def resources(self) -> tuple[Resource, ...]:
+        if self._door is None:
+            for url, _, status in resource_types.entries(self):
+                if url.endswith("/favicon.ico"):
+                    continue
+                self.traffic.started(url, url, resource_types.type_by_request(url, ""))
+                self.traffic.answered(url, status)
+                self.traffic.ended(url)
+        resource_types.name_types(self)
+        return super().resources()
+
+    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+        def screen() -> bytes:
+            shot = self.connection.call(f"GET /session/{self._id}/screenshot")
+            return base64.b64decode(shot["value"])
+
+        return picture_by_scrolling(self, screen, self._viewport, area, seconds)
+
+    def _run(self, body: str) -> Any:
+        return self._command("execute/sync", script=body, args=[])
+
+    def _command(self, path: str, **params: Any) -> Any:
+        return self.connection.call(f"POST /session/{self._id}/{path}", params)["value"]
+
+    def _on_event(self, event: Json) -> None:
+        if self._id:
+            getattr(self.traffic, event["method"])(**event["params"])

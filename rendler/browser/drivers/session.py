@@ -1,0 +1,161 @@
+"""What capturing needs of a browser. Each engine has one implementation."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers import fonts
+from rendler.browser.drivers.connection import CommandError, Connection
+from rendler.browser.drivers.process import BrowserProcess
+from rendler.browser.drivers.traffic import Traffic
+from rendler.common import images
+from rendler.common.errors import RendlerError
+from rendler.model.captures import Resource
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Box, Viewport
+from rendler.net.digests import Seen
+from rendler.net.proxy import Proxy
+
+START_SECONDS = 60
+
+
+class BrowserStartError(RendlerError):
+    pass
+
+
+class Session(ABC):
+    """A warm browser that shows one page at a time.
+
+    Methods raise TimeoutError past `connection.deadline`, OSError if the browser or its tab
+    died, and CommandError if it refused.
+    """
+
+    connection: Connection
+    version: str
+    fonts: str  # equal for browsers that have the same ones
+    runs_scripts = True
+
+    def __init__(self, proxy: Proxy) -> None:
+        self.proxy = proxy
+        self.traffic = Traffic(proxy.failure)
+
+    def suits(self, options: RenderOptions) -> bool:
+        """If not, a new one has to take its place."""
+        return True
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def open_tab(
+        self, viewport: Viewport, options: RenderOptions, login: Login | None = None
+    ) -> None:
+        """Open a tab that shares no cookies, storage or history with any earlier one.
+
+        The `first_scripts` run first in each of its documents, and `traffic` hears
+        of its requests. It accepts any certificate exactly if the proxy opens https. It has those
+        of the login's cookies that the browser takes.
+        """
+
+    @abstractmethod
+    def cookies(self) -> tuple[Cookie, ...]:
+        """All that the tab has, for any host."""
+
+    @abstractmethod
+    def close_tab(self) -> None: ...
+
+    @abstractmethod
+    def navigate(self, url: str) -> None:
+        """Return once the answer has begun, or the request has failed."""
+
+    @abstractmethod
+    def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
+        """The string that the expression gives or promises.
+
+        An isolated expression sees the DOM, but none of the page's own JavaScript.
+        Only such a one can be given a `frame` to run in.
+        """
+
+    @abstractmethod
+    def frame_of(self, expression: str, parent: str | None) -> str:
+        """The frame whose element an isolated expression gives, in the page or in `parent`."""
+
+    def resources(self) -> tuple[Resource, ...]:
+        return self.traffic.resources()
+
+    def overheard(self, page: str) -> tuple[tuple[str, Seen], ...]:
+        """By URL, the responses that the proxy has not seen, if the browser tells of them."""
+        return ()
+
+    @abstractmethod
+    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+        """A PNG of `area`, which begins at the first screen's corner. Each step may take `seconds`.
+
+        `page` is all there is, and may begin to the left of that corner.
+        """
+
+
+class LocalSession(Session):
+    """A browser that is a process of ours."""
+
+    def __init__(self, program: str, proxy: Proxy, options: RenderOptions) -> None:
+        super().__init__(proxy)
+        self.runs_scripts, self.fonts = options.scripts, fonts.digest()
+        self._first_options = options
+        self.process = BrowserProcess()
+        try:
+            self._start(program)
+        except (OSError, CommandError) as error:
+            reason = self.process.last_words()
+            self.close()
+            raise BrowserStartError(f"{program} does not start: {reason}") from error
+
+    def suits(self, options: RenderOptions) -> bool:
+        """Firefox cannot change these while it runs."""
+        first = self._first_options
+        return self.process.is_running and all(
+            getattr(options, name) == getattr(first, name)
+            for name in ("scripts", "color_scheme", "locale")
+        )
+
+    def close(self) -> None:
+        self.process.close()
+        if hasattr(self, "connection"):
+            self.connection.close()
+
+    @abstractmethod
+    def _start(self, program: str) -> None:
+        """Start the process, and set `connection` and `version`."""
+
+
+class FullSession(LocalSession):
+    """A browser that can take a picture of any part of the page, and keep several tabs."""
+
+    max_shot_pixels: int
+    tab: Any  # the one that all methods act on, as `resume` takes it
+
+    @abstractmethod
+    def resume(self, tab: Any) -> None: ...
+
+    @abstractmethod
+    def bypass_cache(self) -> None:
+        """For the rest of the tab's life."""
+
+    @abstractmethod
+    def set_cookies(self, login: Login | None) -> None:
+        """In place of all that the tab has."""
+
+    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+        step, tiles = self.max_shot_pixels // max(area.width, 1280), []
+        for top in range(0, area.height, step):
+            self.connection.allow(seconds)
+            tile = Box(0, top, area.width, min(step, area.height - top))
+            tiles.append(self.screenshot(tile, -page.x))
+        return images.stack(tiles)
+
+    @abstractmethod
+    def screenshot(self, area: Box, left: int) -> bytes:
+        """A PNG of a part of the document, of at most `max_shot_pixels`.
+
+        `area` counts from the first screen's corner, and the page goes on `left` pixels before it.
+        """

@@ -1,0 +1,105 @@
+"""The requests of one page, in words that are the same for every browser."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from rendler.model.captures import STILL_OPEN, VISIBLE_TYPES, Resource
+from rendler.web import urls
+
+_AWAITED_TYPES = VISIBLE_TYPES | {"fetch"}
+# Streams have no end, and none is reported for what a browser hands to its PDF viewer.
+_NO_END = ("text/event-stream", "multipart/x-mixed-replace", "application/pdf")
+
+
+@dataclass
+class Exchange:
+    url: str
+    type: str
+    status: int | None = None
+    error: str | None = None
+    open: bool = True
+
+
+class Traffic:
+    def __init__(self, explain: Callable[[str], str | None]) -> None:
+        """`explain` gives the proxy's reason where it got no answer for a URL."""
+        self._explain = explain
+        self._all: list[Exchange] = []
+        self._open: dict[str, Exchange] = {}
+        self.document: Exchange | None = None
+
+    def started(self, key: str, url: str, type_: str) -> None:
+        if not url.startswith(("http://", "https://")):
+            return
+        exchange = Exchange(url, type_)
+        if type_ == "document":
+            self.document = exchange
+            # What an earlier document still waits for will never be reported as ended.
+            for stale in list(self._open):
+                self.ended(stale)
+        self._all.append(exchange)
+        self._open[key] = exchange
+
+    def answered(self, key: str, status: int, media_type: str = "") -> None:
+        if exchange := self._open.get(key):
+            exchange.error = self._explain(exchange.url) if status == 502 else None
+            # An answer from the cache is the same answer, whether or not the server was asked.
+            exchange.status = None if exchange.error else 200 if status == 304 else status
+            if media_type.startswith(_NO_END):
+                self.ended(key)
+
+    def ended(self, key: str, error: str | None = None) -> None:
+        if exchange := self._open.pop(key, None):
+            exchange.open = False
+            # Browsers drop the body of an error page; its status says it all.
+            if error and (exchange.status or 0) < 400:
+                exchange.error = self._explain(exchange.url) or error
+
+    def documents(self) -> list[str]:
+        """The URLs of the pages and frames, less those that only redirected."""
+        shown = (each for each in self._all if (each.status or 0) // 100 != 3)
+        return [each.url for each in shown if each.type in ("document", "frame")]
+
+    def has_redirected_files(self) -> bool:
+        return any(x.type != "document" and (x.status or 0) // 100 == 3 for x in self._all)
+
+    def has_unlisted(self) -> bool:
+        """Whether the page may depend on a request that is not among its `resources`."""
+        return any(len(each.url) > urls.MAX_LENGTH for each in self._all)
+
+    def types(self) -> dict[str, str]:
+        return {exchange.url: exchange.type for exchange in self._all}
+
+    def retype(self, types: Mapping[str, str]) -> None:
+        """By URL, where a type was a guess."""
+        for exchange in self._all:
+            exchange.type = types.get(exchange.url, exchange.type)
+            if types.get(exchange.url) == "document":
+                self.document = exchange
+
+    @property
+    def has_failed_document(self) -> bool:
+        return bool(self.document and (self.document.error or (self.document.status or 0) >= 400))
+
+    def open_requests(self) -> list[Exchange]:
+        """Those of the types that a page is waited for."""
+        return [each for each in self._open.values() if each.type in _AWAITED_TYPES]
+
+    def watch(self) -> Callable[[], list[Exchange]]:
+        """Gives a function for all such requests that have been open at any time since now."""
+        open_now, known = self.open_requests(), len(self._all)
+        return lambda: [*open_now, *(x for x in self._all[known:] if x.type in _AWAITED_TYPES)]
+
+    def resources(self) -> tuple[Resource, ...]:
+        """Each URL once, with its last answer."""
+        return tuple({resource.url: resource for resource in self._resources()}.values())
+
+    def _resources(self) -> Iterator[Resource]:
+        for each in self._all:
+            error = each.error
+            if each.open and each.type in VISIBLE_TYPES:
+                error = "it did not arrive in time"
+            elif each.open and (each.type == "fetch" or (each.type == "media" and not each.status)):
+                error = STILL_OPEN
+            if (error or each.status) and (url := urls.canonical(each.url)):
+                yield Resource(url, each.type, each.status, error)

@@ -1,0 +1,45 @@
+"""The scripts that run in each document before its own."""
+
+import functools
+import json
+
+from rendler.auth.login import Login
+from rendler.browser.scripts import script
+from rendler.model.plan import RenderOptions
+
+_PARTS = (
+    *("clock", "next-task", "dates", "random", "pending", "webgl"),
+    *("in-view", "shadow-roots", "frames", "freeze", "dialogs"),
+)
+
+
+def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
+    """Expressions, in the order in which they are to run."""
+    storage = (
+        login and login.storage and f"({script('preload/storage.js')})({json.dumps(login.storage)})"
+    )
+    traces = options.reuses_tab and script("preload/traces.js").rstrip(";\n")
+    inputs = options.keeps_cache_key and script("preload/inputs.js")
+    errors = script("preload/script-errors.js")
+    return [each for each in (watch_script(options), storage, traces, inputs, errors) if each]
+
+
+def watch_script(options: RenderOptions, *, is_late: bool = False) -> str:
+    """One that comes after the page's own scripts cannot set their time or their random numbers."""
+    settings = {
+        "startTime": None if is_late or options.clock is None else 1000 * options.clock,
+        "seed": None if is_late else options.seed,
+        "isReplay": options.is_replay,
+        "isInteractive": options.is_interactive or is_late,
+        "isLate": is_late,
+        "heldTimers": options.held_timers,
+        "stopsAt": options.clock_stops_at,
+    }
+    return f"{_program()}, {json.dumps(settings)})"
+
+
+@functools.cache
+def _program() -> str:
+    """All but its last argument."""
+    parts = ",".join(f"'{name}': ({script(f'preload/{name}.js')})" for name in _PARTS)
+    return f"({script('preload/watch.js')})({{{parts}}}"

@@ -1,0 +1,1 @@
+"""What all other parts use: errors, limits, wording, and reading texts and images."""

@@ -1,0 +1,130 @@
+"""PNGs, read and written as streams of rows, so that a page's height costs no memory."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyvips
+from numpy.typing import NDArray
+
+from rendler.common.errors import InputError
+
+Pixels = NDArray[np.uint8]  # rows x columns x RGBA
+_Area = tuple[int, int, int, int]  # x, y, width, height
+THUMBNAIL_SIZE = (320, 200)
+_BAND_PIXELS = 1 << 20
+
+# Every picture is read once; the cache would only keep it alive.
+pyvips.cache_set_max(0)
+
+
+class Picture:
+    def __init__(self, png: bytes, name: str = "The picture") -> None:
+        self.png = png
+        self._name = name
+        header = self._open()
+        self.width: int = header.width
+        self.height: int = header.height
+        self._is_flat = False
+
+    def corner(self, width: int, height: int) -> "Picture":
+        """Its top left, as far as it goes."""
+        part = copy.copy(self)
+        part.width, part.height = min(width, self.width), min(height, self.height)
+        return part
+
+    def on_white(self) -> "Picture":
+        flat = copy.copy(self)
+        flat._is_flat = True
+        return flat
+
+    def bands(self, rows: int) -> Iterator[Pixels]:
+        """The picture from top to bottom, `rows` rows at a time."""
+        image = self._open().colourspace("srgb")
+        if self._is_flat and image.hasalpha():
+            image = image.flatten(background=[255] * 3).cast("uchar")
+        region = pyvips.Region.new(image if image.hasalpha() else image.bandjoin(255))
+        for top in range(0, self.height, rows):
+            height = min(rows, self.height - top)
+            try:
+                data = region.fetch(0, top, self.width, height)
+            except pyvips.Error:
+                raise InputError(f"{self._name} is a damaged or cut-off PNG file.") from None
+            yield np.frombuffer(data, np.uint8).reshape(height, self.width, 4)
+
+    def _open(self) -> pyvips.Image:
+        try:
+            return pyvips.Image.pngload_buffer(self.png, access="sequential", fail_on="error")
+        except pyvips.Error:
+            raise InputError(f"{self._name} is not a PNG file.") from None
+
+
+def band_rows(width: int) -> int:
+    """How many rows of this width to hold in memory at once."""
+    return max(16, _BAND_PIXELS // width)
+
+
+def stack(tiles: Sequence[bytes]) -> bytes:
+    """Join PNGs of one width and, but for the last, one height. A lone one is kept as it is."""
+    if len(tiles) == 1:
+        return tiles[0]
+    images = [pyvips.Image.pngload_buffer(tile, access="sequential")[:3] for tile in tiles]
+    height = sum(image.height for image in images)
+    return _quickly(pyvips.Image.arrayjoin(images, across=1).crop(0, 0, images[0].width, height))
+
+
+def mosaic(tiles: Sequence[tuple[bytes, _Area]], across: int, screen_width: int) -> bytes:
+    """Join a part of each screenshot, row by row. One of a denser screen is shrunk first."""
+    parts = []
+    for png, (x, y, width, height) in tiles:
+        image = pyvips.Image.pngload_buffer(png, access="sequential")[:3]
+        if image.width != screen_width:
+            image = image.resize(screen_width / image.width)
+        parts.append(image.embed(-x, -y, width, height, extend="copy"))
+    width = sum(part.width for part in parts[:across])
+    height = sum(part.height for part in parts[::across])
+    return _quickly(pyvips.Image.arrayjoin(parts, across=across).crop(0, 0, width, height))
+
+
+class Bitmap(NamedTuple):
+    """A file of opaque pixels: blue, green, red and a spare byte."""
+
+    path: Path
+    columns: int
+    rows: int
+
+
+def overlay(bitmaps: Sequence[Bitmap], width: int, height: int) -> bytes:
+    """Each in the top left corner of the one before it."""
+    image, *others = (pyvips.Image.rawload(str(x.path), x.columns, x.rows, 4) for x in bitmaps)
+    for other in others:
+        image = image.insert(other, 0, 0)
+    rgb = image[2].bandjoin([image[1], image[0]]).copy(interpretation="srgb")
+    return _quickly(rgb.embed(0, 0, width, height, extend="white"))
+
+
+def _quickly(image: pyvips.Image) -> bytes:
+    return bytes(image.pngsave_buffer(compression=2, filter="none", keep="none"))
+
+
+def thumbnail(png: bytes, viewport_width: int) -> bytes:
+    """The top of the page, shrunk."""
+    width, height = THUMBNAIL_SIZE
+    image = pyvips.Image.pngload_buffer(png, access="sequential")
+    columns = min(viewport_width, image.width)
+    top = image.crop(0, 0, columns, min(columns * height // width, image.height))
+    # With that gap, whole factors are done by averaging, at a third of the cost.
+    small = top.resize(width / columns, gap=1)[:3].embed(0, 0, width, height, extend="white")
+    return bytes(small.pngsave_buffer(compression=3, keep="none"))
+
+
+def is_one_colour(png: bytes) -> bool:
+    picture = Picture(png)
+    corner = next(picture.bands(1))[0, 0]
+    return all((band == corner).all() for band in picture.bands(band_rows(picture.width)))
+
+
+def encode(pixels: Pixels) -> bytes:
+    return bytes(pyvips.Image.new_from_array(pixels, interpretation="srgb").pngsave_buffer())

@@ -1,0 +1,1 @@
+"""Which shifts and sizes of boxes their surroundings explain."""

@@ -1,0 +1,245 @@
+"""Boxes whose place or size their parent and neighbours do not explain.
+
+A box is in its place if it has shifted as something that it could be attached to has. Its size is
+right if it has changed no more than its parent, its contents or the boxes beside it. So what was
+only pushed, stretched or wrapped is explained, and what remains is a cause.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from rendler.compare.layout import lines
+from rendler.compare.layout.flow import Flow, Unit, rows
+from rendler.compare.matching.outline import CONTROLS
+from rendler.compare.matching.sides import Sides
+from rendler.vdom import Rect
+
+_NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself
+_OWN_SIZE = (0.4, 12)  # share and pixels by which browsers' own controls differ
+_OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
+_WIDTH_SHARE = 0.02  # by which browsers differ in how far a box shrinks to fit
+_HEIGHT_SHARE = 0.004  # since a script may work out a height from those of lines elsewhere
+_LABEL_HEIGHT = 48
+_ROW_SLACK = 8  # px, by which browsers share out the height of a table differently
+_TABLE_SHARE = 0.04  # of a table's width, by which browsers divide it differently
+
+
+@dataclass(frozen=True)
+class Oddity:
+    unit: Unit
+    aspect: Literal["x", "y", "width", "height", "letters", "leading"]
+    by: int  # pixels beyond what is explained
+    row: tuple[Unit, ...] = ()
+
+
+def oddities(sides: Sides, flow: Flow, pixels: int) -> Iterator[Oddity]:
+    """In the reference's order of their parents."""
+    judge = _Judge(sides, flow, pixels)
+    for parent in flow.units:
+        # Where a column ends depends on every line before it.
+        if not (_is_rigid(parent, pixels // 2) or parent.a.style.get("columns")):
+            yield from judge.members_of(parent)
+
+
+def _is_rigid(parent: Unit, slack: int) -> bool:
+    """Whether its members have all gone along with it, and kept their sizes. Most have."""
+    return all(
+        abs(each.left - parent.left) <= slack
+        and abs(each.top - parent.top) <= slack
+        and abs(each.width) + each.play * (not each.a.tag) <= 2 * slack
+        and abs(each.height) <= slack
+        for each in parent.members
+    )
+
+
+def beyond(value: float, explained: Iterable[float], slack: float) -> int:
+    """How far the value lies outside the range of the explained ones; 0 within the slack."""
+    bounds = list(explained)
+    excess = value - min(max(value, min(bounds)), max(bounds))
+    return round(excess) if abs(excess) > slack else 0
+
+
+class _Judge:
+    def __init__(self, sides: Sides, flow: Flow, pixels: int) -> None:
+        self._sides, self._flow, self._pixels = sides, flow, pixels
+
+    def members_of(self, parent: Unit) -> Iterator[Oddity]:
+        earlier: list[Unit] = []
+        reach = [parent.a.box.y, parent.b.box.y]  # how far down the members so far go
+        reflowed = any(each.has_other_lines for each in parent.members)
+        has_rewrapped = self._has_rewrapped(parent)
+        # It cannot stretch its members further than it has been stretched itself.
+        passed_on = [sorted([0, each, parent.height])[1] for each in parent.stretch]
+        for row in rows(parent.members):
+            needs = [each.need for each in row] + passed_on
+            stretch = (min(needs), max(needs))
+            slack = self._pixels + sum(each.play for each in row) + self._table_slack(parent)
+            is_odd_row = self._is_beside_odd(row, parent)
+            tops = [parent.top, reach[1] - reach[0]]
+            group = tuple(row)
+            for index, unit in enumerate(row):
+                unit.stretch = stretch if len(row) > 1 or _stretches(parent) else (0, 0)
+                if unit.is_placed:
+                    found = self._placed(unit, parent, earlier)
+                elif self._follows_odd(unit, parent, earlier) or is_odd_row or has_rewrapped:
+                    found = []
+                elif unit.is_inline:
+                    found = lines.place(
+                        unit, parent, earlier, self._pixels, slack, reflowed=reflowed
+                    )
+                else:
+                    found = self._flowing(unit, parent, earlier, row[:index], tops, slack)
+                if (not is_odd_row or len(row) == 1) and not has_rewrapped:
+                    found += self._size(unit, parent, slack)
+                if not (unit.a.is_noise or unit.b.is_noise):
+                    found = [each for each in found if each[0] not in unit.a.varies]
+                    yield from (Oddity(unit, aspect, by, group) for aspect, by in found if by)
+                if not unit.is_placed:
+                    earlier.append(unit)
+                    reach = [max(reach[0], unit.a.box.bottom), max(reach[1], unit.b.box.bottom)]
+
+    def _flowing(
+        self,
+        unit: Unit,
+        parent: Unit,
+        earlier: list[Unit],
+        mates: list[Unit],
+        tops: list[int],
+        slack: int,
+    ) -> list[lines.Found]:
+        near = earlier[-_NEIGHBOURS:]
+        anchors = [*tops, *(each.bottom for each in near), *(each.top for each in mates[-1:])]
+        # Beside others, or in a box that is stretched, it may be centred or at the bottom.
+        is_aligned = unit.stretch != (0, 0) or _stretches(parent) or bool(mates)
+        loose = [0, *(each - unit.height for each in unit.stretch)] if is_aligned else [0]
+        down = min((beyond(unit.top - each, loose, self._pixels) for each in anchors), key=abs)
+        lefts = [parent.left, parent.right - unit.width, *(each.right for each in mates[-1:])]
+        if mates:  # They may hang from the right, and have been pushed by those after them.
+            lefts.append(mates[-1].left - unit.width)
+        return [("y", down), ("x", beyond(unit.left, lefts, slack))]
+
+    def _placed(self, unit: Unit, parent: Unit, earlier: list[Unit]) -> list[lines.Found]:
+        """It hangs on any edge of an ancestor, on the window, or where it would have flowed."""
+        hosts = [parent]
+        while (above := hosts[-1].parent) and hosts[-1].a.style.get("position") == "static":
+            hosts.append(above)
+        pages = self._sides.before.page, self._sides.after.page
+        tops, lefts = [0, -unit.height], [0, -unit.width]
+        for each in (*hosts, *earlier[-1:], *parent.members[-1:]):
+            if each is not unit:
+                tops += [each.top, each.bottom, each.bottom - unit.height]
+                lefts += [each.left, each.right, each.right - unit.width]
+        if hosts[-1].parent is None:
+            tops.append(pages[1].h - pages[0].h)
+        # Within text, an inline element that it hangs on may have wrapped to anywhere.
+        if any(each.has_other_lines for each in parent.members):
+            return []
+        slack = self._pixels + parent.play * bool(unit.a.parent and unit.a.parent is not parent.a)
+        return [("y", beyond(unit.top, tops, self._pixels)), ("x", beyond(unit.left, lefts, slack))]
+
+    def _size(self, unit: Unit, parent: Unit, slack: int) -> list[lines.Found]:
+        a = unit.a
+        if not a.tag:
+            return lines.size(unit, self._sides.tolerance)
+        widths = [0, parent.width]
+        heights = [0.0, unit.need, *unit.stretch]
+        if unit.is_free:
+            share, pixels = _OWN_SIZE
+            across = beyond(unit.width, widths, share * a.box.w + pixels)
+            down = beyond(unit.height, [0, *parent.stretch], share * a.box.h + pixels)
+            is_slider = a.style.get("type") == "range"
+            is_comparable = a.style.get("type") not in _OF_ANY_WIDTH
+            return [
+                ("width", across * is_comparable),
+                ("height", down * (a.tag != "AUDIO" and not is_slider)),
+            ]
+        if unit.is_placed or a.parent is None or a.style.get("position") == "sticky":
+            above: Unit | None = parent
+            while above:
+                widths.append(above.width)
+                heights.append(above.height)
+                above = above.parent if above.a.style.get("position") == "static" else None
+        elif a.box.h >= parent.a.box.h - 2 and (
+            parent.is_placed or parent.a.style.get("position") == "sticky"
+        ):
+            heights.append(parent.height)
+        has_odd = self._flow.has_odd_between((a.order, unit.b.order), (a.end, unit.b.end))
+        slack += round(_WIDTH_SHARE * a.box.w) * (not self._sides.tolerance.is_exact)
+        across = 0 if has_odd and unit.is_inline else beyond(unit.width, widths, slack)
+        if not parent.width and a.tag not in CONTROLS and (padded := _more_padding(unit)):
+            return [("width", across), ("height", beyond(padded, [0], self._pixels))]
+        heights.append(unit.width * a.box.h / a.box.w * (not across))  # It may keep its shape.
+        if self._flow.has_odd_between(unit.last, (a.end, unit.b.end)) or (
+            has_odd and not unit.members
+        ):
+            unit.need = unit.height
+            return [("width", across)]
+        is_row = a.style.get("display") in ("table-row", "table-cell")
+        loose = max(_ROW_SLACK * is_row, min(_HEIGHT_SHARE * a.box.h, _ROW_SLACK))
+        spare = self._pixels + loose * (not self._sides.tolerance.is_exact)
+        return [("width", across), ("height", beyond(unit.height, heights, spare))]
+
+    def _has_rewrapped(self, parent: Unit) -> bool:
+        """Whether the last of a row of short labels has only just found room, or only just not."""
+        members = [each for each in parent.members[:50] if not (each.is_placed or each.is_inline)]
+        are_labels = all(x.a.box.h <= _LABEL_HEIGHT and abs(x.width) <= x.play + 1 for x in members)
+        if self._sides.tolerance.is_exact or not are_labels:
+            return False
+        old, new = (
+            [box for box in boxes if box.y < boxes[0].bottom - 2]
+            for boxes in ([each.a.box for each in members], [each.b.box for each in members])
+        )
+        longer, around = (old, parent.a) if len(old) > len(new) else (new, parent.b)
+        if abs(len(old) - len(new)) != 1 or len(longer) < 3:
+            return False
+        room = around.box.w - sum(around.edges("padding")[1::2])
+        return room - Rect.around(longer).w <= parent.play + 2 * self._pixels
+
+    def _follows_odd(self, unit: Unit, parent: Unit, earlier: list[Unit]) -> bool:
+        start = earlier[-1].last if earlier else (parent.a.order + 1, parent.b.order + 1)
+        return self._flow.has_odd_between(start, unit.first)
+
+    def _is_beside_odd(self, row: list[Unit], parent: Unit) -> bool:
+        """Where a member of a row has come or gone, the others share its room in any way."""
+        if len(row) == 1 and not row[0].is_inline and not _stretches(parent):
+            return False
+        edges = [(parent.a.order + 1, parent.b.order + 1), (parent.a.end, parent.b.end)]
+        if len(parent.members) > 50:
+            edges = [(row[0].a.order, row[0].b.order), (row[-1].a.end, row[-1].b.end)]
+        inner = [
+            edge
+            for each in parent.members[:50]
+            for edge in ((each.a.order, each.b.order), (each.a.end, each.b.end))
+        ]
+        if len(parent.members) > 50:
+            inner = []
+        stops = [edges[0], *inner, edges[1]]
+        return any(map(self._flow.has_odd_between, stops[::2], stops[1::2]))
+
+    def _table_slack(self, parent: Unit) -> int:
+        """A column is as wide as its widest cell, in whichever row that is."""
+        if parent.a.style.get("display") != "table-row":
+            return 0
+        table = parent
+        while table.parent and "table" not in str(table.a.style.get("display"))[-5:]:
+            table = table.parent
+        share = 0 if self._sides.tolerance.is_exact else _TABLE_SHARE
+        return 2 * table.play + round(share * table.a.box.w)
+
+
+def _more_padding(unit: Unit) -> float:
+    """Above and below, as far as that has made it taller."""
+    if not unit.height or unit.a.style.get("padding") == unit.b.style.get("padding"):
+        return 0
+    old, new = (sum(each.edges("padding")[::2]) for each in (unit.a, unit.b))
+    has_grown_by_it = abs(unit.height - (new - old)) < abs(unit.height)
+    return new - old if unit.differs_in("padding") and has_grown_by_it else 0
+
+
+def _stretches(parent: Unit) -> bool:
+    display = str(parent.a.style.get("display"))
+    return (
+        display.endswith(("flex", "grid", "table-cell", "table-row", "-box"))
+        or parent.a.tag == "BUTTON"
+    )

@@ -1,0 +1,146 @@
+"""Matched items as the boxes that lay each other out, with how far each edge has shifted.
+
+Inline elements and wrappers take no part: their contents are members of the box around them.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+from rendler.compare.matching.outline import CONTROLS, PICTURES, Item, Outline
+from rendler.compare.matching.sides import Sides
+
+_FIELDS = CONTROLS - {"BUTTON"}  # Their default size comes from each browser's font metrics.
+
+
+class Unit:
+    __slots__ = (
+        "a", "b", "bottom", "first", "height", "is_free", "is_inline", "is_placed", "last", "left",
+        "members", "need", "parent", "play", "right", "stretch", "top", "width",
+    )  # fmt: skip
+
+    def __init__(self, a: Item, b: Item, parent: "Unit | None", *, is_free: bool) -> None:
+        self.a, self.b, self.parent = a, b, parent
+        self.members: list[Unit] = []
+        # Each is the subject's less the reference's.
+        self.left, self.top = b.box.x - a.box.x, b.box.y - a.box.y
+        self.width, self.height = b.box.w - a.box.w, b.box.h - a.box.h
+        self.right, self.bottom = self.left + self.width, self.top + self.height
+        self.is_free = is_free  # Its size may be anything: it is noise, or the browser's own.
+        self.is_inline = not a.tag or str(a.style.get("display")).startswith("inline")
+        self.is_placed = bool(a.tag) and a.style.get("position") in ("absolute", "fixed")
+        self.play = 0  # how far its contents have rightly grown or shrunk across
+        self.need = 0  # how much further down its contents reach
+        self.stretch = (0, 0)  # the least and most by which its neighbours can change its height
+        self.first = a.order, b.order  # of its first and last piece of content
+        self.last = a.end, b.end
+
+    def differs_in(self, key: str) -> bool:
+        """Its margin, padding or display. An inline element's spacing is not recorded."""
+        a, b = self.a, self.b
+        if key == "display" or not a.tag:
+            return bool(a.tag) and a.style.get(key) != b.style.get(key)
+        if a.style.get("display") == "inline" and a.tag not in PICTURES:
+            return False
+        return any(abs(x - y) > 1 for x, y in zip(a.edges(key), b.edges(key), strict=True))
+
+    @property
+    def has_other_lines(self) -> bool:
+        """Whether its words, as a text, are broken into lines differently."""
+        return not (self.a.tag or self.a.has_lines_of(self.b))
+
+
+class Flow:
+    def __init__(self, sides: Sides) -> None:
+        self._odd = _odd_counts(sides.before), _odd_counts(sides.after)
+        self.units = list(_units(sides))
+        for unit in reversed(self.units):
+            _sum_up(unit)
+            if unit.members and self.has_odd_between(unit.last, (unit.a.end, unit.b.end)):
+                unit.need = unit.height  # So it may stretch its neighbours.
+
+    def has_odd_between(self, start: tuple[int, int], stop: tuple[int, int]) -> bool:
+        """Whether something that only one side has takes room between these places."""
+        return any(odd[stop[side]] > odd[start[side]] for side, odd in enumerate(self._odd))
+
+
+def rows(members: list[Unit]) -> Iterator[list[Unit]]:
+    """Those that stand side by side in the reference. What is out of the flow stands alone."""
+    row: list[Unit] = []
+    bottom = 0
+    for unit in members:
+        if unit.is_placed:
+            yield [unit]
+            continue
+        box = unit.a.box
+        if row and (box.y >= bottom - 2 or (_is_stacked(row[-1], unit) and len(row) == 1)):
+            yield row
+            row = []
+        bottom = max(bottom, box.bottom) if row else box.bottom
+        row.append(unit)
+    if row:
+        yield row
+
+
+def _is_stacked(above: Unit, below: Unit) -> bool:
+    a, b = above.a.box, below.a.box
+    return not below.is_inline and a.x < b.right - 2 and b.x < a.right - 2 and b.y > a.y + a.h / 2
+
+
+def _units(sides: Sides) -> Iterator[Unit]:
+    reordered = {a for a, _ in sides.reordered}
+    root = sides.before.root
+    assert root.twin
+    stack: list[tuple[Item, Unit | None]] = [(root, None)]
+    while stack:
+        a, parent = stack.pop()
+        if a.in_drawing or a in reordered or not (a.twin or a.is_wrapper):
+            continue
+        if (b := a.twin) and (parent is None or _is_box(a, b)):
+            is_own = sides.is_browsers_own(a, b) or (
+                a.tag in _FIELDS and not sides.tolerance.is_exact
+            )
+            unit = Unit(a, b, parent, is_free=a.is_noise or b.is_noise or is_own)
+            if parent:
+                parent.members.append(unit)
+            yield (parent := unit)
+            if unit.is_free:
+                continue
+        stack += [(child, parent) for child in reversed(a.children)]
+
+
+def _is_box(a: Item, b: Item) -> bool:
+    if not (a.box.area and b.box.area):
+        return False
+    displays = {a.style.get("display"), b.style.get("display")}
+    is_atom = not a.children or a.tag in PICTURES or a.tag == "IFRAME"
+    return is_atom or not displays & {"inline", "contents", "ruby"}
+
+
+def _odd_counts(outline: Outline) -> list[int]:
+    is_odd = (
+        not item.is_wrapper
+        and (item.twin is None or bool(item.box.area) != bool(item.twin.box.area))
+        and item.box.area > 0
+        and item.style.get("position") not in ("absolute", "fixed")
+        and (item.is_seen or item.is_noise)
+        for item in outline.items
+    )
+    return [0, *itertools.accumulate(is_odd)]
+
+
+def _sum_up(unit: Unit) -> None:
+    a, b = unit.a, unit.b
+    if not a.tag:
+        unit.play = abs(sum(each.w for each in b.lines) - sum(each.w for each in a.lines))
+        unit.need = unit.height
+    elif unit.is_free:
+        unit.play, unit.need = abs(unit.width), unit.height
+    elif flowing := [each for each in unit.members if not each.is_placed]:
+        unit.first, unit.last = flowing[0].first, flowing[-1].last
+        unit.play = max(sum(each.play for each in row) for row in rows(flowing))
+        old, new = (max(getattr(each, side).box.bottom for each in flowing) for side in "ab")
+        unit.need = new - old - unit.top
+    if "width" in a.varies:
+        unit.play = max(unit.play, abs(unit.width))
+    if "height" in a.varies:
+        unit.need = unit.height

@@ -1,0 +1,1 @@
+"""Pairing the elements and texts of two Visual DOMs."""

@@ -1,0 +1,1 @@
+"""The rules. Every module in this folder is loaded."""

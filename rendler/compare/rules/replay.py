@@ -1,0 +1,207 @@
+"""What is wrong with a replay by itself: it lacks something that shows, or it is no real page.
+
+This looks at the whole page, and needs no reference.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from rendler.compare.findings import naming
+from rendler.compare.findings.grouping import group_of
+from rendler.compare.matching.outline import CONTROLS, PICTURES, Item, Outline
+from rendler.compare.pixels.patches import grown
+from rendler.compare.rules.content import file_name
+from rendler.compare.rules.resources import DAMAGE
+from rendler.compare.rules.screenshots import is_gap
+from rendler.model.captures import Capture, Resource
+from rendler.model.findings import Finding
+from rendler.model.findings import FindingKind as Kind
+from rendler.model.views import Box
+from rendler.vdom import Rect
+from rendler.web import urls
+from rendler.web.challenges import is_challenge
+from rendler.web.trackers import is_tracker
+
+_SEVERITY = {
+    "stylesheet": 0.9,
+    "script": 0.6,
+    "frame": 0.6,
+    "fetch": 0.6,
+    "font": 0.4,
+    "image": 0.4,
+}
+_PUSHED = (Kind.MOVED, Kind.RESIZED, Kind.OVERLAP)
+_OF_THE_WHOLE = (Kind.BLANK, Kind.CHALLENGE)
+_MOST_CAUSES = 200
+_BEACON = 2  # px
+_NEAR = 24  # px; pixels alone place a difference no better
+_PICTURE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)$|image|photo|picture|thumb", re.IGNORECASE)
+_SPACER = re.compile(r"\b(1x1|blank|clear|pixel|spacer|transparent)\.(gif|png)", re.IGNORECASE)
+
+
+def audited(
+    findings: Sequence[Finding], capture: Capture, text: str, outline: Outline | None
+) -> list[Finding]:
+    """With the replay's own faults. Differences from the reference join the cause that they fit."""
+    named = {each.missing_url for each in findings}
+    lacking = [x for x in capture.resources if x.is_lacking and x.url not in named]
+    lacking = [
+        each for each in lacking if not is_tracker(each.url, capture.redirect or capture.url)
+    ]
+    lacking.sort(key=lambda each: -_SEVERITY.get(each.type, 0))
+    page = _Page(capture, outline)
+    rest, result = [*findings, *_of_the_whole(capture, text, outline, findings)], []
+    # What has a place claims the differences there first.
+    causes = [(each, page.finding_for(each)) for each in lacking[:_MOST_CAUSES]]
+    for resource, cause in sorted(causes, key=lambda each: not (each[1] and each[1].selector)):
+        damage = [each for each in rest if _could_do(resource, cause, each)]
+        if cause is None and damage:
+            cause = replace(_cause(resource), subject_box=damage[0].subject_box)
+        if cause:
+            rest = [each for each in rest if each not in damage]
+            severity = max(each.severity for each in [cause, *damage])
+            result.append(replace(cause, severity=severity))
+            others = [
+                each for each in damage if not (cause.selector and each.selector == cause.selector)
+            ]
+            result += [replace(each, group=cause.group) for each in others]
+    # All below a picture that has lost its size has moved, which pixels alone cannot tell.
+    placed = [each for each in result if each.missing_url and each.selector and each.subject_box]
+    for each in rest:
+        above = (x for x in placed if _is_pushed(each) and _is_below(each, x))
+        result.append(replace(each, group=next(above, each).group))
+    return _causes_first(result)
+
+
+def _causes_first(findings: Sequence[Finding]) -> list[Finding]:
+    """A group goes by its worst finding, so a cause is as bad as the worst that it did."""
+    worst = {x.group: x.severity for x in sorted(findings, key=lambda each: each.severity)}
+    raised = (replace(x, severity=worst[x.group]) if x.missing_url else x for x in findings)
+    return sorted(raised, key=lambda each: (-each.severity, not each.missing_url))
+
+
+def _of_the_whole(
+    capture: Capture, text: str, outline: Outline | None, known: Sequence[Finding]
+) -> Iterator[Finding]:
+    box = Box(*outline.page) if outline else None
+    if any(each.kind in _OF_THE_WHOLE for each in known):
+        return
+    if is_challenge(capture.title, text) and not (outline and _is_form(outline)):
+        message = "The crawler was shown a check for bots, and not the page."
+        yield Finding(Kind.CHALLENGE, message, None, box, "body", 1, group_of(Kind.CHALLENGE))
+    elif outline and _is_blank(outline):
+        yield Finding(Kind.BLANK, "The page is blank.", None, box, "body", 1, group_of(Kind.BLANK))
+
+
+def _is_form(outline: Outline) -> bool:
+    """A short page of the site's own may ask for a proof too, below its other fields."""
+    return sum(each.tag in ("INPUT", "TEXTAREA") and each.is_seen for each in outline.items) > 1
+
+
+def _is_blank(outline: Outline) -> bool:
+    """An application's empty frame may have a coloured box or two."""
+    seen = [each for each in outline.items if each.has_ink and each.shown.area > _BEACON**2]
+    return len(seen) <= 2 and not any(
+        each.text
+        or each.tag in PICTURES | CONTROLS
+        or re.search(r"url\(|::", str(each.style.get("paint")))
+        for each in seen
+    )
+
+
+def _cause(resource: Resource) -> Finding:
+    why = (resource.error or "").removeprefix("it ")
+    why = why if why.startswith("is ") else f"cannot be replayed: {why}"
+    name = {"fetch": "data", "other": "file"}.get(resource.type, resource.type)
+    return Finding(
+        Kind.RESOURCE,
+        f"The {name} {resource.url} {why}.",
+        severity=_SEVERITY.get(resource.type, 0.4),
+        group=group_of(Kind.RESOURCE, resource.url),
+        missing_url=resource.url,
+    )
+
+
+def _could_do(resource: Resource, cause: Finding | None, damage: Finding) -> bool:
+    if damage.missing_url:
+        return False
+    if cause and cause.selector and cause.subject_box:
+        here, there = Rect(*cause.subject_box), Rect(*damage.subject_box or (0, 0, 0, 0))
+        here = here if here.area else grown(here, _NEAR)
+        is_there = 4 * (here & there).area > min(here.area, there.area)
+        return damage.selector == cause.selector or (is_there and damage.kind not in _OF_THE_WHOLE)
+    kinds = DAMAGE.get("script" if resource.type in ("fetch", "other") else resource.type, set())
+    return damage.kind in kinds and damage.kind is not Kind.CHALLENGE
+
+
+def _is_pushed(finding: Finding) -> bool:
+    old, new = finding.reference_box, finding.subject_box
+    return finding.kind in _PUSHED or bool(
+        finding.kind is Kind.APPEARANCE and old and new and is_gap(old, new)
+    )
+
+
+def _is_below(finding: Finding, cause: Finding) -> bool:
+    box, top = finding.subject_box, cause.subject_box
+    return bool(box and top and box.y + box.height + _NEAR >= top.y)
+
+
+class _Page:
+    def __init__(self, capture: Capture, outline: Outline | None) -> None:
+        self._capture, self._outline = capture, outline
+        self._sources = {x.redirect: x.url for x in capture.resources if x.redirect}
+        self._showing: dict[str | None, list[Item]] = {}
+        for item in outline.items if outline else ():
+            if item.tag in ("IMG", "IFRAME", "FRAME"):
+                self._showing.setdefault(urls.canonical(item.own("src")), []).append(item)
+            if item.tag and "url(" in (paint := str(item.style.get("paint"))):
+                for url in re.findall(r'url\("([^"]*)', paint):
+                    self._showing.setdefault(urls.canonical(url), []).append(item)
+
+    def finding_for(self, resource: Resource) -> Finding | None:
+        """None where it is not known to matter."""
+        if resource.type in ("stylesheet", "script"):
+            return _cause(resource)
+        if resource.type == "font":
+            return None if self._has_another_format(resource) else _cause(resource)
+        asked = [resource.url]
+        while (source := self._sources.get(asked[-1])) and source not in asked:
+            asked.append(source)
+        items = [item for url in asked for item in self._showing.get(url, ())]
+        if not (items and self._outline):
+            return None if set(asked).isdisjoint(self._capture.unplaced) else _cause(resource)
+        shown = [each for each in items if _would_show(each, resource)]
+        if not (item := max(shown, key=lambda each: each.shown.area, default=None)):
+            return None
+        size = min(1, item.shown.area / (1280 * 800)) ** 0.25
+        return replace(
+            _cause(resource),
+            kind=Kind.IMAGE if item.tag == "IMG" else Kind.RESOURCE,
+            subject_box=Box(*item.box),
+            selector=naming.selector(item, self._outline),
+            severity=round(0.4 + 0.4 * size, 2),
+        )
+
+    def _has_another_format(self, font: Resource) -> bool:
+        """Font services give all their files one name, so the suffix must be another."""
+        loaded = (x for x in self._capture.resources if x.type == "font" and not x.failed)
+        others = (PurePosixPath(file_name(each.url)) for each in loaded if not each.redirect)
+        name = PurePosixPath(file_name(font.url))
+        return any(each.stem == name.stem and each.suffix != name.suffix for each in others)
+
+
+def _is_named_as_a_picture(url: str) -> bool:
+    """Counters' pixels have names like those of pictures, but with much to report after them."""
+    path, _, query = urls.path(url).partition("?")
+    is_counter = path.endswith(".gif") and bool(query)
+    return bool(_PICTURE.search(path)) and not (is_counter or _SPACER.search(path))
+
+
+def _would_show(item: Item, resource: Resource) -> bool:
+    if item.tag == "IMG" and not item.box.area:  # Only the file would have told its size.
+        is_named_as_one = _is_named_as_a_picture(resource.url)
+        return is_named_as_one and not item.is_hidden and bool(item.parent and item.parent.box.w)
+    return max(item.shown.w, item.shown.h) > _BEACON and item.shown.area > 0

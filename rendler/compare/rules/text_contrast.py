@@ -1,0 +1,103 @@
+"""Words that are drawn with other glyphs, judged by their contrast, brightness and tint.
+
+This sees words that are covered, blurred or on another ground, though their boxes are all right.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rendler.compare.matching.outline import Item
+from rendler.compare.matching.sides import Change, Sides
+from rendler.compare.pixels.raster import Raster
+from rendler.model.findings import FindingKind as Kind
+from rendler.vdom import Rect
+
+_LEAST_WIDTH = 16  # A narrower piece is too much a matter of how its glyphs fall on the pixels.
+_FADED = 0.5  # of the contrast
+_BRIGHTNESS = {True: (5, 0.05), False: (14, 0.1)}  # levels and share of the contrast, by is_exact
+_BORROWED = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
+_TINT = 48  # levels by which one side's strongest tint may pass twice the other's
+
+
+class _Ink(NamedTuple):
+    contrast: int
+    brightness: float
+    tint: int  # the greatest gap between a pixel's channels
+
+
+def ink_changes(
+    words: Sequence[tuple[Item, Item]],
+    sides: Sides,
+    rasters: tuple[Raster, Raster],
+    masks: Sequence[Sequence[Rect]],
+) -> Iterator[Change]:
+    named: set[Item] = set()
+    fixed = [(a, b) for a, b in sides.pairs if b.style.get("position") == "fixed" and b.tag]
+    for a, b in words:
+        if a.shown != a.box or b.shown != b.box or a.text != b.text or a.in_drawing:
+            continue
+        if a.element in named or sides.is_browsers_own(a, b):
+            continue
+        same_lines = a.has_lines_of(b)
+        # Each browser finds its own font, and its own bold, for letters that the page's lacks.
+        is_borrowed = not sides.tolerance.is_exact and bool(_BORROWED.search(a.text[:100]))
+        widest = [(max(a.lines, key=_width), max(b.lines, key=_width))]
+        for old, new in zip(a.lines, b.lines, strict=True) if same_lines else widest:
+            if min(old.w, new.w) < _LEAST_WIDTH:
+                continue
+            inks = _measure(rasters[0], old), _measure(rasters[1], new)
+            if not (phrase := _phrase(*inks, sides, is_alike=same_lines and not is_borrowed)):
+                continue
+            if not _is_on_one_colour(rasters[0], old) and (old.x, old.y) != (new.x, new.y):
+                continue  # They have been pushed across an edge or a picture.
+            # Words that are pushed pass under what is fixed to the window.
+            covers = [
+                (x, y) for x, y in fixed if not x.holds(a) and old.y - x.box.y != new.y - y.box.y
+            ]
+            if _is_under(old, [*masks[0], *(x.box for x, _ in covers)]):
+                continue
+            if _is_under(new, [*masks[1], *(y.box for _, y in covers)]):
+                continue
+            named.add(a.element)
+            yield Change(Kind.APPEARANCE, a.element, b.element, phrase)
+            break
+
+
+def _phrase(old: _Ink, new: _Ink, sides: Sides, *, is_alike: bool) -> str | None:
+    levels, share = _BRIGHTNESS[sides.tolerance.is_exact]
+    low, high = sorted([old.contrast, new.contrast])
+    if low < _FADED * high - 16:
+        return "is covered or faded" if new.contrast == low else "looks different"
+    is_brighter = abs(new.brightness - old.brightness) > levels + share * high * (2 - is_alike)
+    is_tinted = is_alike and max(old.tint, new.tint) > 2 * min(old.tint, new.tint) + _TINT
+    return "looks different" if is_brighter or is_tinted else None
+
+
+def _is_on_one_colour(raster: Raster, line: Rect) -> bool:
+    """Going by what most of its top and its bottom row are."""
+    pixels = raster.crop(line)[..., :3]
+    edges = np.concatenate([pixels[0], pixels[-1]]).astype(np.int16) if pixels.size else pixels
+    return not pixels.size or bool(np.mean(np.abs(edges - np.median(edges, axis=0)) > 24) < 0.3)
+
+
+def _is_under(line: Rect, boxes: Sequence[Rect]) -> bool:
+    return any((line & box).area for box in boxes)
+
+
+def _width(line: Rect) -> int:
+    return line.w
+
+
+def _measure(raster: Raster, line: Rect) -> _Ink:
+    """Of the middle of a line. Contrast and brightness go by green."""
+    pixels = raster.crop(Rect(line.x, line.y + line.h // 5, line.w, line.h - line.h // 3))
+    if not pixels.size:
+        return _Ink(0, 0, 0)
+    green = pixels[..., 1].copy()
+    # A piece's ends may hold a bit of its neighbours.
+    some = pixels[::4, 3:-3].astype(np.int16)
+    tint = np.abs(some[..., 0:3:2] - some[..., 1:2]).max(initial=0)
+    return _Ink(int(green.max()) - int(green.min()), int(green.sum()) / green.size, int(tint))

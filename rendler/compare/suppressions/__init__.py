@@ -1,0 +1,1 @@
+"""The reasons for which a difference is let pass."""

@@ -1,0 +1,77 @@
+"""Whether a box that is out of place makes a difference that anyone could see."""
+
+from rendler.compare.layout.deviations import Oddity
+from rendler.compare.layout.flow import Unit
+from rendler.compare.matching.sides import Sides
+from rendler.compare.pixels.patches import grown
+from rendler.vdom import Rect
+
+
+def shows(oddity: Oddity, sides: Sides) -> bool:
+    """A box that paints nothing matters only by what it moves."""
+    unit, aspect = oddity.unit, oddity.aspect
+    a, b = unit.a, unit.b
+    if aspect == "height":
+        return a.has_ink or b.has_ink or _has_pushed(unit) or _clips(unit)
+    if not (a.is_seen or b.is_seen):
+        return aspect != "x" and _has_pushed(unit)
+    if aspect in ("letters", "leading") or (a.has_ink and (a.shown.area or b.shown.area)):
+        return aspect != "x" or not _is_beside_a_float(unit, sides)
+    parent, limit = unit.parent, sides.tolerance.pixels
+    assert parent
+    inside = [each for each in sides.before.within(a)[:400] if each.has_ink and each.is_seen]
+    pairs = [(each.box, each.twin.box) for each in inside if each.twin]
+    if aspect == "y":
+        return any(abs(new.y - old.y - (unit.top - oddity.by)) > limit for old, new in pairs)
+    start = parent.left if len(oddity.row) == 1 else unit.left
+    if aspect == "x":
+        start = unit.left - oddity.by
+    has_moved = any(
+        abs(new.x - old.x - start) > limit + unit.play or abs(new.w - old.w) > limit + unit.play
+        for old, new in pairs
+    )
+    others = [each for each in oddity.row if each is not unit and each.a.is_seen]
+    return has_moved or _clips(unit) or any(abs(each.left - parent.left) > limit for each in others)
+
+
+def _clips(unit: Unit) -> bool:
+    return any(each.style.get("overflow", "visible") != "visible" for each in (unit.a, unit.b))
+
+
+def _has_pushed(unit: Unit) -> bool:
+    """Whether something that shows has gone along with its lower edge."""
+    while (parent := unit.parent) and not unit.is_placed:
+        later = parent.members[parent.members.index(unit) + 1 :]
+        if below := next((each for each in later if each.a.is_seen and not each.is_placed), None):
+            if below.top != unit.top and abs(below.top - unit.bottom) <= abs(below.top - unit.top):
+                return True
+            last = later[-1]
+            return len(later) > 1 and abs(last.top - unit.bottom) < abs(last.top - unit.top)
+        if not parent.height:
+            return False
+        if parent.a.has_ink and parent.parent:
+            return True
+        unit = parent
+    return not unit.is_placed and unit.parent is None and bool(unit.height)
+
+
+def _is_beside_a_float(unit: Unit, sides: Sides) -> bool:
+    """A line beside a float is indented, and which lines those are depends on all before."""
+    a, slack = unit.a, sides.tolerance.pixels + unit.play
+    old, new = a.lines[0], unit.b.lines[0]
+    earlier = sides.before.items[max(0, a.order - 1000) : a.order] if unit.is_inline else []
+    for each in earlier:
+        if each.style.get("float", "none") == "none" or not each.tag or each.holds(a):
+            continue
+        twin = each.twin
+        if _is_level(each.box, old) != bool(twin and _is_level(twin.box, new)):
+            return True
+        if twin and _is_level(grown(each.box, 2), old):
+            shifts = twin.box.x - each.box.x, twin.box.right - each.box.right
+            if any(shift and abs(shift - unit.left) <= slack for shift in shifts):
+                return True
+    return False
+
+
+def _is_level(box: Rect, line: Rect) -> bool:
+    return box.y < line.bottom and line.y < box.bottom

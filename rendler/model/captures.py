@@ -1,0 +1,144 @@
+"""What a browser gives for one page in one view."""
+
+from enum import StrEnum
+from typing import ClassVar
+
+from msgspec import Struct
+
+from rendler.model.views import Box, RenderEnvironment, Viewport
+
+MAX_TITLE = 500
+STILL_OPEN = "it was still open"  # the error of a request that a picture has not waited for
+BRIEF_SECONDS = 2  # for which words must be shown to count, if they are gone from the picture
+MOST_BRIEF_WORDS = 500
+SEED = 1  # of a page's random numbers
+BLOB_FIELDS = ("image", "thumbnail", "text", "vdom", "crawler_text", "traffic")
+# The resources that a page's look depends on directly. The other types are fetch, media and other.
+VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
+
+
+class Match(StrEnum):
+    """How an archive answered a request."""
+
+    EXACT = "exact"
+    LOOSE = "loose"  # but for a cache-buster, the scheme or the like
+    MISSING = "missing"
+
+
+class Resource(Struct, frozen=True, omit_defaults=True):
+    url: str
+    type: str
+    status: int | None
+    error: str | None = None
+    match: Match | None = None  # in a replay, as are the next two
+    redirect: str | None = None
+    failed_in_crawl: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return self.error is not None or (self.status or 0) >= 400
+
+    @property
+    def is_lacking(self) -> bool:
+        """The archive should have had it."""
+        return self.match is Match.MISSING and not self.failed_in_crawl
+
+
+class Visit(Struct, frozen=True):
+    """One of an archive's visits to a page, which a replay is to repeat."""
+
+    index: str  # the archive's
+    time: float  # in seconds since 1970
+    page_id: str | None = None
+    seed: int = SEED
+    clock: float | None = None  # the page's own time, where that was not `time`
+    viewport: Viewport | None = None  # in place of the view's, to be like a stored picture
+    has_crawler_text: bool = False
+    has_crawler_picture: bool = False
+    unanswered: tuple[str, ...] = ()  # the URLs for which the crawl got no answer
+
+    @property
+    def page_clock(self) -> float:
+        return self.clock or self.time
+
+
+class PageInput(StrEnum):
+    """What a page's scripts have used, beside the bodies of its responses."""
+
+    CLOCK = "clock"
+    CRYPTO = "crypto"
+    COOKIES = "cookies"
+    SETS_COOKIES = "sets-cookies"
+    STORAGE = "storage"
+    FILE_DATES = "file-dates"
+    CONNECTION = "connection"  # a worker, a WebSocket or the like
+    FOREIGN_FRAME = "foreign-frame"
+
+
+class Digest(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """Of a response. In place of `content` there may be one of these marks."""
+
+    NONE: ClassVar = "none"  # the server could not be reached
+    UNSEEN: ClassVar = "unseen"
+    VARIES: ClassVar = "varies"
+    SENT: ClassVar = "sent"  # the request was no GET, so it cannot be made again
+
+    content: str  # its status, its body, and the headers that a browser acts on
+    headers: str = ""  # the others, which a script that asked for it can read
+    cookies: str = ""  # those that it sets and that scripts can read
+
+
+class CacheKey(Struct, frozen=True, omit_defaults=True):
+    """All that a capture rests on. While that holds, --changed-only takes no new one."""
+
+    settings: str = ""  # a digest
+    requests: tuple[tuple[tuple[str, str], ...], ...] = ()  # each set of headers that was sent
+    responses: tuple[tuple[int, Digest], ...] = ()  # for each resource, with one of `requests`
+    reads_cookies: bool = False
+    flaw: str | None = None  # why it may rest on more, as a clause
+
+
+class Capture(Struct, frozen=True, kw_only=True):
+    """One page in one view. The `BLOB_FIELDS` name blobs."""
+
+    view: str
+    url: str
+    take: int = 1  # later ones serve only to tell noise from change
+    redirect: str | None = None  # where the browser ended up, if that is elsewhere
+    image: str | None = None
+    thumbnail: str | None = None
+    text: str | None = None
+    vdom: str | None = None
+    crawler_text: str | None = None  # the text by the rule of the crawler that made the archive
+    traffic: str | None = None  # of --record
+    viewport: Viewport | None = None  # where that is not the view's
+    is_screen: bool = False  # the picture is of the first screen only
+    unplaced: tuple[str, ...] = ()  # failed files that would show, such as backgrounds
+    title: str = ""
+    links: tuple[str, ...] = ()
+    resources: tuple[Resource, ...] = ()
+    masks: tuple[Box, ...] = ()
+    widgets: tuple[Box, ...] = ()  # players and controls that each browser draws its own way
+    cut: bool = False  # the page is larger than the picture
+    browser: str = ""  # name and version
+    fonts: str = ""  # a digest of the fonts that the browser could use
+    error: str | None = None  # with an image, that shows a substitute for the page
+    login_prompt: str | None = None  # how it asks for a login, if its URL is not that of one
+    unfinished: str | None = None  # what the page was still waiting for, as a clause
+    text_length: int = 0
+    brief_text: dict[str, int] | None = None  # words that came and went, with their seconds
+    cache_key: CacheKey | None = None
+    reused: bool = False  # from the earlier run, by --changed-only
+    not_reused: str | None = None  # why, as a clause
+
+    @property
+    def environment(self) -> RenderEnvironment:
+        return RenderEnvironment(self.browser, self.fonts)
+
+    @property
+    def visible_failures(self) -> tuple[Resource, ...]:
+        return tuple(each for each in self.resources if each.failed and each.type in VISIBLE_TYPES)
+
+    @property
+    def blobs(self) -> tuple[str, ...]:
+        return tuple(blob for field in BLOB_FIELDS if (blob := getattr(self, field)))

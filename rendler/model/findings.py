@@ -1,0 +1,119 @@
+"""What judging gives: findings, comparisons and verdicts."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rendler.model.views import Box
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    ERROR = "error"
+    DIFFER = "differ"
+    UNCHECKED = "unchecked"
+    MATCH = "match"
+    CLEAN = "clean"  # it was to be checked by itself, and has no fault
+    SKIPPED = "skipped"
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+    @property
+    def is_problem(self) -> bool:
+        return self in (Verdict.ERROR, Verdict.DIFFER)
+
+    @property
+    def needs_approval(self) -> bool:
+        """Without one, it fails --check."""
+        return self.is_problem or self is Verdict.UNCHECKED
+
+    @property
+    def is_sound(self) -> bool:
+        return self in (Verdict.MATCH, Verdict.CLEAN)
+
+
+_RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=lambda verdict: verdict.rank)
+
+
+class Scores(Struct, frozen=True):
+    screenshot: float | None = None
+    text: float | None = None
+    layout: float | None = None
+
+
+class FindingKind(StrEnum):
+    """docs/findings.md says what each means."""
+
+    BLANK = "blank"
+    CHALLENGE = "challenge"
+    RESOURCE = "resource"
+    MISSING = "missing"
+    ADDED = "added"
+    INVISIBLE = "invisible"
+    IMAGE = "image"
+    OVERFLOW = "overflow"
+    CLIPPED = "clipped"
+    OVERLAP = "overlap"
+    LAYOUT = "layout"
+    MOVED = "moved"
+    RESIZED = "resized"
+    TEXT = "text"
+    FONT = "font"
+    COLOR = "color"
+    APPEARANCE = "appearance"
+    NEW_PAGE = "new-page"
+    MISSING_PAGE = "missing-page"
+
+
+class Change(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    """One value on the two sides. None where a side has no such value."""
+
+    property: str
+    reference: str | None = None
+    subject: str | None = None
+
+
+class Finding(Struct, frozen=True):
+    kind: FindingKind
+    message: str
+    reference_box: Box | None = None
+    subject_box: Box | None = None
+    selector: str | None = None
+    severity: float = 1  # from 0 to 1
+    group: str | None = None  # the same for findings with one cause, on any page
+    missing_url: str | None = None  # what the archive lacks, if that is the cause
+
+
+class Mask(Struct, frozen=True):
+    """Something that changed between two takes of one view, and was left out of the verdict."""
+
+    selector: str | None
+    reference_box: Box | None
+    subject_box: Box | None
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    """`reference` and `subject` are the labels of two views."""
+
+    reference: str
+    subject: str
+    verdict: Verdict
+    scores: Scores = Scores()
+    findings: tuple[Finding, ...] = ()
+    masks: tuple[Mask, ...] = ()
+    reason: str | None = None
+
+
+class Outcome(Struct, frozen=True):
+    """How a page ended. Every page gets exactly one."""
+
+    verdict: Verdict
+    reason: str | None = None

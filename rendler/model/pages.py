@@ -1,0 +1,88 @@
+"""A page of a run, and all that is known of it."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rendler.model.captures import Capture, Resource, Visit
+from rendler.model.findings import Comparison, Outcome
+from rendler.model.views import Side, View
+
+
+class Page(Struct, frozen=True, gc=False):
+    """Ids count from 0 in discovery order. One URL can be in several pairs, or archived twice."""
+
+    id: int
+    url: str
+    depth: int = 0
+    reference_url: str | None = None
+    listed: bool = False  # it comes from a list, so its links are not followed
+    timestamp: str | None = None  # when it was archived: ISO 8601, in UTC
+    state: str | None = None  # the name of what was done to it; None for the page as it loads
+    element: str | None = None  # a selector, if only that element is captured
+
+    def url_of(self, side: Side) -> str:
+        return self.reference_url if side is Side.REFERENCE and self.reference_url else self.url
+
+
+class Found(StrEnum):
+    """What a crawl found at a URL."""
+
+    PAGE = "page"
+    OTHER = "other"  # a download, or a redirect out of the scope
+    ABSENT = "absent"  # 404 or 410
+    FAILED = "failed"
+    UNKNOWN = "unknown"  # nobody looked: robots.txt forbids it, or an earlier run stopped short
+
+
+class Crawl(Struct, frozen=True, kw_only=True):
+    url: str
+    links: tuple[str, ...] = ()
+    found: Found = Found.PAGE
+    status: int | None = None
+    redirect: str | None = None  # where the redirects end, if there are any
+    title: str = ""
+    reason: str | None = None  # why this is no page
+    delay: float = 0  # the host's Crawl-delay, in seconds
+    destructive: tuple[str, ...] = ()  # the links whose text says that they log out or delete
+    login_links: tuple[str, ...] = ()  # those whose text says that they lead to a login
+    has_login_form: bool = False
+    resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
+    visits: dict[str, Visit] = {}  # for a page of an archive: by the label of each view
+
+
+class PageRecord(Struct):
+    """All that is known of a page so far."""
+
+    page: Page
+    crawls: dict[Side, Crawl] = {}
+    captures: dict[str, Capture] = {}
+    retakes: dict[str, list[Capture]] = {}  # takes 2 and up
+    comparisons: dict[tuple[str, str], Comparison] = {}
+    outcome: Outcome | None = None
+
+    def takes(self, view: View) -> tuple[Capture, ...]:
+        first = self.captures.get(view.label)
+        return (first, *self.retakes.get(view.label, ())) if first else ()
+
+    def title(self, views: Iterable[View]) -> str:
+        """The subject's, as a browser shows it; failing that, any that was seen."""
+        ordered = sorted(views, key=lambda view: view.side is Side.REFERENCE)
+        sources = [*(self.captures.get(view.label) for view in ordered), *self.crawls.values()]
+        return next((each.title for each in sources if each and each.title), "")
+
+    def thumbnail(self, labels: Iterable[str]) -> str | None:
+        """Of the first of these views that has one. One that shows an error goes before them."""
+        pictured = (each for each in map(self.captures.get, labels) if each and each.thumbnail)
+        best = min(pictured, key=lambda each: not each.error, default=None)
+        return best.thumbnail if best else None
+
+    def links(self, views: Iterable[View]) -> tuple[str, ...]:
+        """What the page links to in these views: first in its HTML, then through scripts."""
+        views = tuple(views)
+        sources = [
+            *(self.crawls.get(side) for side in dict.fromkeys(view.side for view in views)),
+            *(self.captures.get(view.label) for view in views),
+        ]
+        return tuple(dict.fromkeys(link for each in sources if each for link in each.links))

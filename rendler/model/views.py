@@ -1,0 +1,77 @@
+"""Ways of seeing a page: a browser, a viewport and a side."""
+
+import functools
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+VIEWPORT_SIDES = range(100, 4097)
+
+
+class BrowserType(StrEnum):
+    CHROMIUM = "chromium"
+    FIREFOX = "firefox"
+    WEBKIT = "webkit"
+    GRID = "grid"  # whichever a remote WebDriver gives
+
+
+USUAL_BROWSERS = (BrowserType.CHROMIUM, BrowserType.FIREFOX)
+LOCAL_BROWSERS = (*USUAL_BROWSERS, BrowserType.WEBKIT)
+
+
+class Side(StrEnum):
+    """Where a page comes from. A run across browsers has a subject only."""
+
+    REFERENCE = "reference"
+    SUBJECT = "subject"
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Viewport(Struct, frozen=True):
+    width: int = 1280
+    height: int = 800
+
+    @property
+    def is_usable(self) -> bool:
+        return self.width in VIEWPORT_SIDES and self.height in VIEWPORT_SIDES
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+
+class Browser(Struct, frozen=True):
+    """A browser as the user names it. Without a path, each machine finds its own."""
+
+    label: str
+    engine: BrowserType
+    path: str | None = None  # for a Grid, its URL
+
+
+class View(Struct, frozen=True, dict=True, cache_hash=True):
+    """One way of seeing pages."""
+
+    browser: Browser = Browser("chromium", BrowserType.CHROMIUM)
+    viewport: Viewport = Viewport()
+    side: Side = Side.SUBJECT
+
+    @functools.cached_property
+    def label(self) -> str:
+        label = f"{self.browser.label} {self.viewport}"
+        return label if self.side is Side.SUBJECT else f"{label} reference"
+
+
+class RenderEnvironment(NamedTuple):
+    """The browser version and fonts of a screenshot. An empty field is unknown, or may be any."""
+
+    browser: str = ""
+    fonts: str = ""
+
+    def is_like(self, other: "RenderEnvironment") -> bool:
+        return all(a == b or not (a and b) for a, b in zip(self, other, strict=True))

@@ -1,0 +1,1 @@
+"""Migrations from format 1, in which a difference was stored as a sentence."""

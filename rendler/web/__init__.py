@@ -1,0 +1,1 @@
+"""What is known of the web: URLs, a run's scope, trackers, and the words on account links."""
