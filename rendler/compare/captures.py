@@ -2,20 +2,28 @@
 
 from collections.abc import Collection, Sequence
 
+from rendler.common.wording import percent
 from rendler.compare.findings.grouping import layout_score
+from rendler.compare.findings.messages import worded
 from rendler.compare.judge import Judge, Read
 from rendler.compare.rules.brief_text import brief_text_findings
-from rendler.compare.rules.replay import audited
+from rendler.compare.rules.replay import with_replay_faults
 from rendler.compare.rules.resources import with_causes
 from rendler.compare.rules.scrolled_text import scrolled_text_findings
+from rendler.compare.suppressions import Suppression
 from rendler.compare.text_score import text_score
+from rendler.model.approvals import digest
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Finding, FindingKind, Scores, Verdict
 
+IGNORED = Suppression("ignored", "--ignore names its kind, or that of its cause.")
+UNLISTED = Suppression("unlisted", "It counts, but the results list only the worst findings.")
+MOST_FINDINGS = 20  # beside the files that an archive lacks
 _MOST_MASKS = 100
 _NOISY = "Most of the page changes from one load to the next, so there is little to compare."
 _CUT = "The page is larger than a picture can be. The part in the picture matches."
 _ALONE = "It lacks nothing that shows. The archive has no picture or text to compare it with."
+_INCOMPLETE = "It has so many differences that not all were examined."
 
 
 def compare_captures(
@@ -28,39 +36,46 @@ def compare_captures(
 ) -> tuple[Comparison, bool]:
     """Also says whether another take of each side could change the verdict.
 
-    A reference that an archive has stored may lack its picture, its text or its VDOM.
+    A reference that an archive has stored may lack its screenshot, its text or its VDOM.
     """
     reference, subject = references[0], subjects[0]
     judge = Judge(references, subjects, read)
     judgement = judge.judge()
     unpictured = list(brief_text_findings(references, subjects, read))
-    if not _without(ignore, judgement.findings) and reference.vdom:
+    if all(each.kind in ignore for each in judgement.findings) and reference.vdom:
         sides = (references, lambda: judge.outline(0)), (subjects, lambda: judge.outline(1))
         unpictured += scrolled_text_findings(*sides, read)
     judgement.findings += unpictured
     findings = with_causes(judgement.findings, reference, subject)
     for side, capture in ((1, subject), (0, reference))[: 1 + audits_reference]:
         if any(each.match for each in capture.resources) and capture.text:
-            findings = audited(findings, capture, read(capture.text).decode(), judge.outline(side))
-    findings = _without(ignore, findings)
+            text = read(capture.text).decode()
+            findings = with_replay_faults(findings, capture, text, judge.outline(side))
+    findings, unlisted = _listed(_without(ignore, findings))
+    scores = Scores(
+        judgement.screenshot,
+        text_score(*judge.texts) if judge.texts else None,
+        layout_score(findings) if reference.vdom and subject.vdom else None,
+    )
+    if findings and judgement.is_incomplete:  # A new fault in the rest would change the scores.
+        unlisted.append(digest(percent(scores.screenshot or 0), percent(scores.text or 0)))
 
     verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
     if not findings and (waiting := reference.unfinished or subject.unfinished):
         verdict, reason = Verdict.UNCHECKED, f"The page had not finished: {waiting}."
     elif not findings and (judgement.is_noisy or reference.cut or subject.cut):
         verdict, reason = Verdict.UNCHECKED, _NOISY if judgement.is_noisy else _CUT
+    elif not findings and judgement.is_incomplete:
+        verdict, reason = Verdict.UNCHECKED, _INCOMPLETE
     elif not findings and not (reference.image or judge.texts):
         verdict, reason = Verdict.CLEAN, _ALONE
     comparison = Comparison(
         reference=reference.view,
         subject=subject.view,
         verdict=verdict,
-        scores=Scores(
-            judgement.screenshot,
-            text_score(*judge.texts) if judge.texts else None,
-            layout_score(findings) if reference.vdom and subject.vdom else None,
-        ),
-        findings=tuple(findings),
+        scores=scores,
+        findings=tuple(map(worded, findings)),
+        unlisted=tuple(unlisted),
         masks=tuple(judgement.masks[:_MOST_MASKS]),
         reason=reason,
     )
@@ -72,4 +87,20 @@ def compare_captures(
 def _without(ignore: Collection[FindingKind], findings: Sequence[Finding]) -> list[Finding]:
     """A resource that is ignored takes its damage with it."""
     causes = {each.group for each in findings if each.kind is FindingKind.RESOURCE in ignore}
-    return [each for each in findings if each.kind not in ignore and each.group not in causes]
+    return [
+        x
+        for x in findings
+        if not IGNORED.applies(x.kind in ignore or x.group in causes, x.selector or "", *x.changes)
+    ]
+
+
+def _listed(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
+    """The worst ones, and the fingerprints of the rest."""
+    listed, unlisted, room = list[Finding](), list[str](), MOST_FINDINGS
+    for each in findings:
+        room -= not each.missing_url
+        if UNLISTED.applies(room < 0 and not each.missing_url, each.selector or "", *each.changes):
+            unlisted += each.fingerprints
+        else:
+            listed.append(each)
+    return listed, unlisted

@@ -1,4 +1,4 @@
-"""What differs between two sides, by the best means that they allow: structure, pixels or text."""
+"""The findings of two captures, by the best means that both allow."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -7,25 +7,29 @@ from typing import TypeVar
 
 from rendler import vdom
 from rendler.common.images import Picture
-from rendler.compare.findings.grouping import findings_of, group_of
+from rendler.compare.findings.fingerprints import Fingerprints
+from rendler.compare.findings.grouping import findings_of
 from rendler.compare.matching.outline import Outline
-from rendler.compare.matching.sides import ONE_BROWSER, OTHER_FONTS, TWO_BROWSERS, Tolerance
-from rendler.compare.noise import masks, words
+from rendler.compare.noise import masks
 from rendler.compare.noise.evidence import Evidence
 from rendler.compare.noise.extent import is_mostly_noise
-from rendler.compare.noise.pictures import front_changes, picture_changes
 from rendler.compare.noise.screenshots import noise_of
 from rendler.compare.noise.takes import Take, Takes
-from rendler.compare.pipeline import find_changes
+from rendler.compare.pipeline import find_hits
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.pixels.score import count_in_bands
-from rendler.compare.rules.content import text_phrase
+from rendler.compare.rules.blank import blank_finding
+from rendler.compare.rules.page_text import page_text_findings
 from rendler.compare.rules.screenshots import screenshot_findings
 from rendler.compare.rules.stored_text import stored_text_findings, without_title
+from rendler.compare.rules.under_masks import front_hits, varying_image_hits
+from rendler.compare.suppressions import NOISE, Suppression, recording
+from rendler.compare.tolerances import tolerance_for
 from rendler.model.captures import Capture
-from rendler.model.findings import Finding, FindingKind, Mask
+from rendler.model.findings import Change, Finding, Mask
 from rendler.model.plan import TAKES_WITHOUT_NOISE
 
+EQUAL = Suppression("equal-screenshots", "The screenshots are equal, so no markup was compared.")
 Read = Callable[[str], bytes]
 T = TypeVar("T")
 
@@ -35,7 +39,8 @@ class Judgement:
     findings: list[Finding] = field(default_factory=list)
     masks: list[Mask] = field(default_factory=list)
     is_noisy: bool = False
-    has_swaps: bool = False
+    has_swaps: bool = False  # More takes may show that what has been steady so far varies too.
+    is_incomplete: bool = False
     screenshot: float | None = None
 
 
@@ -45,7 +50,7 @@ class Judge:
     ) -> None:
         self._takes, self._read = (references, subjects), read
         self._firsts = reference, subject = references[0], subjects[0]
-        self._tolerance = _tolerance(reference, subject)
+        self._tolerance = tolerance_for(reference, subject)
         self._outline = functools.cache(self._read_outline)
         self._is_crawlers = bool(reference.crawler_text and subject.crawler_text)
         names = [each.crawler_text if self._is_crawlers else each.text for each in self._firsts]
@@ -58,7 +63,7 @@ class Judge:
 
     def judge(self) -> Judgement:
         reference, subject = self._firsts
-        if reference.image == subject.image:
+        if EQUAL.applies(reference.image == subject.image, "the page"):
             return Judgement(screenshot=1.0)
         known = self._by_crawlers_text() if self._is_crawlers else []
         if not (reference.image and subject.image):
@@ -72,34 +77,34 @@ class Judge:
         rasters = Raster(pictures[0], widest), Raster(pictures[1], widest)
         before, after = self.outline(0), self.outline(1)
         if before and after:
-            judgement = self._by_structure((before, after), rasters)
+            judgement = self._by_structure(Take(before, rasters[0]), Take(after, rasters[1]))
         else:
             judgement = self._by_pixels(rasters, known)
         judgement.screenshot = count_in_bands(*rasters, reference.masks + subject.masks).score
         return judgement
 
-    def _by_structure(
-        self, outlines: Sequence[Outline], rasters: tuple[Raster, Raster]
-    ) -> Judgement:
-        before, after = (
-            Takes(self._each_take(side, Take(outlines[side], rasters[side]), self._take))
-            for side in (0, 1)
-        )
+    def _by_structure(self, *firsts: Take) -> Judgement:
+        with recording(None):  # The rules also find what varies among one side's takes.
+            before, after = (Takes(self._each_take(x, firsts[x], self._take)) for x in (0, 1))
         evidence = Evidence(before, after, self._tolerance)
         sides, areas = evidence.sides, evidence.areas
         noise = masks.boxes(sides, *areas)
         own_masks = [[vdom.Rect(*box) for box in each.masks] for each in self._firsts]
-        found = find_changes(sides, rasters, noise, own_masks)
-        changes = [x for x in found if x.kind not in x.item.varies] + evidence.changes
-        changes += picture_changes(sides, before, after)
-        changes += front_changes(sides, before, after, noise)
-        # More takes may show that what has been steady so far varies as well.
-        has_swaps = any(each.varied or each.visitors or each.areas for each in (before, after))
+        found = find_hits(sides, noise, own_masks)
+        hits = [x for x in found if not NOISE.applies(x.kind in x.item.varies, x.item, *x.changes)]
+        hits += evidence.hits
+        hits += varying_image_hits(sides, before, after)
+        hits += front_hits(sides, before, after, noise)
+        has_swaps = any(each.varied or each.late_items or each.areas for each in (before, after))
         if len(self._takes[1]) < TAKES_WITHOUT_NOISE:
-            has_swaps = has_swaps or any(each.is_swap or each.has_other_source for each in changes)
+            has_swaps = has_swaps or any(each.is_swap or each.has_other_source for each in hits)
+        if hits and (blank := blank_finding(sides)):
+            findings = [blank]
+        else:
+            findings = findings_of(hits, Fingerprints(sides, [*noise[1], *own_masks[1]]))
         is_noisy = is_mostly_noise(before) or is_mostly_noise(after)
         shown = masks.masks_of(sides, *areas)
-        return Judgement(findings_of(changes, sides), shown, is_noisy, has_swaps)
+        return Judgement(findings, shown, is_noisy, has_swaps, sides.is_incomplete)
 
     def _by_pixels(self, rasters: tuple[Raster, Raster], known: list[Finding]) -> Judgement:
         exact = self._tolerance.is_exact
@@ -109,33 +114,24 @@ class Judge:
         )
         has_other_words = len({"".join(each.split()) for each in self.texts}) == 2
         noise = noise_of(before, after, exact=exact, has_other_words=has_other_words)
-        own_masks = (box for x in self._firsts for box in x.masks + x.widgets * (not exact))
+        own_masks = (box for x in self._firsts for box in x.masks + (() if exact else x.widgets))
         findings = screenshot_findings(
             rasters,
             (self.outline(0), self.outline(1)),
             [*noise.masks, *own_masks],
             known,
-            exact=exact,
+            self._tolerance,
             is_screen=self._firsts[0].is_screen,
             changed=noise.changed,
         )
         if has_other_words and not self._is_crawlers:
-            findings += self._by_text()
+            takes = ([self._read(x.text).decode() for x in side if x.text] for side in self._takes)
+            findings += page_text_findings(*takes)
         masked = {box: box.width * box.height for box in noise.masks}
+        for box in masked:
+            NOISE.note("an area", Change("box", None, str(list(box))))
         is_noisy = 2 * sum(masked.values()) > rasters[1].page.area
         return Judgement(findings, [Mask(None, x, x) for x in masked], is_noisy, noise.has_varied)
-
-    def _by_text(self) -> list[Finding]:
-        takes = [[self._read(x.text).decode() for x in side if x.text] for side in self._takes]
-        olds, news = words.without_shared_lines(*takes)
-        if all(len(set(side)) == 1 for side in takes):
-            phrase = text_phrase(*self.texts)
-        elif words.differ(olds, news):
-            phrase = text_phrase(words.template(olds), words.template(news))
-        else:
-            return []
-        message = f"The page {phrase}."
-        return [Finding(FindingKind.TEXT, message, severity=0.3, group=group_of(phrase))]
 
     def _by_crawlers_text(self) -> list[Finding]:
         takes = [self._read(x.crawler_text).decode() for x in self._takes[1] if x.crawler_text]
@@ -174,9 +170,3 @@ class Judge:
             return None
         picture = Picture(self._read(image))
         return Outline(window, picture.width, picture.height)
-
-
-def _tolerance(reference: Capture, subject: Capture) -> Tolerance:
-    if reference.environment == subject.environment:
-        return ONE_BROWSER
-    return TWO_BROWSERS if reference.fonts == subject.fonts else OTHER_FONTS

@@ -1,136 +1,106 @@
-"""All the rules, in their order: from two matched outlines and their pictures to the changes."""
+"""Running the rules, stage by stage, on two matched sides."""
 
-from collections.abc import Sequence
+import itertools
+import re
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from rendler.compare.layout.flow import Flow
-from rendler.compare.matching.sides import Change, Sides
-from rendler.compare.pixels import areas as paint
-from rendler.compare.pixels.patches import Alignment, Patch, align, grown
-from rendler.compare.pixels.raster import Raster
-from rendler.compare.rules.content import content_changes
-from rendler.compare.rules.display import style_changes
-from rendler.compare.rules.geometry import layout_changes
-from rendler.compare.rules.overflow import clipping_changes, sideways_change
-from rendler.compare.rules.text_contrast import ink_changes
-from rendler.compare.suppressions.pixels import Excuses
-from rendler.model.findings import FindingKind as Kind
+from rendler.compare.matching.outline import CONTROLS, Item
+from rendler.compare.matching.sides import MOST_HITS, Sides
+from rendler.compare.pixels.areas import changed_areas
+from rendler.compare.pixels.patches import Alignment, Patch, align
+from rendler.compare.registry import Hit, Stage, checks
+from rendler.compare.rules.geometry import box_hits, page_size_hit
+from rendler.compare.rules.pixels import area_hits
+from rendler.compare.rules.text_contrast import contrast_hits
+from rendler.compare.suppressions.pixels import unexplained_areas
+from rendler.compare.suppressions.unseen_markup import (
+    UNSEEN_MARKUP,
+    has_changed_pixels,
+    may_lie_under,
+)
+from rendler.compare.tolerances import IN_PLACE
 from rendler.vdom import Rect
 
-Rasters = tuple[Raster, Raster]
 Masks = Sequence[Sequence[Rect]]  # on each side
-MOST_CHANGES = 400  # Beyond this many, the page is another page, and there is no more to learn.
-_MOST_AREAS = 40
-_UNSEEN = 3  # levels
-_OF_THE_EDGE = ("border", "box-shadow", "outline")
-_EDGE = 2  # px
+_WORDLESS = ("checkbox", "radio", "range", "color", "image")
 
 
-def find_changes(
-    sides: Sides, rasters: Rasters, noise: Masks, own_masks: Masks = ((), ())
-) -> list[Change]:
+def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[Hit]:
     """`own_masks` are the user's. Those of `noise` hide only pixels, not what the VDOM says."""
     masks = [[*x, *y] for x, y in zip(noise, own_masks, strict=True)]
-    is_exact, pixels = sides.tolerance.is_exact, sides.tolerance.pixels
-    changes = [*content_changes(sides), *style_changes(sides)]
-    if len(changes) > MOST_CHANGES:
-        return changes
-    if is_exact and changes and any(masks) and _is_unchanged(sides, rasters, masks):
-        changes = [each for each in changes if _may_show_in(each, sides, noise)]
-    if is_exact:
-        changes = [each for each in changes if _shows(each, sides, rasters)]
-    flow = Flow(sides)
-    changes += layout_changes(sides, flow, changes, pixels)
-    changes += clipping_changes(sides, changes)
-    changes += list(sideways_change(sides, changes))
-    if is_exact and not changes and not _has_noise_pushed(sides):
-        return _in_place(sides, flow, rasters, masks)
-    alignment = align(sides, changes, masks)
-    leeway = paint.SHIFTED if is_exact else paint.ACROSS_BROWSERS
-    areas = paint.changed_areas(*rasters, alignment, leeway)
-    excuses = Excuses(sides, rasters, alignment, leeway)
-    areas = [area for area in areas[:_MOST_AREAS] if not excuses.cover(area)]
-    words = ink_changes(alignment.words, sides, rasters, _covers(changes, masks))
-    return [*changes, *paint.area_changes(areas, sides), *words]
+    hits = sides.hits = [*_run(Stage.CONTENT, sides), *_style_hits(sides)]
+    if len(hits) > MOST_HITS:
+        sides.is_incomplete = True
+        return hits
+    if sides.tolerance.is_exact and hits:
+        hits[:] = _seen_in_the_screenshot(sides, masks, [*noise[0], *noise[1]])
+    for stage in (Stage.LAYOUT, Stage.OVERFLOW):
+        for each in checks(stage):
+            hits += list(each(sides))
+    if sides.tolerance.is_exact and not hits and not _has_noise_pushed(sides):
+        # Nothing explains a shift, so every pixel counts where it is.
+        areas = _areas_in_place(sides, masks)
+        if not areas and sides.before.page == sides.after.page:
+            return []
+        if not (shifts := box_hits(sides, 0)):
+            return area_hits(areas, sides) or [page_size_hit(sides)]
+        hits.append(shifts[0])  # The later ones may be only the rounding of its push.
+        shifts[0].effects += [change for each in shifts[1:] for change in each.changes]
+    alignment = align(sides, masks)
+    areas = changed_areas(*sides.rasters, alignment, sides.tolerance.pixels)
+    painted = area_hits(unexplained_areas(areas, sides, alignment), sides)
+    return [*hits, *painted, *contrast_hits(alignment.words, sides, masks)]
 
 
-def _covers(changes: Sequence[Change], masks: Masks) -> Masks:
-    """Words under something that has changed are no further news."""
-    items = ([each.before for each in changes], [each.after for each in changes])
-    return [
-        [*side, *(item.shown for item in more if item)]
-        for side, more in zip(masks, items, strict=True)
-    ]
+def _run(stage: Stage, *arguments: Item | Sides) -> Iterator[Hit]:
+    return itertools.chain.from_iterable(each(*arguments) for each in checks(stage))
+
+
+def _style_hits(sides: Sides) -> Iterator[Hit]:
+    named: set[tuple[Item | None, str, str]] = set()  # An inherited style is named only once.
+    alike: set[tuple[int, int, bool]] = set()  # Items share their styles, so most pairs repeat.
+    for a, b in sides.steady():
+        if not (a.is_seen and b.is_seen) or (key := (id(a.style), id(b.style), not a.tag)) in alike:
+            continue
+        if a.style == b.style:
+            alike.add(key)
+            continue
+        for hit in (
+            *(_run(Stage.TEXT_STYLE, a, b, sides) if _has_words(a) else ()),
+            *(_run(Stage.BOX_STYLE, a, b, sides) if a.tag else ()),
+        ):
+            if (name := (hit.before, hit.rule.id, hit.detail)) not in named:
+                named.add(name)
+                yield hit
+
+
+def _has_words(item: Item) -> bool:
+    is_labelled = item.tag in CONTROLS and item.style.get("type") not in _WORDLESS
+    is_glyph = re.search(r'::\w+: "[^"]', str(item.style.get("paint")))
+    return not item.tag or (not item.children and bool(is_labelled or is_glyph))
+
+
+def _seen_in_the_screenshot(sides: Sides, masks: Masks, noise: Sequence[Rect]) -> Iterator[Hit]:
+    is_same_size = sides.before.page == sides.after.page
+    is_unchanged = any(masks) and is_same_size and not _areas_in_place(sides, masks)
+    for hit in sides.hits:
+        is_hidden = is_unchanged and not may_lie_under(noise, hit)
+        if is_hidden or not has_changed_pixels(hit, sides):
+            UNSEEN_MARKUP.note(hit.item, *hit.changes)
+        else:
+            yield hit
 
 
 def _has_noise_pushed(sides: Sides) -> bool:
     """Words that change can move their neighbours by less than a pixel, which no box shows."""
-    for outline in (sides.before, sides.after):
-        for item in outline.items:
-            if (item.is_noise or item.varies) and (
-                not item.twin or item.box != item.twin.box or item.text != item.twin.text
-            ):
-                return True
-    return False
+    return any(
+        not item.twin or item.box != item.twin.box or item.text != item.twin.text
+        for item in (*sides.before.items, *sides.after.items)
+        if item.is_noise or item.varies
+    )
 
 
-def _areas_in_place(sides: Sides, rasters: Rasters, masks: Masks) -> list[Rect]:
+def _areas_in_place(sides: Sides, masks: Masks) -> list[Rect]:
     both = [*masks[0], *masks[1]]
     alignment = Alignment([Patch(sides.after.page, 0, 0)], (both, both))
-    return paint.changed_areas(*rasters, alignment, paint.IN_PLACE)
-
-
-def _is_unchanged(sides: Sides, rasters: Rasters, masks: Masks) -> bool:
-    """Pictures that are equal but for their masks match as well, whatever the markup."""
-    return sides.before.page == sides.after.page and not _areas_in_place(sides, rasters, masks)
-
-
-def _may_show_in(change: Change, sides: Sides, noise: Masks) -> bool:
-    """Whether the pixels that it would change are masked."""
-    is_own_paint = change.kind is Kind.APPEARANCE or change.detail.startswith("ground ")
-    boxes = [*noise[0], *noise[1]]
-    for item, outline in ((change.before, sides.before), (change.after, sides.after)):
-        inside = [] if item is None else [item] if is_own_paint else outline.within(item)
-        for area in (each.shown for each in inside if each.has_ink):
-            if 2 * sum((area & box).area for box in boxes) > area.area:
-                return True
-    return False
-
-
-def _in_place(sides: Sides, flow: Flow, rasters: Rasters, masks: Masks) -> list[Change]:
-    """In one browser, with nothing to excuse a shift, every pixel counts where it is."""
-    before, after, areas = sides.before, sides.after, _areas_in_place(sides, rasters, masks)
-    if not areas and before.page == after.page:
-        return []
-    changes = layout_changes(sides, flow, [], 0)[:1] or list(paint.area_changes(areas, sides))
-    new, old = (f"{each.page.w:,} x {each.page.h:,}" for each in (after, before))
-    size = f"is {new} px, not {old}"
-    return changes or [Change(Kind.RESIZED, before.root, after.root, size, weight=0.3)]
-
-
-def _shows(change: Change, sides: Sides, rasters: Rasters) -> bool:
-    """Whether a change in the markup has changed the picture."""
-    a, b = change.before, change.after
-    if (a and b and a.box[2:] != b.box[2:]) or change.kind is Kind.MOVED:
-        return True
-    item, holder = change.item, change.item.parent
-    # One that is new or gone may lie under another, and still push what follows it.
-    is_in_flow = not (a and b) and item.style.get("position") not in ("absolute", "fixed")
-    if is_in_flow and holder and holder.twin and abs(holder.box.h - holder.twin.box.h) > 1:
-        return True
-    old = a.box if a else item.box
-    new = b.box if b else item.box
-    is_item = item.style.get("display") == "list-item"  # Its bullet lies outside it.
-    reach = (44 if is_item else 8) * (change.kind is Kind.APPEARANCE)
-    first, second = rasters[0].crop(grown(old, reach)), rasters[1].crop(grown(new, reach))
-    if first.shape != second.shape or not first.size or first.size > 40_000_000:
-        return True
-    gaps = np.maximum(first, second) - np.minimum(first, second)
-    if change.detail.startswith(_OF_THE_EDGE):  # A change of what it holds is no proof of it.
-        corner = grown(new, reach) & rasters[1].page
-        for each in sides.after.within(item)[1:]:
-            x, y, width, height = each.shown & grown(new, -_EDGE) & corner
-            if each.has_ink and width and height:
-                gaps[y - corner.y : y - corner.y + height, x - corner.x : x - corner.x + width] = 0
-    return bool(gaps.max() > _UNSEEN)
+    return changed_areas(*sides.rasters, alignment, IN_PLACE)

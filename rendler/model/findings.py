@@ -82,14 +82,22 @@ class Change(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
 
 
 class Finding(Struct, frozen=True):
+    """Its `message` is for people, and is made from the rest. Nothing else may depend on it."""
+
     kind: FindingKind
-    message: str
+    message: str = ""
     reference_box: Box | None = None
     subject_box: Box | None = None
     selector: str | None = None
     severity: float = 1  # from 0 to 1
     group: str | None = None  # the same for findings with one cause, on any page
     missing_url: str | None = None  # what the archive lacks, if that is the cause
+    rule: str | None = None  # None in format 1, and from an executor that names none
+    changes: tuple[Change, ...] = ()
+    noun: str = ""  # for its element, such as "link"
+    label: str = ""  # the element's first words, unless they vary
+    count: int = 1  # of elements with this cause; the other fields are the first one's
+    fingerprints: tuple[str, ...] = ()  # of all that it stands for, by which it is approved
 
 
 class Mask(Struct, frozen=True):
@@ -108,6 +116,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     scores: Scores = Scores()
     findings: tuple[Finding, ...] = ()
+    unlisted: tuple[str, ...] = ()  # the fingerprints of further, lesser findings
     masks: tuple[Mask, ...] = ()
     reason: str | None = None
 

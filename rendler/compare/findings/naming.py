@@ -1,10 +1,11 @@
 """Naming an element: for a person, for querySelector, and for knowing it again on other pages."""
 
 import re
+import sys
 
 from rendler.common.wording import shorten
 from rendler.compare.matching.outline import Item, Outline
-from rendler.compare.rules.content import file_name
+from rendler.compare.noise.aspects import SOURCE
 from rendler.vdom import Element, Node, Window
 
 _NOUNS = {
@@ -20,24 +21,48 @@ _NOUNS = {
 _LANDMARKS = frozenset({"HEADER", "FOOTER", "NAV", "ASIDE", "MAIN", "BODY"})
 _PLAIN_NAME = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII)
 _QUOTE = 32
-_ICON = 48  # px
+_SAMPLE = 30  # items in which a label is looked for
+ICON = 48  # px
 
 
-def noun(item: Item, outline: Outline, *, quoted: bool = True) -> str:
-    """As a sentence begins: The link “Prices”."""
+def noun(item: Item, *, has_label: bool) -> str:
+    """Such as "link". One that says little is followed by its tag and class, if no label is."""
     item = item.element
-    words = outline.words(item, 30) if quoted and item.tag not in _LANDMARKS else ""
-    if item.tag == "IMG":
-        words = item.own("alt") or file_name(item.own("src"))
-    is_icon = not outline.words(item, 30) and max(item.box.w, item.box.h) <= _ICON
+    is_icon = not item.outline.words(item, _SAMPLE) and max(item.box.w, item.box.h) <= ICON
     plain = "icon" if is_icon else "text" if item.style.get("display") == "inline" else "box"
     name = "icon" if is_icon and item.tag == "SVG" else _NOUNS.get(item.tag, plain)
-    if words:
-        return f"The {name} “{shorten(words, _QUOTE)}”"
-    return f"The {name}" + f" {_step(item.node, counted=False)}" * (name == plain)
+    return name if has_label or name != plain else f"{name} {_step(item.node, counted=False)}"
 
 
-def selector(item: Item, outline: Outline) -> str:
+def label(item: Item) -> str:
+    """Its first words, unless they vary."""
+    item = item.element
+    if item.tag == "IMG":
+        source = "" if SOURCE in item.varies else item.own("src")
+        return shorten(item.own("alt") or file_name(source), _QUOTE)
+    words = "" if item.tag in _LANDMARKS else shorten(item.outline.words(item, _SAMPLE), _QUOTE)
+    return words if words == shorten(steady_words(item, _SAMPLE), _QUOTE) else ""
+
+
+def steady_words(item: Item, most: int = sys.maxsize) -> str:
+    texts = item.outline.items[item.order : min(item.end, item.order + most)]
+    return " ".join(each.text for each in texts if each.text and each.is_seen and not each.is_noise)
+
+
+def describe(item: Item) -> dict[str, str]:
+    """The fields of a finding that name it."""
+    words = label(item)
+    return {"noun": noun(item, has_label=bool(words)), "label": words, "selector": selector(item)}
+
+
+def file_name(url: str) -> str:
+    """The sides differ in host, folder and often query."""
+    if url.startswith("data:"):
+        return f"an embedded picture ({url[-8:]})"
+    return shorten(url.partition("?")[0].rpartition("/")[2], 60)
+
+
+def selector(item: Item) -> str:
     """From the nearest id, or else the body. ` >>> ` enters a frame or a shadow root."""
     node: Node | None = item.element.node
     text, slots = "", 0
@@ -53,7 +78,7 @@ def selector(item: Item, outline: Outline) -> str:
                 if text
                 else _step(node)
             )
-            if _has_own_id(node, outline) and not any(
+            if _has_own_id(node, item.outline) and not any(
                 _is_border(each) for each in node.ancestors()
             ):
                 break
@@ -85,10 +110,7 @@ def _is_border(node: Node) -> bool:
 
 def _has_own_id(element: Element, outline: Outline) -> bool:
     name = element.id or ""
-    return (
-        bool(_PLAIN_NAME.fullmatch(name))
-        and sum(each.node.own.get("id") == name for each in outline.items) == 1
-    )
+    return bool(_PLAIN_NAME.fullmatch(name)) and outline.id_counts[name] == 1
 
 
 def _step(node: Node, *, counted: bool = True) -> str:
@@ -99,9 +121,9 @@ def _step(node: Node, *, counted: bool = True) -> str:
     name = "" if tag == "body" else "".join(names[:1])
     if not counted or name.startswith("#") or node.parent_node is None:
         return tag + name
-    kin = [each for each in node.parent_node.children if each.tag_name == node.tag_name]
-    number = node.get("nth") or kin.index(node) + 1
+    peers = [each for each in node.parent_node.children if each.tag_name == node.tag_name]
+    number = node.get("nth") or peers.index(node) + 1
     is_alone = (
-        not node.get("nth") and sum(not name or name[1:] in each.classes for each in kin) == 1
+        not node.get("nth") and sum(not name or name[1:] in each.classes for each in peers) == 1
     )
     return tag + name + ("" if is_alone else f":nth-of-type({number})")

@@ -5,37 +5,39 @@ right if it has changed no more than its parent, its contents or the boxes besid
 only pushed, stretched or wrapped is explained, and what remains is a cause.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from rendler.compare.layout import lines
 from rendler.compare.layout.flow import Flow, Unit, rows
+from rendler.compare.layout.lines import beyond
 from rendler.compare.matching.outline import CONTROLS
 from rendler.compare.matching.sides import Sides
+from rendler.model.findings import Change
 from rendler.vdom import Rect
 
 _NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself
-_OWN_SIZE = (0.4, 12)  # share and pixels by which browsers' own controls differ
 _OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
-_WIDTH_SHARE = 0.02  # by which browsers differ in how far a box shrinks to fit
-_HEIGHT_SHARE = 0.004  # since a script may work out a height from those of lines elsewhere
 _LABEL_HEIGHT = 48
-_ROW_SLACK = 8  # px, by which browsers share out the height of a table differently
-_TABLE_SHARE = 0.04  # of a table's width, by which browsers divide it differently
+_MOST_MEMBERS = 50  # of one box that are looked at together
 
 
 @dataclass(frozen=True)
-class Oddity:
+class Deviation:
     unit: Unit
     aspect: Literal["x", "y", "width", "height", "letters", "leading"]
     by: int  # pixels beyond what is explained
     row: tuple[Unit, ...] = ()
 
+    @property
+    def change(self) -> Change:
+        return Change(f"unexplained {self.aspect}", "0px", f"{self.by}px")
 
-def oddities(sides: Sides, flow: Flow, pixels: int) -> Iterator[Oddity]:
+
+def find_deviations(sides: Sides, flow: Flow, pixels: int) -> Iterator[Deviation]:
     """In the reference's order of their parents."""
-    judge = _Judge(sides, flow, pixels)
+    judge = _Checker(sides, flow, pixels)
     for parent in flow.units:
         # Where a column ends depends on every line before it.
         if not (_is_rigid(parent, pixels // 2) or parent.a.style.get("columns")):
@@ -47,24 +49,18 @@ def _is_rigid(parent: Unit, slack: int) -> bool:
     return all(
         abs(each.left - parent.left) <= slack
         and abs(each.top - parent.top) <= slack
-        and abs(each.width) + each.play * (not each.a.tag) <= 2 * slack
+        and abs(each.width) + each.growth * (not each.a.tag) <= 2 * slack
         and abs(each.height) <= slack
         for each in parent.members
     )
 
 
-def beyond(value: float, explained: Iterable[float], slack: float) -> int:
-    """How far the value lies outside the range of the explained ones; 0 within the slack."""
-    bounds = list(explained)
-    excess = value - min(max(value, min(bounds)), max(bounds))
-    return round(excess) if abs(excess) > slack else 0
-
-
-class _Judge:
+class _Checker:
     def __init__(self, sides: Sides, flow: Flow, pixels: int) -> None:
         self._sides, self._flow, self._pixels = sides, flow, pixels
+        self._tolerance = sides.tolerance
 
-    def members_of(self, parent: Unit) -> Iterator[Oddity]:
+    def members_of(self, parent: Unit) -> Iterator[Deviation]:
         earlier: list[Unit] = []
         reach = [parent.a.box.y, parent.b.box.y]  # how far down the members so far go
         reflowed = any(each.has_other_lines for each in parent.members)
@@ -72,29 +68,39 @@ class _Judge:
         # It cannot stretch its members further than it has been stretched itself.
         passed_on = [sorted([0, each, parent.height])[1] for each in parent.stretch]
         for row in rows(parent.members):
-            needs = [each.need for each in row] + passed_on
-            stretch = (min(needs), max(needs))
-            slack = self._pixels + sum(each.play for each in row) + self._table_slack(parent)
-            is_odd_row = self._is_beside_odd(row, parent)
+            growths = [each.content_growth for each in row] + passed_on
+            stretch = (min(growths), max(growths))
+            slack = self._pixels + sum(each.growth for each in row) + self._table_slack(parent)
+            is_unmatched_row = self._is_beside_unmatched(row, parent)
             tops = [parent.top, reach[1] - reach[0]]
             group = tuple(row)
             for index, unit in enumerate(row):
                 unit.stretch = stretch if len(row) > 1 or _stretches(parent) else (0, 0)
                 if unit.is_placed:
                     found = self._placed(unit, parent, earlier)
-                elif self._follows_odd(unit, parent, earlier) or is_odd_row or has_rewrapped:
+                elif (
+                    self._follows_unmatched(unit, parent, earlier)
+                    or is_unmatched_row
+                    or has_rewrapped
+                ):
                     found = []
                 elif unit.is_inline:
                     found = lines.place(
-                        unit, parent, earlier, self._pixels, slack, reflowed=reflowed
+                        unit,
+                        parent,
+                        earlier,
+                        self._pixels,
+                        slack,
+                        self._tolerance,
+                        reflowed=reflowed,
                     )
                 else:
                     found = self._flowing(unit, parent, earlier, row[:index], tops, slack)
-                if (not is_odd_row or len(row) == 1) and not has_rewrapped:
+                if (not is_unmatched_row or len(row) == 1) and not has_rewrapped:
                     found += self._size(unit, parent, slack)
                 if not (unit.a.is_noise or unit.b.is_noise):
                     found = [each for each in found if each[0] not in unit.a.varies]
-                    yield from (Oddity(unit, aspect, by, group) for aspect, by in found if by)
+                    yield from (Deviation(unit, aspect, by, group) for aspect, by in found if by)
                 if not unit.is_placed:
                     earlier.append(unit)
                     reach = [max(reach[0], unit.a.box.bottom), max(reach[1], unit.b.box.bottom)]
@@ -135,24 +141,24 @@ class _Judge:
         # Within text, an inline element that it hangs on may have wrapped to anywhere.
         if any(each.has_other_lines for each in parent.members):
             return []
-        slack = self._pixels + parent.play * bool(unit.a.parent and unit.a.parent is not parent.a)
+        slack = self._pixels + parent.growth * bool(unit.a.parent and unit.a.parent is not parent.a)
         return [("y", beyond(unit.top, tops, self._pixels)), ("x", beyond(unit.left, lefts, slack))]
 
     def _size(self, unit: Unit, parent: Unit, slack: int) -> list[lines.Found]:
         a = unit.a
         if not a.tag:
-            return lines.size(unit, self._sides.tolerance)
+            return lines.size(unit, self._tolerance)
         widths = [0, parent.width]
-        heights = [0.0, unit.need, *unit.stretch]
+        heights = [0.0, unit.content_growth, *unit.stretch]
         if unit.is_free:
-            share, pixels = _OWN_SIZE
+            share, pixels = self._tolerance.control_size_share, self._tolerance.control_size
             across = beyond(unit.width, widths, share * a.box.w + pixels)
             down = beyond(unit.height, [0, *parent.stretch], share * a.box.h + pixels)
             is_slider = a.style.get("type") == "range"
             is_comparable = a.style.get("type") not in _OF_ANY_WIDTH
             return [
-                ("width", across * is_comparable),
-                ("height", down * (a.tag != "AUDIO" and not is_slider)),
+                ("width", across if is_comparable else 0),
+                ("height", 0 if a.tag == "AUDIO" or is_slider else down),
             ]
         if unit.is_placed or a.parent is None or a.style.get("position") == "sticky":
             above: Unit | None = parent
@@ -164,27 +170,37 @@ class _Judge:
             parent.is_placed or parent.a.style.get("position") == "sticky"
         ):
             heights.append(parent.height)
-        has_odd = self._flow.has_odd_between((a.order, unit.b.order), (a.end, unit.b.end))
-        slack += round(_WIDTH_SHARE * a.box.w) * (not self._sides.tolerance.is_exact)
-        across = 0 if has_odd and unit.is_inline else beyond(unit.width, widths, slack)
+        has_unmatched = self._flow.has_unmatched_between(
+            (a.order, unit.b.order), (a.end, unit.b.end)
+        )
+        slack += round(self._tolerance.width_share * a.box.w)
+        across = 0 if has_unmatched and unit.is_inline else beyond(unit.width, widths, slack)
         if not parent.width and a.tag not in CONTROLS and (padded := _more_padding(unit)):
             return [("width", across), ("height", beyond(padded, [0], self._pixels))]
-        heights.append(unit.width * a.box.h / a.box.w * (not across))  # It may keep its shape.
-        if self._flow.has_odd_between(unit.last, (a.end, unit.b.end)) or (
-            has_odd and not unit.members
+        heights.append(0 if across else unit.width * a.box.h / a.box.w)  # It may keep its shape.
+        if self._flow.has_unmatched_between(unit.last, (a.end, unit.b.end)) or (
+            has_unmatched and not unit.members
         ):
-            unit.need = unit.height
+            unit.content_growth = unit.height
             return [("width", across)]
         is_row = a.style.get("display") in ("table-row", "table-cell")
-        loose = max(_ROW_SLACK * is_row, min(_HEIGHT_SHARE * a.box.h, _ROW_SLACK))
-        spare = self._pixels + loose * (not self._sides.tolerance.is_exact)
+        most = self._tolerance.row_height
+        spare = self._pixels + (
+            most if is_row else min(self._tolerance.height_share * a.box.h, most)
+        )
         return [("width", across), ("height", beyond(unit.height, heights, spare))]
 
     def _has_rewrapped(self, parent: Unit) -> bool:
         """Whether the last of a row of short labels has only just found room, or only just not."""
-        members = [each for each in parent.members[:50] if not (each.is_placed or each.is_inline)]
-        are_labels = all(x.a.box.h <= _LABEL_HEIGHT and abs(x.width) <= x.play + 1 for x in members)
-        if self._sides.tolerance.is_exact or not are_labels:
+        members = [
+            each
+            for each in parent.members[:_MOST_MEMBERS]
+            if not (each.is_placed or each.is_inline)
+        ]
+        are_labels = all(
+            x.a.box.h <= _LABEL_HEIGHT and abs(x.width) <= x.growth + 1 for x in members
+        )
+        if self._tolerance.is_exact or not are_labels:
             return False
         old, new = (
             [box for box in boxes if box.y < boxes[0].bottom - 2]
@@ -194,28 +210,24 @@ class _Judge:
         if abs(len(old) - len(new)) != 1 or len(longer) < 3:
             return False
         room = around.box.w - sum(around.edges("padding")[1::2])
-        return room - Rect.around(longer).w <= parent.play + 2 * self._pixels
+        return room - Rect.around(longer).w <= parent.growth + 2 * self._pixels
 
-    def _follows_odd(self, unit: Unit, parent: Unit, earlier: list[Unit]) -> bool:
+    def _follows_unmatched(self, unit: Unit, parent: Unit, earlier: list[Unit]) -> bool:
         start = earlier[-1].last if earlier else (parent.a.order + 1, parent.b.order + 1)
-        return self._flow.has_odd_between(start, unit.first)
+        return self._flow.has_unmatched_between(start, unit.first)
 
-    def _is_beside_odd(self, row: list[Unit], parent: Unit) -> bool:
+    def _is_beside_unmatched(self, row: list[Unit], parent: Unit) -> bool:
         """Where a member of a row has come or gone, the others share its room in any way."""
         if len(row) == 1 and not row[0].is_inline and not _stretches(parent):
             return False
-        edges = [(parent.a.order + 1, parent.b.order + 1), (parent.a.end, parent.b.end)]
-        if len(parent.members) > 50:
-            edges = [(row[0].a.order, row[0].b.order), (row[-1].a.end, row[-1].b.end)]
-        inner = [
-            edge
-            for each in parent.members[:50]
-            for edge in ((each.a.order, each.b.order), (each.a.end, each.b.end))
-        ]
-        if len(parent.members) > 50:
-            inner = []
-        stops = [edges[0], *inner, edges[1]]
-        return any(map(self._flow.has_odd_between, stops[::2], stops[1::2]))
+        if len(parent.members) > _MOST_MEMBERS:
+            start, stop = (row[0].a.order, row[0].b.order), (row[-1].a.end, row[-1].b.end)
+            return self._flow.has_unmatched_between(start, stop)
+        stops = [(parent.a.order + 1, parent.b.order + 1)]
+        for each in parent.members:
+            stops += [(each.a.order, each.b.order), (each.a.end, each.b.end)]
+        stops.append((parent.a.end, parent.b.end))
+        return any(map(self._flow.has_unmatched_between, stops[::2], stops[1::2]))
 
     def _table_slack(self, parent: Unit) -> int:
         """A column is as wide as its widest cell, in whichever row that is."""
@@ -224,8 +236,7 @@ class _Judge:
         table = parent
         while table.parent and "table" not in str(table.a.style.get("display"))[-5:]:
             table = table.parent
-        share = 0 if self._sides.tolerance.is_exact else _TABLE_SHARE
-        return 2 * table.play + round(share * table.a.box.w)
+        return 2 * table.growth + round(self._tolerance.table_share * table.a.box.w)
 
 
 def _more_padding(unit: Unit) -> float:

@@ -13,9 +13,11 @@ _FIELDS = CONTROLS - {"BUTTON"}  # Their default size comes from each browser's 
 
 
 class Unit:
+    """One box, as the reference (`a`) and the subject (`b`) have it."""
+
     __slots__ = (
-        "a", "b", "bottom", "first", "height", "is_free", "is_inline", "is_placed", "last", "left",
-        "members", "need", "parent", "play", "right", "stretch", "top", "width",
+        "a", "b", "bottom", "content_growth", "first", "growth", "height", "is_free", "is_inline",
+        "is_placed", "last", "left", "members", "parent", "right", "stretch", "top", "width",
     )  # fmt: skip
 
     def __init__(self, a: Item, b: Item, parent: "Unit | None", *, is_free: bool) -> None:
@@ -27,9 +29,9 @@ class Unit:
         self.right, self.bottom = self.left + self.width, self.top + self.height
         self.is_free = is_free  # Its size may be anything: it is noise, or the browser's own.
         self.is_inline = not a.tag or str(a.style.get("display")).startswith("inline")
-        self.is_placed = bool(a.tag) and a.style.get("position") in ("absolute", "fixed")
-        self.play = 0  # how far its contents have rightly grown or shrunk across
-        self.need = 0  # how much further down its contents reach
+        self.is_placed = bool(a.tag) and a.is_out_of_flow
+        self.growth = 0  # how far its contents have rightly grown or shrunk across
+        self.content_growth = 0  # how much further down its contents reach
         self.stretch = (0, 0)  # the least and most by which its neighbours can change its height
         self.first = a.order, b.order  # of its first and last piece of content
         self.last = a.end, b.end
@@ -51,16 +53,18 @@ class Unit:
 
 class Flow:
     def __init__(self, sides: Sides) -> None:
-        self._odd = _odd_counts(sides.before), _odd_counts(sides.after)
+        self._unmatched = _unmatched_counts(sides.before), _unmatched_counts(sides.after)
         self.units = list(_units(sides))
         for unit in reversed(self.units):
             _sum_up(unit)
-            if unit.members and self.has_odd_between(unit.last, (unit.a.end, unit.b.end)):
-                unit.need = unit.height  # So it may stretch its neighbours.
+            if unit.members and self.has_unmatched_between(unit.last, (unit.a.end, unit.b.end)):
+                unit.content_growth = unit.height  # So it may stretch its neighbours.
 
-    def has_odd_between(self, start: tuple[int, int], stop: tuple[int, int]) -> bool:
+    def has_unmatched_between(self, start: tuple[int, int], stop: tuple[int, int]) -> bool:
         """Whether something that only one side has takes room between these places."""
-        return any(odd[stop[side]] > odd[start[side]] for side, odd in enumerate(self._odd))
+        return any(
+            counts[stop[side]] > counts[start[side]] for side, counts in enumerate(self._unmatched)
+        )
 
 
 def rows(members: list[Unit]) -> Iterator[list[Unit]]:
@@ -81,6 +85,18 @@ def rows(members: list[Unit]) -> Iterator[list[Unit]]:
         yield row
 
 
+def with_other_margin(unit: Unit) -> Unit | None:
+    """Margins collapse through their parents, so the gap above a box may be another's margin."""
+    assert unit.parent
+    index = unit.parent.members.index(unit)
+    for inner, end in ((unit, 0), (unit.parent.members[index - 1] if index else None, -1)):
+        while inner:
+            if inner.differs_in("margin"):
+                return inner
+            inner = inner.members[end] if inner.members else None
+    return None
+
+
 def _is_stacked(above: Unit, below: Unit) -> bool:
     a, b = above.a.box, below.a.box
     return not below.is_inline and a.x < b.right - 2 and b.x < a.right - 2 and b.y > a.y + a.h / 2
@@ -96,9 +112,7 @@ def _units(sides: Sides) -> Iterator[Unit]:
         if a.in_drawing or a in reordered or not (a.twin or a.is_wrapper):
             continue
         if (b := a.twin) and (parent is None or _is_box(a, b)):
-            is_own = sides.is_browsers_own(a, b) or (
-                a.tag in _FIELDS and not sides.tolerance.is_exact
-            )
+            is_own = sides.is_native(a, b) or (a.tag in _FIELDS and not sides.tolerance.is_exact)
             unit = Unit(a, b, parent, is_free=a.is_noise or b.is_noise or is_own)
             if parent:
                 parent.members.append(unit)
@@ -116,31 +130,31 @@ def _is_box(a: Item, b: Item) -> bool:
     return is_atom or not displays & {"inline", "contents", "ruby"}
 
 
-def _odd_counts(outline: Outline) -> list[int]:
-    is_odd = (
+def _unmatched_counts(outline: Outline) -> list[int]:
+    is_unmatched = (
         not item.is_wrapper
         and (item.twin is None or bool(item.box.area) != bool(item.twin.box.area))
         and item.box.area > 0
-        and item.style.get("position") not in ("absolute", "fixed")
+        and not item.is_out_of_flow
         and (item.is_seen or item.is_noise)
         for item in outline.items
     )
-    return [0, *itertools.accumulate(is_odd)]
+    return [0, *itertools.accumulate(is_unmatched)]
 
 
 def _sum_up(unit: Unit) -> None:
     a, b = unit.a, unit.b
     if not a.tag:
-        unit.play = abs(sum(each.w for each in b.lines) - sum(each.w for each in a.lines))
-        unit.need = unit.height
+        unit.growth = abs(sum(each.w for each in b.lines) - sum(each.w for each in a.lines))
+        unit.content_growth = unit.height
     elif unit.is_free:
-        unit.play, unit.need = abs(unit.width), unit.height
+        unit.growth, unit.content_growth = abs(unit.width), unit.height
     elif flowing := [each for each in unit.members if not each.is_placed]:
         unit.first, unit.last = flowing[0].first, flowing[-1].last
-        unit.play = max(sum(each.play for each in row) for row in rows(flowing))
+        unit.growth = max(sum(each.growth for each in row) for row in rows(flowing))
         old, new = (max(getattr(each, side).box.bottom for each in flowing) for side in "ab")
-        unit.need = new - old - unit.top
+        unit.content_growth = new - old - unit.top
     if "width" in a.varies:
-        unit.play = max(unit.play, abs(unit.width))
+        unit.growth = max(unit.growth, abs(unit.width))
     if "height" in a.varies:
-        unit.need = unit.height
+        unit.content_growth = unit.height

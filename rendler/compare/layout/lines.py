@@ -4,26 +4,33 @@ Where lines break is up to the browser, so a piece is only held against the piec
 """
 
 import itertools
+from collections.abc import Sequence
 from typing import Literal
 
 from rendler.compare.layout.flow import Unit
-from rendler.compare.matching.sides import Tolerance
+from rendler.compare.tolerances import Tolerance
 from rendler.vdom import Rect
 
 Found = tuple[Literal["x", "y", "width", "height", "letters", "leading"], int]
 # A line is as tall as its tallest piece, and that piece may have wrapped to another line.
 _TALLER_LINE = 8
-_MARKER = 8  # px by which browsers differ in the width of a bullet within the line
 _WIDEST_SPACE = 24
 _LEAST_LETTERS = 4  # Fewer may all come from a fallback font, which each browser picks itself.
 
 
 def place(
-    unit: Unit, parent: Unit, earlier: list[Unit], pixels: int, slack: int, *, reflowed: bool
+    unit: Unit,
+    parent: Unit,
+    earlier: list[Unit],
+    pixels: int,
+    slack: int,
+    tolerance: Tolerance,
+    *,
+    reflowed: bool,
 ) -> list[Found]:
-    pixels *= 2 if pixels > 1 else 1  # Baselines and spaces follow from each browser's metrics.
+    pixels *= tolerance.in_line
     is_after_marker = not earlier and parent.a.style.get("display") == "list-item"
-    slack += _MARKER * (is_after_marker and pixels > 1)
+    slack += tolerance.bullet if is_after_marker else 0
     old, new = unit.a.lines[0], unit.b.lines[0]
     left, top = new.x - old.x, new.y - old.y
     if earlier:  # Most pieces have simply gone along with the one before.
@@ -56,10 +63,10 @@ def place(
         *(each.b.lines[-1].bottom - each.a.lines[-1].bottom for each in earlier[-2:]),
     ]
     tops += [each.bottom for each in earlier[-3:]]
-    loose = [0, *(each - parent.need for each in parent.stretch), *parent.stretch]
+    loose = [0, *(each - parent.content_growth for each in parent.stretch), *parent.stretch]
     loose += [parent.height // 2] * (parent.a.tag == "BUTTON" or parent.is_free)
-    down = min((_excess(_outside(top - each, loose), upright) for each in tops), key=abs)
-    across = _excess(_outside(left, [parent.left, parent.right]), slack)
+    down = min((beyond(top - each, loose, upright) for each in tops), key=abs)
+    across = beyond(left, [parent.left, parent.right], slack)
     tries.append((0 if reflowed else across, down))
     across, down = min(tries, key=lambda each: abs(each[0]) + abs(each[1]))
     return [("y", down), ("x", across)]
@@ -76,16 +83,16 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
     # A space at a line's end takes no room, and justified lines are stretched.
     source = a.node.text_content
     breaks = max(len(a.lines), len(b.lines)) - 1 + source[0].isspace() + source[-1].isspace()
-    allowed = 2 * tolerance.pixels + tolerance.share * old + breaks * a.lines[0].h / 3
+    allowed = 2 * tolerance.position + tolerance.text_width_share * old + breaks * a.lines[0].h / 3
     allowed += unit.has_other_lines * (0.1 * old + a.lines[0].h)
     if tolerance.is_exact or letters >= max(_LEAST_LETTERS, len(a.text[:100]) / 2):
         found.append(("letters", _excess(new - old, allowed)))
     if (fewest := min(len(a.lines), len(b.lines))) > 1:
         old, new = (min(y.y - x.y for x, y in itertools.pairwise(each.lines)) for each in (a, b))
-        spare = (1 if tolerance.is_exact else max(2 if fewest > 2 else 3, old // 8)) + (
-            tolerance.share > 0.2
-        ) * old // 4
-        found.append(("leading", _excess(new - old, spare) * (min(old, new) > 0)))
+        least = tolerance.line_spacing + (fewest == 2 and not tolerance.is_exact)
+        spare = max(least, int(tolerance.line_spacing_share * old))
+        spare += int(tolerance.font_spacing_share * old)
+        found.append(("leading", _excess(new - old, spare) if min(old, new) > 0 else 0))
     return found
 
 
@@ -106,8 +113,9 @@ def _has_wrapped(end: Rect, start: Rect, is_beside: bool, *, reflowed: bool) -> 
     return start.y > end.y and (reflowed or start.x < end.right - 2)
 
 
-def _outside(value: float, bounds: list[float] | list[int]) -> float:
-    return value - min(max(value, min(bounds)), max(bounds))
+def beyond(value: float, explained: Sequence[float], slack: float) -> int:
+    """How far the value lies outside the range of the explained ones; 0 within the slack."""
+    return _excess(value - min(max(value, min(explained)), max(explained)), slack)
 
 
 def _excess(value: float, slack: float) -> int:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from rendler.vdom import Element, Node, Rect, Text, Window
@@ -10,14 +11,16 @@ from rendler.vdom.keys import Attributes
 
 TRANSPARENT = "rgba(0, 0, 0, 0)"
 CONTROLS = frozenset({"INPUT", "SELECT", "TEXTAREA", "BUTTON", "PROGRESS", "METER"})
+FIELDS = ("INPUT", "SELECT", "TEXTAREA")
 PICTURES = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
 SHADED = ("inset", "outset", "groove", "ridge")  # styles of border
 _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOURCE", "AREA"})
 # Browsers disagree on the boxes of shapes and symbols, so of these only the words are kept.
 _DRAWINGS = frozenset({"SVG", "MATH"})
 _SHORTHAND = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))
-_BACKGROUND_PICTURE = re.compile(r"background-image: [^;]*url\(")
+_BACKGROUND_IMAGE = re.compile(r"background-image: [^;]*url\(")
 _STEADY: frozenset[str] = frozenset()
+_BAND = 256  # px
 NOWHERE = Rect(0, 0, 0, 0)
 
 
@@ -25,11 +28,12 @@ class Item:
     """An element, or a text that takes room. `twin` is what stands for it on the other side."""
 
     __slots__ = (
-        "box", "children", "end", "has_ink", "in_drawing", "is_masked", "is_noise", "is_seen",
-        "is_wrapper", "key", "lines", "node", "order", "parent", "shown", "style", "tag", "text",
-        "twin", "varies",
+        "box", "children", "end", "in_drawing", "is_masked", "is_noise", "is_painted", "is_seen",
+        "is_wrapper", "key", "lines", "node", "order", "outline", "parent", "shown", "style", "tag",
+        "text", "twin", "varies",
     )  # fmt: skip
     node: Node
+    outline: "Outline"
     parent: "Item | None"
     children: "list[Item]"
     twin: "Item | None"
@@ -42,7 +46,7 @@ class Item:
     order: int  # It and all in it are items[order:end].
     end: int
     key: int  # equal where tags and words are, whatever the classes
-    has_ink: bool  # it paints something itself
+    is_painted: bool  # it paints something itself
     is_seen: bool  # it, or something in it, shows in the picture
     in_drawing: bool
     is_wrapper: bool  # only this side has it, but the other has what is in it
@@ -61,8 +65,16 @@ class Item:
         )
 
     @property
-    def has_picture_behind(self) -> bool:
-        return bool(_BACKGROUND_PICTURE.search(str(self.style.get("paint"))))
+    def has_background_image(self) -> bool:
+        return bool(_BACKGROUND_IMAGE.search(str(self.style.get("paint"))))
+
+    @property
+    def has_generated_content(self) -> bool:
+        return not self.children and "::" in str(self.style.get("paint"))
+
+    @property
+    def is_out_of_flow(self) -> bool:
+        return self.style.get("position") in ("absolute", "fixed")
 
     @property
     def is_in_a_control(self) -> bool:
@@ -115,6 +127,23 @@ class Outline:
     def words(self, item: Item, most: int = 200) -> str:
         some = self.items[item.order : min(item.end, item.order + most)]
         return " ".join(each.text for each in some if each.text and each.is_seen)
+
+    def near(self, area: Rect) -> list[Item]:
+        """In their order, at least all whose boxes are level with the area."""
+        found = {item for band in bands_of(area & self.page) for item in self._bands[band]}
+        return sorted(found, key=lambda item: item.order)
+
+    @functools.cached_property
+    def _bands(self) -> defaultdict[int, list[Item]]:
+        bands = defaultdict(list)
+        for item in self.items:
+            for band in bands_of(Rect(0, item.box.y, 1, item.box.h) & self.page):
+                bands[band].append(item)
+        return bands
+
+    @functools.cached_property
+    def id_counts(self) -> Counter[object]:
+        return Counter(each.node.own.get("id") for each in self.items)
 
     def extent(self, item: Item) -> Rect:
         """Its box, or if that is empty, the box around what it holds."""
@@ -169,12 +198,18 @@ class Outline:
         item.shown = shown if self.page.contains(shown) else shown & self.page
         has_runs = text and node.child_nodes
         item.lines = [stage.place(run.box) for run in node.child_nodes] if has_runs else [box]
-        item.has_ink = bool(text) or tag in PICTURES or tag in CONTROLS or _is_painted(style)
-        item.is_seen = item.has_ink and item.shown.area > 1
+        item.is_painted = bool(text) or tag in PICTURES or tag in CONTROLS or _is_painted(style)
+        item.is_seen = item.is_painted and item.shown.area > 1
+        item.outline = self
         if parent:
             parent.children.append(item)
         self.items.append(item)
         return item
+
+
+def bands_of(box: Rect) -> range:
+    """For finding boxes without going through all of a long page's."""
+    return range(box.y // _BAND, box.bottom // _BAND + 1)
 
 
 def four_sides(shorthand: list[str]) -> list[str]:
@@ -182,10 +217,10 @@ def four_sides(shorthand: list[str]) -> list[str]:
 
 
 def _is_painted(style: Attributes) -> bool:
-    has_ground = style.get("backgroundColor", TRANSPARENT) != TRANSPARENT
-    return has_ground or _has_ink(str(style.get("paint", "")))
+    has_background = style.get("backgroundColor", TRANSPARENT) != TRANSPARENT
+    return has_background or _paints_something(str(style.get("paint", "")))
 
 
 @functools.lru_cache(1024)
-def _has_ink(paint: str) -> bool:
+def _paints_something(paint: str) -> bool:
     return bool(re.sub(r"(text-decoration|list-style|clip-path): [^;]*(; )?", "", paint))

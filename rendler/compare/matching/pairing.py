@@ -28,18 +28,18 @@ def match(before: Outline, after: Outline, shuffled: Shuffled) -> list[Pair]:
     matcher = _Matcher(before, after, shuffled)
     matcher.descend([(before.root, after.root)])
     unique: dict[int, Item | None] = {}
-    for item in strays(after):
+    for item in unmatched(after):
         unique[item.key] = None if item.key in unique else item
     moved = [
         (item, twin)
-        for item in strays(before)
+        for item in unmatched(before)
         if item.tag and before.words(item) and (twin := unique.pop(item.key, None))
     ]
     matcher.descend(list(moved))
     return moved
 
 
-def strays(outline: Outline) -> list[Item]:
+def unmatched(outline: Outline) -> list[Item]:
     """The outermost items that the other side lacks."""
     return [
         item

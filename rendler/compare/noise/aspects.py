@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Hashable
 
-from rendler.compare.matching.outline import Item, Outline
-from rendler.compare.matching.sides import ONE_BROWSER
-from rendler.compare.rules.decoration import drawn_paints, paints_of
+from rendler.compare.matching.outline import FIELDS, Item, Outline
+from rendler.compare.matching.styles import drawn_paints, paints_of
 
 WORDS = "words"  # of a text, or a field's value
 SOURCE = "source"  # an image's file
@@ -21,7 +20,6 @@ FONT = frozenset(
 _PAINT = "paint "  # and a property, such as "paint border"
 _FILL = frozenset({"backgroundColor", "opacity", "checked"})
 _STYLES = FONT | _FILL | {"color", "display", "float", "position", "columns"}
-_FIELDS = ("INPUT", "TEXTAREA", "SELECT")
 
 
 def value_of(item: Item, aspect: str) -> Hashable:
@@ -50,7 +48,7 @@ def value_of(item: Item, aspect: str) -> Hashable:
 def differing(a: Item, b: Item) -> set[str]:
     """Of the aspects that the VDOM gives for the item itself."""
     aspects = {SHOWN}
-    if a.text or a.tag in _FIELDS:
+    if a.text or a.tag in FIELDS:
         aspects.add(WORDS)
     if a.tag == "IMG":
         aspects |= {SOURCE, LOADED}
@@ -87,11 +85,11 @@ def mask(item: Item, outline: Outline) -> None:
 def is_repainted(item: Item) -> bool:
     """Whether what varies changes the pixels of its whole box."""
     if item.varies & (_FILL | {WORDS, SOURCE, PICTURE}):
-        return item.has_ink or bool(item.varies - {"opacity"})
+        return item.is_painted or bool(item.varies - {"opacity"})
     has_own_glyphs = not item.children or item.tag == "SVG"
-    is_lettered = has_own_glyphs and item.has_ink and bool(item.varies & (FONT | {"color"}))
+    is_lettered = has_own_glyphs and item.is_painted and bool(item.varies & (FONT | {"color"}))
     return is_lettered or any(each.startswith(_PAINT) for each in item.varies)
 
 
 def _paints(item: Item) -> dict[str, str]:
-    return drawn_paints(str(item.node.inherited.get("paint", "")), ONE_BROWSER)
+    return drawn_paints(str(item.node.inherited.get("paint", "")), is_exact=True)

@@ -1,15 +1,19 @@
 """Which differences between the sides are noise, going by the takes of both."""
 
 from rendler.compare.matching.outline import Item
-from rendler.compare.matching.pairing import strays
-from rendler.compare.matching.sides import Change, Sides, Tolerance
-from rendler.compare.noise import aspects, pictures, words
+from rendler.compare.matching.pairing import unmatched
+from rendler.compare.matching.sides import Sides
+from rendler.compare.noise import aspects, images, words
 from rendler.compare.noise.aspects import COUNT, LOADED, ORDER, PICTURE, SHOWN, SOURCE, WORDS
 from rendler.compare.noise.presence import SLOT, content_of, may_be_absent
 from rendler.compare.noise.takes import Takes, Version, free_places, place_of
-from rendler.compare.rules.content import text_phrase
-from rendler.model.findings import FindingKind as Kind
+from rendler.compare.registry import Hit
+from rendler.compare.rules.text import TEXT, reworded
+from rendler.compare.suppressions import NOISE, Suppression, is_recording
+from rendler.compare.tolerances import Tolerance
+from rendler.model.findings import Change
 
+MASK = Suppression("mask", "--mask names it.")
 _INEXACT = aspects.PLACE | aspects.SIZE | {PICTURE}  # Two browsers never quite agree on these.
 _CELL = 3  # items
 _SHRUNK = 0.4
@@ -21,21 +25,41 @@ class Evidence:
 
     def __init__(self, before: Takes, after: Takes, tolerance: Tolerance) -> None:
         self._before, self._after, self._is_exact = before, after, tolerance.is_exact
-        self.changes: list[Change] = []  # to the steady words of texts that vary
+        self.hits: list[Hit] = []  # to the steady words of texts that vary
         for takes in (before, after):
             varying = (x for x, varied in takes.varied.items() if x.text and WORDS in varied)
             takes.outline.rekey({x: words.template(_readings(x, takes)) for x in varying})
-        self.sides = Sides(before.outline, after.outline, tolerance, self._loose_tags)
+        rasters = before.first.raster, after.first.raster
+        self.sides = Sides(before.outline, after.outline, rasters, tolerance, self._loose_tags)
         for a, b in self.sides.pairs:
             if a.is_masked or b.is_masked:
                 self._mask(a, b)
-            elif before.varied or after.varied or before.visitors or after.visitors:
+            elif before.varied or after.varied or before.late_items or after.late_items:
                 self._judge_pair(a, b)
         for a, b in self.sides.reordered:
             if may_be_absent(a, before, after) and may_be_absent(b, after, before):
                 aspects.skip(a, b, aspects.PLACE)
-        self._judge_strays()
-        self.areas = pictures.varying_areas(before, after, is_exact=self._is_exact)
+        self._judge_unmatched()
+        self.areas = images.varying_areas(before, after, is_exact=self._is_exact)
+        if is_recording():
+            self._note_what_is_skipped()
+
+    def _note_what_is_skipped(self) -> None:
+        """With each value that a side's takes have."""
+        sides = self._before, self._after
+        for item in (*self._before.outline.items, *self._after.outline.items):
+            if item.twin and item.outline is self._before.outline:
+                continue
+            if item.is_masked and not (item.parent and item.parent.is_masked):
+                (MASK if item.style.get("masked") else NOISE).note(item)
+            elif item.varies and item.twin and not item.is_masked:
+                both = list(zip((item.twin, item), sides, strict=True))
+                changes = (
+                    Change(x, *(_values(*each, x) for each in both)) for x in sorted(item.varies)
+                )
+                NOISE.note(item, *changes)
+        for item, areas in (*self.areas[0].items(), *self.areas[1].items()):
+            NOISE.applies(areas, item, *(Change("pixels", None, str(list(x))) for x in areas))
 
     def _loose_tags(self, a: Item, b: Item) -> set[str]:
         """Of the children that equal words must not pair, since those may be equal by chance."""
@@ -61,7 +85,7 @@ class Evidence:
         differing = aspects.differing(a, b) if a.is_seen or b.is_seen else set()
         varied = before.varied.get(a, set()) | after.varied.get(b, set())
         if before.is_in_shuffled(a) or after.is_in_shuffled(b):
-            varied |= {x for x in aspects.PLACE | aspects.SIZE if self._do_most_kin_vary(a, b, x)}
+            varied |= {x for x in aspects.PLACE | aspects.SIZE if self._do_most_peers_vary(a, b, x)}
         noise = {each for each in (varied | differing) - {COUNT} if self._is_noise(a, b, each)}
         if SHOWN in differing and not self._is_count_noise(a.parent, b.parent):
             noise -= {SHOWN, "opacity"}
@@ -69,7 +93,7 @@ class Evidence:
             self._mask(a, b)
         if WORDS in varied - noise and a.is_seen and b.is_seen:
             noise.add(WORDS)
-            self.changes.append(self._text_change(a, b))
+            self.hits.append(self._text_hit(a, b))
         if before.is_retaken != after.is_retaken and noise & {SOURCE, "backgroundColor"}:
             noise |= aspects.SIZE  # The single take may show an advert that no other does.
         if ORDER in noise:
@@ -82,12 +106,12 @@ class Evidence:
         varies = aspect in before.varied.get(a, ()) or aspect in after.varied.get(b, ())
         if not varies and self._may_vary_unseen(a, b, aspect):
             return True
-        if not (varies or self._do_most_kin_vary(a, b, aspect)):
+        if not (varies or self._do_most_peers_vary(a, b, aspect)):
             return False
         if aspect in _INEXACT and not self._is_exact:
             return True
         if aspect == PICTURE:
-            return not pictures.is_steady_and_unlike(a, b, before, after)
+            return not images.is_steady_and_unlike(a, b, before, after)
         olds, news = before.values(a, aspect), after.values(b, aspect)
         if not set(olds).isdisjoint(news):
             return True
@@ -117,8 +141,10 @@ class Evidence:
             return sum(SHOWN in takes.varied.get(each, ()) for each in alike) > 1
         return bool(takes.pool(item, aspect)) and takes.is_in_shuffled(item)
 
-    def _do_most_kin_vary(self, a: Item, b: Item, aspect: str) -> bool:
-        return self._before.do_most_kin_vary(a, aspect) or self._after.do_most_kin_vary(b, aspect)
+    def _do_most_peers_vary(self, a: Item, b: Item, aspect: str) -> bool:
+        return self._before.do_most_peers_vary(a, aspect) or self._after.do_most_peers_vary(
+            b, aspect
+        )
 
     def _is_count_noise(self, a: Item | None, b: Item | None) -> bool:
         """Whatever comes and goes in it, a list must not have lost entries for good."""
@@ -136,7 +162,7 @@ class Evidence:
         """Whether they are two of the contents that take turns in a slot, paired for their tags."""
         before, after = self._before, self._after
         is_replaced = any(
-            item.parent in takes.visitors and takes.comes_and_goes(item)
+            item.parent in takes.late_items and takes.comes_and_goes(item)
             for item, takes in ((a, before), (b, after))
         )
         is_known = min(len(before.versions(a)), len(after.versions(b))) > 1
@@ -149,11 +175,11 @@ class Evidence:
             and may_be_absent(b, after, before)
         )
 
-    def _judge_strays(self) -> None:
+    def _judge_unmatched(self) -> None:
         before, after = self._before, self._after
         for ours, theirs in ((before, after), (after, before)):
             places: dict[tuple[Item, Item], list[Item]] = {}
-            for item in strays(ours.outline):
+            for item in unmatched(ours.outline):
                 if (place := place_of(item)) and place.twin:
                     pair = (place.twin, place) if ours is before else (place, place.twin)
                     places.setdefault(pair, []).append(item)
@@ -179,7 +205,7 @@ class Evidence:
         if words.is_prose(olds) or words.is_prose(news) or words.differ(olds, news):
             return False
         texts = [x for x in self._before.outline.within(a) if x.text]
-        self.changes = [each for each in self.changes if each.before not in texts]
+        self.hits = [each for each in self.hits if each.before not in texts]
         for text in texts:
             if text.twin:
                 aspects.skip(text, text.twin, {WORDS})
@@ -190,12 +216,17 @@ class Evidence:
             if not item.is_masked:
                 aspects.mask(item, takes.outline)
 
-    def _text_change(self, a: Item, b: Item) -> Change:
+    def _text_hit(self, a: Item, b: Item) -> Hit:
         """Without the parts that vary, so that it is the same finding in each run."""
         olds, news = _readings(a, self._before), _readings(b, self._after)
         old, new = words.template(olds), words.template(news)
-        phrase = text_phrase(*((olds[0], news[0]) if old == new else (old, new)))
-        return Change(Kind.TEXT, a, b, phrase, f"{old}\n{new}")
+        change = reworded(*((olds[0], news[0]) if old == new else (old, new)))
+        return TEXT.hit(a, b, change, detail=f"{old}\n{new}")
+
+
+def _values(item: Item, takes: Takes, aspect: str) -> str | None:
+    values = () if aspect == ORDER else dict.fromkeys(takes.values(item, aspect))
+    return " | ".join(str(each) for each in values if each is not None) or None
 
 
 def _readings(item: Item, takes: Takes) -> words.Readings:

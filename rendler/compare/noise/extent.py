@@ -44,7 +44,7 @@ def _masked_share(leaf: Item, takes: Takes) -> float:
 
 
 def _is_backdrop(box: Rect, steady: Sequence[Item]) -> bool:
-    """Whether it is only the ground behind most of the words, which are compared."""
+    """Whether it is only the background behind most of the words, which are compared."""
     return _length([x for x in steady if box.contains(x.shown)]) > _MOSTLY * _length(steady)
 
 

@@ -7,31 +7,30 @@ from rendler.compare.findings.grouping import box_of
 from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.noise import aspects
-from rendler.compare.pixels.patches import grown, halo_of
+from rendler.compare.pixels.patches import grown, shadow_reach
 from rendler.model.findings import Mask
 from rendler.model.views import Box
 from rendler.vdom import Rect
 
 Areas = Mapping[Item, Sequence[Rect]]  # parts of elements, from the corners of their boxes
-_MOST_NAMED = 100
 _ICON = 10_000  # px², up to which an element that changes its size may be turning
 _MARGIN = 2
 
 
 def boxes(
-    sides: Sides, old_areas: Areas, new_areas: Areas, *, has_grounds: bool = True
+    sides: Sides, old_areas: Areas, new_areas: Areas, *, has_backgrounds: bool = True
 ) -> list[list[Rect]]:
-    """For each side's picture. Grounds are the masks that steady things may lie in front of."""
+    """For each side's picture. Backgrounds are the masks that steady things may lie in front of."""
     found = [
         [
             box
             for item in outline.items
-            if item.is_masked or (item.varies and (has_grounds or item.text))
+            if item.is_masked or (item.varies and (has_backgrounds or item.text))
             for box in boxes_of(item, outline)
         ]
         for outline in (sides.before, sides.after)
     ]
-    for a, b, area in _parts(old_areas, new_areas) if has_grounds else ():
+    for a, b, area in _parts(old_areas, new_areas) if has_backgrounds else ():
         for side, item in zip(found, (a, b), strict=True):
             side.append(placed(area, item))
     return found
@@ -44,13 +43,13 @@ def boxes_of(item: Item, outline: Outline) -> list[Rect]:
         is_varied = item.is_masked or aspects.is_repainted(item)
         return [grown(line & item.shown, _MARGIN) for line in item.lines] if is_varied else []
     if item.is_masked:
-        inked = [each for each in outline.within(item) if each.has_ink and each.shown.area]
-        reach = max(map(halo_of, inked[:50]), default=0)
+        inked = [each for each in outline.within(item) if each.is_painted and each.shown.area]
+        reach = max(map(shadow_reach, inked[:50]), default=0)
         return [grown(Rect.around(each.shown for each in inked), reach + _MARGIN)]
-    if item.varies & aspects.SIZE and item.has_ink and not item.children:
+    if item.varies & aspects.SIZE and item.is_painted and not item.children:
         spare = max(item.box.w, item.box.h) // 4 if item.box.area < _ICON else 0
-        return [grown(item.shown, spare + halo_of(item) + _MARGIN)]
-    return [grown(item.shown, halo_of(item) + _MARGIN)] if aspects.is_repainted(item) else []
+        return [grown(item.shown, spare + shadow_reach(item) + _MARGIN)]
+    return [grown(item.shown, shadow_reach(item) + _MARGIN)] if aspects.is_repainted(item) else []
 
 
 def placed(area: Rect, item: Item) -> Rect:
@@ -64,9 +63,9 @@ def masks_of(sides: Sides, old_areas: Areas, new_areas: Areas) -> list[Mask]:
     named = {b for _, b in pairs}
     pairs += [(each.twin, each) for each in _outermost(sides.after) if each not in named]
     learnt = [pair for pair in pairs if not any(x and x.style.get("masked") for x in pair)]
-    masks = [_mask(a, b, sides) for a, b in learnt[:_MOST_NAMED]]
+    masks = [_mask(a, b) for a, b in learnt]
     for a, b, area in _parts(old_areas, new_areas):
-        name = naming.selector(b, sides.after)
+        name = naming.selector(b)
         masks.append(Mask(name, Box(*placed(area, a)), Box(*placed(area, b))))
     return masks
 
@@ -85,11 +84,8 @@ def _outermost(outline: Outline) -> Iterator[Item]:
             yield item
 
 
-def _mask(a: Item | None, b: Item | None, sides: Sides) -> Mask:
-    named, outline = (b, sides.after) if b else (a, sides.before)
+def _mask(a: Item | None, b: Item | None) -> Mask:
+    named = b or a
     assert named
-    old, new = (
-        Box(*item.box) if item and item.text else box_of(item, sides, is_before=item is a)
-        for item in (a, b)
-    )
-    return Mask(naming.selector(named, outline), old, new)
+    old, new = (Box(*item.box) if item and item.text else box_of(item) for item in (a, b))
+    return Mask(naming.selector(named), old, new)

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from rendler.common.images import Pixels
 from rendler.compare.pixels import cells
+from rendler.compare.pixels.cells import Marks, uncovered
 from rendler.compare.pixels.patches import grown
+from rendler.compare.tolerances import UNSEEN
 from rendler.vdom import Rect
 
 Crops = Sequence[Pixels]
-Marks = NDArray[np.bool_]
 Colours = NDArray[np.uint8]  # rows of red, green and blue
 LEAST_PIXELS = 12
-_UNSEEN = 3  # levels
 _FLAT = 9
 _SPARSE = 0.15
 _OTHER_COLOUR = 32
@@ -27,13 +27,6 @@ _NEAR = 2 * cells.CELL
 
 def has_one_size(*sides: Crops) -> bool:
     return len({each.shape for side in sides for each in side}) == 1 and sides[0][0].size > 0
-
-
-def uncovered(crop: Pixels, holes: Sequence[Rect]) -> Marks:
-    marks = np.ones(crop.shape[:2], bool)
-    for x, y, width, height in holes:
-        marks[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)] = False
-    return marks
 
 
 def colours_of(crop: Pixels, holes: Sequence[Rect] = ()) -> Colours:
@@ -65,6 +58,12 @@ def lacks_a_colour(ours: Sequence[Colours], theirs: Sequence[Colours]) -> bool:
     )
 
 
+def palette(side: Sequence[Colours]) -> str:
+    """The main colours that all its takes have."""
+    shared = frozenset.intersection(*map(_main_colours, side))
+    return " ".join(sorted(f"#{bytes(each).hex()}" for each in shared))
+
+
 def distance_to(colour: Sequence[int], colours: Colours) -> int:
     """From the nearest of them, in levels."""
     return int(np.abs(colours - np.array(colour, np.int16)).max(axis=1).min(initial=255))
@@ -72,31 +71,31 @@ def distance_to(colour: Sequence[int], colours: Colours) -> int:
 
 def is_ever_alike(ours: Crops, theirs: Crops, holes: Sequence[Rect] = ()) -> bool:
     return any(
-        x.shape == y.shape and not ((_gaps(x, y) > _UNSEEN) & uncovered(x, holes)).any()
+        x.shape == y.shape and not ((_gaps(x, y) > UNSEEN) & uncovered(x, holes)).any()
         for x in ours
         for y in theirs
     )
 
 
 def varied(side: Crops) -> Marks:
-    return functools.reduce(np.logical_or, (_gaps(side[0], each) > _UNSEEN for each in side))
+    return functools.reduce(np.logical_or, (_gaps(side[0], each) > UNSEEN for each in side))
 
 
 def changed_steady_part(olds: Crops, news: Crops, holes: Sequence[Rect]) -> Rect | None:
     """A part that differs between the sides, away from all that varies on either."""
     is_open = uncovered(olds[0], holes)
     noise = (varied(olds) | varied(news)) & is_open
-    changed = (_gaps(olds[0], news[0]) > _UNSEEN) & is_open & ~noise
+    changed = (_gaps(olds[0], news[0]) > UNSEEN) & is_open & ~noise
     noisy = [grown(each, _NEAR) for each in _regions(noise, gap=4)]
     apart = (x for x in _regions(changed, gap=1) if not any((x & each).area for each in noisy))
     return next(apart, None)
 
 
-def lost_foreground(ours: Crops, theirs: Crops, ground: Colours) -> Marks:
-    """The pixels that one side always has and the other never, in colours that the ground lacks."""
-    # The blended edges of what is in front are too few to count as the ground's colours.
-    counts = np.bincount(_coarse(ground), minlength=16**3)
-    lost = ~varied(ours) & (counts <= _RARE_SHARE * len(ground))[_coarse(ours[0])]
+def lost_foreground(ours: Crops, theirs: Crops, background: Colours) -> Marks:
+    """The pixels that one side always has and the other never, in colours that the background lacks."""
+    # The blended edges of what is in front are too few to count as the background's colours.
+    counts = np.bincount(_coarse(background), minlength=16**3)
+    lost = ~varied(ours) & (counts <= _RARE_SHARE * len(background))[_coarse(ours[0])]
     for each in theirs:
         lost &= _gaps(ours[0], each) > _OTHER_COLOUR
     return np.asarray(lost & (len(ours) > 1))

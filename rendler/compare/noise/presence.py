@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable
 
+from rendler.compare.findings.naming import file_name
 from rendler.compare.matching.outline import Item
 from rendler.compare.noise import words
 from rendler.compare.noise.aspects import COUNT
 from rendler.compare.noise.takes import Takes, Version, place_of
-from rendler.compare.rules.content import file_name
 
 _MOST_TRIES = 20
 SLOT = 300_000  # px², up to which contents may take each other's place whatever they are
@@ -18,19 +18,19 @@ def may_be_absent(item: Item, ours: Takes, theirs: Takes) -> bool:
         return True
     if not ((place := place_of(item)) and (holder := place.twin)):
         return False
-    is_pooled = ours.do_most_kin_vary(holder, COUNT) or theirs.do_most_kin_vary(place, COUNT)
-    passers = theirs.passers_in(place, in_its_kin=is_pooled)
+    is_pooled = ours.do_most_peers_vary(holder, COUNT) or theirs.do_most_peers_vary(place, COUNT)
+    transients = theirs.transients_in(place, with_its_peers=is_pooled)
     if ours.is_retaken and theirs.is_retaken:
         contents = list(map(content_of, ours.versions(item)))
-        alike = [content_of(each) for each in passers if each.item.tag == item.tag]
+        alike = [content_of(each) for each in transients if each.item.tag == item.tag]
         return contents[0] in alike or any(
             not words.differ(contents, [x]) for x in alike[:_MOST_TRIES]
         )
     # A single take tells nothing of what its side may show, so less of a likeness must do.
-    is_slot = place in theirs.visitors and any(map(theirs.comes_and_goes, place.children))
-    passers += ours.passers_in(holder, in_its_kin=is_pooled)
+    is_slot = place in theirs.late_items and any(map(theirs.comes_and_goes, place.children))
+    transients += ours.transients_in(holder, with_its_peers=is_pooled)
     marks = _marks(item)
-    return (is_slot and item.box.area <= SLOT) or any(marks & _marks(x.item) for x in passers)
+    return (is_slot and item.box.area <= SLOT) or any(marks & _marks(x.item) for x in transients)
 
 
 def content_of(version: Version) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from rendler.compare.noise import pixels
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.raster import Raster
-from rendler.compare.rules.screenshots import changed_areas
+from rendler.compare.pixels.screenshots import changed_areas
 from rendler.model.views import Box
 from rendler.vdom import Rect
 
@@ -56,13 +56,11 @@ def _changed_part(ours: pixels.Crops, theirs: pixels.Crops, *, exact: bool) -> R
     if not exact:
         return None
     sides = [(side, pixels.varied(side)) for side in (ours, theirs)]
-    ground = np.concatenate([each[marks][:, :3] for side, marks in sides for each in side])
-    lost = pixels.lost_foreground(ours, theirs, ground) | pixels.lost_foreground(
-        theirs, ours, ground
+    background = np.concatenate([each[marks][:, :3] for side, marks in sides for each in side])
+    lost = pixels.lost_foreground(ours, theirs, background) | pixels.lost_foreground(
+        theirs, ours, background
     )
     if lost.sum() < pixels.LEAST_PIXELS:
         return None
     rows, columns = np.nonzero(lost)
-    return Rect(
-        int(columns.min()), int(rows.min()), int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1
-    )
+    return cells.around(columns, rows)

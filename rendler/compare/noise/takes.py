@@ -9,23 +9,25 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
-from rendler.compare.layout.deviations import oddities
+from rendler.compare.layout.deviations import find_deviations
 from rendler.compare.layout.flow import Flow
 from rendler.compare.matching.outline import PICTURES, Item, Outline
-from rendler.compare.matching.pairing import strays
-from rendler.compare.matching.sides import ONE_BROWSER, Change, Sides
+from rendler.compare.matching.pairing import unmatched
+from rendler.compare.matching.sides import Sides
 from rendler.compare.noise import aspects, masks
 from rendler.compare.noise.aspects import LOADED, PICTURE, PLACE, SHOWN, SIZE, SOURCE
-from rendler.compare.pipeline import find_changes
-from rendler.compare.pixels import areas as paint
+from rendler.compare.pipeline import find_hits
+from rendler.compare.pixels.areas import is_alike
 from rendler.compare.pixels.patches import Patch, grown
 from rendler.compare.pixels.raster import Raster
+from rendler.compare.registry import Hit
+from rendler.compare.tolerances import IN_PLACE, ONE_BROWSER
 from rendler.model.findings import FindingKind as Kind
 from rendler.vdom import Rect
 
 _SMALL = 150_000  # px², up to which an element that changes in much of its box changes in all
 _AREA_MARGIN = 6
-_LEAST_KIN = 3
+_LEAST_PEERS = 3
 
 
 @dataclass(eq=False)
@@ -50,7 +52,7 @@ class Takes:
         self.varied: dict[Item, set[str]] = defaultdict(set)
         self.areas: dict[Item, list[Rect]] = defaultdict(list)  # from the corner of the item's box
         self.shuffled: dict[Item, set[str]] = defaultdict(set)  # the tags that change places in it
-        self.visitors: dict[Item, list[Version]] = defaultdict(list)  # only later takes have them
+        self.late_items: dict[Item, list[Version]] = defaultdict(list)  # only later takes have them
         self._pools: dict[str, dict[int, tuple[set[Hashable], int]]] = {}
         for take in dict.fromkeys(takes):
             if take is not self.first:
@@ -68,12 +70,12 @@ class Takes:
     def comes_and_goes(self, item: Item) -> bool:
         return len(self.versions(item)) < len(self._takes)
 
-    def passers_in(self, parent: Item, *, in_its_kin: bool) -> list[Version]:
+    def transients_in(self, parent: Item, *, with_its_peers: bool) -> list[Version]:
         """The children that come and go, from whichever take has them."""
-        parents = self._families[self.kin[parent]] if in_its_kin else [parent]
+        parents = self._families[self.peers[parent]] if with_its_peers else [parent]
         firsts = (x for each in parents for x in each.children if self.comes_and_goes(x))
-        visitors = (x for each in parents for x in self.visitors.get(each, ()))
-        return [*(Version(each, self.first) for each in firsts), *visitors]
+        late_items = (x for each in parents for x in self.late_items.get(each, ()))
+        return [*(Version(each, self.first) for each in firsts), *late_items]
 
     def is_in_shuffled(self, item: Item) -> bool:
         return any(
@@ -82,75 +84,75 @@ class Takes:
         )
 
     def pool(self, item: Item, aspect: str) -> set[Hashable]:
-        """The values that its kin were seen to vary between."""
+        """The values that its peers were seen to vary between."""
         return self._pool(item, aspect)[0]
 
     def has_among_shuffled(self, item: Item, aspect: str, value: Hashable) -> bool:
-        """Whether any of its kin has the value, in a list whose entries take each other's place."""
+        """Whether any of its peers has the value, in a list whose entries take each other's place."""
         if not (self.pool(item, aspect) and self.is_in_shuffled(item)):
             return False
-        return any(aspects.value_of(x, aspect) == value for x in self._families[self.kin[item]])
+        return any(aspects.value_of(x, aspect) == value for x in self._families[self.peers[item]])
 
-    def do_most_kin_vary(self, item: Item, aspect: str) -> bool:
+    def do_most_peers_vary(self, item: Item, aspect: str) -> bool:
         """If so, it may have been steady by chance: one of a dozen random ratings often is."""
         if not (varying := self._pool(item, aspect)[1]):
             return False
-        everyone = len(self._families[self.kin[item]])
-        return _LEAST_KIN <= everyone <= 2 * varying or self.is_in_shuffled(item)
+        everyone = len(self._families[self.peers[item]])
+        return _LEAST_PEERS <= everyone <= 2 * varying or self.is_in_shuffled(item)
 
     @functools.cached_property
-    def kin(self) -> dict[Item, int]:
+    def peers(self) -> dict[Item, int]:
         """Equal for the same part of each entry of a list, such as the prices of its cards."""
-        kin = {self.outline.root: 0}
+        peers = {self.outline.root: 0}
         for parent in self.outline.items:
             for index, item in enumerate(parent.children):
                 is_entry = item.tag in ("LI", "IMG", *self.shuffled.get(parent, ())) or (
                     item.tag not in ("TD", "TH") and any(each.tag for each in item.children)
                 )
-                kin[item] = hash(
-                    (kin[parent], item.tag, item.own("className") if is_entry else index)
+                peers[item] = hash(
+                    (peers[parent], item.tag, item.own("className") if is_entry else index)
                 )
-        return kin
+        return peers
 
     @functools.cached_property
     def _families(self) -> dict[int, list[Item]]:
         families = defaultdict(list)
-        for item, kin in self.kin.items():
-            families[kin].append(item)
+        for item, peers in self.peers.items():
+            families[peers].append(item)
         return families
 
     def _pool(self, item: Item, aspect: str) -> tuple[set[Hashable], int]:
         if aspect not in self._pools:
             pools = self._pools[aspect] = {}
             for each in (x for x, varied in self.varied.items() if aspect in varied):
-                values, count = pools.get(self.kin[each], (set(), 0))
+                values, count = pools.get(self.peers[each], (set(), 0))
                 values.update(self.values(each, aspect))
-                pools[self.kin[each]] = values, count + 1
+                pools[self.peers[each]] = values, count + 1
         pools = self._pools[aspect]
-        return pools.get(self.kin[item], (set(), 0)) if pools else (set(), 0)
+        return pools.get(self.peers[item], (set(), 0)) if pools else (set(), 0)
 
     def _learn(self, take: Take) -> None:
         """From the VDOM first, then from the boxes, then from the pixels that are left."""
         self.outline.forget_noise()
-        sides = Sides(self.outline, take.outline, ONE_BROWSER, lambda *_: None)
+        rasters = self.first.raster, take.raster
+        sides = Sides(self.outline, take.outline, rasters, ONE_BROWSER, lambda *_: None)
         take.twins = dict(sides.pairs)
         for outline in (self.outline, take.outline):
-            for item in strays(outline):
+            for item in unmatched(outline):
                 aspects.mask(item, outline)
-        for item in strays(take.outline):
+        for item in unmatched(take.outline):
             if place := place_of(item):
-                self.visitors[place].append(Version(item, take))
+                self.late_items[place].append(Version(item, take))
         for a, b in sides.pairs:
             self._learn_order(a)
             self._learn_aspects(a, b, take)
         self._learn_boxes(sides)
         self._learn_pictures(sides, take)
         for _ in range(2):  # What the first changes hid shows once they are left out.
-            rasters = self.first.raster, take.raster
-            if not (changes := find_changes(sides, rasters, masks.boxes(sides, self.areas, {}))):
+            if not (hits := find_hits(sides, masks.boxes(sides, self.areas, {}))):
                 break
-            for change in changes:
-                self._learn_change(change)
+            for hit in hits:
+                self._learn_hit(hit)
 
     def _note(self, item: Item, varied: set[str] | frozenset[str]) -> None:
         if varied and item.twin:
@@ -183,11 +185,11 @@ class Takes:
             aspects.mask(b, take.outline)
 
     def _learn_boxes(self, sides: Sides) -> None:
-        for oddity in list(oddities(sides, Flow(sides), ONE_BROWSER.pixels)):
-            unit = oddity.unit
-            self._note(unit.a, PLACE if oddity.aspect in PLACE else {oddity.aspect})
+        for deviation in list(find_deviations(sides, Flow(sides), ONE_BROWSER.position)):
+            unit = deviation.unit
+            self._note(unit.a, PLACE if deviation.aspect in PLACE else {deviation.aspect})
             # What is turned or scaled changes both ways, and so do the boxes of all in it.
-            if oddity.aspect in SIZE and unit.width and unit.height and unit.a.box.area < _SMALL:
+            if deviation.aspect in SIZE and unit.width and unit.height and unit.a.box.area < _SMALL:
                 self._note(unit.a, {PICTURE})
                 for item in self.outline.within(unit.a):
                     self._note(item, PLACE | SIZE | {"letters", "leading"})
@@ -203,22 +205,22 @@ class Takes:
             if a.tag in PICTURES and a.is_seen and a.shown[2:] == b.shown[2:]
             if SOURCE not in a.varies and not self._has_same_pixels(a, b, take)
         ]
-        # A canvas may be the ground that the others lie on.
+        # A canvas may be the background that the others lie on.
         for is_canvas in (True, False):
-            holes = masks.boxes(sides, self.areas, {}, has_grounds=not is_canvas)
+            holes = masks.boxes(sides, self.areas, {}, has_backgrounds=not is_canvas)
             for a, b in (pair for pair in pictures if (pair[0].tag == "CANVAS") == is_canvas):
                 patch = Patch(b.shown, a.shown.x - b.shown.x, a.shown.y - b.shown.y)
-                leeway = paint.IN_PLACE if is_canvas else paint.SHIFTED
-                if not paint.is_alike((self.first.raster, take.raster), patch, holes, leeway):
+                tolerance = IN_PLACE if is_canvas else ONE_BROWSER.pixels
+                if not is_alike(sides.rasters, patch, holes, tolerance):
                     self._note(a, {PICTURE})
 
-    def _learn_change(self, change: Change) -> None:
-        a, b, area = change.before, change.after, change.area
+    def _learn_hit(self, hit: Hit) -> None:
+        a, b, area = hit.before, hit.after, hit.area
         if not (a and b):
             return
-        if change.kind is not Kind.APPEARANCE:
+        if hit.kind is not Kind.APPEARANCE:
             geometry = {Kind.MOVED: PLACE, Kind.RESIZED: SIZE, Kind.OVERLAP: PLACE | SIZE}
-            self._note(a, geometry.get(change.kind, {change.kind}))
+            self._note(a, geometry.get(hit.kind, {hit.kind}))
         elif not (area and a.children) or a.box.area < min(_SMALL, 8 * area.area):
             self._note(a, {PICTURE})
         else:
@@ -226,9 +228,9 @@ class Takes:
             self.areas[a].append(grown(inside, _AREA_MARGIN))
 
 
-def place_of(stray: Item) -> Item | None:
+def place_of(item: Item) -> Item | None:
     """What would hold it on the other side."""
-    return next((each.twin for each in stray.ancestors() if each.twin), None)
+    return next((each.twin for each in item.ancestors() if each.twin), None)
 
 
 def free_places(parent: Item, tags: set[str], outline: Outline) -> None:

@@ -13,22 +13,16 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
+from rendler.common.dates import CLOCK, DATE
+
 Readings = Sequence[str]
-_DAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun)\b"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
-_NTH = r"\d\d?(?:st|nd|rd|th|\.)?"
-_DATE = (
-    rf"(?:{_DAY},? )?(?:\d{{4}}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{{4}}|\d\d?/\d\d?/\d\d"
-    rf"|{_NTH} [^\W\d]+ \d{{4}}\b|(?:{_NTH} {_MONTH}|{_MONTH} {_NTH}(?![\d:]))(?:,? \d{{4}}\b)?)"
-)
-_CLOCK = r"T?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?(?:Z|[+-]\d\d:?\d\d)?"
 _UNIT = r"(?:millisecond|second|sec|minute|min|hour|hr|day|week|month|year)s?"
 _LENGTH = rf"(?:\d{{1,4}}(?:[.,]\d+)? ?(?:{_UNIT}|ms|[smhd])|(?:an?|a few) {_UNIT})\b"
 _IDEOGRAPHS = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # No space parts them from a number.
 _LETTERS = rf"[^\W{_IDEOGRAPHS}]+"
 # A date and a time take in the word that joins them, so that nothing steady stands between them.
 _TOKEN = re.compile(
-    rf"(?P<date>{_DATE}(?:,| at\b)?)|(?P<clock>{_CLOCK}(?:,| on\b)?)"
+    rf"(?P<date>{DATE}(?:,| at\b)?)|(?P<clock>{CLOCK}(?:,| on\b)?)"
     r"|(?P<prefix>(?-i:[a-z]{3,}|[A-Z]{3,})[-_/])"  # of an id, as in ORD-7f3a
     r"|(?P<code>[a-z\d+/_-]{16,}=*)"
     rf"|(?P<duration>(?:about |less than )?{_LENGTH}(?:,? {_LENGTH})*(?: ago\b)?|just now\b)"

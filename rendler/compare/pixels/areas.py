@@ -1,47 +1,31 @@
 """What no box or style shows: matched elements' own pixels, each where it is on its side."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rendler.common.images import Pixels
-from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Change, Sides
+from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.patches import Alignment, Patch, grown
 from rendler.compare.pixels.raster import Raster
-from rendler.model.findings import FindingKind as Kind
+from rendler.compare.suppressions import Suppression
+from rendler.compare.tolerances import IN_PLACE, TWO_BROWSERS, PixelTolerance
+from rendler.model.findings import Change
 from rendler.vdom import Rect
 
 Points = NDArray[np.intp]
+FEW_PIXELS = Suppression("few-pixels", "So few pixels may be only the smoothing of an edge.")
 _ROWS = 2048  # of the subject at a time
 _FURTHEST = 1500  # rows by which a patch's shift may differ from that of most of its band
 _MOST_POINTS = 4000  # of one patch; more are sampled
-_MOST_PATCHES = 60_000  # They are numbered in 16 bits.
-_MOST_AREAS = 12
 _HOLE = 0
-
-
-@dataclass(frozen=True)
-class Leeway:
-    """A pixel is wrong if no pixel near its place on the other side could have become it."""
-
-    reach: int  # in pixels
-    levels: int  # on a plain ground
-    share: float  # of the contrast near by, since edges are smoothed in different ways
-    least: int  # wrong pixels that make an area
-
-
-IN_PLACE = Leeway(0, 3, 0, 1)
-SHIFTED = Leeway(1, 3, 0.2, 4)
-ACROSS_BROWSERS = Leeway(2, 9, 0.35, 14)
 _STRETCHED_LEVELS = 24
 
 
 def changed_areas(
-    before: Raster, after: Raster, alignment: Alignment, leeway: Leeway
+    before: Raster, after: Raster, alignment: Alignment, tolerance: PixelTolerance
 ) -> list[Rect]:
     """On the subject, the largest first."""
     found: list[NDArray[np.intp]] = []
@@ -56,11 +40,11 @@ def changed_areas(
         rows = (max(0, top + near.min()), bottom + near.max()) if len(near) else (top, bottom)
         # A patch also owns its pixels in the reference, though the subject has it in another band.
         is_there = (starts + shifts < rows[1]) & (stops + shifts > rows[0])
-        chosen = np.flatnonzero(is_here | is_there)[:_MOST_PATCHES].tolist()
+        chosen = np.flatnonzero(is_here | is_there).tolist()
         patches = [alignment.patches[index] for index in chosen]
         band = _Band(before, after, (rows, (top, bottom)), patches, holes)
-        found += band.wrong_points(leeway)
-    return _areas(np.concatenate(found, axis=1), leeway.least) if found else []
+        found += band.wrong_points(tolerance)
+    return _areas(np.concatenate(found, axis=1), tolerance.least) if found else []
 
 
 class _Band:
@@ -77,7 +61,10 @@ class _Band:
         self._patches = patches
         self._tops = int(rows[0][0]), rows[1][0]
         self._old, self._new = before.rows(*map(int, rows[0])), after.rows(*rows[1])
-        self._owners = [np.zeros(each.shape[:2], np.uint16) for each in (self._old, self._new)]
+        self._owners = [
+            np.zeros(each.shape[:2], np.min_scalar_type(len(patches)))
+            for each in (self._old, self._new)
+        ]
         for number, patch in enumerate(patches, 1):
             x, y, width, height = patch.area
             owner = _HOLE if patch.is_open else number
@@ -91,7 +78,7 @@ class _Band:
             for x, y, width, height in boxes[near].tolist():
                 self._fill(side, x, y, width, height, _HOLE)
 
-    def wrong_points(self, leeway: Leeway) -> Iterator[NDArray[np.intp]]:
+    def wrong_points(self, tolerance: PixelTolerance) -> Iterator[NDArray[np.intp]]:
         """Rows of x, y and how many pixels each point stands for."""
         if not self._old.size:
             return
@@ -117,7 +104,7 @@ class _Band:
             wrong &= self._owners[1][here] == number
             wrong &= self._owners[0][there] == number
             if len(flat := np.flatnonzero(wrong)):
-                step = 1 if leeway is IN_PLACE else len(flat) // _MOST_POINTS | 1
+                step = 1 if tolerance is IN_PLACE else len(flat) // _MOST_POINTS | 1
                 down, across = np.divmod(flat[::step], width)
                 levels = np.full(len(down), _STRETCHED_LEVELS if patch.is_stretched else 0)
                 candidates.append(
@@ -133,24 +120,24 @@ class _Band:
                     )
                 )
         if candidates:
-            points = self._unexplained(np.concatenate(candidates, axis=1), leeway)
+            points = self._unexplained(np.concatenate(candidates, axis=1), tolerance)
             yield np.stack([points[0], points[1] + ours.y, points[4]])
 
-    def _unexplained(self, points: Points, leeway: Leeway) -> Points:
+    def _unexplained(self, points: Points, tolerance: PixelTolerance) -> Points:
         new = self._new[points[1], points[0], :3].astype(np.int16)
         old = self._old[points[3], points[2], :3].astype(np.int16)
-        levels = np.maximum(points[5], leeway.levels)[:, None]
+        levels = np.maximum(points[5], tolerance.levels)[:, None]
         keep = (np.abs(new - old) > levels).any(axis=1)
         points, new, old, levels = points[:, keep], new[keep], old[keep], levels[keep]
-        if not leeway.reach:
+        if not tolerance.reach:
             return points
         wrong = np.zeros(len(new), bool)
         for colours, other, x, y in (
             (new, self._old, points[2], points[3]),
             (old, self._new, points[0], points[1]),
         ):
-            low, high = _range_near(other, x, y, leeway.reach)
-            spare = levels + leeway.share * (high - low).max(axis=1, keepdims=True)
+            low, high = _range_near(other, x, y, tolerance.reach)
+            spare = levels + tolerance.share * (high - low).max(axis=1, keepdims=True)
             wrong |= ((colours < low - spare) | (colours > high + spare)).any(axis=1)
         return points[:, wrong]
 
@@ -171,39 +158,26 @@ def _range_near(
 
 
 def _areas(points: Points, least: int) -> list[Rect]:
-    x, y, weight = points
+    x, y, weight = points[:, np.argsort(points[1], kind="stable")]
     if not len(x):
         return []
     marks = np.zeros((y.max() // cells.CELL + 1, x.max() // cells.CELL + 1), bool)
     marks[y // cells.CELL, x // cells.CELL] = True
     areas = []
-    for (left, top, width, height), _ in cells.regions(marks, gap=2)[: 8 * _MOST_AREAS]:
-        inside = (y >= top) & (y < top + height) & (x >= left) & (x < left + width)
-        if weight[inside].sum() >= least:
-            xs, ys = x[inside], y[inside]
-            areas.append(
-                Rect(int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
-            )
+    for (left, top, width, height), _ in cells.regions(marks, gap=2):
+        level = np.arange(*np.searchsorted(y, (top, top + height)))
+        inside = level[(x[level] >= left) & (x[level] < left + width)]
+        area, wrong = cells.around(x[inside], y[inside]), weight[inside].sum()
+        change = Change("pixels", None, f"{wrong} in {list(area)}")
+        if not FEW_PIXELS.applies(wrong < least, "an area", change):
+            areas.append(area)
     return areas
 
 
-def area_changes(areas: Sequence[Rect], sides: Sides) -> Iterator[Change]:
-    for area in areas[:_MOST_AREAS]:
-        item = owner_of(area, sides.after.items) or sides.after.root
-        is_part = area.area * 4 < item.box.area and bool(item.children)
-        where = f" in an area of {area.w:,} x {area.h:,} px" * is_part
-        is_swap = not item.children and item.tag in ("IMG", "CANVAS", "VIDEO", "SVG")
-        change = Change(
-            Kind.APPEARANCE, item.twin, item, f"looks different{where}", is_swap=is_swap
-        )
-        change.area = area
-        yield change
-
-
-def owner_of(area: Rect, items: Sequence[Item]) -> Item | None:
+def owner_of(area: Rect, outline: Outline) -> Item | None:
     """The element whose box is most like the area. An outline or a shadow lies just outside it."""
     best: tuple[float, Item | None] = 0, None
-    for item in items:
+    for item in outline.near(grown(area, 8)):
         box = item.shown
         if box.y > area.bottom + 8 or box.bottom < area.y - 8 or not box.area or item.is_masked:
             continue
@@ -217,7 +191,10 @@ def owner_of(area: Rect, items: Sequence[Item]) -> Item | None:
 
 
 def is_alike(
-    rasters: tuple[Raster, Raster], patch: Patch, holes: Sequence[Sequence[Rect]], leeway: Leeway
+    rasters: tuple[Raster, Raster],
+    patch: Patch,
+    holes: Sequence[Sequence[Rect]],
+    tolerance: PixelTolerance,
 ) -> bool:
     """Whether an area of the subject is in the reference at the patch's shift."""
     area = patch.area & rasters[1].page
@@ -230,16 +207,10 @@ def is_alike(
     top, bottom = max(0, area.y - 2), min(rasters[1].height, area.bottom + 2)
     rows = (max(0, top + patch.dy), bottom + patch.dy), (top, bottom)
     band = _Band(*rasters, rows, [patch], [each.reshape(-1, 4) for each in near])
-    return sum(int(each[2].sum()) for each in band.wrong_points(leeway)) < leeway.least
+    return sum(int(each[2].sum()) for each in band.wrong_points(tolerance)) < tolerance.least
 
 
 def is_plain(raster: Raster, area: Rect, holes: Sequence[Rect]) -> bool:
     """Whether all of the area that is no hole has one colour."""
-    area &= raster.page
-    is_open = np.ones((area.h, area.w), bool)
-    for hole in holes:
-        if hole.y < area.bottom and hole.bottom > area.y:
-            x, y, width, height = hole & area
-            is_open[y - area.y : y - area.y + height, x - area.x : x - area.x + width] = False
-    colours = raster.crop(area)[is_open] if area.area else np.empty((0, 4), np.uint8)
-    return not colours.size or bool(np.ptp(colours, axis=0).max() <= ACROSS_BROWSERS.levels)
+    colours = raster.colours(area, holes)
+    return not colours.size or bool(np.ptp(colours, axis=0).max() <= TWO_BROWSERS.pixels.levels)

@@ -40,7 +40,7 @@ def compare_blocks(reference: Pixels, subject: Pixels) -> list[tuple[Box, Box]]:
         *((_beside(box, to_reference), box) for box in _strange(subject, reference, to_reference)),
     ]
     distinct: list[tuple[Box, Box]] = []
-    for here, there in sorted(areas, key=lambda pair: -max(map(_area, pair)))[:20]:
+    for here, there in sorted(areas, key=lambda pair: -max(map(_area, pair))):
         if not any(_touch(there, other) for _, other in distinct):
             distinct.append((here, there))
     return distinct

@@ -1,18 +1,18 @@
 """Pictures as grids of small square cells, on which differences are located."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rendler.common.images import Pixels
+from rendler.compare.tolerances import UNSEEN
 from rendler.model.views import Box
+from rendler.vdom import Rect
 
 CELL = 8
 Marks = NDArray[np.bool_]  # rows x columns of cells
-# A colour channel, from 0 to 255, may be off by this much before anyone could see it.
-_UNSEEN = 3
 
 
 def mean_colours(band: Pixels) -> Pixels:
@@ -44,7 +44,7 @@ def changed(a: Pixels, b: Pixels) -> Marks:
     rows, columns = min(len(a), len(b)), min(a.shape[1], b.shape[1])
     a, b = a[:rows, :columns], b[:rows, :columns]
     gaps = _in_cells(np.maximum(a, b) - np.minimum(a, b))
-    return np.asarray(gaps.max(axis=1).max(axis=(2, 3)) > _UNSEEN)
+    return np.asarray(gaps.max(axis=1).max(axis=(2, 3)) > UNSEEN)
 
 
 def _in_cells(band: Pixels) -> Pixels:
@@ -65,6 +65,17 @@ def regions(marks: Marks, *, gap: int) -> list[tuple[Box, int]]:
             cells = (left, top + rows[0], right - left, rows[-1] - rows[0] + 1)
             found.append((Box(*(CELL * each for each in cells)), int(cluster.sum())))
     return sorted(found, key=lambda region: -region[1])
+
+
+def uncovered(crop: Pixels, holes: Sequence[Rect]) -> Marks:
+    marks = np.ones(crop.shape[:2], bool)
+    for x, y, width, height in holes:
+        marks[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)] = False
+    return marks
+
+
+def around(x: NDArray[np.intp], y: NDArray[np.intp]) -> Rect:
+    return Rect(int(x.min()), int(y.min()), int(np.ptp(x)) + 1, int(np.ptp(y)) + 1)
 
 
 def _runs(flags: ArrayLike, gap: int) -> Iterator[tuple[int, int]]:

@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rendler.compare.matching.outline import NOWHERE, SHADED, Item
-from rendler.compare.matching.sides import Change, Sides
+from rendler.compare.matching.outline import FIELDS, NOWHERE, SHADED, Item
+from rendler.compare.matching.sides import Sides
 from rendler.compare.noise.aspects import SIZE
+from rendler.compare.registry import Hit
 from rendler.vdom import Rect
 
-_MARKER = 44  # px to the left of a list item's first line, for its bullet or number
+MARKER = 44  # px to the left of a list item's first line, for its bullet or number
 _THUMB = 12  # px by which a slider's knob stands out
 _SHADOW = 24  # px round a changed element that its decoration may reach
 _FOOT = 24  # px at the bottom of a box that go with its lower edge
-_FIELDS = ("INPUT", "SELECT", "TEXTAREA")  # The VDOM has no boxes for their words.
 _SHADED_BORDER = re.compile(rf"border: ([\d.]+)px[^;]* (?:{'|'.join(SHADED)}) ")
 _RADIUS = re.compile(r"border-radius: ([\d.]+)(px|%)")
 _HALO = re.compile(r"(?:box-shadow|outline): ([^;]*)")
@@ -32,7 +32,7 @@ class Patch:
     area: Rect  # on the subject
     dx: int  # from there to the reference
     dy: int
-    is_stretched: bool = False  # its background picture is, so no pixel is quite the same
+    is_stretched: bool = False  # its background image is, so no pixel is quite the same
     is_open: bool = False  # a hole, but for the patches that come after it
 
 
@@ -43,7 +43,7 @@ class Alignment:
     words: list[tuple[Item, Item]] = field(default_factory=list)  # texts that are holes
 
 
-class _Ground(NamedTuple):
+class _Background(NamedTuple):
     """The patch that an item lies on."""
 
     shift: tuple[int, int]
@@ -52,96 +52,100 @@ class _Ground(NamedTuple):
     is_picture: bool = False
 
 
-def align(sides: Sides, known: Sequence[Change], masks: Sequence[Sequence[Rect]]) -> Alignment:
-    return _Aligner(sides, known, masks).alignment
+def align(sides: Sides, masks: Sequence[Sequence[Rect]]) -> Alignment:
+    return _Aligner(sides, masks).alignment
 
 
 def grown(box: Rect, by: int) -> Rect:
     return Rect(box.x - by, box.y - by, box.w + 2 * by, box.h + 2 * by)
 
 
+def moved(box: Rect, by: tuple[int, int]) -> Rect:
+    return Rect(box.x + by[0], box.y + by[1], box.w, box.h)
+
+
 class _Aligner:
-    def __init__(
-        self, sides: Sides, known: Sequence[Change], masks: Sequence[Sequence[Rect]]
-    ) -> None:
+    def __init__(self, sides: Sides, masks: Sequence[Sequence[Rect]]) -> None:
         self.alignment = Alignment(holes=(list(masks[0]), list(masks[1])))
         self._sides, self._is_exact = sides, sides.tolerance.is_exact
         self._noisy_rows = np.zeros(sides.after.page.h, bool)
         for each in masks[1]:
             self._noisy_rows[max(0, each.y) : max(0, each.bottom)] = True
-        self._settled = self._settle(known)
+        self._settled = self._settle(sides.hits)
         page = sides.after.page
         self._layers: dict[int, list[Patch]] = {0: [Patch(page, 0, 0)]}
-        grounds: dict[Item | None, _Ground] = {None: _Ground((0, 0), page, 0)}
+        backgrounds: dict[Item | None, _Background] = {None: _Background((0, 0), page, 0)}
         for a in sides.before.items:
-            ground = grounds[a.parent]
+            background = backgrounds[a.parent]
             if (b := a.twin) and (a.shown.area or b.shown.area):
-                ground = self._place(a, b, ground)
-            grounds[a] = ground
+                background = self._place(a, b, background)
+            backgrounds[a] = background
         self.alignment.patches = [x for layer in sorted(self._layers) for x in self._layers[layer]]
 
-    def _place(self, a: Item, b: Item, ground: _Ground) -> _Ground:
-        """Gives the ground for what is in it."""
+    def _place(self, a: Item, b: Item, background: _Background) -> _Background:
+        """Gives the background for what is in it."""
         # Firefox leaves a backdrop filter out of its screenshots.
         is_unfiltered = not self._is_exact and "backdrop" in str(b.style.get("paint"))
         if a.text:
-            self._place_words(a, b, ground)
-        elif self._sides.is_browsers_own(a, b) or is_unfiltered:
-            self._punch(a, b, _THUMB if a.style.get("type") == "range" else 3)
+            self._place_words(a, b, background)
+        elif self._sides.is_native(a, b) or is_unfiltered:
+            self._add_holes(a, b, _THUMB if a.style.get("type") == "range" else 3)
         elif a.style.get("display") == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
             # Its padding, background and generated content flow with its words.
-            is_astir = not self._is_exact or a.box.x != b.box.x or a.box[2:] != b.box[2:]
-            is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.has_ink
-            if is_astir and (self._is_exact or not is_only_words):
-                self._punch(a, b, 1)
+            has_shifted = not self._is_exact or a.box.x != b.box.x or a.box[2:] != b.box[2:]
+            is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.is_painted
+            if has_shifted and (self._is_exact or not is_only_words):
+                self._add_holes(a, b, 1)
         else:
-            return self._place_box(a, b, ground)
-        return ground
+            return self._place_box(a, b, background)
+        return background
 
-    def _place_words(self, a: Item, b: Item, ground: _Ground) -> None:
-        (x, y), (dx, dy) = _shift(a, b), ground.shift
+    def _place_words(self, a: Item, b: Item, background: _Background) -> None:
+        (x, y), (dx, dy) = _shift(a, b), background.shift
         if (
             self._is_exact
             and x == dx == 0
             and abs(y - dy) <= 1
             and [each[::2] for each in a.lines] == [each[::2] for each in b.lines]
-            and ground.area.contains(b.shown)
+            and background.area.contains(b.shown)
             and not self._noisy_rows[b.shown.y : b.shown.bottom].any()
         ):
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
-        if not (a in self._settled or a.is_noise or b.is_noise or ground.area is NOWHERE):
+        if not (a in self._settled or a.is_noise or b.is_noise or background.area is NOWHERE):
             self.alignment.words.append((a, b))
 
-    def _place_box(self, a: Item, b: Item, ground: _Ground) -> _Ground:
-        shift, layer = _shift(a, b), _layer(b, ground.layer)
+    def _place_box(self, a: Item, b: Item, background: _Background) -> _Background:
+        shift, layer = _shift(a, b), _layer(b, background.layer)
         patches = self._layers.setdefault(layer, [])
-        off = max(abs(x - y) for x, y in zip(shift, ground.shift, strict=True))
+        off = max(abs(x - y) for x, y in zip(shift, background.shift, strict=True))
         is_alike = a.box[2:] == b.box[2:]
-        if a.has_ink and (reach := halo_of(b)):
+        if a.is_painted and (reach := shadow_reach(b)):
             halo = grown(b.box, reach + 1)
-            if off or not is_alike or not ground.area.contains(halo):
+            if off or not is_alike or not background.area.contains(halo):
                 patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_open=True))
                 off = max(off, 2)
-        self._punch_edges(a, b)
-        if _shows_another_ground(a, b, ground):
-            patches += [Patch(b.shown, *shift, is_open=True)] * (ground.area is not NOWHERE)
-            return _Ground(shift, NOWHERE, layer)
-        if a.has_ink and not is_alike:
+        self._add_edge_holes(a, b)
+        if _shows_another_background(a, b, background):
+            patches += [Patch(b.shown, *shift, is_open=True)] * (background.area is not NOWHERE)
+            return _Background(shift, NOWHERE, layer)
+        if a.is_painted and not is_alike:
             patches.append(Patch(_covering(a, b), *shift, is_open=True))
             patches += (corners := _corners(a, b))
-            return _Ground(shift, corners[0].area, layer)
-        is_astray = not ground.area.contains(b.shown) and ground.area != self._sides.after.page
-        if off > (0 if self._is_exact or a.has_ink else 1) or (
-            a.has_ink and (is_astray or layer != ground.layer)
+            return _Background(shift, corners[0].area, layer)
+        is_outside = (
+            not background.area.contains(b.shown) and background.area != self._sides.after.page
+        )
+        if off > (0 if self._is_exact or a.is_painted else 1) or (
+            a.is_painted and (is_outside or layer != background.layer)
         ):
             patches.append(Patch(b.shown, *shift))
-            return _Ground(shift, b.shown, layer, b.has_picture_behind)
-        is_picture = b.has_picture_behind or (ground.is_picture and not _is_opaque(b))
-        return ground._replace(layer=layer, is_picture=is_picture)
+            return _Background(shift, b.shown, layer, b.has_background_image)
+        is_picture = b.has_background_image or (background.is_picture and not _is_opaque(b))
+        return background._replace(layer=layer, is_picture=is_picture)
 
-    def _punch_edges(self, a: Item, b: Item) -> None:
+    def _add_edge_holes(self, a: Item, b: Item) -> None:
         """The parts of a box that a browser draws in its own way, or that show what is behind."""
         paint = str(b.style.get("paint"))
         shaded = not self._is_exact and _SHADED_BORDER.search(paint)
@@ -149,24 +153,25 @@ class _Aligner:
         is_item = b.style.get("display") == "list-item"
         has_marker = is_item and (not self._is_exact or _shift(a, b) != (0, 0))
         for holes, box in zip(self.alignment.holes, (a.box, b.box), strict=True):
-            if a.tag in _FIELDS and not self._is_exact and box.w > 2 * box.h:
+            # The VDOM has no boxes for a field's words.
+            if a.tag in FIELDS and not self._is_exact and box.w > 2 * box.h:
                 holes.append(grown(box, -3))
             if has_marker:
-                holes.append(Rect(box.x - _MARKER, box.y, _MARKER + 24, min(box.h, 48)))
+                holes.append(Rect(box.x - MARKER, box.y, MARKER + 24, min(box.h, 48)))
             if shaded:
                 holes += _frame(box, round(float(shaded[1])) + 1)
             if radius:
                 holes += _tips(box, float(radius[1]) * (box.w / 100 if radius[2] == "%" else 1))
 
-    def _punch(self, a: Item, b: Item, reach: int) -> None:
+    def _add_holes(self, a: Item, b: Item, reach: int) -> None:
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes.append(grown(item.box, reach))
 
-    def _settle(self, known: Sequence[Change]) -> set[Item]:
+    def _settle(self, known: Sequence[Hit]) -> set[Item]:
         settled: set[Item] = set()
         outlines = self._sides.before, self._sides.after
-        for change in known:
-            items = change.before, change.after
+        for hit in known:
+            items = hit.before, hit.after
             for holes, item, outline in zip(self.alignment.holes, items, outlines, strict=True):
                 if item and item not in settled:
                     inside = outline.within(item)
@@ -186,7 +191,7 @@ def _layer(item: Item, outer: int) -> int:
     return max(z + 1, outer) if isinstance(z, int) and outer <= 1 else max(outer, 1)
 
 
-def halo_of(item: Item) -> int:
+def shadow_reach(item: Item) -> int:
     """How far its shadows and its outline reach beyond its box."""
     layers = ",".join(_HALO.findall(str(item.style.get("paint", "")))).split(",")
     reaches = (
@@ -197,14 +202,14 @@ def halo_of(item: Item) -> int:
     return round(min(max(reaches, default=0), 2 * _SHADOW))
 
 
-def _shows_another_ground(a: Item, b: Item, ground: _Ground) -> bool:
+def _shows_another_background(a: Item, b: Item, background: _Background) -> bool:
     """A picture that is scaled in another way, or that it has been pushed across, or under."""
-    has_picture = b.has_picture_behind
+    has_picture = b.has_background_image
     if has_picture and b.children and a.box[2:] != b.box[2:]:
         return True
-    is_veil = b.style.get("position") == "fixed" and b.has_ink and not has_picture
-    has_slid = ground.is_picture and _shift(a, b) != ground.shift
-    return (is_veil or has_slid or ground.area is NOWHERE) and not _is_opaque(b)
+    is_overlay = b.style.get("position") == "fixed" and b.is_painted and not has_picture
+    has_slid = background.is_picture and _shift(a, b) != background.shift
+    return (is_overlay or has_slid or background.area is NOWHERE) and not _is_opaque(b)
 
 
 def _is_opaque(item: Item) -> bool:

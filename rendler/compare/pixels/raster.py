@@ -1,13 +1,13 @@
 """A decoded picture that can be read anywhere, in bounded memory."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from zlib_ng import zlib_ng
 
 from rendler.common.images import Picture, Pixels, band_rows
-from rendler.compare.pixels.cells import CELL
+from rendler.compare.pixels.cells import CELL, uncovered
 from rendler.vdom import Rect
 
 _PLAIN_BYTES = 48_000_000  # Beyond this, bands are kept compressed: a page can be 1.6 GB.
@@ -43,6 +43,14 @@ class Raster:
             for index in range(y // step, (y + height - 1) // step + 1)
         ]
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+
+    def colours(self, area: Rect, holes: Iterable[Rect]) -> Pixels:
+        """The red, green and blue of each pixel that is in the area, and in none of the holes."""
+        crop, (x, y, _, _) = self.crop(area), area & self.page
+        level = (each for each in holes if each.y < area.bottom and each.bottom > area.y)
+        return crop[uncovered(crop, [each._replace(x=each.x - x, y=each.y - y) for each in level])][
+            :, :3
+        ]
 
     def _unpacked(self, index: int) -> Pixels:
         if isinstance(band := self._bands[index], bytes):

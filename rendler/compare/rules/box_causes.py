@@ -1,42 +1,107 @@
-"""Which element an oddity is to be blamed on, and what to say of it."""
+"""Which element a deviation is blamed on, and by which rule."""
 
 import itertools
 from collections.abc import Sequence
 
-from rendler.compare.layout.deviations import Oddity
-from rendler.compare.layout.flow import Unit
+from rendler.compare.findings.messages import fill, length
+from rendler.compare.layout.deviations import Deviation
+from rendler.compare.layout.flow import Unit, with_other_margin
 from rendler.compare.matching.outline import CONTROLS, PICTURES
-from rendler.compare.matching.sides import Change, Sides
+from rendler.compare.matching.sides import Sides
+from rendler.compare.registry import Hit, Rule, pixels_change
+from rendler.compare.rules.display import LAYOUT_MODE
+from rendler.model.findings import Change, Finding
 from rendler.model.findings import FindingKind as Kind
 
 SIZES = ("width", "height")
 _NEAR = 100  # boxes among which a cause is looked for
+_WAYS = {"y": ("up", "down"), "x": ("to the left", "to the right")}
 
 
-def cause_of(oddity: Oddity, rivals: list[Oddity], sides: Sides) -> Change:
-    unit, parent = oddity.unit, oddity.unit.parent
+def box_phrase(finding: Finding) -> str:
+    first = finding.changes[0]
+    if first.property in ("margin", "padding"):
+        return fill("has a {property} of {new}, not {old}", first)
+    if first.property not in SIZES:
+        shifts = (
+            (x.property[-1], length(x.subject)) for x in finding.changes if "offset" in x.property
+        )
+        ways = " and ".join(f"{abs(by):,g} px {_WAYS[axis][by > 0]}" for axis, by in shifts)
+        return f"has its text moved {ways}" if "text" in first.property else f"has moved {ways}"
+    sizes = [each for each in finding.changes if each.property in SIZES]
+    old = " x ".join(f"{length(each.reference):,g}" for each in sizes)
+    new = " x ".join(f"{length(each.subject):,g}" for each in sizes)
+    way = "" if len(sizes) > 1 else " wide" if first.property == "width" else " high"
+    return f"is {new} px{way}, not {old}"
+
+
+def _columns_phrase(finding: Finding) -> str:
+    first = finding.changes[0]
+    is_wider = length(first.subject) > length(first.reference)
+    return f"has all of its columns {'wider' if is_wider else 'narrower'}"
+
+
+def _letters_phrase(finding: Finding) -> str:
+    by = int(str(finding.changes[0].subject).removesuffix("%"))
+    return f"is set {abs(by)}% {'wider' if by > 0 else 'narrower'}"
+
+
+def _lines_phrase(finding: Finding) -> str:
+    by = length(finding.changes[0].subject)
+    return f"has its lines {abs(by):g} px {'further apart' if by > 0 else 'closer together'}"
+
+
+MOVED = Rule("moved", Kind.MOVED, "Nothing around the element explains its place.", box_phrase)
+RESIZED = Rule("resized", Kind.RESIZED, "Nothing in or around it explains its size.", box_phrase)
+MARGIN = Rule("margin", Kind.MOVED, "Another margin has moved boxes.", box_phrase)
+PADDING = Rule("padding", Kind.RESIZED, "Another padding has moved or resized boxes.", box_phrase)
+COLUMN_WIDTHS = Rule(
+    "column-widths", Kind.LAYOUT, "All boxes of a row have grown, or shrunk.", _columns_phrase
+)
+REARRANGED = Rule(
+    "rearranged",
+    Kind.LAYOUT,
+    "The boxes of a row have moved in different ways.",
+    "{name} has its contents laid out differently",
+)
+TEXT_WIDTH = Rule("text-width", Kind.FONT, "The same words have another width.", _letters_phrase)
+LINE_SPACING = Rule("line-spacing", Kind.FONT, "A text's lines have other gaps.", _lines_phrase)
+
+
+def causes_of(deviation: Deviation, rivals: list[Deviation], sides: Sides) -> list[Hit]:
+    """One, or two for a box that has both moved and changed its size."""
+    hit, unit = _cause_of(deviation, rivals, sides), deviation.unit
+    own = [each for each in rivals if each.unit is unit and hit.before is unit.a]
+    if hit.rule is RESIZED and any(each.aspect in _WAYS for each in own):
+        return [hit, _moved(unit, rivals, unit)]
+    size = next((each for each in own if each.aspect in SIZES), None)
+    return [hit, _resized(size, rivals)] if hit.rule is MOVED and size else [hit]
+
+
+def _cause_of(deviation: Deviation, rivals: list[Deviation], sides: Sides) -> Hit:
+    unit, parent = deviation.unit, deviation.unit.parent
     assert parent
-    if change := _of_other_rules(parent, unit, sides):
-        return change
-    if oddity.aspect in ("letters", "leading"):
-        return _of_text(oddity, parent)
+    if hit := _of_layout_mode(parent, unit, sides):
+        return hit
+    if deviation.aspect in ("letters", "leading"):
+        return _of_text(deviation, parent)
     if parent.differs_in("padding") and not unit.differs_in("margin"):
-        return of_spacing(parent, "padding")
-    if oddity.aspect == "width" and _are_all_resized(oddity.row):
-        way = "wider" if unit.width > 0 else "narrower"
-        return Change(Kind.LAYOUT, parent.a, parent.b, f"has all of its columns {way}", way)
-    if oddity.aspect in SIZES:
+        return spacing_hit(parent, "padding")
+    if deviation.aspect == "width" and _are_all_resized(deviation.row):
+        change = pixels_change("column width", unit.a.box.w, unit.b.box.w)
+        return COLUMN_WIDTHS.hit(parent.a, parent.b, change, detail=f"wider: {unit.width > 0}")
+    if deviation.aspect in SIZES:
         inner = None if unit.differs_in("padding") else _with_other_padding(unit)
-        return of_spacing(inner, "padding") if inner else _of_size(oddity, rivals)
+        return spacing_hit(inner, "padding") if inner else _resized(deviation, rivals)
     if (
-        oddity.aspect == "y"
+        deviation.aspect == "y"
         and not unit.differs_in("margin")
         and (spaced := with_other_margin(unit))
     ):
         is_above = spaced.a.order < unit.a.order
-        return of_spacing(spaced, "margin") if is_above else _moved(spaced, rivals, unit)
+        return spacing_hit(spaced, "margin") if is_above else _moved(spaced, rivals, unit)
     if _is_rearranged(rivals) and not unit.differs_in("margin"):
-        return Change(Kind.LAYOUT, parent.a, parent.b, "has its contents laid out differently")
+        return REARRANGED.hit(parent.a, parent.b, deviation.change)
     return _moved(unit, rivals, unit)
 
 
@@ -47,9 +112,9 @@ def _are_all_resized(row: Sequence[Unit]) -> bool:
     return len(row) > 2 and not is_restyled and (min(shares) > 0.1 or max(shares) < -0.1)
 
 
-def _of_other_rules(parent: Unit, unit: Unit, sides: Sides) -> Change | None:
+def _of_layout_mode(parent: Unit, unit: Unit, sides: Sides) -> Hit | None:
     """A box in or beside the unit that is laid out by other rules."""
-    before, least = sides.before, sides.tolerance.pixels
+    before, least = sides.before, sides.tolerance.position
     for a in (parent.a, unit.a, *before.within(unit.a)[:_NEAR], *parent.a.children[:_NEAR]):
         if not (a.tag and (b := a.twin)) or a.is_noise or b.is_noise:
             continue
@@ -62,7 +127,7 @@ def _of_other_rules(parent: Unit, unit: Unit, sides: Sides) -> Change | None:
             # Browsers differ in which of the two they say of a control. It is laid out alike.
             is_moot = a.tag in CONTROLS and {old, new} == {"inline", "inline-block"}
             if old != new and {old, new} != {"static", "relative"} and not is_moot:
-                return Change(Kind.LAYOUT, a, b, f"has {key} {new}, not {old}", f"{new}")
+                return LAYOUT_MODE.hit(a, b, Change(key, str(old), str(new)), detail=str(new))
     return None
 
 
@@ -77,58 +142,40 @@ def _with_other_padding(unit: Unit) -> Unit | None:
     return None
 
 
-def _is_rearranged(rivals: list[Oddity]) -> bool:
+def _is_rearranged(rivals: list[Deviation]) -> bool:
     shifts = {each.unit: (each.unit.left, each.unit.top) for each in rivals}
     return len(set(shifts.values())) > 1 and len(shifts) >= len(rivals[0].row) - 1 > 1
 
 
-def with_other_margin(unit: Unit) -> Unit | None:
-    """Margins collapse through their parents, so the gap above a box may be another's margin."""
-    assert unit.parent
-    index = unit.parent.members.index(unit)
-    for inner, end in ((unit, 0), (unit.parent.members[index - 1] if index else None, -1)):
-        while inner:
-            if inner.differs_in("margin"):
-                return inner
-            inner = inner.members[end] if inner.members else None
-    return None
-
-
-def _moved(unit: Unit, rivals: list[Oddity], measured: Unit) -> Change:
-    by = {each.aspect: each.by for each in rivals if each.unit is measured}
-    x, y = by.get("x", 0), by.get("y", 0)
-    ways = [f"{abs(y):,} px {'down' if y > 0 else 'up'}"] * bool(y)
-    ways += [f"{abs(x):,} px to the {'right' if x > 0 else 'left'}"] * bool(x)
-    a, b = unit.a, unit.b
+def _moved(unit: Unit, rivals: list[Deviation], measured: Unit) -> Hit:
+    shifts = {x.aspect: x.by for x in rivals if x.unit is measured and x.aspect in _WAYS}
+    a, b, name = unit.a, unit.b, "offset"
     # Words cannot move by themselves: the inline element around them has, or their block's text.
-    verb = "has moved"
     if not a.tag and a.parent and b.parent:
         a, b = a.parent, b.parent
-        verb = verb if a.style.get("display") == "inline" else "has its text moved"
-    weight = min(1, 0.4 + max(abs(x), abs(y)) / 80)
-    return Change(Kind.MOVED, a, b, f"{verb} {' and '.join(ways)}", weight=weight)
+        name = name if a.style.get("display") == "inline" else "text-offset"
+    changes = (pixels_change(f"{name}-{axis}", 0, by) for axis, by in shifts.items())
+    return MOVED.hit(a, b, *changes, weight=min(1, 0.4 + max(map(abs, shifts.values())) / 80))
 
 
-def _of_size(oddity: Oddity, rivals: list[Oddity]) -> Change:
-    unit, parent = oddity.unit, oddity.unit.parent
+def _resized(deviation: Deviation, rivals: list[Deviation]) -> Hit:
+    unit, parent = deviation.unit, deviation.unit.parent
     assert parent
-    if oddity.aspect == "width":
+    if deviation.aspect == "width":
         unit = _that_was_followed(unit)
         is_indented = abs(unit.right - parent.right) <= 1 < abs(unit.left - parent.left)
-        if unit is oddity.unit and is_indented and unit.differs_in("margin"):
-            return of_spacing(unit, "margin")
+        if unit is deviation.unit and is_indented and unit.differs_in("margin"):
+            return spacing_hit(unit, "margin")
     elif unit.members and unit.members[-1].differs_in("margin") and not unit.differs_in("padding"):
-        return of_spacing(unit.members[-1], "margin")
+        return spacing_hit(unit.members[-1], "margin")
     old, new = unit.a.box, unit.b.box
-    aspects = {each.aspect for each in rivals if each.unit is oddity.unit}
-    if aspects >= set(SIZES):
-        phrase = f"is {new.w:,} x {new.h:,} px, not {old.w:,} x {old.h:,}"
-    elif oddity.aspect == "width":
-        phrase = f"is {new.w:,} px wide, not {old.w:,}"
-    else:
-        phrase = f"is {new.h:,} px high, not {old.h:,}"
-    share = abs(oddity.by) / max(old.w if oddity.aspect == "width" else old.h, 1)
-    return Change(Kind.RESIZED, unit.a, unit.b, phrase, oddity.aspect, weight=min(1, 0.4 + share))
+    aspects = {each.aspect for each in rivals if each.unit is deviation.unit}
+    sizes = zip(SIZES, old[2:], new[2:], strict=True)
+    changes = (pixels_change(*each) for each in sizes if each[0] in aspects)
+    share = abs(deviation.by) / max(old.w if deviation.aspect == "width" else old.h, 1)
+    return RESIZED.hit(
+        unit.a, unit.b, *changes, detail=deviation.aspect, weight=min(1, 0.4 + share)
+    )
 
 
 def _that_was_followed(unit: Unit) -> Unit:
@@ -146,21 +193,18 @@ def _that_was_followed(unit: Unit) -> Unit:
     return cause
 
 
-def of_spacing(unit: Unit, key: str) -> Change:
-    old, new = (" ".join(f"{edge:.0f}" for edge in each.edges(key)) for each in (unit.a, unit.b))
-    kind = Kind.RESIZED if key == "padding" else Kind.MOVED
-    return Change(
-        kind, unit.a, unit.b, f"has a {key} of {new} px, not {old}", f"{key} {new}", weight=0.6
-    )
+def spacing_hit(unit: Unit, key: str) -> Hit:
+    old, new = (" ".join(f"{edge:.0f}px" for edge in each.edges(key)) for each in (unit.a, unit.b))
+    rule = PADDING if key == "padding" else MARGIN
+    return rule.hit(unit.a, unit.b, Change(key, old, new), detail=f"{key} {new}", weight=0.6)
 
 
-def _of_text(oddity: Oddity, block: Unit) -> Change:
-    unit, by = oddity.unit, oddity.by
-    if oddity.aspect == "leading":
-        phrase = f"has its lines {abs(by)} px {'further apart' if by > 0 else 'closer together'}"
-        return Change(Kind.FONT, block.a, block.b, phrase, "leading")
-    share = abs(by) / max(1, sum(line.w for line in unit.a.lines))
-    phrase = f"is set {share:.0%} {'wider' if by > 0 else 'narrower'}"
-    is_whole = len([each for each in block.members if each.play > 2]) > 1
+def _of_text(deviation: Deviation, block: Unit) -> Hit:
+    unit, by = deviation.unit, deviation.by
+    if deviation.aspect == "leading":
+        change = pixels_change("line spacing", 0, by)
+        return LINE_SPACING.hit(block.a, block.b, change, detail="leading")
+    share = by / max(1, sum(line.w for line in unit.a.lines))
+    is_whole = len([each for each in block.members if each.growth > 2]) > 1
     a, b = (block.a, block.b) if is_whole else (unit.a.element, unit.b.element)
-    return Change(Kind.FONT, a, b, phrase, "letters")
+    return TEXT_WIDTH.hit(a, b, Change("text width", "+0%", f"{share:+.0%}"), detail="letters")

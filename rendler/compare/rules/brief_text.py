@@ -2,23 +2,34 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rendler.common.wording import shorten
-from rendler.compare.findings.grouping import group_of
+from rendler.compare.findings.messages import fill
+from rendler.compare.registry import Rule
+from rendler.compare.rules.page_text import SEVERITY
 from rendler.model.captures import BRIEF_SECONDS, MOST_BRIEF_WORDS, Capture
-from rendler.model.findings import Finding, FindingKind
+from rendler.model.findings import Change, Finding, FindingKind
 
-_QUOTED = 80
 _WORDS_BEFORE = 3
-_SEVERITY = 0.3
+
+
+def _phrase(finding: Finding) -> str:
+    change = finding.changes[0]
+    if change.subject:
+        return fill("shows “{new}” for a few seconds; the reference does not", change)
+    return fill("no longer shows “{old}” for a few seconds", change)
+
+
+BRIEF_TEXT = Rule(
+    "brief-text",
+    FindingKind.TEXT,
+    "One side shows words for some seconds, and the other never.",
+    _phrase,
+)
 
 
 def brief_text_findings(
     references: Sequence[Capture], subjects: Sequence[Capture], read: Callable[[str], bytes]
 ) -> Iterator[Finding]:
-    for ours, theirs, phrase in (
-        (subjects, references, "The page shows “{}” for a few seconds; the reference does not."),
-        (references, subjects, "The page no longer shows “{}” for a few seconds."),
-    ):
+    for ours, theirs in ((subjects, references), (references, subjects)):
         words = [word for word in ours[0].brief_text or () if _is_in_all(word, ours)]
         # An older capture has none, and a full list may have left the word out.
         if not words or any(_is_unknown(each) for each in theirs):
@@ -27,9 +38,8 @@ def brief_text_findings(
         seen |= {word for each in theirs if each.text for word in read(each.text).decode().split()}
         if new := [at for at, word in enumerate(words) if word not in seen]:
             quoted = " ".join(words[max(0, new[0] - _WORDS_BEFORE) : new[-1] + 1])
-            message = phrase.format(shorten(quoted, _QUOTED))
-            yield Finding(FindingKind.TEXT, message, severity=_SEVERITY, group=group_of(message))
-            return
+            values = (None, quoted) if ours is subjects else (quoted, None)
+            yield BRIEF_TEXT.finding(Change("brief text", *values), severity=SEVERITY)
 
 
 def _is_in_all(word: str, takes: Sequence[Capture]) -> bool:

@@ -1,66 +1,102 @@
-"""Changes of colour, judged as they come out over what is behind them."""
+"""Colours, judged as they come out over what is behind them."""
 
 import functools
+from collections.abc import Iterator
 
 from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Change, Sides, differing, outermost
+from rendler.compare.matching.sides import Sides, differing, outermost
+from rendler.compare.matching.styles import colour_of
+from rendler.compare.registry import Hit, Rule, Stage, check
+from rendler.compare.suppressions import NATIVE, TOLERANCE
+from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
 from rendler.vdom import Color
 
+TEXT_COLOUR = Rule(
+    "text-colour",
+    Kind.COLOR,
+    "The text has another colour.",
+    "{name} has the colour {new}, not {old}",
+)
+UNREADABLE = Rule(
+    "text-unreadable",
+    Kind.INVISIBLE,
+    "The text has taken on the colour of what is behind it.",
+    "{name} cannot be read: it has its background's colour",
+)
+BACKGROUND = Rule(
+    "background-colour",
+    Kind.COLOR,
+    "The element has another background colour.",
+    "{name} has the background {new}, not {old}",
+)
+OPACITY = Rule(
+    "opacity", Kind.COLOR, "The element has another opacity.", "{name} is {new} opaque, not {old}"
+)
 _WHITE = Color(255, 255, 255)
-_NATIVE_LEVELS = 96  # by which two browsers' own colours for a control may differ
 _UNREADABLE_LEVELS = 12
-_FAINTER = 5  # per cent of opacity
 
 
-def text_colour(a: Item, b: Item, sides: Sides) -> Change | None:
+@check(Stage.TEXT_STYLE)
+def text_colour(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     if (old := a.style.get("color")) == (new := b.style.get("color")) or a.in_drawing:
-        return None
-    behind = _ground(b)
-    inks = _over(colour_of(old), behind), _over(colour_of(new), behind)
-    if _distance(*inks) <= _levels(a, b, sides):
-        return None
+        return
+    behind, change = _background(b), Change("color", _hex(old), _hex(new))
+    before, after = _over(colour_of(old), behind), _over(colour_of(new), behind)
+    if _is_allowed(gap := _distance(before, after), a, b, sides, change):
+        return
     top = outermost(a, b, differing("color", old, new))
-    if _distance(inks[1], behind) < _UNREADABLE_LEVELS and not _is_on_a_picture(b):
-        return Change(Kind.INVISIBLE, *top, "cannot be read: it has its background's colour", "ink")
-    phrase = f"has the colour {_hex(new)}, not {_hex(old)}"
-    return Change(Kind.COLOR, *top, phrase, f"ink {new}", weight=_contrast(*inks))
+    if _distance(after, behind) < _UNREADABLE_LEVELS and not _is_on_an_image(b):
+        yield UNREADABLE.hit(*top, change, detail="colour", is_paint=True)
+    else:
+        yield TEXT_COLOUR.hit(
+            *top, change, detail=f"colour {new}", is_paint=True, weight=_weight(gap)
+        )
 
 
-def background(a: Item, b: Item, sides: Sides) -> Change | None:
+@check(Stage.BOX_STYLE)
+def background(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     old, new = a.style.get("backgroundColor"), b.style.get("backgroundColor")
     if old == new or not (a.shown.area and b.shown.area):
-        return None
-    behind = _ground(b.parent) if b.parent else _WHITE
-    grounds = _over(colour_of(old), behind), _over(colour_of(new), behind)
-    if _distance(*grounds) <= _levels(a, b, sides):
-        return None
-    phrase = f"has the background {_hex(new)}, not {_hex(old)}"
-    return Change(Kind.COLOR, a, b, phrase, f"ground {new}", weight=_contrast(*grounds))
+        return
+    behind = _background(b.parent) if b.parent else _WHITE
+    gap = _distance(_over(colour_of(old), behind), _over(colour_of(new), behind))
+    change = Change("background-color", _hex(old), _hex(new))
+    if not _is_allowed(gap, a, b, sides, change):
+        yield BACKGROUND.hit(
+            a, b, change, detail=f"background {new}", is_paint=True, weight=_weight(gap)
+        )
 
 
-def opacity(a: Item, b: Item, sides: Sides) -> Change | None:
-    def gap(x: Item, y: Item) -> int:
-        return int(y.style.get("opacity", 100)) - int(x.style.get("opacity", 100))
+@check(Stage.BOX_STYLE)
+def opacity(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    def percents(x: Item, y: Item) -> list[int]:
+        return [int(each.style.get("opacity", 100)) for each in (x, y)]
+
+    def change(x: Item, y: Item) -> Change:
+        return Change("opacity", *(f"{each}%" for each in percents(x, y)))
+
+    def has_faded(x: Item, y: Item) -> bool:
+        old, new = percents(x, y)
+        return abs(new - old) >= sides.tolerance.opacity
 
     # Chromium fades a menu that is disabled.
-    is_own = sides.is_browsers_own(a, b) or (a.tag == "SELECT" and not sides.tolerance.is_exact)
-    if abs(gap(a, b)) < _FAINTER or is_own:
-        return None
-    a, b = outermost(a, b, lambda x, y: abs(gap(x, y)) >= _FAINTER)
-    phrase = f"is {b.style.get('opacity')}% opaque, not {a.style.get('opacity')}%"
-    return Change(Kind.COLOR, a, b, phrase, "opacity")
+    is_native = sides.is_native(a, b) or (a.tag == "SELECT" and not sides.tolerance.is_exact)
+    if a.style.get("opacity") != b.style.get("opacity") and not (
+        TOLERANCE.applies(not has_faded(a, b), b, change(a, b))
+        or NATIVE.applies(is_native, b, change(a, b))
+    ):
+        a, b = outermost(a, b, has_faded)
+        yield OPACITY.hit(a, b, change(a, b), detail="opacity", is_paint=True)
 
 
-@functools.lru_cache(1024)
-def colour_of(text: object) -> Color:
-    try:
-        return Color.parse(str(text))
-    except ValueError:
-        return Color(0, 0, 0, 0)
+def _is_allowed(gap: int, a: Item, b: Item, sides: Sides, change: Change) -> bool:
+    is_controls = sides.is_native(a, b) and gap <= sides.tolerance.control_colour
+    is_slight = TOLERANCE.applies(gap <= sides.tolerance.colour, b, change)
+    return is_slight or NATIVE.applies(is_controls, b, change)
 
 
-def _ground(item: Item) -> Color:
+def _background(item: Item) -> Color:
     """The colour behind it, as far as background colours tell."""
     layers = []
     for each in (item.element, *item.element.ancestors()):
@@ -70,11 +106,7 @@ def _ground(item: Item) -> Color:
     return functools.reduce(lambda below, above: _over(above, below), reversed(layers), _WHITE)
 
 
-def _levels(a: Item, b: Item, sides: Sides) -> int:
-    return _NATIVE_LEVELS if sides.is_browsers_own(a, b) else sides.tolerance.levels
-
-
-def _is_on_a_picture(item: Item) -> bool:
+def _is_on_an_image(item: Item) -> bool:
     return any("background-image" in str(each.style.get("paint")) for each in item.ancestors())
 
 
@@ -90,8 +122,8 @@ def _distance(a: Color, b: Color) -> int:
     return max(abs(a.r - b.r), abs(a.g - b.g), abs(a.b - b.b))
 
 
-def _contrast(a: Color, b: Color) -> float:
-    return min(1, 0.4 + _distance(a, b) / 160)
+def _weight(gap: int) -> float:
+    return min(1, 0.4 + gap / 160)
 
 
 def _hex(text: object) -> str:

@@ -1,7 +1,13 @@
-"""Changes to the letters of a text: their size, face and lines."""
+"""The letters of a text: their size, face and lines."""
 
+from collections.abc import Iterator
+
+from rendler.compare.findings.messages import for_each_change
 from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Change, Sides, differing, outermost
+from rendler.compare.matching.sides import Sides, differing, outermost
+from rendler.compare.registry import Hit, Rule, Stage, check, pixels_change
+from rendler.compare.suppressions import NATIVE, TOLERANCE, Suppression
+from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
 
 # What each browser reports for the same font.
@@ -10,61 +16,95 @@ _ALIASES = {
     "-webkit-standard": "serif",
     "blinkmacsystemfont": "system-ui",
 }
-_FACE = {
-    "fontWeight": "weight",
-    "fontStyle": "style",
-    "fontFamily": "font",
-    "textTransform": "case",
+_PROPERTIES = {
+    "fontWeight": "font-weight",
+    "fontStyle": "font-style",
+    "fontFamily": "font-family",
+    "textTransform": "text-transform",
 }
+_WORDS = dict(zip(_PROPERTIES.values(), ("weight", "style", "font", "case"), strict=True))
 
 
-def font_size(a: Item, b: Item, sides: Sides) -> Change | None:
+def _face_phrase(change: Change) -> str:
+    old, new = (str(each).partition(",")[0] for each in (change.reference, change.subject))
+    return f"has the {_WORDS[change.property]} {new}, not {old}"
+
+
+FONT_SIZE = Rule(
+    "font-size", Kind.FONT, "The text has another size.", "{name} is set in {new}, not {old}"
+)
+FONT_FACE = Rule(
+    "font-face",
+    Kind.FONT,
+    "The text has another font, weight, style or case.",
+    for_each_change(_face_phrase),
+)
+LINE_HEIGHT = Rule(
+    "line-height",
+    Kind.FONT,
+    "Another `line-height` has changed the height of a block.",
+    "{name} has lines {new} high, not {old}",
+)
+SAME_LETTERS = Suppression("same-letters", "The font's styles differ, but its letters hardly do.")
+
+
+@check(Stage.TEXT_STYLE)
+def font_size(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     def ratio(x: Item, y: Item) -> float:
         return y.node.numeric_font_size / (x.node.numeric_font_size or 1)
 
+    def change(x: Item, y: Item) -> Change:
+        return pixels_change(
+            "font-size", *(float(f"{z.node.numeric_font_size:.3g}") for z in (x, y))
+        )
+
     if a.style.get("fontSize") == b.style.get("fontSize"):
-        return None
-    allowed = 0.2 if sides.is_browsers_own(a, b) else 0 if sides.tolerance.is_exact else 0.035
-    if abs((change := ratio(a, b)) - 1) <= allowed:
-        return None
-    a, b = outermost(a, b, lambda x, y: abs(ratio(x, y) - change) < 0.01)
-    sizes = [f"{each.node.numeric_font_size:.3g} px" for each in (b, a)]
-    phrase = f"is set in {sizes[0]}, not {sizes[1]}"
-    return Change(
-        Kind.FONT, a, b, phrase, f"size {change:.2f}", weight=min(1, 0.5 + abs(change - 1))
-    )
+        return
+    by, tolerance = ratio(a, b), sides.tolerance
+    is_controls = sides.is_native(a, b) and abs(by - 1) <= tolerance.control_font_share
+    if not (
+        TOLERANCE.applies(abs(by - 1) <= tolerance.font_size_share, b, change(a, b))
+        or NATIVE.applies(is_controls, b, change(a, b))
+    ):
+        a, b = outermost(a, b, lambda x, y: abs(ratio(x, y) - by) < 0.01)
+        weight = min(1, 0.5 + abs(by - 1))
+        yield FONT_SIZE.hit(a, b, change(a, b), detail=f"size {by:.2f}", weight=weight)
 
 
-def font_face(a: Item, b: Item, sides: Sides) -> Change | None:
-    is_exact = sides.tolerance.is_exact
-    for key, word in _FACE.items():
+@check(Stage.TEXT_STYLE)
+def font_face(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    for key, name in _PROPERTIES.items():
         if (old := a.style.get(key)) == (new := b.style.get(key)):
             continue
-        if key == "textTransform" and (a.tag or a.lines == b.lines or a.is_in_a_control):
-            continue
-        if key == "fontWeight" and not is_exact and _is_bold(a) == _is_bold(b):
-            continue
-        if key == "fontFamily" and not is_exact and not _is_other_font(a, b, sides):
-            continue
-        top = outermost(a, b, differing(key, old, new))
-        old, new = (str(each).partition(",")[0].strip('"') for each in (old, new))
-        return Change(Kind.FONT, *top, f"has the {word} {new}, not {old}", f"{word} {new}")
-    return None
+        change = Change(name, *(str(each).replace('"', "") for each in (old, new)))
+        if not SAME_LETTERS.applies(_has_same_letters(key, a, b, sides), b, change):
+            top = outermost(a, b, differing(key, old, new))
+            yield FONT_FACE.hit(*top, change, detail=f"{name} {change.subject}")
 
 
-def line_height(a: Item, b: Item, sides: Sides) -> Change | None:
+@check(Stage.TEXT_STYLE)
+def line_height(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     old, new = (str(each.style.get("lineHeight", "")) for each in (a, b))
     if a.tag or old == new or a.style.get("fontSize") != b.style.get("fontSize"):
-        return None
+        return
     heights = [float(x[:-2]) if x.endswith("px") else a.lines[0].h for x in (old, new)]
-    if abs(heights[1] - heights[0]) <= 2 or a.is_in_a_control:
-        return None
+    change, tolerance = pixels_change("line-height", *map(round, heights)), sides.tolerance
     block = next((each for each in a.ancestors() if each.style.get("display") != "inline"), a)
-    if block.twin and abs(block.twin.box.h - block.box.h) <= sides.tolerance.pixels:
-        return None
-    top = outermost(a, b, differing("lineHeight", old, new))
-    phrase = f"has lines {heights[1]:.0f} px high, not {heights[0]:.0f}"
-    return Change(Kind.FONT, *top, phrase, "leading", weight=0.6)
+    is_as_high = block.twin and abs(block.twin.box.h - block.box.h) <= tolerance.position
+    is_slight = is_as_high or abs(heights[1] - heights[0]) <= tolerance.line_height
+    if not (
+        TOLERANCE.applies(is_slight, b, change) or NATIVE.applies(a.is_in_a_control, b, change)
+    ):
+        top = outermost(a, b, differing("lineHeight", old, new))
+        yield LINE_HEIGHT.hit(*top, change, detail="leading", weight=0.6)
+
+
+def _has_same_letters(key: str, a: Item, b: Item, sides: Sides) -> bool:
+    if key == "textTransform":
+        return bool(a.tag) or a.lines == b.lines or a.is_in_a_control
+    if sides.tolerance.is_exact or key == "fontStyle":
+        return False
+    return _is_bold(a) == _is_bold(b) if key == "fontWeight" else not _is_other_font(a, b, sides)
 
 
 def _is_bold(item: Item) -> bool:
@@ -75,11 +115,11 @@ def _is_other_font(a: Item, b: Item, sides: Sides) -> bool:
     """Its list of fonts differs, and so does its width. Controls get each browser's own font."""
     if a.is_in_a_control or a.in_drawing:
         return False
-    old, new = (_families(str(each.style.get("fontFamily"))) for each in (a, b))
-    widths = [sum(line.w for line in each.lines) for each in (a, b)]
-    return old != new and abs(widths[0] - widths[1]) > 1 + sides.tolerance.share / 8 * widths[0]
+    old, new = (sum(line.w for line in each.lines) for each in (a, b))
+    is_as_wide = abs(new - old) <= 1 + sides.tolerance.text_width_share / 8 * old
+    return _families(a) != _families(b) and not is_as_wide
 
 
-def _families(text: str) -> list[str]:
-    names = (each.strip(" \"'").lower() for each in text.split(","))
+def _families(item: Item) -> list[str]:
+    names = (each.strip(" \"'").lower() for each in str(item.style.get("fontFamily")).split(","))
     return [_ALIASES.get(name, name) for name in names]

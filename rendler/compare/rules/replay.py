@@ -10,14 +10,17 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from rendler.compare.findings import naming
-from rendler.compare.findings.grouping import group_of
+from rendler.compare.findings.grouping import prominence, taking_in
+from rendler.compare.findings.naming import file_name
 from rendler.compare.matching.outline import CONTROLS, PICTURES, Item, Outline
 from rendler.compare.pixels.patches import grown
-from rendler.compare.rules.content import file_name
-from rendler.compare.rules.resources import DAMAGE
+from rendler.compare.registry import Rule
+from rendler.compare.rules.blank import BLANK
+from rendler.compare.rules.resources import DAMAGE, HARMLESS
 from rendler.compare.rules.screenshots import is_gap
+from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Resource
-from rendler.model.findings import Finding
+from rendler.model.findings import Change, Finding
 from rendler.model.findings import FindingKind as Kind
 from rendler.model.views import Box
 from rendler.vdom import Rect
@@ -25,6 +28,21 @@ from rendler.web import urls
 from rendler.web.challenges import is_challenge
 from rendler.web.trackers import is_tracker
 
+
+def _lack_phrase(finding: Finding) -> str:
+    why = str(finding.changes[1].subject).removeprefix("it ")
+    return f"{finding.missing_url} {why if why.startswith('is ') else f'cannot be replayed: {why}'}"
+
+
+NOT_ARCHIVED = Rule(
+    "not-archived", Kind.RESOURCE, "The archive lacks a file that would show.", _lack_phrase
+)
+CHALLENGE = Rule(
+    "archived-challenge",
+    Kind.CHALLENGE,
+    "The archive holds a check for bots in the page's place.",
+    "The crawler was shown a check for bots, and not the page",
+)
 _SEVERITY = {
     "stylesheet": 0.9,
     "script": 0.6,
@@ -35,14 +53,13 @@ _SEVERITY = {
 }
 _PUSHED = (Kind.MOVED, Kind.RESIZED, Kind.OVERLAP)
 _OF_THE_WHOLE = (Kind.BLANK, Kind.CHALLENGE)
-_MOST_CAUSES = 200
 _BEACON = 2  # px
 _NEAR = 24  # px; pixels alone place a difference no better
 _PICTURE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)$|image|photo|picture|thumb", re.IGNORECASE)
 _SPACER = re.compile(r"\b(1x1|blank|clear|pixel|spacer|transparent)\.(gif|png)", re.IGNORECASE)
 
 
-def audited(
+def with_replay_faults(
     findings: Sequence[Finding], capture: Capture, text: str, outline: Outline | None
 ) -> list[Finding]:
     """With the replay's own faults. Differences from the reference join the cause that they fit."""
@@ -55,7 +72,7 @@ def audited(
     page = _Page(capture, outline)
     rest, result = [*findings, *_of_the_whole(capture, text, outline, findings)], []
     # What has a place claims the differences there first.
-    causes = [(each, page.finding_for(each)) for each in lacking[:_MOST_CAUSES]]
+    causes = [(each, page.finding_for(each)) for each in lacking]
     for resource, cause in sorted(causes, key=lambda each: not (each[1] and each[1].selector)):
         damage = [each for each in rest if _could_do(resource, cause, each)]
         if cause is None and damage:
@@ -63,11 +80,12 @@ def audited(
         if cause:
             rest = [each for each in rest if each not in damage]
             severity = max(each.severity for each in [cause, *damage])
-            result.append(replace(cause, severity=severity))
-            others = [
-                each for each in damage if not (cause.selector and each.selector == cause.selector)
-            ]
+            own = [each for each in damage if cause.selector and each.selector == cause.selector]
+            result.append(replace(taking_in(cause, own), severity=severity))
+            others = [each for each in damage if each not in own]
             result += [replace(each, group=cause.group) for each in others]
+        else:
+            HARMLESS.note(resource.url, Change("request", None, resource.error))
     # All below a picture that has lost its size has moved, which pixels alone cannot tell.
     placed = [each for each in result if each.missing_url and each.selector and each.subject_box]
     for each in rest:
@@ -90,10 +108,9 @@ def _of_the_whole(
     if any(each.kind in _OF_THE_WHOLE for each in known):
         return
     if is_challenge(capture.title, text) and not (outline and _is_form(outline)):
-        message = "The crawler was shown a check for bots, and not the page."
-        yield Finding(Kind.CHALLENGE, message, None, box, "body", 1, group_of(Kind.CHALLENGE))
+        yield CHALLENGE.finding(subject_box=box, selector="body")
     elif outline and _is_blank(outline):
-        yield Finding(Kind.BLANK, "The page is blank.", None, box, "body", 1, group_of(Kind.BLANK))
+        yield BLANK.finding(subject_box=box, selector="body")
 
 
 def _is_form(outline: Outline) -> bool:
@@ -103,7 +120,7 @@ def _is_form(outline: Outline) -> bool:
 
 def _is_blank(outline: Outline) -> bool:
     """An application's empty frame may have a coloured box or two."""
-    seen = [each for each in outline.items if each.has_ink and each.shown.area > _BEACON**2]
+    seen = [each for each in outline.items if each.is_painted and each.shown.area > _BEACON**2]
     return len(seen) <= 2 and not any(
         each.text
         or each.tag in PICTURES | CONTROLS
@@ -113,12 +130,11 @@ def _is_blank(outline: Outline) -> bool:
 
 
 def _cause(resource: Resource) -> Finding:
-    why = (resource.error or "").removeprefix("it ")
-    why = why if why.startswith("is ") else f"cannot be replayed: {why}"
-    name = {"fetch": "data", "other": "file"}.get(resource.type, resource.type)
-    return Finding(
-        Kind.RESOURCE,
-        f"The {name} {resource.url} {why}.",
+    return NOT_ARCHIVED.finding(
+        Change("url", None, resource.url),
+        Change("archive", None, resource.error),
+        noun={"fetch": "data", "other": "file"}.get(resource.type, resource.type),
+        fingerprints=(digest(NOT_ARCHIVED.id, resource.url),),
         severity=_SEVERITY.get(resource.type, 0.4),
         group=group_of(Kind.RESOURCE, resource.url),
         missing_url=resource.url,
@@ -176,13 +192,12 @@ class _Page:
         shown = [each for each in items if _would_show(each, resource)]
         if not (item := max(shown, key=lambda each: each.shown.area, default=None)):
             return None
-        size = min(1, item.shown.area / (1280 * 800)) ** 0.25
         return replace(
             _cause(resource),
             kind=Kind.IMAGE if item.tag == "IMG" else Kind.RESOURCE,
             subject_box=Box(*item.box),
-            selector=naming.selector(item, self._outline),
-            severity=round(0.4 + 0.4 * size, 2),
+            selector=naming.selector(item),
+            severity=round(0.4 + 0.4 * prominence(item.shown.area), 2),
         )
 
     def _has_another_format(self, font: Resource) -> bool:

@@ -1,14 +1,17 @@
-"""Naming a resource that failed beside the damage that it did. One that did none is no fault."""
+"""Naming a resource that failed beside the damage that it did."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from rendler.common.wording import count, http_status
-from rendler.compare.findings.grouping import group_of
-from rendler.compare.rules.content import file_name
+from rendler.compare.findings.grouping import taking_in, worst_first
+from rendler.compare.findings.naming import file_name
+from rendler.compare.registry import Rule
+from rendler.compare.suppressions import Suppression
+from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Match, Resource
-from rendler.model.findings import Finding
+from rendler.model.findings import Change, Finding
 from rendler.model.findings import FindingKind as Kind
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
@@ -25,33 +28,67 @@ DAMAGE = {
 }
 _SHOWN_DAMAGE = 5
 _MANY = 3  # findings, from which a stylesheet that is merely no longer asked for is suspected
+_LOADED = "loaded"
+
+
+def failure_phrase(finding: Finding) -> str:
+    """With the URL. It is empty if no failed request is among the finding's changes."""
+    changes = {each.property: each for each in finding.changes}
+    if (request := changes.get("request")) is None:
+        return ""
+    url = changes["url"].subject
+    if request.subject == _LOADED:
+        return f"{url} fails in the reference ({request.reference})"
+    return f"{url} fails ({request.subject})" if request.subject else f"{url} is no longer loaded"
+
+
+def _phrase(finding: Finding) -> str:
+    if places := next((x.subject for x in finding.changes if x.property == "places"), None):
+        return f"{failure_phrase(finding)}, and the page differs in {count(int(places), 'place')}"
+    return f"{failure_phrase(finding)} too"
+
+
+FAILED = Rule(
+    "failed-resource",
+    Kind.RESOURCE,
+    "A file loads on one side only, and the page has damage of a kind that it could do.",
+    _phrase,
+)
+HARMLESS = Suppression("harmless-failure", "A request has failed, and nothing shows of that.")
 
 
 def with_causes(findings: Sequence[Finding], reference: Capture, subject: Capture) -> list[Finding]:
-    # What a replay lacks is for the audit to say, and what its crawl lacked too is no fault.
-    lost = [x for x in _lost(reference, subject, "") if x[0].match is not Match.MISSING]
-    lost = [each for each in lost if not each[0].failed_in_crawl or reference.resources]
-    lost += _lost(subject, reference, " in the reference")
+    # What a replay lacks is for replay.py to say, and what its crawl lacked too is no fault.
+    lost = [
+        (each, Change("request", _LOADED, failure(each)))
+        for each in _failed_only_in(subject, reference)
+        if each.match is not Match.MISSING and (reference.resources or not each.failed_in_crawl)
+    ]
+    lost += [
+        (x, Change("request", failure(x), _LOADED)) for x in _failed_only_in(reference, subject)
+    ]
     has_lost_one = any(each.type == "stylesheet" for each in subject.visible_failures)
     if len(findings) >= _MANY and not has_lost_one and reference.vdom:
-        lost += _dropped_stylesheets(reference, subject)
+        lost += [(x, Change("request", _LOADED)) for x in _dropped_stylesheets(reference, subject)]
     order = list(DAMAGE)
     lost.sort(key=lambda each: order.index(each[0].type) if each[0].type in order else len(order))
     result = list(findings)
-    for resource, fate in lost:
+    for resource, request in lost:
         name = file_name(resource.url)
-        group = group_of(Kind.RESOURCE, resource.type, name)
-        shown = [
-            each
-            for each in result
-            if each.kind is Kind.IMAGE and each.group == group_of(Kind.IMAGE, name)
-        ]
-        if shown:
-            for each in shown:
-                message = f"{each.message.removesuffix('.')}: {resource.url} {fate}."
-                result[result.index(each)] = replace(each, message=message)
-        elif _may_matter(resource, subject):
-            result = _blame(result, resource, fate, group)
+        cause = FAILED.finding(
+            request,
+            Change("url", None, resource.url),
+            noun=resource.type,
+            group=group_of(Kind.RESOURCE, resource.type, name),
+            fingerprints=(digest(FAILED.id, name, resource.status, request.subject == _LOADED),),
+        )
+        image = group_of(Kind.IMAGE, name)
+        if any(each.group == image for each in result):
+            result = [_with_request(x, cause) if x.group == image else x for x in result]
+        elif blamed := _may_matter(resource, subject) and _blame(result, cause):
+            result = blamed
+        else:
+            HARMLESS.note(resource.url, request)
     return result
 
 
@@ -59,58 +96,59 @@ def failure(resource: Resource) -> str:
     return resource.error or http_status(resource.status or 0)
 
 
-def _blame(findings: list[Finding], resource: Resource, fate: str, group: str) -> list[Finding]:
-    kinds = DAMAGE.get(resource.type, set()) - {Kind.RESOURCE}
+def _with_request(finding: Finding, cause: Finding) -> Finding:
+    fingerprints = finding.fingerprints + cause.fingerprints
+    return replace(finding, changes=finding.changes + cause.changes, fingerprints=fingerprints)
+
+
+def _blame(findings: list[Finding], cause: Finding) -> list[Finding] | None:
+    """The findings with the cause among them, if it could have done any."""
+    kinds = DAMAGE.get(cause.noun, set()) - {Kind.RESOURCE}
     causes = [each for each in findings if each.kind is Kind.RESOURCE]
     blamed = {each.group for each in causes}
     damage = [each for each in findings if each.kind in kinds and each.group not in blamed]
     if not damage:
         # Which of two stylesheets did what cannot be told.
-        like = next((x for x in causes if x.message.startswith(f"The {resource.type} ")), None)
-        also = f"The {resource.type} {resource.url} {fate} too."
-        at = findings.index(like) + 1 if like else 0
-        return [*findings[:at], *([replace(like, message=also)] if like else []), *findings[at:]]
-    worst, places = damage[0], count(len(damage), "place")
-    message = f"The {resource.type} {resource.url} {fate}, and the page differs in {places}."
-    severity = max(
-        worst.severity, 0.95 if len(damage) >= _MANY and resource.type == "stylesheet" else 0
+        if (like := next((each for each in causes if each.noun == cause.noun), None)) is None:
+            return None
+        also = replace(like, changes=cause.changes, fingerprints=cause.fingerprints)
+        at = findings.index(like) + 1
+        return [*findings[:at], also, *findings[at:]]
+    worst, is_wrecked = damage[0], len(damage) >= _MANY and cause.noun == "stylesheet"
+    cause = replace(
+        taking_in(cause, damage[_SHOWN_DAMAGE:]),
+        changes=(*cause.changes, Change("places", None, str(len(damage)))),
+        reference_box=worst.reference_box,
+        subject_box=worst.subject_box,
+        selector=worst.selector,
+        severity=max(worst.severity, 0.95 if is_wrecked else 0),
     )
-    cause = replace(worst, kind=Kind.RESOURCE, message=message, severity=severity, group=group)
-    rest = [each for each in findings if each not in damage]
-    together = [cause, *(replace(each, group=group) for each in damage[:_SHOWN_DAMAGE]), *rest]
-    return sorted(together, key=lambda each: -each.severity)
+    shown = (replace(each, group=cause.group) for each in damage[:_SHOWN_DAMAGE])
+    rest = (each for each in findings if each.kind not in kinds or each.group in blamed)
+    return worst_first([cause, *shown, *rest])
 
 
 def _may_matter(resource: Resource, subject: Capture) -> bool:
     """Other hosts' scripts and pixels are mostly trackers, which fail all the time."""
     is_own = urls.host(resource.url) == urls.host(subject.redirect or subject.url)
-    return (resource.type not in ("script", "image") or is_own) and not is_tracker(
-        resource.url, subject.url
-    )
+    is_suspect = is_own or resource.type not in ("script", "image")
+    return is_suspect and not is_tracker(resource.url, subject.url)
 
 
-def _lost(good: Capture, bad: Capture, where: str) -> list[tuple[Resource, str]]:
+def _failed_only_in(bad: Capture, good: Capture) -> Iterator[Resource]:
     known = {_key(each) for each in good.visible_failures}
     failed = {_key(each): each for each in bad.visible_failures}
-    return [
-        (each, f"fails{where} ({failure(each)})")
-        for key, each in failed.items()
-        if key not in known
-    ]
+    return (each for key, each in failed.items() if key not in known)
 
 
-def _dropped_stylesheets(reference: Capture, subject: Capture) -> list[tuple[Resource, str]]:
+def _dropped_stylesheets(reference: Capture, subject: Capture) -> list[Resource]:
     old, new = (
         {_key(x): x for x in each.resources if x.type == "stylesheet"}
         for each in (reference, subject)
     )
     if not new.keys() < old.keys():
         return []  # A bundle's name changes with its content.
-    return [
-        (each, "is no longer loaded")
-        for key, each in old.items()
-        if key not in new and not each.failed
-    ]
+    return [each for key, each in old.items() if key not in new and not each.failed]
 
 
 def _key(resource: Resource) -> tuple[str, str]:

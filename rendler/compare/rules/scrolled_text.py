@@ -4,18 +4,30 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from rendler.common.wording import shorten
 from rendler.compare.findings import naming
-from rendler.compare.findings.grouping import group_of
+from rendler.compare.findings.grouping import one_for_each_group
+from rendler.compare.findings.messages import fill
 from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.registry import Rule
+from rendler.compare.rules.page_text import SEVERITY
+from rendler.model.approvals import group_of
 from rendler.model.captures import Capture
-from rendler.model.findings import Finding, FindingKind
+from rendler.model.findings import Change, Finding, FindingKind
 from rendler.model.views import Box
 
 _SCROLLS = re.compile("auto|scroll")
-_QUOTED = 80
-_SEVERITY = 0.3
 Side = tuple[Sequence[Capture], Callable[[], Outline | None]]
+
+
+def _phrase(finding: Finding) -> str:
+    change = finding.changes[0]
+    words = "reads “{new}”, which is new," if change.subject else "no longer reads “{old}”"
+    return f"{fill(words, change)} where it must be scrolled"
+
+
+SCROLLED_TEXT = Rule(
+    "scrolled-text", FindingKind.TEXT, "Words differ that must be scrolled to in a box.", _phrase
+)
 
 
 def scrolled_text_findings(
@@ -37,20 +49,19 @@ def scrolled_text_findings(
             for word in (ours[0] if ours and theirs else ())
             if min(each[word] for each in ours) > max(each[word] for each in theirs)
         }
-        if surplus and (outline := outline_of()) and (found := _first(outline, surplus)):
-            yield _finding(*found, outline, is_subject=is_subject)
-            return
+        if surplus and (outline := outline_of()):
+            found = (_finding(*each, is_subject=is_subject) for each in _texts(outline, surplus))
+            yield from one_for_each_group(found)
 
 
-def _first(outline: Outline, words: set[str]) -> tuple[Item, Item] | None:
-    """A text that has one of them and is not all in the picture, and what scrolls it."""
+def _texts(outline: Outline, words: set[str]) -> Iterator[tuple[Item, Item]]:
+    """Those that have one of the words and are not all in the screenshot, and what scrolls them."""
     for item in outline.items:
         is_cut = item.text and item.shown != item.box and not item.is_hidden
         if is_cut and not item.style.get("masked") and words & set(item.text.lower().split()):
             clipping = next(filter(_clips, item.ancestors()), None)
             if clipping and clipping.shown.area > 1 and _scrolls(clipping):
-                return item, clipping
-    return None
+                yield item, clipping
 
 
 def _clips(item: Item) -> bool:
@@ -61,10 +72,12 @@ def _scrolls(item: Item) -> bool:
     return item.tag in ("IFRAME", "FRAME") or bool(_SCROLLS.search(str(item.style["overflow"])))
 
 
-def _finding(text: Item, scroller: Item, outline: Outline, *, is_subject: bool) -> Finding:
-    words = shorten(text.text, _QUOTED)
-    has = f"reads “{words}”, which is new" if is_subject else f"no longer reads “{words}”"
-    message, box = f"Where it must be scrolled, the page {has}.", Box(*scroller.shown)
-    before, after = (None, box) if is_subject else (box, None)
-    selector = naming.selector(text.element, outline)
-    return Finding(FindingKind.TEXT, message, before, after, selector, _SEVERITY, group_of(message))
+def _finding(text: Item, scroller: Item, *, is_subject: bool) -> Finding:
+    values = (None, text.text) if is_subject else (text.text, None)
+    return SCROLLED_TEXT.finding(
+        Change("scrolled text", *values),
+        **{"subject_box" if is_subject else "reference_box": Box(*scroller.shown)},
+        selector=naming.selector(text),
+        severity=SEVERITY,
+        group=group_of(SCROLLED_TEXT.id, naming.signature(scroller)),
+    )

@@ -7,15 +7,27 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare.findings import naming
-from rendler.compare.findings.grouping import group_of
+from rendler.compare.findings.grouping import one_for_each_group
+from rendler.compare.findings.messages import words_phrase
 from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.noise import words
-from rendler.compare.rules.content import text_phrase
-from rendler.model.findings import Finding
+from rendler.compare.registry import Rule
+from rendler.compare.rules.text import reworded
+from rendler.compare.suppressions import NOISE
+from rendler.model.approvals import group_of
+from rendler.model.findings import Change, Finding
 from rendler.model.findings import FindingKind as Kind
 from rendler.model.views import Box
 
-_MOST_FINDINGS = 5
+LOST = Rule(
+    "stored-text", Kind.TEXT, "The replay lacks words that the crawler stored.", words_phrase
+)
+NEW = Rule(
+    "not-in-stored-text",
+    Kind.ADDED,
+    "The replay shows an element whose words the crawler did not store.",
+    "{name} was not there when the page was crawled",
+)
 _LONGEST_LINE = 9000  # characters; Chromium gives crawlers only the start of a longer text node
 _MOST_WORK = 10**9
 
@@ -33,23 +45,22 @@ def stored_text_findings(
         if outline
         else {}
     )
-    findings: dict[str | None, Finding] = {}
+    findings: list[Finding] = []
     for before, after in _stretches(old, new):
         if any(_key(line) not in steady for line in after) and _is_noise(
             before, after, there, later
         ):
+            NOISE.note("the page", Change("text", " ".join(before), " ".join(after)))
             continue
         lost = " ".join(line for line in before if _key(line) not in there)
         gained = [
             item for line in after if _key(line) not in known and (item := shown.get(_key(line)))
         ]
-        found = [_added(item, known, outline) for item in gained if outline and not lost]
+        findings += [_added(item, known) for item in gained if not lost]
         if lost and re.search(r"\w\w", lost):
             others = " ".join(line for line in after if _key(line) not in known)
-            found.append(_changed(lost, others, len(lost) / len(stored), gained, outline))
-        for each in found:
-            findings.setdefault(each.group, each)
-    return sorted(findings.values(), key=lambda each: -each.severity)[:_MOST_FINDINGS]
+            findings.append(_changed(lost, others, len(lost) / len(stored), gained))
+    return one_for_each_group(findings)
 
 
 def without_title(stored: str, replayed: str, *, title: str) -> str:
@@ -92,28 +103,28 @@ def _is_noise(
     return not (before and words.differ([" ".join(map(_key, before))], readings))
 
 
-def _added(item: Item, known: set[str], outline: Outline) -> Finding:
+def _added(item: Item, known: set[str]) -> Finding:
     """On the outermost element whose words are all new, such as a banner."""
-    item = item.element
+    item, outline = item.element, item.outline
     for above in item.ancestors():
         if above.parent is None or any(
             _key(x.text) in known for x in outline.within(above) if x.text
         ):
             break
         item = above
-    message = f"{naming.noun(item, outline)} was not there when the page was crawled."
-    group = group_of(Kind.ADDED, naming.signature(item))
-    box = Box(*outline.extent(item))
-    return Finding(Kind.ADDED, message, None, box, naming.selector(item, outline), 0.35, group)
+    return NEW.finding(
+        Change("element", None, _key(outline.words(item))),
+        **naming.describe(item),
+        subject_box=Box(*outline.extent(item)),
+        severity=0.35,
+        group=group_of(Kind.ADDED, naming.signature(item)),
+    )
 
 
-def _changed(
-    lost: str, others: str, share: float, gained: Sequence[Item], outline: Outline | None
-) -> Finding:
-    phrase = text_phrase(lost, others)
-    box = Box(*gained[0].box) if gained else None
-    selector = naming.selector(gained[0], outline) if gained and outline else None
-    severity = round(0.3 + 0.6 * min(1, share) ** 0.5, 2)
-    return Finding(
-        Kind.TEXT, f"The page {phrase}.", None, box, selector, severity, group_of(phrase)
+def _changed(lost: str, others: str, share: float, gained: Sequence[Item]) -> Finding:
+    return LOST.finding(
+        reworded(lost, others),
+        subject_box=Box(*gained[0].box) if gained else None,
+        selector=naming.selector(gained[0]) if gained else None,
+        severity=round(0.3 + 0.6 * min(1, share) ** 0.5, 2),
     )

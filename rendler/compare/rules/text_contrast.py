@@ -1,6 +1,6 @@
 """Words that are drawn with other glyphs, judged by their contrast, brightness and tint.
 
-This sees words that are covered, blurred or on another ground, though their boxes are all right.
+This sees words that are covered, blurred or on another background, though their boxes are all right.
 """
 
 import re
@@ -10,36 +10,44 @@ from typing import NamedTuple
 import numpy as np
 
 from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Change, Sides
+from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.raster import Raster
+from rendler.compare.registry import Hit, Rule
+from rendler.compare.rules.pixels import PIXELS, WHOLE
+from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
 from rendler.vdom import Rect
 
+COVERED = Rule(
+    "text-covered",
+    Kind.APPEARANCE,
+    "The text has lost its contrast, though its colours are the same.",
+    "{name} is covered or faded",
+    needs_look=True,
+)
 _LEAST_WIDTH = 16  # A narrower piece is too much a matter of how its glyphs fall on the pixels.
-_FADED = 0.5  # of the contrast
-_BRIGHTNESS = {True: (5, 0.05), False: (14, 0.1)}  # levels and share of the contrast, by is_exact
 _BORROWED = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
-_TINT = 48  # levels by which one side's strongest tint may pass twice the other's
 
 
-class _Ink(NamedTuple):
+class _Measure(NamedTuple):
     contrast: int
     brightness: float
     tint: int  # the greatest gap between a pixel's channels
 
 
-def ink_changes(
-    words: Sequence[tuple[Item, Item]],
-    sides: Sides,
-    rasters: tuple[Raster, Raster],
-    masks: Sequence[Sequence[Rect]],
-) -> Iterator[Change]:
+def contrast_hits(
+    words: Sequence[tuple[Item, Item]], sides: Sides, masks: Sequence[Sequence[Rect]]
+) -> Iterator[Hit]:
+    # Words under something that has changed are no further news.
+    hidden_before = [*masks[0], *(each.before.shown for each in sides.hits if each.before)]
+    hidden_after = [*masks[1], *(each.after.shown for each in sides.hits if each.after)]
+    rasters = sides.rasters
     named: set[Item] = set()
     fixed = [(a, b) for a, b in sides.pairs if b.style.get("position") == "fixed" and b.tag]
     for a, b in words:
         if a.shown != a.box or b.shown != b.box or a.text != b.text or a.in_drawing:
             continue
-        if a.element in named or sides.is_browsers_own(a, b):
+        if a.element in named or sides.is_native(a, b):
             continue
         same_lines = a.has_lines_of(b)
         # Each browser finds its own font, and its own bold, for letters that the page's lacks.
@@ -48,8 +56,8 @@ def ink_changes(
         for old, new in zip(a.lines, b.lines, strict=True) if same_lines else widest:
             if min(old.w, new.w) < _LEAST_WIDTH:
                 continue
-            inks = _measure(rasters[0], old), _measure(rasters[1], new)
-            if not (phrase := _phrase(*inks, sides, is_alike=same_lines and not is_borrowed)):
+            measures = _measure(rasters[0], old), _measure(rasters[1], new)
+            if not (rule := _rule(*measures, sides, is_alike=same_lines and not is_borrowed)):
                 continue
             if not _is_on_one_colour(rasters[0], old) and (old.x, old.y) != (new.x, new.y):
                 continue  # They have been pushed across an edge or a picture.
@@ -57,23 +65,25 @@ def ink_changes(
             covers = [
                 (x, y) for x, y in fixed if not x.holds(a) and old.y - x.box.y != new.y - y.box.y
             ]
-            if _is_under(old, [*masks[0], *(x.box for x, _ in covers)]):
+            if _is_under(old, [*hidden_before, *(x.box for x, _ in covers)]):
                 continue
-            if _is_under(new, [*masks[1], *(y.box for _, y in covers)]):
+            if _is_under(new, [*hidden_after, *(y.box for _, y in covers)]):
                 continue
             named.add(a.element)
-            yield Change(Kind.APPEARANCE, a.element, b.element, phrase)
+            values = zip(_Measure._fields, *measures, strict=True)
+            changes = (Change(name, f"{x:.0f}", f"{y:.0f}") for name, x, y in values)
+            yield rule.hit(a.element, b.element, WHOLE, *changes)
             break
 
 
-def _phrase(old: _Ink, new: _Ink, sides: Sides, *, is_alike: bool) -> str | None:
-    levels, share = _BRIGHTNESS[sides.tolerance.is_exact]
-    low, high = sorted([old.contrast, new.contrast])
-    if low < _FADED * high - 16:
-        return "is covered or faded" if new.contrast == low else "looks different"
-    is_brighter = abs(new.brightness - old.brightness) > levels + share * high * (2 - is_alike)
-    is_tinted = is_alike and max(old.tint, new.tint) > 2 * min(old.tint, new.tint) + _TINT
-    return "looks different" if is_brighter or is_tinted else None
+def _rule(old: _Measure, new: _Measure, sides: Sides, *, is_alike: bool) -> Rule | None:
+    tolerance, (low, high) = sides.tolerance, sorted([old.contrast, new.contrast])
+    if low < tolerance.text_contrast_share * high - 16:
+        return COVERED if new.contrast == low else PIXELS
+    allowed = tolerance.text_brightness + tolerance.text_brightness_share * high * (2 - is_alike)
+    is_tinted = max(old.tint, new.tint) > 2 * min(old.tint, new.tint) + tolerance.text_tint
+    is_brighter = abs(new.brightness - old.brightness) > allowed
+    return PIXELS if is_brighter or (is_alike and is_tinted) else None
 
 
 def _is_on_one_colour(raster: Raster, line: Rect) -> bool:
@@ -91,13 +101,13 @@ def _width(line: Rect) -> int:
     return line.w
 
 
-def _measure(raster: Raster, line: Rect) -> _Ink:
+def _measure(raster: Raster, line: Rect) -> _Measure:
     """Of the middle of a line. Contrast and brightness go by green."""
     pixels = raster.crop(Rect(line.x, line.y + line.h // 5, line.w, line.h - line.h // 3))
     if not pixels.size:
-        return _Ink(0, 0, 0)
+        return _Measure(0, 0, 0)
     green = pixels[..., 1].copy()
     # A piece's ends may hold a bit of its neighbours.
     some = pixels[::4, 3:-3].astype(np.int16)
     tint = np.abs(some[..., 0:3:2] - some[..., 1:2]).max(initial=0)
-    return _Ink(int(green.max()) - int(green.min()), int(green.sum()) / green.size, int(tint))
+    return _Measure(int(green.max()) - int(green.min()), int(green.sum()) / green.size, int(tint))

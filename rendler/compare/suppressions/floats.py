@@ -2,11 +2,13 @@
 
 import bisect
 
-from rendler.compare.layout.deviations import Oddity
+from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Flow, Unit
 from rendler.compare.matching.sides import Sides
+from rendler.compare.suppressions import Suppression
 from rendler.vdom import Rect
 
+BESIDE_A_FLOAT = Suppression("beside-a-float", "A float stands beside other lines on each side.")
 _NEAREST = 20
 _ROUNDING = 3
 _MARGINS = 40  # px that a float may take beyond its box
@@ -17,16 +19,16 @@ class Floats:
         self._is_exact = sides.tolerance.is_exact
         self._all = [each for each in flow.units if _floats(each)]
 
-    def explain(self, oddity: Oddity) -> bool:
-        unit = oddity.unit
+    def explain(self, deviation: Deviation) -> bool:
+        unit = deviation.unit
         if _floats(unit) and not self._is_exact and _has_dropped(unit):
-            return oddity.aspect in ("x", "y")
-        if oddity.aspect == "height":
+            return deviation.aspect in ("x", "y")
+        if deviation.aspect == "height":
             return _follows_its_lines(unit)
         before = bisect.bisect_left(self._all, unit.a.order, key=lambda each: each.a.order)
         block = unit if unit.a.tag or not unit.parent else unit.parent
-        return oddity.aspect in ("x", "width") and any(
-            abs(oddity.by) <= max(each.a.box.w, each.b.box.w) + _MARGINS
+        return deviation.aspect in ("x", "width") and any(
+            abs(deviation.by) <= max(each.a.box.w, each.b.box.w) + _MARGINS
             and any(
                 _are_level(each.a.box, x.a.box) != _are_level(each.b.box, x.b.box)
                 for x in (unit, block)
@@ -59,7 +61,7 @@ def _has_dropped(unit: Unit) -> bool:
     assert unit.parent
     down = unit.top - unit.parent.top
     is_by_a_line = 0.5 < abs(down) / max(1, unit.a.box.h) < 2
-    is_wider_there = unit.width * down > 0 and abs(unit.width) <= unit.play + 1
+    is_wider_there = unit.width * down > 0 and abs(unit.width) <= unit.growth + 1
     return is_by_a_line and is_wider_there and _holds_field(unit) and not unit.differs_in("margin")
 
 

@@ -1,36 +1,39 @@
 """Whether a box that is out of place makes a difference that anyone could see."""
 
-from rendler.compare.layout.deviations import Oddity
+from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Unit
 from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.patches import grown
+from rendler.compare.suppressions import Suppression
 from rendler.vdom import Rect
 
+UNSEEN_BOX = Suppression("unseen-box", "The box paints nothing, and has moved nothing that shows.")
 
-def shows(oddity: Oddity, sides: Sides) -> bool:
+
+def shows(deviation: Deviation, sides: Sides) -> bool:
     """A box that paints nothing matters only by what it moves."""
-    unit, aspect = oddity.unit, oddity.aspect
+    unit, aspect = deviation.unit, deviation.aspect
     a, b = unit.a, unit.b
     if aspect == "height":
-        return a.has_ink or b.has_ink or _has_pushed(unit) or _clips(unit)
+        return a.is_painted or b.is_painted or _has_pushed(unit) or _clips(unit)
     if not (a.is_seen or b.is_seen):
         return aspect != "x" and _has_pushed(unit)
-    if aspect in ("letters", "leading") or (a.has_ink and (a.shown.area or b.shown.area)):
+    if aspect in ("letters", "leading") or (a.is_painted and (a.shown.area or b.shown.area)):
         return aspect != "x" or not _is_beside_a_float(unit, sides)
-    parent, limit = unit.parent, sides.tolerance.pixels
+    parent, limit = unit.parent, sides.tolerance.position
     assert parent
-    inside = [each for each in sides.before.within(a)[:400] if each.has_ink and each.is_seen]
+    inside = [each for each in sides.before.within(a)[:400] if each.is_painted and each.is_seen]
     pairs = [(each.box, each.twin.box) for each in inside if each.twin]
     if aspect == "y":
-        return any(abs(new.y - old.y - (unit.top - oddity.by)) > limit for old, new in pairs)
-    start = parent.left if len(oddity.row) == 1 else unit.left
+        return any(abs(new.y - old.y - (unit.top - deviation.by)) > limit for old, new in pairs)
+    start = parent.left if len(deviation.row) == 1 else unit.left
     if aspect == "x":
-        start = unit.left - oddity.by
+        start = unit.left - deviation.by
     has_moved = any(
-        abs(new.x - old.x - start) > limit + unit.play or abs(new.w - old.w) > limit + unit.play
+        abs(new.x - old.x - start) > limit + unit.growth or abs(new.w - old.w) > limit + unit.growth
         for old, new in pairs
     )
-    others = [each for each in oddity.row if each is not unit and each.a.is_seen]
+    others = [each for each in deviation.row if each is not unit and each.a.is_seen]
     return has_moved or _clips(unit) or any(abs(each.left - parent.left) > limit for each in others)
 
 
@@ -49,7 +52,7 @@ def _has_pushed(unit: Unit) -> bool:
             return len(later) > 1 and abs(last.top - unit.bottom) < abs(last.top - unit.top)
         if not parent.height:
             return False
-        if parent.a.has_ink and parent.parent:
+        if parent.a.is_painted and parent.parent:
             return True
         unit = parent
     return not unit.is_placed and unit.parent is None and bool(unit.height)
@@ -57,7 +60,7 @@ def _has_pushed(unit: Unit) -> bool:
 
 def _is_beside_a_float(unit: Unit, sides: Sides) -> bool:
     """A line beside a float is indented, and which lines those are depends on all before."""
-    a, slack = unit.a, sides.tolerance.pixels + unit.play
+    a, slack = unit.a, sides.tolerance.position + unit.growth
     old, new = a.lines[0], unit.b.lines[0]
     earlier = sides.before.items[max(0, a.order - 1000) : a.order] if unit.is_inline else []
     for each in earlier:

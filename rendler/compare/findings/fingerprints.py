@@ -1,0 +1,119 @@
+"""What an approval of a hit covers: this element, these changes, and what they hide.
+
+The other rules do not look at what a hit explains, nor at the pixels of its element. So those are
+part of its fingerprints, and a fault that is added there later is not approved.
+"""
+
+import base64
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from rendler.common.dates import without_times
+from rendler.compare.findings import naming
+from rendler.compare.matching.outline import PICTURES, Item, Outline
+from rendler.compare.matching.sides import Sides
+from rendler.compare.pixels.cells import CELL
+from rendler.compare.pixels.raster import Raster
+from rendler.compare.registry import Hit
+from rendler.model.approvals import digest
+from rendler.model.findings import FindingKind as Kind
+from rendler.vdom import Rect
+
+_PART = 37  # px; an odd size, so that a round one is never at the step to another part
+_FEWEST_PARTS, _MOST_PARTS = 3, 12  # across and down
+
+
+class Fingerprints:
+    def __init__(self, sides: Sides, masks: Sequence[Rect]) -> None:
+        """`masks` are those on the subject."""
+        self._sides, self._masks = sides, masks
+        self._identities: dict[tuple[Outline, str], dict[Item, object]] = {}
+        self._images: dict[Item, str | None] = {}
+
+    def of(self, hit: Hit) -> Iterator[str]:
+        b, look = hit.after, ""
+        parts = [hit.rule.id, self._identity((hit.before or hit.item).element), *hit.effects]
+        if b and hit.rule.needs_look:
+            look = self._look(hit.area or b.outline.extent(b), b)
+        if b and hit.area:
+            parts += [(hit.area.x - b.box.x) // CELL, (hit.area.y - b.box.y) // CELL]
+        if not (look and hit.kind is Kind.APPEARANCE):  # Those changes are measured, and so vary.
+            parts += hit.changes
+        if not (hit.before and b):
+            parts += _shifts_beside(hit.item)
+        yield f"{digest(*parts)} {look}".rstrip()
+        if b and not hit.rule.needs_look:
+            yield from filter(None, map(self._changed_image, b.outline.within(b)))
+
+    def _identity(self, element: Item) -> object:
+        """Its part of the template, its words, and how many that have both come before it."""
+        key = element.outline, element.tag
+        if key not in self._identities:
+            identities, seen = self._identities.setdefault(key, {}), Counter[object]()
+            for item in (each for each in element.outline.items if each.tag == element.tag):
+                name = naming.signature(item), without_times(naming.label(item))
+                identities[item] = name, seen[name]
+                seen[name] += 1
+        return self._identities[key][element]
+
+    def _changed_image(self, b: Item) -> str | None:
+        """For an image or an icon whose pixels differ."""
+        is_drawn = b.tag in PICTURES or b.has_background_image or b.has_generated_content
+        if not (is_drawn and b.tag and b.is_seen and (a := b.twin)) or b.is_noise or b.varies:
+            return None
+        if b not in self._images:
+            old, new = self._sides.rasters
+            is_same = np.array_equal(old.crop(a.shown), new.crop(b.shown))
+            key = digest("image", self._identity(a))
+            self._images[b] = None if is_same else f"{key} {self._look(b.shown, b)}".rstrip()
+        return self._images[b]
+
+    def _look(self, area: Rect, item: Item) -> str:
+        """A page's clock is steady within a run, and shows another time in the next."""
+        times = (x.shown for x in item.outline.within(item) if without_times(x.text) != x.text)
+        return look_of(self._sides.rasters[1], area, [*self._masks, *times])
+
+
+def look_of(raster: Raster, area: Rect, masks: Sequence[Rect]) -> str:
+    """An area's size, and the mean colours of its parts without the masks. It may have none."""
+    if not (area := area & raster.page).area:
+        return ""
+    near = [each for each in masks if (each & area).area]
+    columns, rows = (
+        np.linspace(start, start + size, np.clip(size // _PART, _FEWEST_PARTS, _MOST_PARTS) + 1)
+        for start, size in ((area.x, area.w), (area.y, area.h))
+    )
+    shades = bytearray()
+    for (top, bottom), (left, right) in itertools.product(
+        *map(itertools.pairwise, (rows, columns))
+    ):
+        part = Rect(int(left), int(top), int(right) - int(left), int(bottom) - int(top))
+        colours = raster.colours(part, near)
+        shades += bytes(np.round(colours.sum(axis=0) / max(1, len(colours))).astype(np.uint8))
+    return f"{area.w}x{area.h} {base64.b64encode(shades).decode()}"
+
+
+def _shifts_beside(item: Item) -> list[object]:
+    """No rule checks the place of what follows an element that is new or gone, or is in its row."""
+    if item.is_out_of_flow or not (parent := item.parent) or not (holder := parent.twin):
+        return []
+    siblings = [x for x in parent.children if x.tag and x.box.area and not x.is_out_of_flow]
+    if any(each.is_noise or each.varies for each in siblings):
+        return []
+    shifts: list[object] = []
+    above = holder.box.y - parent.box.y  # the shift of the edge that the next one follows
+    for each in siblings:
+        if not (twin := each.twin):
+            continue
+        is_beside = each.box.y < item.box.bottom and item.box.y < each.box.bottom
+        if is_beside or each.order > item.order:
+            across = twin.box.x - holder.box.x - (each.box.x - parent.box.x)
+            shifts.append((across, twin.box.y - each.box.y - above, twin.box.w - each.box.w))
+            if not is_beside:
+                break
+        else:
+            above = twin.box.bottom - each.box.bottom
+    return shifts

@@ -1,0 +1,59 @@
+"""Reading the VDOM's colours, and its `paint`: borders, shadows, backgrounds and the like."""
+
+import functools
+import re
+
+from rendler.compare.matching.outline import SHADED, four_sides
+from rendler.vdom import Color
+
+_GREY = 12  # levels by which its channels may differ
+_CLEAR_SHADOW = re.compile(r"rgba\([^)]*, 0\)[^,]*(, |$)")
+
+
+@functools.lru_cache(1024)
+def colour_of(text: object) -> Color:
+    try:
+        return Color.parse(str(text))
+    except ValueError:
+        return Color(0, 0, 0, 0)
+
+
+def paints_of(paint: str) -> dict[str, str]:
+    return dict(re.findall(r"(?:^|; )(:*[a-z-]+): (.*?)(?=; :*[a-z-]+: |$)", paint, re.DOTALL))
+
+
+@functools.lru_cache(1024)
+def drawn_paints(paint: str, is_exact: bool) -> dict[str, str]:
+    """Without what leaves no trace in the screenshot."""
+    found = paints_of(paint)
+    if shadows := _CLEAR_SHADOW.sub("", found.pop("box-shadow", "")).strip(", "):
+        found["box-shadow"] = shadows
+    if border := found.pop("border", None):
+        found |= _drawn_border(border, is_exact=is_exact)
+    if image := found.get("background-image"):
+        # The address differs between sources, and browsers spell one gradient in different ways.
+        image = re.sub(r'url\("(?!data:)[^"]*/([^"/?]*)[^"]*"\)', r"url(\1)", image)
+        colours = " ".join(re.findall(r"rgba?\([^)]*\)", image))
+        is_spelt_alike = is_exact or "gradient(" not in image
+        found["background-image"] = image if is_spelt_alike else f"gradient {colours[:60]}"
+    return found
+
+
+def _drawn_border(border: str, *, is_exact: bool) -> dict[str, str]:
+    """Only the sides that are drawn. Each browser shades a raised or sunken one in its own way."""
+    parts = re.findall(r"[\w.-]+(?:\([^)]*\))?", border)
+    widths = [each for each in parts if each.endswith("px")]
+    colours = [each for each in parts if each.endswith(")")]
+    styles = [each for each in parts if each.isalpha()]
+    sides = zip(*(four_sides(each or [""]) for each in (widths, styles, colours)), strict=True)
+    drawn = [
+        f"{side} {width} {style} {colour if is_exact or style not in SHADED else _tint(colour)}"
+        for side, (width, style, colour) in zip("trbl", sides, strict=True)
+        if width != "0px" and style not in ("none", "hidden")
+    ]
+    return {"border": " ".join(drawn)} if drawn else {}
+
+
+def _tint(colour: str) -> str:
+    channels = colour_of(colour)[:3]
+    return colour if max(channels) - min(channels) > _GREY else "grey"

@@ -1,0 +1,114 @@
+"""What a rule is, and how the judge learns of one. CONTRIBUTING.md shows how to add one."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rendler.compare import rules
+from rendler.model.approvals import digest
+from rendler.model.findings import Change, Finding, FindingKind
+
+if TYPE_CHECKING:
+    from rendler.compare.matching.outline import Item
+    from rendler.vdom import Rect
+
+Check = TypeVar("Check", bound=Callable[..., Iterable["Hit"]])
+RULES: dict[str, "Rule"] = {}
+
+
+class Stage(Enum):
+    """In their order. A check of styles takes two items and the sides; any other, the sides."""
+
+    CONTENT = auto()
+    TEXT_STYLE = auto()  # for each text, or label of a control, whose styles differ
+    BOX_STYLE = auto()  # for each element whose styles differ
+    LAYOUT = auto()
+    OVERFLOW = auto()
+
+
+_CHECKS: dict[Stage, list[Callable[..., Iterable["Hit"]]]] = {stage: [] for stage in Stage}
+
+
+def check(stage: Stage) -> Callable[[Check], Check]:
+    """Has the judge call this function."""
+
+    def register(function: Check) -> Check:
+        _CHECKS[stage].append(function)
+        return function
+
+    return register
+
+
+@functools.cache
+def checks(stage: Stage) -> list[Callable[..., Iterable["Hit"]]]:
+    for module in pkgutil.iter_modules(rules.__path__):
+        importlib.import_module(f"{rules.__name__}.{module.name}")
+    return sorted(_CHECKS[stage], key=lambda each: each.__module__)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    id: str  # Results and approvals have it, so it never changes.
+    kind: FindingKind
+    help: str
+    message: str | Callable[[Finding], str]  # as findings/messages.py takes it
+    _: KW_ONLY
+    needs_look: bool = False  # Its changes do not say how the element looks now.
+
+    def __post_init__(self) -> None:
+        assert RULES.setdefault(self.id, self) is self, f"Two rules have the id {self.id}."
+
+    def hit(self, a: "Item | None", b: "Item | None", *changes: Change, **more: Any) -> "Hit":
+        return Hit(self, a, b, list(changes), **more)
+
+    def finding(self, *changes: Change, **more: Any) -> Finding:
+        """For a rule that works without matched elements. It is about the page, by default."""
+        key = digest(self.id, *changes)
+        usual = {"kind": self.kind, "noun": "page", "group": key, "fingerprints": (key,)}
+        return Finding(rule=self.id, changes=changes, **(usual | more))
+
+
+@dataclass(eq=False)
+class Hit:
+    """A rule has fired on an element or a text. At least one side has that."""
+
+    rule: Rule
+    before: "Item | None"
+    after: "Item | None"
+    changes: list[Change]
+    _: KW_ONLY
+    detail: str = ""  # what tells its cause from another on the same element, on any page
+    area: "Rect | None" = None  # on the subject, where the pixels have changed
+    is_swap: bool = False  # one content in place of another, as in an advert or a clock
+    is_paint: bool = False  # It cannot move or resize any box.
+    weight: float = 1  # how large it is for its kind, from 0 to 1
+    effects: list[Change] = field(default_factory=list)  # the differences that are put down to it
+
+    @property
+    def kind(self) -> FindingKind:
+        return self.rule.kind
+
+    @property
+    def item(self) -> "Item":
+        item = self.after or self.before
+        assert item
+        return item
+
+    @property
+    def has_other_source(self) -> bool:
+        """Two sites name one file differently, so only the end of its URL counts."""
+        names = {x.own("src").rpartition("/")[2] for x in (self.before, self.after) if x}
+        return len(names) > 1
+
+    @property
+    def is_on_a_part(self) -> bool:
+        item = self.item
+        return bool(self.area and item.children and 4 * self.area.area < item.box.area)
+
+
+def pixels_change(name: str, old: float, new: float) -> Change:
+    return Change(name, f"{old:g}px", f"{new:g}px")

@@ -1,0 +1,71 @@
+"""Other words in a text or a field."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Postfix, Prefix
+
+from rendler.compare.findings.messages import words_phrase
+from rendler.compare.matching.outline import FIELDS, Item
+from rendler.compare.matching.sides import Sides
+from rendler.compare.noise.aspects import WORDS
+from rendler.compare.registry import Hit, Rule, Stage, check
+from rendler.compare.suppressions import Suppression
+from rendler.model.findings import Change
+from rendler.model.findings import FindingKind as Kind
+
+TEXT = Rule("text", Kind.TEXT, "A text, or a field's value, has other words.", words_phrase)
+CHECKED = Rule(
+    "checked", Kind.TEXT, "A checkbox or radio button is in another state.", "{name} is {new}"
+)
+REGROUPED = Suppression(
+    "regrouped-text", "The same words are split among other elements, so their pixels decide."
+)
+_LEAST_LIKENESS = 70  # per cent; a text that is less like the other may be another content
+
+
+@check(Stage.CONTENT)
+def texts(sides: Sides) -> Iterator[Hit]:
+    is_regrouped = functools.cache(has_same_words)
+    for a, b in sides.steady():
+        if a.text == b.text or not (a.is_seen and b.is_seen) or WORDS in a.varies:
+            continue
+        change = reworded(a.text, b.text)
+        is_respaced = a.text.replace(" ", "") == b.text.replace(" ", "")
+        if not REGROUPED.applies(is_respaced or is_regrouped(a.parent), b, change):
+            is_unlike = fuzz.ratio(a.text[:500], b.text[:500]) < _LEAST_LIKENESS
+            is_swap = is_unlike or bool(re.search(r"\d", change.reference or ""))
+            detail = f"{change.reference}\n{change.subject}"
+            yield TEXT.hit(a, b, change, detail=detail, is_swap=is_swap)
+
+
+@check(Stage.BOX_STYLE)
+def fields(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    if a.tag not in FIELDS:
+        return
+    if a.style.get("checked") != b.style.get("checked"):
+        states = ("ticked" if each.style.get("checked") else "not ticked" for each in (a, b))
+        yield CHECKED.hit(a, b, Change("checked", *states))
+    elif a.style.get("type") not in ("checkbox", "radio"):
+        old, new = (str(each.style.get("value", "")) for each in (a, b))
+        if old.split() != new.split():
+            yield TEXT.hit(a, b, reworded(old, new), is_swap=True)
+
+
+def reworded(before: str, after: str) -> Change:
+    """From the first word that differs to the last."""
+    old, new = before.split(), after.split()
+    head = Prefix.similarity(old, new)
+    tail = Postfix.similarity(old[head:], new[head:])
+    return Change("text", *(" ".join(each[head : len(each) - tail]) for each in (old, new)))
+
+
+def has_same_words(item: Item | None) -> bool:
+    """As its twin, in whatever pieces."""
+    return bool(item and item.twin and _letters(item) == _letters(item.twin))
+
+
+def _letters(item: Item) -> str:
+    return "".join(item.outline.words(item, item.end - item.order).split())

@@ -1,0 +1,54 @@
+"""In one browser, a change of the markup counts only if the screenshot has changed with it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rendler.compare.matching.sides import Sides
+from rendler.compare.pixels.patches import MARKER, grown
+from rendler.compare.registry import Hit
+from rendler.compare.suppressions import Suppression
+from rendler.compare.tolerances import UNSEEN
+from rendler.model.findings import FindingKind as Kind
+from rendler.vdom import Rect
+
+UNSEEN_MARKUP = Suppression("unseen-markup", "The markup differs, but no pixel differs with it.")
+_OF_THE_EDGE = ("border", "box-shadow", "outline")
+_EDGE = 2  # px
+_SHADOW = 8  # px
+_LARGEST_CROP = 40_000_000  # bytes; a larger element is taken to show its change
+
+
+def may_lie_under(noise: Sequence[Rect], hit: Hit) -> bool:
+    """Whether the pixels that it would change are masked."""
+    is_own_paint = hit.kind is Kind.APPEARANCE or hit.changes[0].property == "background-color"
+    for item in filter(None, (hit.before, hit.after)):
+        inside = [item] if is_own_paint else item.outline.within(item)
+        for area in (each.shown for each in inside if each.is_painted):
+            if 2 * sum((area & box).area for box in noise) > area.area:
+                return True
+    return False
+
+
+def has_changed_pixels(hit: Hit, sides: Sides) -> bool:
+    a, b = hit.before, hit.after
+    if (a and b and a.box[2:] != b.box[2:]) or hit.kind is Kind.MOVED:
+        return True
+    item, holder = hit.item, hit.item.parent
+    # One that is new or gone may lie under another, and still push what follows it.
+    is_in_flow = not (a and b) and not item.is_out_of_flow
+    if is_in_flow and holder and holder.twin and abs(holder.box.h - holder.twin.box.h) > 1:
+        return True
+    reach = MARKER if item.style.get("display") == "list-item" else _SHADOW
+    old, new = (grown((x or item).box, reach if hit.kind is Kind.APPEARANCE else 0) for x in (a, b))
+    first, second = sides.rasters[0].crop(old), sides.rasters[1].crop(new)
+    if first.shape != second.shape or not first.size or first.size > _LARGEST_CROP:
+        return True
+    gaps = np.maximum(first, second) - np.minimum(first, second)
+    if hit.changes[0].property.startswith(_OF_THE_EDGE):  # A change inside it is no proof of that.
+        corner = new & sides.after.page
+        for each in sides.after.within(item)[1:]:
+            x, y, width, height = each.shown & grown(item.box, -_EDGE) & corner
+            if each.is_painted and width and height:
+                gaps[y - corner.y : y - corner.y + height, x - corner.x : x - corner.x + width] = 0
+    return bool(gaps.max() > UNSEEN)
