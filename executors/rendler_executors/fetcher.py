@@ -12,9 +12,8 @@ import requests
 
 from rendler.auth.login import Login
 from rendler.common.errors import PageError
-from rendler.common.wording import http_status
 from rendler.model.plan import CrawlOptions, languages_of
-from rendler.net import guard
+from rendler.model.reasons import Explanation, Why
 from rendler.net.proxy import Proxy
 from rendler.web import urls
 
@@ -85,18 +84,14 @@ class Fetcher:
                 yield response
         except requests.RequestException as error:
             self._time_left(url)
-            reason = self._proxy.failure(url) or _explain(error)
-            if reason == guard.REFUSAL:
-                refusal = f"{urls.origin(url)} is refused: {reason} (see --allow-host)."
-                raise PageError(refusal) from None
-            raise PageError(f"{urls.origin(url)} does not answer: {reason}.") from None
+            cause = self._proxy.failure(url) or _explain(error)
+            rule = Why.SITE_REFUSED if cause == Why.PRIVATE_ADDRESS() else Why.NO_ANSWER
+            raise PageError(rule(cause, url=urls.origin(url))) from None
         self._time_left(url)  # A body that was cut off at the deadline can look complete.
 
     def _time_left(self, url: str) -> float:
         if (left := self._deadline - time.monotonic()) <= 0:
-            raise PageError(
-                f"{urls.origin(url)} did not answer in {self.options.timeout:g} s (see --timeout)."
-            )
+            raise PageError(Why.SITE_TIMEOUT(url=urls.origin(url), limit=self.options.timeout))
         return left
 
 
@@ -122,19 +117,16 @@ def redirect_target(response: requests.Response, url: str) -> str | None:
     # Header bytes arrive as Latin-1. Browsers percent-encode them as they are.
     location = re.sub(r"[\x80-\xff]", lambda c: f"%{ord(c[0]):02X}", response.headers["Location"])
     if len(location) > urls.MAX_LENGTH:
-        raise PageError(f"It redirects to a URL of more than {urls.MAX_LENGTH:,} characters.")
+        raise PageError(Why.LONG_REDIRECT(limit=urls.MAX_LENGTH))
     return urls.canonical(location, url)
 
 
-def raise_if_busy(response: requests.Response, subject: str) -> None:
-    """A server's error may pass, so it fails the attempt and not the page."""
-    status = response.status_code
-    if status >= 500 or status in (408, 429):
-        reason = f"{subject} answered {http_status(status)}."
-        raise PageError(reason, status=status, retry_after=_retry_after(response))
+def is_busy(response: requests.Response) -> bool:
+    """Such an error may be temporary, so it fails the attempt and not the page."""
+    return response.status_code >= 500 or response.status_code in (408, 429)
 
 
-def _retry_after(response: requests.Response) -> float:
+def retry_after(response: requests.Response) -> float:
     value = response.headers.get("Retry-After", "").strip()
     try:
         seconds = (
@@ -147,10 +139,10 @@ def _retry_after(response: requests.Response) -> float:
     return min(max(seconds, 0), _MAX_RETRY_AFTER)
 
 
-def _explain(error: requests.RequestException) -> str:
+def _explain(error: requests.RequestException) -> Explanation:
     if isinstance(error, requests.exceptions.SSLError):
         detail = re.search(r"certificate verify failed: (.+?)\.? \(_ssl", str(error))
-        return f"its certificate is not valid ({detail[1]})" if detail else "it does not speak TLS"
+        return Why.CERTIFICATE(text=detail[1]) if detail else Why.NOT_TLS()
     if isinstance(error, requests.exceptions.ContentDecodingError):
-        return "its compressed body is damaged"
-    return "the connection broke off"
+        return Why.BAD_COMPRESSION()
+    return Why.CONNECTION_BROKEN()

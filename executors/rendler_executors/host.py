@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 from rendler.archive.replay import Ask
 from rendler.common.errors import PageError, RendlerError, is_disk_full
+from rendler.model.reasons import Explanation, Why
 from rendler.net.folders import Folders
 from rendler.store.blobs import Blobs
 from rendler_executors.messages import Breakdown, Failure, Kind, Result, SubstituteError, Task
@@ -41,10 +42,12 @@ def attempt(executor: Executor, task: Task) -> Result | Failure | Breakdown:
     except SubstituteError as error:
         return error.result
     except PageError as error:
-        return Failure(task.task_id, str(error), error.status, error.retry_after)
+        reason, why = Explanation.of_error(error)
+        return Failure(task.task_id, reason, error.status, error.retry_after, why)
     except RendlerError as error:
         return Breakdown(str(error))
     except Exception as error:  # noqa: BLE001 - one page must not end the run
         if isinstance(error, OSError) and is_disk_full(error):
             return Breakdown(str(error), disk_full=True)
-        return Failure(task.task_id, f"{type(error).__name__}: {error}")
+        reason, why = Why.INTERNAL_ERROR(detail=f"{type(error).__name__}: {error}")
+        return Failure(task.task_id, reason, why=why)

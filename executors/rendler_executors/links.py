@@ -13,6 +13,7 @@ from bs4.filter import SoupStrainer
 from rendler.common import limits
 from rendler.common.wording import shorten
 from rendler.model.captures import MAX_TITLE
+from rendler.model.reasons import Explanation, Why
 from rendler.web import urls
 from rendler.web.account_links import LOG_OUT, is_command_to_harm, is_label_of_login
 
@@ -38,14 +39,14 @@ class Markup:
     has_login_form: bool = False
 
 
-def excess(html: bytes) -> str | None:
+def excess(html: bytes) -> Explanation | None:
     """Why it is too much for one page. Counting takes a moment, and parsing minutes."""
     if html.count(b"<") <= min(limits.MAX_LINKS, limits.MAX_ELEMENTS):
         return None
     if next(itertools.islice(_TAG.finditer(html), limits.MAX_ELEMENTS, None), None):
-        return limits.too_many(limits.MAX_ELEMENTS, "elements")
+        return Why.TOO_MANY(limit=limits.MAX_ELEMENTS, things="elements")
     if len(set(_HREF.findall(html))) > limits.MAX_LINKS:
-        return limits.too_many(limits.MAX_LINKS, "links")
+        return Why.TOO_MANY(limit=limits.MAX_LINKS, things="links")
     return None
 
 

@@ -12,6 +12,7 @@ from rendler.model.captures import Capture, Visit
 from rendler.model.findings import Comparison, FindingKind
 from rendler.model.pages import Crawl
 from rendler.model.plan import ArchiveFiles, CrawlOptions, RenderOptions
+from rendler.model.reasons import Explanation, Reason, Why
 from rendler.model.views import View
 from rendler.web.scope import Scope
 
@@ -97,6 +98,12 @@ class Failure(Struct, frozen=True, tag=True, rename="camel"):
     reason: str
     status: int | None = None
     retry_after: float = 0  # seconds that the host asked us to stay away
+    # An executor gives its own. The default is for an engine that finds the executor dead or mute.
+    why: Reason | None = Reason(Why.EXECUTOR_FAILED.id)
+
+    @property
+    def explanation(self) -> Explanation:
+        return Explanation.of(self.reason, self.why)
 
 
 class Lost(Struct, frozen=True, tag=True, rename="camel"):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rendler.auth.redaction import Redactor, values_of
 from rendler.common.errors import PageError
+from rendler.model.reasons import Explanation
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask
 
 _Task = TypeVar("_Task", CrawlTask, RenderTask)
@@ -22,5 +23,6 @@ def redacted(task: _Task, run: Callable[[_Task, Redactor], _Result]) -> _Result:
     try:
         return redactor.hide_in(run(replace(task, url=url), redactor))
     except PageError as error:
-        reason = redactor.hide(str(error))
+        text, why = Explanation.of_error(error)
+        reason = Explanation(redactor.hide(text), redactor.hide_in(why))
         raise PageError(reason, status=error.status, retry_after=error.retry_after) from None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from rendler.archive.replay import NOT_ARCHIVED, Ask, Replayer
+from rendler.archive.replay import Ask, Replayer
 from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
 from rendler.browser.capture.camera import Camera, Shot
@@ -14,6 +14,7 @@ from rendler.common import images
 from rendler.common.errors import PageError
 from rendler.model.captures import Match, Visit
 from rendler.model.plan import Route
+from rendler.model.reasons import Explanation, Why
 from rendler.model.views import Browser
 from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import Blocking, is_blocked
@@ -99,16 +100,19 @@ class RenderExecutor:
 
     def _replay(self, task: RenderTask, visit: Visit) -> RenderResult:
         if self._ask is None:
-            raise PageError("The task names an archive, and no endpoint that has it.")
+            raise PageError(
+                Why.EXECUTOR_FAILED(detail="The task names an archive, but no endpoint.")
+            )
         # An archive's beacons reach nobody, and are a part of what it holds.
         replayer, route = Replayer(self._ask, visit), Route(blocked=task.options.route.blocked)
         self._replaying.upstream = Blocking(replayer, route)
         try:
             shot = self._shoot(task, self._replaying)
         except PageError as error:
-            lacking = [url for url in replayer.missing_urls() if str(error).startswith(f"{url} ")]
-            if lacking:
-                raise PageError(f"It leads to {lacking[0]}: {NOT_ARCHIVED}.") from None
+            why = Explanation.of_error(error).why
+            if why.involves(Why.BROWSER_STATUS) and why.value("url") in replayer.missing_urls():
+                gap = Why.LEADS_TO_GAP(Why.NOT_ARCHIVED(), url=why.value("url"))
+                raise PageError(gap) from None
             raise
         finally:
             if replayer.trouble:
@@ -162,7 +166,8 @@ class RenderExecutor:
             cut=shot.cut,
             browser=shot.browser,
             fonts=shot.fonts,
-            unfinished=shot.unfinished,
+            unfinished=shot.unfinished.text if shot.unfinished else None,
+            why_unfinished=shot.unfinished.why if shot.unfinished else None,
             text_length=len(shot.text),
             brief_text=shot.brief_text,
             slow_requests=shot.slow_requests,

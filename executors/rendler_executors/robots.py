@@ -7,8 +7,9 @@ from collections.abc import Container
 from protego import Protego
 
 from rendler.common.errors import PageError
+from rendler.model.reasons import Why
 from rendler.web import urls
-from rendler_executors.fetcher import Fetcher, raise_if_busy, read, redirect_target
+from rendler_executors.fetcher import Fetcher, is_busy, read, redirect_target, retry_after
 
 _MAX_BYTES = 512 * 1024  # 2.5: at least 500 KiB is parsed
 _MAX_REDIRECTS = 5  # 2.3.1.2
@@ -84,12 +85,10 @@ def _fetch(url: str, fetcher: Fetcher) -> str:
             if target := redirect_target(response, url):
                 url = target
                 continue
-            try:
-                raise_if_busy(response, url)
-            except PageError as error:
+            if is_busy(response):
                 # 2.3.1.4: while the file is unreachable, everything is forbidden.
-                reason = f"{error} Until it can be read, nothing is fetched (see --ignore-robots)."
-                raise PageError(reason, retry_after=error.retry_after) from None
+                reason = Why.ROBOTS_STATUS(url=url, status=response.status_code)
+                raise PageError(reason, retry_after=retry_after(response))
             if response.status_code >= 300:
                 break
             return read(response, _MAX_BYTES).decode("utf-8-sig", errors="replace")

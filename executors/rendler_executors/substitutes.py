@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from rendler.auth.login import LOST, Login
+from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
 from rendler.browser.capture.camera import Shot
 from rendler.common import images
+from rendler.model.reasons import Explanation, Why
 from rendler.substitutes.blank import blank_reason
 from rendler.substitutes.logins import login_prompt
 from rendler.substitutes.notices import bot_check_reason, soft_404_reason
@@ -27,21 +28,20 @@ def with_substitute_noted(
     prompt = login_prompt(url, page, is_logged_in=is_logged_in)
     error = _unused_cookies(login, shot) or bot_check_reason(page) or soft_404_reason(url, page)
     if prompt and is_logged_in:
-        error = error or f"{LOST}: {prompt}"
+        error = error or Why.LOGIN_LOST(detail=prompt)
     if not (error or page.is_long):
         is_plain = not page.blocks and images.is_one_colour(shot.png)
         error = blank_reason(page, shot.resources, is_plain=is_plain)
     # A router may have changed the address without a request.
     redirect = page.url if prompt and page.url != url else result.redirect
-    return replace(result, error=error, login_prompt=prompt, redirect=redirect)
+    result = replace(result, login_prompt=prompt, redirect=redirect)
+    return result.failed_with(error) if error else result
 
 
-def _unused_cookies(login: Login, shot: Shot) -> str | None:
+def _unused_cookies(login: Login, shot: Shot) -> Explanation | None:
     """Cookies for other hosts still serve if the page logs in there, or has its API there."""
     if not login.misses_the_site or any(login.has_session_for(x.url) for x in shot.resources):
         return None
     hosts = sorted({each.domain for each in login.cookies} | set(login.storage))
-    return (
-        f"No cookie of the login applies to {urls.origin(shot.url)}, so the page was seen without "
-        f"one. They are for {', '.join(hosts[:3])}{' and others' * (len(hosts) > 3)}."
-    )
+    detail = f"They are for {', '.join(hosts[:3])}{' and others' * (len(hosts) > 3)}."
+    return Why.UNUSED_COOKIES(url=urls.origin(shot.url), detail=detail)

@@ -20,9 +20,14 @@ class DiskFullError(RendlerError):
 
 
 class PageError(RendlerError):
-    """One attempt at one page failed. Another may succeed."""
+    """One attempt at one page failed. Another may succeed.
 
-    def __init__(self, reason: str, *, status: int | None = None, retry_after: float = 0) -> None:
+    `reason` is an `Explanation` wherever it can become a page's verdict.
+    """
+
+    def __init__(
+        self, reason: object, *, status: int | None = None, retry_after: float = 0
+    ) -> None:
         super().__init__(reason)
         self.status = status
         self.retry_after = retry_after

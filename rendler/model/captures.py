@@ -1,10 +1,12 @@
 """What a browser gives for one page in one view."""
 
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rendler.model.reasons import Explanation, Reason, Why
 from rendler.model.views import Box, RenderEnvironment, Viewport
 
 MAX_TITLE = 500
@@ -123,13 +125,23 @@ class Capture(Struct, frozen=True, kw_only=True):
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use
     error: str | None = None  # with an image, that shows a substitute for the page
+    why: Reason | None = None
     login_prompt: str | None = None  # how it asks for a login, if its URL is not that of one
     unfinished: str | None = None  # what the page was still waiting for, as a clause
+    why_unfinished: Reason | None = None
     text_length: int = 0
     brief_text: dict[str, int] | None = None  # words that came and went, with their seconds
     cache_key: CacheKey | None = None
     reused: bool = False  # from the earlier run, by --changed-only
     not_reused: str | None = None  # why, as a clause
+
+    def failed_with(self, explanation: Explanation) -> Self:
+        return replace(self, error=explanation.text, why=explanation.why)
+
+    @property
+    def failure(self) -> Explanation:
+        """For one that has an error."""
+        return Why.VIEW(Explanation.of(self.error, self.why), view=self.view)
 
     @property
     def environment(self) -> RenderEnvironment:

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rendler.model.captures import Capture, Resource, Visit
 from rendler.model.findings import Comparison, Outcome
+from rendler.model.reasons import Explanation, Reason
 from rendler.model.views import Side, View
+
+PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 
 class Page(Struct, frozen=True, gc=False):
@@ -22,6 +26,10 @@ class Page(Struct, frozen=True, gc=False):
     state: str | None = None  # the name of what was done to it; None for the page as it loads
     element: str | None = None  # a selector, if only that element is captured
 
+    @property
+    def urls(self) -> tuple[str, ...]:
+        return (self.url, self.reference_url) if self.reference_url else (self.url,)
+
     def url_of(self, side: Side) -> str:
         return self.reference_url if side is Side.REFERENCE and self.reference_url else self.url
 
@@ -35,6 +43,10 @@ class Found(StrEnum):
     FAILED = "failed"
     UNKNOWN = "unknown"  # nobody looked: robots.txt forbids it, or an earlier run stopped short
 
+    @classmethod
+    def of_error(cls, status: int) -> "Found":
+        return cls.ABSENT if status in (404, 410) else cls.FAILED
+
 
 class Crawl(Struct, frozen=True, kw_only=True):
     url: str
@@ -44,12 +56,20 @@ class Crawl(Struct, frozen=True, kw_only=True):
     redirect: str | None = None  # where the redirects end, if there are any
     title: str = ""
     reason: str | None = None  # why this is no page
+    why: Reason | None = None
     delay: float = 0  # the host's Crawl-delay, in seconds
     destructive: tuple[str, ...] = ()  # the links whose text says that they log out or delete
     login_links: tuple[str, ...] = ()  # those whose text says that they lead to a login
     has_login_form: bool = False
     resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
     visits: dict[str, Visit] = {}  # for a page of an archive: by the label of each view
+
+    @property
+    def explanation(self) -> Explanation:
+        return Explanation.of(self.reason, self.why)
+
+    def without_page(self, found: Found, explanation: Explanation) -> "Crawl":
+        return replace(self, found=found, reason=explanation.text, why=explanation.why)
 
 
 class PageRecord(Struct):

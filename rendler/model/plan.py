@@ -26,7 +26,6 @@ MAX_MEGABYTES = 50
 MAX_REDIRECTS = 10
 LOCALE = "en-US"
 LOCALE_PATTERN = r"^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?\Z"  # BCP 47, without variants
-SAMPLE_NOTE = "This is a sample of"
 USER_AGENT = f"Rendler/{__version__} (site rendering checker)"
 
 
@@ -148,6 +147,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     against_crawl: bool = False  # the reference is what the subject's archive stored at crawl time
     viewports_as_archived: bool = False  # a page's stored picture overrides the view's size
     notes: tuple[str, ...] = ()  # on what of the input is left out; they fail --check
+    sample_note: str | None = None  # the one of those that does not; None in format 1
     max_pages: int | None = None
     max_pages_is_default: bool = False
     max_depth: int | None = None
@@ -184,7 +184,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def unread(self) -> tuple[str, ...]:
         """The notes on input that is left out against the user's will."""
-        return tuple(each for each in self.notes if not each.startswith(SAMPLE_NOTE))
+        return tuple(each for each in self.notes if each != self.sample_note)
 
     def asks_for(self, page: Page) -> bool:
         """Whether it is a seed or in a list, and not only linked to."""

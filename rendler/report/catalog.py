@@ -151,5 +151,5 @@ def _reason_of(summary: Summary) -> list[Problem]:
     """Why it was skipped, if it was."""
     if (verdict := summary.result.verdict) is not Verdict.SKIPPED:
         return []
-    why = "It redirects." if summary.why.startswith("It redirects") else summary.why
+    why = "It redirects." if summary.is_redirect else summary.why
     return [Problem(Difference(verdict.value, why), digest(f"{verdict} {why}"), 0)]

@@ -13,6 +13,7 @@ from rendler.model.captures import Resource
 from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
+from rendler.model.reasons import Reason
 from rendler.model.views import Side
 from rendler.net.folders import locate
 from rendler.report.groups import Group, Groups
@@ -34,6 +35,7 @@ class Entry:
     depth: int
     verdict: Verdict
     why: str  # the reason, or the worst finding
+    reason: Reason | None = None
     layout: float = 0  # the score, if it is a problem
     severity: float = 0  # that of its worst finding
     group: Group | None = None  # that of its worst finding
@@ -138,7 +140,7 @@ def _short(selector: str | None) -> str:
 def _entry(page: Page, outcome: Outcome, plan: Plan) -> Entry:
     paired_with = page.reference_url if page.reference_url and plan.is_from_pairs_file else None
     why = sys.intern(outcome.reason or "")
-    return Entry(page.id, page.url, paired_with, page.depth, outcome.verdict, why)
+    return Entry(page.id, page.url, paired_with, page.depth, outcome.verdict, why, outcome.why)
 
 
 def _worst(record: PageRecord, verdict: Verdict) -> Comparison | None:

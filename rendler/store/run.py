@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from msgspec.json import decode, encode
+from msgspec.structs import replace
 
 from rendler.common.errors import InputError
 from rendler.model.findings import Outcome, Verdict
@@ -15,7 +16,8 @@ from rendler.model.pages import Found, Page, PageRecord
 from rendler.model.plan import Limit, Plan
 from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
-from rendler.store.records import SOURCES, assemble, assemble_all
+from rendler.store.format1.reasons import SAMPLE_NOTE
+from rendler.store.records import SOURCES, assemble, assemble_all, outcome_of
 from rendler.store.summaries import Summary
 from rendler.store.summarizing import summarize
 
@@ -34,6 +36,14 @@ class Analysis:
     started: str  # ISO 8601, in UTC
     finished: str | None
     plan: Plan
+
+
+def _plan(text: str) -> Plan:
+    plan = decode(text, type=Plan)
+    if plan.is_qa and plan.sample_note is None:
+        notes = (each for each in plan.notes if each.startswith(SAMPLE_NOTE))
+        return replace(plan, sample_note=next(notes, ""))
+    return plan
 
 
 def is_run(folder: Path) -> bool:
@@ -103,7 +113,7 @@ class Run:
     def analyses(self) -> list[Analysis]:
         """The oldest first."""
         rows = self._db.execute("SELECT id, started, finished, plan FROM analyses ORDER BY id")
-        return [Analysis(row[0], row[1], row[2], decode(row[3], type=Plan)) for row in rows]
+        return [Analysis(row[0], row[1], row[2], _plan(row[3])) for row in rows]
 
     @property
     def is_finished(self) -> bool:
@@ -150,10 +160,10 @@ class Run:
     def outcomes(self) -> Iterator[tuple[Page, Outcome]]:
         """In discovery order."""
         rows = self._select(
-            f"{_PAGE}, verdict, reason FROM outcomes JOIN members USING (analysis, page) "
+            f"{_PAGE}, verdict, reason, why FROM outcomes JOIN members USING (analysis, page) "
             "JOIN pages ON id = page WHERE analysis = ? ORDER BY page"
         )
-        return ((Page(*page), Outcome(Verdict(verdict), why)) for *page, verdict, why in rows)
+        return ((page := Page(*row[:-3]), outcome_of(page, *row[-3:])) for row in rows)
 
     def finished(self) -> Iterator[PageRecord]:
         """The pages that have an outcome, in discovery order."""

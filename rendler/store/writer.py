@@ -189,7 +189,8 @@ class RunWriter(Run):
         self._insert("comparisons", page_id, *views, _json(comparison))
 
     def add_outcome(self, page_id: int, outcome: Outcome) -> None:
-        self._insert("outcomes", page_id, outcome.verdict, outcome.reason, None)
+        why = outcome.why and _json(outcome.why)
+        self._insert("outcomes", page_id, outcome.verdict, outcome.reason, why)
         summary = _json(summarize(self.record(self.page(page_id)), self.plan))
         self._insert("summaries (analysis, page, summary)", page_id, summary)
         if self.plan.keep is Keep.PROBLEMS and outcome.verdict.is_sound:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rendler.common.wording import http_status, shorten
 from rendler.model.captures import Resource
+from rendler.model.reasons import Explanation, Why
 from rendler.substitutes.phrases import CRASH, LOADING, says_only
 from rendler.substitutes.summary import Block, Shape, Summary, length_of
 from rendler.web.trackers import is_tracker
@@ -18,31 +19,35 @@ _ELLIPSES = ("…", "...")
 _RGB = re.compile(r"rgba?\((\d+), (\d+), (\d+)")
 
 
-def blank_reason(page: Summary, resources: Iterable[Resource], *, is_plain: bool) -> str | None:
+def blank_reason(
+    page: Summary, resources: Iterable[Resource], *, is_plain: bool
+) -> Explanation | None:
     """`is_plain` says that the page's picture is all of one colour."""
     if is_plain and not (page.has_markup or page.blocks):
-        return "The page is blank: the server sent an empty document."
+        return Why.BLANK(Why.EMPTY_DOCUMENT())
     if cause := _failure(page, resources):
-        state = "is blank" if is_plain else _unfinished_state(page)
-        return state and f"The page {state}, and {shorten(cause, _LONGEST_CAUSE).rstrip('.')}."
+        state = Why.BLANK if is_plain else _unfinished_state(page)
+        return state(cause) if state else None
     # A script may also have caught its own error.
     if page.has_scripts and page.has_empty_mount and is_plain:
-        return "The page is blank: its scripts have drawn nothing."
+        return Why.BLANK(Why.NOTHING_DRAWN())
     is_loading = len(page.content) == 1 and _says_loading(page.content[0])
     if page.has_scripts and is_loading and _unfinished_state(page):
-        return "The page shows only that it is loading: its scripts have drawn nothing."
+        return Why.LOADING(Why.NOTHING_DRAWN())
     return None
 
 
-def _failure(page: Summary, resources: Iterable[Resource]) -> str | None:
+def _failure(page: Summary, resources: Iterable[Resource]) -> Explanation | None:
     for each in resources:
         if each.failed and each.type in ("script", "fetch") and not is_tracker(each.url, page.url):
-            what = "script" if each.type == "script" else "request for"
-            why = each.error or http_status(each.status or 0)
-            return f"the {what} {each.url.partition('?')[0]} failed: {why}"
+            url = shorten(each.url.partition("?")[0], _LONGEST_CAUSE)
+            detail = each.error or http_status(each.status or 0)
+            return Why.REQUEST_FAILED(url=url, status=each.status, detail=detail)
     error = " ".join(page.script_error.split())
     named = re.search(r"https?://[^\s/]+/\S*$", error)
-    return None if named and is_tracker(named[0], page.url) else error or None
+    if not error or (named and is_tracker(named[0], page.url)):
+        return None
+    return Why.OTHER(text=shorten(error, _LONGEST_CAUSE).rstrip("."))
 
 
 def _says_loading(block: Block) -> bool:
@@ -51,7 +56,7 @@ def _says_loading(block: Block) -> bool:
     return text in (*_ELLIPSES, "⏳", "⌛") or (says_only(text, LOADING) and not is_topic)
 
 
-def _unfinished_state(page: Summary) -> str | None:
+def _unfinished_state(page: Summary) -> Why | None:
     """None if it shows content of its own."""
     if page.is_long or page.inputs:
         return None
@@ -65,14 +70,14 @@ def _unfinished_state(page: Summary) -> str | None:
         is_logo = sum(each.width * each.height for each in pictures) <= _LOGO_AREA
         if not (is_logo and _has_only_captions(page)):
             return None
-        return "shows only an error message" if has_crashed else "shows only that it is loading"
+        return Why.ERROR_MESSAGE if has_crashed else Why.LOADING
     if page.content or pictures or not all(map(_is_pale, boxes)):
         return None
     if len(boxes) > 1:
-        return "shows only a skeleton"
+        return Why.SKELETON
     # Otherwise the picture has something that the DOM does not tell of, or the header is the page.
     has_backdrop_only = bool(shapes) and not (boxes or page.blocks)
-    return "has no content" if page.has_empty_mount or has_backdrop_only else None
+    return Why.EMPTY_LAYOUT if page.has_empty_mount or has_backdrop_only else None
 
 
 def _has_only_captions(page: Summary) -> bool:

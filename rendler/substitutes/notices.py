@@ -3,6 +3,7 @@
 import re
 
 from rendler.common.wording import shorten
+from rendler.model.reasons import Explanation, Why
 from rendler.substitutes import addresses
 from rendler.substitutes.phrases import (
     ASIDE,
@@ -28,18 +29,18 @@ _CAPTCHA_FRAME = re.compile(
 )
 
 
-def soft_404_reason(url: str, page: Summary) -> str | None:
+def soft_404_reason(url: str, page: Summary) -> Explanation | None:
     if addresses.is_not_found_page(url):
         return None
     if addresses.is_not_found_page(page.url) and not page.is_long:
-        return f"It is a soft 404: it leads to {page.url.partition('?')[0]}"
+        return Why.SOFT_404(detail=f"it leads to {page.url.partition('?')[0]}")
     # An empty search result may say "Not found" too.
     weak = () if _SEARCH.search(urls.path(url)) else (NOT_FOUND,)
     said = _statement(page, PAGE_NOT_FOUND, *weak) or _headline_and_title(page)
-    return said and f"It is a soft 404: the page says “{_quoted(said)}”."
+    return Why.SOFT_404(detail=f"the page says “{_quoted(said)}”.") if said else None
 
 
-def bot_check_reason(page: Summary) -> str | None:
+def bot_check_reason(page: Summary) -> Explanation | None:
     # A form of the site's own may ask for a proof too, below its fields.
     is_form = len(page.inputs) > 1 or any(x.type in ("email", "textarea") for x in page.inputs)
     if page.is_long or is_form:
@@ -48,8 +49,8 @@ def bot_check_reason(page: Summary) -> str | None:
     if not said and length_of(page.prose) <= _LONGEST_BARE:
         has_captcha = any(_CAPTCHA_FRAME.search(each.source) for each in page.shapes)
         if (has_captcha and not page.inputs) or opens_with(BOT_CHECK_TITLE, page.title):
-            return "The site shows a check for bots in the page's place."
-    return said and f"The site shows a check for bots in the page's place: “{_quoted(said)}”."
+            return Why.BOT_CHECK(detail="")
+    return Why.BOT_CHECK(detail=f": “{_quoted(said)}”") if said else None
 
 
 def _statement(page: Summary, phrase: re.Pattern[str], *weak: re.Pattern[str]) -> str | None:

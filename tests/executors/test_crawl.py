@@ -6,7 +6,7 @@ from urllib.parse import quote
 import msgspec
 import pytest
 
-from rendler.auth.login import LOST, Cookie, Login
+from rendler.auth.login import Cookie, Login
 from rendler.common.errors import PageError
 from rendler.model.pages import Found
 from rendler.model.plan import CrawlOptions
@@ -217,7 +217,7 @@ def test_a_redirect_to_a_login_page_means_that_the_login_is_lost(executor, site,
         login = Login(cookies=(Cookie("id", "\u0436", "127.0.0.1"),), **more)
         return executor.run(CrawlTask("0-crwl", f"{site.url}/", login=login))
 
-    with pytest.raises(PageError, match=LOST):
+    with pytest.raises(PageError, match="wrong or lost"):
         crawl()
     assert crawl(allows_login_pages=True).redirect == site.url + target
     assert site.visits[-1].headers["Cookie"].encode("latin-1").decode() == "id=\u0436"

@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from rendler.auth.login import LOST, Cookie, Login
+from rendler.auth.login import Cookie, Login
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions, Route
 from rendler.model.views import LOCAL_BROWSERS, Browser, View
@@ -107,6 +107,6 @@ def test_a_login_form_in_place_of_a_page_is_no_capture(render, site):
     login, field = Login(cookies=(Cookie("a", "b", "127.0.0.1"),)), '<input type="password">'
     site.routes["/"] = page(field)
     site.routes["/settings"] = page(f"{field}<button>Log out</button>")
-    with pytest.raises(PageError, match=LOST):
+    with pytest.raises(PageError, match="wrong or lost"):
         render(f"{site.url}/", login)
     assert "Log out" in render(f"{site.url}/settings", login)[0]

@@ -28,7 +28,7 @@ CLOSED_ROOT = """<div id="a"></div>
 
 SUBSTITUTES = {
     "missing script": (f'{ROOT}<script src="/app.js"></script>', "/app.js failed: 404"),
-    "syntax error": (f"{SPINNER}<script>let = ;)</script>", "loading, and a script threw"),
+    "syntax error": (f"{SPINNER}<script>let = ;)</script>", "loading: a script threw"),
     "rejection": (f"{BAR * 3}<script>Promise.reject('no')</script>", "was rejected with no"),
     "module of the wrong type": (f'{ROOT}<script type="module" src="/html"></script>', "is blank"),
     "missing chunk": (f"{SPINNER}<script>import('/chunk.js')</script>", "only that it is loading"),

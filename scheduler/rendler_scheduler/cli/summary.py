@@ -11,12 +11,12 @@ from rendler.common.wording import count, duration, printable
 from rendler.compare.rules.resources import failure
 from rendler.model.captures import Match
 from rendler.model.findings import Verdict
+from rendler.model.reasons import Why
 from rendler.report.cuts import cuts_of
 from rendler.report.dumps import Dump
 from rendler.report.overview import Entry, Overview, worded
 from rendler.report.reuse import savings_of
 from rendler.store.run import Run
-from rendler.web.account_links import DESTRUCTIVE
 
 STYLES = {
     Verdict.MATCH: "green",
@@ -164,10 +164,14 @@ def _unlinked(run: Run, overview: Overview) -> Iterator[Text]:
 
 
 def _destructive(overview: Overview) -> Iterator[Text]:
-    entries = [each for each in overview.entries.values() if each.why.endswith(DESTRUCTIVE)]
+    entries = [each for each in overview.entries.values() if _is_destructive(each)]
     yield from (Text(printable(overview.name(each.url))) for each in entries[:_ERRORS])
     if more := entries[_ERRORS:]:
         yield Text(f"and {len(more):,} more", "dim")
+
+
+def _is_destructive(entry: Entry) -> bool:
+    return bool(entry.reason and entry.reason.involves(Why.DESTRUCTIVE))
 
 
 def _noise(overview: Overview) -> Iterator[Text]:
@@ -215,9 +219,9 @@ def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:
 
 def _skipped(overview: Overview) -> Iterator[Text]:
     reasons = Counter(
-        "It redirects." if entry.why.startswith("It redirects") else entry.why
+        "It redirects." if entry.reason and entry.reason.is_redirect else entry.why
         for entry in overview.entries.values()
-        if entry.verdict is Verdict.SKIPPED and not entry.why.endswith(DESTRUCTIVE)
+        if entry.verdict is Verdict.SKIPPED and not _is_destructive(entry)
     )
     for reason, pages in reasons.most_common(_REASONS):
         yield Text(f"{count(pages, 'URL')}: {printable(reason)}")

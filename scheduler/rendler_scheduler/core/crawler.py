@@ -10,9 +10,9 @@ from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Outcome, Verdict
 from rendler.model.pages import Crawl, Found, Page, PageRecord
 from rendler.model.plan import ATTEMPTS, Plan
+from rendler.model.reasons import Why
 from rendler.model.views import Side, View
 from rendler.web import urls
-from rendler.web.account_links import DESTRUCTIVE
 from rendler_executors.messages import (
     CompareResult,
     CrawlResult,
@@ -147,7 +147,7 @@ class RenderingCrawler:
             case RenderResult(error=str(reason)) if job.is_live:
                 # A later take that shows a substitute for the page must not be taken for noise.
                 shown = recast(reply, Capture) if job.take == 1 else None
-                yield from self._failed(job, Failure(reply.task_id, reason), shown)
+                yield from self._failed(job, Failure(reply.task_id, reason, why=reply.why), shown)
             case RenderResult():
                 yield from self._captured(job, recast(reply, Capture))
             case CompareResult():
@@ -159,24 +159,24 @@ class RenderingCrawler:
 
     def _failed(self, job: Job, failure: Failure, shown: Capture | None = None) -> Steps:
         job.failures += 1
-        reason, view = failure.reason, job.view.label
+        reason, view = failure.explanation, job.view.label
         if job.failures < ATTEMPTS:
             self.dispatcher.retry(job, failure.task_id)
             if job.kind is Kind.CRAWL:  # It gives up its place, or it would hold up the host.
                 self._open[job.record.page.id].in_line = False
                 yield from self._advance_line(job.record.page)
         elif job.reference:
+            text, why = Why.COMPARISON_FAILED(reason)
             comparison = Comparison(
-                reference=job.reference.label,
-                subject=view,
-                verdict=Verdict.ERROR,
-                reason=f"The comparison failed: {reason}",
+                reference=job.reference.label, subject=view, verdict=Verdict.ERROR
             )
+            comparison = replace(comparison, reason=text, why=why)
             yield from self._compared(job, comparison)
         elif job.kind is Kind.RENDER:
-            yield from self._captured(job, shown or Capture(view=view, url=job.url, error=reason))
+            capture = shown or Capture(view=view, url=job.url)
+            yield from self._captured(job, capture.failed_with(reason))
         else:
-            crawl = Crawl(url=job.url, found=Found.FAILED, status=failure.status, reason=reason)
+            crawl = Crawl(url=job.url, status=failure.status).without_page(Found.FAILED, reason)
             yield from self._crawled(job, crawl)
 
     def _open_pages(self) -> Steps:
@@ -189,8 +189,8 @@ class RenderingCrawler:
             is_destructive = record.page.depth and record.page.url in self.frontier.destructive_urls
             for side in self._sides:
                 if side not in record.crawls and is_destructive:
-                    url = record.page.url_of(side)
-                    record.crawls[side] = Crawl(url=url, found=Found.UNKNOWN, reason=DESTRUCTIVE)
+                    crawl = Crawl(url=record.page.url_of(side))
+                    record.crawls[side] = crawl.without_page(Found.UNKNOWN, Why.DESTRUCTIVE())
                     yield RecordCrawl(record.page.id, side, record.crawls[side])
                 elif side not in record.crawls:
                     yield from self.dispatcher.submit(Job(Kind.CRAWL, record, View(side=side)))
@@ -201,7 +201,7 @@ class RenderingCrawler:
         sessions = urls.session_parameters(crawl.links, job.url)
         fields = ("links", "destructive", "login_links")
         cleaned = {name: self._cleaned(getattr(crawl, name), sessions) for name in fields}
-        record.crawls[side] = replace(crawl, **cleaned)
+        record.crawls[side] = verdicts.with_portable_why(replace(crawl, **cleaned), record.page)
         self._note_destructive(record.crawls[side])
         self._login_walls.note(record.crawls[side])
         yield RecordCrawl(record.page.id, side, record.crawls[side])
@@ -227,7 +227,7 @@ class RenderingCrawler:
                 yield from self.frontier.follow_redirect(page, target)
             is_unchecked = outcome and outcome.verdict is Verdict.UNCHECKED
             if target in self.frontier.processed_urls and not is_unchecked:
-                yield from self._close(page, Outcome(Verdict.SKIPPED, f"It redirects to {target}"))
+                yield from self._close(page, Outcome(Verdict.SKIPPED, *Why.REDIRECT(url=target)))
                 return
         for side in reversed(self._sides):
             yield from self.frontier.follow(page, record.crawls[side].links, side)
@@ -242,7 +242,7 @@ class RenderingCrawler:
             if crawl.found is Found.PAGE:
                 yield from self.dispatcher.submit(judging.first_render(view))
             else:
-                capture = Capture(view=view.label, url=crawl.url, error=crawl.reason)
+                capture = Capture(view=view.label, url=crawl.url, error=crawl.reason, why=crawl.why)
                 yield from self._follow(judging.captured(view, capture))
         yield from self._judge(judging)
 
@@ -280,6 +280,7 @@ class RenderingCrawler:
     def _close(self, page: Page, outcome: Outcome) -> Steps:
         record = self._open.pop(page.id).record
         self.frontier.backlog.close(page)
+        outcome = verdicts.with_portable_why(outcome, page)
         may_be_dropped = page.url in self.frontier.unlinked_urls and not self._plan.asks_for(page)
         if may_be_dropped and outcome.verdict is Verdict.ERROR and verdicts.is_dead_link(record):
             self._doubtful.append((page, outcome))
@@ -298,7 +299,7 @@ class RenderingCrawler:
 
     def _close_doubtful(self) -> Steps:
         """A dead link is no fault if the subject has dropped it."""
-        dropped = Outcome(Verdict.SKIPPED, "It is a dead link that only the reference holds.")
+        dropped = Outcome(Verdict.SKIPPED, *Why.DROPPED_LINK())
         while self._doubtful:
             page, outcome = self._doubtful.pop()
             self._finished += 1

@@ -64,6 +64,7 @@ class Judging:
         if wants_take and takes < MAX_TAKES:
             self._takes_wanted[pair] = takes + 1
         else:
+            comparison = verdicts.with_portable_why(comparison, self.record.page)
             self.record.comparisons[pair[0].label, pair[1].label] = comparison
             yield Record(self.record.page.id, comparison)
 

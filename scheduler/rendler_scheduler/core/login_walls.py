@@ -10,6 +10,7 @@ from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Verdict
 from rendler.model.pages import Crawl, Page, PageRecord
 from rendler.model.plan import Plan
+from rendler.model.reasons import Explanation, Why
 from rendler.model.views import Side
 from rendler.substitutes import addresses
 from rendler.web import urls
@@ -37,7 +38,7 @@ class LoginWalls:
         )
         if is_expected and not self._is_required(page):
             return capture
-        return replace(capture, error=self._reason(capture))
+        return capture.failed_with(self._reason(capture))
 
     def judged_comparison(self, record: PageRecord, comparison: Comparison) -> Comparison:
         """A login that is as expected on both sides is an error on one alone."""
@@ -46,11 +47,11 @@ class LoginWalls:
         if self._plan.login.allows_login_pages:
             return comparison
         if len(asking) == 1 and comparison.verdict is Verdict.DIFFER:
-            reason = f"{asking[0].view}: {self._reason(asking[0])}"
-            return replace(comparison, verdict=Verdict.ERROR, reason=reason)
+            reason, why = Why.VIEW(self._reason(asking[0]), view=asking[0].view)
+            return replace(comparison, verdict=Verdict.ERROR, reason=reason, why=why)
         if all(map(_is_sent_on, pair)) and comparison.verdict is Verdict.MATCH:
-            reason = f"It asks for a login: {pair[1].login_prompt}"
-            return replace(comparison, verdict=Verdict.SKIPPED, reason=reason)
+            reason, why = Why.LOGIN_EXPECTED(detail=pair[1].login_prompt)
+            return replace(comparison, verdict=Verdict.SKIPPED, reason=reason, why=why)
         return comparison
 
     def _is_required(self, page: Page) -> bool:
@@ -58,13 +59,11 @@ class LoginWalls:
         is_named = page.listed or not page.depth
         return (is_named or bool(login.empty_variable)) and not login.allows_login_pages
 
-    def _reason(self, capture: Capture) -> str:
+    def _reason(self, capture: Capture) -> Explanation:
         empty = self._plan.login.empty_variable
         lack = f"${empty} is empty" if empty else "the run has none for it"
-        return (
-            f"The site asks for a login, and {lack} (see --cookies, or --allow-login-pages): "
-            f"{capture.login_prompt}"
-        )
+        detail = f"{lack} (see --cookies, or --allow-login-pages): {capture.login_prompt}"
+        return Why.LOGIN_NEEDED(detail=detail)
 
 
 def _is_sent_on(capture: Capture) -> bool:

@@ -1,18 +1,28 @@
 """The verdicts that need no pictures: what the crawls and the failures already decide."""
 
 import re
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from rendler.model.captures import Capture, Match, Resource
 from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Verdict
-from rendler.model.pages import Crawl, Found, PageRecord
+from rendler.model.pages import Crawl, Found, Page, PageRecord
 from rendler.model.plan import Plan
+from rendler.model.reasons import Explanation, Why
 from rendler.model.views import Side, View
 from rendler.web import urls
 
 _LACKING = (Found.ABSENT, Found.OTHER)
 _FILE_NAME = re.compile(r"/[^?#]*\.(?![sx]?html?|php|aspx?|jsp|cfm)[a-z\d]{2,8}([?#]|$)", re.I)
+_Fact = TypeVar("_Fact", Crawl, Comparison, Outcome)
+
+
+def with_portable_why(fact: _Fact, page: Page) -> _Fact:
+    """So that an approval of it fits the site wherever that is deployed."""
+    if not fact.reason:
+        return fact
+    return replace(fact, why=Explanation.of(fact.reason, fact.why).why.portable(page.urls))
 
 
 def shared_redirect(record: PageRecord, plan: Plan) -> str | None:
@@ -48,15 +58,15 @@ def without_rendering(record: PageRecord, plan: Plan) -> Outcome | None:
         return None
     if subject.found in _LACKING and reference and reference.found is Found.PAGE:
         return None
-    is_beyond = subject.redirect and subject.redirect not in (subject.reason or "")
-    detour = f"It redirects to {subject.redirect}. " if is_beyond else ""
-    reason = f"{detour}{subject.reason}"
+    reason = subject.explanation
+    if subject.redirect and not reason.why.involves(Why.OUT_OF_SCOPE):
+        reason = Why.AFTER_REDIRECT(reason, url=subject.redirect)
     if subject.found in (Found.ABSENT, Found.FAILED):
-        return Outcome(Verdict.ERROR, reason)
+        return Outcome(Verdict.ERROR, *reason)
     if reference and reference.found is Found.PAGE:
-        return Outcome(Verdict.UNCHECKED, f"The reference has it. On the subject: {reason}")
+        return Outcome(Verdict.UNCHECKED, *Why.ONLY_ON_REFERENCE(reason))
     is_missed = plan.asks_for(record.page) and not _is_meant_as_no_page(record, plan)
-    return Outcome(Verdict.UNCHECKED if is_missed else Verdict.SKIPPED, reason)
+    return Outcome(Verdict.UNCHECKED if is_missed else Verdict.SKIPPED, *reason)
 
 
 def _is_meant_as_no_page(record: PageRecord, plan: Plan) -> bool:
@@ -81,24 +91,25 @@ def without_comparing(
     views = (reference, subject)
     before, after = (record.crawls[view.side] for view in views)
 
-    def comparison(verdict: Verdict, reason: str | None, *findings: Finding) -> Comparison:
+    def comparison(verdict: Verdict, reason: Explanation | None, *findings: Finding) -> Comparison:
         return Comparison(
             reference=reference.label,
             subject=subject.label,
             verdict=verdict,
-            reason=reason,
+            reason=reason.text if reason else None,
+            why=reason.why if reason else None,
             findings=tuple(replace(each, group=each.kind) for each in findings),
         )
 
     for view, crawl in zip(views, (before, after), strict=True):
-        error = record.captures[view.label].error
-        if error and crawl.found in (Found.PAGE, Found.FAILED):
-            return comparison(Verdict.ERROR, f"{view.label}: {error}")
+        capture = record.captures[view.label]
+        if capture.error and crawl.found in (Found.PAGE, Found.FAILED):
+            return comparison(Verdict.ERROR, capture.failure)
     if before.found is Found.UNKNOWN:
-        return comparison(Verdict.UNCHECKED, f"There is no reference: {before.reason}")
+        return comparison(Verdict.UNCHECKED, Why.NO_REFERENCE(before.explanation))
     one_sided = FindingKind.NEW_PAGE if before.found in _LACKING else FindingKind.MISSING_PAGE
     if one_sided in plan.ignore and (before.found in _LACKING or after.found in _LACKING):
-        return comparison(Verdict.SKIPPED, f"Only one side has it (--ignore {one_sided}).")
+        return comparison(Verdict.SKIPPED, Why.ONE_SIDE_IGNORED(kind=one_sided))
     if before.found in _LACKING:
         finding = Finding(
             FindingKind.NEW_PAGE, f"This page is new. On the reference: {before.reason}"
@@ -115,12 +126,12 @@ def without_comparing(
         for view, crawl in zip(views, (before, after), strict=True)
     )
     if before.url != after.url and old == new and all(map(plan.is_live, plan.sides)):
-        return comparison(Verdict.UNCHECKED, f"Both sides lead to {new}, so they are one page.")
+        return comparison(Verdict.UNCHECKED, Why.SAME_PAGE(url=new))
     has_left = not (record.page.listed or plan.scope.contains(old) or plan.scope.contains(new))
     if has_left and new not in (after.url, after.redirect):
         is_missed = plan.asks_for(record.page) and reference.side is Side.SUBJECT
         verdict = Verdict.UNCHECKED if is_missed else Verdict.SKIPPED
-        return comparison(verdict, f"It redirects to {new}, which is out of scope.")
+        return comparison(verdict, Why.OUT_OF_SCOPE(url=new))
     return None
 
 
@@ -129,8 +140,8 @@ def final(record: PageRecord, plan: Plan) -> Outcome:
     if pairs := plan.pairs():
         comparisons = (record.comparisons[a.label, b.label] for a, b in pairs)
         worst = min(comparisons, key=lambda comparison: comparison.verdict.rank)
-        return Outcome(worst.verdict, worst.reason)
+        return Outcome(worst.verdict, worst.reason, worst.why)
     for view in plan.views:
-        if error := record.captures[view.label].error:
-            return Outcome(Verdict.ERROR, f"{view.label}: {error}")
-    return Outcome(Verdict.UNCHECKED, "With one browser and no --against, nothing is compared.")
+        if (capture := record.captures[view.label]).error:
+            return Outcome(Verdict.ERROR, *capture.failure)
+    return Outcome(Verdict.UNCHECKED, *Why.NOTHING_COMPARED())

@@ -12,17 +12,16 @@ from rendler.archive import references
 from rendler.archive.blocks import take
 from rendler.archive.index import FIRST_LACKING_ID, ArchivedPage, Index, Stored
 from rendler.archive.recorded import Recorded
-from rendler.archive.replay import NOT_ARCHIVED, Archives
-from rendler.common.wording import http_status
+from rendler.archive.replay import Archives
 from rendler.model.captures import Capture, Visit
-from rendler.model.pages import Crawl, Found, Page
+from rendler.model.pages import PAGE_TYPES, Crawl, Found, Page
+from rendler.model.reasons import Explanation, Why
 from rendler.model.views import Side, View
 from rendler.store.run import Run
 from rendler.web import urls
 from rendler.web.challenges import is_challenge, is_titled_as_one
 from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, RenderTask, recast
 
-_PAGE_TYPES = ("text/html", "application/xhtml+xml")
 _TITLE_REACH = 8192  # bytes
 
 
@@ -70,44 +69,32 @@ class ArchivedPages:
     def _follow(self, index: Index, start: str, visit: Visit, title: str) -> Crawl:
         url = start
         for _ in range(self._plan.crawl.max_redirects + 1):
-            crawl = functools.partial(
-                Crawl, url=start, title=title, redirect=url if url != start else None
-            )
+            crawl = Crawl(url=start, title=title, redirect=url if url != start else None)
             if not (answer := index.lookup("GET", url, at=visit.time, page_id=visit.page_id)):
-                why = index.explain_missing(url) or NOT_ARCHIVED
-                return crawl(found=Found.ABSENT, reason=f"{why.capitalize()}.")
+                clause, why = (index.explain_missing(url) or Why.NOT_ARCHIVED)()
+                return crawl.without_page(Found.ABSENT, Explanation(f"{clause.capitalize()}.", why))
             with contextlib.closing(answer.body) as body:
                 refusal = take(body, _TITLE_REACH) if answer.status >= 400 else b""
             headers, status = Message(), answer.status
             for name, value in answer.headers:
                 headers[name] = value
-            location = (
-                str(headers.get("Location", ""))
-                .encode("latin-1", "replace")
-                .decode(errors="replace")
-            )
+            crawl = replace(crawl, status=status)
+            raw = str(headers.get("Location", "")).encode("latin-1", "replace")
+            location, media_type = raw.decode(errors="replace"), headers.get_content_type()
             if 300 <= status < 400 and location and (target := urls.canonical(location, url)):
                 url = target
             elif status >= 400:
-                is_check = (
-                    "cf-mitigated" in headers
-                    or is_challenge(title, "")
-                    or is_titled_as_one(refusal)
-                )
-                reason = (
-                    f"The crawl itself got {http_status(status)}{', a check for bots' * is_check}."
-                )
-                found = Found.ABSENT if status in (404, 410) else Found.FAILED
-                return crawl(found=found, status=status, reason=reason)
+                is_check = is_challenge(title, "") or is_titled_as_one(refusal)
+                is_check = is_check or "cf-mitigated" in headers
+                rule = Why.ARCHIVED_BOT_CHECK if is_check else Why.ARCHIVED_STATUS
+                return crawl.without_page(Found.of_error(status), rule(status=status))
             elif status in (204, 205) or status >= 300:
-                reason = f"It is not a page. The crawl got {http_status(status)}."
-                return crawl(found=Found.OTHER, status=status, reason=reason)
-            elif "Content-Type" in headers and headers.get_content_type() not in _PAGE_TYPES:
-                reason = f"It is not a page: its type is {headers.get_content_type()}."
-                return crawl(found=Found.OTHER, status=status, reason=reason)
+                return crawl.without_page(Found.OTHER, Why.NO_CONTENT(status=status))
+            elif "Content-Type" in headers and media_type not in PAGE_TYPES:
+                return crawl.without_page(Found.OTHER, Why.MEDIA_TYPE(type=media_type))
             else:
-                return crawl(status=status)
-        return Crawl(url=start, found=Found.FAILED, reason="Its archived redirects form a loop.")
+                return crawl
+        return Crawl(url=start).without_page(Found.FAILED, Why.ARCHIVED_LOOP())
 
     def _choose(self, stored: Stored, view: View) -> Recorded | references.Foreign | None:
         any_size = self._plan.against_crawl and self._plan.viewports_as_archived
@@ -151,7 +138,7 @@ class ArchivedPages:
                     cut=own.cut,
                 )
             case chosen if chosen or references.are_unreadable(stored):
-                return replace(capture, error="Its stored picture is lost, damaged or too large.")
+                return capture.failed_with(Why.DAMAGED_PICTURE())
         return capture
 
 
@@ -159,6 +146,7 @@ def _with_the_crawls_failure(crawl: Crawl, stored: Stored) -> Crawl:
     """A page that never reached the crawler is not one that the archive has lost."""
     for each in stored.resources or ():
         if each.url == (crawl.redirect or crawl.url) and each.failed:
-            what = http_status(each.status) if each.status else f"no answer ({each.error})"
-            return replace(crawl, reason=f"The crawl itself got {what}.")
+            if each.status:
+                return crawl.without_page(crawl.found, Why.ARCHIVED_STATUS(status=each.status))
+            return crawl.without_page(crawl.found, Why.ARCHIVED_NO_ANSWER(detail=each.error))
     return crawl

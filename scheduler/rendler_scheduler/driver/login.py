@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from rendler.auth.login import LOST, Login
+from rendler.auth.login import Login
 from rendler.common.errors import RendlerError
 from rendler.model.findings import Outcome, Verdict
+from rendler.model.reasons import Why
 from rendler_executors.messages import CompareTask, RenderTask, Task
 
 MOST_REFUSALS = 5  # Fewer in a row may be pages that this user is just not let into.
@@ -23,7 +24,7 @@ class LoginWatch:
         return replace(task, login=self._login)
 
     def note(self, outcome: Outcome) -> None:
-        if LOST in (outcome.reason or ""):
+        if outcome.why and outcome.why.involves(Why.LOGIN_LOST):
             self._refusals += 1
         elif outcome.verdict not in (Verdict.SKIPPED, Verdict.ERROR):
             self._refusals = 0

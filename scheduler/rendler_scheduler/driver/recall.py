@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rendler.model.captures import BLOB_FIELDS, CacheKey
 from rendler.model.pages import Crawl, Found, PageRecord
+from rendler.model.reasons import Why
 from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
 from rendler.store.run import Run
@@ -45,14 +46,14 @@ class EarlierRun:
     def _crawl(self, url: str) -> Crawl:
         record = self.run.find(url)
         if record is None and self._saw_everything:
-            return Crawl(url=url, found=Found.ABSENT, reason="The earlier run did not find it.")
+            return Crawl(url=url).without_page(Found.ABSENT, Why.NOT_FOUND_EARLIER())
         if record is None or record.outcome is None:
-            return Crawl(url=url, found=Found.UNKNOWN, reason="the earlier run stopped before it.")
+            return Crawl(url=url).without_page(Found.UNKNOWN, Why.NOT_REACHED_EARLIER())
         crawl = replace(record.crawls[Side.SUBJECT], delay=0, visits={})
         if crawl.found is Found.FAILED:
             return replace(crawl, found=Found.ABSENT)
         if crawl.found is Found.PAGE and not self._captured(record):
-            return replace(crawl, found=Found.UNKNOWN, reason="the earlier run has no picture.")
+            return crawl.without_page(Found.UNKNOWN, Why.NO_PICTURE_EARLIER())
         return crawl
 
     def _captured(self, record: PageRecord | None) -> PageRecord | None:

@@ -17,7 +17,7 @@ from rendler.browser.drivers import installed
 from rendler.common.errors import InputError
 from rendler.common.wording import count
 from rendler.model.pages import Page
-from rendler.model.plan import SAMPLE_NOTE, Limit
+from rendler.model.plan import Limit
 from rendler.model.views import BrowserType, Side, Viewport
 from rendler_scheduler.planning import references
 from rendler_scheduler.planning.indexes import Indexes
@@ -55,7 +55,15 @@ def plan_qa(
             notes += other.notes()
             expected = other.page_urls()
         found = list(index.pages())
-        pages, cuts = _narrowed(found, _lacking(index, expected), options, size, notes)
+        pages, cuts = _narrowed(found, _lacking(index, expected), options, notes)
+        sample_note = ""
+        if size and size < len(pages):
+            notes.append(
+                sample_note := f"This is a sample of {size:,} of {count(len(pages), 'page')}."
+            )
+            pages = sample(pages, size)
+        if options.max_pages and options.max_pages < len(pages):
+            pages, cuts = pages[: options.max_pages], [*cuts, Limit.MAX_PAGES]
         own = (found[page.id] for page in pages if page.id < FIRST_LACKING_ID)
         pictured = [each for each in own if each.has_picture]
         has_two = sum(len(each.split(",")) for each in options.browser) > 1
@@ -71,6 +79,7 @@ def plan_qa(
             against_crawl=against_crawl,
             viewports_as_archived=as_archived and len(options.viewport) <= 1,
             notes=tuple(notes),
+            sample_note=sample_note,
         )
     if against == LIVE:
         plan = plan.via(guarded(plan.crawl.route, (), (page.url for page in pages)))
@@ -88,11 +97,7 @@ def _lacking(index: Index, expected: Iterable[str]) -> Iterator[Page]:
 
 
 def _narrowed(
-    found: Sequence[ArchivedPage],
-    lacking: Iterable[Page],
-    options: RunOptions,
-    size: int | None,
-    notes: list[str],
+    found: Sequence[ArchivedPage], lacking: Iterable[Page], options: RunOptions, notes: list[str]
 ) -> tuple[list[Page], list[Limit]]:
     if not found:
         problem = (
@@ -113,11 +118,7 @@ def _narrowed(
     cuts = [Limit.DEPTH] * (len(pages) < len(wanted))
     if not cuts:
         pages += (each for each in lacking if is_wanted(each.url, options))
-    if size and size < len(pages):
-        notes.append(f"{SAMPLE_NOTE} {size:,} of {count(len(pages), 'page')}.")
-        pages = sample(pages, size)
-    kept = pages[: options.max_pages]
-    return kept, cuts + [Limit.MAX_PAGES] * (len(kept) < len(pages))
+    return pages, cuts
 
 
 def _as_it_was_made(

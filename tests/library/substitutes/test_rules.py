@@ -98,7 +98,7 @@ def test_a_soft_404_may_be_long_if_its_title_says_so_too():
 def test_a_sites_own_404_page_is_a_soft_404_only_in_anothers_place():
     own = showing(heading("Page not found"), url="http://a.test/404.html")
     assert soft_404_reason(own.url, own) is None
-    assert "leads to http://a.test/404.html" in soft_404_reason(URL, own)
+    assert "leads to http://a.test/404.html" in soft_404_reason(URL, own).text
     assert soft_404_reason("http://a.test/search?q=x", showing(heading("Not found"))) is None
 
 
@@ -150,7 +150,9 @@ def test_an_article_on_bots_and_a_form_with_a_captcha_are_no_check(page):
 def test_a_page_without_content_is_an_error_after_a_failed_script(page):
     is_plain = not (page.blocks or page.shapes)
     failed = [Resource("http://a.test/app.js?v=1", "script", 404)]
-    assert "a.test/app.js failed: 404 Not Found" in blank_reason(page, failed, is_plain=is_plain)
+    assert (
+        "a.test/app.js failed: 404 Not Found" in blank_reason(page, failed, is_plain=is_plain).text
+    )
     tracker = [Resource("https://www.googletagmanager.com/gtm.js", "script", 404)]
     assert blank_reason(page, tracker, is_plain=is_plain) is None
 
