@@ -22,6 +22,7 @@ from rendler.archive.rows import Row, State
 from rendler.archive.sources import FileBytes, Source
 from rendler.common.errors import InputError
 from rendler.model.captures import Resource
+from rendler.model.reasons import Why
 from rendler.web import urls
 
 __all__ = ["FIRST_LACKING_ID", "Answer", "ArchivedPage", "Index", "Stored"]
@@ -127,7 +128,7 @@ class Index:
             answer.body.close()
         return answer
 
-    def explain_missing(self, url: str) -> str | None:
+    def explain_missing(self, url: str) -> Why | None:
         """Why a URL that the archive knows has no answer, as a phrase."""
         if not (wanted := keys.resource_url(url)):
             return None

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from rendler.archive import keys
 from rendler.archive.rows import Row, State
 from rendler.model.captures import Match
+from rendler.model.reasons import Why
 
 _NEIGHBOURS = 16  # records that are considered on each side of the wanted time
 _MAX_HOPS = 8
 _REASONS = {
-    State.WHOLE: "it only redirects to itself",
-    State.ORPHAN: "it is a revisit whose original is in a file that was not given",
-    State.DAMAGED: "its record is damaged",
+    State.WHOLE: Why.SELF_REDIRECT,
+    State.ORPHAN: Why.ORPHAN_REVISIT,
+    State.DAMAGED: Why.DAMAGED_RECORD,
 }
 
 
@@ -84,7 +85,7 @@ def _stays(row: Row, loose: int) -> bool:
     return row.location is not None and keys.loose_key(row.location) == loose
 
 
-def explain_missing(database: sqlite3.Connection, url: str) -> str | None:
+def explain_missing(database: sqlite3.Connection, url: str) -> Why | None:
     if Search(database, 0, None).find("GET", url, b""):
         return None
     query = "SELECT max(state) FROM records WHERE loose = ?"

@@ -14,10 +14,10 @@ from msgspec import Struct
 from rendler.archive.index import Answer, Index
 from rendler.model.captures import Match, Resource, Visit
 from rendler.model.plan import ArchiveFiles
+from rendler.model.reasons import Why
 from rendler.net.upstream import Headers, Request, Response, UpstreamError
 from rendler.web import urls
 
-NOT_ARCHIVED = "it is not in the archive"
 _MOST_NOTES = 20_000
 # These would send the browser elsewhere, or outlast the page.
 _DROPPED = frozenset(
@@ -61,7 +61,7 @@ class Archives:
         answer = index.lookup(
             query.method, query.url, query.body, at=query.at, page_id=query.page_id
         )
-        return answer or index.explain_missing(query.url) or NOT_ARCHIVED
+        return answer or index.explain_missing(query.url) or Why.NOT_ARCHIVED
 
     def close(self) -> None:
         for index in self._open.values():
@@ -96,7 +96,7 @@ class Replayer:
             return Response(204, _consent(request), (chunk for chunk in [b""]))
         if url in visit.unanswered:
             self._note(Resource(url, "other", None, "the crawl got no answer", Match.MISSING))
-            raise UpstreamError("the crawl got no answer")
+            raise UpstreamError(Why.REQUEST_UNANSWERED())
         self._note(Resource(url, "other", 404, answer, Match.MISSING))
         page = _NOT_FOUND.format(html.escape(f"{url}: {answer}.")).encode()
         headers = [("Content-Type", "text/html"), ("Content-Length", str(len(page)))]

@@ -8,7 +8,6 @@ from msgspec.structs import astuple, replace
 
 from rendler.web import urls
 
-LOST = "The site asks for a login, so the one given is wrong or lost"
 _JSON_KEYS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
 
 

@@ -9,7 +9,3 @@ MAX_COOKIES_BYTES = 50_000_000  # a storage state holds localStorage too
 MAX_APPROVALS_BYTES = 50_000_000
 MAX_LIST_BYTES = 200_000_000
 MAX_PICTURE_BYTES = 500_000_000
-
-
-def too_many(limit: int, things: str) -> str:
-    return f"It has more than {limit:,} {things}, the limit for one page (see --exclude)."

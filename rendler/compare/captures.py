@@ -11,11 +11,9 @@ from rendler.compare.rules.scrolled_text import scrolled_text_findings
 from rendler.compare.text_score import text_score
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Finding, FindingKind, Scores, Verdict
+from rendler.model.reasons import Explanation, Why
 
 _MOST_MASKS = 100
-_NOISY = "Most of the page changes from one load to the next, so there is little to compare."
-_CUT = "The page is larger than a picture can be. The part in the picture matches."
-_ALONE = "It lacks nothing that shows. The archive has no picture or text to compare it with."
 
 
 def compare_captures(
@@ -45,12 +43,13 @@ def compare_captures(
     findings = _without(ignore, findings)
 
     verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
-    if not findings and (waiting := reference.unfinished or subject.unfinished):
-        verdict, reason = Verdict.UNCHECKED, f"The page had not finished: {waiting}."
+    if not findings and (late := next((x for x in (reference, subject) if x.unfinished), None)):
+        cause = Explanation.of(late.unfinished, late.why_unfinished)
+        verdict, reason = Verdict.UNCHECKED, Why.UNFINISHED(cause)
     elif not findings and (judgement.is_noisy or reference.cut or subject.cut):
-        verdict, reason = Verdict.UNCHECKED, _NOISY if judgement.is_noisy else _CUT
+        verdict, reason = Verdict.UNCHECKED, Why.NOISY() if judgement.is_noisy else Why.CUT_OFF()
     elif not findings and not (reference.image or judge.texts):
-        verdict, reason = Verdict.CLEAN, _ALONE
+        verdict, reason = Verdict.CLEAN, Why.ALONE()
     comparison = Comparison(
         reference=reference.view,
         subject=subject.view,
@@ -62,7 +61,8 @@ def compare_captures(
         ),
         findings=tuple(findings),
         masks=tuple(judgement.masks[:_MOST_MASKS]),
-        reason=reason,
+        reason=reason.text if reason else None,
+        why=reason.why if reason else None,
     )
     # An advert with few creatives often shows the same one twice.
     could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(unpictured)

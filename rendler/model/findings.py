@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from rendler.model.reasons import Reason
 from rendler.model.views import Box
 
 
@@ -73,14 +74,6 @@ class FindingKind(StrEnum):
     MISSING_PAGE = "missing-page"
 
 
-class Change(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
-    """One value on the two sides. None where a side has no such value."""
-
-    property: str
-    reference: str | None = None
-    subject: str | None = None
-
-
 class Finding(Struct, frozen=True):
     kind: FindingKind
     message: str
@@ -110,6 +103,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     findings: tuple[Finding, ...] = ()
     masks: tuple[Mask, ...] = ()
     reason: str | None = None
+    why: Reason | None = None
 
 
 class Outcome(Struct, frozen=True):
@@ -117,3 +111,4 @@ class Outcome(Struct, frozen=True):
 
     verdict: Verdict
     reason: str | None = None
+    why: Reason | None = None

@@ -4,6 +4,7 @@ import re
 import socket
 
 from rendler.model.plan import Route
+from rendler.model.reasons import Why
 from rendler.net.upstream import Request, Response, Upstream, UpstreamError
 from rendler.web import urls
 from rendler.web.trackers import is_counter
@@ -27,5 +28,5 @@ class Blocking:
 
     def connect(self, host: str, port: int) -> socket.socket:
         if is_blocked(f"https://{host}:{port}".removesuffix(":443") + "/", self._route):
-            raise UpstreamError("it is blocked")
+            raise UpstreamError(Why.REQUEST_BLOCKED())
         return self._upstream.connect(host, port)

@@ -2,9 +2,11 @@
 
 import ipaddress
 
+from rendler.model.reasons import Why
+
 # RFC 6052: a gateway turns these into the IPv4 address in their last 32 bits.
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
-REFUSAL = "its address is not a public one"
+REFUSAL = Why.PRIVATE_ADDRESS.value
 
 
 def is_public(text: str) -> bool:

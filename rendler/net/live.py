@@ -6,8 +6,8 @@ import ssl
 from collections.abc import Callable, Generator
 from urllib.parse import urlsplit
 
-from rendler.common.wording import http_status
 from rendler.model.plan import Route
+from rendler.model.reasons import Explanation, Why
 from rendler.net import guard, tls
 from rendler.net.upstream import Request, Response, UpstreamError
 
@@ -83,13 +83,14 @@ class LiveWeb:
             try:
                 self._addresses(host, True)
             except UpstreamError as error:
-                if str(error) == guard.REFUSAL or not self._route.proxy_resolves:
+                if error.args[0] == Why.PRIVATE_ADDRESS() or not self._route.proxy_resolves:
                     raise
         proxy = urlsplit(f"//{self._route.proxy}")
         try:
             return _dial(self._addresses(proxy.hostname or "", False), proxy.port or 80)
         except UpstreamError as error:
-            raise UpstreamError(f"the proxy {self._route.proxy} failed: {error}") from error
+            cause = Explanation.of_error(error)
+            raise UpstreamError(Why.PROXY_FAILED(cause, detail=self._route.proxy)) from error
 
     def _addresses(self, host: str, public_only: bool) -> list[str]:
         """They are checked and then dialled as they are, so that a name cannot change between."""
@@ -98,7 +99,7 @@ class LiveWeb:
         except (OSError, UnicodeError) as error:
             raise UpstreamError(_explain(error)) from error
         if public_only and not all(map(guard.is_public, addresses)):
-            raise UpstreamError(guard.REFUSAL)
+            raise UpstreamError(Why.PRIVATE_ADDRESS())
         return addresses
 
 
@@ -122,10 +123,10 @@ def _ask_for_tunnel(proxy: socket.socket, authority: str) -> None:
             answer.begin()
     except (OSError, http.client.HTTPException) as error:
         proxy.close()
-        raise UpstreamError(f"the proxy failed: {_explain(error)}") from error
+        raise UpstreamError(Why.PROXY_TUNNEL(_explain(error))) from error
     if answer.status != http.client.OK:
         proxy.close()
-        raise UpstreamError(f"the proxy answered {http_status(answer.status)}")
+        raise UpstreamError(Why.PROXY_STATUS(status=answer.status))
 
 
 def _stream(answer: http.client.HTTPResponse) -> Generator[bytes, None, None]:
@@ -134,19 +135,19 @@ def _stream(answer: http.client.HTTPResponse) -> Generator[bytes, None, None]:
             while chunk := answer.read1(_CHUNK):
                 yield chunk
         except (OSError, http.client.HTTPException) as error:
-            raise UpstreamError("the connection broke off") from error
+            raise UpstreamError(Why.CONNECTION_BROKEN()) from error
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception) -> Explanation:
     match error:
         case socket.gaierror() | UnicodeError():
-            return "the host name is not known"
+            return Why.UNKNOWN_HOST()
         case ssl.SSLCertVerificationError():
-            return f"its certificate is not trusted ({error.verify_message})"
+            return Why.CERTIFICATE(text=error.verify_message)
         case ConnectionRefusedError():
-            return "the connection was refused"
+            return Why.CONNECTION_REFUSED()
         case ConnectionError():
-            return "the server closed the connection without an answer"
+            return Why.CONNECTION_CLOSED()
         case OSError(strerror=str(reason)):
-            return reason.lower()
-    return "the answer is not HTTP"
+            return Why.OTHER(text=reason.lower())
+    return Why.NOT_HTTP()

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import h11
 
+from rendler.model.reasons import Explanation
 from rendler.net import tls
 from rendler.net.upstream import Headers, Request, Upstream, UpstreamError
 
@@ -41,12 +42,12 @@ class Proxy:
         self.insecure = insecure  # for WebSockets, whose TLS the upstream does not see to
         self._listener = socket.create_server((address, 0), backlog=128)
         self._clients: set[socket.socket] = set()
-        self._failures: dict[str, str] = {}
+        self._failures: dict[str, Explanation] = {}
         self.port: int = self._listener.getsockname()[1]
         self.url = f"http://{address}:{self.port}"
         threading.Thread(target=self._accept, daemon=True).start()
 
-    def failure(self, url: str) -> str | None:
+    def failure(self, url: str) -> Explanation | None:
         """Why the upstream gave no answer for this URL. Clients see only a bare 502."""
         address = urlsplit(url)
         tunnel = f"{address.hostname}:{address.port or 443}"
@@ -105,7 +106,7 @@ class Proxy:
             with contextlib.closing(response.body) as body:
                 peer.answer(response.status, response.headers, body, request.method)
         except UpstreamError as error:
-            failures[request.url] = str(error)
+            failures[request.url] = Explanation.of_error(error)
             # Where the answer has begun, h11 refuses a second one and the connection closes.
             peer.answer(502, [("Content-Length", "0")], [], request.method)
 
@@ -117,7 +118,7 @@ class Proxy:
         try:
             server = self.upstream.connect(f"[{host}]" if ":" in host else host, port)
         except UpstreamError as error:
-            failures[f"{host}:{port}"] = str(error)
+            failures[f"{host}:{port}"] = Explanation.of_error(error)
             peer.answer(502, [("Content-Length", "0")], [], request.method)
             return
         if is_secure:

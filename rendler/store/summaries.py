@@ -31,10 +31,13 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     result: Result  # with the lowest of each score
     views: dict[str, Result]  # by subject view, if there are several comparisons
     problems: tuple[Problem, ...]
+    is_redirect: bool | None = None  # whether its reason is a redirect; None in format 1
 
     @property
     def is_outdated(self) -> bool:
         """Whether it was stored when being unchecked was not yet among a page's problems."""
+        if self.is_redirect is None and self.result.verdict is Verdict.SKIPPED:
+            return True
         results = (self.result, *self.views.values())
         return any(each.verdict is Verdict.UNCHECKED for each in results) and not any(
             each.difference.kind == UNCHECKED for each in self.problems

@@ -34,6 +34,7 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
         result=_result(verdict, comparisons),
         views=views if len(views) > 1 else {},
         problems=tuple(_problems(record, comparisons)) if verdict.needs_approval else (),
+        is_redirect=bool(record.outcome.why and record.outcome.why.is_redirect),
     )
 
 

@@ -5,7 +5,6 @@ from urllib.parse import unquote
 
 from rendler.web import urls
 
-DESTRUCTIVE = "It looks as if it logs out or deletes (see --follow-destructive)."
 LOG_OUT = r"(log|sign)[-_ ]?(out|off)|abmelden|ausloggen|d[eé]connexion|cerrar[-_ ]sesi[oó]n"
 LOG_IN = (
     r"log[- ]?[io]n|sign[- ]?[io]n|anmelden|anmeldung|einloggen|connexion|se connecter"

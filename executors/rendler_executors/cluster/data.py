@@ -142,6 +142,7 @@ def unpack_answer(task: Task, data: bytes) -> Answer | Receipt:
     try:
         fields = {**msgspec.json.decode(data, type=dict[str, Any]), "taskId": task.task_id}
         if fields.get("type") in ("Failure", "Breakdown", "Receipt"):
+            fields.setdefault("why", None)
             other: Answer | Receipt = msgspec.convert(fields, Failure | Breakdown | Receipt)
             return other
         return _result(task, fields)

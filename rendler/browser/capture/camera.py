@@ -31,6 +31,7 @@ from rendler.common.errors import PageError
 from rendler.common.wording import byte_size, shorten
 from rendler.model.captures import MAX_TITLE, Resource
 from rendler.model.plan import RenderOptions
+from rendler.model.reasons import Explanation, Why
 from rendler.model.views import Box, Browser, BrowserType, Viewport
 from rendler.net.proxy import Proxy
 from rendler.substitutes.summary import Summary
@@ -67,7 +68,7 @@ class Shot:
     browser: str
     fonts: str
     brief_text: dict[str, int]
-    unfinished: str | None
+    unfinished: Explanation | None
     slow_requests: dict[str, bool]
     is_loaded_twice: bool
     summary: Summary | None = None  # with a picture
@@ -123,15 +124,13 @@ class Camera:
             shot = _take(session, url, again or options, loader)
         except TimeoutError:
             self.close()
-            raise PageError(
-                f"The page did not finish in {options.timeout:g} s (see --timeout)."
-            ) from None
+            raise PageError(Why.PAGE_TIMEOUT(limit=options.timeout)) from None
         except OSError:
             self.close()
             raise PageError(_why_it_died(session)) from None
         except CommandError as error:
             self._tidy()
-            raise PageError(f"The browser could not capture the page: {error}") from None
+            raise PageError(Why.CAPTURE_FAILED(text=error)) from None
         except PageError:
             self._tidy()
             raise
@@ -176,10 +175,10 @@ class Camera:
         self._proxy.reset()
 
 
-def _why_it_died(session: Session) -> str:
+def _why_it_died(session: Session) -> Explanation:
     if isinstance(session, LocalSession) and session.process.is_out_of_memory:
-        return f"The page ran out of memory: a browser may use {byte_size(memory.limit())}."
-    return "The browser crashed."
+        return Why.OUT_OF_MEMORY(limit=byte_size(memory.limit()))
+    return Why.BROWSER_CRASHED()
 
 
 def _take(session: Session, url: str, options: RenderOptions, loader: Loader) -> Shot:

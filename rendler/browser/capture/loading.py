@@ -13,8 +13,8 @@ from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
 from rendler.browser.drivers.traffic import Traffic
 from rendler.common.errors import PageError
-from rendler.common.wording import http_status
 from rendler.model.plan import RenderOptions
+from rendler.model.reasons import Explanation, Why
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -34,7 +34,7 @@ class Loader:
         self.brief_text = BriefText(session, options.mask + options.hide)
         self.slow_requests: dict[str, bool] = {}
         self.later_links: list[str] = []  # where the page moves on to
-        self.unfinished: str | None = None  # what it still waits for, as a clause
+        self.unfinished: Explanation | None = None  # what it still waits for
 
     def load(
         self, options: RenderOptions, login: Login | None, *, may_repeat: bool
@@ -89,19 +89,17 @@ class Loader:
         page = traffic.document.url if traffic.document else self._url
         waiting = [each for each in traffic.open_requests() if not is_tracker(each.url, page)]
         own = [x for x in waiting if x.type != "fetch" and urls.host(x.url) == urls.host(page)]
-        late = f"did not arrive in {options.timeout:g} s (see --timeout)"
         if code := next((each for each in own if each.type in _CODE), None):
-            raise PageError(f"The {code.type} {code.url} {late}.")
+            raise PageError(Why.LATE_CODE(type=code.type, url=code.url, limit=options.timeout))
         if own or (settler.is_unfinished and waiting):
-            self.unfinished = f"{(own or waiting)[0].url} {late}"
+            self.unfinished = Why.LATE_REQUEST(url=(own or waiting)[0].url, limit=options.timeout)
         elif settler.is_unfinished:
-            self.unfinished = f"it was still at work after {options.timeout:g} s (see --timeout)"
+            self.unfinished = Why.STILL_BUSY(limit=options.timeout)
 
 
 def check_document(traffic: Traffic) -> None:
     document = traffic.document
     if document and document.error:
-        raise PageError(f"The browser could not load {document.url}: {document.error}.")
+        raise PageError(Why.LOAD_FAILED(document.error, url=document.url))
     if document and (status := document.status or 0) >= 400:
-        reason = f"{document.url} answered the browser with {http_status(status)}."
-        raise PageError(reason, status=status)
+        raise PageError(Why.BROWSER_STATUS(url=document.url, status=status), status=status)

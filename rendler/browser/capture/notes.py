@@ -18,7 +18,7 @@ class Notes:
 def take_notes(session: Session, url: str, resources: tuple[Resource, ...]) -> Notes | None:
     """None if not all is known: the capture is good without notes."""
     failure = session.proxy.failure
-    unanswered = frozenset(x.url for x in resources if x.error and x.error == failure(x.url))
+    unanswered = frozenset(x.url for x in resources if x.error and x.error == str(failure(x.url)))
     try:
         names = session.evaluate("__rendlerInputs.names()", isolated=False)
         return Notes(frozenset(map(PageInput, names.split())), session.overheard(url), unanswered)

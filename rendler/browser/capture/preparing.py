@@ -4,13 +4,13 @@ import contextlib
 import json
 import time
 
-from rendler.auth.login import LOST
 from rendler.browser.capture.settle import Settler
 from rendler.browser.capture.summarizing import summarize
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
+from rendler.model.reasons import Why
 from rendler.substitutes.logins import login_prompt
 
 _GLANCE = 0.05
@@ -18,7 +18,7 @@ _GLANCE = 0.05
 
 def check_logged_in(session: Session, url: str) -> None:
     if prompt := login_prompt(url, summarize(session), is_logged_in=True):
-        raise PageError(f"{LOST}: {prompt}")
+        raise PageError(Why.LOGIN_LOST(detail=prompt))
 
 
 def prepare(session: Session, settler: Settler, options: RenderOptions) -> None:
@@ -29,14 +29,14 @@ def prepare(session: Session, settler: Settler, options: RenderOptions) -> None:
     with settler.in_real_time():
         for selector in options.wait_for:
             if not await_element(session, selector, give_up_at):
-                raise PageError(f"Nothing that matches {selector} appeared (see --wait-for).")
+                raise PageError(Why.WAIT_FOR(selector=selector))
         if options.script:
             try:
                 session.evaluate(
                     f"(async () => {{{options.script}\n}})().then(() => '')", isolated=False
                 )
             except CommandError as error:
-                raise PageError(f"The --script failed: {error}") from None
+                raise PageError(Why.SCRIPT_OPTION(text=error)) from None
     settler.settle()
 
 

@@ -14,6 +14,7 @@ from rendler.browser.scripts import script
 from rendler.common import limits
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
+from rendler.model.reasons import Why
 from rendler.model.views import Box
 
 MAX_FOREIGN_FRAMES = 50
@@ -76,9 +77,9 @@ class Reader:
         call = f"{_program()}, {json.dumps(settings)})"
         answer = self._session.evaluate(call, isolated=True, frame=frame)
         if answer == "elements":
-            raise PageError(limits.too_many(limits.MAX_ELEMENTS, answer))
+            raise PageError(Why.TOO_MANY(limit=limits.MAX_ELEMENTS, things=answer))
         if answer == "links":
-            raise PageError(limits.too_many(limits.MAX_LINKS, answer))
+            raise PageError(Why.TOO_MANY(limit=limits.MAX_LINKS, things=answer))
         reading = msgspec.json.decode(answer, type=Reading)
         pieces = reading.vdom.split(_HOLE)
         for index, foreign in enumerate(reading.foreign):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rendler.model.captures import STILL_OPEN, VISIBLE_TYPES, Resource
+from rendler.model.reasons import Explanation, Why
 from rendler.web import urls
 
 _AWAITED_TYPES = VISIBLE_TYPES | {"fetch"}
@@ -16,12 +17,12 @@ class Exchange:
     url: str
     type: str
     status: int | None = None
-    error: str | None = None
+    error: Explanation | None = None
     open: bool = True
 
 
 class Traffic:
-    def __init__(self, explain: Callable[[str], str | None]) -> None:
+    def __init__(self, explain: Callable[[str], Explanation | None]) -> None:
         """`explain` gives the proxy's reason where it got no answer for a URL."""
         self._explain = explain
         self._all: list[Exchange] = []
@@ -53,7 +54,7 @@ class Traffic:
             exchange.open = False
             # Browsers drop the body of an error page; its status says it all.
             if error and (exchange.status or 0) < 400:
-                exchange.error = self._explain(exchange.url) or error
+                exchange.error = self._explain(exchange.url) or Why.OTHER(text=error)
 
     def documents(self) -> list[str]:
         """The URLs of the pages and frames, less those that only redirected."""
@@ -96,7 +97,7 @@ class Traffic:
 
     def _resources(self) -> Iterator[Resource]:
         for each in self._all:
-            error = each.error
+            error = each.error.text if each.error else None
             if each.open and each.type in VISIBLE_TYPES:
                 error = "it did not arrive in time"
             elif each.open and (each.type == "fetch" or (each.type == "media" and not each.status)):

@@ -116,7 +116,7 @@ def test_a_hanging_image_does_not_lose_the_page(shoot, site):
     shot = shoot(page('text<img src="/hangs.png">'), timeout=4)
     assert shot.text == "text"
     assert shot.resources[-1].error == "it did not arrive in time"
-    assert shot.unfinished == f"{site.url}/hangs.png did not arrive in 4 s (see --timeout)"
+    assert shot.unfinished.text == f"{site.url}/hangs.png did not arrive in 4 s (see --timeout)"
 
 
 def test_dialogs_do_not_block(shoot):

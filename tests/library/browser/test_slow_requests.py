@@ -46,7 +46,7 @@ def test_a_page_that_still_says_loading_is_unfinished(shoot_in, site):
     site.routes["/orders"] = Answer(delay=999)
     markup = fetching("show('/orders')", "<h1>Orders</h1><p>Loading orders…</p>")
     shot = shoot_in(BrowserType.CHROMIUM, markup, timeout=2)
-    assert shot.unfinished == f"{site.url}/orders did not arrive in 2 s (see --timeout)"
+    assert shot.unfinished.text == f"{site.url}/orders did not arrive in 2 s (see --timeout)"
     assert shot.slow_requests == {}
 
 

@@ -56,12 +56,12 @@ def test_its_own_502_is_told_from_a_servers(proxy, site):
     dead = closed_port_url() + "/"
     assert ask(proxy, f"{site.url}/")[0] == ask(proxy, dead)[0] == 502
     assert proxy.failure(f"{site.url}/") is None
-    assert proxy.failure(dead) == "the connection was refused"
+    assert proxy.failure(dead).text == "the connection was refused"
 
     secure = dead.replace("http", "https")
     with pytest.raises(requests.exceptions.ProxyError):
         requests.get(secure, proxies={"https": proxy.url}, timeout=10)
-    assert proxy.failure(secure) == "the connection was refused"
+    assert proxy.failure(secure).text == "the connection was refused"
 
 
 def test_a_folder_is_served_as_a_static_host_would(proxy, tmp_path):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from rendler.model.findings import Verdict
-from rendler.model.plan import SAMPLE_NOTE, Limit
+from rendler.model.plan import Limit
 from rendler.report.check import check_run
 from rendler.report.exports.junit import write_junit
 from rendler.report.html.export import write_html
@@ -79,12 +79,13 @@ def test_a_folder_and_a_review_from_before_unchecked_was_a_problem(tmp_path):
     ("notes", "failure"),
     [
         ((), None),
-        ((f"{SAMPLE_NOTE} 1 of 9 pages.",), None),
+        (("A sample.",), None),
         (("a.wacz is cut off.",), "part of the input is left out. a.wacz is cut off."),
     ],
 )
 def test_clean_pages_pass_unless_part_of_the_input_was_not_read(tmp_path, notes, failure):
-    folder = run_of(tmp_path / "run", Result("", verdict=Verdict.CLEAN), notes=notes)
+    clean = Result("", verdict=Verdict.CLEAN)
+    folder = run_of(tmp_path / "run", clean, notes=notes, sample_note="A sample.")
     assert check(folder).failure == failure
     assert junit_tags(folder) == [[]] + [["error"]] * bool(failure)
     with reviewing(folder) as client:

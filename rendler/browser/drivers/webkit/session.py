@@ -22,6 +22,7 @@ from rendler.common import images
 from rendler.common.errors import InputError, PageError
 from rendler.model.captures import Resource
 from rendler.model.plan import ColorScheme, RenderOptions
+from rendler.model.reasons import Why
 from rendler.model.views import Box, Viewport
 
 _ENVIRONMENT = {
@@ -101,7 +102,7 @@ class WebKit(LocalSession):
             return str(self.connection.call("evaluate", params)["value"])
         except CommandError as error:
             if str(error) == _SANDBOXED and (document := self.traffic.document) and document.status:
-                raise PageError("WebKit cannot read a page whose sandbox bars scripts.") from None
+                raise PageError(Why.SANDBOXED()) from None
             raise
 
     def frame_of(self, expression: str, parent: str | None) -> str:

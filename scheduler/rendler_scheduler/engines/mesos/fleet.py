@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from rendler.mesos import events
 from rendler.mesos.messages import TaskStatus
 from rendler.mesos.resources import Amount
+from rendler.model.reasons import Why
 from rendler_executors.cluster import data
 from rendler_executors.messages import Breakdown, Failure, Kind, Lost, RenderResult, Reply, Task
 from rendler_scheduler.core.events import Role, Started
@@ -214,7 +215,8 @@ class Fleet:
         task_id, said = status.task_id.value, status.message.partition("\n")[0] or status.state
         if status.source == "SOURCE_EXECUTOR" and status.state == "TASK_FAILED":
             executor.note_answer(self.now)
-            yield self._end(Failure(task_id, f"The executor failed: {said}"))
+            why = Why.OTHER(text=said).why
+            yield self._end(Failure(task_id, f"The executor failed: {said}", why=why))
             return
         has_failed = status.state == "TASK_FAILED"
         if status.source == "SOURCE_AGENT" or status.state == "TASK_ERROR":
