@@ -1,7 +1,6 @@
 """A case is one page, the fault of its broken version, and the noise of all its versions."""
 
 import os
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 
@@ -78,13 +77,12 @@ def save_cases(path: Path, cases: list[Case]) -> None:
     partial.replace(path)
 
 
-def load_cases(sites: str = "tuning", sets: Iterable[str] = SETS) -> list[Case]:
-    """The seeded cases of the `tuning` sites, the `held-out` ones, or `all`."""
-    wanted = {"tuning": [False], "held-out": [True], "all": [False, True]}[sites]
+def load_cases(sites: str) -> list[Case]:
+    """The seeded cases of the `tuning` sites, or the `held-out` ones."""
     return [
         case
-        for which in sets
+        for which in SETS
         for path in sorted((cache_folder() / SETS[which]).glob("*.json"))
         for case in msgspec.json.decode(path.read_bytes(), type=list[Case])
-        if case.held_out in wanted
+        if case.held_out == (sites == "held-out")
     ]

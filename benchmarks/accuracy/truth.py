@@ -4,11 +4,11 @@ Noise shifts the page from load to load, so the element's box is taken from the 
 that were compared.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
-from typing import Any
 
 from benchmarks.accuracy.cases import Case, Mode, Steps
+from rendler.model.findings import Finding
 from rendler.vdom import Element, Rect, Window
 
 FIRST_FINDINGS = 3
@@ -17,21 +17,21 @@ FIRST_FINDINGS = 3
 def names_right_element(
     case: Case,
     mode: Mode,
-    findings: Sequence[Mapping[str, Any]],
+    findings: Sequence[Finding],
     reference: Window | None,
     subject: Window | None,
 ) -> bool:
-    """For a broken page's findings, worst first, as result.jsonl has them."""
+    """For a broken page's findings, worst first."""
     assert case.fault
     first = findings[:FIRST_FINDINGS]
     if case.fault.kind == "lost-stylesheet":
         name = PurePosixPath(case.fault.file or "").name
-        return any(name in finding["message"] for finding in first)
+        return any(name in str(change.subject) for each in first for change in each.changes)
     boxes = true_boxes(case, mode, reference, subject)
     return any(
-        true and finding.get(key) and _is_on(Rect(*finding[key]), true)
+        true and box and _is_on(Rect(*box), true)
         for finding in first
-        for key, true in zip(("reference_box", "subject_box"), boxes, strict=True)
+        for box, true in zip((finding.reference_box, finding.subject_box), boxes, strict=True)
     )
 
 

@@ -26,8 +26,9 @@ from rendler.compare.rules.under_masks import front_hits, varying_image_hits
 from rendler.compare.suppressions import NOISE, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
 from rendler.model.captures import Capture
-from rendler.model.findings import Change, Finding, Mask
+from rendler.model.findings import Finding, Mask
 from rendler.model.plan import TAKES_WITHOUT_NOISE
+from rendler.model.reasons import Change
 
 EQUAL = Suppression("equal-screenshots", "The screenshots are equal, so no markup was compared.")
 Read = Callable[[str], bytes]

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from rendler.compare import rules
 from rendler.model.approvals import digest
-from rendler.model.findings import Change, Finding, FindingKind
+from rendler.model.findings import Finding, FindingKind
+from rendler.model.reasons import Change
 
 if TYPE_CHECKING:
     from rendler.compare.matching.outline import Item
@@ -44,9 +45,15 @@ def check(stage: Stage) -> Callable[[Check], Check]:
 
 
 @functools.cache
-def checks(stage: Stage) -> list[Callable[..., Iterable["Hit"]]]:
+def all_rules() -> dict[str, "Rule"]:
     for module in pkgutil.iter_modules(rules.__path__):
         importlib.import_module(f"{rules.__name__}.{module.name}")
+    return RULES
+
+
+@functools.cache
+def checks(stage: Stage) -> list[Callable[..., Iterable["Hit"]]]:
+    all_rules()
     return sorted(_CHECKS[stage], key=lambda each: each.__module__)
 
 
@@ -68,7 +75,12 @@ class Rule:
     def finding(self, *changes: Change, **more: Any) -> Finding:
         """For a rule that works without matched elements. It is about the page, by default."""
         key = digest(self.id, *changes)
-        usual = {"kind": self.kind, "noun": "page", "group": key, "fingerprints": (key,)}
+        usual: dict[str, Any] = {
+            "kind": self.kind,
+            "noun": "page",
+            "group": key,
+            "fingerprints": (key,),
+        }
         return Finding(rule=self.id, changes=changes, **(usual | more))
 
 

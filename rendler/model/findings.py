@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from rendler.model.reasons import Change, Reason
 from rendler.model.views import Box
 
 
@@ -73,14 +74,6 @@ class FindingKind(StrEnum):
     MISSING_PAGE = "missing-page"
 
 
-class Change(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
-    """One value on the two sides. None where a side has no such value."""
-
-    property: str
-    reference: str | None = None
-    subject: str | None = None
-
-
 class Finding(Struct, frozen=True):
     """Its `message` is for people, and is made from the rest. Nothing else may depend on it."""
 
@@ -119,6 +112,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     unlisted: tuple[str, ...] = ()  # the fingerprints of further, lesser findings
     masks: tuple[Mask, ...] = ()
     reason: str | None = None
+    why: Reason | None = None
 
 
 class Outcome(Struct, frozen=True):
@@ -126,3 +120,4 @@ class Outcome(Struct, frozen=True):
 
     verdict: Verdict
     reason: str | None = None
+    why: Reason | None = None

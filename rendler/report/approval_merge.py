@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from rendler.model.approvals import Approval, Approvals, Difference
+from rendler.model.approvals import Approval, Approvals, are_alike, is_covered, overlaps
 from rendler.model.findings import Verdict
 from rendler.report import naming
-from rendler.report.looks import are_alike, look_of
+from rendler.report.looks import look_of
 from rendler.report.standing import Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
+from rendler.store.summaries import Problem
 from rendler.web import urls
 
 _NOT_COMPARED = (Verdict.ERROR, Verdict.UNCHECKED, Verdict.SKIPPED)
@@ -36,22 +37,21 @@ class _Index:
 
     def __init__(self, file: Approvals, site: str) -> None:
         self._file, self._site = file, site
-        self._numbers: dict[tuple[tuple[str, ...], str], list[int]] = {}
+        self._numbers: dict[str, list[int]] = {}
         for number, table in enumerate(file.approved):
-            key = table.key
             for page in table.pages:
-                self._numbers.setdefault((key, page), []).append(number)
+                self._numbers.setdefault(page, []).append(number)
 
     def places_of(self, entry: _Entry) -> list[_Place]:
-        names, key = {entry.url}, entry.approval.key
+        names = {entry.url}
         if not entry.url.startswith("/"):
             names = naming.names_of(entry.url, self._site, self._file.site)
-        return [
-            (number, name)
-            for name in names
-            for number in self._numbers.get((key, name), ())
-            if are_alike(self._file.approved[number].look, entry.approval.look)
-        ]
+        places = ((number, name) for name in names for number in self._numbers.get(name, ()))
+        return [x for x in places if overlaps(self._file.approved[x[0]], entry.approval)]
+
+    def _has(self, entry: _Entry, places: list[_Place]) -> bool:
+        tables = (self._file.approved[number] for number, _ in places)
+        return is_covered(entry.approval, (x for x in tables if _is_as_exact(x, entry.approval)))
 
     def all_places(self, entries: Iterable[_Entry]) -> set[_Place]:
         return {place for entry in entries for place in self.places_of(entry)}
@@ -66,7 +66,7 @@ class _Index:
             for _, name in places
         )
         for entry, places in found:
-            if not places:
+            if not self._has(entry, places):
                 rest = urls.relative(entry.url, self._site) if has_moved and self._site else None
                 name = self._name(entry.url) if rest is None else urls.path(self._file.site) + rest
                 yield entry.approval, name
@@ -86,7 +86,10 @@ def merge(run: Run, file: Approvals) -> Merge:
         for page in table.pages
         if table.view in views and page in compared
     }
-    outdated = (mended - index.all_places(approved)) | index.all_places(rejected)
+    # An approval with fingerprints takes the place of one without.
+    exact = index.all_places(each for each in approved if each.approval.fingerprints)
+    replaced = {place for place in exact if not given.approved[place[0]].fingerprints}
+    outdated = (mended - index.all_places(approved)) | replaced | index.all_places(rejected)
     given = replace(given, approved=tuple(_without(given, outdated)))
 
     is_new = not (file.site or file.approved)
@@ -108,24 +111,39 @@ def merge(run: Run, file: Approvals) -> Merge:
 def _decisions(run: Run, site: str) -> tuple[list[_Entry], list[_Entry], set[str]]:
     """What is approved, what is rejected, and the run's own file's names of compared pages."""
     approved, rejected, compared = list[_Entry](), list[_Entry](), set[str]()
-    given, looks = run.plan.approvals, dict[Difference, list[str]]()
+    given, tables = run.plan.approvals, dict[object, list[Approval]]()
     with Review(run.folder) as review:
         for summary, standing in Standings(run, review).all():
             if given.approved and summary.result.verdict not in _NOT_COMPARED:
                 compared |= naming.names_of(summary.url, site, given.site)
             is_rejected = standing.state is State.REJECTED
             for problem in summary.problems if is_rejected else standing.approved:
-                look = look_of(run, summary.page, problem)
-                # One banner on a thousand pages is one table, though no two are rounded alike.
-                known = looks.setdefault(problem.difference, [])
-                if (alike := next((x for x in known if are_alike(x, look)), None)) is not None:
-                    look = alike
-                elif look:
-                    known.append(look)
-                approval = Approval(**asdict(problem.difference), look=look, pages=())
+                approval = _approval(run, summary.page, problem, tables)
                 entries = approved if problem in standing.approved else rejected
                 entries.append(_Entry(approval, summary.url))
     return approved, rejected, compared
+
+
+def _approval(
+    run: Run, page: int, problem: Problem, tables: dict[object, list[Approval]]
+) -> Approval:
+    """One banner on a thousand pages is one table, though no two are rounded alike."""
+    seen = problem.difference
+    if seen.fingerprints:
+        new = Approval(**asdict(replace(seen, digest="")), pages=())
+        key: object = seen.view, seen.state, *(each.split()[0] for each in seen.fingerprints)
+    else:
+        new = Approval(**asdict(seen), look=look_of(run, page, problem), pages=())
+        key = replace(seen, what="")
+    known = tables.setdefault(key, [])
+    if old := next((x for x in known if _is_as_exact(x, new) and is_covered(new, [x])), None):
+        return old
+    known.append(new)
+    return new
+
+
+def _is_as_exact(table: Approval, new: Approval) -> bool:
+    return bool(table.fingerprints) if new.fingerprints else are_alike(table.look, new.look)
 
 
 def _without(file: Approvals, places: Container[_Place]) -> list[Approval]:
@@ -145,5 +163,13 @@ def _tables(entries: Iterable[tuple[Approval, str]]) -> list[Approval]:
         pages.setdefault(approval, set()).add(page)
     return sorted(
         (replace(approval, pages=tuple(sorted(names))) for approval, names in pages.items()),
-        key=lambda each: (each.pages[0], each.key, each.look),
+        key=lambda each: (
+            each.pages[0],
+            each.kind,
+            each.what,
+            each.view,
+            each.element,
+            each.fingerprints,
+            each.look,
+        ),
     )

@@ -1,20 +1,21 @@
 """The approvals file: TOML, with a table for each difference and the pages that may have it."""
 
-import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import asdict, replace
+import tomli_w
+from msgspec.structs import replace
 
 from rendler.common.errors import InputError
 from rendler.common.limits import MAX_APPROVALS_BYTES
 from rendler.common.saved_text import parse_toml, read_text, too_large
-from rendler.common.wording import count
-from rendler.model.approvals import ERROR, KINDS, Approval, Approvals
+from rendler.common.wording import count, shorten
+from rendler.model.approvals import ERROR, FORMAT, KINDS, LOOK, Approval, Approvals
 from rendler.report.approval_merge import merge
-from rendler.report.looks import LOOK
 from rendler.store.files import replacing
+from rendler.store.format1.differences import upgraded_approvals
 from rendler.store.run import Run
 from rendler.web import urls
 
@@ -23,17 +24,24 @@ _HEADING = """\
 # One that changes is no longer accepted. To withdraw one, remove its page or its table.
 """
 _FIX = "`rendler export DIR --format approvals` writes one."
+_FINGERPRINT = re.compile(rf"[0-9a-f]+( {LOOK.pattern})?")
 _TABLE_START = re.compile(r"^(?=[ \t]*\[\[[ \t]*approved[ \t]*\]\])", re.MULTILINE)
 _STRING_OR_COMMENT = re.compile(r"""\"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(#.*)""")
 
 
 def read_approvals(path: Path) -> Approvals:
-    return _parse(read_text(path, MAX_APPROVALS_BYTES), path)
+    return upgraded_approvals(_parse(read_text(path, MAX_APPROVALS_BYTES), path))
 
 
 def _parse(text: str, path: Path) -> Approvals:
     try:
-        approvals = msgspec.convert(parse_toml(text), Approvals)
+        content = parse_toml(text)
+        if isinstance(number := content.get("format"), int) and number > FORMAT:
+            raise InputError(
+                f"{path} was written by a newer Rendler, in format {number}; "
+                f"this one reads up to format {FORMAT}. Upgrade Rendler."
+            )
+        approvals = msgspec.convert(content, Approvals)
     except ValueError as error:
         raise InputError(f"{path} is not an approvals file: {error}. {_FIX}") from None
     if approvals.site and not (site := urls.canonical(approvals.site)):
@@ -43,6 +51,10 @@ def _parse(text: str, path: Path) -> Approvals:
             raise InputError(f"{path}: “{each.kind}” is neither a kind of finding nor “{ERROR}”.")
         if each.look and not LOOK.fullmatch(each.look):
             raise InputError(f"{path}: the look “{each.look}” is damaged. Remove that line.")
+        if not (each.what or each.rule or each.changes or each.fingerprints):
+            raise InputError(f"{path}: an approval of the kind “{each.kind}” needs a `rule`.")
+        if damaged := [x for x in each.fingerprints if not _FINGERPRINT.fullmatch(x)]:
+            raise InputError(f"{path}: the fingerprint “{shorten(damaged[0], 40)}” is damaged.")
         if stray := [x for x in each.pages if not x.startswith(("/", "http://", "https://"))]:
             raise InputError(f"{path}: the page “{stray[0]}” must be a URL, or begin with /.")
     return replace(approvals, site=urls.folder(site)) if approvals.site and site else approvals
@@ -54,24 +66,50 @@ def write_approvals(run: Run, target: Path) -> str | None:
     New tables are sorted and have no dates, so that a commit shows only what was decided.
     """
     text = read_text(target, MAX_APPROVALS_BYTES) if target.exists() else ""
-    old = _parse(text, target)
-    site, kept, added = merge(run, old)
+    stored = _parse(text, target)
+    site, kept, added = merge(run, upgraded_approvals(stored))
+    _rewrite(target, text, stored, site, kept, added)
+    withdrawn = sum(len(a.pages) - len(b.pages) for a, b in zip(stored.approved, kept, strict=True))
+    remark = f"Withdrew {count(withdrawn, 'approval')} of what the review has rejected."
+    return remark if withdrawn else None
+
+
+def upgrade_approvals(target: Path) -> int:
+    """In place, with its comments. Gives the number of tables that it has converted."""
+    text = read_text(target, MAX_APPROVALS_BYTES)
+    stored = _parse(text, target)
+    if (new := upgraded_approvals(stored)) != stored:
+        _rewrite(target, text, stored, stored.site, new.approved, ())
+    return sum(a != b for a, b in zip(stored.approved, new.approved, strict=True))
+
+
+def _rewrite(
+    target: Path,
+    text: str,
+    stored: Approvals,
+    site: str,
+    kept: Sequence[Approval],
+    added: Sequence[Approval],
+) -> None:
+    """`kept` has a table for each that is stored."""
     newline = "\r\n" if "\r\n" in text else "\n"
     text = text.replace("\r\n", "\n")
     top, *tables = _TABLE_START.split(text)
-    if len(tables) != len(kept) or not old.approved:  # There are none, or they are inline.
-        top = (_comments(text) or _HEADING) + f"site = {_string(site)}\n" * bool(site)
-        tables = [_table(each) for each in kept if each.pages]
+    if len(tables) != len(kept) or not kept:  # There are none, or they are inline.
+        top, tables = _top(text, site), [_table(each) for each in kept if each.pages]
     else:
-        tables = list(map(_edited, tables, old.approved, kept))
+        top = top if stored.format == FORMAT else _top(top, site) + "\n"
+        tables = list(map(_edited, tables, stored.approved, kept))
     text = "".join([top, *tables]).rstrip() + "\n" + "".join(map(_table, added))
     if len(data := text.replace("\n", newline).encode()) > MAX_APPROVALS_BYTES:
         raise too_large(target, MAX_APPROVALS_BYTES)
     with replacing(target.resolve()) as draft:
         draft.write_bytes(data)
-    withdrawn = sum(len(a.pages) - len(b.pages) for a, b in zip(old.approved, kept, strict=True))
-    remark = f"Withdrew {count(withdrawn, 'approval')} of what the review has rejected."
-    return remark if withdrawn else None
+
+
+def _top(text: str, site: str) -> str:
+    values = {"format": FORMAT, "site": site} if site else {"format": FORMAT}
+    return (_comments(text) or _HEADING) + tomli_w.dumps(values)
 
 
 def _edited(text: str, old: Approval, new: Approval) -> str:
@@ -85,13 +123,7 @@ def _comments(text: str) -> str:
 
 
 def _table(approval: Approval) -> str:
-    fields = {name: value for name, value in asdict(approval).items() if value and name != "pages"}
-    lines = [f"{name} = {_string(value)}" for name, value in fields.items()]
-    pages = list(map(_string, approval.pages))
-    listed = pages[0] if len(pages) == 1 else "\n" + "".join(f"  {each},\n" for each in pages)
-    return "\n".join(["", "[[approved]]", *lines, f"pages = [{listed}]", ""])
-
-
-def _string(text: str) -> str:
-    # JSON's escapes are TOML's too, but TOML also wants DEL escaped.
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    fields = msgspec.to_builtins(approval)
+    if changes := fields.get("changes"):  # TOML has no null.
+        fields["changes"] = [{k: v for k, v in each.items() if v is not None} for each in changes]
+    return "\n" + tomli_w.dumps({"approved": [fields]}, indent=2)

@@ -13,12 +13,12 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference
+from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference, group_of
 from rendler.model.findings import Scores, Verdict
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
-from rendler.store.summaries import Problem, Result, Summary, digest
+from rendler.store.summaries import Problem, Result, Summary
 
 SCORES = Scores.__struct_fields__
 STATES = {state: number for number, state in enumerate(State)}
@@ -151,5 +151,5 @@ def _reason_of(summary: Summary) -> list[Problem]:
     """Why it was skipped, if it was."""
     if (verdict := summary.result.verdict) is not Verdict.SKIPPED:
         return []
-    why = "It redirects." if summary.why.startswith("It redirects") else summary.why
-    return [Problem(Difference(verdict.value, why), digest(f"{verdict} {why}"), 0)]
+    why = "It redirects." if summary.is_redirect else summary.why
+    return [Problem(Difference(verdict.value, why), group_of(verdict, why), 0)]

@@ -27,7 +27,7 @@ class Groups:
 
     def add(self, page_id: int, view: str, finding: Finding) -> Group:
         """A page's findings must come together."""
-        group = self._by_id.setdefault(finding.group or finding.message, Group(finding, view))
+        group = self._by_id.setdefault(finding.group or finding.kind, Group(finding, view))
         if finding.severity > group.worst.severity:
             group.worst, group.view = finding, view
         if group.last_page != page_id:

@@ -5,8 +5,10 @@ import json
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import asdict
 
 from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Finding
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.views import Side
@@ -46,6 +48,8 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
     comparisons = (record.comparisons.get((a.label, b.label)) for a, b in plan.pairs())
     return {
         "url": page.url,
+        "state": page.state,
+        **({"element": page.element} if page.element else {}),
         "reference_url": page.reference_url,
         "redirect": crawl.redirect,
         "title": record.title(plan.views),
@@ -57,9 +61,23 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
         "reason": record.outcome.reason,
         "links": record.links(plan.subject_views),
         "captures": [_capture(each, record) for each in captures if each],
-        "comparisons": [each for each in comparisons if each],
+        "faults": [
+            _finding(fault) | {"view": view}
+            for view, capture in record.captures.items()
+            for fault in capture.faults
+        ],
+        "comparisons": [_comparison(each) for each in comparisons if each],
         **({"resources": _table(record, plan)} if plan.archives else {}),
     }
+
+
+def _comparison(comparison: Comparison) -> _Json:
+    findings = list(map(_finding, comparison.findings))
+    return asdict(comparison) | {"findings": findings, "unlisted": bool(comparison.unlisted)}
+
+
+def _finding(finding: Finding) -> _Json:
+    return {name: value for name, value in asdict(finding).items() if name != "fingerprints"}
 
 
 def _table(record: PageRecord, plan: Plan) -> _Json:

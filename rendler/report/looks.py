@@ -1,8 +1,7 @@
-"""How a finding's element looks, in a line. "Looks different" alone would fit any later change."""
+"""The look of a finding's box, as approvals of format 1 have it in place of fingerprints."""
 
 import base64
 import functools
-import re
 from pathlib import Path
 
 import numpy as np
@@ -14,21 +13,14 @@ from rendler.report.pictures import crop
 from rendler.store.run import Run
 from rendler.store.summaries import Problem
 
-LOOK = re.compile(r"(\d{1,7})x(\d{1,7}) ([A-Za-z0-9+/]{36})")
 _KINDS = (FindingKind.APPEARANCE, FindingKind.IMAGE, FindingKind.ADDED, FindingKind.LAYOUT)
 _CELLS = 3
 _TALLEST = 4000  # px of an element that count
-# Enough for another rounding of its place, or a new browser's anti-aliasing.
-_SIZE_SLACK, _SHADE_SLACK = 2, 3
-
-
-def has_look(problem: Problem) -> bool:
-    return problem.difference.kind in _KINDS
 
 
 def look_of(run: Run, page: int, problem: Problem) -> str:
     """Its size, and the mean colours of its nine parts without the noise. It may have none."""
-    if not has_look(problem) or problem.finding is None:
+    if problem.difference.kind not in _KINDS or problem.finding is None:
         return ""
     record, view = run.record(run.page(page)), problem.difference.view
     comparison = next((x for x in record.comparisons.values() if x.subject == view), None)
@@ -56,12 +48,3 @@ def _look(picture: Path, box: Box, masks: tuple[Box, ...]) -> str:
     ]
     shades = base64.b64encode(np.round(means).astype(np.uint8).tobytes()).decode()
     return f"{box.width}x{box.height} {shades}"
-
-
-def are_alike(approved: str, seen: str) -> bool:
-    a, b = LOOK.fullmatch(approved), LOOK.fullmatch(seen)
-    if not (a and b):
-        return not approved
-    shades = zip(base64.b64decode(a[3]), base64.b64decode(b[3]), strict=True)
-    is_as_large = all(abs(int(a[side]) - int(b[side])) <= _SIZE_SLACK for side in (1, 2))
-    return is_as_large and all(abs(old - new) <= _SHADE_SLACK for old, new in shades)

@@ -5,10 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rendler.model.approvals import ERROR, UNCHECKED, Approval, Approvals
-from rendler.model.findings import Verdict
+from rendler.model.approvals import (
+    ERROR,
+    UNCHECKED,
+    Approval,
+    Approvals,
+    Difference,
+    are_alike,
+    is_covered,
+    overlaps,
+)
+from rendler.model.findings import FindingKind, Verdict
 from rendler.report import naming
-from rendler.report.looks import are_alike, has_look, look_of
+from rendler.report.looks import look_of
+from rendler.store.format1.differences import was_hidden_by
 from rendler.store.review import Choice, Decision, Review
 from rendler.store.run import Run
 from rendler.store.summaries import Problem, Summary
@@ -63,7 +73,7 @@ class Standings:
 
     def of(self, summary: Summary, *, is_decided: bool = True) -> Standing:
         """A caller who knows that the page has no decisions saves the look-up."""
-        decisions = self._review.decisions(summary.page) if is_decided else []
+        decisions = self._review.decisions(summary.page, self._run.analysis) if is_decided else []
         verdict, last = summary.result.verdict, decisions[-1] if decisions else None
         was_rejected = summary.reference_url in self._run.plan.rejected
         if was_rejected and not decisions and verdict not in (Verdict.DIFFER, Verdict.SKIPPED):
@@ -71,12 +81,8 @@ class Standings:
         on_file = self._filed_for(summary) if summary.problems and self._on_file else []
         if not (decisions or on_file):
             return Standing(State.UNREVIEWED, verdict.needs_approval)
-        approved = tuple(
-            each
-            for each in summary.problems
-            if self._is_decided(summary.page, each, decisions)
-            or self._is_on_file(summary.page, each, on_file)
-        )
+        approvals = [each for each in decisions if each.choice is Choice.APPROVE]
+        approved = self._approved(summary, approvals, on_file)
         if rejections := [each for each in decisions if each.choice is Choice.REJECT]:
             groups = tuple(each.group for each in rejections if each.group)
             # What was approved as a group stays so on a page that has another fault.
@@ -91,25 +97,39 @@ class Standings:
         names = naming.names_of(summary.url, self._site, self._approvals.site)
         return [each for name in names for each in self._on_file.get(name, ())]
 
-    def _is_on_file(self, page: int, problem: Problem, approvals: list[Approval]) -> bool:
-        return any(
-            not each.look or are_alike(each.look, look_of(self._run, page, problem))
-            for each in approvals
-            if each.key == problem.difference.key
+    def _approved(
+        self, summary: Summary, decisions: list[Decision], on_file: list[Approval]
+    ) -> tuple[Problem, ...]:
+        approved, loose = set[Problem](), list[Problem]()
+        for problem in summary.problems:
+            fitting = list(self._fitting(summary.page, problem, decisions, on_file))
+            # Decisions of format 1 do not list this kind of problem.
+            is_unlisted = problem.difference.kind == UNCHECKED and any(
+                map(self._saw_the_page, decisions)
+            )
+            if is_unlisted or is_covered(problem.difference, fitting):
+                approved.add(problem)
+            if problem.difference.fingerprints and any(each.loose for each in fitting):
+                loose.append(problem)
+        return tuple(
+            each
+            for each in summary.problems
+            if each in approved or any(_goes_with(each, first) for first in loose)
         )
 
-    def _is_decided(self, page: int, problem: Problem, decisions: list[Decision]) -> bool:
-        approvals = [each for each in decisions if each.choice is Choice.APPROVE]
-        # Older decisions do not list this kind of problem.
-        if problem.difference.kind == UNCHECKED and any(map(self._saw_the_page, approvals)):
-            return True
-        return any(
-            self._looks_as_it_did(page, problem, seen, decision.analysis)
-            for decision in approvals
-            for seen in decision.problems
-            if seen.difference == problem.difference
-            or seen.difference.key == problem.difference.key
-        )
+    def _fitting(
+        self, page: int, problem: Problem, decisions: list[Decision], on_file: list[Approval]
+    ) -> Iterator[Difference]:
+        """The approvals that are about it. One without fingerprints may have a look instead."""
+        for approval in (each for each in on_file if overlaps(each, problem.difference)):
+            if not approval.look or are_alike(approval.look, look_of(self._run, page, problem)):
+                yield approval
+        for decision in decisions:
+            for seen in (
+                x for x in decision.problems if overlaps(x.difference, problem.difference)
+            ):
+                if self._looks_as_it_did(page, problem, seen, decision.analysis):
+                    yield seen.difference
 
     def _saw_the_page(self, decision: Decision) -> bool:
         """Whole, and as it is now. Within an analysis, only a page with an error is redone."""
@@ -117,10 +137,21 @@ class Standings:
         return is_final and decision.group is None and decision.analysis == self._run.analysis
 
     def _looks_as_it_did(self, page: int, problem: Problem, seen: Problem, analysis: int) -> bool:
-        if analysis == self._run.analysis or not has_look(problem):
+        if (
+            analysis == self._run.analysis
+            or (seen.difference.fingerprints and problem.difference.fingerprints)
+            or seen.finding is None
+        ):
             return True
         with Run(self._run.folder, analysis) as then:
             return are_alike(look_of(then, page, seen), look_of(self._run, page, problem))
+
+
+def _goes_with(problem: Problem, first: Problem) -> bool:
+    """Whether a loose approval of the first covers it too."""
+    if first.difference.kind == FindingKind.RESOURCE:
+        return (problem.group, problem.difference.view) == (first.group, first.difference.view)
+    return was_hidden_by(first.difference, problem.difference)
 
 
 def rejected_urls(run: Run) -> frozenset[str]:

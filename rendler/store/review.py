@@ -4,6 +4,7 @@ It is a file of its own, so that it can be written while a run holds run.sqlite.
 """
 
 import contextlib
+import itertools
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -14,8 +15,11 @@ from typing import Self
 
 from msgspec import Struct
 from msgspec.json import Decoder, decode, encode
+from msgspec.structs import replace
 
 from rendler.common.errors import InputError
+from rendler.model.approvals import ERROR, UNCHECKED
+from rendler.store.format1.differences import upgraded
 from rendler.store.summaries import Problem
 
 DATABASE = "review.sqlite"
@@ -51,6 +55,9 @@ class Decision(Struct, frozen=True):
     author: str
     time: str
     problems: tuple[Problem, ...]
+
+    def covers(self, other: "Decision") -> bool:
+        return self.group in (None, other.group)
 
 
 class Note(Struct, frozen=True):
@@ -112,22 +119,24 @@ class Review:
         rows = self._db.execute(f"SELECT page FROM decisions WHERE action IN ({changed})", (since,))
         return {page for (page,) in rows}
 
-    def decisions(self, page: int) -> list[Decision]:
-        """Those that hold. One on the whole page replaces all before it."""
+    def decisions(self, page: int, analysis: int) -> list[Decision]:
+        """Those that hold in an analysis. A decision replaces the earlier ones that it covers.
+
+        But the analysis's own outrank those of others, and approvals in several analyses add up.
+        """
         rows = self._db.execute(
             'SELECT choice, "group", analysis, author, time, problems FROM decisions '
             "JOIN actions ON id = action WHERE page = ? AND NOT undone ORDER BY action",
             (page,),
         )
-        held: dict[str | None, Decision] = {}
-        for choice, group, analysis, author, time, problems in rows:
-            if group is None:
-                held.clear()
-            held.pop(group, None)
-            if choice != Choice.CLEAR:
-                decided = _PROBLEMS.decode(problems)
-                held[group] = Decision(Choice(choice), group, analysis, author, time, decided)
-        return list(held.values())
+        held: list[Decision] = []
+        for new in itertools.starmap(_decision, rows):
+            others = [each for each in held if each.analysis != new.analysis]
+            own = [each for each in others if each.analysis == analysis]
+            if not any(each.covers(new) for each in own):
+                added = [x for x in others if x.choice is new.choice is Choice.APPROVE]
+                held = [x for x in held if x in own + added or not new.covers(x)] + [new]
+        return [each for each in held if each.choice is not Choice.CLEAR]
 
     def notes(self, page: int) -> list[Note]:
         query = "SELECT id, author, time, text FROM notes WHERE page = ? ORDER BY id"
@@ -178,6 +187,20 @@ class Review:
         with self._db:
             self._db.execute("UPDATE review SET revision = revision + 1")
             yield
+
+
+def _decision(
+    choice: str, group: str | None, analysis: int, author: str, time: str, text: str
+) -> Decision:
+    problems = tuple(map(_upgraded, _PROBLEMS.decode(text)))
+    group = problems[0].group if group and problems else group
+    return Decision(Choice(choice), group, analysis, author, time, problems)
+
+
+def _upgraded(problem: Problem) -> Problem:
+    difference = upgraded(problem.difference)
+    is_reason = difference.kind in (ERROR, UNCHECKED)
+    return Problem.of_reason(difference) if is_reason else replace(problem, difference=difference)
 
 
 def is_writable(folder: Path) -> bool:

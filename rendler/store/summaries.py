@@ -1,10 +1,8 @@
 """A finished page in brief. Lists and checks read these, and so never a whole record."""
 
-import hashlib
-
 from msgspec import Struct
 
-from rendler.model.approvals import UNCHECKED, Difference
+from rendler.model.approvals import ERROR, Difference, group_of
 from rendler.model.findings import Scores, Verdict
 
 
@@ -13,6 +11,11 @@ class Problem(Struct, frozen=True, gc=False, array_like=True):
     group: str
     severity: float
     finding: int | None = None  # its place among its comparison's findings
+
+    @classmethod
+    def of_reason(cls, difference: Difference) -> "Problem":
+        group = group_of(difference.kind, difference.rule, *difference.changes)
+        return cls(difference, group, 1 if difference.kind == ERROR else 0)
 
 
 class Result(Struct, frozen=True, gc=False, array_like=True):
@@ -31,16 +34,9 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     result: Result  # with the lowest of each score
     views: dict[str, Result]  # by subject view, if there are several comparisons
     problems: tuple[Problem, ...]
+    is_redirect: bool | None = None  # whether its reason is a redirect; None in format 1
 
     @property
     def is_outdated(self) -> bool:
-        """Whether it was stored when being unchecked was not yet among a page's problems."""
-        results = (self.result, *self.views.values())
-        return any(each.verdict is Verdict.UNCHECKED for each in results) and not any(
-            each.difference.kind == UNCHECKED for each in self.problems
-        )
-
-
-def digest(text: str) -> str:
-    """A group for what has none."""
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
+        """Whether it is of format 1, and so has its reason or its findings only as sentences."""
+        return self.is_redirect is None and not self.result.verdict.is_sound

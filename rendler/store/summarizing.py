@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from rendler.common.wording import percent
-from rendler.compare.findings.grouping import MOST_FINDINGS
-from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference
-from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
-from rendler.model.pages import PageRecord
-from rendler.model.plan import Plan
-from rendler.store.summaries import Problem, Result, Summary, digest
-from rendler.web import urls
+from msgspec.structs import replace
 
-_URL = re.compile(r"https?://[^\s/“”]+/[^\s“”]*?(?=[.,:)]*(\s|$|”))")
-_PLACE = re.compile(r"(?<= px) at -?[\d,]+, -?[\d,]*\d")
+from rendler.common.wording import percent
+from rendler.model.approvals import ANY, UNLISTED, Difference, group_of
+from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
+from rendler.model.pages import Page, PageRecord
+from rendler.model.plan import Plan
+from rendler.model.reasons import Change, portable
+from rendler.store.format1.differences import upgraded
+from rendler.store.summaries import Problem, Result, Summary
+
 _POSITION = re.compile(r":nth-of-type\(\d+\)")
+_MOST_IN_FORMAT_1 = 20
 
 
 def summarize(record: PageRecord, plan: Plan) -> Summary:
@@ -34,6 +35,7 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
         result=_result(verdict, comparisons),
         views=views if len(views) > 1 else {},
         problems=tuple(_problems(record, comparisons)) if verdict.needs_approval else (),
+        is_redirect=bool(record.outcome.why and record.outcome.why.is_redirect),
     )
 
 
@@ -56,54 +58,59 @@ def _result(verdict: Verdict, comparisons: list[Comparison]) -> Result:
 
 def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Problem]:
     assert record.outcome
+    page = record.page
     ends: list[Outcome | Comparison] = [record.outcome, *comparisons]
-    reasons = [each.reason or "It failed." for each in ends if each.verdict is Verdict.ERROR]
-    for what in dict.fromkeys(_portable(reason, record) for reason in reasons):
-        yield Problem(Difference(ERROR, what), digest(what), 1)
+    errors = (_of_reason(each, page) for each in ends if each.verdict is Verdict.ERROR)
+    yield from {each.group: each for each in errors}.values()
     for comparison in comparisons:
+        where = {"view": comparison.subject, "state": page.state or ""}
         for index, finding in enumerate(comparison.findings):
-            difference = _difference(finding, comparison.subject, record)
-            group = finding.group or digest(difference.what)
+            difference = replace(_difference(finding, page), **where)
+            group = finding.group or group_of(difference.kind, *difference.changes)
             yield Problem(difference, group, finding.severity, index)
-        if sum(not each.missing_url for each in comparison.findings) >= MOST_FINDINGS:
-            # A new fault could hide below the last finding that is kept. The scores would show it.
-            pixels, text = comparison.scores.screenshot or 0, comparison.scores.text or 0
-            what = (
-                f"Lesser findings are not listed: pixels {percent(pixels)}, text {percent(text)}."
+        # Format 1 kept nothing of the findings past the last, but the scores would show a new one.
+        listed = sum(not (each.rule or each.missing_url) for each in comparison.findings)
+        if comparison.unlisted or listed >= _MOST_IN_FORMAT_1:
+            scores = {"pixels": comparison.scores.screenshot, "text": comparison.scores.text}
+            difference = Difference(
+                UNLISTED,
+                "Lesser findings are not listed. `rendler explain` has them.",
+                changes=tuple(Change(name, None, percent(x or 0)) for name, x in scores.items()),
+                fingerprints=comparison.unlisted,
             )
-            yield Problem(Difference(UNLISTED, what, comparison.subject), UNLISTED, 0)
-    for end in comparisons if comparisons else ends:
-        if end.verdict is Verdict.UNCHECKED:
-            what = _portable(end.reason or "It was not compared.", record)
-            view = end.subject if isinstance(end, Comparison) else ""
-            yield Problem(Difference(UNCHECKED, what, view), digest(f"{UNCHECKED} {what}"), 0)
+            yield Problem(replace(difference, **where), UNLISTED, 0)
+    unchecked = (each for each in comparisons or ends if each.verdict is Verdict.UNCHECKED)
+    yield from (_of_reason(each, page) for each in unchecked)
 
 
-def _difference(finding: Finding, view: str, record: PageRecord) -> Difference:
-    # An archive's URLs are what they are, and two that differ in their query are two gaps.
-    what = finding.message if finding.missing_url else _portable(finding.message, record)
-    what = _PLACE.sub("", what)
-    is_abridged = "…" in what and finding.kind in ("text", "missing", "added")
-    element = _POSITION.sub("", finding.selector or "")
-    return Difference(finding.kind.value, what, view, element, (finding.group or "") * is_abridged)
+def _of_reason(end: Outcome | Comparison, page: Page) -> Problem:
+    is_error = end.verdict is Verdict.ERROR
+    what = portable(end.reason or ("It failed." if is_error else "It was not compared."), page.urls)
+    view = end.subject if isinstance(end, Comparison) and not is_error else ""
+    rule, changes = (end.why.rule, end.why.changes) if end.why else ("", ())
+    difference = Difference(end.verdict.value, what, rule, view, page.state or "", changes=changes)
+    return Problem.of_reason(upgraded(difference))
 
 
-def _portable(message: str, record: PageRecord) -> str:
-    """The same wherever the site is deployed, and whatever its cache-busters are."""
-    own = [url for url in (record.page.url, record.page.reference_url) if url]
-    hosts = {urls.host(url) for url in own}
+def _difference(finding: Finding, page: Page) -> Difference:
+    def anywhere(text: str) -> str:
+        # An archive's URLs are what they are, and two that differ in their query are two gaps.
+        return text if finding.missing_url else portable(text, page.urls)
 
-    def name(found: re.Match[str]) -> str:
-        url = found[0].partition("?")[0]
-        if found[0] in own:
-            return "the page"
-        if urls.host(url) in hosts or urls.is_loopback(url):
-            return urls.path(url).rstrip("/").rpartition("/")[2] or "/"
-        return url
-
-    message = _URL.sub(name, message)
-    for host in sorted(hosts, key=len, reverse=True):
-        message = re.sub(
-            rf"(?<![\w./-]){re.escape(host)}(:\d+)?(?![\w-]|\.\w)", "its host", message
-        )
-    return message
+    kind, what = finding.kind.value, anywhere(finding.message)
+    is_abridged = kind in ("text", "missing", "added") and (finding.rule or ANY in what)
+    difference = Difference(
+        kind,
+        what,
+        rule=finding.rule or "",
+        element=_POSITION.sub("", finding.selector or ""),
+        label=finding.label,
+        count=finding.count,
+        changes=tuple(
+            Change(x.property, *(value and anywhere(value) for value in (x.reference, x.subject)))
+            for x in finding.changes
+        ),
+        fingerprints=finding.fingerprints,
+        digest=finding.group or "" if is_abridged else "",
+    )
+    return upgraded(difference)

@@ -1,17 +1,19 @@
 """The one place where a finding becomes a sentence. Nothing reads a sentence back.
 
 A rule's `message` is a template. `{name}` is the element, as in: The link “Prices”. `{property}`,
-`{old}` and `{new}` are those of the first change. A function gives what follows the name.
+`{old}` and `{new}` are those of the first change, and `{reference}` and `{subject}` its values in
+full. A function gives what follows the name.
 """
 
 import re
 from collections.abc import Callable
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rendler.common.wording import shorten
 from rendler.compare.registry import RULES
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
+from rendler.model.reasons import Change
 
 _QUOTE = 60
 _KEPT = 300  # characters of a value
@@ -19,7 +21,7 @@ _LENGTH = re.compile(r"-?[\d.]+px")
 
 
 def worded(finding: Finding) -> Finding:
-    message = RULES[finding.rule].message
+    message = RULES[str(finding.rule)].message
     name = f"The {finding.noun}" + (f" “{finding.label}”" if finding.label else "")
     if callable(message):
         sentence = f"{name} {message(finding)}"
@@ -35,7 +37,7 @@ def worded(finding: Finding) -> Finding:
 
 def fill(template: str, change: Change, **more: str) -> str:
     old, new = (quote(each or "") for each in (change.reference, change.subject))
-    return template.format(property=change.property, old=old, new=new, **more)
+    return template.format(**asdict(change), old=old, new=new, **more)
 
 
 def for_each_change(phrase: Callable[[Change], str]) -> Callable[[Finding], str]:

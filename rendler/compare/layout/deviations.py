@@ -14,7 +14,7 @@ from rendler.compare.layout.flow import Flow, Unit, rows
 from rendler.compare.layout.lines import beyond
 from rendler.compare.matching.outline import CONTROLS
 from rendler.compare.matching.sides import Sides
-from rendler.model.findings import Change
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 _NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself

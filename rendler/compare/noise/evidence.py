@@ -11,7 +11,7 @@ from rendler.compare.registry import Hit
 from rendler.compare.rules.text import TEXT, reworded
 from rendler.compare.suppressions import NOISE, Suppression, is_recording
 from rendler.compare.tolerances import Tolerance
-from rendler.model.findings import Change
+from rendler.model.reasons import Change
 
 MASK = Suppression("mask", "--mask names it.")
 _INEXACT = aspects.PLACE | aspects.SIZE | {PICTURE}  # Two browsers never quite agree on these.

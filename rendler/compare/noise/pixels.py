@@ -92,7 +92,7 @@ def changed_steady_part(olds: Crops, news: Crops, holes: Sequence[Rect]) -> Rect
 
 
 def lost_foreground(ours: Crops, theirs: Crops, background: Colours) -> Marks:
-    """The pixels that one side always has and the other never, in colours that the background lacks."""
+    """The pixels that only one side has, in every take, in colours that the background lacks."""
     # The blended edges of what is in front are too few to count as the background's colours.
     counts = np.bincount(_coarse(background), minlength=16**3)
     lost = ~varied(ours) & (counts <= _RARE_SHARE * len(background))[_coarse(ours[0])]

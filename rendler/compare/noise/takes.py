@@ -88,7 +88,7 @@ class Takes:
         return self._pool(item, aspect)[0]
 
     def has_among_shuffled(self, item: Item, aspect: str, value: Hashable) -> bool:
-        """Whether any of its peers has the value, in a list whose entries take each other's place."""
+        """Whether any of its peers has the value, in a list whose entries change places."""
         if not (self.pool(item, aspect) and self.is_in_shuffled(item)):
             return False
         return any(aspects.value_of(x, aspect) == value for x in self._families[self.peers[item]])

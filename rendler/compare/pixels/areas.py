@@ -12,7 +12,7 @@ from rendler.compare.pixels.patches import Alignment, Patch, grown
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.suppressions import Suppression
 from rendler.compare.tolerances import IN_PLACE, TWO_BROWSERS, PixelTolerance
-from rendler.model.findings import Change
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 Points = NDArray[np.intp]

@@ -10,8 +10,9 @@ from rendler.compare.matching.outline import CONTROLS, PICTURES
 from rendler.compare.matching.sides import Sides
 from rendler.compare.registry import Hit, Rule, pixels_change
 from rendler.compare.rules.display import LAYOUT_MODE
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 
 SIZES = ("width", "height")
 _NEAR = 100  # boxes among which a cause is looked for

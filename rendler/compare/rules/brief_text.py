@@ -6,7 +6,8 @@ from rendler.compare.findings.messages import fill
 from rendler.compare.registry import Rule
 from rendler.compare.rules.page_text import SEVERITY
 from rendler.model.captures import BRIEF_SECONDS, MOST_BRIEF_WORDS, Capture
-from rendler.model.findings import Change, Finding, FindingKind
+from rendler.model.findings import Finding, FindingKind
+from rendler.model.reasons import Change
 
 _WORDS_BEFORE = 3
 

@@ -8,8 +8,8 @@ from rendler.compare.matching.sides import Sides, differing, outermost
 from rendler.compare.matching.styles import colour_of
 from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.suppressions import NATIVE, TOLERANCE
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.vdom import Color
 
 TEXT_COLOUR = Rule(

@@ -9,8 +9,8 @@ from rendler.compare.matching.sides import Sides
 from rendler.compare.matching.styles import drawn_paints
 from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.suppressions import NATIVE, TOLERANCE
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 
 _NOUNS = {
     "list-style": "bullet",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rendler.compare.matching.outline import Item
 from rendler.compare.matching.sides import Sides
 from rendler.compare.registry import Hit, Rule, Stage, check
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 
 COLUMNS = Rule(
     "columns",

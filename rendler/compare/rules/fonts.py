@@ -7,8 +7,8 @@ from rendler.compare.matching.outline import Item
 from rendler.compare.matching.sides import Sides, differing, outermost
 from rendler.compare.registry import Hit, Rule, Stage, check, pixels_change
 from rendler.compare.suppressions import NATIVE, TOLERANCE, Suppression
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 
 # What each browser reports for the same font.
 _ALIASES = {

@@ -9,8 +9,9 @@ from rendler.compare.noise.aspects import SOURCE
 from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.rules.resources import failure_phrase
 from rendler.compare.suppressions import Suppression
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 
 
 def _phrase(finding: Finding) -> str:

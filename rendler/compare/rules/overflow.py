@@ -8,8 +8,9 @@ from rendler.compare.matching.sides import Sides
 from rendler.compare.registry import Hit, Rule, Stage, check, pixels_change
 from rendler.compare.rules.box_causes import box_phrase
 from rendler.compare.suppressions import EFFECT, NOISE, TOLERANCE
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.areas import owner_of
 from rendler.compare.registry import Hit, Rule
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 WHOLE = Change("pixels", None, "all of it")

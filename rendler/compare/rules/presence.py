@@ -11,8 +11,8 @@ from rendler.compare.noise.aspects import PLACE
 from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.rules.text import REGROUPED, TEXT, has_same_words
 from rendler.compare.suppressions import Suppression
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 
 MISSING = Rule("missing", Kind.MISSING, "Only the reference has the element.", "{name} is missing")
 ADDED = Rule(

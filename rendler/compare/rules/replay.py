@@ -20,8 +20,9 @@ from rendler.compare.rules.resources import DAMAGE, HARMLESS
 from rendler.compare.rules.screenshots import is_gap
 from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Resource
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.model.views import Box
 from rendler.vdom import Rect
 from rendler.web import urls

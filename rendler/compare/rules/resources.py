@@ -11,8 +11,9 @@ from rendler.compare.registry import Rule
 from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Match, Resource
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 

@@ -17,8 +17,9 @@ from rendler.compare.rules.pixels import area_change
 from rendler.compare.suppressions import EFFECT, TOLERANCE, Suppression
 from rendler.compare.tolerances import Tolerance
 from rendler.model.approvals import digest, group_of
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.model.views import Box, Viewport
 from rendler.vdom import Rect
 

@@ -12,7 +12,8 @@ from rendler.compare.registry import Rule
 from rendler.compare.rules.page_text import SEVERITY
 from rendler.model.approvals import group_of
 from rendler.model.captures import Capture
-from rendler.model.findings import Change, Finding, FindingKind
+from rendler.model.findings import Finding, FindingKind
+from rendler.model.reasons import Change
 from rendler.model.views import Box
 
 _SCROLLS = re.compile("auto|scroll")

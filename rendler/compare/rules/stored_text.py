@@ -15,8 +15,9 @@ from rendler.compare.registry import Rule
 from rendler.compare.rules.text import reworded
 from rendler.compare.suppressions import NOISE
 from rendler.model.approvals import group_of
-from rendler.model.findings import Change, Finding
+from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.model.views import Box
 
 LOST = Rule(

@@ -13,8 +13,8 @@ from rendler.compare.matching.sides import Sides
 from rendler.compare.noise.aspects import WORDS
 from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.suppressions import Suppression
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 
 TEXT = Rule("text", Kind.TEXT, "A text, or a field's value, has other words.", words_phrase)
 CHECKED = Rule(

@@ -1,6 +1,6 @@
 """Words that are drawn with other glyphs, judged by their contrast, brightness and tint.
 
-This sees words that are covered, blurred or on another background, though their boxes are all right.
+This sees words that are covered, blurred or on another background, in boxes that are right.
 """
 
 import re
@@ -14,8 +14,8 @@ from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.registry import Hit, Rule
 from rendler.compare.rules.pixels import PIXELS, WHOLE
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 COVERED = Rule(

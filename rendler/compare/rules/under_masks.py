@@ -14,8 +14,8 @@ from rendler.compare.noise.takes import Takes, Version
 from rendler.compare.registry import Hit, Rule
 from rendler.compare.rules.pixels import PIXELS, WHOLE, area_change
 from rendler.compare.rules.text_contrast import COVERED
-from rendler.model.findings import Change
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 EMPTY = Rule(

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from rendler.model.findings import Change
+from rendler.model.reasons import Change
 
 if TYPE_CHECKING:
     from rendler.compare.matching.outline import Item

@@ -13,7 +13,7 @@ from rendler.compare.pixels.areas import is_alike, is_plain, owner_of
 from rendler.compare.pixels.cells import CELL
 from rendler.compare.pixels.patches import Alignment, Patch, grown, moved
 from rendler.compare.suppressions import Suppression
-from rendler.model.findings import Change
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 HAIRLINE = Suppression(

@@ -10,7 +10,20 @@ import click
 from rendler import __version__
 from rendler.common.errors import InputError, RendlerError, is_disk_full
 from rendler.common.wording import printable
-from rendler_scheduler.cli import check, demo, diff, doctor, export, graph, qa, resume, review, run
+from rendler_scheduler.cli import (
+    check,
+    demo,
+    diff,
+    doctor,
+    explain,
+    export,
+    graph,
+    qa,
+    resume,
+    review,
+    run,
+    upgrade,
+)
 from rendler_scheduler.cli.vdom.command import vdom
 
 _EXAMPLES = """\b
@@ -62,10 +75,12 @@ for _command in (
     resume.resume,
     review.review,
     check.check,
+    explain.explain,
     export.export,
     graph.graph,
     vdom,
     diff.diff,
+    upgrade.upgrade,
     doctor.doctor,
 ):
     rendler.add_command(_command)

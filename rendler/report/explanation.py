@@ -1,0 +1,85 @@
+"""Why a page has its verdict: the rules that fired, and the differences that were let pass."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rendler.common.wording import count, shorten
+from rendler.compare.captures import compare_captures
+from rendler.compare.findings import naming
+from rendler.compare.registry import all_rules
+from rendler.compare.suppressions import Pass, Suppression, recording
+from rendler.compare.tolerances import tolerance_for
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Scores, Verdict
+from rendler.model.pages import PageRecord
+from rendler.model.reasons import Change
+from rendler.model.views import Side
+from rendler.store.run import Run
+
+_SHOWN = 5  # uses of each suppression
+_VALUE = 100  # characters
+
+
+def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
+    """As lines. What fired is the run's record; what was let pass is worked out again."""
+    page, outcome = record.page, record.outcome
+    yield f"{page.url}: {outcome.verdict if outcome else 'not finished'}"
+    if outcome and outcome.reason:
+        yield f"  {outcome.reason}"
+    if outcome and (why := outcome.why):
+        yield f"  {why.rule}  {_values(why.changes)}"
+    for reference, subject in run.plan.pairs():
+        if (comparison := record.comparisons.get((reference.label, subject.label))) is None:
+            continue
+        takes = record.takes(reference), record.takes(subject)
+        yield from ("", f"{subject.label} against {reference.label}: {comparison.verdict}")
+        yield from _fired(comparison)
+        if comparison.scores == Scores() and comparison.verdict is not Verdict.CLEAN:
+            continue  # It was decided without its captures.
+        if not takes[1][0].image:
+            yield "The run has not kept the captures (see --keep), so what was let pass is unknown."
+            continue
+        audits_reference = run.plan.is_qa and reference.side is Side.SUBJECT
+        with recording(passes := list[Pass]()):
+            again, _ = compare_captures(
+                *takes, run.blobs.get, run.plan.ignore, audits_reference=audits_reference
+            )
+        yield from _let_pass(passes, takes, in_full=in_full)
+        if [x.rule for x in again.findings] != [x.rule for x in comparison.findings]:
+            yield from ("", f"By this version's rules it is {again.verdict}.", *_fired(again))
+
+
+def _fired(comparison: Comparison) -> Iterator[str]:
+    yield from ("", "Fired" if comparison.findings else "No rule fired.")
+    for finding in comparison.findings:
+        rule = all_rules().get(finding.rule or "")
+        yield f"  {rule.id}  {rule.help}" if rule else f"  {finding.kind}"
+        yield f"    {finding.message}"
+        yield f"    {finding.selector or 'the page'}  {_values(finding.changes)}"
+
+
+def _let_pass(
+    passes: Iterable[Pass], takes: Sequence[Sequence[Capture]], *, in_full: bool
+) -> Iterator[str]:
+    uses: dict[Suppression, list[Pass]] = {}
+    for each in dict.fromkeys(passes):
+        uses.setdefault(each.suppression, []).append(each)
+    profile, loads = tolerance_for(takes[0][0], takes[1][0]).name, count(len(takes[1]), "take")
+    yield ""
+    yield f"{'Let pass' if uses else 'Nothing was let pass'} (tolerances for {profile}; {loads})"
+    for suppression, some in uses.items():
+        yield f"  {suppression.id}  {suppression.help}"
+        for _, where, changes in some if in_full else some[:_SHOWN]:
+            name = where if isinstance(where, str) else naming.selector(where)
+            yield f"    {name or 'the page'}  {_values(changes)}"
+        if not in_full and len(some) > _SHOWN:
+            yield f"    and {len(some) - _SHOWN:,} more (see --all)"
+
+
+def _values(changes: Iterable[Change]) -> str:
+    def one(change: Change) -> str:
+        old, new = (shorten(x or "none", _VALUE) for x in (change.reference, change.subject))
+        if change.reference is None:
+            return f"{change.property}: {new}" if change.subject else change.property
+        return f"{change.property}: {old} → {new}"
+
+    return "; ".join(map(one, changes))
