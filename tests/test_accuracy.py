@@ -11,7 +11,7 @@ from benchmarks.accuracy.cases import Mode
 from benchmarks.accuracy.seed_further import seed_further
 from benchmarks.accuracy.seeding import seed_site
 from benchmarks.accuracy.server import CaseServer
-from benchmarks.accuracy.trials import run_trials
+from benchmarks.accuracy.trials import capture, score
 from rendler.model.views import BrowserType
 
 DEMO = Path(rendler_scheduler.__file__).with_name("demo_site")
@@ -30,7 +30,9 @@ def without_adverts(case):
 
 def wrong_outcomes(cases, mode, out):
     with CaseServer({"demo": DEMO}) as server:
-        outcomes = run_trials(list(map(without_adverts, cases)), mode, server, out)
+        capture(list(map(without_adverts, cases)), mode, server, out / "run")
+    outcomes = [x for each in enumerate(cases) for x in score(out / "run", mode, *each)]
+    assert [x.verdict for x in outcomes] == [x.captured_verdict for x in outcomes]
     return [x for x in outcomes if not (x.is_flagged if x.is_broken else x.verdict == "match")]
 
 

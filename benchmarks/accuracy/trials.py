@@ -15,6 +15,7 @@ from benchmarks.accuracy.truth import names_right_element
 from rendler import vdom
 from rendler.compare.captures import compare_captures
 from rendler.model.findings import Scores
+from rendler.model.takes import equally_whole
 from rendler.store.run import Run
 
 _CASES = "cases.json"
@@ -70,7 +71,7 @@ def _outcome(run: Run, mode: Mode, page: int, case: Case, is_broken: bool) -> Ou
     captured = record.outcome.verdict
     if all(each.scores == Scores() for each in record.comparisons.values()):  # an error, mostly
         return Outcome(case, mode, is_broken, captured, False, None, captured)
-    takes = [record.takes(view) for view in run.plan.pairs()[0]]
+    takes = [equally_whole(record.takes(view)) for view in run.plan.pairs()[0]]
     comparison, _ = compare_captures(*takes, run.blobs.get)
     is_right = False
     if is_broken and comparison.findings:

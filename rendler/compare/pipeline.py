@@ -1,5 +1,6 @@
 """Running the rules, stage by stage, on two matched sides."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -14,9 +15,10 @@ from rendler.compare.rules.pixels import area_hits
 from rendler.compare.rules.text_contrast import contrast_hits
 from rendler.compare.suppressions.pixels import unexplained_areas
 from rendler.compare.suppressions.unseen_markup import (
-    UNSEEN_MARKUP,
     has_changed_pixels,
+    has_moved_paint,
     may_lie_under,
+    seen,
 )
 from rendler.compare.tolerances import IN_PLACE
 from rendler.vdom import Rect
@@ -32,11 +34,17 @@ def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[H
     if len(hits) > MOST_HITS:
         sides.is_incomplete = True
         return hits
-    if sides.tolerance.is_exact and hits:
-        hits[:] = _seen_in_the_screenshot(sides, masks, [*noise[0], *noise[1]])
-    for stage in (Stage.LAYOUT, Stage.OVERFLOW):
-        for each in checks(stage):
-            hits += list(each(sides))
+    is_unchanged = functools.cache(lambda: _is_unchanged(sides, masks))
+    if sides.tolerance.is_exact:
+        under = [*noise[0], *noise[1]]
+        hits[:] = seen(
+            hits,
+            lambda x: (
+                has_changed_pixels(x, sides) and (not is_unchanged() or may_lie_under(under, x))
+            ),
+        )
+    for each in (*checks(Stage.LAYOUT), *checks(Stage.OVERFLOW)):
+        hits += seen(each(sides), lambda x: has_moved_paint(x) or not is_unchanged())
     if sides.tolerance.is_exact and not hits and not _has_noise_pushed(sides):
         # Nothing explains a shift, so every pixel counts where it is.
         areas = _areas_in_place(sides, masks)
@@ -80,15 +88,10 @@ def _has_words(item: Item) -> bool:
     return not item.tag or (not item.children and bool(is_labelled or is_glyph))
 
 
-def _seen_in_the_screenshot(sides: Sides, masks: Masks, noise: Sequence[Rect]) -> Iterator[Hit]:
-    is_same_size = sides.before.page == sides.after.page
-    is_unchanged = any(masks) and is_same_size and not _areas_in_place(sides, masks)
-    for hit in sides.hits:
-        is_hidden = is_unchanged and not may_lie_under(noise, hit)
-        if is_hidden or not has_changed_pixels(hit, sides):
-            UNSEEN_MARKUP.note(hit.item, *hit.changes)
-        else:
-            yield hit
+def _is_unchanged(sides: Sides, masks: Masks) -> bool:
+    """Whether the screenshots are equal but for their masks."""
+    is_comparable = sides.tolerance.is_exact and sides.before.page == sides.after.page
+    return is_comparable and any(masks) and not _areas_in_place(sides, masks)
 
 
 def _has_noise_pushed(sides: Sides) -> bool:

@@ -12,6 +12,7 @@ from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Scores, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.reasons import Change
+from rendler.model.takes import equally_whole
 from rendler.model.views import Side
 from rendler.store.run import Run
 
@@ -30,11 +31,11 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
     for reference, subject in run.plan.pairs():
         if (comparison := record.comparisons.get((reference.label, subject.label))) is None:
             continue
-        takes = record.takes(reference), record.takes(subject)
         yield from ("", f"{subject.label} against {reference.label}: {comparison.verdict}")
         yield from _fired(comparison)
         if comparison.scores == Scores() and comparison.verdict is not Verdict.CLEAN:
             continue  # It was decided without its captures.
+        takes = [equally_whole(record.takes(view)) for view in (reference, subject)]
         if not takes[1][0].image:
             yield "The run has not kept the captures (see --keep), so what was let pass is unknown."
             continue

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
+from rendler.model.approvals import digest
 from rendler.model.captures import Capture, Resource
 from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Scores, Verdict, worst
 from rendler.model.pages import Crawl, Found, Page
 from rendler.model.plan import Plan
+from rendler.model.reasons import Change
 from rendler.model.views import Box, Side
 from rendler.store.writer import RunWriter
 from tests.support.pictures import png
@@ -18,7 +20,10 @@ BOX = Box(10, 20, 60, 30)
 
 
 def finding(message, kind="color", group=None, severity=0.5, selector="footer", box=BOX):
-    return Finding(FindingKind(kind), message, box, box, selector, severity, group or message)
+    """Its message stands for its change."""
+    facts = FindingKind(kind), message, box, box, selector, severity, group or message
+    data = {"changes": (Change("made up", None, message),), "fingerprints": (digest(message),)}
+    return Finding(*facts, rule="made-up", **data)
 
 
 def picture(colour="white", box=BOX, size=(200, 100)):
@@ -43,6 +48,7 @@ class Result:
     pictures: tuple = (WHITE, WHITE)
     texts: tuple = ("Same words", "Same words")
     masks: tuple = ()
+    unlisted: tuple = ()
     links: tuple = ()
     resources: tuple = (Resource(f"{SITE}a.css", "stylesheet", 200),)
 
@@ -79,7 +85,7 @@ def add_result(run, number, result):
         verdicts.append(Verdict.DIFFER if findings else result.verdict)
         views = {"reference": reference.label, "subject": subject.label}
         facts = {"scores": result.scores, "findings": findings, "masks": result.masks}
-        facts["reason"] = result.reason
+        facts |= {"reason": result.reason, "unlisted": result.unlisted}
         run.add_comparison(number, Comparison(**views, verdict=verdicts[-1], **facts))
     run.add_outcome(number, Outcome(worst(verdicts), result.reason))
 

@@ -1,10 +1,11 @@
 """In one browser, a change of the markup counts only if the screenshot has changed with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from rendler.compare.matching.sides import Sides
+from rendler.compare.noise.aspects import PLACE
 from rendler.compare.pixels.patches import MARKER, grown
 from rendler.compare.registry import Hit
 from rendler.compare.suppressions import Suppression
@@ -17,6 +18,17 @@ _OF_THE_EDGE = ("border", "box-shadow", "outline")
 _EDGE = 2  # px
 _SHADOW = 8  # px
 _LARGEST_CROP = 40_000_000  # bytes; a larger element is taken to show its change
+
+
+def seen(hits: Iterable[Hit], shows: Callable[[Hit], bool]) -> list[Hit]:
+    return [x for x in hits if not UNSEEN_MARKUP.applies(not shows(x), x.item, *x.changes)]
+
+
+def has_moved_paint(hit: Hit) -> bool:
+    """Whether anything that shows in its element has another box, by more than its own noise."""
+    inside = (x for x in hit.item.outline.within(hit.item) if x.is_painted and not x.is_noise)
+    is_cut = hit.kind is Kind.CLIPPED
+    return is_cut or any(x.twin and x.box != x.twin.box and not x.varies & PLACE for x in inside)
 
 
 def may_lie_under(noise: Sequence[Rect], hit: Hit) -> bool:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from rendler.model.captures import Capture, Visit
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Keep, Plan, RenderOptions
+from rendler.model.takes import equally_whole
 from rendler.model.views import RenderEnvironment, Side, View
 from rendler.web import urls
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
-from rendler_scheduler.core.takes import equally_whole
 
 _LATER = ((400 * 24 + 5) * 60 + 7) * 60 + 11  # seconds: all fields of a date and a time change
 

@@ -15,12 +15,12 @@ from rendler.model.captures import Capture
 from rendler.model.findings import Comparison
 from rendler.model.pages import PageRecord
 from rendler.model.plan import ATTEMPTS, MAX_TAKES, Plan
+from rendler.model.takes import is_poorer, may_do_better
 from rendler.model.views import RenderEnvironment, View
 from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
 from rendler_scheduler.core.events import Forget, Record
 from rendler_scheduler.core.jobs import Job
-from rendler_scheduler.core.takes import is_poorer, may_do_better
 
 # A machine's look is known from its first picture on, so a replacement can miss only a few times.
 _REPLACEMENTS_PER_PAIR = 8

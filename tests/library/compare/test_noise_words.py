@@ -102,4 +102,4 @@ def test_a_varying_line_of_a_replay_must_have_its_steady_words_in_the_stored_tex
     takes = [f"Shop\nPayment failed, request {each}\nContact" for each in ("abcde", "fghij")]
     assert stored_text_findings("Shop\nPayment failed, request zzzzz\nContact", takes, None) == []
     (finding,) = stored_text_findings("Shop\nYour order is paid\nContact", takes, None)
-    assert "Your order is paid" in finding.message
+    assert finding.changes[0].reference == "Your order is paid"

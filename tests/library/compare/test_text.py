@@ -4,7 +4,8 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare import text_score as text
-from rendler.compare.rules.content import text_phrase
+from rendler.compare.findings.messages import worded
+from rendler.compare.rules.text import TEXT, reworded
 from rendler.compare.text_score import text_score
 
 
@@ -34,4 +35,4 @@ def test_past_the_bound_on_work_the_score_is_a_close_lower_bound(monkeypatch):
     ],
 )
 def test_a_finding_quotes_the_words(subject, phrase):
-    assert text_phrase("one two three", subject) == phrase
+    assert worded(TEXT.finding(reworded("one two three", subject))).message == f"The page {phrase}."

@@ -1,18 +1,15 @@
 import pytest
 
 from rendler.common.errors import InputError
-from rendler.model.findings import Mask, Scores
-from rendler.model.views import Box
+from rendler.model.findings import Finding, FindingKind
 from rendler.report.approvals import read_approvals, write_approvals
 from rendler.report.check import check_run
 from rendler.store.review import Choice, Review
 from rendler.store.run import Run
-from tests.support.results import BOX, WHITE, Result, finding, picture, run_of
+from tests.support.results import Result, finding, run_of
 
 OTHER = "http://127.0.0.1:4711/"
-LOWER, WIDER = BOX._replace(y=55), BOX._replace(width=61)
-LOOKS = finding("The box looks different.", "appearance")
-MANY = tuple(finding(f"Fault {chr(65 + n)}.") for n in range(20))
+RED, BLUE = finding("Red."), finding("Blue.")
 
 
 def approved(folder, *results, **options):
@@ -32,49 +29,21 @@ def one(*findings, **more):
 
 
 SAME = {
-    "host and cache-buster": (
-        one(finding("The stylesheet http://site.test/s.css?v=1 fails (404).", "resource")),
-        one(finding(f"The stylesheet {OTHER}s.css?v=2 fails (404).", "resource")),
-    ),
     "host in an error": (
         one(error="The browser could not load http://site.test/a: site.test refused."),
         one(error=f"The browser could not load {OTHER}a: 127.0.0.1:4711 refused."),
     ),
-    "pushed down": (
-        one(LOOKS, pictures=(WHITE, picture("red"))),
-        one(
-            finding(LOOKS.message, "appearance", box=LOWER), pictures=(WHITE, picture("red", LOWER))
-        ),
-    ),
-    "an area's place": (
-        one(finding("An area of 60 x 30 px at 10, 20 looks different.", "appearance")),
-        one(finding("An area of 60 x 30 px at 10, 55 looks different.", "appearance", box=LOWER)),
-    ),
-    "an area that is rounded otherwise": (
-        one(finding("An area of 60 x 30 px looks different.", "appearance")),
-        one(finding("An area of 61 x 30 px looks different.", "appearance", box=WIDER)),
-    ),
-    "noise inside": tuple(
-        one(LOOKS, pictures=(WHITE, picture(x, Box(20, 25, 9, 9))), masks=(Mask("i", BOX, BOX),))
-        for x in ("red", "blue")
-    ),
-    "a clock in its name, a sibling and a generated id": (
-        one(finding("The box “At 10:59” is red.", selector="div#e12 > p:nth-of-type(2)")),
-        one(finding("The box “At 9:03” is red.", selector="div#e7 > p:nth-of-type(3)")),
-    ),
-    "one of two is mended": (one(LOOKS, finding("Red.")), one(finding("Red."))),
+    "one of two is mended": (one(BLUE, RED), one(RED)),
+    "an unlisted one is mended": (one(RED, unlisted=("a1", "b2")), one(RED, unlisted=("b2",))),
     "odd characters": (one(finding('"\\\x7f\n\u2028😀')),) * 2,
+    "from an executor that names no rule": (one(Finding(FindingKind.COLOR, "Off-brand.")),) * 2,
 }
 CHANGED = {
-    "size": (one(finding("It is 20 px high.")), one(finding("It is 21 px high."))),
-    "number in the words": tuple(one(finding(f"It reads “{n} €”.", "text")) for n in (10, 100)),
-    "words past the quote": tuple(one(finding("It reads “Lo…”.", "text", x)) for x in "ab"),
-    "element": (one(finding("Red.", selector="h1")), one(finding("Red.", selector="h2"))),
-    "look": tuple(one(LOOKS, pictures=(WHITE, picture(x))) for x in ("red", "blue")),
-    "one more": (one(LOOKS), one(LOOKS, finding("Red."))),
-    "past the last finding": (one(*MANY), one(*MANY, scores=Scores(0.9, 1, 1))),
+    "one more": (one(BLUE), one(BLUE, RED)),
+    "past the last finding": (one(RED, unlisted=("a1",)), one(RED, unlisted=("b2",))),
     "status": (one(error="It answered 404."), one(error="It answered 500.")),
-    "page": (one(LOOKS), Result("b", (LOOKS,))),
+    "page": (one(RED), Result("b", (RED,))),
+    "other words from an executor": tuple(one(Finding(FindingKind.COLOR, x)) for x in "ab"),
 }
 
 
@@ -90,13 +59,19 @@ def test_the_file_is_small_moves_with_the_folder_and_keeps_what_a_run_did_not_se
     first = [Result(path, (red,)) for path in "cab"]
     file = approved(tmp_path / "first", *first, site="https://preview.test/41/")
     assert file.read_text().splitlines()[2:] == [
+        "format = 2",
         'site = "https://preview.test/41/"',
         "",
         "[[approved]]",
         'kind = "color"',
         'what = "The footer is red."',
+        'rule = "made-up"',
         'view = "firefox 1280x800"',
         'element = "footer"',
+        "changes = [",
+        '  { property = "made up", subject = "The footer is red." },',
+        "]",
+        *("fingerprints = [", f'  "{red.fingerprints[0]}",', "]"),
         "pages = [",
         *(f'  "/41/{path}",' for path in "abc"),
         "]",
@@ -118,9 +93,6 @@ def export(folder, file, *results, choice=Choice.APPROVE, **options):
 
 def entries(file):
     return [(each.what, *each.pages) for each in read_approvals(file).approved]
-
-
-RED, BLUE = finding("Red."), finding("Blue.")
 
 
 def test_an_export_adds_to_a_file_and_leaves_its_text_alone(tmp_path):
@@ -173,6 +145,9 @@ def test_what_a_run_could_not_judge_of_its_own_file_is_exported(tmp_path, text):
         ('[[aproved]]\nkind = "text"', "aproved"),
         ('[[approved]]\nkind = "Text"\nwhat = "A"\npages = ["/"]', "kind of finding"),
         ('site = "here"', "no http"),
+        ("format = 3\nnew = true", "newer Rendler, in format 3"),
+        ('[[approved]]\nkind = "text"\nfingerprints = ["x y"]\npages = ["/"]', "damaged"),
+        ('[[approved]]\nkind = "text"\npages = ["/"]', "needs a `rule`"),
         pytest.param("site = " + "[" * 5000, "nested too deeply", id="nested"),
         ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["a.html"]', "begin with /"),
         ('[[approved]]\nkind = "text"\nwhat = "A"\npages = ["/"]\nlook = "9x9"', "damaged"),
@@ -188,3 +163,27 @@ def test_an_empty_file_approves_nothing_and_warns_of_nothing(tmp_path, caplog):
     (file := tmp_path / "approvals.toml").touch()
     assert not read_approvals(file).approved
     assert not caplog.records
+
+
+def decide(folder, analysis, choice):
+    with Run(folder, analysis) as run, Review(folder, writing=True) as review:
+        pages = [(each.page, each.problems) for each in run.summaries()]
+        review.decide(choice, pages, analysis=analysis, label="", author="reviewer")
+
+
+def failures(folder):
+    with Run(folder, 1) as first, Run(folder, 2) as second:
+        return check_run(first).failure, check_run(second).failure
+
+
+def test_a_decision_in_one_analysis_leaves_those_of_another(tmp_path):
+    for each in (RED, BLUE):
+        folder = run_of(tmp_path / "run", one(each))
+    decide(folder, 1, Choice.APPROVE)
+    assert failures(folder) == (None, "1 page is broken.")
+    decide(folder, 2, Choice.APPROVE)
+    assert failures(folder) == (None, None)
+    with Run(run_of(folder, one(RED, BLUE))) as third:
+        assert check_run(third).failure is None
+    decide(folder, 2, Choice.REJECT)
+    assert failures(folder) == (None, "1 page is rejected.")

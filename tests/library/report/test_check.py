@@ -65,14 +65,12 @@ def test_an_approvals_file_carries_only_that_page_and_reason(tmp_path, now, is_a
 def test_a_folder_and_a_review_from_before_unchecked_was_a_problem(tmp_path):
     folder = run_of(tmp_path / "run", Result(""), NOISY, NOISY)
     with sqlite3.connect(folder / "run.sqlite") as db:
-        db.execute("UPDATE summaries SET summary = json_set(summary, '$[8]', json('[]'))")
-        db.execute("DROP TABLE cut_patterns")
+        without = "json_remove(json_set(summary, '$[8]', json('[]')), '$[9]')"
+        db.execute(f"UPDATE summaries SET summary = {without}")
     db.close()
     with Review(folder, writing=True) as review:
         review.decide(Choice.APPROVE, [(1, ())], analysis=1, label="", author="reviewer")
     assert (check(folder).failure, check(folder).approved) == ("1 page is unchecked.", 1)
-    with Run(folder) as run:
-        assert run.cut_patterns() == []
 
 
 @pytest.mark.parametrize(

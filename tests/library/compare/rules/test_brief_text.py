@@ -1,3 +1,4 @@
+from rendler.compare.findings.messages import worded
 from rendler.compare.rules.brief_text import brief_text_findings
 from rendler.model.captures import Capture
 
@@ -9,7 +10,7 @@ def messages(references, subjects, text="Cart"):
         [Capture(view="v", url="u", text="text", brief_text=each) for each in takes]
         for takes in (references, subjects)
     )
-    return [each.message for each in brief_text_findings(*sides, lambda _: text.encode())]
+    return [worded(each).message for each in brief_text_findings(*sides, lambda _: text.encode())]
 
 
 def test_a_toast_that_only_one_side_shows_is_a_finding():

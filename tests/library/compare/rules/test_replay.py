@@ -2,7 +2,7 @@
 
 import pytest
 
-from rendler.compare.rules.replay import audited
+from rendler.compare.rules.replay import with_replay_faults
 from rendler.model.captures import Capture, Match, Resource
 
 
@@ -10,7 +10,7 @@ def blamed(page, url, type_, *loaded):
     resources = [Resource(url, type_, 404, "it is not in the archive", Match.MISSING)]
     resources += [Resource(each, type_, 200, None, Match.EXACT) for each in loaded]
     capture = Capture(view="chromium", url=page, resources=tuple(resources))
-    return [each.missing_url for each in audited([], capture, "Words", None)] == [url]
+    return [each.missing_url for each in with_replay_faults([], capture, "Words", None)] == [url]
 
 
 @pytest.mark.parametrize(
