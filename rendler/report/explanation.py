@@ -6,7 +6,7 @@ from rendler.common.wording import count, shorten
 from rendler.compare.captures import compare_captures
 from rendler.compare.findings import naming
 from rendler.compare.registry import all_rules
-from rendler.compare.suppressions import Pass, Suppression, recording
+from rendler.compare.suppressions import TOLERANCE, Pass, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Scores, Verdict
@@ -63,7 +63,9 @@ def _let_pass(
 ) -> Iterator[str]:
     uses: dict[Suppression, list[Pass]] = {}
     for each in dict.fromkeys(passes):
-        uses.setdefault(each.suppression, []).append(each)
+        is_only_rounded = all(x.reference and x.reference == x.subject for x in each.changes)
+        if not (each.changes and is_only_rounded and each.suppression is TOLERANCE):
+            uses.setdefault(each.suppression, []).append(each)
     profile, loads = tolerance_for(takes[0][0], takes[1][0]).name, count(len(takes[1]), "take")
     yield ""
     yield f"{'Let pass' if uses else 'Nothing was let pass'} (tolerances for {profile}; {loads})"
