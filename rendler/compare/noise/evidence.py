@@ -115,8 +115,10 @@ class Evidence:
         olds, news = before.values(a, aspect), after.values(b, aspect)
         if not set(olds).isdisjoint(news):
             return True
-        # A side that always shows one value differs, unless noise was seen to take that value.
         is_retaken = max(len(olds), len(news)) > 1
+        if aspect != WORDS and varies and before.comes_and_goes(a) and after.comes_and_goes(b):
+            return True  # Two sightings of one advert among several are alike by chance.
+        # A side that always shows one value differs, unless noise was seen to take that value.
         steady = [
             (values[0], theirs, twin)
             for values, theirs, twin in ((olds, after, b), (news, before, a))

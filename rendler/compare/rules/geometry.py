@@ -36,12 +36,12 @@ def box_hits(sides: Sides, slack: int) -> list[Hit]:
     for scope, rivals in _deviations_by_scope(sides, flow, slack).items():
         deviation = max(rivals, key=_suspicion)
         a, changes = deviation.unit.a, [each.change for each in rivals]
-        around = (hit for item, hit in settled if item.holds(a))
-        if cause := next(around, None) or next(_causes_in(scope, deviation, causes), None):
+        cause = _around(a, settled) or next(_causes_in(scope, deviation, causes), None)
+        hits = [] if cause else causes_of(deviation, rivals, sides)
+        if cause := cause or _around(hits[0].before or a, settled):
             cause.effects += changes
             EFFECT.note(deviation.unit.b, *changes)
             continue
-        hits = causes_of(deviation, rivals, sides)
         is_gap = hits[0].kind is Kind.MOVED and len(rivals) == 1
         if BLOCK_GAP.applies(is_gap and is_browsers_gap(deviation, sides), a, *changes):
             continue
@@ -73,6 +73,10 @@ def _deviations_by_scope(sides: Sides, flow: Flow, slack: int) -> dict[_Scope, l
         ):
             by_scope.setdefault(_scope(each), []).append(each)
     return by_scope
+
+
+def _around(item: Item, settled: Sequence[tuple[Item, Hit]]) -> Hit | None:
+    return next((hit for each, hit in settled if each.holds(item)), None)
 
 
 def _has_shaped(hit: Hit) -> bool:

@@ -33,10 +33,11 @@ SCROLLED_TEXT = Rule(
 
 def scrolled_text_findings(
     reference: Side, subject: Side, read: Callable[[str], bytes]
-) -> Iterator[Finding]:
+) -> list[Finding]:
     """A word counts if one side has it more often in every take than the other has in any."""
     if reference[0][0].text == subject[0][0].text:
-        return
+        return []
+    found: list[Finding] = []
     old, new = (
         [Counter(read(x.text).decode().lower().split()) for x in takes if x.text]
         for takes, _ in (reference, subject)
@@ -51,8 +52,8 @@ def scrolled_text_findings(
             if min(each[word] for each in ours) > max(each[word] for each in theirs)
         }
         if surplus and (outline := outline_of()):
-            found = (_finding(*each, is_subject=is_subject) for each in _texts(outline, surplus))
-            yield from one_for_each_group(found)
+            found += (_finding(*each, is_subject=is_subject) for each in _texts(outline, surplus))
+    return one_for_each_group(found)
 
 
 def _texts(outline: Outline, words: set[str]) -> Iterator[tuple[Item, Item]]:

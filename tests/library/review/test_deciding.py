@@ -1,8 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from rendler.model.findings import Finding, FindingKind
 from rendler.report.check import check_run
 from rendler.store.run import Run
-from tests.support.results import Result, finding, picture, run_of
+from tests.support.results import BOX, Result, finding, picture, run_of
 from tests.support.reviewing import reviewing
 
 
@@ -54,7 +55,8 @@ def test_two_servers_on_one_folder_lose_nothing_and_see_each_other(folder, clien
 
 def test_an_approval_holds_in_a_new_analysis_for_what_has_not_changed(tmp_path):
     def results(colour, message, path="a"):
-        looks = finding("The box looks different.", "appearance")
+        # Without fingerprints, as in format 1, its look is taken from the screenshot.
+        looks = Finding(FindingKind.APPEARANCE, "The box looks different.", BOX, BOX, "div")
         return (
             Result("", (finding("The footer is red."),)),
             Result("look", (looks,), pictures=(picture(), picture(colour))),

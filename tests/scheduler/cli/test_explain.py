@@ -12,7 +12,9 @@ def test_it_says_what_fired_and_what_was_let_pass(rendler, site, other_site):
     rendler.run(other_site.url, "--against", site.url, "--browser", "chromium")
     (finding,) = rendler.lines()[0]["comparisons"][0]["findings"]
     assert finding["rule"] == "text-colour"
-    assert finding["changes"] == [{"property": "color", "reference": "#000000", "subject": "#cc0000"}]
+    assert finding["changes"] == [
+        {"property": "color", "reference": "#000000", "subject": "#cc0000"}
+    ]
 
     fired, _, let_pass = rendler("explain", "run", "/").stdout.partition("Let pass")
     assert "text-colour" in fired
