@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rendler.compare.findings.messages import fill
 from rendler.compare.registry import Rule
-from rendler.compare.rules.page_text import SEVERITY
+from rendler.compare.rules.page_text import SEVERITY, WORDS_BEFORE
 from rendler.model.captures import BRIEF_SECONDS, MOST_BRIEF_WORDS, Capture
 from rendler.model.findings import Finding, FindingKind
 from rendler.model.reasons import Change
-
-_WORDS_BEFORE = 3
 
 
 def _phrase(finding: Finding) -> str:
@@ -38,7 +36,7 @@ def brief_text_findings(
         seen = {word for each in theirs for word in each.brief_text or ()}
         seen |= {word for each in theirs if each.text for word in read(each.text).decode().split()}
         if new := [at for at, word in enumerate(words) if word not in seen]:
-            quoted = " ".join(words[max(0, new[0] - _WORDS_BEFORE) : new[-1] + 1])
+            quoted = " ".join(words[max(0, new[0] - WORDS_BEFORE) : new[-1] + 1])
             values = (None, quoted) if ours is subjects else (quoted, None)
             yield BRIEF_TEXT.finding(Change("brief text", *values), severity=SEVERITY)
 

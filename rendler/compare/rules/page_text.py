@@ -12,6 +12,7 @@ from rendler.model.findings import FindingKind as Kind
 
 PAGE_TEXT = Rule("page-text", Kind.TEXT, "A page without a VDOM has other words.", words_phrase)
 SEVERITY = 0.3  # of words that have no place in the screenshot
+WORDS_BEFORE = 3  # that are quoted with them
 
 
 def page_text_findings(before: words.Readings, after: words.Readings) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from rendler.compare.findings.grouping import one_for_each_group
 from rendler.compare.findings.messages import fill
 from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.registry import Rule
-from rendler.compare.rules.page_text import SEVERITY
+from rendler.compare.rules.page_text import SEVERITY, WORDS_BEFORE
 from rendler.model.approvals import group_of
 from rendler.model.captures import Capture
 from rendler.model.findings import Finding, FindingKind
@@ -52,7 +52,7 @@ def scrolled_text_findings(
             if min(each[word] for each in ours) > max(each[word] for each in theirs)
         }
         if surplus and (outline := outline_of()):
-            found += (_finding(*each, is_subject=is_subject) for each in _texts(outline, surplus))
+            found += (_finding(*each, surplus, is_subject) for each in _texts(outline, surplus))
     return one_for_each_group(found)
 
 
@@ -74,8 +74,11 @@ def _scrolls(item: Item) -> bool:
     return item.tag in ("IFRAME", "FRAME") or bool(_SCROLLS.search(str(item.style["overflow"])))
 
 
-def _finding(text: Item, scroller: Item, *, is_subject: bool) -> Finding:
-    values = (None, text.text) if is_subject else (text.text, None)
+def _finding(text: Item, scroller: Item, surplus: set[str], is_subject: bool) -> Finding:
+    words = text.text.split()
+    first = next(at for at, word in enumerate(words) if word.lower() in surplus)
+    quoted = " ".join(words[max(0, first - WORDS_BEFORE) :])
+    values = (None, quoted) if is_subject else (quoted, None)
     return SCROLLED_TEXT.finding(
         Change("scrolled text", *values),
         **{"subject_box" if is_subject else "reference_box": Box(*scroller.shown)},
