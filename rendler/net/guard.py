@@ -2,9 +2,15 @@
 
 import ipaddress
 
+from rendler.common.errors import PageError
+
 # RFC 6052: a gateway turns these into the IPv4 address in their last 32 bits.
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 REFUSAL = "its address is not a public one"
+
+
+class PrivateAddressError(PageError):
+    """The page lies at an address that is not public, and those are not allowed."""
 
 
 def is_public(text: str) -> bool:

@@ -15,6 +15,7 @@ from rendler.browser.drivers.traffic import Traffic
 from rendler.common.errors import PageError
 from rendler.common.wording import http_status
 from rendler.model.plan import RenderOptions
+from rendler.net import guard
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -101,7 +102,8 @@ class Loader:
 def check_document(traffic: Traffic) -> None:
     document = traffic.document
     if document and document.error:
-        raise PageError(f"The browser could not load {document.url}: {document.error}.")
+        kind = guard.PrivateAddressError if document.error == guard.REFUSAL else PageError
+        raise kind(f"The browser could not load {document.url}: {document.error}.")
     if document and (status := document.status or 0) >= 400:
         reason = f"{document.url} answered the browser with {http_status(status)}."
         raise PageError(reason, status=status)
