@@ -1,13 +1,23 @@
 """Making an executor, and turning whatever a task does to it into a message."""
 
+import traceback
 from typing import Any, Protocol
 
 from rendler.archive.replay import Ask
+from rendler.auth.redaction import Redactor, values_of
 from rendler.common.errors import PageError, RendlerError, is_disk_full
 from rendler.model.reasons import Explanation, Why
 from rendler.net.folders import Folders
 from rendler.store.blobs import Blobs
-from rendler_executors.messages import Breakdown, Failure, Kind, Result, SubstituteError, Task
+from rendler_executors.messages import (
+    Breakdown,
+    CompareTask,
+    Failure,
+    Kind,
+    Result,
+    SubstituteError,
+    Task,
+)
 
 # For an executor's process. Executors already fill the cores; thread pools would only cost memory.
 ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "VIPS_CONCURRENCY": "1", "MALLOC_ARENA_MAX": "2"}
@@ -50,4 +60,10 @@ def attempt(executor: Executor, task: Task) -> Result | Failure | Breakdown:
         if isinstance(error, OSError) and is_disk_full(error):
             return Breakdown(str(error), disk_full=True)
         reason, why = Why.INTERNAL_ERROR(detail=f"{type(error).__name__}: {error}")
-        return Failure(task.task_id, reason, why=why)
+        login = None if isinstance(task, CompareTask) else task.login
+        redactor = Redactor(values_of(login) if login else ())
+        reason, trace = (
+            redactor.hide(text).encode(errors="replace").decode()
+            for text in (reason, traceback.format_exc())
+        )
+        return Failure(task.task_id, reason, why=why, traceback=trace)

@@ -100,6 +100,7 @@ class Failure(Struct, frozen=True, tag=True, rename="camel"):
     retry_after: float = 0  # seconds that the host asked us to stay away
     # An executor gives its own. The default is for an engine that finds the executor dead or mute.
     why: Reason | None = Reason(Why.EXECUTOR_FAILED.id)
+    traceback: str = ""  # of a programming error
 
     @property
     def explanation(self) -> Explanation:

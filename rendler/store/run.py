@@ -14,6 +14,7 @@ from rendler.common.errors import InputError
 from rendler.model.findings import Outcome, Verdict
 from rendler.model.pages import Found, Page, PageRecord
 from rendler.model.plan import Limit, Plan
+from rendler.model.reasons import Why
 from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
 from rendler.store.format1.reasons import SAMPLE_NOTE
@@ -22,6 +23,7 @@ from rendler.store.summaries import Summary
 from rendler.store.summarizing import summarize
 
 DATABASE = "run.sqlite"
+LOG = "run.log"
 INDEXES = "indexes"  # of the archives that the run reads
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"RNDL")
@@ -57,10 +59,10 @@ def check_is_run(folder: Path) -> None:
 
 
 def is_part_of_a_run(path: Path) -> bool:
-    """Its databases, blobs and indexes. Its reports can be written again."""
+    """Its databases, blobs, indexes and log. Its reports can be written again."""
     path = path.resolve()
     return any(
-        is_run(each.parent) and (each.name in ("blobs", INDEXES) or ".sqlite" in each.name)
+        is_run(each.parent) and (each.name in ("blobs", INDEXES, LOG) or ".sqlite" in each.name)
         for each in (path, *path.parents)
     )
 
@@ -134,6 +136,11 @@ class Run:
     def verdicts(self) -> Counter[Verdict]:
         rows = self._select("verdict, count(*) FROM outcomes WHERE analysis = ? GROUP BY verdict")
         return Counter({Verdict(verdict): number for verdict, number in rows})
+
+    def internal_errors(self) -> int:
+        """How many pages Rendler itself has failed on."""
+        query = "count(*) FROM outcomes WHERE analysis = ? AND json_extract(why, '$.rule') = ?"
+        return int(self._select(query, Why.INTERNAL_ERROR.id).fetchone()[0])
 
     def page_count(self) -> int:
         return int(self._select("count(*) FROM members WHERE analysis = ?").fetchone()[0])

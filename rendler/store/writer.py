@@ -25,6 +25,7 @@ from rendler.store.run import (
     DATABASE,
     FORMAT_VERSION,
     INDEXES,
+    LOG,
     Run,
     check_is_run,
     is_run,
@@ -60,6 +61,7 @@ def is_being_written(folder: Path) -> bool:
 def remove_unbegun(folder: Path, *, keep_folder: bool) -> None:
     """Undo `RunWriter.create`, for a run that is closed and has no results."""
     (folder / DATABASE).unlink()
+    (folder / LOG).unlink(missing_ok=True)
     (folder / _DEPOT_NOTE).unlink(missing_ok=True)
     if not keep_folder:
         with contextlib.suppress(OSError):

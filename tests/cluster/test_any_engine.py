@@ -8,14 +8,20 @@ from collections import Counter
 import psutil
 import pytest
 
+from rendler.auth.login import Login
 from rendler.model.cluster import Cluster
-from rendler.model.plan import Plan
+from rendler.model.pages import Page
+from rendler.model.plan import Plan, Route
 from rendler.model.views import View
+from rendler.report.check import check_run
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import CrawlResult, CrawlTask, Kind
-from rendler_scheduler.cli.places import choose_place
 from rendler_scheduler.core.events import Role
+from rendler_scheduler.driver.observer import Observer
 from rendler_scheduler.engines.engine import Status
+from rendler_scheduler.planning.planner import Start
+from rendler_scheduler.runner.places import choose_place
+from rendler_scheduler.runner.running import begin
 from tests.support.clusters import CHROMIUM, finished_pages
 from tests.support.command import wait_until
 from tests.support.site import Answer, page
@@ -163,3 +169,23 @@ def test_a_login_reaches_the_executors_and_the_cluster_does_not_show_it(rendler,
     everything = "".join([*shown, place.all_that_is_shown()])
     assert "render-" in everything
     assert [each for each in ("s3cret", '"token"', site.url) if each in everything] == []
+
+
+def test_an_executors_bug_is_rendlers_fault_and_keeps_its_traceback(site, place, tmp_path):
+    token = "a1b2c3d4e5f6a7b8"
+    # The command line refuses such a pattern, so an executor does not expect one.
+    route = Route(blocked=(f"(?P={token})",))
+    plan, login = Plan(views=(View(),)).via(route), Login(headers=(("X-Key", token),))
+    start = Start(plan, [Page(0, f"{site.url}/")], [], [], login)
+    where = choose_place(None if place.master == "local" else Cluster(master=place.master), 1)
+    with begin(start, tmp_path / "run", where, Observer()) as run:
+        ((_, outcome),) = run.outcomes()
+        assert "Rendler failed on 1 page" in check_run(run).failure
+    assert (outcome.verdict, outcome.why.rule) == ("error", "internal-error")
+    assert outcome.reason.startswith("Rendler failed, through no fault of the page")
+    log = (tmp_path / "run/run.log").read_text()
+    assert log.count("| Traceback (most recent call last):") == 3
+    assert "in is_blocked" in log
+    assert "unknown group name 'XX" in log
+    assert token not in log + outcome.reason
+    assert ("takes tasks" in log) == (place.master != "local")

@@ -65,7 +65,8 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _keys(command: click.Command) -> dict[str, click.Parameter]:
-    return {each.opts[0].lstrip("-"): each for each in command.params if each.expose_value}
+    options = (each for each in command.params if each.expose_value or each.name == "verbose")
+    return {each.opts[0].lstrip("-"): each for each in options}
 
 
 def _check_keys(path: Path, table: dict[str, Any], known: list[str]) -> None:

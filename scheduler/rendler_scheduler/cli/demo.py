@@ -6,11 +6,10 @@ from typing import Any
 
 import click
 
-from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
 from rendler_scheduler.cli.review import serve
-from rendler_scheduler.cli.run_folders import newest_run
+from rendler_scheduler.runner.run_folders import newest_run
 
 SITE = Path(__file__).parent.with_name("demo_site")
 _ABOUT_A_SITE = {
@@ -38,13 +37,12 @@ def demo(context: click.Context, /, **options: Any) -> int:
 
     Three of its pages break in Firefox, one link is dead and one image is missing.
     """
-    from rendler_scheduler.cli.starting import start
+    from rendler_scheduler.cli.running import start
 
     # What rendler.toml says of these is about the user's own site.
     typed = typed_options(context)
     options |= {name: nothing for name, nothing in _ABOUT_A_SITE.items() if name not in typed}
-    cluster = ClusterChoice.take_from(options, context).for_new_run()
-    status = start(cluster, seeds=(str(SITE),), urls=None, pairs=None, **options)
+    status = start({**options, "seeds": (str(SITE),)}, context)
     if status in (0, 1) and _wants_review():
         serve(options["out"] or newest_run())
     return status

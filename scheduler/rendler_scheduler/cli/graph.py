@@ -8,7 +8,7 @@ from rendler.common.errors import InputError
 from rendler.common.wording import printable
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.outputs import check_is_not_served, check_replaceable
-from rendler_scheduler.cli.run_folders import newest_run
+from rendler_scheduler.runner.run_folders import newest_run
 
 _EXAMPLES = """\b
 Examples:

@@ -1,6 +1,8 @@
 """The options that `run`, `qa` and `demo` share, and the checks on their values."""
 
+import logging
 import re
+import sys
 from pathlib import Path
 
 import click
@@ -55,6 +57,18 @@ def _approvals(_: click.Context, __: click.Parameter, path: Path | None) -> Appr
     return read_approvals(path)
 
 
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)  # The progress bar replaces that stream.
+
+
+def _verbose(_: click.Context, __: click.Parameter, is_on: bool) -> None:
+    if is_on:
+        logger = logging.getLogger("rendler")
+        logger.setLevel(logging.INFO)
+        logger.addHandler(_ToStandardError())
+
+
 HEADER = Parsed("TEXT", _header)
 _PATH = click.Path(path_type=Path)
 _PATTERN = Parsed("RE", lambda text: re.compile(text).pattern)
@@ -64,6 +78,9 @@ workers_option = click.option(
     "--workers",
     type=whole(1),
     help="Browsers at once on this machine.  [default: from cores and memory]",
+)
+verbose_option = click.option(
+    "--verbose", is_flag=True, callback=_verbose, expose_value=False, help="Show the run's log."
 )
 ignore_robots_option = click.option("--ignore-robots", is_flag=True, help="Do not read robots.txt.")
 per_host_option = click.option(
@@ -181,6 +198,7 @@ run_options = together(
         "--check", is_flag=True, help="Exit with 1 if a page is broken, or none was compared."
     ),
     approvals_option,
+    verbose_option,
     config_option,
     cluster_options,
 )

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.options import run_options
 from rendler_scheduler.cli.values import whole
 
@@ -33,7 +32,6 @@ def qa(context: click.Context, /, **options: Any) -> int:
     Each ARCHIVE is a WARC, ARC or WACZ file, or a folder of them. Together they are one archive.
     Its pages never reach the live web.
     """
-    from rendler_scheduler.cli.starting import start_qa
+    from rendler_scheduler.cli.running import start
 
-    cluster = ClusterChoice.take_from(options, context).for_new_run()
-    return start_qa(cluster, **options)
+    return start(options, context)

@@ -1,5 +1,6 @@
 """`rendler resume`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 from rendler_scheduler.cli.cluster_options import ClusterChoice, cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.login_options import login_options
-from rendler_scheduler.cli.options import workers_option
+from rendler_scheduler.cli.options import verbose_option, workers_option
 
 _EXAMPLES = """\b
 Examples:
@@ -20,6 +21,7 @@ Examples:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--retry-errors", is_flag=True, help="Also try again the pages that ended in error.")
 @workers_option
+@verbose_option
 @login_options
 @config_option
 @cluster_options
@@ -33,9 +35,10 @@ def resume(
     It stays on its cluster, or on this machine, unless --master says otherwise.
     A login is not stored, so give it again.
     """
-    from rendler_scheduler.cli import running
+    from rendler_scheduler.cli.running import watch
     from rendler_scheduler.planning.options import LoginOptions
+    from rendler_scheduler.runner import running
 
     secrets = LoginOptions(*map(options.pop, ("cookies", "header", "auth", "login")))
-    choice = ClusterChoice.take_from(options, context)
-    return running.resume(folder, choice, workers, secrets, retry_errors=retry_errors)
+    choose = ClusterChoice.take_from(options, context).for_resuming
+    return watch(partial(running.resume, folder, choose, workers, secrets, retry_errors))

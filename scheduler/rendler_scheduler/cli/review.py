@@ -14,7 +14,7 @@ import click
 from rendler.common.wording import printable
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.options import HEADER
-from rendler_scheduler.cli.run_folders import newest_run
+from rendler_scheduler.runner.run_folders import newest_run
 
 _HOST, _PORT = "127.0.0.1", 8720
 _EXAMPLES = """\b

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
 
@@ -45,7 +44,7 @@ def run(context: click.Context, /, **options: Any) -> int:
 
     Each URL is a seed to crawl from. A local folder or HTML file works too.
     """
-    from rendler_scheduler.cli.starting import start
+    from rendler_scheduler.cli.running import start
 
     # Pages that are named on the command line replace all that rendler.toml names.
     typed = typed_options(context)
@@ -54,5 +53,4 @@ def run(context: click.Context, /, **options: Any) -> int:
         options["sitemap"] &= "sitemap" in typed or "seeds" in typed
     if "pairs" in typed and "against" not in typed:
         options["against"] = None
-    cluster = ClusterChoice.take_from(options, context).for_new_run()
-    return start(cluster, **options)
+    return start(options, context)

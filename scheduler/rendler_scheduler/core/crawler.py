@@ -280,8 +280,10 @@ class RenderingCrawler:
     def _close(self, page: Page, outcome: Outcome) -> Steps:
         record = self._open.pop(page.id).record
         self.frontier.backlog.close(page)
-        outcome = verdicts.with_portable_why(outcome, page)
-        may_be_dropped = page.url in self.frontier.unlinked_urls and not self._plan.asks_for(page)
+        own_fault = verdicts.internal_error(record)
+        outcome = verdicts.with_portable_why(own_fault or outcome, page)
+        is_unlinked = page.url in self.frontier.unlinked_urls
+        may_be_dropped = is_unlinked and not (own_fault or self._plan.asks_for(page))
         if may_be_dropped and outcome.verdict is Verdict.ERROR and verdicts.is_dead_link(record):
             self._doubtful.append((page, outcome))
         else:

@@ -78,6 +78,17 @@ def _is_meant_as_no_page(record: PageRecord, plan: Plan) -> bool:
     return plan.is_qa or is_as_before or bool(_FILE_NAME.match(urls.path(record.page.url)))
 
 
+def internal_error(record: PageRecord) -> Outcome | None:
+    """No other outcome may hide that Rendler itself failed at some step."""
+    steps: list[Crawl | Comparison | Capture]
+    steps = [*record.crawls.values(), *record.comparisons.values(), *record.captures.values()]
+    for step in steps:
+        if step.why and step.why.involves(Why.INTERNAL_ERROR):
+            reason = step.error if isinstance(step, Capture) else step.reason
+            return Outcome(Verdict.ERROR, reason, step.why)
+    return None
+
+
 def is_dead_link(record: PageRecord) -> bool:
     """Whether it is known to be no page on the reference, and the subject lacks it."""
     is_absent = record.crawls[Side.SUBJECT].found is Found.ABSENT

@@ -6,19 +6,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Protocol
 
 from rendler.auth.login import Login
 from rendler.common.errors import RendlerError
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Outcome
-from rendler.model.pages import Page
 from rendler.model.views import Side
 from rendler.store.collector import Collector
 from rendler.store.run import Run
 from rendler.store.staging import is_staged
 from rendler.store.writer import RunWriter
-from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult, Task
+from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult, Reply, Task
 from rendler_scheduler.core import events
 from rendler_scheduler.core.crawler import RenderingCrawler
 from rendler_scheduler.driver.archived import ArchivedPages
@@ -28,7 +26,9 @@ from rendler_scheduler.driver.disk import (
     disk_full,
     naming_a_full_disk,
 )
+from rendler_scheduler.driver.log import RunLog
 from rendler_scheduler.driver.login import LoginWatch
+from rendler_scheduler.driver.observer import Observer
 from rendler_scheduler.driver.recall import EarlierRun
 from rendler_scheduler.engines.engine import Engine, Notice, Status
 
@@ -36,14 +36,7 @@ _POLL_SECONDS = 0.1
 # Task numbers are stored as used this far ahead, so that not even a power cut makes one repeat.
 _NUMBERS_AHEAD = 1000
 _EVENTS_PER_COMMIT = 500
-
-
-class Observer(Protocol):
-    def update(self, status: Status) -> None: ...
-
-    def finished(self, page: Page, outcome: Outcome) -> None: ...
-
-    def warn(self, message: str) -> None: ...
+_WHY_REPLACED = "its first take was incomplete, or had other fonts or another browser version."
 
 
 class Driver:
@@ -56,8 +49,9 @@ class Driver:
         observer: Observer,
         login: Login | None = None,
         collector: Collector | None = None,
+        log: RunLog | None = None,
     ) -> None:
-        self._collector = collector
+        self._collector, self._log = collector, log or RunLog()
         self._login = LoginWatch(login)
         self._run, self._engine, self._observer = run, engine, observer
         self._numbers_stored = run.handover.tasks
@@ -93,12 +87,13 @@ class Driver:
 
     def take(self, offer: events.Offer) -> tuple[Task, ...]:
         (answer,) = self._core.handle(offer)
-        if (
-            number := self._core.dispatcher.next_number
-        ) > self._numbers_stored - _NUMBERS_AHEAD / 2:
+        number = self._core.dispatcher.next_number
+        if number > self._numbers_stored - _NUMBERS_AHEAD / 2:
             with self._run.durably():
                 self._run.handover.tasks = self._numbers_stored = number + _NUMBERS_AHEAD
         tasks = answer.tasks if isinstance(answer, events.Launch) else ()
+        for task in tasks:
+            self._log.launched(task.task_id, self._core.dispatcher.running[task.task_id])
         return tuple(map(self._login.lend, tasks))
 
     def wanted(self) -> set[events.Role]:
@@ -127,15 +122,25 @@ class Driver:
         """What ends the run between two events is returned, so that those before it are kept."""
         for _ in range(min(len(self._events), _EVENTS_PER_COMMIT)):
             if isinstance(event := self._events.popleft(), Notice):
-                self._observer.warn(event.message)
+                self._warn(event.message)
                 continue
             try:
                 vetted = self._vet(event)
             except RendlerError as error:
                 return error
+            self._log_event(vetted)
             for instruction in self._core.handle(vetted):
                 self._carry_out(instruction)
         return None
+
+    def _log_event(self, event: events.Event) -> None:
+        dispatcher = self._core.dispatcher
+        if isinstance(event, Reply) and (job := dispatcher.running.get(event.task_id)):
+            self._log.ended(event, job)
+        elif isinstance(event, events.Supply):
+            for machine in sorted(event.places ^ dispatcher.supply.places):
+                change = "takes tasks" if machine in event.places else "is lost, full or left out"
+                self._log.add(f"The machine {machine} {change}.")
 
     def _vet(self, event: events.Event | Breakdown) -> events.Event:
         if isinstance(event, Breakdown | Failure):
@@ -154,20 +159,26 @@ class Driver:
     def _carry_out(self, instruction: events.Instruction) -> None:
         match instruction:
             case events.Kill(task_id):
+                self._log.killed(task_id)
                 self._engine.kill(task_id)
-            case events.Recall(task, _, Side.REFERENCE) if self._earlier:
-                self._events.append(self._earlier.answer(task))
             case events.Recall(task, page, side):
-                self._events.append(self._archived.answer(task, page, side))
+                self._log.launched(task.task_id, self._core.dispatcher.running[task.task_id])
+                if self._earlier and side is Side.REFERENCE:
+                    self._events.append(self._earlier.answer(task))
+                else:
+                    self._events.append(self._archived.answer(task, page, side))
             case events.RecordPage(page):
                 self._run.add_page(page)
             case events.RecordCut(limit, patterns):
+                self._log.add(f"{limit} leaves pages out.")
                 self._run.add_cut(limit, patterns)
             case events.RecordCrawl(page_id, side, crawl):
                 self._run.add_crawl(page_id, side, crawl)
             case events.Record(page_id, Capture() as capture):
                 self._run.add_capture(page_id, capture)
             case events.Forget(page_id, view):
+                url = self._run.page(page_id).url
+                self._log.add(f"{url} is taken anew in {view}: {_WHY_REPLACED}")
                 self._run.forget_capture(page_id, view)
             case events.Record(page_id, Comparison() as comparison):
                 self._run.add_comparison(page_id, comparison)
@@ -177,7 +188,9 @@ class Driver:
                 self._login.note(outcome)
                 self._collect(page_id)
                 self._forecast.sample(page_id)
-                self._observer.finished(self._run.page(page_id), outcome)
+                page = self._run.page(page_id)
+                self._log.add(f"{outcome.verdict}: {page.url} {outcome.reason or ''}")
+                self._observer.finished(page, outcome)
 
     def _collect(self, page_id: int) -> None:
         """Only now is it known which of the page's pictures are kept."""
@@ -191,4 +204,9 @@ class Driver:
     def _report(self) -> None:
         self._observer.update(status := self.status())
         if warning := self._forecast.warning(status.pages - status.verdicts.total()):
-            self._observer.warn(warning)
+            self._warn(warning)
+        self._log.flush()
+
+    def _warn(self, message: str) -> None:
+        self._log.add(message)
+        self._observer.warn(message)

@@ -1,19 +1,19 @@
-"""The options of `rendler run`, as the command line and rendler.toml give them."""
+"""The options of `rendler run` and `qa`, as the command line and rendler.toml give them."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from rendler.model import plan
 from rendler.model.approvals import Approvals
-from rendler.model.plan import ColorScheme, Keep
 from rendler.model.views import Viewport
 
 
 @dataclass(frozen=True, repr=False)
 class LoginOptions:
-    cookies: Path | None
-    header: tuple[tuple[str, str], ...]
-    auth: str | None
-    login: Path | None
+    cookies: Path | None = None
+    header: tuple[tuple[str, str], ...] = ()
+    auth: str | None = None
+    login: Path | None = None
 
     def given(self) -> tuple[str, ...]:
         names = (each.name for each in fields(LoginOptions))
@@ -22,43 +22,46 @@ class LoginOptions:
 
 @dataclass(frozen=True, repr=False)
 class RunOptions(LoginOptions):
-    seeds: tuple[str, ...]
-    urls: Path | None
-    pairs: Path | None
-    against: str | None
-    browser: tuple[str, ...]
-    viewport: tuple[Viewport, ...]
-    color_scheme: ColorScheme | None
-    locale: str | None
-    max_pages: int | None
-    depth: int | None
-    include: tuple[str, ...]
-    exclude: tuple[str, ...]
-    delay: float
-    timeout: float
-    mask: tuple[str, ...]
-    hide: tuple[str, ...]
-    ignore: tuple[str, ...]
-    per_host: int | None
-    crawl_delay: float | None
-    ignore_robots: bool
-    user_agent: str
-    proxy: str | None
-    max_size: float
-    max_redirects: int
-    keep: Keep
-    check: bool
-    approvals: Approvals | None
-    wait_for: tuple[str, ...]
-    script: str
-    block: tuple[str, ...]
-    allow_beacons: bool
-    allow_host: tuple[str, ...]
-    insecure: bool
-    auth_host: tuple[str, ...]
-    follow_destructive: bool
-    allow_login_pages: bool
+    seeds: tuple[str, ...] = ()
+    urls: Path | None = None
+    pairs: Path | None = None
+    against: str | None = None
+    browser: tuple[str, ...] = ()
+    viewport: tuple[Viewport, ...] = ()
+    color_scheme: plan.ColorScheme | None = None
+    locale: str | None = None
+    max_pages: int | None = None
+    depth: int | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    delay: float = 0
+    timeout: float = plan.TIMEOUT
+    mask: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    per_host: int | None = None
+    crawl_delay: float | None = None
+    ignore_robots: bool = False
+    user_agent: str = plan.USER_AGENT
+    proxy: str | None = None
+    max_size: float = plan.MAX_MEGABYTES
+    max_redirects: int = plan.MAX_REDIRECTS
+    keep: plan.Keep = plan.Keep.ALL
+    check: bool = False
+    approvals: Approvals | None = None
+    wait_for: tuple[str, ...] = ()
+    script: str = ""
+    block: tuple[str, ...] = ()
+    allow_beacons: bool = False
+    allow_host: tuple[str, ...] = ()
+    insecure: bool = False
+    auth_host: tuple[str, ...] = ()
+    follow_destructive: bool = False
+    allow_login_pages: bool = False
     sitemap: bool = False
     record: bool = False
     changed_only: bool = False
+    archives: tuple[Path, ...] = ()  # to replay, in place of a live site
+    sample: int | None = None
+    workers: int | None = None
     on_cluster: bool = False  # so the browsers need not be on this machine

@@ -33,10 +33,8 @@ _LOOKED_AT = 12  # pages whose stored pictures say how the archive was made
 _LONGEST_DELAY = 60
 
 
-def plan_qa(
-    files: Sequence[Path], options: RunOptions, size: int | None, indexes: Indexes
-) -> Start:
-    against = options.against
+def plan_qa(files: Sequence[Path], options: RunOptions, indexes: Indexes) -> Start:
+    against, size = options.against, options.sample
     with earlier_run(None if against == LIVE else against) as earlier:
         if earlier:
             references.check_has_pictures(earlier)

@@ -5,8 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rendler.model.findings import Verdict
+from rendler.model.findings import Outcome, Verdict
+from rendler.model.pages import Crawl, Found
 from rendler.model.plan import Limit
+from rendler.model.reasons import Why
+from rendler.model.views import Side
 from rendler.report.check import check_run
 from rendler.report.exports.junit import write_junit
 from rendler.report.html.export import write_html
@@ -14,7 +17,16 @@ from rendler.store.review import Choice, Review
 from rendler.store.run import Run
 from rendler.store.writer import RunWriter
 from tests.library.report.test_approvals import OTHER, approved, passes
-from tests.support.results import SITE, WHITE, Result, finding, picture, run_of
+from tests.support.results import (
+    SITE,
+    WHITE,
+    Result,
+    add_result,
+    begin_run,
+    finding,
+    picture,
+    run_of,
+)
 from tests.support.reviewing import reviewing
 
 NOISY = Result("noisy", verdict=Verdict.UNCHECKED, reason="It is mostly noise.")
@@ -116,3 +128,14 @@ def test_a_capture_with_an_error_shows_its_picture(tmp_path):
     with Run(folder) as run:
         write_html(run, tmp_path / "report")
     assert wall in {each.read_bytes() for each in (tmp_path / "report/pictures").iterdir()}
+
+
+def test_no_approval_passes_a_page_that_rendler_failed_on(tmp_path):
+    with begin_run(folder := tmp_path / "run", [Result(""), Result("a")]) as run:
+        add_result(run, 0, Result(""))
+        run.add_crawl(1, Side.SUBJECT, Crawl(url=f"{SITE}a", found=Found.FAILED))
+        run.add_outcome(1, Outcome(Verdict.ERROR, *Why.INTERNAL_ERROR(detail="KeyError")))
+        run.finish()
+    with reviewing(folder) as client:
+        client.post("/pages/1/decision", choice="approve")
+    assert check(folder).failure == "Rendler failed on 1 page, which no approval covers."

@@ -31,7 +31,7 @@ def test_the_demo_finds_its_faults_and_no_others(rendler):
     assert "/img/terrace.svg: 404 Not Found" in printed
     assert f"rendler-runs/{folder.name}/result.pdf\n" in printed
     assert printed.endswith(f"rendler review rendler-runs/{folder.name}\n")
-    left = {"blobs", "result.dot", "result.jsonl", "result.pdf", "run.sqlite"}
+    left = {"blobs", "result.dot", "result.jsonl", "result.pdf", "run.log", "run.sqlite"}
     assert {path.name for path in folder.iterdir()} == left
     assert (rendler.processes(), list(rendler.scratch.iterdir())) == ([], [])
 

@@ -6,7 +6,7 @@ import pypdf
 import pytest
 
 from rendler.common.errors import InputError
-from rendler_scheduler.cli.run_folders import new_run_folder
+from rendler_scheduler.runner.run_folders import new_run_folder
 from tests.support.command import ROOT
 from tests.support.runs import make_run
 

@@ -1,8 +1,9 @@
 import pytest
 
-from rendler.model.findings import Verdict
+from rendler.model.findings import Outcome, Verdict
 from rendler.model.pages import Found
-from rendler.model.plan import Limit, Politeness
+from rendler.model.plan import MAX_TAKES, Limit, Politeness
+from rendler.model.reasons import Why
 from rendler.web.scope import Mirror
 from rendler_executors.messages import Failure, Kind, Lost, RenderTask
 from rendler_scheduler.core.events import Decline, Offer
@@ -172,7 +173,7 @@ def test_a_page_is_taken_again_until_its_noise_shows_but_not_for_ever():
     world.takes_needed = takes
     assert world.verdicts() == {"/": "match", "/clock": "match", "/broken": "differ"}
     retakes = [[len(each) for each in record.retakes.values()] for record in world.records.values()]
-    assert retakes == [[], [1, 1], [3, 3]]
+    assert retakes == [[], [1, 1], [MAX_TAKES - 1] * 2]
 
 
 @pytest.mark.parametrize("step", ["http://a.test/?month={}", "http://a.test/{}"])
@@ -181,3 +182,10 @@ def test_a_site_without_end_is_cut_and_says_so(step):
     web = {url: chain[number + 1 : number + 2] for number, url in enumerate(chain)}
     world = World(web, plan_for(chain[0], max_pages=20))
     assert (len(world.finish()), world.cuts) == (20, {Limit.MAX_PAGES})
+
+
+def test_a_dead_link_is_not_skipped_if_rendler_failed_on_its_reference():
+    reason, why = Why.INTERNAL_ERROR(detail="KeyError")
+    failed = {"found": Found.FAILED, "reason": reason, "why": why}
+    world = against({A: [], OLD: [f"{OLD}dead"], f"{OLD}dead": failed})
+    assert world.finish()[f"{A}dead"] == Outcome(Verdict.ERROR, reason, why)

@@ -70,6 +70,7 @@ _ONLY_FOR = {
 @shared.per_host_option
 @shared.ignore_robots_option
 @shared.workers_option
+@shared.verbose_option
 @click.option("--view", metavar="FILE_OR_URL", help="Make a page that shows the tree and boxes.")
 @click.option("--extractor", metavar="COMMAND", help="With --view, draw this program's boxes.")
 @click.option("--serve", "--fastcgi", is_flag=True, help="Answer GET /vdom?url=URL over HTTP.")

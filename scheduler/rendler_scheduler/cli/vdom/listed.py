@@ -14,15 +14,17 @@ from rendler.model.plan import CrawlOptions, DumpFormat, Plan, Politeness
 from rendler.model.views import View
 from rendler.report import dumps
 from rendler.store.writer import RunWriter, check_vacant
-from rendler_scheduler.cli import running
 from rendler_scheduler.cli.outputs import check_replaceable
-from rendler_scheduler.cli.places import choose_place
+from rendler_scheduler.cli.running import INTERRUPTED, watch
 from rendler_scheduler.cli.summary import print_dump_summary
+from rendler_scheduler.cli.terminal import Terminal
 from rendler_scheduler.cli.vdom.settings import Settings
 from rendler_scheduler.planning.lists import ListFile
 from rendler_scheduler.planning.planner import Start
 from rendler_scheduler.planning.sites import Sites
 from rendler_scheduler.planning.views import choose_browser
+from rendler_scheduler.runner import running
+from rendler_scheduler.runner.places import choose_place
 
 
 def dump_list(
@@ -44,11 +46,11 @@ def dump_list(
             (source := Path(scratch, "stdin")).write_bytes(data)
         start = _plan(settings, source, on_cluster=cluster is not None)
         if out:
-            return running.begin(start, out, place)
+            return watch(lambda terminal: running.begin(start, out, place, terminal))
         if outdir:
             outdir.mkdir(parents=True, exist_ok=True)
         with RunWriter.create(Path(scratch, "run"), start.plan, start.pages) as run:
-            running.drive(run, place, (), outdir or settings.output or "standard output")
+            running.drive(run, place, Terminal(outdir or settings.output or "standard output"))
             made = list(dumps.dumps_of(run))
             if isinstance(source, str) and made and made[0].error:
                 raise PageError(made[0].error)
@@ -59,7 +61,7 @@ def dump_list(
                 settings.emit(dumps.content(run, d.blob, settings.form) for d in made if d.blob)
             print_dump_summary(made, run.page_count())
             if not run.is_finished:
-                return running.INTERRUPTED
+                return INTERRUPTED
     return int(any(each.error for each in made))
 
 
