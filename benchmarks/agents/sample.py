@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from benchmarks.sites import MANUAL, serve_manual
 from rendler.model.cluster import Cluster
-from rendler.model.findings import Outcome
 from rendler.model.pages import Page
 from rendler.model.plan import Plan
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import CompareTask, Kind, RenderResult, Result, Task
-from rendler_scheduler.cli.places import MesosCluster
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.driver.loop import Driver
-from rendler_scheduler.engines.engine import Engine, News, Status, Work
+from rendler_scheduler.driver.observer import Observer
+from rendler_scheduler.engines.engine import Engine, News, Work
+from rendler_scheduler.runner.places import MesosCluster
 from tests.support import mesos
 from tests.support.world import plan_for
 
@@ -44,17 +44,6 @@ class Sample:
 
     def results(self) -> list[Result]:
         return [x.result for each in self.scripts for steps in each.values() for x in steps]
-
-
-class Unobserved:
-    def update(self, status: Status) -> None:
-        pass
-
-    def finished(self, page: Page, outcome: Outcome) -> None:
-        pass
-
-    def warn(self, message: str) -> None:
-        pass
 
 
 class _Stopwatch:
@@ -104,9 +93,9 @@ def measure_sample(folder: Path, pages: int) -> Sample:
         RunWriter.create(folder / "sample", plan, [Page(*x) for x in enumerate(urls)]) as run,
     ):
         master.add_agent(CPUS, MEGABYTES)
-        engine = MesosCluster(Cluster(master=master.address)).engine(run, Unobserved().warn)
+        engine = MesosCluster(Cluster(master=master.address)).engine(run, Observer().warn)
         with contextlib.closing(_Stopwatch(engine)) as watch:
-            Driver(run, watch, Unobserved()).drive((), lambda: False)
+            Driver(run, watch, Observer()).drive((), lambda: False)
     first, *scripts = (dict(watch.scripts[url]) for url in urls)
     results = (step.result for each in scripts for steps in each.values() for step in steps)
     names = (name for each in results if isinstance(each, RenderResult) for name in each.blobs)

@@ -14,7 +14,7 @@ from benchmarks.agents.clock import Clock
 from benchmarks.agents.cluster import SimulatedCluster
 from benchmarks.agents.costs import Costs
 from benchmarks.agents.pictures import Pictures
-from benchmarks.agents.sample import Sample, Unobserved
+from benchmarks.agents.sample import Sample
 from benchmarks.agents.site import Site
 from rendler.mesos import events, wire
 from rendler.mesos.messages import TaskStatus
@@ -25,6 +25,7 @@ from rendler.store.writer import RunWriter
 from rendler_executors.cluster.data import Home
 from rendler_executors.messages import Kind
 from rendler_scheduler.driver.loop import Driver
+from rendler_scheduler.driver.observer import Observer
 from rendler_scheduler.engines.cluster.endpoint import Delivery
 from rendler_scheduler.engines.mesos.engine import MesosEngine
 from rendler_scheduler.engines.mesos.framework import Mail
@@ -119,7 +120,7 @@ def run_trial(
             framework, plan, Cluster(master="master.test"), clock=lambda: clock.now
         )
         cluster.fetch_task = framework.find_task
-        driver = Driver(run, engine, Unobserved(), collector=pictures if setting.depot else None)
+        driver = Driver(run, engine, Observer(), collector=pictures if setting.depot else None)
         readings: list[Counter[object]] = []
 
         def has_seen_enough() -> bool:

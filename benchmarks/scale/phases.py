@@ -24,9 +24,11 @@ from rendler.report.jsonl import write_jsonl
 from rendler.report.overview import Overview
 from rendler.store.run import DATABASE, Run
 from rendler.store.writer import RunWriter
-from rendler_scheduler.cli import running
 from rendler_scheduler.cli.export import WRITERS
+from rendler_scheduler.cli.running import watch as watch_run
+from rendler_scheduler.cli.terminal import Terminal
 from rendler_scheduler.planning.planner import Start
+from rendler_scheduler.runner import running
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ def run(
             paused, half = paused + time.perf_counter(), None
 
     engine, began = IdleEngine(answers, executors, watch), time.perf_counter()
-    status = running.begin(Start(*site.start(records=records), [], []), folder, engine)
+    start = Start(*site.start(records=records), [], [])
+    status = watch_run(lambda terminal: running.begin(start, folder, engine, terminal))
     seconds = time.perf_counter() - began - paused
     with Run(folder) as finished:
         assert (status, finished.verdicts().total()) == (0, site.pages)
@@ -105,7 +108,7 @@ def resume(folder: Path, site: Site) -> Figures:
 
     began = time.perf_counter()
     with RunWriter(folder) as half_done:
-        running.drive(half_done, IdleEngine(Answers(site, []), Executors(), watch), (), folder)
+        running.drive(half_done, IdleEngine(Answers(site, []), Executors(), watch), Terminal())
     return Figures(launched_at[0] - began)
 
 

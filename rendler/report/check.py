@@ -62,6 +62,8 @@ def objections(run: Run, *, has_failing: bool) -> list[str]:
             f"the crawl was cut at the default of {plan.max_pages:,} pages{patterns_cut(run)}. "
             "Give --exclude or --max-pages."
         )
+    if pages := run.internal_errors():
+        found.append(f"Rendler failed on {count(pages, 'page')}, which no approval covers.")
     if unread := plan.unread:
         more = f" And {count(len(unread) - 1, 'more note')} like this." * (len(unread) > 1)
         found.append(f"part of the input is left out. {unread[0]}{more}")
