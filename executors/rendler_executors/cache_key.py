@@ -1,4 +1,4 @@
-"""Noting what a capture rests on, so that a later --changed-only can do without a browser."""
+"""A capture's cache key, with which a later --changed-only can do without a browser."""
 
 import hashlib
 import re
@@ -16,8 +16,8 @@ from rendler.model.views import BrowserType
 from rendler.net.digests import Digests, Seen
 from rendler_executors.messages import RenderTask
 
-# What no recheck can tell to be the same.
-_UNKNOWABLE = {
+# Inputs that cannot be checked for changes without a browser.
+_UNCACHEABLE = {
     PageInput.CONNECTION: "it has a worker, a WebSocket or an event stream",
     PageInput.FOREIGN_FRAME: "it has a frame from another origin",
     PageInput.CRYPTO: "its scripts use secure random numbers",
@@ -33,11 +33,11 @@ _MAY_BE_SECRET = re.compile(r"auth|token|key|secret|session|[cx]srf")
 
 
 def settings_of(task: RenderTask) -> str:
-    """Of all in a task that bears on its capture. An option that is added bears on it."""
+    """A hash of all in a task that affects its capture. A new option counts by default."""
     options, usual = task.options, RenderOptions()
     route = Route(blocked=options.route.blocked, blocks_beacons=options.route.blocks_beacons)
-    aside = {name: getattr(usual, name) for name in ("timeout", "record", "reuses_tab")}
-    options = replace(options, route=route, keeps_cache_key=False, **aside)
+    irrelevant = {name: getattr(usual, name) for name in ("timeout", "record", "reuses_tab")}
+    options = replace(options, route=route, keeps_cache_key=False, **irrelevant)
     program = Path(installed.program_of(task.view.browser)).name  # Chromium, or its shell
     facts = [__version__, program, options, _has_session(task)]
     return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:12]
@@ -47,17 +47,17 @@ def cache_key_of(
     task: RenderTask, shot: Shot, resources: tuple[Resource, ...], digests: Digests
 ) -> CacheKey:
     if task.view.browser.engine is BrowserType.GRID:
-        return CacheKey(flaw="its browser is on a Grid")
+        return CacheKey(uncacheable="its browser is on a Grid")
     if (notes := shot.notes) is None:
-        return CacheKey(flaw="not all that it loads is known")
+        return CacheKey(uncacheable="not all that it loads is known")
     for url, each in notes.overheard:
         digests.note(url, each)
     seen = [
         Seen(Digest(Digest.NONE)) if each.url in notes.unanswered else digests.of(each.url)
         for each in resources
     ]
-    if flaw := _flaw(task, shot, notes.inputs, seen):
-        return CacheKey(flaw=flaw)
+    if uncacheable := _why_uncacheable(task, shot, notes.inputs, seen):
+        return CacheKey(uncacheable=uncacheable)
     requests = list(dict.fromkeys(each.request for each in seen))
     return CacheKey(
         settings_of(task),
@@ -67,11 +67,11 @@ def cache_key_of(
     )
 
 
-def _flaw(
+def _why_uncacheable(
     task: RenderTask, shot: Shot, inputs: frozenset[PageInput], seen: list[Seen]
 ) -> str | None:
-    if flaw := next((why for each, why in _UNKNOWABLE.items() if each in inputs), None):
-        return flaw
+    if uncacheable := next((why for each, why in _UNCACHEABLE.items() if each in inputs), None):
+        return uncacheable
     if shot.is_loaded_twice:
         return "it has a carousel, or moves on after a while"
     if PageInput.CLOCK in inputs and task.options.clock is None:

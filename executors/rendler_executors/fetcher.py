@@ -45,7 +45,7 @@ class Fetcher:
             {"User-Agent": options.user_agent, "Accept": _ACCEPT, "Accept-Language": languages}
         )
         self._deadline = time.monotonic() + options.timeout
-        # A socket's time-out never fires on a server that drips, so the connections are cut.
+        # A socket's time-out never fires on a slow trickle of bytes, so the connections are cut.
         self._cutter = threading.Timer(options.timeout, proxy.reset)
         self._cutter.daemon = True
         self._cutter.start()

@@ -1,4 +1,4 @@
-"""Making an executor, and turning whatever a task does to it into a message."""
+"""Making an executor, and turning the result or the exception of a task into a message."""
 
 import traceback
 from typing import Any, Protocol

@@ -22,6 +22,7 @@ _INERT = ["noscript", "template"]
 _WANTED = SoupStrainer(["a", "area", "base", "input", "meta", "title", *_INERT])
 _METHODS = {"data-method", "data-turbo-method"}
 _REFRESH = re.compile(r"""\s*(\d*)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _TAG = re.compile(rb"<[a-zA-Z]")
 _HREF = re.compile(rb"""(?i)<a\s[^<>]*?href\s*=\s*["']?([^"'#\s<>]*)""")
 _REFRESH_SECONDS = 2  # A page that stays longer is meant to be seen.
@@ -90,13 +91,8 @@ def _with_query_in(encoding: str, href: str) -> str:
     if href.isascii() or encoding.startswith("utf"):
         return href
     path, mark, query = href.partition("?")
-    return (
-        path
-        + mark
-        + re.sub(
-            r"[^\x00-\x7f]+", lambda run: quote(run[0].encode(encoding, "xmlcharrefreplace")), query
-        )
-    )
+    query = _NON_ASCII.sub(lambda run: quote(run[0].encode(encoding, "xmlcharrefreplace")), query)
+    return path + mark + query
 
 
 def _refresh(soup: BeautifulSoup, url: str) -> str | None:

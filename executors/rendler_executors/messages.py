@@ -79,7 +79,7 @@ class RenderResult(Capture, frozen=True, kw_only=True, tag=True, rename="camel")
 
 
 class SubstituteError(PageError):
-    """The browser showed something else than the page. The result has its picture."""
+    """The browser showed a substitute for the page. The result has its screenshot."""
 
     def __init__(self, result: RenderResult) -> None:
         super().__init__(str(result.error))
@@ -98,7 +98,7 @@ class Failure(Struct, frozen=True, tag=True, rename="camel"):
     reason: str
     status: int | None = None
     retry_after: float = 0  # seconds that the host asked us to stay away
-    # An executor gives its own. The default is for an engine that finds the executor dead or mute.
+    # An executor gives its own. The default is for an engine that finds the executor dead or hung.
     why: Reason | None = Reason(Why.EXECUTOR_FAILED.id)
     traceback: str = ""  # of a programming error
 

@@ -1,4 +1,4 @@
-"""Asking again, with no browser, for all that an earlier capture was made from."""
+"""Fetching an earlier capture's resources again, with no browser, to see if they changed."""
 
 import contextlib
 import re
@@ -22,7 +22,7 @@ _READS_ADDRESS = re.compile(
     rb"\blocation\b\s*[^\s\w'\"<>-]|document\.(URL|documentURI|domain|baseURI)"
     rb"|\b(window|self)\.origin|import\.meta\.url|currentScript"
 )
-_DOUBTS = {
+_UNCHECKABLE = {
     Digest.UNSEEN: "the earlier run could not read {}",
     Digest.VARIES: "{} changes from one load to the next",
     Digest.SENT: "it sends data to {}",
@@ -30,7 +30,7 @@ _DOUBTS = {
 
 
 class ChangedError(Exception):
-    """The capture cannot stand for the page. The message says why, as a clause."""
+    """The capture cannot be reused. The message says why, as a clause."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ class _Wanted:
 @dataclass(frozen=True)
 class _Got:
     digest: Digest
-    minds_move: bool = False  # it names the old host, or is a script that reads its own address
+    depends_on_origin: bool = (
+        False  # it names the old host, or is a script that reads its own address
+    )
 
 
 class Recheck:
@@ -85,10 +87,10 @@ class Recheck:
                     raise ChangedError(f"the headers of {name} have changed")
                 if cache_key.reads_cookies and got.digest.cookies != known.cookies:
                     raise ChangedError(f"{name} sets other cookies, which its scripts read")
-                if got.minds_move:
+                if got.depends_on_origin:
                     raise ChangedError("the site has moved, and the page uses its address")
 
-            # A response that sets cookies comes alone and in its turn: they go with what follows.
+            # A response that sets cookies is fetched alone and in order, as later ones need them.
             together: list[_Wanted] = []
             for each in wanted:
                 if each.resource.type in _SHARED_TYPES and not each.digest.cookies:
@@ -108,15 +110,15 @@ class Recheck:
                 body = read(response, MAX_BYTES) if shows_body(response.status_code) else b""
         except PageError:
             if fetcher.is_late:
-                raise ChangedError("its server was too slow to tell") from None
+                raise ChangedError("its server was too slow to check for changes") from None
             got, is_shared = _Got(Digest(Digest.NONE)), True
         else:
             is_script = type_ in ("script", "document", "frame")
-            minds_move = move.old != move.new and bool(
+            depends_on_origin = move.old != move.new and bool(
                 urls.host(move.old).encode() in body or (is_script and _READS_ADDRESS.search(body))
             )
             fields = response.raw.headers.items()
-            got = _Got(digest_of(response.status_code, fields, body, page), minds_move)
+            got = _Got(digest_of(response.status_code, fields, body, page), depends_on_origin)
             caching = " ".join(response.headers.get(x, "") for x in ("Cache-Control", "Vary"))
             is_shared = "Set-Cookie" not in response.headers and not re.search(
                 r"(?i)no-store|cookie|referer|\*", caching
@@ -139,8 +141,8 @@ def _to_ask_for(earlier: Capture, cache_key: CacheKey) -> Iterator[_Wanted]:
             may_show or (resource.error and digest.content != Digest.NONE)
         ):
             raise ChangedError(f"{name} failed in the earlier run")
-        if doubt := _DOUBTS.get(digest.content):
-            raise ChangedError(doubt.format(name))
+        if reason := _UNCHECKABLE.get(digest.content):
+            raise ChangedError(reason.format(name))
         yield _Wanted(resource, cache_key.requests[request], digest)
 
 

@@ -89,7 +89,7 @@ class RenderExecutor:
         digests = self._digests.setdefault(task.view.browser, Digests())
         self._live.upstream = Digesting(web, digests, task.url) if options.keeps_cache_key else web
         shot = self._shoot(task, self._live, recorder)
-        result = _less_blocked(self._result(task, shot, redactor), route)
+        result = _without_blocked(self._result(task, shot, redactor), route)
         result = with_substitute_noted(result, task, shot, redactor)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
@@ -125,7 +125,7 @@ class RenderExecutor:
         )
         result = self._result(task, shot, Redactor())
         result = replace(result, resources=resources, viewport=visit.viewport)
-        return _less_blocked(result, route)
+        return _without_blocked(result, route)
 
     def _camera(self, task: RenderTask, proxy: Proxy) -> Camera:
         browser = task.view.browser
@@ -174,6 +174,6 @@ class RenderExecutor:
         )
 
 
-def _less_blocked(result: RenderResult, route: Route) -> RenderResult:
+def _without_blocked(result: RenderResult, route: Route) -> RenderResult:
     resources = tuple(each for each in result.resources if not is_blocked(each.url, route))
     return replace(result, resources=resources)

@@ -1,4 +1,4 @@
-"""--changed-only: whether an earlier run's capture can stand for a page of today."""
+"""--changed-only: whether an earlier run's capture can be reused."""
 
 import functools
 import re
@@ -30,16 +30,17 @@ class Reuse:
     ) -> RenderResult:
         move = Move(urls.origin(earlier.url), urls.origin(task.url))
         try:
-            cache_key = self._fitting_basis(task, earlier)
+            cache_key = self._usable_cache_key(task, earlier)
             self._recheck.confirm(task, earlier, cache_key, move)
         except ChangedError as change:
             return replace(render(), not_reused=str(change))
         return self._as_result(task, earlier, cache_key, move)
 
-    def _fitting_basis(self, task: RenderTask, earlier: Capture) -> CacheKey:
-        if (cache_key := earlier.cache_key) is None or cache_key.flaw:
+    def _usable_cache_key(self, task: RenderTask, earlier: Capture) -> CacheKey:
+        if (cache_key := earlier.cache_key) is None or cache_key.uncacheable:
             raise ChangedError(
-                (cache_key and cache_key.flaw) or "the earlier run did not note its answers"
+                (cache_key and cache_key.uncacheable)
+                or "the earlier run stored no cache key for it"
             )
         if urls.path(earlier.url) != urls.path(task.url):
             raise ChangedError("it had another path in the earlier run")
@@ -80,7 +81,7 @@ class Reuse:
 
 
 def _context(url: str) -> tuple[bool, bool]:
-    """By these, browsers block mixed content and withhold APIs."""
+    """What makes a secure context, which decides on mixed content and some APIs."""
     return url.startswith("https:"), urls.is_loopback(url)
 
 

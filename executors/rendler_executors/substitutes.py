@@ -1,4 +1,4 @@
-"""A live page's capture that shows something else than the page."""
+"""A live page's capture that shows a substitute for the page."""
 
 from msgspec.structs import replace
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import ClassVar, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from rendler.model.reasons import Explanation, Reason, Why
@@ -15,7 +15,7 @@ BRIEF_SECONDS = 2  # for which words must be shown to count, if they are gone fr
 MOST_BRIEF_WORDS = 500
 SEED = 1  # of a page's random numbers
 BLOB_FIELDS = ("image", "thumbnail", "text", "vdom", "crawler_text", "traffic")
-# The resources that a page's look depends on directly. The other types are fetch, media and other.
+# The resources that directly affect how a page renders. The other types are fetch, media and other.
 VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 
 
@@ -78,7 +78,7 @@ class PageInput(StrEnum):
 
 
 class Digest(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """Of a response. In place of `content` there may be one of these marks."""
+    """Hashes of a response. `content` may be one of these markers instead."""
 
     NONE: ClassVar = "none"  # the server could not be reached
     UNSEEN: ClassVar = "unseen"
@@ -91,13 +91,13 @@ class Digest(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 class CacheKey(Struct, frozen=True, omit_defaults=True):
-    """All that a capture rests on. While that holds, --changed-only takes no new one."""
+    """All that a capture depends on. While none of it changes, --changed-only reuses it."""
 
     settings: str = ""  # a digest
     requests: tuple[tuple[tuple[str, str], ...], ...] = ()  # each set of headers that was sent
     responses: tuple[tuple[int, Digest], ...] = ()  # for each resource, with one of `requests`
     reads_cookies: bool = False
-    flaw: str | None = None  # why it may rest on more, as a clause
+    uncacheable: str | None = field(default=None, name="flaw")  # why, as a clause
 
 
 class Capture(Struct, frozen=True, kw_only=True):
@@ -153,4 +153,4 @@ class Capture(Struct, frozen=True, kw_only=True):
 
     @property
     def blobs(self) -> tuple[str, ...]:
-        return tuple(blob for field in BLOB_FIELDS if (blob := getattr(self, field)))
+        return tuple(blob for name in BLOB_FIELDS if (blob := getattr(self, name)))

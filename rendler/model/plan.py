@@ -54,7 +54,7 @@ class Limit(StrEnum):
 
 
 class Route(Struct, frozen=True):
-    """The way to the live web."""
+    """How requests reach the live web, and which are refused."""
 
     proxy: str | None = None  # HOST:PORT of an HTTP proxy
     public_only: bool = False  # loopback, private and link-local addresses are refused
@@ -109,12 +109,12 @@ class RenderOptions(Struct, frozen=True):
     clock: float | None = None  # the page's time as it begins to load; None: the real one
     is_replay: bool = False  # then its secure random numbers are seeded too
     is_interactive: bool = False  # its clock runs in real time
-    held_timers: tuple[str, ...] = ()  # those that a first load has shown to have no end
+    held_timers: tuple[str, ...] = ()  # timers that a first load showed to repeat for ever
     clock_stops_at: float | None = None  # in ms, before a timer that leaves the page
     route: Route = Route()
     wait_for: tuple[str, ...] = ()
     script: str = ""  # JavaScript that prepares each page
-    reuses_tab: bool = False  # one that an earlier page has left clean, with its cache
+    reuses_tab: bool = False  # one that an earlier page left no state in, with its HTTP cache
     keeps_cache_key: bool = field(default=False, name="notes_basis")  # for --changed-only
     color_scheme: ColorScheme = ColorScheme.LIGHT
     locale: str = LOCALE
@@ -183,7 +183,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def unread(self) -> tuple[str, ...]:
-        """The notes on input that is left out against the user's will."""
+        """The notes on input that was left out without the user asking for that."""
         return tuple(each for each in self.notes if each != self.sample_note)
 
     def asks_for(self, page: Page) -> bool:
@@ -203,9 +203,9 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
         return replace(self, crawl=crawl, render=render)
 
     def is_live(self, side: Side) -> bool:
-        return side not in self.archives and not self.is_recalled(side)
+        return side not in self.archives and not self.is_stored(side)
 
-    def is_recalled(self, side: Side) -> bool:
+    def is_stored(self, side: Side) -> bool:
         """Whether its captures exist already, and so cannot be taken again."""
         return side is Side.REFERENCE and (self.earlier_run is not None or self.against_crawl)
 

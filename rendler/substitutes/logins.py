@@ -1,4 +1,4 @@
-"""A page that is little else than a way to log in."""
+"""A page that is little more than a way to log in."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What a page shows, as browser/summary.js tells it. The rules read nothing else of it."""
+"""What a page shows, as browser/scripts/summary.js reports it. The rules read only this."""
 
 from typing import Literal
 
@@ -39,7 +39,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     url: str  # after redirects, and a router's changes
     title: str = ""
     window: tuple[int, int] = (1280, 800)
-    is_long: bool = False  # then only its first headings are told
+    is_long: bool = False  # then only its first headings are reported
     has_markup: bool = True
     has_scripts: bool = False
     has_password_field: bool = False  # one alone, and not for a new password

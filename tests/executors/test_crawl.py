@@ -91,7 +91,7 @@ def test_the_charset_of_a_meta_tag_is_used(crawl, site, charset, word):
         (redirect("/"), Found.FAILED),
     ],
 )
-def test_what_is_a_page(crawl, answer, found):
+def test_only_html_that_answers_200_is_a_page(crawl, answer, found):
     result = crawl(answer)
     assert result.found is found
     assert (result.reason is None) == (found is Found.PAGE)
@@ -121,7 +121,7 @@ def test_a_body_that_unpacks_past_the_limit_is_refused(crawl):
 
 
 @pytest.mark.parametrize("start", [b"", b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"])
-def test_a_dripping_server_meets_the_time_limit(crawl, start):
+def test_a_server_that_sends_byte_by_byte_meets_the_time_limit(crawl, start):
     def drip(request):
         request.wfile.write(start)
         for _ in range(600):

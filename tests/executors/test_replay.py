@@ -144,7 +144,7 @@ def test_odd_records_replay(replay):
     assert replay.result.redirect == A
 
 
-def test_time_and_chance_are_pinned(replay):
+def test_a_replay_pins_the_clock_and_random_numbers(replay):
     facts = """[new Date().toISOString().slice(0, 13), Date().includes(new Date().getFullYear()),
         new Intl.DateTimeFormat('en', {year: 'numeric'}).format(), new Date(0).getTime(),
         new Date() instanceof Date, Math.random(), crypto.randomUUID()].join(' ')"""

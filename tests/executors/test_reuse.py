@@ -145,7 +145,7 @@ def test_a_change_is_seen_behind_a_redirect_that_the_browser_has_cached(runs, si
     assert runs.why(earlier) == f"{site.url}/1.css has changed"
 
 
-def test_what_does_not_show_may_change(runs, site):
+def test_a_capture_is_reused_if_only_invisible_parts_changed(runs, site):
     text, numbers = page("<script>navigator.sendBeacon('count')</script>"), itertools.count()
     site.routes["/"] = text
     earlier = runs.take(f"{site.url}/")
@@ -158,7 +158,7 @@ def test_what_does_not_show_may_change(runs, site):
     assert "from one load to the next" in runs.why(runs.take(f"{site.url}/a"))
 
 
-def test_a_capture_that_rests_on_more_is_not_reused(runs, site, other_site):
+def test_a_capture_with_inputs_outside_its_cache_key_is_not_reused(runs, site, other_site):
     scripts = {
         "/worker": ("new Worker('data:text/javascript,')", "it has a worker"),
         "/socket": (f"new WebSocket('ws{site.url[4:]}')", "a WebSocket"),
@@ -204,8 +204,8 @@ def test_with_a_login_a_page_that_reads_it_or_the_real_clock_is_rendered(runs, s
     reasons = {"Date.now()": "the clock", "document.cookie": "login's", "localStorage": "login's"}
     for script, reason in {**reasons, "Math.random()": None}.items():
         site.routes["/"] = page(f"<script>{script}</script>")
-        flaw = runs.take(f"{site.url}/", options=options, login=login).cache_key.flaw
-        assert reason in flaw if reason else flaw is None
+        uncacheable = runs.take(f"{site.url}/", options=options, login=login).cache_key.uncacheable
+        assert reason in uncacheable if reason else uncacheable is None
 
 
 def test_a_site_may_have_moved_to_another_origin(runs, site, other_site):

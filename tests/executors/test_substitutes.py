@@ -73,7 +73,7 @@ def test_a_substitute_has_its_reason_and_its_picture(render):
         assert result.image
 
 
-def test_a_sound_page_stays_one_beside_a_script_error(render):
+def test_a_script_error_does_not_make_a_page_with_content_an_error(render):
     for name, body in SOUND.items():
         result = render(body + THROWS)
         assert (result.error, result.login_prompt) == (None, None), name

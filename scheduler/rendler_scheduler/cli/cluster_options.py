@@ -12,11 +12,10 @@ from rendler.common.errors import InputError
 from rendler.model import cluster
 from rendler.model.cluster import Cluster, Constraint, Containerizer
 from rendler_scheduler.cli.config import typed_options
-from rendler_scheduler.cli.values import Parsed, number, together
+from rendler_scheduler.cli.values import FILE, Parsed, number, together
 
 LOCAL = "local"
 _FOR_DASK = {"master", "advertise", "blobs", "offer_timeout"}
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _YEAR = 365 * 24 * 3600
 
 
@@ -59,8 +58,8 @@ cluster_options = together(
         help="Run on Mesos: [https://]HOST:PORT[,…], zk://HOST:PORT[,…]/PATH or file://PATH. "
         f"Or on Dask: dask://HOST:PORT.  [default: {LOCAL}, which is this machine]",
     ),
-    click.option("--master-ca", type=_FILE, help="Trust this CA for the master's https."),
-    click.option("--credential", type=_FILE, help="The framework's principal and secret."),
+    click.option("--master-ca", type=FILE, help="Trust this CA for the master's https."),
+    click.option("--credential", type=FILE, help="The framework's principal and secret."),
     click.option("--role", type=Parsed("NAME", _word), help="The Mesos role.  [default: *]"),
     click.option(
         "--user",

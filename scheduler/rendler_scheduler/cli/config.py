@@ -1,30 +1,17 @@
 """rendler.toml: defaults for any option."""
 
 import difflib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from rendler.common.errors import InputError
 from rendler.common.saved_text import parse_toml, read_text
+from rendler_scheduler.cli.values import FILE
 
 _DEFAULT = Path("rendler.toml")
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
-
-def config_option(command: _Command) -> _Command:
-    return click.option(
-        "--config",
-        metavar="FILE",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        is_eager=True,
-        expose_value=False,
-        callback=_apply,
-        help="Options from a TOML file.  [default: rendler.toml, if it is here]",
-    )(command)
 
 
 def typed_options(context: click.Context) -> set[str]:
@@ -97,3 +84,14 @@ def _value(
     except click.BadParameter as error:
         raise InputError(f"{path}: {key}: {error.message}") from None
     return texts if many else texts[0]
+
+
+config_option = click.option(
+    "--config",
+    metavar="FILE",
+    type=FILE,
+    is_eager=True,
+    expose_value=False,
+    callback=_apply,
+    help="Options from a TOML file.  [default: rendler.toml, if it is here]",
+)

@@ -12,17 +12,8 @@ from rendler_scheduler.cli.review import serve
 from rendler_scheduler.runner.run_folders import newest_run
 
 SITE = Path(__file__).parent.with_name("demo_site")
-_ABOUT_A_SITE = {
-    "against": None,
-    "include": (),
-    "exclude": (),
-    "wait_for": (),
-    "script": "",
-    "cookies": None,
-    "header": (),
-    "auth": None,
-    "login": None,
-}
+_ABOUT_A_SITE = {"against", "include", "exclude", "wait_for", "script"}
+_ABOUT_A_LOGIN = {"cookies", "header", "auth", "login"}
 _EXAMPLES = """\b
 Examples:
   rendler demo
@@ -40,8 +31,8 @@ def demo(context: click.Context, /, **options: Any) -> int:
     from rendler_scheduler.cli.running import start
 
     # What rendler.toml says of these is about the user's own site.
-    typed = typed_options(context)
-    options |= {name: nothing for name, nothing in _ABOUT_A_SITE.items() if name not in typed}
+    for name in (_ABOUT_A_SITE | _ABOUT_A_LOGIN) - typed_options(context):
+        del options[name]
     status = start({**options, "seeds": (str(SITE),)}, context)
     if status in (0, 1) and _wants_review():
         serve(options["out"] or newest_run())

@@ -9,8 +9,7 @@ import click
 from rendler.common.limits import MAX_SETTINGS_BYTES
 from rendler.common.saved_text import too_large
 from rendler.web import urls
-from rendler_scheduler.cli.site_options import FILE
-from rendler_scheduler.cli.values import Parsed, together
+from rendler_scheduler.cli.values import FILE, Parsed, together
 
 
 class _Lines(click.types.StringParamType):

@@ -14,7 +14,7 @@ from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.login_options import LOGIN_RULES, login_options
 from rendler_scheduler.cli.site_options import SITE_OPTIONS
-from rendler_scheduler.cli.values import Parsed, number, together, whole
+from rendler_scheduler.cli.values import PATTERN, Parsed, number, together, whole
 from rendler_scheduler.cli.view_options import VIEW_OPTIONS
 
 
@@ -71,7 +71,6 @@ def _verbose(_: click.Context, __: click.Parameter, is_on: bool) -> None:
 
 HEADER = Parsed("TEXT", _header)
 _PATH = click.Path(path_type=Path)
-_PATTERN = Parsed("RE", lambda text: re.compile(text).pattern)
 _CSS = Parsed("CSS", _selector)
 
 workers_option = click.option(
@@ -130,11 +129,11 @@ run_options = together(
     click.option("--depth", type=whole(0), help="Go at most this many links from a seed."),
     click.option(
         "--include",
-        type=_PATTERN,
+        type=PATTERN,
         multiple=True,
         help="Only URLs that match.  [default: the seed's host and folder]",
     ),
-    click.option("--exclude", type=_PATTERN, multiple=True, help="No URLs that match."),
+    click.option("--exclude", type=PATTERN, multiple=True, help="No URLs that match."),
     click.option("--mask", type=_CSS, multiple=True, help="Ignore these elements' area and text."),
     hide_option,
     click.option(

@@ -14,9 +14,14 @@ from rendler.browser.drivers.webkit import library
 from rendler.model.views import USUAL_BROWSERS, BrowserType
 
 _FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji", "WenQuanYi Micro Hei"}
-_DEBIAN_FONTS = (
-    "fontconfig fonts-liberation2 fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei"
-)
+_DEBIAN = {
+    "Chromium": "chromium-headless-shell chromium-sandbox",
+    "Firefox": "firefox-esr",
+    "WebKit": "webkit2gtk-driver gstreamer1.0-libav xvfb",
+    "Graphviz": "graphviz",
+    "Fonts": "fontconfig fonts-liberation2 fonts-dejavu-core fonts-noto-color-emoji "
+    "fonts-wqy-microhei",
+}
 _INSTALLERS = {
     "debian": "apt-get install -y --no-install-recommends",
     "ubuntu": "apt-get install -y --no-install-recommends",
@@ -25,20 +30,8 @@ _INSTALLERS = {
     "macos": "brew install",
 }
 _PACKAGES = {
-    "debian": {
-        "Chromium": "chromium-headless-shell chromium-sandbox",
-        "Firefox": "firefox-esr",
-        "WebKit": "webkit2gtk-driver gstreamer1.0-libav xvfb",
-        "Graphviz": "graphviz",
-        "Fonts": _DEBIAN_FONTS,
-    },
-    "ubuntu": {
-        "Chromium": "chromium-browser",
-        "Firefox": "firefox",
-        "WebKit": "webkit2gtk-driver gstreamer1.0-libav xvfb",
-        "Graphviz": "graphviz",
-        "Fonts": _DEBIAN_FONTS,
-    },
+    "debian": _DEBIAN,
+    "ubuntu": _DEBIAN | {"Chromium": "chromium-browser", "Firefox": "firefox"},
     "fedora": {
         "Chromium": "chromium",
         "Firefox": "firefox",

@@ -7,7 +7,7 @@ import click
 
 from rendler.common.saved_text import read_text
 from rendler.web import urls
-from rendler_scheduler.cli.values import Parsed
+from rendler_scheduler.cli.values import FILE, PATTERN, Parsed
 
 
 def _host(text: str) -> str:
@@ -23,7 +23,6 @@ def _text(_: click.Context, __: click.Parameter, path: Path | None) -> str:
     return read_text(path) if path else ""
 
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 allow_host_option = click.option(
     "--allow-host",
     type=Parsed("HOST", _host),
@@ -41,7 +40,7 @@ SITE_OPTIONS = (
     ),
     click.option(
         "--block",
-        type=Parsed("RE", lambda text: re.compile(text).pattern),
+        type=PATTERN,
         multiple=True,
         help="Stop requests for URLs that match. Repeatable.",
     ),

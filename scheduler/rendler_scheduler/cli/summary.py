@@ -57,6 +57,10 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
     pages = count(done, "page") if done == known else f"{done:,} of {count(known, 'page')}"
     took = f" in {duration(seconds)}" if seconds else ""
     headline = Text(f"{pages}{took}{': ' * bool(done)}", "bold")
+    # A link to a page may lie beyond a limit.
+    pages_crawled = run.pages() if run.plan.seeds and not run.cuts() else ()
+    unlinked = [each.url for each in pages_crawled if run.plan.is_unlinked(each)]
+    destructive = [each.url for each in overview.entries.values() if _is_destructive(each)]
     sections = [
         [Text() + headline + tally(overview.verdicts), *_cuts(run)],
         list(_savings(run)),
@@ -70,8 +74,8 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
             _resources(overview, in_crawl=True),
         ),
         _section("Masked, since it changes between loads", _noise(overview)),
-        _section("No link from the seeds reaches", _unlinked(run, overview)),
-        _section("Not followed, since they look destructive", _destructive(overview)),
+        _section("No link from the seeds reaches", _names(unlinked, overview)),
+        _section("Not followed, since they look destructive", _names(destructive, overview)),
         _section("Skipped", _skipped(overview)),
     ]
     console.print()
@@ -82,6 +86,10 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
 def _section(heading: str, lines: Iterator[Text]) -> list[Text]:
     body = [Text("  ") + line for line in lines]
     return [Text(heading, "bold"), *body] if body else []
+
+
+def _and_more(number: int) -> list[Text]:
+    return [Text(f"and {number:,} more", "dim")] if number > 0 else []
 
 
 def _cuts(run: Run) -> Iterator[Text]:
@@ -121,8 +129,7 @@ def _problems(overview: Overview) -> Iterator[Text]:
         where = (printable(_name(overview.entries[first], overview) + others), "bold")
         selector = (printable(_tail(finding.selector or "")), "dim")
         yield Text.assemble(" " * 11, where, "  " * bool(finding.selector), selector)
-    if more := overview.groups[_GROUPS:]:
-        yield Text(f"and {len(more):,} more", "dim")
+    yield from _and_more(len(overview.groups) - _GROUPS)
 
 
 def _tail(selector: str) -> str:
@@ -136,8 +143,7 @@ def _errors(overview: Overview) -> Iterator[Text]:
         name = (printable(_name(entry, overview)), STYLES[Verdict.ERROR])
         yield Text.assemble(name, "  ", (printable(_referrers(entry, overview)), "dim"))
         yield Text(f"  {printable(entry.why)}")
-    if more := entries[_ERRORS:]:
-        yield Text(f"and {len(more):,} more", "dim")
+    yield from _and_more(len(entries) - _ERRORS)
 
 
 def _unchecked(overview: Overview) -> Iterator[Text]:
@@ -150,24 +156,12 @@ def _unchecked(overview: Overview) -> Iterator[Text]:
         where = _name(first, overview) + f" and {count(len(others), 'other page')}" * bool(others)
         yield Text(printable(where), STYLES[Verdict.UNCHECKED])
         yield Text(f"  {printable(first.why)}")
-    if more := sum(map(len, groups[_ERRORS:])):
-        yield Text(f"and {more:,} more", "dim")
+    yield from _and_more(sum(map(len, groups[_ERRORS:])))
 
 
-def _unlinked(run: Run, overview: Overview) -> Iterator[Text]:
-    if not run.plan.seeds or run.cuts():  # A link may lie beyond the limit.
-        return
-    pages = list(filter(run.plan.is_unlinked, run.pages()))
-    yield from (Text(printable(overview.name(each.url))) for each in pages[:_ERRORS])
-    if more := pages[_ERRORS:]:
-        yield Text(f"and {len(more):,} more", "dim")
-
-
-def _destructive(overview: Overview) -> Iterator[Text]:
-    entries = [each for each in overview.entries.values() if _is_destructive(each)]
-    yield from (Text(printable(overview.name(each.url))) for each in entries[:_ERRORS])
-    if more := entries[_ERRORS:]:
-        yield Text(f"and {len(more):,} more", "dim")
+def _names(urls: Sequence[str], overview: Overview) -> Iterator[Text]:
+    yield from (Text(printable(overview.name(url))) for url in urls[:_ERRORS])
+    yield from _and_more(len(urls) - _ERRORS)
 
 
 def _is_destructive(entry: Entry) -> bool:
@@ -177,8 +171,7 @@ def _is_destructive(entry: Entry) -> bool:
 def _noise(overview: Overview) -> Iterator[Text]:
     for name, pages in overview.noise.most_common(_REASONS):
         yield Text(printable(f"{name}, on {count(pages, 'page')}"))
-    if (more := len(overview.noise) - _REASONS) > 0:
-        yield Text(f"and {more:,} more", "dim")
+    yield from _and_more(len(overview.noise) - _REASONS)
 
 
 def _name(entry: Entry, overview: Overview) -> str:
@@ -213,8 +206,7 @@ def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:
         is_unknown = resource.match is Match.MISSING
         why = "" if is_unknown else f": {failure(resource)}"
         yield Text(printable(f"{overview.name(resource.url)}{why}, on {count(pages, 'page')}"))
-    if more := failed[_RESOURCES:]:
-        yield Text(f"and {len(more):,} more", "dim")
+    yield from _and_more(len(failed) - _RESOURCES)
 
 
 def _skipped(overview: Overview) -> Iterator[Text]:
@@ -225,5 +217,4 @@ def _skipped(overview: Overview) -> Iterator[Text]:
     )
     for reason, pages in reasons.most_common(_REASONS):
         yield Text(f"{count(pages, 'URL')}: {printable(reason)}")
-    if others := sum(pages for _, pages in reasons.most_common()[_REASONS:]):
-        yield Text(f"and {others:,} more", "dim")
+    yield from _and_more(sum(pages for _, pages in reasons.most_common()[_REASONS:]))

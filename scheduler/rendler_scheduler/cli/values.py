@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import click
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
@@ -36,6 +38,9 @@ class Parsed(click.ParamType[Any]):
             return self._parse(str(value))
         except (ValueError, re.error) as error:
             self.fail(f"“{value}”: {error}.", param, ctx)
+
+
+PATTERN = Parsed("RE", lambda text: re.compile(text).pattern)
 
 
 def number(name: str, least: float, most: float) -> click.ParamType[Any]:

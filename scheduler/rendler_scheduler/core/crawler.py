@@ -46,7 +46,7 @@ from rendler_scheduler.core.login_walls import LoginWalls
 
 # Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
 LOOKAHEAD = 32
-# More hosts than this share what this many would get. So waiting captures cannot pile up.
+# All hosts together get at most this many lookaheads, so waiting captures cannot pile up.
 HOSTS_AHEAD = 32
 Steps = Iterator[Instruction]
 
@@ -82,7 +82,7 @@ class RenderingCrawler:
         self._finished = 0
         self._open: dict[int, _OpenPage] = {}
         self._lines: dict[str, deque[_OpenPage]] = {}
-        self._doubtful: list[tuple[Page, Outcome]] = []
+        self._dead_links: list[tuple[Page, Outcome]] = []
 
     @property
     def is_done(self) -> bool:
@@ -97,7 +97,7 @@ class RenderingCrawler:
             for side, links in self._followed_links(record):
                 self.frontier.restore_links(record.page, links, side)
             for side, crawl in record.crawls.items():
-                self.dispatcher.heed(Probe(record.page.url_of(side), crawl.delay))
+                self.dispatcher.note_probe(Probe(record.page.url_of(side), crawl.delay))
                 self._note_destructive(crawl)
                 self._login_walls.note(crawl)
             if record.outcome:
@@ -116,7 +116,7 @@ class RenderingCrawler:
     def handle(self, event: Event) -> list[Instruction]:
         match event:
             case Probe():
-                self.dispatcher.heed(event)
+                self.dispatcher.note_probe(event)
             case Started():
                 self.dispatcher.start_clock(event.task_id)
             case Supply():
@@ -126,7 +126,7 @@ class RenderingCrawler:
                 return [Launch(event.id, tasks) if tasks else Decline(event.id)]
             case _:
                 steps = self._tick(event.now) if isinstance(event, Tick) else self._receive(event)
-                return [*steps, *self._open_pages(), *self._wind_up()]
+                return [*steps, *self._open_pages(), *self._finish_crawl()]
         return []
 
     def _tick(self, now: float) -> Steps:
@@ -138,7 +138,7 @@ class RenderingCrawler:
             yield from self.dispatcher.submit(job)
 
     def _receive(self, reply: Reply) -> Steps:
-        # Delivery is at least once: only the first word on a task counts.
+        # Delivery is at least once: only the first reply to a task counts.
         if (job := self.dispatcher.end(reply)) is None:
             return
         match reply:
@@ -180,7 +180,7 @@ class RenderingCrawler:
             yield from self._crawled(job, crawl)
 
     def _open_pages(self) -> Steps:
-        # Recalls do not count: opening a page can start one, which would make room for the next.
+        # Stored results do not count: opening a page can read one, which would open the next.
         ahead, busy = self._lookahead, self.dispatcher.launched
         while record := self.frontier.backlog.open_next(ahead + busy, ahead * HOSTS_AHEAD + busy):
             judging = Judging(record, self._plan, self._pairs, self.dispatcher.can_render)
@@ -285,25 +285,25 @@ class RenderingCrawler:
         is_unlinked = page.url in self.frontier.unlinked_urls
         may_be_dropped = is_unlinked and not (own_fault or self._plan.asks_for(page))
         if may_be_dropped and outcome.verdict is Verdict.ERROR and verdicts.is_dead_link(record):
-            self._doubtful.append((page, outcome))
+            self._dead_links.append((page, outcome))
         else:
             self._finished += 1
             yield Record(page.id, outcome)
 
-    def _wind_up(self) -> Steps:
-        """What can be done only when the crawl has nothing more to find."""
-        while (pages := self.frontier.page_count) == self._finished + len(self._doubtful):
+    def _finish_crawl(self) -> Steps:
+        """The steps that must wait until the crawl finds no more pages."""
+        while (pages := self.frontier.page_count) == self._finished + len(self._dead_links):
             yield from self.frontier.add_waiting()
             if self.frontier.page_count == pages:
-                yield from self._close_doubtful()
+                yield from self._close_dead_links()
                 return
             yield from self._open_pages()
 
-    def _close_doubtful(self) -> Steps:
-        """A dead link is no fault if the subject has dropped it."""
+    def _close_dead_links(self) -> Steps:
+        """A dead link is no error if the subject no longer links to it."""
         dropped = Outcome(Verdict.SKIPPED, *Why.DROPPED_LINK())
-        while self._doubtful:
-            page, outcome = self._doubtful.pop()
+        while self._dead_links:
+            page, outcome = self._dead_links.pop()
             self._finished += 1
             yield Record(page.id, dropped if page.url in self.frontier.unlinked_urls else outcome)
 

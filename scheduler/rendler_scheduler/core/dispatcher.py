@@ -18,17 +18,17 @@ from rendler_executors.messages import (
     Reply,
     Task,
 )
-from rendler_scheduler.core.events import Offer, Probe, Recall, Role, Supply
+from rendler_scheduler.core.events import Offer, Probe, ReadStored, Role, Supply
 from rendler_scheduler.core.hosts import Hosts
 from rendler_scheduler.core.jobs import Job
 from rendler_scheduler.core.queues import JobQueue, Need
 
 _BUSY_STATUSES, _BUSY_PAUSE = (429, 503), 2
-# Executors keep the time limits themselves. This much later, one is taken to hang.
+# Executors keep the time limits themselves. One that is this much later counts as hung.
 _GRACE_SECONDS = 600
 _TIMEOUTS = 6  # A page may be loaded twice, and its requests waited for after its document.
-# The machine may be to blame for a failure, so a retry waits this long for another.
-_SHUN_SECONDS = 30
+# The machine may be to blame for a failure, so a retry waits this long for another machine.
+_AVOID_SECONDS = 30
 _MOST_SLOW_REQUESTS = 200
 
 
@@ -51,29 +51,29 @@ class Dispatcher:
         self.supply = Supply({})
         # By pattern, whether a slow request has never been seen to end.
         self._is_long_poll: dict[str, bool] = {}
-        self._recalled: set[str] = set()  # those of the running tasks that no executor has
+        self._without_executor: set[str] = set()  # running tasks that the driver answers
         self._deadlines: dict[str, float] = {}
         self._retries: list[tuple[float, str, Job]] = []  # a heap, by when they are due
 
     @property
     def launched(self) -> int:
         """How many tasks the executors have."""
-        return len(self.running) - len(self._recalled)
+        return len(self.running) - len(self._without_executor)
 
-    def submit(self, job: Job) -> list[Recall]:
+    def submit(self, job: Job) -> list[ReadStored]:
         job.is_live = self._plan.is_live(job.view.side)
-        if not job.is_recalled(self._plan):
+        if not job.is_stored(self._plan):
             self._queues[job.kind].add(job)
             return []
         task = self._start(job)
         assert isinstance(task, CrawlTask | RenderTask)
-        self._recalled.add(task.task_id)
-        return [Recall(task, job.record.page, job.view.side)]
+        self._without_executor.add(task.task_id)
+        return [ReadStored(task, job.record.page, job.view.side)]
 
     def retry(self, job: Job, task_id: str) -> None:
         """Submit the job again after 1 s, then 4 s: long enough for a server to restart."""
         if job.place:
-            job.shunned, job.shuns_until = job.shunned | {job.place}, self.now + _SHUN_SECONDS
+            job.failed_on, job.avoids_until = job.failed_on | {job.place}, self.now + _AVOID_SECONDS
         heapq.heappush(self._retries, (self.now + job.failures**2, task_id, job))
 
     def due(self) -> list[Job]:
@@ -96,7 +96,7 @@ class Dispatcher:
 
     def wanted(self) -> set[Role]:
         """The roles that have a job which could start now."""
-        self._wake(self._hosts.rested(self.now))
+        self._wake(self._hosts.after_pause(self.now))
         wanted = {
             Role(kind, need.browser)
             for kind, queue in self._queues.items()
@@ -113,18 +113,20 @@ class Dispatcher:
 
         def suits(need: Need) -> bool:
             browser, limits = need.browser, offer.browsers
-            is_shunned = offer.places.get(browser) in need.shunned and self.now < need.shuns_until
-            if is_shunned and self.supply.places - need.shunned:
+            is_avoided = (
+                offer.places.get(browser) in need.failed_on and self.now < need.avoids_until
+            )
+            if is_avoided and self.supply.places - need.failed_on:
                 return False
             if browser is None:
                 return True
             if limits is not None and taken[browser] >= limits.get(browser, 0):
                 return False
-            # A look that nobody has is not waited for.
+            # A render environment that no machine has is not waited for.
             is_like = need.environment.is_like(offer.environments.get(browser, RenderEnvironment()))
             return is_like or not self.can_render(browser, need.environment)
 
-        self._wake(self._hosts.rested(self.now))
+        self._wake(self._hosts.after_pause(self.now))
         tasks = []
         for kind, queue in self._queues.items():
             for _ in range(offer.slots.get(kind, 0)):
@@ -144,7 +146,7 @@ class Dispatcher:
         """The job that the reply is about, if its task was still running."""
         job = self.running.pop(reply.task_id, None)
         self._deadlines.pop(reply.task_id, None)
-        self._recalled.discard(reply.task_id)
+        self._without_executor.discard(reply.task_id)
         if isinstance(reply, RenderResult):
             self._note_slow_requests(reply.slow_requests)
         if job and (host := job.host):
@@ -157,11 +159,11 @@ class Dispatcher:
             self._wake([host])
         return job
 
-    def heed(self, probe: Probe) -> None:
+    def note_probe(self, probe: Probe) -> None:
         host = urls.host(probe.url)
         if probe.crawl_delay:
             self._hosts.set_crawl_delay(host, probe.crawl_delay)
-        self._hosts.rest(host, self.now, probe.retry_after)
+        self._hosts.pause(host, self.now, probe.retry_after)
         self._wake([host])
 
     def _note_slow_requests(self, found: Mapping[str, bool]) -> None:

@@ -41,9 +41,7 @@ class Offer:
     id: str
     slots: Mapping[Kind, int]
     browsers: Mapping[str, int] | None = None
-    environments: Mapping[str, RenderEnvironment] = field(
-        default_factory=dict
-    )  # of those browsers, where known
+    environments: Mapping[str, RenderEnvironment] = field(default_factory=dict)  # where known
     places: Mapping[str | None, str] = field(default_factory=dict)  # by browser; None for the rest
     queued: bool = False  # its tasks wait for their turn, and have no deadline until `Started`
 
@@ -55,7 +53,7 @@ class Started:
 
 @dataclass(frozen=True)
 class Supply:
-    """What offers can be expected from now on: each browser's looks, and the machines' names."""
+    """What offers to expect from now on: each browser's environments, and the machines."""
 
     environments: Mapping[str, frozenset[RenderEnvironment]]
     places: frozenset[str] = frozenset()
@@ -90,7 +88,7 @@ class Kill:
 
 
 @dataclass(frozen=True)
-class Recall:
+class ReadStored:
     """Answer this task from an earlier run, or from what an archive holds. It needs no offer."""
 
     task: CrawlTask | RenderTask
@@ -132,5 +130,5 @@ class Forget:
 
 # The records that answer one event must be stored together or not at all.
 Instruction = (
-    Launch | Decline | Kill | Recall | RecordPage | RecordCut | RecordCrawl | Record | Forget
+    Launch | Decline | Kill | ReadStored | RecordPage | RecordCut | RecordCrawl | Record | Forget
 )

@@ -10,7 +10,7 @@ from rendler.model.plan import Keep, Plan, RenderOptions
 from rendler.model.views import RenderEnvironment, Side, View
 from rendler.web import urls
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
-from rendler_scheduler.core.takes import equally_whole
+from rendler_scheduler.core.takes import equally_complete
 
 _LATER = ((400 * 24 + 5) * 60 + 7) * 60 + 11  # seconds: all fields of a date and a time change
 
@@ -26,8 +26,8 @@ class Job:
     is_live: bool = True  # and so must be polite
     failures: int = 0
     place: str | None = None  # where it ran last
-    shunned: frozenset[str] = frozenset()  # the places where it has failed
-    shuns_until: float = 0
+    failed_on: frozenset[str] = frozenset()  # machines
+    avoids_until: float = 0
 
     @property
     def url(self) -> str:
@@ -43,17 +43,17 @@ class Job:
 
     @property
     def environment(self) -> RenderEnvironment:
-        """What this render should look like, to be fairly compared with what the page has."""
+        """The browser version and fonts that this render needs, to match its partner's."""
         for partner in self.partners:
             if (capture := self.record.captures.get(partner.label)) and capture.image:
                 is_same = partner.browser == self.view.browser
                 return capture.environment if is_same else RenderEnvironment(fonts=capture.fonts)
         return RenderEnvironment()
 
-    def is_recalled(self, plan: Plan) -> bool:
+    def is_stored(self, plan: Plan) -> bool:
         """Whether the driver answers it from a run or an archive, with no executor."""
         is_archived = self.kind is Kind.CRAWL and self.view.side in plan.archives
-        return is_archived or plan.is_recalled(self.view.side)
+        return is_archived or plan.is_stored(self.view.side)
 
     def start(self, task_id: str, plan: Plan, long_polls: tuple[str, ...] = ()) -> Task:
         if self.reference:
@@ -61,7 +61,7 @@ class Job:
             before, after = (
                 tuple(
                     replace(x, links=(), cache_key=None)
-                    for x in equally_whole(self.record.takes(view))
+                    for x in equally_complete(self.record.takes(view))
                 )
                 for view in (self.reference, self.view)
             )
@@ -74,7 +74,7 @@ class Job:
             return RenderTask(
                 task_id, self.url, self.view, options, visit, earlier=earlier, long_polls=long_polls
             )
-        # A seed has moved only if it leads to a login or the like, which must be seen.
+        # A seed redirects only to a login or the like, which must be seen even if out of scope.
         scope = None if self.record.page.listed or not self.record.page.depth else plan.scope
         return CrawlTask(task_id, self.url, plan.crawl, scope)
 
@@ -108,7 +108,7 @@ class Job:
 
 
 def _varied(options: RenderOptions, take: int) -> RenderOptions:
-    """A page repeats itself, so only another clock and seed can show what it owes to them."""
+    """Later takes get another clock and seed, to show what depends on time or random numbers."""
     clock, seed = options.clock, options.seed
     return replace(
         options,

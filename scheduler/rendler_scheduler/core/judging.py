@@ -1,4 +1,4 @@
-"""One page's way from its captures to its comparisons, and the renders that this may add.
+"""From one page's captures to its comparisons, with the retakes that these need.
 
 A view is rendered again for three reasons. A comparison that finds something asks for another take
 of each side, to tell noise from change. A first take that lacks what a later one has, such as a
@@ -20,9 +20,9 @@ from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
 from rendler_scheduler.core.events import Forget, Record
 from rendler_scheduler.core.jobs import Job
-from rendler_scheduler.core.takes import is_poorer, may_do_better
+from rendler_scheduler.core.takes import is_less_complete, is_worth_retaking
 
-# A machine's look is known from its first picture on, so a replacement can miss only a few times.
+# A machine's environment is known after its first capture, so few replacements can miss.
 _REPLACEMENTS_PER_PAIR = 8
 Pair = tuple[View, View]
 Steps = Iterator[Job | Record | Forget]
@@ -38,7 +38,7 @@ class Judging:
     _takes_wanted: dict[Pair, int] = field(default_factory=dict)
     _retaking: set[View] = field(default_factory=set)
     _replacements: int = 0
-    _poor_takes: Counter[View] = field(default_factory=Counter)
+    _incomplete_takes: Counter[View] = field(default_factory=Counter)
 
     @property
     def is_complete(self) -> bool:
@@ -79,10 +79,12 @@ class Judging:
                 continue
             if comparison := verdicts.without_comparing(record, reference, subject, self.plan):
                 yield from self.compared(pair, comparison)
-            elif poor := next(filter(self._has_poor_first_take, pair), None):
-                if poor not in self._retaking and not any(poor in x for x in self._comparing):
-                    self._poor_takes[poor] += 1
-                    yield from self._replace(self.first_render(poor))
+            elif incomplete := next(filter(self._has_incomplete_first_take, pair), None):
+                if incomplete not in self._retaking and not any(
+                    incomplete in x for x in self._comparing
+                ):
+                    self._incomplete_takes[incomplete] += 1
+                    yield from self._replace(self.first_render(incomplete))
             elif job := self._replacement(reference, subject):
                 self._replacements += 1
                 yield from self._replace(job)
@@ -99,17 +101,19 @@ class Judging:
         yield Forget(record.page.id, label)
         yield job
 
-    def _has_poor_first_take(self, view: View) -> bool:
+    def _has_incomplete_first_take(self, view: View) -> bool:
         first, *later = self.record.takes(view)
-        return self._poor_takes[view] < ATTEMPTS and any(is_poorer(first, x) for x in later)
+        return self._incomplete_takes[view] < ATTEMPTS and any(
+            is_less_complete(first, x) for x in later
+        )
 
-    def _is_recalled(self, view: View) -> bool:
-        return self.plan.is_recalled(view.side)
+    def _is_stored(self, view: View) -> bool:
+        return self.plan.is_stored(view.side)
 
     def _lacks_a_take(self, view: View, pair: Pair) -> bool:
         takes = self.record.takes(view)
-        wanted = max(self._takes_wanted.get(pair, 1), 1 + may_do_better(takes[0]))
-        return len(takes) < wanted and not self._is_recalled(view)
+        wanted = max(self._takes_wanted.get(pair, 1), 1 + is_worth_retaking(takes[0]))
+        return len(takes) < wanted and not self._is_stored(view)
 
     def _retake(self, view: View) -> Job:
         self._retaking.add(view)
@@ -125,7 +129,7 @@ class Judging:
         in_use |= {*record.retakes, *(label for key in record.comparisons for label in key)}
         for view, partner in ((subject, reference), (reference, subject)):
             job = Job(Kind.RENDER, record, view, partners=(partner,))
-            is_free = view.label not in in_use and not self._is_recalled(view)
+            is_free = view.label not in in_use and not self._is_stored(view)
             is_unlike = not job.environment.is_like(record.captures[view.label].environment)
             if is_free and is_unlike and self.can_render(view.browser.label, job.environment):
                 return job

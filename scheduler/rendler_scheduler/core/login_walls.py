@@ -25,7 +25,7 @@ class LoginWalls:
         self._login_urls.update(map(urls.untracked, crawl.login_links))
 
     def must_render(self, page: Page, target: str) -> bool:
-        """Whether a redirect takes the page away, and does not just give it another address."""
+        """Whether a redirect replaces the page with a login or a "not found" page."""
         is_walled = self._is_required(page) and addresses.leads_to_login(page.url, target)
         is_gone = addresses.leads_to_not_found(page.url, target)
         return self._plan.is_live(Side.SUBJECT) and (is_walled or is_gone)
@@ -34,14 +34,16 @@ class LoginWalls:
         if capture.error or not capture.login_prompt or self._plan.login.allows_login_pages:
             return capture
         is_expected = (
-            page.url in self._login_urls or addresses.is_account(page.url) or _is_sent_on(capture)
+            page.url in self._login_urls
+            or addresses.is_account(page.url)
+            or _redirects_to_login(capture)
         )
         if is_expected and not self._is_required(page):
             return capture
         return capture.failed_with(self._reason(capture))
 
     def judged_comparison(self, record: PageRecord, comparison: Comparison) -> Comparison:
-        """A login that is as expected on both sides is an error on one alone."""
+        """A login form is expected if both sides show it, and an error if only one does."""
         pair = [record.captures[view] for view in (comparison.reference, comparison.subject)]
         asking = [each for each in pair if each.login_prompt]
         if self._plan.login.allows_login_pages:
@@ -49,7 +51,7 @@ class LoginWalls:
         if len(asking) == 1 and comparison.verdict is Verdict.DIFFER:
             reason, why = Why.VIEW(self._reason(asking[0]), view=asking[0].view)
             return replace(comparison, verdict=Verdict.ERROR, reason=reason, why=why)
-        if all(map(_is_sent_on, pair)) and comparison.verdict is Verdict.MATCH:
+        if all(map(_redirects_to_login, pair)) and comparison.verdict is Verdict.MATCH:
             reason, why = Why.LOGIN_EXPECTED(detail=pair[1].login_prompt)
             return replace(comparison, verdict=Verdict.SKIPPED, reason=reason, why=why)
         return comparison
@@ -66,8 +68,8 @@ class LoginWalls:
         return Why.LOGIN_NEEDED(detail=detail)
 
 
-def _is_sent_on(capture: Capture) -> bool:
-    """By a script, to a page that is meant to be a login."""
+def _redirects_to_login(capture: Capture) -> bool:
+    """Whether a script redirected it to a login page."""
     return bool(capture.login_prompt) and addresses.leads_to_login(
         capture.url, capture.redirect or capture.url
     )

@@ -16,8 +16,8 @@ class Need(NamedTuple):
 
     browser: str | None
     environment: RenderEnvironment
-    shunned: frozenset[str]
-    shuns_until: float
+    failed_on: frozenset[str]
+    avoids_until: float
 
 
 _Head = tuple[int, str]  # the ticket of a lane's first job, and the lane's host
@@ -68,11 +68,8 @@ class JobQueue:
             self._add(ticket, job)  # A partner's capture has come while it waited.
 
     def _add(self, ticket: int, job: Job) -> None:
-        need, host = lane = (
-            Need(job.browser, job.environment, job.shunned, job.shuns_until),
-            job.host or "",
-        )
-        if lane not in self._lanes:
+        need = Need(job.browser, job.environment, job.failed_on, job.avoids_until)
+        if (lane := (need, host := job.host or "")) not in self._lanes:
             self._lanes[lane] = deque()
             heapq.heappush(self._heads.setdefault(need, []), (ticket, host))
         self._lanes[lane].append((ticket, job))

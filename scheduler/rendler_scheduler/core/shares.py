@@ -55,7 +55,7 @@ class Shares:
         return bool(self._waiting)
 
     def allows(self, url: str) -> bool:
-        """A round that has taken in all that waited leaves its rest to the links that come next."""
+        """If a round admitted every waiting link, its unused places go to the next links."""
         return bool(self._beyond % self._round) or self._is_within_share(pattern_of(url))
 
     def count(self, url: str) -> None:
@@ -114,7 +114,7 @@ class Shares:
         return (weighted for _, weighted in heapq.merge(*branches))
 
     def _drop_surplus(self) -> None:
-        """More than the limit can never be let in. With one more, the cut is still noticed."""
+        """Keep as many links as the limit could admit, and one more to show that it cut."""
         kept = list(itertools.islice(self._in_turn(list(self._waiting), 0), self._limit + 1))
         self._waiting, self._waiting_count = {}, 0
         for link, _ in kept:

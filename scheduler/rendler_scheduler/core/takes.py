@@ -1,4 +1,4 @@
-"""Which takes of one view show the whole page. One that does not is no sign of noise."""
+"""Which takes of one view show the whole page. An incomplete take is not evidence of noise."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,19 +9,23 @@ from rendler.web.trackers import is_tracker
 _NEARLY_EMPTY = 0.2  # of another take's text
 
 
-def is_poorer(take: Capture, other: Capture) -> bool:
+def is_less_complete(take: Capture, other: Capture) -> bool:
     """Whether it lacks what the other has, and not the other way round."""
     return not other.error and _lacks(take, other) and not _lacks(other, take)
 
 
-def equally_whole(takes: Sequence[Capture]) -> tuple[Capture, ...]:
+def equally_complete(takes: Sequence[Capture]) -> tuple[Capture, ...]:
     """The first, which is judged, and the later ones that may show its noise."""
     first, *later = takes
-    return first, *(x for x in later if not (x.error or is_poorer(x, first) or is_poorer(first, x)))
+    return first, *(
+        x
+        for x in later
+        if not (x.error or is_less_complete(x, first) or is_less_complete(first, x))
+    )
 
 
-def may_do_better(take: Capture) -> bool:
-    """Whether its own site has failed it in a way that often passes."""
+def is_worth_retaking(take: Capture) -> bool:
+    """Whether a request to its own site failed in a way that is often temporary."""
     host = urls.host(take.redirect or take.url)
     return bool(take.unfinished) or any(
         urls.host(each.url) == host and not each.match and (each.status or 500) >= 500

@@ -1,4 +1,4 @@
-"""The verdicts that need no pictures: what the crawls and the failures already decide."""
+"""The verdicts that need no screenshots: what the crawls and the failures already decide."""
 
 import re
 from typing import TypeVar
@@ -70,7 +70,7 @@ def without_rendering(record: PageRecord, plan: Plan) -> Outcome | None:
 
 
 def _is_meant_as_no_page(record: PageRecord, plan: Plan) -> bool:
-    """Sitemaps and archives list documents too. The reference or the URL's suffix tells them."""
+    """Sitemaps and archives list documents too. The reference or the file suffix shows it."""
     if record.crawls[Side.SUBJECT].found is not Found.OTHER:
         return False
     reference = record.crawls.get(Side.REFERENCE)

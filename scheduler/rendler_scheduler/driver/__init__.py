@@ -1,1 +1,1 @@
-"""The rim around the core: it brings the events, and carries out the instructions."""
+"""The I/O around the core: it feeds the core events, and carries out its instructions."""

@@ -124,12 +124,11 @@ class ArchivedPages:
                 return replace(capture, image=put(png, ".png"), is_screen=is_screen)
             case Recorded() as own if references.is_picture(png := index.payload(own.image) or b""):
                 words, dump = index.payload(own.text), index.payload(own.vdom)
+                valid = words and words.decode(errors="replace").encode()
                 return replace(
                     capture,
                     image=put(png, ".png"),
-                    text=None
-                    if words is None
-                    else put(words.decode(errors="replace").encode(), ".txt"),
+                    text=None if valid is None else put(valid, ".txt"),
                     vdom=put(gzip.compress(dump, 1, mtime=0), ".vdom.gz") if dump else None,
                     browser=own.browser,
                     fonts=own.fonts,

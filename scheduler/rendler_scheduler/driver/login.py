@@ -16,8 +16,8 @@ class LoginWatch:
         self._login = login
         self._refusals = 0
 
-    def lend(self, task: Task) -> Task:
-        """A replayed page is a stranger's, and gets none."""
+    def with_login(self, task: Task) -> Task:
+        """A replayed page is untrusted, and gets no login."""
         is_replay = isinstance(task, RenderTask) and task.visit
         if self._login is None or isinstance(task, CompareTask) or is_replay:
             return task

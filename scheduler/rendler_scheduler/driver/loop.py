@@ -26,10 +26,10 @@ from rendler_scheduler.driver.disk import (
     disk_full,
     naming_a_full_disk,
 )
+from rendler_scheduler.driver.earlier_run import EarlierRun
 from rendler_scheduler.driver.log import RunLog
 from rendler_scheduler.driver.login import LoginWatch
 from rendler_scheduler.driver.observer import Observer
-from rendler_scheduler.driver.recall import EarlierRun
 from rendler_scheduler.engines.engine import Engine, Notice, Status
 
 _POLL_SECONDS = 0.1
@@ -94,7 +94,7 @@ class Driver:
         tasks = answer.tasks if isinstance(answer, events.Launch) else ()
         for task in tasks:
             self._log.launched(task.task_id, self._core.dispatcher.running[task.task_id])
-        return tuple(map(self._login.lend, tasks))
+        return tuple(map(self._login.with_login, tasks))
 
     def wanted(self) -> set[events.Role]:
         return self._core.dispatcher.wanted()
@@ -114,9 +114,9 @@ class Driver:
         """Those that have come together share a commit, so a busy scheduler makes fewer."""
         while self._events:
             with self._run.transaction():
-                trouble = self._handle_some()
-            if trouble:
-                raise trouble
+                error = self._handle_some()
+            if error:
+                raise error
 
     def _handle_some(self) -> RendlerError | None:
         """What ends the run between two events is returned, so that those before it are kept."""
@@ -125,11 +125,11 @@ class Driver:
                 self._warn(event.message)
                 continue
             try:
-                vetted = self._vet(event)
+                checked = self._checked(event)
             except RendlerError as error:
                 return error
-            self._log_event(vetted)
-            for instruction in self._core.handle(vetted):
+            self._log_event(checked)
+            for instruction in self._core.handle(checked):
                 self._carry_out(instruction)
         return None
 
@@ -142,7 +142,7 @@ class Driver:
                 change = "takes tasks" if machine in event.places else "is lost, full or left out"
                 self._log.add(f"The machine {machine} {change}.")
 
-    def _vet(self, event: events.Event | Breakdown) -> events.Event:
+    def _checked(self, event: events.Event | Breakdown) -> events.Event:
         if isinstance(event, Breakdown | Failure):
             check_scratch_space()
         if isinstance(event, Breakdown):
@@ -161,7 +161,7 @@ class Driver:
             case events.Kill(task_id):
                 self._log.killed(task_id)
                 self._engine.kill(task_id)
-            case events.Recall(task, page, side):
+            case events.ReadStored(task, page, side):
                 self._log.launched(task.task_id, self._core.dispatcher.running[task.task_id])
                 if self._earlier and side is Side.REFERENCE:
                     self._events.append(self._earlier.answer(task))

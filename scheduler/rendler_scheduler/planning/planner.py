@@ -87,10 +87,8 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
             seeds += tuple(url for url in former if url in reached and url not in seeds)
         elif archived:
             archives[Side.REFERENCE], index = indexes.open(archived)
-            mirror, basic = (
-                references.archived_mirror(index, seeds or listed),
-                replace(basic, notes=tuple(index.notes())),
-            )
+            mirror = references.archived_mirror(index, seeds or listed)
+            basic = replace(basic, notes=tuple(index.notes()))
         elif options.against:
             mirror = references.live_mirror(sites, options.against, reached, listed)
 

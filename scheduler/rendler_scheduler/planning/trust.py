@@ -15,7 +15,7 @@ _LOOKUPS_AT_ONCE = 32
 def guarded(route: Route, named: Iterable[str], reported: Iterable[str] = ()) -> Route:
     """The user has `named` some pages. Others are only `reported`, by an archive or a sitemap.
 
-    It is decided once, so a public name gains nothing by turning private during the run.
+    It is decided once, so a name that later resolves to a private address is still refused.
     """
     own = set(map(urls.hostname, named))
     names = sorted(own.union(map(urls.hostname, reported)))

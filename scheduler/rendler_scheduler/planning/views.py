@@ -60,9 +60,7 @@ def check_installed(views: Sequence[View]) -> None:
 
 def refuse_grids(views: Sequence[View]) -> None:
     """For a run that replays or records."""
-    if grid := next(
-        (each.browser for each in views if each.browser.engine is BrowserType.GRID), None
-    ):
+    if grid := next((x.browser for x in views if x.browser.engine is BrowserType.GRID), None):
         raise InputError(
             f"The browser {grid.label} is on a Grid, where it cannot be kept off the live web. "
             "Archives need chromium, firefox or webkit."

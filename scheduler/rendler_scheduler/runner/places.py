@@ -1,4 +1,4 @@
-"""Where a run's tasks go: this machine or a cluster. What is wrong with either shows here."""
+"""Where a run's tasks go: this machine or a cluster. Bad cluster options are refused here."""
 
 import getpass
 import importlib.util

@@ -85,7 +85,7 @@ def test_a_page_that_says_it_is_not_found_is_a_soft_404(words):
         showing(heading("Nothing found"), "Sorry, but nothing matched your search terms."),
     ],
 )
-def test_a_page_that_only_speaks_of_a_404_is_none(page):
+def test_an_article_about_404s_is_no_soft_404(page):
     assert soft_404_reason(URL, page) is None
 
 
@@ -176,7 +176,7 @@ def test_a_page_with_content_is_sound_after_a_failed_script(page):
     assert blank_reason(replace(page, script_error="a script threw"), [], is_plain=False) is None
 
 
-def test_what_is_blank_with_no_failure_in_sight():
+def test_an_empty_or_loading_page_is_blank_even_without_a_failed_script():
     assert blank_reason(showing(has_markup=False), [], is_plain=True)
     assert blank_reason(showing(has_scripts=True, has_empty_mount=True), [], is_plain=True)
     assert blank_reason(showing("Loading…", has_scripts=True), [], is_plain=False)
@@ -244,6 +244,6 @@ def test_with_a_login_any_password_field_shows_that_it_is_lost():
         ),
     ],
 )
-def test_which_urls_name_their_page(test, fitting, others):
+def test_urls_of_login_and_not_found_pages_are_recognised(test, fitting, others):
     every = f"{fitting} {others}".split()
     assert [each for each in every if test(f"http://a.test/{each}")] == fitting.split()

@@ -54,7 +54,7 @@ def test_a_later_run_has_the_earlier_ones_scheme_and_locale(rendler, site, tmp_p
         ("--viewport", "phone", "mobile, tablet, desktop"),
     ],
 )
-def test_what_is_no_view_is_refused(rendler, site, option, value, reason):
+def test_an_invalid_browser_viewport_or_locale_is_refused(rendler, site, option, value, reason):
     line = rendler.refusal("run", site.url, option, value)
     assert reason in line
     assert "secret" not in line

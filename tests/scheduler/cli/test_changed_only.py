@@ -42,6 +42,6 @@ def test_only_what_has_changed_is_rendered_with_the_verdicts_of_a_full_run(rendl
     assert (rendler.folder / "next" / lines["/same"]["captures"][1]["image"]).exists()
 
 
-def test_it_needs_an_earlier_run(rendler, site):
+def test_changed_only_needs_an_earlier_run(rendler, site):
     assert "an earlier run" in rendler.refusal("run", site.url, "--changed-only")
     assert "Leave out" in rendler.refusal("run", site.url, "--changed-only", "--record")

@@ -22,7 +22,7 @@ def test_the_counts_are_pixelmatchs(rendler):
         assert result["mismatched_pixels"] == int(row["mismatched_pixels"]), row
 
 
-def test_it_counts_draws_and_refuses_a_cut_off_file(rendler):
+def test_diff_counts_and_draws_pixels_and_refuses_a_cut_off_file(rendler):
     image = Image.new("RGB", (100, 100), "white")
     image.save(rendler.folder / "a.png")
     image.paste("blue", (0, 0, 100, 25))

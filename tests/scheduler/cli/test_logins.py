@@ -83,7 +83,7 @@ def test_a_lost_login_stops_the_run_and_resume_asks_for_it(rendler, site):
     assert [line["verdict"] for line in rendler.lines()] == ["unchecked"] * 7
 
 
-def test_what_is_wrong_with_a_login_is_said_without_it(rendler, site):
+def test_an_error_about_a_login_does_not_show_its_secret(rendler, site):
     site.routes["/"] = Answer(status=401)
     refusals = {
         "answered 401": rendler.refusal("run", site.url, "--auth", f"me:{SECRET}", status=3),

@@ -114,7 +114,7 @@ def test_a_rejected_page_fails_later_runs_while_it_is_unchanged(rendler, site):
     ]
 
 
-def test_refusals(rendler, site):
+def test_review_and_export_refuse_bad_input(rendler, site):
     run_of(rendler.folder / "run", Result(""))
     assert "give a --token" in rendler.refusal("review", "run", "--host", "0.0.0.0", "--port", 0)
     assert "--port" in rendler.refusal("review", "run", "--port", site.server_port, status=3)

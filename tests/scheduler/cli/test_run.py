@@ -163,7 +163,7 @@ def test_a_terminal_gets_a_bar_and_none_of_a_pages_escape_codes(rendler, site, o
     assert "\x1b[2J" not in shown
 
 
-def test_a_seed_that_stumbles_and_then_asks_for_a_pause_gets_it(rendler, site):
+def test_a_seed_that_fails_once_and_then_sends_retry_after_gets_its_pause(rendler, site):
     answers = iter([None, Answer(status=429, headers={"Retry-After": "2"})])
     site.routes["/"] = lambda _: next(answers, page())
     assert verdicts(rendler.run(site.url, *ONE)) == {"/": "unchecked"}

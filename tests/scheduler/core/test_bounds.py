@@ -6,7 +6,7 @@ from rendler.model.pages import Page, PageRecord
 from rendler.web.scope import Mirror
 from rendler_executors.messages import RenderTask
 from rendler_scheduler.core.crawler import HOSTS_AHEAD, RenderingCrawler
-from rendler_scheduler.core.events import Recall, Tick
+from rendler_scheduler.core.events import ReadStored, Tick
 from rendler_scheduler.core.hosts import Hosts
 from tests.support.world import TWO_SIDES, World, plan_for
 
@@ -40,13 +40,13 @@ def test_hosts_that_must_wait_leave_room_for_one_that_need_not():
     assert [url for url, outcome in world.outcomes().items() if outcome] == quick
 
 
-def test_an_earlier_run_is_recalled_only_a_bounded_way_ahead():
+def test_an_earlier_run_is_read_only_a_bounded_way_ahead():
     pages = [Page(number, url, 0, url) for number, url in enumerate(seeds(1, 300))]
     plan = plan_for(pages[0].url, views=TWO_SIDES, mirror=Mirror(), earlier_run="earlier")
     core = RenderingCrawler(plan, lookahead=AHEAD)
     core.restore(pages, map(PageRecord, pages), 0)
     instructions = [each for now in range(5) for each in core.handle(Tick(now))]
-    assert [type(each) for each in instructions] == [Recall] * AHEAD
+    assert [type(each) for each in instructions] == [ReadStored] * AHEAD
 
 
 def test_an_offer_does_not_ask_again_about_hosts_that_are_still_busy(monkeypatch):

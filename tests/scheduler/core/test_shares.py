@@ -82,7 +82,7 @@ def test_endless_patterns_share_evenly_what_the_named_pages_leave():
     assert max(shares) - min(shares) <= 2
 
 
-def test_a_trap_waits_for_links_that_only_scripts_make():
+def test_an_endless_url_pattern_waits_for_links_that_only_scripts_make():
     chain = [A + name for name in ("app", "one", "two", "dead")]
     scripted = {page: [link] for page, link in itertools.pairwise(chain)}
     web = EndlessWeb(["calendar"], ["app"])

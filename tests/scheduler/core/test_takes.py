@@ -50,22 +50,22 @@ def is_whole(take):
 
 
 @pytest.mark.parametrize("poor", POOR)
-def test_a_poor_first_take_is_replaced(poor):
-    world = Loads(poor, WHOLE, poor)
+def test_an_incomplete_first_take_is_replaced(incomplete):
+    world = Loads(incomplete, WHOLE, incomplete)
     assert world.judged() == [True, True]
     assert is_whole(world.records[0].captures[TWO_SIDES[1].label])
 
 
 @pytest.mark.parametrize("poor", POOR)
-def test_a_poor_later_take_is_left_out(poor):
-    assert Loads(WHOLE, poor).judged() == [True, True]
+def test_an_incomplete_later_take_is_left_out(incomplete):
+    assert Loads(WHOLE, incomplete).judged() == [True, True]
 
 
-def test_a_whole_take_is_no_noise_of_a_first_one_that_stays_poor():
+def test_a_complete_take_is_not_noise_for_a_first_take_that_stays_incomplete():
     assert all(not each for each in Loads(POOR[0], WHOLE, *[POOR[0]] * 9).judged())
 
 
-def test_a_passing_failure_is_tried_again_even_if_the_sides_would_match():
+def test_a_temporary_failure_is_retaken_even_if_the_sides_would_match():
     busy = {**WHOLE, "resources": (replace(SCRIPT, status=503),)}
     assert Loads(busy, takes=1).judged() == [True, True]
     assert Loads(POOR[1], takes=1).judged() == [False]

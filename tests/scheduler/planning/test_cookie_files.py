@@ -32,7 +32,7 @@ def test_the_netscape_format_as_tools_and_editors_save_it(read):
     assert read(NETSCAPE.replace("\n", "\r\n").replace("\t", "  "), "utf-16").cookies == COOKIES
 
 
-def test_a_storage_state(read):
+def test_a_playwright_storage_state_is_read(read):
     cookie = {"name": "a", "value": "b", "domain": "A.test", "expires": -1, "sameSite": "Lax"}
     origin = {"origin": "https://a.test", "localStorage": [{"name": "k", "value": "v"}]}
     login = read(json.dumps({"cookies": [cookie], "origins": [origin]}), "utf-8-sig")

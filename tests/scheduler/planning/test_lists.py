@@ -118,7 +118,7 @@ def test_a_header_can_put_the_subject_first(saved):
         (read_pairs, f"{A} {C} {A}", "line 1: .* holds 3 URLs"),
     ],
 )
-def test_what_is_wrong_is_named(saved, read, text, complaint):
+def test_a_bad_list_is_refused_with_the_cause(saved, read, text, complaint):
     with pytest.raises(InputError, match=complaint):
         read(saved(text))
 

@@ -14,7 +14,7 @@ def test_a_sample_is_spread_over_hosts_and_then_folders():
     assert list(folders.values()) == [3, 3, 6]
 
 
-def test_it_repeats_whatever_the_order_and_a_larger_one_holds_it():
+def test_a_sample_is_the_same_in_any_order_and_part_of_a_larger_one():
     small = sample(PAGES, 10)
     assert small == sample(PAGES[::-1], 10) != PAGES[:10]
     assert set(small) < set(sample(PAGES, 50))

@@ -45,7 +45,7 @@ def plan_of(*arguments):
         ([], [PUBLIC, INSIDE], {PUBLIC: True, INSIDE: True}),
     ],
 )
-def test_whose_pages_are_guarded(named, reported, is_guarded):
+def test_only_public_or_unnamed_sites_are_kept_from_private_addresses(named, reported, is_guarded):
     route = guarded(Route(), named, reported)
     assert {url: route.for_page(url).public_only for url in is_guarded} == is_guarded
 

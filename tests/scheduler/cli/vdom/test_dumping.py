@@ -20,7 +20,7 @@ def index(folder):
     return [json.loads(line) for line in (folder / "index.jsonl").read_text().splitlines()]
 
 
-def test_one_page(rendler, site):
+def test_vdom_dumps_one_page(rendler, site):
     site.routes["/"] = SCRIPTED
     window = vdom.parse(rendler("vdom", site.url, "--viewport", "400x300").stdout)
     assert (window.text_content, window.inner_width) == ("é😀 scripted", 400)
@@ -121,7 +121,7 @@ def test_every_capture_of_a_run_has_one_unless_only_problems_are_kept(rendler, s
         (["--view", __file__], "line 1: "),
     ],
 )
-def test_wrong_usage(rendler, arguments, reason):
+def test_vdom_refuses_wrong_usage(rendler, arguments, reason):
     line = rendler.refusal("vdom", *arguments)
     assert reason in line
     assert "hush" not in line

@@ -22,11 +22,11 @@ class EarlierRun:
         if isinstance(task, CrawlTask):
             return recast(self._crawl(task.url), CrawlResult, task_id=task.task_id)
         record = self._captured(self.run.find(task.url))
-        assert record, "only what was recalled as a page is rendered"
+        assert record, "only what the earlier run found to be a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
         if any(each.image != capture.image for each in record.retakes.get(capture.view, ())):
             capture = replace(
-                capture, cache_key=CacheKey(flaw="it changes from one load to the next")
+                capture, cache_key=CacheKey(uncacheable="it changes from one load to the next")
             )
         capture = replace(capture, traffic=None, crawler_text=None, reused=False, not_reused=None)
         copies = {
