@@ -27,7 +27,7 @@ _MAX_REFERRERS = 8
 
 @dataclass(slots=True)
 class Entry:
-    """A million of these must fit in memory. What only a card shows belongs in `CardDetails`."""
+    """A million of these must fit in memory. What only a card shows belongs in `Face`."""
 
     id: int
     url: str
@@ -55,7 +55,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class CardDetails:
+class Face:
     title: str
     status: int | None
     scores: Scores
@@ -98,12 +98,12 @@ class Overview:
             if worst.findings:
                 entry.why = sys.intern(worded(worst.findings[0], worst.subject, self.plan))
 
-    def card_details(self, entry: Entry) -> CardDetails:
+    def face(self, entry: Entry) -> Face:
         """It is read from the run, which must still be open."""
         record, views = self._run.record(self._run.page(entry.id)), self.plan.views
         worst, crawl = _worst(record, entry.verdict), record.crawls.get(Side.SUBJECT)
         labels = [worst.subject, worst.reference] if worst else [view.label for view in views]
-        return CardDetails(
+        return Face(
             title=record.title(views) if record.captures else "",
             status=crawl.status if crawl else None,
             scores=worst.scores if worst else Scores(),

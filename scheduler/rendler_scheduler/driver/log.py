@@ -33,12 +33,13 @@ class _File(logging.FileHandler):
 
 
 class RunLog:
-    """The lines of one turn of the main loop become one record, which keeps the scheduler fast."""
+    """Lines that come together become one record, which keeps the scheduler fast."""
 
     def __init__(self, handler: logging.Handler | None = None, login: Login | None = None) -> None:
         self._handler = handler or logging.NullHandler()
         self._redactor = Redactor(values_of(login or Login()))
         self._lines: list[str] = []
+        self._flushed_at = 0.0
         self._launched_at: dict[str, float] = {}
 
     @classmethod
@@ -57,10 +58,10 @@ class RunLog:
     def add(self, line: str) -> None:
         self._lines.append(line)
 
-    def flush(self) -> None:
-        lines, self._lines = self._lines, []
-        if not lines:
+    def flush(self, unless_within: float = 0) -> None:
+        if not self._lines or time.monotonic() - self._flushed_at < unless_within:
             return
+        lines, self._lines, self._flushed_at = self._lines, [], time.monotonic()
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
         text = self._redactor.hide("\n".join(f"{now} {printable(each)}" for each in lines))
         text = _SECRET_PARAMETER.sub(r"\1…", _PASSWORD.sub("://…@", text))

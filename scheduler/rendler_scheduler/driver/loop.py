@@ -32,7 +32,7 @@ from rendler_scheduler.driver.login import LoginWatch
 from rendler_scheduler.driver.observer import Observer
 from rendler_scheduler.engines.engine import Engine, Notice, Status
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _LOG_SECONDS = 0.1, 0.01
 # Task numbers are stored as used this far ahead, so that not even a power cut makes one repeat.
 _NUMBERS_AHEAD = 1000
 _EVENTS_PER_COMMIT = 500
@@ -205,7 +205,7 @@ class Driver:
         self._observer.update(status := self.status())
         if warning := self._forecast.warning(status.pages - status.verdicts.total()):
             self._warn(warning)
-        self._log.flush()
+        self._log.flush(unless_within=_LOG_SECONDS)
 
     def _warn(self, message: str) -> None:
         self._log.add(message)
