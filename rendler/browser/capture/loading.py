@@ -15,6 +15,7 @@ from rendler.browser.drivers.traffic import Traffic
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Explanation, Why
+from rendler.net import guard
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -100,6 +101,7 @@ class Loader:
 def check_document(traffic: Traffic) -> None:
     document = traffic.document
     if document and document.error:
-        raise PageError(Why.LOAD_FAILED(document.error, url=document.url))
+        kind = guard.PrivateAddressError if document.error == Why.PRIVATE_ADDRESS() else PageError
+        raise kind(Why.LOAD_FAILED(document.error, url=document.url))
     if document and (status := document.status or 0) >= 400:
         raise PageError(Why.BROWSER_STATUS(url=document.url, status=status), status=status)

@@ -1,4 +1,4 @@
-"""The verdicts that need no pictures: what the crawls and the failures already decide."""
+"""The verdicts that need no screenshots: what the crawls and the failures already decide."""
 
 import re
 from typing import TypeVar
@@ -71,12 +71,23 @@ def without_rendering(record: PageRecord, plan: Plan) -> Outcome | None:
 
 
 def _is_meant_as_no_page(record: PageRecord, plan: Plan) -> bool:
-    """Sitemaps and archives list documents too. The reference or the URL's suffix tells them."""
+    """Sitemaps and archives list documents too. The reference or the file suffix shows it."""
     if record.crawls[Side.SUBJECT].found is not Found.OTHER:
         return False
     reference = record.crawls.get(Side.REFERENCE)
     is_as_before = reference is not None and reference.found is Found.OTHER
     return plan.is_qa or is_as_before or bool(_FILE_NAME.match(urls.path(record.page.url)))
+
+
+def internal_error(record: PageRecord) -> Outcome | None:
+    """No other outcome may hide that Rendler itself failed at some step."""
+    steps: list[Crawl | Comparison | Capture]
+    steps = [*record.crawls.values(), *record.comparisons.values(), *record.captures.values()]
+    for step in steps:
+        if step.why and step.why.involves(Why.INTERNAL_ERROR):
+            reason = step.error if isinstance(step, Capture) else step.reason
+            return Outcome(Verdict.ERROR, reason, step.why)
+    return None
 
 
 def is_dead_link(record: PageRecord) -> bool:
