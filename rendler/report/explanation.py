@@ -1,6 +1,6 @@
 """Why a page has its verdict: the rules that fired, and the differences that were let pass."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from rendler.common.wording import count, shorten
 from rendler.compare.captures import compare_captures
@@ -8,7 +8,6 @@ from rendler.compare.findings import naming
 from rendler.compare.registry import all_rules
 from rendler.compare.suppressions import TOLERANCE, Pass, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
-from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Scores, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.reasons import Change
@@ -35,16 +34,18 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
         yield from _fired(comparison)
         if comparison.scores == Scores() and comparison.verdict is not Verdict.CLEAN:
             continue  # It was decided without its captures.
-        takes = [equally_complete(record.takes(view)) for view in (reference, subject)]
-        if not takes[1][0].image:
+        olds, news = (equally_complete(record.takes(view)) for view in (reference, subject))
+        if not news[0].image:
             yield "The run has not kept the captures (see --keep), so what was let pass is unknown."
             continue
         audits_reference = run.plan.is_qa and reference.side is Side.SUBJECT
         with recording(passes := list[Pass]()):
             again, _ = compare_captures(
-                *takes, run.blobs.get, run.plan.ignore, audits_reference=audits_reference
+                olds, news, run.blobs.get, run.plan.ignore, audits_reference=audits_reference
             )
-        yield from _let_pass(passes, takes, in_full=in_full)
+        means = f"tolerances for {tolerance_for(olds[0], news[0]).name}; {count(len(news), 'take')}"
+        yield from ("", f"{'Let pass' if passes else 'Nothing was let pass'} ({means})")
+        yield from _let_pass(passes, in_full=in_full)
         if [x.rule for x in again.findings] != [x.rule for x in comparison.findings]:
             yield from ("", f"By this version's rules it is {again.verdict}.", *_fired(again))
 
@@ -58,17 +59,12 @@ def _fired(comparison: Comparison) -> Iterator[str]:
         yield f"    {finding.selector or 'the page'}  {_values(finding.changes)}"
 
 
-def _let_pass(
-    passes: Iterable[Pass], takes: Sequence[Sequence[Capture]], *, in_full: bool
-) -> Iterator[str]:
+def _let_pass(passes: Iterable[Pass], *, in_full: bool) -> Iterator[str]:
     uses: dict[Suppression, list[Pass]] = {}
     for each in dict.fromkeys(passes):
         is_only_rounded = all(x.reference and x.reference == x.subject for x in each.changes)
         if not (each.changes and is_only_rounded and each.suppression is TOLERANCE):
             uses.setdefault(each.suppression, []).append(each)
-    profile, loads = tolerance_for(takes[0][0], takes[1][0]).name, count(len(takes[1]), "take")
-    yield ""
-    yield f"{'Let pass' if uses else 'Nothing was let pass'} (tolerances for {profile}; {loads})"
     for suppression, some in uses.items():
         yield f"  {suppression.id}  {suppression.help}"
         for _, where, changes in some if in_full else some[:_SHOWN]:
