@@ -186,7 +186,7 @@ def test_a_capture_with_inputs_outside_its_cache_key_is_not_reused(runs, site, o
     assert "other options" in runs.why(plain, options=replace(OPTIONS, hide=("p",)))
     assert "other fonts" in runs.why(replace(plain, fonts="0"))
     assert "another browser" in runs.why(replace(plain, browser="Chromium 99.0.1"))
-    assert "did not note" in runs.why(replace(plain, cache_key=None))
+    assert "no cache key" in runs.why(replace(plain, cache_key=None))
     assert "has moved" in runs.why(plain, plain.url.replace("http:", "https:"))
     assert "another path" in runs.why(plain, f"{site.url}/v2/plain")
 

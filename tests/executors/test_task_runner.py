@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rendler.model.reasons import Why
 from rendler.store.blobs import name_of
 from rendler.web import urls
 from rendler_executors.cluster.data import Home, pack_task, unpack_answer, unpack_task
@@ -65,3 +66,9 @@ def store(request):
     request.send_response(201)
     request.send_header("Content-Length", "0")
     request.end_headers()
+
+
+def test_a_failure_without_data_is_known_by_its_text():
+    data = b'{"type": "Failure", "reason": "No luck."}'
+    failure = unpack_answer(CrawlTask("00000-crwl", "http://a.test/"), data)
+    assert failure.explanation == Why.OTHER(text="No luck.")

@@ -7,10 +7,12 @@ from rendler.common.errors import InputError
 from rendler.model.captures import Capture
 from rendler.model.findings import Outcome, Verdict
 from rendler.model.pages import Crawl, Page
-from rendler.model.plan import Keep, Plan
+from rendler.model.plan import ArchiveFiles, Keep, Plan
+from rendler.model.reasons import Why
 from rendler.model.views import Side, View
 from rendler.store.run import FORMAT_VERSION, Run
 from rendler.store.writer import RunWriter
+from tests.support.results import Result, run_of
 
 PAGES = [Page(0, "http://a/"), Page(1, "http://a/b")]
 
@@ -74,3 +76,13 @@ def test_a_finished_page_gets_no_rows_of_the_unfinished_one_before_it(tmp_path):
         run.add_outcome(1, Outcome(Verdict.SKIPPED))
         assert list(run.finished()) == [run.record(PAGES[1])]
         assert list(run.records()) == list(map(run.record, PAGES))
+
+
+def test_sentences_stored_without_data_are_read_as_format_1_meant_them(tmp_path):
+    notes = "This is a sample of 1 of 9 pages.", "a.wacz is cut off."
+    archives = {Side.SUBJECT: ArchiveFiles(("/a.wacz",), "")}
+    gone = Result("a", error="The server answered 410 Gone.")
+    with Run(run_of(tmp_path / "run", gone, notes=notes, archives=archives)) as run:
+        assert run.plan.unread == notes[1:]
+        (record,) = run.finished()
+    assert record.outcome.why == record.crawls[Side.SUBJECT].why == Why.HTTP_STATUS(status=410).why

@@ -49,14 +49,14 @@ def is_whole(take):
     return (take.text_length, take.resources, take.unfinished) == (500, (SCRIPT,), None)
 
 
-@pytest.mark.parametrize("poor", POOR)
+@pytest.mark.parametrize("incomplete", POOR)
 def test_an_incomplete_first_take_is_replaced(incomplete):
     world = Loads(incomplete, WHOLE, incomplete)
     assert world.judged() == [True, True]
     assert is_whole(world.records[0].captures[TWO_SIDES[1].label])
 
 
-@pytest.mark.parametrize("poor", POOR)
+@pytest.mark.parametrize("incomplete", POOR)
 def test_an_incomplete_later_take_is_left_out(incomplete):
     assert Loads(WHOLE, incomplete).judged() == [True, True]
 
