@@ -1,4 +1,5 @@
 // Pan and zoom for the link graph, by changing the part of the drawing that is in view.
+/* global ask */
 "use strict";
 
 const canvas = document.querySelector("#canvas");
@@ -43,7 +44,8 @@ function explore(svg) {
   canvas.addEventListener("dragstart", (event) => event.preventDefault());
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();
-    zoom(Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.002)), new DOMPoint(event.clientX, event.clientY));
+    const factor = Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.002));
+    zoom(factor, new DOMPoint(event.clientX, event.clientY));
   });
   canvas.addEventListener("keydown", (event) => {
     if (!(event.key in ARROWS)) return;

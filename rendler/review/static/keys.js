@@ -1,7 +1,8 @@
 // The keys. Each presses the control that names it in data-key, so none can do more than a click.
+/* global inTurn, isSaving */
 "use strict";
 
-const isField = (element) => element.matches("textarea, select, input:not([type]), [type=search], [data-typing]");
+const isField = (node) => node.matches("textarea, select, input:not([type]), [type=search], [data-typing]");
 
 function moveMark(items, step) {
   const at = items.indexOf(document.activeElement.closest("[data-item]"));
@@ -30,7 +31,8 @@ function act({ key, repeat }) {
   if (items.length && (key === "j" || key === "k")) moveMark(items, key === "j" ? 1 : -1);
   else if (key === "Enter" && target.matches("[data-item]")) target.querySelector("[data-open]").click();
   else if (repeat && "aru".includes(key)) return false; // A held key must not decide on and on.
-  else return press(key) || !document.dispatchEvent(new CustomEvent("key", { detail: key, cancelable: true }));
+  else return press(key) ||
+    !document.dispatchEvent(new CustomEvent("key", { detail: key, cancelable: true }));
   return true;
 }
 

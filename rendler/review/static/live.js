@@ -91,7 +91,7 @@ document.addEventListener("submit", (event) => {
   });
 });
 
-document.addEventListener("input", ({ target }) => target.form?.matches("[data-instant]") && filter(target.form));
+document.addEventListener("input", ({ target: { form } }) => form?.matches("[data-instant]") && filter(form));
 document.addEventListener("visibilitychange", () => document.hidden || inTurn(poll));
 for (const part of document.querySelectorAll("[data-load]")) {
   ask(part.dataset.load).then((html) => part.replaceChildren(...parse(html).body.childNodes), complain);

@@ -13,7 +13,8 @@ function withMode(address) {
 }
 
 function carryMode() {
-  for (const link of document.querySelectorAll(".tabs a, .pager .button[href]")) link.href = withMode(link.href);
+  const links = document.querySelectorAll(".tabs a, .pager .button[href]");
+  for (const link of links) link.href = withMode(link.href);
 }
 
 for (const mode of modes) {

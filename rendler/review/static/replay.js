@@ -1,4 +1,5 @@
 // The replay: pictures of a page that runs in the server's browser, and the way back for gestures.
+/* global ask, LOST */
 "use strict";
 
 const replay = document.querySelector("#replay");
@@ -70,8 +71,9 @@ function key(action, event) {
   send({ type: "key", action, key: event.key, code: event.code, number: event.keyCode, modifiers });
 }
 
-picture.addEventListener("mousedown", (event) => event.button || mouse("Pressed", event, { clicks: event.detail }));
-picture.addEventListener("mouseup", (event) => event.button || mouse("Released", event, { clicks: event.detail }));
+const onButton = (action) => (event) => event.button || mouse(action, event, { clicks: event.detail });
+picture.addEventListener("mousedown", onButton("Pressed"));
+picture.addEventListener("mouseup", onButton("Released"));
 picture.addEventListener("mousemove", (event) => mouse("Moved", event));
 picture.addEventListener("wheel", (event) => {
   event.preventDefault();
