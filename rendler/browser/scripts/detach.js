@@ -4,9 +4,10 @@
   const force = ({ style }, values) => {
     for (const [name, value] of Object.entries(values)) style?.setProperty?.(name, value, "important");
   };
+  const elementsIn = (root) => [...root.querySelectorAll("*")];
   const rootsIn = (root) => [
     root,
-    ...[...root.querySelectorAll("*")].flatMap(({ shadowRoot }) => (shadowRoot?.host ? rootsIn(shadowRoot) : [])),
+    ...elementsIn(root).flatMap(({ shadowRoot }) => (shadowRoot?.host ? rootsIn(shadowRoot) : [])),
   ];
   // Within a transformed element, what is fixed scrolls along.
   const isTransformed = (element) => {
@@ -25,10 +26,10 @@
   sheet.replaceSync(`[${MARK}~=self], [${MARK}~=before]::before, [${MARK}~=after]::after,
     ::backdrop { opacity: 0 !important; transition: none !important }`);
   const roots = rootsIn(document);
-  const elements = roots.flatMap((root) => [...root.querySelectorAll("*")]);
+  const elements = roots.flatMap(elementsIn);
   const sticky = elements.filter((element) => getComputedStyle(element).position === "sticky");
   const stuck = sticky.map((element) => element.getBoundingClientRect());
-  const fixed = elements.map((element) => ["self", "before", "after"].filter((part) => isFixed(element, part)));
+  const fixed = elements.map((each) => ["self", "before", "after"].filter((part) => isFixed(each, part)));
 
   fixed.forEach((parts, at) => parts.length && elements[at].setAttribute(MARK, parts.join(" ")));
   for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];

@@ -4,6 +4,7 @@
   const NAMES = /spinner|skeleton|shimmer|loader|loading|animate-(spin|pulse)/i;
   const MAY_SAY_SO = /^(\S{1,20}|.{1,80}(\.\.\.|…))$/;
   const isEndless = (animation) => animation.effect?.getComputedTiming().endTime === Infinity;
+  const spins = (element) => element.getAnimations({ subtree: true }).some(isEndless);
   const texts = new Set();
   let hasSpinner = false;
   const stack = [document.documentElement];
@@ -19,7 +20,7 @@
       (has("aria-busy") === "true" ||
         (name === "progress" && has("value") === null) ||
         (has("role") === "progressbar" && has("aria-valuenow") === null) ||
-        (NAMES.test(`${has("class")} ${has("id")}`) && element.getAnimations({ subtree: true }).some(isEndless)));
+        (NAMES.test(`${has("class")} ${has("id")}`) && spins(element)));
     for (const child of tree.childrenOf(element, name)) {
       const type = tree.nodeType(child);
       if (type === Node.ELEMENT_NODE) stack.push(child);

@@ -1,4 +1,5 @@
 // The dump's nodes, and which of them lies at a point.
+/* exported byId, covers, data, labelOf, nodeAt, nodes */
 "use strict";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);

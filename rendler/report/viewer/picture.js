@@ -1,4 +1,5 @@
 // The page's side: its screenshot, or a drawing of its boxes, at a zoom that fits.
+/* global byId, data, nodes */ /* exported placeOn, pointOf, scrollToShow */
 const [scroller, sheet, picture, drawing] = ["scroller", "sheet", "picture", "drawing"].map(byId);
 let zoom = 1;
 

@@ -1,4 +1,5 @@
 // The tree. Only the rows of open nodes exist, so that a dump of any size opens at once.
+/* global byId, labelOf, nodes */ /* exported closeRow, reveal */
 const tree = byId("tree");
 const nodeOfRow = new WeakMap();
 

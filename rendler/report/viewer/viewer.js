@@ -1,4 +1,6 @@
 // Pointing at either side marks the other. A click, or the arrow keys, keep a node.
+/* global byId, covers, data, labelOf, nodeAt, nodes, closeRow, nodeOfRow, openRow, reveal, tree,
+   placeOn, pointOf, scroller, scrollToShow, sheet, zoom */
 let pointed, pinned;
 let openedToPoint = [];
 const marks = (data.extraction?.groups ?? []).flat();
@@ -88,7 +90,8 @@ tree.addEventListener("keydown", (event) => {
 if (data.extraction) {
   const { program, summary, jump_to: jump } = data.extraction;
   byId("extraction").hidden = false;
-  byId("program").textContent = `${program ?? "Extractor"}: ${marks.length} box${marks.length === 1 ? "" : "es"}`;
+  const boxes = marks.length === 1 ? "1 box" : `${marks.length} boxes`;
+  byId("program").textContent = `${program ?? "Extractor"}: ${boxes}`;
   byId("summary").textContent = summary ?? "";
   for (const mark of marks) {
     const { borderColor, borderStyle, borderWidth, title } = mark;

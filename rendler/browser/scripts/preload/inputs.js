@@ -41,9 +41,8 @@
   watch("file-dates", XMLHttpRequest.prototype, "getResponseHeader", isUnsteady);
 
   // What passes over these is not among the page's resources.
-  for (const name of ["Worker", "SharedWorker", "WebSocket", "WebTransport", "RTCPeerConnection", "EventSource"]) {
-    watch("connection", window, name);
-  }
+  const connections = ["WebSocket", "WebTransport", "RTCPeerConnection", "EventSource"];
+  for (const name of ["Worker", "SharedWorker", ...connections]) watch("connection", window, name);
   watch("connection", window.ServiceWorkerContainer?.prototype, "register");
 
   const names = () => {

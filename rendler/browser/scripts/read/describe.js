@@ -8,7 +8,7 @@
   const TRANSPARENT = "rgba(0, 0, 0, 0)";
   const { attribute } = tree;
   const { round, max, min } = Math;
-  const AT_THE_TOP = { margin: "0px", padding: "0px", lineHeight: "normal", textTransform: "none", columns: 0 };
+  const INITIAL = { margin: "0px", padding: "0px", lineHeight: "normal", textTransform: "none", columns: 0 };
   const FAR = 1e8;
 
   // Its start and length tell one embedded picture from another well enough.
@@ -151,7 +151,7 @@
     const hasGround = backgroundColor !== TRANSPARENT;
     const isPlain = isInline && !hasGround;
     const isEmpty = !tree.firstChild(node);
-    const above = parent.keys ?? AT_THE_TOP;
+    const above = parent.keys ?? INITIAL;
     const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
     return {
       box,

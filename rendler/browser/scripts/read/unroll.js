@@ -74,8 +74,8 @@
     if (gain + short && height.endsWith("px")) fixHeight(element, `${parseFloat(height) + gain + short}px`);
   }
   // All are measured before any is changed, since each change would cost another layout.
-  const stretched = others.filter(({ element, rect }) => Math.abs(tree.rectOf(element).height - rect.height) >= 1);
-  for (const { element, height } of stretched) fixHeight(element, height);
+  const isStretched = ({ element, rect }) => Math.abs(tree.rectOf(element).height - rect.height) >= 1;
+  for (const { element, height } of others.filter(isStretched)) fixHeight(element, height);
   for (const box of others) if (box.down) release(box);
   for (const holder of holders.values()) if (holder.rect.height) putBack(holder, 0);
   for (const box of others) {
