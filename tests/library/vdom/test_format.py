@@ -1,4 +1,3 @@
-import contextlib
 import gzip
 import io
 import json
@@ -139,18 +138,27 @@ def test_runs_are_sliced_in_utf_16_units():
     assert [run.node_value for run in text.runs] == ["😀 one", "two"]
 
 
-def test_long_strings_are_split_so_that_vdom_pm_can_read_them():
-    words, href = "😀\x01" * 20_000, "x" * 70_000
+LONG_TEXT, LONG_HREF = "😀\x01" * 20_000, "x" * 70_000
+
+
+def dump_with_long_strings():
     runs = '"" pos=0 len=30000\n"" pos=30000 len=30000 y=9\n'
-    body = f"A href={json.dumps(href)} {{\n{json.dumps(words)} y=0 {{\n{runs}}}\n}}\n"
-    assert_strict_grammar(text := vdom.dump(vdom.parse(in_page(body))))
+    body = f"A href={json.dumps(LONG_HREF)} {{\n{json.dumps(LONG_TEXT)} y=0 {{\n{runs}}}\n}}\n"
+    return vdom.dump(vdom.parse(in_page(body)))
+
+
+def test_long_strings_are_split_when_written_and_joined_when_read():
+    assert_strict_grammar(text := dump_with_long_strings())
     link = vdom.parse(text).select_one("a")
-    assert (link.href, link.text_content) == (href, words)
+    assert (link.href, link.text_content) == (LONG_HREF, LONG_TEXT)
     lower = [run.node_value for each in link.child_nodes for run in each.runs if run.y == 9]
-    assert "".join(lower) == words[20_000:]
-    with contextlib.suppress(pytest.skip.Exception):
-        rows = read_with_perl(text)
-        assert "".join(row["nodeValue"] for row in rows if "pos" in row) == words
+    assert "".join(lower) == LONG_TEXT[20_000:]
+
+
+@pytest.mark.slow
+def test_vdom_pm_reads_long_strings():
+    rows = read_with_perl(dump_with_long_strings())
+    assert "".join(row["nodeValue"] for row in rows if "pos" in row) == LONG_TEXT
 
 
 def test_nothing_recurses_on_5000_levels():
