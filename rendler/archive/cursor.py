@@ -25,9 +25,7 @@ class Cursor:
         self._data, self._at = b"", 0
         self._member = start.member
         self._base = 0 if gzipped else start.offset  # the address of `_data[0]`
-        self._newest: tuple[int, int] | None = (
-            None  # a member that begins inside `_data`, and where
-        )
+        self._newest: tuple[int, int] | None = None  # a member that begins in `_data`, and where
         if gzipped:
             self.skip(start.offset, across_records=True)
 

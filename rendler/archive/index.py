@@ -24,8 +24,6 @@ from rendler.common.errors import InputError
 from rendler.model.captures import Resource
 from rendler.web import urls
 
-__all__ = ["FIRST_LACKING_ID", "Answer", "ArchivedPage", "Index", "Stored"]
-
 PICTURES = ("view", "fullPage", "fullPageFinal", "scoop")
 FIRST_LACKING_ID = 1 << 48  # A run's pages from this id on are those that only its reference has.
 _OPEN_PARTS = 8  # one that is a long deflate stream holds up to 15 MB
@@ -143,11 +141,8 @@ class Index:
         best = {row.role: row for row in sorted(rows, key=lambda row: -abs(row.time - time))}
         if found := best.get("text") or best.get("textFinal"):
             text = self._read(found, limits.MAX_TEXT).decode(errors="replace")
-        info = (
-            json_object(self._read(best["pageinfo"], limits.MAX_JSON))
-            if "pageinfo" in best
-            else None
-        )
+        pageinfo = best.get("pageinfo")
+        info = pageinfo and json_object(self._read(pageinfo, limits.MAX_JSON))
         own: list[bytes] = []
         room = limits.MAX_TEXT
         for row in rows:

@@ -65,6 +65,14 @@ class Inflater:
             if at_end and not self._zlib.eof:
                 raise InflateError(self.member, cut_off=True)
 
+    def read_intact(self, size: int) -> bytes:
+        """That many bytes, or those before the end or the damage."""
+        found = bytearray()
+        with contextlib.suppress(InflateError):
+            while len(found) < size and (data := self.read(size - len(found))):
+                found += data
+        return bytes(found)
+
     def _inflate(self, limit: int) -> bytes:
         given = self._window[: self._step]
         careful = self._step == _CAREFUL_STEP
@@ -127,7 +135,7 @@ class Inflated:
         at, start = self._latest if at <= self._latest[0] <= number else (at, self._checkpoints[at])
         inflater = start.copy()
         while True:
-            block = self._next_block(inflater)
+            block = inflater.read_intact(_BLOCK)
             at += 1
             if len(block) < _BLOCK:
                 self._end = at
@@ -136,13 +144,6 @@ class Inflated:
             if at > number:
                 self._latest = (at, inflater)
                 return block
-
-    def _next_block(self, inflater: Inflater) -> bytes:
-        block = bytearray()
-        with contextlib.suppress(InflateError):  # the source ends where the damage begins
-            while len(block) < _BLOCK and (data := inflater.read(_BLOCK - len(block))):
-                block += data
-        return bytes(block)
 
     def _remember(self, number: int, inflater: Inflater) -> None:
         if number % self._spacing == 0 and number not in self._checkpoints:

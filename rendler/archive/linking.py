@@ -43,9 +43,9 @@ def resolve_revisits(database: sqlite3.Connection) -> None:
     database.execute(f"CREATE INDEX by_url ON records (exact, time) WHERE {_HAS_PAYLOAD}")
     for number, record_id, url, time, _ in database.execute("SELECT * FROM revisits"):
         row = Row(*database.execute("SELECT * FROM records WHERE id = ?", (number,)).fetchone())
-        if row.state != State.DAMAGED and (
-            original := _original(database, row, record_id, url, time)
-        ):
+        if row.state == State.DAMAGED:
+            continue
+        if original := _original(database, row, record_id, url, time or row.time):
             _adopt(database, row, original)
     database.execute(
         f"""UPDATE records SET state = {State.ORPHAN}
@@ -57,11 +57,7 @@ def resolve_revisits(database: sqlite3.Connection) -> None:
 
 
 def _original(
-    database: sqlite3.Connection,
-    row: Row,
-    record_id: str | None,
-    url: str | None,
-    time: float | None,
+    database: sqlite3.Connection, row: Row, record_id: str | None, url: str | None, time: float
 ) -> Row | None:
     def first(condition: str, *values: object) -> Row | None:
         query = f"SELECT * FROM records WHERE {_HAS_PAYLOAD} AND {condition} LIMIT 1"
@@ -79,7 +75,7 @@ def _original(
     key = keys.exact_key(url) if url else row.exact
     found = first(
         "exact = ? AND time < ? AND status = ? ORDER BY time DESC",
-        *(key, (time or row.time) + 1, 200 if row.status == 304 else row.status),
+        *(key, time + 1, 200 if row.status == 304 else row.status),
     )
     if found and digest and found.digest and len(digest) == len(found.digest):
         return None  # the same URL, with other content

@@ -7,12 +7,11 @@ from msgspec.structs import astuple
 
 from rendler.archive import bodies, keys, limits
 from rendler.archive.blocks import Blocks, take
-from rendler.archive.digests import is_altered
 from rendler.archive.limits import Budget
 from rendler.archive.listing import Listed, json_object, listed_page
 from rendler.archive.messages import request_head
 from rendler.archive.parts import Part
-from rendler.archive.rows import Row, make_row, parse_time, target
+from rendler.archive.rows import Row, is_altered, make_row, parse_time, target
 from rendler.archive.scanning import Damage, Record, Scanner
 from rendler.common.wording import count, shorten
 

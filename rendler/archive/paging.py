@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from rendler.archive import keys
 from rendler.archive.listing import Listed
 from rendler.archive.loading import PAGEINFO
-from rendler.archive.lookup import candidates
+from rendler.archive.lookup import Search
 from rendler.archive.rows import Row, State
 
 # Servers answer these with their HTML error page, and call it 200.
@@ -74,10 +74,8 @@ def _is_page(
 
 def _add_listed(database: sqlite3.Connection, collection: int, page: Listed) -> None:
     url = page.url.partition("#")[0]
-    rows = candidates(
-        database, keys.exact_key(url), keys.loose_key(url), page.time or 0, page.page_id
-    )
-    row = next(rows, None)
+    search = Search(database, page.time or 0, page.page_id)
+    row = next(search.candidates(keys.exact_key(url), keys.loose_key(url)), None)
     if row is None:
         _add(database, collection, page, None)
         return

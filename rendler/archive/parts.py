@@ -1,6 +1,5 @@
 """The parts of a file that matter: WARC and ARC data, pages files and data packages."""
 
-import contextlib
 import re
 import zipfile
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from enum import Enum, auto
 from pathlib import PurePath
 from typing import NamedTuple
 
-from rendler.archive.inflating import GZIP_MAGIC, Inflated, InflateError, Inflater
+from rendler.archive.inflating import GZIP_MAGIC, Inflated, Inflater
 from rendler.archive.limits import ITEM_COST, MAX_ZIP_DEPTH, MB, Budget
 from rendler.archive.sources import Slice, Source, pieces
 from rendler.archive.zips import ZIP_MAGIC, Member, listed_members, walked_members
@@ -131,8 +130,4 @@ def _sniff_damaged(source: Source, name: str) -> tuple[Kind, bool] | None:
 
 
 def _inflated_start(source: Source, offset: int) -> bytes:
-    inflater, start = Inflater(Slice(source, offset, 64 * 1024), 0), b""
-    with contextlib.suppress(InflateError):
-        while len(start) < 1024 and (data := inflater.read(1024)):
-            start += data
-    return start
+    return Inflater(Slice(source, offset, 64 * 1024), 0).read_intact(1024)

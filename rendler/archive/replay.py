@@ -11,10 +11,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rendler.archive.index import Answer, Index
+from rendler.archive.answers import Answer
+from rendler.archive.index import Index
 from rendler.model.captures import Match, Resource, Visit
 from rendler.model.plan import ArchiveFiles
-from rendler.net.upstream import Headers, Request, Response, UpstreamError
+from rendler.net.upstream import Headers, Request, Response, UpstreamError, header_value
 from rendler.web import urls
 
 NOT_ARCHIVED = "it is not in the archive"
@@ -87,11 +88,10 @@ class Replayer:
             self.trouble = error
             raise UpstreamError("the archive cannot be read") from error
         if isinstance(answer, Answer):
-            self._note(
-                Resource(url, "other", answer.status, None, answer.match, _target(answer, url))
-            )
-            headers = [*self._fit(answer.headers, request)]
-            return Response(answer.status, headers, answer.body)
+            location = header_value(answer.headers, "location") if answer.status // 100 == 3 else ""
+            target = urls.canonical(location, url) if location else None
+            self._note(Resource(url, "other", answer.status, None, answer.match, target))
+            return Response(answer.status, [*self._replayable(answer.headers)], answer.body)
         if request.method == "OPTIONS":  # Few crawlers keep the question before a request.
             return Response(204, _consent(request), (chunk for chunk in [b""]))
         if url in visit.unanswered:
@@ -125,7 +125,7 @@ class Replayer:
         if is_room and not (known and known.match is Match.MISSING):
             self._notes[resource.url] = resource
 
-    def _fit(self, headers: Headers, request: Request) -> Iterable[tuple[str, str]]:
+    def _replayable(self, headers: Headers) -> Iterable[tuple[str, str]]:
         for name, value in headers:
             if name.lower() == "set-cookie":
                 value = _EXPIRES.sub(self._unless_fresh, value)
@@ -138,11 +138,6 @@ class Replayer:
             if parsedate_to_datetime(expiry[1].replace("-", " ")).timestamp() > self._visit.time:
                 return ""
         return expiry[0]
-
-
-def _target(answer: Answer, url: str) -> str | None:
-    location = next((value for name, value in answer.headers if name.lower() == "location"), None)
-    return urls.canonical(location, url) if location and 300 <= answer.status < 400 else None
 
 
 def _consent(request: Request) -> Headers:

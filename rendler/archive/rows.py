@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from rendler.archive import bodies, keys
 from rendler.archive.blocks import Blocks, take
+from rendler.archive.cursor import Address
 from rendler.archive.limits import MAX_HEAD, Budget
 from rendler.archive.messages import Head, bare_head, response_head
 from rendler.archive.scanning import Record
@@ -126,6 +127,31 @@ def head_of(row: Row, block: bytes) -> Head:
     return head or bare_head(row.media_type or "")
 
 
+def is_altered(row: Row, record: Record, blocks: Blocks) -> bool:
+    """Whether a record no longer fits its digest. In gzipped data, the checksum tells that.
+
+    Crawlers disagree on the payload of an encoded or truncated response, so that proves nothing.
+    """
+    stated, start = record.fields.get("warc-block-digest"), 0
+    if not stated:
+        head = head_of(row, record.head)
+        is_coded = head.get("transfer-encoding") or head.get("content-encoding")
+        if is_coded or record.fields.keys() & {"warc-truncated", "warc-segment-number"}:
+            return False
+        stated, start = record.fields.get("warc-payload-digest", ""), head.size
+    if (algorithm := stated.partition(":")[0].lower().replace("-", "")) not in ("sha1", "sha256"):
+        return False
+    return _digest(algorithm, row, blocks, start) != digest_name(stated)
+
+
+def _digest(algorithm: str, row: Row, blocks: Blocks, start: int) -> str | None:
+    """Of the record's block from `start` on."""
+    digest = hashlib.new(algorithm, usedforsecurity=False)
+    for data in blocks.read(Address(row.member, row.offset + start), row.length - start):
+        digest.update(data)
+    return digest_name(digest.hexdigest())
+
+
 def _describe(row: Row, record: Record, blocks: Blocks, budget: Budget) -> None:
     head = head_of(row, record.head)
     row.status = head.status
@@ -171,12 +197,7 @@ def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks, budget:
         text = html.unescape(_text(title[1], charset[1].decode() if charset else "cp1252"))
         row.title = printable(" ".join(text.split()))[:MAX_TITLE]
     if row.digest is None:  # pages are told apart by it
-        digest = hashlib.sha1(usedforsecurity=False)
-        for data in blocks.read(
-            record.block._replace(offset=row.offset + head.size), row.length - head.size
-        ):
-            digest.update(data)
-        row.digest = digest_name(digest.hexdigest())
+        row.digest = _digest("sha1", row, blocks, head.size)
 
 
 def _text(data: bytes, charset: str = "cp1252") -> str:

@@ -31,11 +31,8 @@ class FileBytes:
         if not 0 <= offset < self.size:
             return b""
         try:
-            descriptor = os.open(self._path, os.O_RDONLY)
-            try:
-                data = os.pread(descriptor, min(size, self.size - offset), offset)
-            finally:
-                os.close(descriptor)
+            with self._path.open("rb", buffering=0) as file:
+                data = os.pread(file.fileno(), min(size, self.size - offset), offset)
         except OSError as error:
             raise self._unreadable(error) from error
         if self._budget:  # the members of a ZIP file can overlap, and be read without end

@@ -8,15 +8,16 @@ import time as clock
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self
 
 from rendler import __version__
 from rendler.archive import writing
 from rendler.archive.cdxj import cdxj_line, request_key, surt
 from rendler.archive.drafts import drafting
-from rendler.archive.writing import header_value, new_record_id, sha256, warc_date, warc_record
-from rendler.net.upstream import Headers
+from rendler.archive.writing import new_record_id, sha256, warc_date, warc_record
+from rendler.net.recording import Exchange
+from rendler.net.upstream import header_value
 
+_Fields = dict[str, str]
 _WARC = "data.warc.gz"
 _SOFTWARE = f"Rendler {__version__}"
 # What has to be sorted or looked up waits on disk, so that memory stays flat.
@@ -45,53 +46,32 @@ class _Member:
         return {"name": name, "path": self._path, "hash": digest, "bytes": self.size}
 
 
+@contextlib.contextmanager
+def writing_wacz(target: Path, title: str) -> Iterator["WaczWriter"]:
+    """For one thread. The file appears when the block succeeds."""
+    with (
+        drafting(target) as draft,
+        contextlib.closing(sqlite3.connect(draft.with_name("scratch"))) as scratch,
+        zipfile.ZipFile(draft, "w") as archive,
+    ):
+        scratch.executescript(_SCRATCH)
+        with (warc := _Member(archive, f"archive/{_WARC}")).file:
+            warc.write(_warcinfo())
+            yield (writer := WaczWriter(archive, warc, scratch))
+        writer.finish(title)
+
+
 class WaczWriter:
-    """A context manager, for one thread. The file appears when the block succeeds."""
+    def __init__(self, zip_: zipfile.ZipFile, warc: _Member, scratch: sqlite3.Connection) -> None:
+        self._zip, self._warc, self._scratch = zip_, warc, scratch
 
-    def __init__(self, target: Path, title: str) -> None:
-        self._title = title
-        self._session = self._writing(target)
-
-    def __enter__(self) -> Self:
-        self._session.__enter__()
-        return self
-
-    def __exit__(self, *error: Any) -> None:
-        self._session.__exit__(*error)
-
-    @contextlib.contextmanager
-    def _writing(self, target: Path) -> Iterator[None]:
-        with (
-            drafting(target) as draft,
-            contextlib.closing(sqlite3.connect(draft.with_name("scratch"))) as self._scratch,
-            zipfile.ZipFile(draft, "w") as self._zip,
-        ):
-            self._scratch.executescript(_SCRATCH)
-            self._warc = _Member(self._zip, f"archive/{_WARC}")
-            with self._warc.file:
-                self._add_warcinfo()
-                yield
-            self._finish()
-
-    def add_exchange(
-        self,
-        *,
-        url: str,
-        time: float,
-        method: str,
-        request_headers: Headers,
-        request_body: bytes,
-        status: int,
-        headers: Headers,
-        body: bytes,
-        page_id: str,
-    ) -> None:
-        """`body` has no chunks, but still has the content coding that `headers` name."""
-        url = url.partition("#")[0]
+    def add_exchange(self, exchange: Exchange, page_id: str) -> None:
+        time, sent, status, headers, body = exchange
+        url, method = sent.url.partition("#")[0], sent.method
         fields = _fields(url, time, page_id, "application/http; msgtype=response", body)
         payload = f"{fields['WARC-Payload-Digest']} {header_value(headers, 'content-encoding')}"
         head = writing.response_head(status, headers, body)
-        key = request_key(method, url, header_value(request_headers, "content-type"), request_body)
+        key = request_key(method, url, header_value(sent.headers, "content-type"), sent.body)
         entry = {"status": str(status)} | ({} if method == "GET" else {"method": method})
         query = "SELECT id, url, date FROM originals WHERE payload = ?"
         if original := self._scratch.execute(query, (payload,)).fetchone():
@@ -106,10 +86,10 @@ class WaczWriter:
             if body and method == "GET" and status == 200:
                 known = (payload, fields["WARC-Record-ID"], url, fields["WARC-Date"])
                 self._scratch.execute("INSERT INTO originals VALUES (?, ?, ?, ?)", known)
-        request = _fields(url, time, page_id, "application/http; msgtype=request", request_body)
+        request = _fields(url, time, page_id, "application/http; msgtype=request", sent.body)
         request["WARC-Concurrent-To"] = fields["WARC-Record-ID"]
-        head = writing.request_head(method, url, request_headers, request_body)
-        self._warc.write(warc_record("request", request, head + request_body))
+        head = writing.request_head(method, url, sent.headers, sent.body)
+        self._warc.write(warc_record("request", request, head + sent.body))
 
     def add_resource(
         self, *, uri: str, time: float, media_type: str, data: bytes, page_id: str
@@ -126,24 +106,8 @@ class WaczWriter:
         line = json.dumps(page | ({"status": status} if status else {})) + "\n"
         self._scratch.execute("INSERT INTO pages VALUES (?)", (line,))
 
-    def _add_warcinfo(self) -> None:
-        fields = {
-            "WARC-Record-ID": new_record_id(),
-            "WARC-Date": warc_date(clock.time()),
-            "WARC-Filename": _WARC,
-            "Content-Type": "application/warc-fields",
-        }
-        block = f"software: {_SOFTWARE}\r\nformat: WARC File Format 1.1\r\n".encode()
-        self._warc.write(warc_record("warcinfo", fields, block))
-
     def _add(
-        self,
-        kind: str,
-        fields: dict[str, str],
-        block: bytes,
-        key: str,
-        time: float,
-        entry: dict[str, str],
+        self, kind: str, fields: _Fields, block: bytes, key: str, time: float, entry: _Fields
     ) -> None:
         record = warc_record(kind, fields, block)
         entry = {"url": fields["WARC-Target-URI"], **entry, "digest": fields["WARC-Payload-Digest"]}
@@ -151,7 +115,7 @@ class WaczWriter:
         self._scratch.execute("INSERT INTO lines VALUES (?)", (cdxj_line(key, time, entry),))
         self._warc.write(record)
 
-    def _finish(self) -> None:
+    def finish(self, title: str) -> None:
         header = json.dumps({"format": "json-pages-1.0", "id": "pages", "title": "All Pages"})
         self._scratch.execute("INSERT INTO pages (rowid, line) VALUES (0, ?)", (header + "\n",))
         lines = self._scratch.execute("SELECT line FROM lines ORDER BY line")
@@ -159,7 +123,7 @@ class WaczWriter:
         package = {
             "profile": "data-package",
             "wacz_version": "1.1.1",
-            "title": self._title,
+            "title": title,
             "created": warc_date(clock.time()),
             "software": _SOFTWARE,
             "resources": [
@@ -181,7 +145,18 @@ class WaczWriter:
         return member.finish()
 
 
-def _fields(uri: str, time: float, page_id: str, media_type: str, data: bytes) -> dict[str, str]:
+def _warcinfo() -> bytes:
+    fields = {
+        "WARC-Record-ID": new_record_id(),
+        "WARC-Date": warc_date(clock.time()),
+        "WARC-Filename": _WARC,
+        "Content-Type": "application/warc-fields",
+    }
+    block = f"software: {_SOFTWARE}\r\nformat: WARC File Format 1.1\r\n".encode()
+    return warc_record("warcinfo", fields, block)
+
+
+def _fields(uri: str, time: float, page_id: str, media_type: str, data: bytes) -> _Fields:
     return {
         "WARC-Record-ID": new_record_id(),
         "WARC-Date": warc_date(time),

@@ -9,7 +9,7 @@ from zlib_ng import zlib_ng
 
 from rendler.archive.messages import clean
 from rendler.common.wording import http_status, printable
-from rendler.net.upstream import Headers
+from rendler.net.upstream import Headers, header_value
 from rendler.web.urls import host, path
 
 REVISIT_PROFILE = "http://netpreserve.org/warc/1.1/revisit/identical-payload-digest"
@@ -33,10 +33,6 @@ def warc_record(kind: str, fields: dict[str, str], block: bytes) -> bytes:
     header = f"WARC/1.1\r\n{lines}Content-Length: {len(block)}\r\n\r\n".encode()
     packer = zlib_ng.compressobj(wbits=31)
     return b"".join([*map(packer.compress, (header, block, b"\r\n\r\n")), packer.flush()])
-
-
-def header_value(headers: Headers, name: str) -> str:
-    return next((value for each, value in headers if each.lower() == name), "")
 
 
 def request_head(method: str, url: str, headers: Headers, body: bytes) -> bytes:

@@ -1,7 +1,6 @@
 """A digest of each response that a browser gets, by which a later run knows it again."""
 
 import hashlib
-import io
 import re
 import socket
 import threading
@@ -9,7 +8,7 @@ from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 
 from rendler.model.captures import Digest
-from rendler.net.upstream import Request, Response, Upstream
+from rendler.net.upstream import Request, Response, Upstream, decoded
 from rendler.web import urls
 
 MAX_BYTES = 20_000_000
@@ -135,25 +134,13 @@ class Digesting:
             is_whole = len(body) <= MAX_BYTES
         finally:
             response.body.close()
-            self._note(request, response, _decoded(body, response) if is_whole else None)
+            plain = decoded(response.headers, bytes(body), MAX_BYTES + 1) if is_whole else None
+            self._note(request, response, plain)
 
     def _note(self, request: Request, response: Response, body: bytes | None) -> None:
-        if body is None:
+        if body is None or len(body) > MAX_BYTES:
             seen = Seen(Digest(Digest.UNSEEN))
         else:
             digest = digest_of(response.status, response.headers, body, self._page)
             seen = Seen(digest, repeatable(request.headers))
         self._digests.note(request.url, seen)
-
-
-def _decoded(body: bytearray, response: Response) -> bytes | None:
-    if not any(name.lower() == "content-encoding" for name, _ in response.headers):
-        return bytes(body)
-    import urllib3
-
-    headers = urllib3.HTTPHeaderDict(response.headers)
-    stream = urllib3.HTTPResponse(io.BytesIO(body), headers, preload_content=False)
-    try:
-        return None if len(plain := stream.read(MAX_BYTES + 1)) > MAX_BYTES else plain
-    except urllib3.exceptions.HTTPError:
-        return None

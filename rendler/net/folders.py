@@ -19,27 +19,19 @@ _CHUNK = 1 << 16
 _INDEXES = ("index.html", "index.htm")
 # Python's own table, not the machine's, so that every machine serves a folder alike.
 _TYPES = mimetypes.MimeTypes()
-for _suffix, _type in {
-    ".xhtml": "application/xhtml+xml",
-    ".webp": "image/webp",
-    ".woff": "font/woff",
-    ".woff2": "font/woff2",
-}.items():
-    _TYPES.add_type(_type, _suffix)
+_TYPES.add_type("application/xhtml+xml", ".xhtml")
+_TYPES.add_type("image/webp", ".webp")
+_TYPES.add_type("font/woff", ".woff")
+_TYPES.add_type("font/woff2", ".woff2")
 
 
 class Folders:
     """Answers for the folders' hosts with `serve`, and hands every other request on."""
 
     def __init__(
-        self,
-        hosts: Collection[str],
-        serve: Callable[[str], Response],
-        elsewhere: Upstream | None = None,
+        self, hosts: Collection[str], serve: Callable[[str], Response], web: Upstream | None = None
     ) -> None:
-        self.hosts = hosts
-        self._serve = serve
-        self._elsewhere = elsewhere or LiveWeb()
+        self.hosts, self._serve, self._elsewhere = hosts, serve, web or LiveWeb()
 
     @classmethod
     def local(cls, folders: Mapping[str, str], elsewhere: Upstream | None = None) -> "Folders":

@@ -5,7 +5,8 @@ import socket
 import threading
 import time
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from rendler.net.upstream import Headers, Request, Response, Upstream, UpstreamError
 
@@ -18,13 +19,12 @@ _PARTIAL = frozenset(
 _STREAMS = ("text/event-stream", "multipart/x-mixed-replace")
 
 
-@dataclass(frozen=True)
-class Exchange:
+class Exchange(NamedTuple):
     time: float
     request: Request
     status: int
     headers: Headers
-    body: bytes  # with its content coding
+    body: bytes  # without chunks, but with its content coding
 
 
 class Recorder:

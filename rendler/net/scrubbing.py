@@ -1,14 +1,12 @@
 """A page's recorded traffic, less its cookies and credentials."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
 from rendler.net.recording import MAX_BODY_BYTES, Exchange
-from rendler.net.upstream import Headers, Request
+from rendler.net.upstream import Headers, Request, decoded
 
 _SECRET_HEADER = re.compile(r"(?i).*(authorization|cookie2?|token|api-?key|secret)")
 # These say what a message is, so a token in one is replaced, and the header stays.
@@ -30,7 +28,7 @@ def without_secrets(
         sent, sent_body = _message(each.request.headers, each.request.body, redactor)
         headers, body = _message(each.headers, each.body, redactor)
         request = Request(each.request.method, redactor.hide(each.request.url), sent, sent_body)
-        yield replace(each, request=request, headers=headers, body=body)
+        yield each._replace(request=request, headers=headers, body=body)
 
 
 def _credentials(exchange: Exchange) -> Iterator[tuple[str, str]]:
@@ -49,21 +47,10 @@ def _message(headers: Headers, body: bytes, redactor: Redactor) -> tuple[Headers
         if not _SECRET_HEADER.fullmatch(name)
         and (_STANDARD_HEADER.fullmatch(name) or not redactor.is_in(value))
     ]
-    plain = _decoded(headers, body) if redactor.has_tokens else body
+    # Without Content-Length, so that a body which was cut short is searched too.
+    codings = [each for each in headers if each[0].lower() == "content-encoding"]
+    plain = (redactor.has_tokens and decoded(codings, body, MAX_BODY_BYTES)) or body
     if (hidden := redactor.hide_bytes(plain)) == plain:
         return kept, body
     kept = [each for each in kept if each[0].lower() not in _OF_THE_BODY]
     return [*kept, ("Content-Length", str(len(hidden)))], hidden
-
-
-def _decoded(headers: Headers, body: bytes) -> bytes:
-    codings = {name: value for name, value in headers if name.lower() == "content-encoding"}
-    if not codings:
-        return body
-    import urllib3
-
-    try:
-        stream = urllib3.HTTPResponse(io.BytesIO(body), codings, preload_content=False)
-        return stream.read(MAX_BODY_BYTES)
-    except urllib3.exceptions.HTTPError:
-        return body

@@ -1,5 +1,6 @@
 """What stands behind the proxy."""
 
+import io
 import socket
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -42,3 +43,21 @@ class Nowhere:
 
     def connect(self, host: str, port: int) -> socket.socket:
         raise UpstreamError("no page is open")
+
+
+def header_value(headers: Headers, name: str) -> str:
+    """The first one, by its name in lower case."""
+    return next((value for each, value in headers if each.lower() == name), "")
+
+
+def decoded(headers: Headers, body: bytes, limit: int) -> bytes | None:
+    """Without its content coding, and unpacked no further than `limit`. None if it is damaged."""
+    if not any(name.lower() == "content-encoding" for name, _ in headers):
+        return body
+    import urllib3
+
+    try:
+        fields = urllib3.HTTPHeaderDict(headers)
+        return urllib3.HTTPResponse(io.BytesIO(body), fields, preload_content=False).read(limit)
+    except urllib3.exceptions.HTTPError:
+        return None

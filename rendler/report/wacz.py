@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from rendler.archive.recorded import URN, Recorded
-from rendler.archive.wacz import WaczWriter
+from rendler.archive.wacz import WaczWriter, writing_wacz
 from rendler.common.errors import InputError
 from rendler.model.captures import Capture, Resource
 from rendler.model.pages import PageRecord
@@ -26,7 +26,7 @@ def write_wacz(run: Run, target: Path) -> None:
         raise InputError(f"{run.folder} checks an archive. `rendler run --record` makes a new one.")
     if not run.plan.render.record:
         raise InputError(f"{run.folder} kept no traffic. Make the run with --record.")
-    with WaczWriter(target, ", ".join(run.plan.seeds) or run.folder.resolve().name) as wacz:
+    with writing_wacz(target, ", ".join(run.plan.seeds) or run.folder.resolve().name) as wacz:
         pages = [_PageWriter(run, wacz, record).write() for record in run.finished()]
         if not any(pages):
             raise InputError(f"{run.folder} has captured no page, so there is nothing to archive.")
@@ -77,17 +77,7 @@ class _PageWriter:
         page_id = f"{self._id}/{self._run.plan.views.index(view)}" if self._time else self._id
         self._time = self._time or traffic.entries[0].time
         for each in traffic.exchanges(blobs):
-            self._wacz.add_exchange(
-                url=each.request.url,
-                time=each.time,
-                method=each.request.method,
-                request_headers=each.request.headers,
-                request_body=each.request.body,
-                status=each.status,
-                headers=each.headers,
-                body=each.body,
-                page_id=page_id,
-            )
+            self._wacz.add_exchange(each, page_id)
         plain = "text/plain; charset=utf-8"
         recorded = Recorded(
             engine=view.browser.engine,

@@ -72,7 +72,7 @@ def text_of(dump: str | bytes) -> str:
     if isinstance(dump, bytes):
         from rendler.common.saved_text import decode
 
-        return decode(dump) if dump else ""
+        return decode(dump)
     return dump.removeprefix("\ufeff")
 
 
@@ -111,7 +111,8 @@ class _Reader:
         if not (found := _LINE.fullmatch(line)):
             raise ValueError(_diagnose(line))
         string, tag, before, x, y, w, h, after, brace = found.groups()
-        stated = self._stated.get(pairs := before + after) or self._state(pairs)
+        pairs = before + after
+        stated = self._stated.get(pairs) or self._stated.setdefault(pairs, _state(pairs))
         node = self._text(string, parent, stated, brace) if string else _tagged(tag, parent, brace)
         node.parent_node, node.child_nodes, node.own = parent, [], stated.own
         if parent is None or type(parent) is Document:
@@ -148,10 +149,6 @@ class _Reader:
         run = TextRun()
         run.node_value = units[2 * start : 2 * (start + length)].decode("utf-16-le", "replace")
         return run
-
-    def _state(self, pairs: str) -> _Stated:
-        stated = self._stated[pairs] = _state(pairs)
-        return stated
 
     def _merge(self, inherited: Attributes, changes: Attributes) -> Attributes:
         # Both live as long as this reader, so their ids are not reused.

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.browser.capture.brief_text import BriefText
-from rendler.browser.capture.preparing import check_logged_in, prepare
+from rendler.browser.capture.preparing import check_logged_in, prepare, tour
 from rendler.browser.capture.settle import Settler
-from rendler.browser.capture.touring import tour
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
 from rendler.browser.drivers.traffic import Traffic

@@ -9,6 +9,7 @@ from rendler.browser.capture.settle import Settler
 from rendler.browser.capture.summarizing import summarize
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
+from rendler.browser.scripts import script
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.substitutes.logins import login_prompt
@@ -51,3 +52,15 @@ def await_element(session: Session, selector: str, give_up_at: float) -> bool:
         if time.monotonic() >= give_up_at:
             return False
         session.connection.listen(_GLANCE)
+
+
+def tour(session: Session, settler: Settler) -> None:
+    """Trigger the lazy content that scrolling the window does not reach."""
+    if not session.runs_scripts:  # Then browsers load everything at once.
+        return
+    scrollers = f"({script('read/scrollers.js')})({script('read/tree.js')})"
+    with contextlib.suppress(CommandError):  # The document was replaced on the way.
+        call = f"({script('tour.js')})({scrollers}).then(String)"
+        if session.evaluate(call, isolated=True) == "false":
+            return
+    settler.settle()

@@ -1,7 +1,6 @@
 """Reading a page, and the frames from other origins that its own scripts could not read."""
 
 import contextlib
-import functools
 import json
 import time
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ import msgspec
 
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
-from rendler.browser.scripts import script
+from rendler.browser.scripts import parts, script
 from rendler.common import limits
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
@@ -73,7 +72,7 @@ class Reader:
 
     def read(self, frame: str | None = None, place: _Foreign | None = None) -> Reading:
         settings = {**self._settings, **(msgspec.to_builtins(place) if place else {})}
-        call = f"{_program()}, {json.dumps(settings)})"
+        call = f"({script('read/read.js')})({parts('read', *_PARTS)}, {json.dumps(settings)})"
         answer = self._session.evaluate(call, isolated=True, frame=frame)
         if answer == "elements":
             raise PageError(limits.too_many(limits.MAX_ELEMENTS, answer))
@@ -122,10 +121,3 @@ def _with_frame(reading: Reading, inner: Reading) -> Reading:
         masks=reading.masks + inner.masks,
         widgets=reading.widgets + inner.widgets,
     )
-
-
-@functools.cache
-def _program() -> str:
-    """All but its last argument."""
-    parts = ",".join(f"'{name}': ({script(f'read/{name}.js')}\n)" for name in _PARTS)
-    return f"({script('read/read.js')})({{{parts}}}"

@@ -3,33 +3,39 @@
 import base64
 import contextlib
 import os
-import socket
 from typing import NamedTuple
 
 from rendler.auth.login import Cookie, Login
-from rendler.browser.drivers.connection import CommandError, Connection, Json, SocketChannel
+from rendler.browser.drivers.connection import CommandError, Json
 from rendler.browser.drivers.response_bodies import BUFFERS, ResponseBodies
-from rendler.browser.drivers.session import START_SECONDS, FullSession
+from rendler.browser.drivers.session import FullSession
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
 from rendler.model.views import Box, Viewport
 from rendler.net.digests import Seen
 
-FLAGS = (
+# A Grid's Chromium gets these too.
+BASE_FLAGS = (
     "--headless",
+    "--hide-scrollbars",
+    "--force-color-profile=srgb",
+    "--disable-lcd-text",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
+FLAGS = (
+    *BASE_FLAGS,
     "--remote-debugging-pipe",
     # Pages have the proxy. What the browser would fetch for itself has no way out.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
-    "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # for the headless shell
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--no-first-run",
     "--no-default-browser-check",
-    "--disable-background-networking",
-    "--disable-component-update",
     "--disable-default-apps",
     "--disable-extensions",
     "--disable-sync",
@@ -44,11 +50,8 @@ FLAGS = (
     "--disable-features=Translate,OptimizationHints,MediaRouter,HttpsUpgrades,BackForwardCache,"
     "IsolateSandboxedIframes,RenderDocument,ProactivelySwapBrowsingInstance",
     # The rest makes a page paint the same each time, and lay out as it does in Firefox.
-    "--hide-scrollbars",
-    "--force-color-profile=srgb",
     "--font-render-hinting=none",
     "--system-font-family=Liberation Sans",
-    "--disable-lcd-text",
     "--disable-partial-raster",
     "--disable-checker-imaging",
     "--lang=en-US",
@@ -86,14 +89,8 @@ class Chromium(FullSession):
         flags = [f"--user-data-dir={self.process.folder}", "about:blank"]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
-        ours, theirs = socket.socketpair()
-        self.connection = Connection(SocketChannel(ours))
         # It puts a socket in TMPDIR, and a socket's path is limited to about 100 bytes.
-        scratch = {"TMPDIR": "."}
-        with theirs:
-            self.process.start([*WITH_PIPE, program, *FLAGS, *flags], scratch, theirs.fileno())
-        self.connection.on_event = self._on_event
-        self.connection.allow(START_SECONDS)
+        self._start_with_pipe([*WITH_PIPE, program, *FLAGS, *flags], {"TMPDIR": "."})
         about = self.connection.call("Browser.getVersion")
         self.version = f"Chromium {about['product'].partition('/')[2]}"
         self._user_agent = about["userAgent"]
@@ -124,16 +121,9 @@ class Chromium(FullSession):
         if not self.runs_scripts:
             self._send("Emulation.setScriptExecutionDisabled", {"value": True})
         self._emulate(options)
-        self._call(
-            "Emulation.setDeviceMetricsOverride",
-            {
-                **size,
-                "screenWidth": viewport.width,
-                "screenHeight": viewport.height,
-                "deviceScaleFactor": 1,
-                "mobile": False,
-            },
-        )
+        screen = {"screenWidth": viewport.width, "screenHeight": viewport.height}
+        metrics = {**size, **screen, "deviceScaleFactor": 1, "mobile": False}
+        self._call("Emulation.setDeviceMetricsOverride", metrics)
 
     def _emulate(self, options: RenderOptions) -> None:
         if options.color_scheme is not ColorScheme.LIGHT:

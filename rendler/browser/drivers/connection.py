@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import socket
 import time
-from collections import deque
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -32,10 +31,9 @@ class Channel(Protocol):
 class Connection:
     """Events are handled on the caller's thread, while it waits in `call` or `listen`."""
 
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
+    def __init__(self, channel: Channel, on_event: Callable[[Json], None] = lambda _: None) -> None:
+        self._channel, self.on_event = channel, on_event
         self._ids = itertools.count(1)
-        self.on_event: Callable[[Json], None] = lambda _: None
         self.deadline = 0.0
 
     def allow(self, seconds: float) -> None:
@@ -86,8 +84,7 @@ class SocketChannel:
 
     def __init__(self, stream: socket.socket) -> None:
         self._stream = stream
-        self._whole: deque[bytes] = deque()
-        self._partial: list[bytes] = []
+        self._unread = bytearray()
 
     def send(self, message: bytes) -> None:
         self._stream.settimeout(None)
@@ -95,15 +92,15 @@ class SocketChannel:
 
     def receive(self, timeout: float) -> bytes:
         self._stream.settimeout(timeout)
-        while not self._whole:
+        searched = 0
+        while (end := self._unread.find(0, searched)) < 0:
+            searched = len(self._unread)
             if not (data := self._stream.recv(1 << 20)):
                 raise ConnectionError
-            *ends, rest = data.split(b"\0")
-            for end in ends:
-                self._whole.append(b"".join([*self._partial, end]))
-                self._partial = []
-            self._partial.append(rest)
-        return self._whole.popleft()
+            self._unread += data
+        message = bytes(self._unread[:end])
+        del self._unread[: end + 1]
+        return message
 
     def close(self) -> None:
         self._stream.close()

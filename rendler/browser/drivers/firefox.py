@@ -78,8 +78,8 @@ class Firefox(FullSession):
         write_profile(profile, self.proxy.port, prefs_for(self._first_options))
         flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
         self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
-        self.connection = Connection(WebSocketChannel(f"{self._await_address()}/session"))
-        self.connection.on_event = self._on_event
+        channel = WebSocketChannel(f"{self._await_address()}/session")
+        self.connection = Connection(channel, self._on_event)
         self.connection.allow(START_SECONDS)
         call = self.connection.call
         wishes = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "dismiss"}}}

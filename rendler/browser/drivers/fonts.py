@@ -8,10 +8,7 @@ import subprocess
 from pathlib import Path
 
 _CONFIG = Path(__file__).with_name("fonts.conf")
-
-
-def environment() -> dict[str, str]:
-    return {"FONTCONFIG_FILE": str(_CONFIG)}
+ENVIRONMENT = {"FONTCONFIG_FILE": str(_CONFIG)}
 
 
 def families() -> set[str]:
@@ -30,7 +27,7 @@ def _list(fields: str) -> list[str]:
         return []
     return subprocess.run(
         ["fc-list", "--format", fields + "\n"],
-        env={**os.environ, **environment()},
+        env={**os.environ, **ENVIRONMENT},
         capture_output=True,
         text=True,
         errors="replace",

@@ -44,7 +44,7 @@ class BrowserProcess:
                 stdin=channel,
                 stdout=log,
                 stderr=log,
-                env={**inherited, **scratch, **fonts.environment(), **environment},
+                env={**inherited, **scratch, **fonts.ENVIRONMENT, **environment},
                 start_new_session=True,
             )
         assert self._keeper.stdin

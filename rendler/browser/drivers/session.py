@@ -1,11 +1,12 @@
 """What capturing needs of a browser. Each engine has one implementation."""
 
+import socket
 from abc import ABC, abstractmethod
 from typing import Any
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import fonts
-from rendler.browser.drivers.connection import CommandError, Connection
+from rendler.browser.drivers.connection import CommandError, Connection, Json, SocketChannel
 from rendler.browser.drivers.process import BrowserProcess
 from rendler.browser.drivers.traffic import Traffic
 from rendler.common import images
@@ -126,6 +127,16 @@ class LocalSession(Session):
     @abstractmethod
     def _start(self, program: str) -> None:
         """Start the process, and set `connection` and `version`."""
+
+    def _start_with_pipe(self, command: list[str], environment: dict[str, str]) -> None:
+        ours, theirs = socket.socketpair()
+        self.connection = Connection(SocketChannel(ours), self._on_event)
+        with theirs:
+            self.process.start(command, environment, theirs.fileno())
+        self.connection.allow(START_SECONDS)
+
+    @abstractmethod
+    def _on_event(self, event: Json) -> None: ...
 
 
 class FullSession(LocalSession):

@@ -1,10 +1,9 @@
 """The scripts that run in each document before its own."""
 
-import functools
 import json
 
 from rendler.auth.login import Login
-from rendler.browser.scripts import script
+from rendler.browser.scripts import parts, script
 from rendler.model.plan import RenderOptions
 
 _PARTS = (
@@ -35,11 +34,4 @@ def watch_script(options: RenderOptions, *, is_late: bool = False) -> str:
         "heldTimers": options.held_timers,
         "stopsAt": options.clock_stops_at,
     }
-    return f"{_program()}, {json.dumps(settings)})"
-
-
-@functools.cache
-def _program() -> str:
-    """All but its last argument."""
-    parts = ",".join(f"'{name}': ({script(f'preload/{name}.js')})" for name in _PARTS)
-    return f"({script('preload/watch.js')})({{{parts}}}"
+    return f"({script('preload/watch.js')})({parts('preload', *_PARTS)}, {json.dumps(settings)})"

@@ -37,22 +37,13 @@ def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
         edge_attr={"color": labels.LINK, "penwidth": "1.6", "arrowsize": "0.6"},
     )
     scale = max(1.0, layout.width / 1500)
-    legend = labels.legend_label(
-        _title(overview),
-        [*notes, *_worst_problems(overview), *_explanation(overview)],
-        overview.verdicts,
-        scale,
-    )
+    notes = [*notes, *_worst_problems(overview), *_explanation(overview)]
+    legend = labels.legend_label(_title(overview), notes, overview.verdicts, scale)
     above = legend.height + 30 * scale
     graph.node("legend", f"<{legend.markup}>", penwidth="0", **_box(0, -above, legend))
     for source, target in _cross_links(overview, layout):
-        graph.edge(
-            source.card.id,
-            target.card.id,
-            pos=_curve(source, target),
-            color=labels.FAINT_LINK,
-            penwidth="1",
-        )
+        curve = _curve(source, target)
+        graph.edge(source.card.id, target.card.id, pos=curve, color=labels.FAINT_LINK, penwidth="1")
     for place in layout.places:
         card, entry = place.card, place.card.entry
         frame = labels.PAINTS[entry.verdict if entry else worst(card.folded)].frame
@@ -79,7 +70,7 @@ def _problem_scale(overview: Overview) -> float:
 
 def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label:
     if card.entry is None:
-        return labels.fold_label(card.folded, 1)
+        return labels.fold_label(card.folded)
     # One card stands out for each problem, however many pages have it.
     scale = problem_scale if card.entry.verdict.is_problem and not card.entry.is_repeat else 1
     # Where nothing is compared, the one reason for that need not stand on every card.
@@ -117,7 +108,7 @@ def _explanation(overview: Overview) -> Iterator[str]:
         yield f"Seen in {views}. Cards show the differences from {plan.views[0].browser.label}."
     else:
         yield f"Seen in {views}."
-    yield ("Scores say how much of the layout, pixels and text agree. A click opens the page.")
+    yield "Scores say how much of the layout, pixels and text agree. A click opens the page."
     yield (
         "Dark arrow: a link towards the page. Pale arrow: another link. "
         "Dashed: by way of other pages. Site-wide links are left out."

@@ -45,11 +45,8 @@ class Label:
 
 
 def page_label(entry: Entry, face: Face, name: str, scale: float, *, explained: bool) -> Label:
-    lines = [
-        _bold(face.title or name.rstrip("/").rpartition("/")[2] or name),
-        _Line(name, tail=True),
-    ]
-    lines.append(_Line(_scores(entry.verdict, face.scores)))
+    title = face.title or name.rstrip("/").rpartition("/")[2] or name
+    lines = [_bold(title), _Line(name, tail=True), _Line(_scores(entry.verdict, face.scores))]
     if explained:
         wrapped = textwrap.wrap(printable(entry.why), 38, max_lines=4, placeholder="…")
         lines += map(_Line, wrapped)
@@ -60,19 +57,18 @@ def page_label(entry: Entry, face: Face, name: str, scale: float, *, explained: 
         lines.append(_bold(f"{count(face.failed_resources, 'resource')} failed to load", 10))
     paint = PAINTS[entry.verdict]
     if face.thumbnail:
-        return _card(
-            paint, f'<IMG SRC="{html.escape(face.thumbnail)}" SCALE="BOTH"/>', lines, scale
-        )
+        thumbnail = f'<IMG SRC="{html.escape(face.thumbnail)}" SCALE="BOTH"/>'
+        return _card(paint, thumbnail, lines, scale)
     sign = face.status if (face.status or 0) >= 400 else entry.verdict
     return _card(paint, _text(str(sign), 30 * scale, paint.frame, bold=True), lines, scale)
 
 
-def fold_label(folded: Counter[Verdict], scale: float) -> Label:
+def fold_label(folded: Counter[Verdict]) -> Label:
     paint = PAINTS[worst(folded)]
     lines = [_bold("more pages, folded" if folded.total() > 1 else "more page, folded")]
     lines += (_Line(f"{folded[each]:,} {each}") for each in Verdict if folded[each])
-    sign = _text(f"+{folded.total():,}", 34 * scale, FAINT_INK, bold=True)
-    return _card(paint, sign, lines, scale)
+    sign = _text(f"+{folded.total():,}", 34, FAINT_INK, bold=True)
+    return _card(paint, sign, lines, 1)
 
 
 def legend_label(

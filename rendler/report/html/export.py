@@ -88,28 +88,23 @@ def _write(run: Run, target: Path, pictures: _Pictures) -> None:
     with Review(run.folder) as review, replacing(target) as draft:
         (catalog := Catalog(run)).refresh(run, review)
         pages = sorted(reviewed_pages(run, review), key=_rank)
-        parts = (
-            environment()
-            .get_template("report.html")
-            .generate(
-                style=Markup("".join(each.read_text(encoding="utf-8") for each in styles)),
-                script=Markup(script),
-                script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-                run=run,
-                site=naming.site_of(run),
-                heading=causes.heading(run),
-                signoff=review.signoff,
-                verdicts=catalog.verdict_counts(),
-                group_count=len(catalog.groups),
-                groups=causes.cards(run, catalog, catalog.worst_groups(_GROUPS), pictures),
-                reasons=list(
-                    causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), pictures)
-                ),
-                pages=pages,
-                problems=[page for page in pages if _has_details(run, page)],
-                has_details=functools.partial(_has_details, run),
-                details=functools.partial(_details, run, pictures),
-            )
+        template = environment().get_template("report.html")
+        parts = template.generate(
+            style=Markup("".join(each.read_text(encoding="utf-8") for each in styles)),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            run=run,
+            site=naming.site_of(run),
+            heading=causes.heading(run),
+            signoff=review.signoff,
+            verdicts=catalog.verdict_counts(),
+            group_count=len(catalog.groups),
+            groups=causes.cards(run, catalog, catalog.worst_groups(_GROUPS), pictures),
+            reasons=list(causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), pictures)),
+            pages=pages,
+            problems=[page for page in pages if _has_details(run, page)],
+            has_details=functools.partial(_has_details, run),
+            details=functools.partial(_details, run, pictures),
         )
         with draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(parts)

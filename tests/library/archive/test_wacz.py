@@ -9,7 +9,9 @@ from warcio.archiveiterator import ArchiveIterator
 
 from rendler.archive.cdxj import surt
 from rendler.archive.index import ArchivedPage
-from rendler.archive.wacz import WaczWriter
+from rendler.archive.wacz import writing_wacz
+from rendler.net.recording import Exchange
+from rendler.net.upstream import Request
 from tests.support.archive_tools import archive_tools, call  # noqa: F401
 from tests.support.warcs import TIME, answer_to, open_index
 
@@ -31,14 +33,10 @@ POSTS = [
 ]
 
 
-def exchange(wacz, url, body, **changes):
-    usual = {"time": TIME + 0.123456, "method": "GET", "status": 200, "page_id": "p"}
-    usual |= {
-        "request_headers": [],
-        "request_body": b"",
-        "headers": [("Content-Type", "text/html")],
-    }
-    wacz.add_exchange(url=url, body=body, **usual | changes)
+def exchange(wacz, url, body, method="GET", request_headers=(), request_body=b"", headers=None):
+    request = Request(method, url, list(request_headers), request_body)
+    headers = headers or [("Content-Type", "text/html")]
+    wacz.add_exchange(Exchange(TIME + 0.123456, request, 200, headers, body), "p")
 
 
 def add_page(wacz, url, page_id="p"):
@@ -48,7 +46,7 @@ def add_page(wacz, url, page_id="p"):
 @pytest.fixture(scope="module")
 def written(tmp_path_factory):
     path = tmp_path_factory.mktemp("wacz") / "a.wacz"
-    with WaczWriter(path, "A title") as wacz:
+    with writing_wacz(path, "A title") as wacz:
         for url, body in GETS.items():
             exchange(wacz, url, body)
         headers = [
@@ -130,7 +128,7 @@ def test_keys_are_those_that_pywb_looks_up(archive_tools):  # noqa: F811
 
 def test_a_failure_leaves_the_earlier_file(tmp_path):
     def fail():
-        with WaczWriter(target, "A title") as wacz:
+        with writing_wacz(target, "A title") as wacz:
             exchange(wacz, A, PAGE)
             raise KeyboardInterrupt
 
@@ -143,7 +141,7 @@ def test_a_failure_leaves_the_earlier_file(tmp_path):
 def test_memory_does_not_grow_with_the_pages(tmp_path):
     tracemalloc.start()
     try:
-        with WaczWriter(tmp_path / "a.wacz", "A title") as wacz:
+        with writing_wacz(tmp_path / "a.wacz", "A title") as wacz:
             for n in range(1500):
                 exchange(wacz, f"{A}{n}/{'x' * 1000}", b"%d" % n)
                 add_page(wacz, f"{A}{n}/{'x' * 1000}", str(n))

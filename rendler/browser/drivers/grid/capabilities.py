@@ -2,22 +2,15 @@
 
 import os
 
+from rendler.browser.drivers.chromium import BASE_FLAGS
 from rendler.browser.drivers.connection import Json
 from rendler.browser.drivers.firefox import prefs_for
 from rendler.model.plan import ColorScheme, RenderOptions
 from rendler.web import urls
 
 _CHROME_FLAGS = (
-    "--headless",
-    "--hide-scrollbars",
-    "--force-color-profile=srgb",
     "--force-device-scale-factor=1",
-    "--disable-lcd-text",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
     "--disable-features=HttpsUpgrades",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--proxy-bypass-list=<-loopback>",
 )
 _WITH_BIDI = ("chrome", "MicrosoftEdge", "firefox")
@@ -27,6 +20,7 @@ _NO_DOWNLOADS = {"download_restrictions": 3}
 def capabilities(grid: str, options: RenderOptions, proxy: str | None, wishes: Json) -> Json:
     is_light = int(options.color_scheme is ColorScheme.LIGHT)
     flags = [
+        *BASE_FLAGS,
         *_CHROME_FLAGS,
         f"--blink-settings=preferredColorScheme={is_light},imageAnimationPolicy=2",
         f"--lang={options.locale}",

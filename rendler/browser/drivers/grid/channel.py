@@ -43,7 +43,7 @@ class HttpChannel:
     def _ask(self, id: int, method: str, params: Json) -> None:
         verb, path = method.split()
         try:
-            answer = requests.request(
+            response = requests.request(
                 verb,
                 self._base + path,
                 json=params if verb == "POST" else None,
@@ -52,19 +52,18 @@ class HttpChannel:
             )
         except requests.RequestException:
             self._inbox.put(ConnectionError("it does not answer"))
-            return
-        try:
-            value = answer.json()["value"]
-            error = None if answer.ok else str(value["error"])
-        except (ValueError, LookupError, TypeError):
-            self._inbox.put(
-                ConnectionError(f"it answers {answer.status_code}, and not as WebDriver")
-            )
-            return
-        reason = error and (str(value.get("message", "")).partition("\n")[0] or error)
-        if reason and (error in _DEAD or "crashed" in reason):
-            self._inbox.put(ConnectionError(reason))
-        elif reason:
-            self._inbox.put({"id": id, "error": {"message": reason}})
         else:
-            self._inbox.put({"id": id, "result": {"value": value}})
+            self._inbox.put(_message(id, response))
+
+
+def _message(number: int, response: requests.Response) -> Json | OSError:
+    try:
+        value = response.json()["value"]
+        error = None if response.ok else str(value["error"])
+    except (ValueError, LookupError, TypeError):
+        return ConnectionError(f"it answers {response.status_code}, and not as WebDriver")
+    if not error:
+        return {"id": number, "result": {"value": value}}
+    reason = str(value.get("message", "")).partition("\n")[0] or error
+    is_dead = error in _DEAD or "crashed" in reason
+    return ConnectionError(reason) if is_dead else {"id": number, "error": {"message": reason}}

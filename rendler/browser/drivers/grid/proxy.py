@@ -64,19 +64,16 @@ class GridProxy:
             self.document = urljoin(request.url, headers["location"]).partition("#")[0]
         media_type = headers.get("content-type", "")
         tell("answered", key=key, status=response.status, media_type=media_type)
-        return Response(response.status, response.headers, self._to_its_end(key, response))
+        next(body := self._watched(key, response))
+        return Response(response.status, response.headers, body)
 
-    def _to_its_end(self, key: str, response: Response) -> Generator[bytes, None, None]:
-        def chunks() -> Generator[bytes, None, None]:
-            try:
-                yield b""
-                yield from response.body
-            finally:
-                response.body.close()
-                self._channel.tell("ended", key=key)
-
-        next(body := chunks())  # Now it also ends if it is closed unread.
-        return body
+    def _watched(self, key: str, response: Response) -> Generator[bytes, None, None]:
+        try:
+            yield b""  # From here on, `finally` runs even if no chunk is asked for.
+            yield from response.body
+        finally:
+            response.body.close()
+            self._channel.tell("ended", key=key)
 
     def _type_of(self, request: Request) -> str | None:
         """None for what the browser fetches for itself: icons, updates, lists."""

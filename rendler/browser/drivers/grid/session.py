@@ -39,8 +39,7 @@ class Grid(Session):
         self._base, self._wishes = address.split(url)
         self.fonts = hashlib.sha256(url.encode()).hexdigest()[:12]  # They are that Grid's own.
         self._channel = HttpChannel(self._base)
-        self.connection = Connection(self._channel)
-        self.connection.on_event = self._on_event
+        self.connection = Connection(self._channel, self._on_event)
         self._id, self._frame = "", "[]"
         self._door: GridProxy | None = None
         self._bidi: Connection | None = None

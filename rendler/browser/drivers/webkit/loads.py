@@ -23,7 +23,7 @@ class Loads:
             "notify::response": library.callback(self._answered, 3),
             "failed": library.callback(self._failed, 3),
             "failed-with-tls-errors": library.callback(self._distrusted, 4),
-            "finished": library.callback(self._finished, 2),
+            "finished": library.callback(lambda resource, _: self._end(resource), 2),
         }
 
     def watch(self, view: int) -> None:
@@ -69,9 +69,6 @@ class Loads:
 
     def _distrusted(self, resource: int, *_: int) -> None:
         self._end(resource, "its certificate is not trusted")
-
-    def _finished(self, resource: int, _: int) -> None:
-        self._end(resource)
 
     def _end(self, resource: int, error: str | None = None) -> None:
         if key := self._keys.pop(resource, None):

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import secrets
-import socket
 import sys
 import time
 from collections.abc import Iterator
@@ -13,8 +12,8 @@ import msgspec
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
-from rendler.browser.drivers.connection import CommandError, Connection, Json, SocketChannel
-from rendler.browser.drivers.session import START_SECONDS, LocalSession
+from rendler.browser.drivers.connection import CommandError, Json
+from rendler.browser.drivers.session import LocalSession
 from rendler.browser.drivers.stitching import detach, picture_by_scrolling
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
@@ -45,15 +44,10 @@ class WebKit(LocalSession):
     def _start(self, program: str) -> None:
         self._frames: set[str] = set()
         self._is_open = False
-        ours, theirs = socket.socketpair()
-        self.connection = Connection(SocketChannel(ours))
         command = [sys.executable, "-P", "-m", "rendler.browser.drivers.webkit.host"]
         # HOME changes, and with it where Python looks. GStreamer may fetch by itself.
         ways = {"PYTHONPATH": os.pathsep.join(sys.path), "http_proxy": self.proxy.url}
-        with theirs:
-            self.process.start(command, _ENVIRONMENT | ways | {"no_proxy": ""}, theirs.fileno())
-        self.connection.on_event = self._on_event
-        self.connection.allow(START_SECONDS)
+        self._start_with_pipe(command, _ENVIRONMENT | ways | {"no_proxy": ""})
         self.version = f"WebKitGTK {self.connection.call('version')['version']}"
 
     def open_tab(
