@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
-from rendler.archive.wacz import WaczWriter
+from rendler.archive.wacz import writing_wacz
 from rendler.common.errors import InputError
 from rendler.model.plan import ArchiveFiles
 from rendler.model.views import Side
@@ -88,7 +88,7 @@ def test_a_graph_replaces_a_graph_but_no_file_of_the_site(tmp_path, suffix):
 
 
 def test_a_wacz_is_replaced_only_if_rendler_wrote_it_and_the_run_did_not_read_it(tmp_path):
-    with WaczWriter(own := tmp_path / "own.wacz", "Site"):
+    with writing_wacz(own := tmp_path / "own.wacz", "Site"):
         pass
     check_replaceable(own, "wacz")
     with zipfile.ZipFile(foreign := tmp_path / "foreign.wacz", "w") as archive:
