@@ -1,4 +1,4 @@
-"""From records to what a browser is sent."""
+"""From an archive's records to the response that a browser is sent."""
 
 import itertools
 import re
@@ -38,7 +38,7 @@ def split(row: Row, block: Iterator[bytes]) -> Message:
     return head, itertools.chain([start[head.size :]], block)
 
 
-def make_answer(row: Row, own: Head, original: Message, url: str, match: Match) -> Answer:
+def make_response(row: Row, own: Head, original: Message, url: str, match: Match) -> Answer:
     """`own` is the head of the record that matched. `original` is the one with the payload."""
     head, payload = original
     body = bodies.decode(payload, head, row.url)

@@ -1,4 +1,4 @@
-"""An indexed archive: its pages, and its answers to requests."""
+"""An indexed archive: its pages, and its responses to requests."""
 
 import functools
 import json
@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from rendler.archive import bodies, keys, limits, lookup
-from rendler.archive.answers import Answer, Message, make_answer, split
+from rendler.archive.answers import Answer, Message, make_response, split
 from rendler.archive.blocks import Blocks, take
 from rendler.archive.cursor import Address
 from rendler.archive.files import file_fingerprint
 from rendler.archive.indexing import FORMAT_VERSION
 from rendler.archive.listing import json_object, pageinfo_resources
-from rendler.archive.paging import address
+from rendler.archive.pages import address
 from rendler.archive.parts import Layer
 from rendler.archive.rows import Row, State
 from rendler.archive.sources import FileBytes, Source
@@ -24,12 +24,12 @@ from rendler.common.errors import InputError
 from rendler.model.captures import Resource
 from rendler.web import urls
 
-PICTURES = ("view", "fullPage", "fullPageFinal", "scoop")
+SCREENSHOT_ROLES = ("view", "fullPage", "fullPageFinal", "scoop")
 FIRST_LACKING_ID = 1 << 48  # A run's pages from this id on are those that only its reference has.
 _OPEN_PARTS = 8  # one that is a long deflate stream holds up to 15 MB
 _PAGES = f"""SELECT number, url, timestamp, title, status, depth, page_id, EXISTS (
-    SELECT 1 FROM attachments JOIN records ON id = record WHERE page = number AND role IN {PICTURES}
-) FROM pages"""
+    SELECT 1 FROM attachments JOIN records ON id = record
+    WHERE page = number AND role IN {SCREENSHOT_ROLES}) FROM pages"""
 
 
 @dataclass(frozen=True)
@@ -120,13 +120,13 @@ class Index:
         row, match = found
         own = self._message(row)
         original = self._message(self._row(row.original)) if row.original else own
-        answer = make_answer(row, own[0], original, wanted, match)
+        response = make_response(row, own[0], original, wanted, match)
         if method == "HEAD":
-            answer.body.close()
-        return answer
+            response.body.close()
+        return response
 
     def explain_missing(self, url: str) -> str | None:
-        """Why a URL that the archive knows has no answer, as a phrase."""
+        """Why a URL that the archive knows has no response, as a phrase."""
         if not (wanted := keys.resource_url(url)):
             return None
         with self._lock:
@@ -151,7 +151,7 @@ class Index:
                 room -= len(own[-1])
         pictures: dict[str, Callable[[], bytes]] = {
             role: functools.partial(self._read, best[role], limits.MAX_STORED)
-            for role in PICTURES
+            for role in SCREENSHOT_ROLES
             if role in best and best[role].length <= limits.MAX_STORED
         }
         return Stored(pictures, text, pageinfo_resources(info, page.url) if info else None, own)

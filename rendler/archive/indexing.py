@@ -7,8 +7,8 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from rendler.archive import limits, linking, paging
-from rendler.archive.drafts import drafting
+from rendler.archive import limits, linking, pages
+from rendler.archive.atomic import writing_atomically
 from rendler.archive.files import file_fingerprint, unpacked_wacz
 from rendler.archive.limits import BombError, Budget
 from rendler.archive.listing import json_object, read_pages_file, required_files, stated_sizes
@@ -28,8 +28,11 @@ def build_index(
 ) -> None:
     """`on_progress` gets the bytes done and the bytes in all."""
     total = sum(FileBytes(path).size for path in files)
-    with drafting(target) as draft, contextlib.closing(sqlite3.connect(draft)) as database:
-        # A draft that fails is thrown away, so it needs no journal.
+    with (
+        writing_atomically(target) as temporary,
+        contextlib.closing(sqlite3.connect(temporary)) as database,
+    ):
+        # After a failure the file is thrown away, so it needs no journal.
         database.executescript(
             f"""PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
             PRAGMA user_version = {FORMAT_VERSION}; {_SCHEMA.read_text()}"""
@@ -39,8 +42,8 @@ def build_index(
             builder.add_file(number, path)
         linking.pair_requests(database)
         linking.resolve_revisits(database)
-        paging.find_pages(database, builder.listed - builder.cut_lists)
-        paging.attach_records(database)
+        pages.find_pages(database, builder.listed - builder.cut_lists)
+        pages.attach_records(database)
         database.commit()
 
 

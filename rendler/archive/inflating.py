@@ -82,7 +82,7 @@ class Inflater:
         except ZlibError:
             if careful:
                 raise InflateError(self.member, cut_off=False) from None
-            # A call that fails gives nothing, so creep up to the fault for what lies before it.
+            # A call that fails gives nothing, so take small steps to get all before the fault.
             self._zlib, self._step = before or self._fresh(), _CAREFUL_STEP
             return self._inflate(limit)
         left = self._zlib.unused_data if self._zlib.eof else self._zlib.unconsumed_tail
@@ -98,7 +98,7 @@ class Inflater:
 
 
 class Inflated:
-    """A long stream as a `Source`. It notes checkpoints as it goes, to come back to."""
+    """A long stream as a `Source`. It saves checkpoints as it goes, to seek back to."""
 
     def __init__(self, start: Inflater) -> None:
         self._checkpoints = {0: start}

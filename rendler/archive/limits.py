@@ -13,7 +13,7 @@ MAX_REQUEST_BODY = 16 * MB
 MAX_JSON = 16 * MB  # a line of a pages file, a pageinfo record, a datapackage.json
 MAX_DECODED = 128 * MB  # a body ends here if it has a content coding
 MAX_CODINGS = 3
-MAX_STORED = 256 * MB  # a picture or a VDOM
+MAX_STORED = 256 * MB  # a screenshot or a VDOM
 MAX_TEXT = 16 * MB  # a page's text, and all of Rendler's own JSON on it
 MAX_NOTES = 10  # damaged places that are listed for one file; the others are counted
 

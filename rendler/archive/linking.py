@@ -15,7 +15,7 @@ _HAS_PAYLOAD = f"type != 'revisit' AND state != {State.DAMAGED}"
 
 
 def pair_requests(database: sqlite3.Connection) -> None:
-    """Key each answer to another method than GET by its request."""
+    """Key each response to another method than GET by its request."""
     database.execute("CREATE INDEX by_record_id ON records (record_id)")
     database.execute(
         "CREATE INDEX by_concurrence ON records (concurrent_to) WHERE concurrent_to IS NOT NULL"

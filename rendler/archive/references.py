@@ -1,4 +1,4 @@
-"""Which of the things that an archive has stored of a page a view is to be compared with."""
+"""Choosing which of a page's stored captures and screenshots a view is compared with."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _WINDOWS = {
 
 @dataclass(frozen=True)
 class Foreign:
-    """A picture that another crawler took."""
+    """A screenshot that another crawler took."""
 
     png: bytes
     viewport: Viewport
@@ -31,13 +31,13 @@ class Foreign:
 def stored_viewports(stored: Stored) -> list[Viewport]:
     if own := read_recorded(stored.own):
         return list(dict.fromkeys(each.viewport for each in own))
-    return [picture.viewport] if (picture := _foreign(stored.pictures)) else []
+    return [screenshot.viewport] if (screenshot := _foreign(stored.pictures)) else []
 
 
 def choose(
     stored: Stored, browser: Browser, viewport: Viewport, *, any_size: bool
 ) -> Recorded | Foreign | None:
-    """Only a picture of the same size will do, unless the view may take that picture's size."""
+    """Only a screenshot of the same size will do, unless the view may take its size."""
     if stored.own:
         fitting = [x for x in read_recorded(stored.own) if any_size or x.viewport == viewport]
         return min(
@@ -45,12 +45,12 @@ def choose(
             key=lambda x: (x.viewport != viewport, x.engine != browser.engine),
             default=None,
         )
-    picture = _foreign(stored.pictures)
-    return picture if picture and (any_size or picture.viewport == viewport) else None
+    screenshot = _foreign(stored.pictures)
+    return screenshot if screenshot and (any_size or screenshot.viewport == viewport) else None
 
 
 def are_unreadable(stored: Stored) -> bool:
-    """Whether another crawler stored pictures, of which none can be opened."""
+    """Whether another crawler stored screenshots, of which none can be opened."""
     return bool(stored.pictures) and not any(is_picture(x()) for x in stored.pictures.values())
 
 
@@ -60,20 +60,20 @@ def is_picture(png: bytes) -> bool:
 
 def _foreign(pictures: dict[str, Callable[[], bytes]]) -> Foreign | None:
     for role, window in _WINDOWS.items():
-        if role in pictures and (picture := _opened(pictures[role]())):
-            viewport = Viewport(picture.width, picture.height)
-            if window:  # A wider picture is of a page that scrolls sideways.
+        if role in pictures and (screenshot := _opened(pictures[role]())):
+            viewport = Viewport(screenshot.width, screenshot.height)
+            if window:  # A wider screenshot is of a page that scrolls sideways.
                 viewport = Viewport(
-                    min(window.width, picture.width), min(window.height, picture.height)
+                    min(window.width, screenshot.width), min(window.height, screenshot.height)
                 )
             if viewport.is_usable:
-                return Foreign(picture.png, viewport, is_screen=window is None)
+                return Foreign(screenshot.png, viewport, is_screen=window is None)
     return None
 
 
 def _opened(png: bytes) -> Picture | None:
     try:
-        picture = Picture(png)
+        screenshot = Picture(png)
     except InputError:
         return None
-    return picture if picture.width * picture.height <= MAX_PIXELS else None
+    return screenshot if screenshot.width * screenshot.height <= MAX_PIXELS else None

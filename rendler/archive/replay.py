@@ -19,7 +19,7 @@ from rendler.net.upstream import Headers, Request, Response, UpstreamError, head
 from rendler.web import urls
 
 NOT_ARCHIVED = "it is not in the archive"
-_MOST_NOTES = 20_000
+_MOST_RESOURCES = 20_000
 # These would send the browser elsewhere, or outlast the page.
 _DROPPED = frozenset(
     {"alt-svc", "clear-site-data", "nel", "public-key-pins", "report-to", "reporting-endpoints"}
@@ -39,7 +39,7 @@ class Query(Struct, frozen=True):
     page_id: str | None
 
 
-Ask = Callable[[Query], Answer | str]  # A string says why there is no answer.
+Ask = Callable[[Query], Answer | str]  # A string says why there is no response.
 
 
 class Archives:
@@ -59,10 +59,10 @@ class Archives:
 
     def ask(self, query: Query) -> Answer | str:
         index = self.index(query.index)
-        answer = index.lookup(
+        found = index.lookup(
             query.method, query.url, query.body, at=query.at, page_id=query.page_id
         )
-        return answer or index.explain_missing(query.url) or NOT_ARCHIVED
+        return found or index.explain_missing(query.url) or NOT_ARCHIVED
 
     def close(self) -> None:
         for index in self._open.values():
@@ -70,11 +70,11 @@ class Archives:
 
 
 class Replayer:
-    """For one load of one page. It notes how each request was answered."""
+    """For one load of one page. It records how each request matched the archive."""
 
     def __init__(self, ask: Ask, visit: Visit) -> None:
         self._ask, self._visit = ask, visit
-        self._notes: dict[str, Resource] = {}
+        self._resources: dict[str, Resource] = {}
         self.trouble: Exception | None = None  # A browser would take it for a missing resource.
 
     def respond(self, request: Request) -> Response:
@@ -83,64 +83,66 @@ class Replayer:
             visit.index, request.method, request.url, request.body, visit.time, visit.page_id
         )
         try:
-            answer = self._ask(query)
+            found = self._ask(query)
         except Exception as error:
             self.trouble = error
             raise UpstreamError("the archive cannot be read") from error
-        if isinstance(answer, Answer):
-            location = header_value(answer.headers, "location") if answer.status // 100 == 3 else ""
+        if isinstance(found, Answer):
+            location = header_value(found.headers, "location") if found.status // 100 == 3 else ""
             target = urls.canonical(location, url) if location else None
-            self._note(Resource(url, "other", answer.status, None, answer.match, target))
-            return Response(answer.status, [*self._replayable(answer.headers)], answer.body)
-        if request.method == "OPTIONS":  # Few crawlers keep the question before a request.
-            return Response(204, _consent(request), (chunk for chunk in [b""]))
+            self._record(Resource(url, "other", found.status, None, found.match, target))
+            return Response(found.status, [*self._replayable(found.headers)], found.body)
+        if request.method == "OPTIONS":  # Few crawlers store CORS preflight requests.
+            return Response(204, _cors_headers(request), (chunk for chunk in [b""]))
         if url in visit.unanswered:
-            self._note(Resource(url, "other", None, "the crawl got no answer", Match.MISSING))
+            self._record(Resource(url, "other", None, "the crawl got no answer", Match.MISSING))
             raise UpstreamError("the crawl got no answer")
-        self._note(Resource(url, "other", 404, answer, Match.MISSING))
-        page = _NOT_FOUND.format(html.escape(f"{url}: {answer}.")).encode()
+        self._record(Resource(url, "other", 404, found, Match.MISSING))
+        page = _NOT_FOUND.format(html.escape(f"{url}: {found}.")).encode()
         headers = [("Content-Type", "text/html"), ("Content-Length", str(len(page)))]
-        return Response(404, headers + _consent(request), (chunk for chunk in [page]))
+        return Response(404, headers + _cors_headers(request), (chunk for chunk in [page]))
 
     def connect(self, host: str, port: int) -> socket.socket:
         raise UpstreamError("an archive holds no connections")
 
     def annotate(self, seen: Iterable[Resource]) -> tuple[Resource, ...]:
-        """What the browser saw, with how it was answered; then what only the proxy saw."""
-        notes, resources = dict(self._notes), []
+        """What the browser saw, with how it matched the archive; then what only the proxy saw."""
+        recorded, resources = dict(self._resources), []
         for each in seen:
-            if note := notes.pop(each.url, None):
-                error = note.error or each.error
-                each = Resource(each.url, each.type, note.status, error, note.match, note.redirect)
+            if known := recorded.pop(each.url, None):
+                error = known.error or each.error
+                each = Resource(
+                    each.url, each.type, known.status, error, known.match, known.redirect
+                )
             resources.append(each)
-        return (*resources, *(x for x in notes.values() if urls.path(x.url) != "/favicon.ico"))
+        return (*resources, *(x for x in recorded.values() if urls.path(x.url) != "/favicon.ico"))
 
     def missing_urls(self) -> list[str]:
-        return [url for url, each in list(self._notes.items()) if each.match is Match.MISSING]
+        return [url for url, each in list(self._resources.items()) if each.match is Match.MISSING]
 
-    def _note(self, resource: Resource) -> None:
+    def _record(self, resource: Resource) -> None:
         """Of several requests for one URL, such as POSTs, a missing one counts."""
-        known = self._notes.get(resource.url)
-        is_room = len(self._notes) < _MOST_NOTES and urls.canonical(resource.url)
+        known = self._resources.get(resource.url)
+        is_room = len(self._resources) < _MOST_RESOURCES and urls.canonical(resource.url)
         if is_room and not (known and known.match is Match.MISSING):
-            self._notes[resource.url] = resource
+            self._resources[resource.url] = resource
 
     def _replayable(self, headers: Headers) -> Iterable[tuple[str, str]]:
         for name, value in headers:
             if name.lower() == "set-cookie":
-                value = _EXPIRES.sub(self._unless_fresh, value)
+                value = _EXPIRES.sub(self._without_future_expiry, value)
             if name.lower() not in _DROPPED:
                 yield name, value
 
-    def _unless_fresh(self, expiry: re.Match[str]) -> str:
-        """The browser's own clock would find it to have run out long ago."""
+    def _without_future_expiry(self, expiry: re.Match[str]) -> str:
+        """Drop an expiry that was in the future at the crawl. By the real clock it has passed."""
         with contextlib.suppress(ValueError, OverflowError):
             if parsedate_to_datetime(expiry[1].replace("-", " ")).timestamp() > self._visit.time:
                 return ""
         return expiry[0]
 
 
-def _consent(request: Request) -> Headers:
+def _cors_headers(request: Request) -> Headers:
     """So that a page's own script sees the status, and not an error of CORS."""
     asked = {name.lower(): value for name, value in request.headers}
     return [

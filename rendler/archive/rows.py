@@ -21,7 +21,7 @@ from rendler.model.captures import MAX_TITLE
 from rendler.web import urls
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
-SCOOP_PICTURE = "file:///screenshot.png"
+SCOOP_SCREENSHOT = "file:///screenshot.png"
 _LAST_TIME = 253402300799  # the end of the year 9999
 _TITLE = re.compile(rb"<title(?:\s[^>]{0,200})?>([^<]{0,2000})", re.IGNORECASE)
 _CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w-]{1,40})""", re.IGNORECASE)
@@ -105,9 +105,9 @@ def make_row(number: int, part: int, record: Record, blocks: Blocks, budget: Bud
     row.page_id = fields.get("warc-page-id")
     if row.type == "resource":
         row.media_type = fields.get("content-type")
-    if uri.startswith("urn:") or uri == SCOOP_PICTURE:
+    if uri.startswith("urn:") or uri == SCOOP_SCREENSHOT:
         role, _, about = uri[4:].partition(":")
-        if uri == SCOOP_PICTURE:
+        if uri == SCOOP_SCREENSHOT:
             role, about = "scoop", target(record, "warc-refers-to-target-uri")
         row.role, row.url, row.state = role, urls.canonical(about) or "", State.ATTACHMENT.value
         return row if record.whole else None
@@ -156,7 +156,7 @@ def _describe(row: Row, record: Record, blocks: Blocks, budget: Budget) -> None:
     head = head_of(row, record.head)
     row.status = head.status
     if row.status == 304 or (row.type == "revisit" and not head.size):
-        row.type, row.status = "revisit", 304  # it has nothing to say but "as before"
+        row.type, row.status = "revisit", 304  # it only refers to an earlier response
     elif row.status == 206 and _is_whole_range(head):
         row.status = 200
     elif 300 <= row.status < 400 and (location := head.get("location")):

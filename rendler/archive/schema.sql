@@ -57,7 +57,7 @@ CREATE UNIQUE INDEX pages_by_content ON pages (url, content);
 CREATE INDEX pages_by_address ON pages (address, time);
 CREATE INDEX pages_by_id ON pages (page_id) WHERE page_id IS NOT NULL;
 
--- The records that were stored about a page, such as its picture.
+-- The records that were stored about a page, such as its screenshot.
 CREATE TABLE attachments (
     page INTEGER NOT NULL,
     record INTEGER NOT NULL,

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from rendler import __version__
 from rendler.archive import writing
+from rendler.archive.atomic import writing_atomically
 from rendler.archive.cdxj import cdxj_line, request_key, surt
-from rendler.archive.drafts import drafting
 from rendler.archive.writing import new_record_id, sha256, warc_date, warc_record
 from rendler.net.recording import Exchange
 from rendler.net.upstream import header_value
@@ -50,9 +50,9 @@ class _Member:
 def writing_wacz(target: Path, title: str) -> Iterator["WaczWriter"]:
     """For one thread. The file appears when the block succeeds."""
     with (
-        drafting(target) as draft,
-        contextlib.closing(sqlite3.connect(draft.with_name("scratch"))) as scratch,
-        zipfile.ZipFile(draft, "w") as archive,
+        writing_atomically(target) as temporary,
+        contextlib.closing(sqlite3.connect(temporary.with_name("scratch"))) as scratch,
+        zipfile.ZipFile(temporary, "w") as archive,
     ):
         scratch.executescript(_SCRATCH)
         with (warc := _Member(archive, f"archive/{_WARC}")).file:

@@ -41,7 +41,7 @@ def listed_members(source: Source, size: int) -> list[Member] | None:
 
 def _listed(source: Source, entry: zipfile.ZipInfo) -> Member:
     local = _local(source, entry.header_offset)
-    # Where the local header is damaged, this guess is near enough for a scan to find its feet.
+    # Where the local header is damaged, this guess is near enough for a scan to find the records.
     guess = entry.header_offset + _LOCAL_HEADER.size + len(entry.filename)
     method = None if entry.flag_bits & _ENCRYPTED else entry.compress_type
     offset = local.offset if local else guess

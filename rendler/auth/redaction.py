@@ -22,7 +22,7 @@ _Stored = TypeVar("_Stored", bound=msgspec.Struct)
 Values = Iterable[tuple[str, str]]  # each with its name
 
 _DEEPEST = 8  # layers of encoding
-_SHORTEST = 8  # A shorter value may stand in any text by chance.
+_SHORTEST = 8  # A shorter value may occur in any text by coincidence.
 _SHORTEST_WORD = 4
 _LONGEST = 16_384
 _SECRET_NAME = re.compile(
@@ -157,7 +157,7 @@ def _from_base64(value: str) -> str | None:
 
 
 def _tokens(parts: set[tuple[str, str]]) -> set[str]:
-    """Those that are secret by their name or their looks. To replace a common word does damage."""
+    """The values whose name or form marks them as secret. Replacing a common word does damage."""
     possible = [
         (name, value)
         for name, value in parts

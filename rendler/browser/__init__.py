@@ -1,1 +1,1 @@
-"""Warm browsers, and how a page is captured in them."""
+"""Browsers that stay running between pages, and how a page is captured in them."""

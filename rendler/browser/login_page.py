@@ -49,7 +49,7 @@ class LoginPage:
         self.wait_for(selector)
         matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
         shown = f"{matches}.find(each => each.getClientRects().length)"
-        # The answer must be out before the click takes the document away.
+        # The command must be answered before the click replaces the document.
         self.evaluate(f"void setTimeout(() => {shown}.click())")
         self._session.connection.listen(0.2)
         self._settle()
@@ -74,6 +74,6 @@ class LoginPage:
             self._settler.settle()
 
     def _begin_step(self) -> float:
-        """When to give it up. The browser gets longer, so that the step's own reason is heard."""
+        """The step's deadline. The browser's is later, so that the step's own error comes first."""
         self._session.connection.allow(2 * self._timeout)
         return time.monotonic() + self._timeout

@@ -1,4 +1,4 @@
-"""A Chromium tab that a person uses from afar: its pictures go out, and clicks and keys come in."""
+"""A Chromium tab that a person uses remotely: a screencast goes out, clicks and keys come in."""
 
 import contextlib
 from typing import Annotated, Literal
@@ -44,7 +44,7 @@ Gesture = Mouse | Key | Go
 
 
 class RemoteTab(Chromium):
-    """Its pages reach only what the proxy gives them, and send out only their picture."""
+    """Its pages reach only what the proxy gives them, and send out only the screencast."""
 
     picture = ""  # the latest, as a JPEG in base 64
     url = ""

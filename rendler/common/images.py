@@ -16,12 +16,12 @@ _Area = tuple[int, int, int, int]  # x, y, width, height
 THUMBNAIL_SIZE = (320, 200)
 _BAND_PIXELS = 1 << 20
 
-# Every picture is read once; the cache would only keep it alive.
+# Every image is read once; the cache would only keep it alive.
 pyvips.cache_set_max(0)
 
 
 class Picture:
-    def __init__(self, png: bytes, name: str = "The picture") -> None:
+    def __init__(self, png: bytes, name: str = "The image") -> None:
         self.png = png
         self._name = name
         header = self._open()
@@ -41,7 +41,7 @@ class Picture:
         return flat
 
     def bands(self, rows: int) -> Iterator[Pixels]:
-        """The picture from top to bottom, `rows` rows at a time."""
+        """The image from top to bottom, `rows` rows at a time."""
         image = self._open().colourspace("srgb")
         if self._is_flat and image.hasalpha():
             image = image.flatten(background=[255] * 3).cast("uchar")
@@ -121,9 +121,9 @@ def thumbnail(png: bytes, viewport_width: int) -> bytes:
 
 
 def is_one_colour(png: bytes) -> bool:
-    picture = Picture(png)
-    corner = next(picture.bands(1))[0, 0]
-    return all((band == corner).all() for band in picture.bands(band_rows(picture.width)))
+    image = Picture(png)
+    corner = next(image.bands(1))[0, 0]
+    return all((band == corner).all() for band in image.bands(band_rows(image.width)))
 
 
 def encode(pixels: Pixels) -> bytes:

@@ -1,1 +1,1 @@
-"""The one way to the network: a proxy, and the upstreams that answer it."""
+"""The one way to the network: a proxy, and the upstreams that give it responses."""

@@ -1,4 +1,4 @@
-"""A digest of each response that a browser gets, by which a later run knows it again."""
+"""A digest of each response that a browser gets, so that a later run can tell if it changed."""
 
 import hashlib
 import re
@@ -13,7 +13,7 @@ from rendler.web import urls
 
 MAX_BYTES = 20_000_000
 _MOST_REMEMBERED = 20_000
-# Those that a browser acts on.
+# The response headers that a browser acts on.
 _HEADERS = re.compile(
     r"content-(type|disposition|language|range|security-policy)|location|refresh|link|default-style"
     r"|access-control-.*|cross-origin-.*|x-(frame|content-type)-options|clear-site-data"
@@ -26,7 +26,7 @@ _OF_TRANSFER = re.compile(
     r"|report-to|reporting-endpoints|nel|traceparent|cf-.*|.*-(request|trace|correlation)-?id"
     r"|x-(amzn?|vercel|fastly|azure|proxy)-.*|x-(cache.*|served-by|timer|runtime|response-time)"
 )
-# Of a request: the connection's, the cache's, and what the recheck's cookie jar gives.
+# The request headers that a recheck sets for itself: for the connection, the cache and cookies.
 _NOT_REPEATED = re.compile(
     r":.*|host|cookie|(proxy-)?connection|te|if-.*|cache-control|pragma|content-length"
 )
@@ -53,7 +53,7 @@ def digest_of(status: int, headers: Fields, body: bytes, page: str) -> Digest:
             fields = for_browser if _HEADERS.fullmatch(name) else for_scripts
             fields.setdefault(name, []).extend(re.split(r"\s*[,\n]\s*", value))
     if status >= 400 and for_browser.get("content-type", [""])[0].startswith("image/"):
-        return Digest(Digest.UNSEEN)  # Browsers show such a picture, and its body is not read.
+        return Digest(Digest.UNSEEN)  # Browsers show such an image, and its body is not read.
 
     def digest(facts: object, data: bytes = b"") -> str:
         text = repr(facts).replace(urls.origin(page)[:-1], "")
@@ -76,7 +76,7 @@ def repeatable(headers: Fields) -> tuple[tuple[str, str], ...]:
 
 
 class Digests:
-    """What one browser has been told lately, since it may answer a later page from its cache."""
+    """One browser's recent responses, since it may load a later page's files from its cache."""
 
     def __init__(self) -> None:
         self._seen: dict[str, Seen] = {}  # the longest unused first

@@ -26,7 +26,7 @@ _TYPES.add_type("font/woff2", ".woff2")
 
 
 class Folders:
-    """Answers for the folders' hosts with `serve`, and hands every other request on."""
+    """Responds for the folders' hosts with `serve`, and passes every other request on."""
 
     def __init__(
         self, hosts: Collection[str], serve: Callable[[str], Response], web: Upstream | None = None

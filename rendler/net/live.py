@@ -53,10 +53,10 @@ class LiveWeb:
                 for name, value in [*request.headers, ("Connection", "close")]:
                     sender.putheader(name, value)
                 sender.endheaders(request.body)
-                answer = sender.getresponse()  # It keeps the socket open until it is closed.
+                response = sender.getresponse()  # It keeps the socket open until it is closed.
             except (OSError, http.client.HTTPException) as error:
                 raise UpstreamError(_explain(error)) from error
-        return Response(answer.status, answer.getheaders(), _stream(answer))
+        return Response(response.status, response.getheaders(), _stream(response))
 
     def connect(self, host: str, port: int) -> socket.socket:
         server = self._open(host, port)
@@ -118,20 +118,20 @@ def _dial(addresses: list[str], port: int) -> socket.socket:
 def _ask_for_tunnel(proxy: socket.socket, authority: str) -> None:
     try:
         proxy.sendall(f"CONNECT {authority} HTTP/1.1\r\nHost: {authority}\r\n\r\n".encode())
-        with http.client.HTTPResponse(proxy, method="CONNECT") as answer:
-            answer.begin()
+        with http.client.HTTPResponse(proxy, method="CONNECT") as response:
+            response.begin()
     except (OSError, http.client.HTTPException) as error:
         proxy.close()
         raise UpstreamError(f"the proxy failed: {_explain(error)}") from error
-    if answer.status != http.client.OK:
+    if response.status != http.client.OK:
         proxy.close()
-        raise UpstreamError(f"the proxy answered {http_status(answer.status)}")
+        raise UpstreamError(f"the proxy answered {http_status(response.status)}")
 
 
-def _stream(answer: http.client.HTTPResponse) -> Generator[bytes, None, None]:
-    with answer:
+def _stream(response: http.client.HTTPResponse) -> Generator[bytes, None, None]:
+    with response:
         try:
-            while chunk := answer.read1(_CHUNK):
+            while chunk := response.read1(_CHUNK):
                 yield chunk
         except (OSError, http.client.HTTPException) as error:
             raise UpstreamError("the connection broke off") from error

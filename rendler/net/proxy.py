@@ -33,7 +33,7 @@ class Proxy:
         address: str = "127.0.0.1",
         admits: Callable[[str, Request], bool] = lambda *_: True,
     ) -> None:
-        """With `opens_https`, tunnels end here, and the upstream is asked for what is in them.
+        """With `opens_https`, the proxy decrypts tunnels, and passes their requests upstream.
 
         `admits` is asked about each request, with the address that it comes from.
         """
@@ -47,14 +47,14 @@ class Proxy:
         threading.Thread(target=self._accept, daemon=True).start()
 
     def failure(self, url: str) -> str | None:
-        """Why the upstream gave no answer for this URL. Clients see only a bare 502."""
+        """Why the upstream gave no response for this URL. Clients see only a bare 502."""
         address = urlsplit(url)
         tunnel = f"{address.hostname}:{address.port or 443}"
         is_tunnelled = address.scheme == "https" and not self.opens_https
         return self._failures.get(tunnel if is_tunnelled else url.partition("#")[0])
 
     def reset(self) -> None:
-        """Cut all connections and forget the failures, so that no page outlives its turn."""
+        """Cut all connections and forget the failures, so that nothing of a page is left."""
         for client in list(self._clients):
             with contextlib.suppress(OSError):
                 socket.socket.shutdown(client, socket.SHUT_RDWR)  # beneath any TLS that is in use
@@ -103,11 +103,11 @@ class Proxy:
         try:
             response = self.upstream.respond(request)
             with contextlib.closing(response.body) as body:
-                peer.answer(response.status, response.headers, body, request.method)
+                peer.respond(response.status, response.headers, body, request.method)
         except UpstreamError as error:
             failures[request.url] = str(error)
-            # Where the answer has begun, h11 refuses a second one and the connection closes.
-            peer.answer(502, [("Content-Length", "0")], [], request.method)
+            # Where the response has begun, h11 refuses a second one and the connection closes.
+            peer.respond(502, [("Content-Length", "0")], [], request.method)
 
     def _tunnel(self, peer: "_Peer", request: Request) -> None:
         """For CONNECT, or for a WebSocket within a tunnel that has been opened."""
@@ -118,7 +118,7 @@ class Proxy:
             server = self.upstream.connect(f"[{host}]" if ":" in host else host, port)
         except UpstreamError as error:
             failures[f"{host}:{port}"] = str(error)
-            peer.answer(502, [("Content-Length", "0")], [], request.method)
+            peer.respond(502, [("Content-Length", "0")], [], request.method)
             return
         if is_secure:
             server = tls.as_client(insecure=self.insecure).wrap_socket(server, server_hostname=host)
@@ -171,7 +171,7 @@ class _Peer:
             else:
                 return None
 
-    def answer(self, status: int, headers: Headers, body: Iterable[bytes], method: str) -> None:
+    def respond(self, status: int, headers: Headers, body: Iterable[bytes], method: str) -> None:
         # RFC 9112, 6.3: a transfer coding overrides any stated length.
         if any(name.lower() == "transfer-encoding" for name, _ in headers):
             headers = [header for header in headers if header[0].lower() != "content-length"]

@@ -1,4 +1,4 @@
-"""What stands behind the proxy."""
+"""Upstreams: where the proxy gets its responses."""
 
 import io
 import socket
@@ -25,7 +25,7 @@ class Response:
 
 
 class UpstreamError(Exception):
-    """There is no answer. The message says why, as a phrase."""
+    """There is no response. The message says why, as a phrase."""
 
 
 class Upstream(Protocol):

@@ -1,4 +1,4 @@
-"""What a limit kept out of a run, in words."""
+"""Sentences on what a limit, such as --max-pages, kept out of a run."""
 
 from urllib.parse import unquote
 

@@ -16,7 +16,7 @@ class MissingUrls:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self.damaging: Counter[str] = Counter()  # with the number of pages
-        self._unseen: Counter[str] = Counter()  # data and media, whose loss no picture shows
+        self._unseen: Counter[str] = Counter()  # data and media, whose loss no screenshot shows
 
     def add(self, record: PageRecord) -> None:
         findings = (x for each in record.comparisons.values() for x in each.findings)

@@ -1,4 +1,4 @@
-"""Parts of screenshots. No browser shows a picture 300,000 px tall, and nobody wants all of it."""
+"""Parts of screenshots. No browser shows an image 300,000 px tall, and nobody wants all of it."""
 
 import math
 import zlib
@@ -22,12 +22,12 @@ _MARK = (236, 0, 140, 255)
 def size_of(header: bytes) -> tuple[int, int]:
     """The width and height, from a PNG's first bytes."""
     if not header.startswith(_PNG) or len(header) < HEADER_BYTES:
-        raise InputError("A picture of the run is not a PNG file.")
+        raise InputError("A screenshot of the run is not a PNG file.")
     return int.from_bytes(header[16:20]), int.from_bytes(header[20:24])
 
 
 def crop(png: bytes, box: Box) -> pyvips.Image | None:
-    """What the picture has of the box, in RGB. No row below it is decoded."""
+    """What the screenshot has of the box, in RGB. No row below it is decoded."""
     try:
         image = pyvips.Image.pngload_buffer(png, access="sequential").colourspace("srgb")
         left, top = max(box.x, 0), max(box.y, 0)
@@ -37,7 +37,7 @@ def crop(png: bytes, box: Box) -> pyvips.Image | None:
         part = image.crop(left, top, right - left, bottom - top)
         return (part.flatten(background=255) if part.hasalpha() else part).copy_memory()
     except pyvips.Error:
-        raise InputError("A picture of the run is a damaged or cut-off PNG file.") from None
+        raise InputError("A screenshot of the run is a damaged or cut-off PNG file.") from None
 
 
 def crop_png(png: bytes, box: Box) -> bytes:
@@ -45,12 +45,12 @@ def crop_png(png: bytes, box: Box) -> bytes:
 
 
 class Tiles:
-    """A picture in tiles. It is decoded once, and only as far down as someone has looked."""
+    """A screenshot in tiles. It is decoded once, and only as far down as someone has looked."""
 
     def __init__(self, png: bytes) -> None:
-        picture = Picture(png)
-        self.width, self.count = picture.width, math.ceil(picture.height / TILE_ROWS)
-        self._bands = picture.bands(TILE_ROWS)
+        screenshot = Picture(png)
+        self.width, self.count = screenshot.width, math.ceil(screenshot.height / TILE_ROWS)
+        self._bands = screenshot.bands(TILE_ROWS)
         self._packed: list[bytes] = []
         self._decoder = ThreadPoolExecutor(1)  # libvips ties a region to one thread.
 
@@ -66,13 +66,13 @@ class Tiles:
     def _reach(self, index: int) -> bytes:
         while len(self._packed) <= index:
             if (band := next(self._bands, None)) is None:
-                raise InputError("A picture of the run is a damaged or cut-off PNG file.")
+                raise InputError("A screenshot of the run is a damaged or cut-off PNG file.")
             self._packed.append(zlib.compress(band.data, 1))
         return self._packed[index]
 
 
 def difference_png(a: Pixels, b: Pixels) -> bytes:
-    """Transparent but for the mismatched pixels, and a tint where only one picture reaches."""
+    """Transparent but for the mismatched pixels, and a tint where only one image reaches."""
     rows, columns = np.maximum(a.shape[:2], b.shape[:2])
     marks = np.zeros((max(rows, 1), columns, 4), np.uint8)
     for each in (a, b):

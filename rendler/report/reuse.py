@@ -18,7 +18,7 @@ def savings_of(run: Run) -> Savings:
     for record in run.finished():
         captures = [x for x in map(record.captures.get, labels) if x and x.thumbnail]
         if fresh := [each for each in captures if not each.reused]:
-            rendered[fresh[0].not_reused or "the earlier run has no picture of it"] += 1
+            rendered[fresh[0].not_reused or "the earlier run has no screenshot of it"] += 1
         elif captures:
             reused += 1
     return Savings(reused, rendered)

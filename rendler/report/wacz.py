@@ -73,7 +73,7 @@ class _PageWriter:
         assert capture.vdom
         if not traffic.entries:
             return
-        # Each view got answers of its own, which its replay must get again.
+        # Each view got responses of its own, which its replay must get again.
         page_id = f"{self._id}/{self._run.plan.views.index(view)}" if self._time else self._id
         self._time = self._time or traffic.entries[0].time
         for each in traffic.exchanges(blobs):

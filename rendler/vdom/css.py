@@ -1,4 +1,4 @@
-"""CSS selectors. Soup Sieve answers them, on a copy of the tree."""
+"""CSS selectors. Soup Sieve matches them, on a copy of the tree."""
 
 import bs4
 import soupsieve

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rendler.vdom.nodes import Element, Node, Text, Window
 from rendler.vdom.rect import Rect
 
-_NOTHING, _PICTURE = Rect(0, 0, 0, 0), Rect(0, 0, 10**9, 10**9)
+_NOTHING, _SCREENSHOT = Rect(0, 0, 0, 0), Rect(0, 0, 10**9, 10**9)
 _Layer = tuple[tuple[int, int], ...]  # (z-index, order) of each positioned ancestor
 
 
@@ -32,7 +32,7 @@ class Stage:
             return _NOTHING
         clip = clip_of(node)
         box = self.place(node.box & clip if clip else node.box)
-        return box & (self.opening or _PICTURE)
+        return box & (self.opening or _SCREENSHOT)
 
     def enter(self, window: Window) -> "Stage":
         """The stage of a frame's window, whose element stands on this one."""

@@ -1,4 +1,4 @@
-"""Words that a page shows for a while, such as a toast's, and that are gone from its picture."""
+"""Words that a page shows for a while, as in a toast, and that are not in its screenshot."""
 
 import contextlib
 import json
@@ -48,13 +48,13 @@ class BriefText:
         self._milliseconds[shorten(word, _LONGEST_WORD)] += BRIEF_SECONDS * 1000
 
     def restart(self) -> None:
-        """For another load. What the server chose to show at first may be other then."""
+        """For another load. The server may then send other text to begin with."""
         for word in self._first or ():
             del self._milliseconds[word]
         self._first, self._shown, self._counted_until = None, None, 0
 
     def gone_from(self, text: str) -> dict[str, int]:
-        """The whole seconds for which each was shown, in the order in which they came."""
+        """The words that `text` lacks, in order, and the whole seconds that each was shown."""
         kept = set(_words(text))
         gone = Counter({word: x for word, x in self._milliseconds.items() if word not in kept})
         longest = dict(gone.most_common(MOST_BRIEF_WORDS))

@@ -1,4 +1,4 @@
-"""Taking one page in a warm browser: load, settle, read, photograph."""
+"""Rendering one page in a running browser: load it, settle it, read it, take a screenshot."""
 
 import contextlib
 from collections.abc import Callable, Iterable
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rendler.auth.login import Login
+from rendler.browser.capture.dependencies import Dependencies, dependencies_of
 from rendler.browser.capture.loading import Loader, check_document
-from rendler.browser.capture.notes import Notes, take_notes
 from rendler.browser.capture.reading import Reader
 from rendler.browser.capture.settle import command
 from rendler.browser.capture.spare_tabs import Purpose, SpareTabs
@@ -52,7 +52,7 @@ _SESSIONS: dict[BrowserType, Callable[[str, Proxy, RenderOptions], Session]] = {
 @dataclass(frozen=True)
 class Shot:
     url: str  # of the document, after redirects
-    png: bytes  # empty if no picture was asked for
+    png: bytes  # empty if no screenshot was asked for
     cut: bool
     title: str
     text: str
@@ -70,12 +70,12 @@ class Shot:
     unfinished: str | None
     slow_requests: dict[str, bool]
     is_loaded_twice: bool
-    summary: Summary | None = None  # with a picture
-    notes: Notes | None = None  # with `keeps_cache_key`
+    summary: Summary | None = None  # with a screenshot
+    notes: Dependencies | None = None  # with `keeps_cache_key`
 
 
 class Camera:
-    """Keeps one browser warm, and replaces it when it hangs or dies."""
+    """Keeps one browser running, and replaces it when it hangs or dies."""
 
     def __init__(self, browser: Browser, proxy: Proxy) -> None:
         self._browser = browser
@@ -120,7 +120,7 @@ class Camera:
                 self._begin(session)
                 session.open_tab(viewport, again, login)
                 loader.load(again, login, may_repeat=False)
-            shot = _take(session, url, again or options, loader)
+            shot = _capture(session, url, again or options, loader)
         except TimeoutError:
             self.close()
             raise PageError(
@@ -130,16 +130,16 @@ class Camera:
             self.close()
             raise PageError(_why_it_died(session)) from None
         except CommandError as error:
-            self._tidy()
+            self._clean_up()
             raise PageError(f"The browser could not capture the page: {error}") from None
         except PageError:
-            self._tidy()
+            self._clean_up()
             raise
-        self._tidy(tabs)
+        self._clean_up(tabs)
         return shot
 
     def dump(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
-        """As `shoot`, for a URL that no crawl has found to be a page."""
+        """As `render`, for a URL that no crawl has found to be a page."""
         shot = self.shoot(url, viewport, options)
         if not shot.vdom.partition("\n")[2].startswith("document"):
             raise PageError(f"{shot.url} is not an HTML page.")
@@ -160,13 +160,13 @@ class Camera:
         return self._session
 
     def _start(self, options: RenderOptions) -> Session:
-        # A browser that does not start ends the run, so one mishap must not count as that.
+        # A browser that does not start ends the run, so it gets a second attempt.
         program, session = installed.program_of(self._browser), _SESSIONS[self._browser.engine]
         with contextlib.suppress(BrowserStartError):
             return session(program, self._proxy, options)
         return session(program, self._proxy, options)
 
-    def _tidy(self, tabs: SpareTabs | None = None) -> None:
+    def _clean_up(self, tabs: SpareTabs | None = None) -> None:
         if self._session:
             try:
                 self._session.connection.allow(_STEP_SECONDS)
@@ -182,7 +182,7 @@ def _why_it_died(session: Session) -> str:
     return "The browser crashed."
 
 
-def _take(session: Session, url: str, options: RenderOptions, loader: Loader) -> Shot:
+def _capture(session: Session, url: str, options: RenderOptions, loader: Loader) -> Shot:
     allowance = max(options.timeout, _STEP_SECONDS)
     session.connection.allow(allowance)
     resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
@@ -197,7 +197,7 @@ def _take(session: Session, url: str, options: RenderOptions, loader: Loader) ->
     png = session.photograph(Box(0, 0, width, height), page, allowance) if options.picture else b""
     document = session.traffic.document
     session.connection.allow(_STEP_SECONDS)
-    has_notes = options.keeps_cache_key and is_all_listed
+    has_dependencies = options.keeps_cache_key and is_all_listed
     return Shot(
         url=(document and urls.canonical(document.url.partition("#")[0])) or url,
         png=png,
@@ -220,5 +220,5 @@ def _take(session: Session, url: str, options: RenderOptions, loader: Loader) ->
         unfinished=loader.unfinished,
         slow_requests=loader.slow_requests,
         is_loaded_twice=bool(options.held_timers or options.clock_stops_at),
-        notes=take_notes(session, url, resources) if has_notes else None,
+        notes=dependencies_of(session, url, resources) if has_dependencies else None,
     )

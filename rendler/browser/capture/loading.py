@@ -1,4 +1,4 @@
-"""Loading a page until it is ready for its picture."""
+"""Loading a page until it is ready for its screenshot."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.browser.capture.brief_text import BriefText
-from rendler.browser.capture.preparing import check_logged_in, prepare, tour
+from rendler.browser.capture.preparing import check_logged_in, load_lazy_content, prepare
 from rendler.browser.capture.settle import Settler
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
@@ -21,7 +21,7 @@ _CODE = ("script", "stylesheet")
 
 
 class Loader:
-    """Some slow timers have no end to be brought to: a carousel's, or one that leaves the page.
+    """Some slow timers cannot be run to their end: a carousel's, or one that navigates away.
 
     That shows only once they have fired. The page is then loaded again, with those held back.
     """
@@ -32,7 +32,7 @@ class Loader:
         self._session, self._url, self._long_polls = session, url, set(long_polls)
         self.brief_text = BriefText(session, options.mask + options.hide)
         self.slow_requests: dict[str, bool] = {}
-        self.later_links: list[str] = []  # where the page moves on to
+        self.later_links: list[str] = []  # where a timer navigates to
         self.unfinished: str | None = None  # what it still waits for, as a clause
 
     def load(
@@ -49,9 +49,9 @@ class Loader:
         check_document(session.traffic)
         is_prepared = options.wait_for or options.script
         if is_prepared and login and login.should_pass_login_pages(self._url):
-            check_logged_in(session, self._url)  # Or these would fail, and hide the cause.
+            check_logged_in(session, self._url)  # Or `prepare` fails, and hides the cause.
         prepare(session, settler, options)
-        tour(session, settler)
+        load_lazy_content(session, settler)
         if options.delay:
             with settler.in_real_time():
                 session.connection.listen(options.delay)

@@ -14,7 +14,7 @@ from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.substitutes.logins import login_prompt
 
-_GLANCE = 0.05
+_POLL_SECONDS = 0.05
 
 
 def check_logged_in(session: Session, url: str) -> None:
@@ -42,25 +42,25 @@ def prepare(session: Session, settler: Settler, options: RenderOptions) -> None:
 
 
 def await_element(session: Session, selector: str, give_up_at: float) -> bool:
-    """Whether one that is displayed came in time."""
+    """Whether a displayed element has matched the selector in time."""
     matches = f"[...document.querySelectorAll({json.dumps(selector)})]"
-    look = f"String({matches}.some(each => each.getClientRects().length))"
+    expression = f"String({matches}.some(each => each.getClientRects().length))"
     while True:
         with contextlib.suppress(CommandError):  # The document was replaced while we looked.
-            if session.evaluate(look, isolated=True) == "true":
+            if session.evaluate(expression, isolated=True) == "true":
                 return True
         if time.monotonic() >= give_up_at:
             return False
-        session.connection.listen(_GLANCE)
+        session.connection.listen(_POLL_SECONDS)
 
 
-def tour(session: Session, settler: Settler) -> None:
+def load_lazy_content(session: Session, settler: Settler) -> None:
     """Trigger the lazy content that scrolling the window does not reach."""
     if not session.runs_scripts:  # Then browsers load everything at once.
         return
     scrollers = f"({script('read/scrollers.js')})({script('read/tree.js')})"
     with contextlib.suppress(CommandError):  # The document was replaced on the way.
-        call = f"({script('tour.js')})({scrollers}).then(String)"
+        call = f"({script('lazy-load.js')})({scrollers}).then(String)"
         if session.evaluate(call, isolated=True) == "false":
             return
     settler.settle()

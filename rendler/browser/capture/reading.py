@@ -18,7 +18,7 @@ from rendler.model.views import Box
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
-    *("tree", "still", "scrollers", "unroll"),
+    *("tree", "stabilize", "scrollers", "unroll"),
     *("text", "crawler-text", "unplaced", "runs", "paint", "describe", "vdom"),
 )
 _HOLE = "\0\n"
@@ -35,7 +35,7 @@ class _Foreign:
 class Reading:
     """What read.js returns."""
 
-    is_page: bool  # and not a browser's own notice
+    is_page: bool  # and not a browser's own error page
     url: str
     title: str
     left: int  # pixels that lie to the left of the first screen
@@ -44,7 +44,7 @@ class Reading:
     height: int
     text: str
     crawler_text: str
-    unplaced: tuple[str, ...]  # failed files that would show, such as backgrounds
+    unplaced: tuple[str, ...]  # failed files that would show, such as background images
     vdom: str
     vdom_milliseconds: float
     links: list[str]
@@ -73,12 +73,12 @@ class Reader:
     def read(self, frame: str | None = None, place: _Foreign | None = None) -> Reading:
         settings = {**self._settings, **(msgspec.to_builtins(place) if place else {})}
         call = f"({script('read/read.js')})({parts('read', *_PARTS)}, {json.dumps(settings)})"
-        answer = self._session.evaluate(call, isolated=True, frame=frame)
-        if answer == "elements":
-            raise PageError(limits.too_many(limits.MAX_ELEMENTS, answer))
-        if answer == "links":
-            raise PageError(limits.too_many(limits.MAX_LINKS, answer))
-        reading = msgspec.json.decode(answer, type=Reading)
+        reply = self._session.evaluate(call, isolated=True, frame=frame)
+        if reply == "elements":
+            raise PageError(limits.too_many(limits.MAX_ELEMENTS, reply))
+        if reply == "links":
+            raise PageError(limits.too_many(limits.MAX_LINKS, reply))
+        reading = msgspec.json.decode(reply, type=Reading)
         pieces = reading.vdom.split(_HOLE)
         for index, foreign in enumerate(reading.foreign):
             if inner := self._read_foreign(frame, index, foreign):
@@ -101,7 +101,7 @@ class Reader:
         except CommandError:
             return None  # It has just been removed or replaced.
         except TimeoutError:
-            # Its scripts never rest, and the picture would wait for it to be painted.
+            # Its scripts never yield, and the screenshot would wait for it to be painted.
             connection.deadline = deadline
             hide = f"rendlerFrames[{index}].style.setProperty('visibility', 'hidden', 'important')"
             with contextlib.suppress(CommandError):
@@ -109,7 +109,7 @@ class Reader:
             return None
         finally:
             connection.deadline = deadline
-        # The proxy's empty answer, where it got none, makes a document too.
+        # Where the server gave no response, the proxy's empty 502 makes a document too.
         return reading if reading.is_page and reading.url not in self._unanswered else None
 
 

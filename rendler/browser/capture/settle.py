@@ -1,4 +1,4 @@
-"""Bringing a page to its end: its requests in real time, and its timers on a virtual clock."""
+"""Waiting until a page is idle: for requests in real time, and for timers on a virtual clock."""
 
 import contextlib
 import json
@@ -17,13 +17,13 @@ from rendler.browser.scripts import script
 from rendler.model.plan import RenderOptions
 from rendler.substitutes.phrases import LOADING, says_only
 
-_PATIENCE = 5  # seconds for a page that never rests, though no request or timer is to blame
+_BUSY_SECONDS = 5  # for a page that keeps changing, though no request or timer is left
 _SPARE_SECONDS = 10  # for the timers, after the longest wait for requests
-_LONGEST_REDIRECT = 2000  # ms; a page that moves on later has been there to be read
-_GLANCE = 0.03
+_LONGEST_REDIRECT = 2000  # ms; a page that navigates later is content, and not a redirect
+_POLL_SECONDS = 0.03
 _IS_WATCHED = "window.__rendler && location.protocol !== 'about:'"
 # Without scripts there are no timers, so watch.js could not wait for a frame, and need not.
-_LOOK_WITHOUT_SCRIPTS = """JSON.stringify({
+_POLL_WITHOUT_SCRIPTS = """JSON.stringify({
   isParsed: location.protocol !== 'about:' && document.readyState !== 'loading',
   isLoaded: document.readyState === 'complete' && document.fonts.status === 'loaded'})"""
 
@@ -78,8 +78,8 @@ class Settler:
             # What was taken for a long poll, or a silent socket, may hold what the page is to show.
             self._waits.long_polls.clear()
             while self._state.unanswered and time.monotonic() < began + self._timeout:
-                self._session.connection.listen(10 * _GLANCE)
-                self._look({})
+                self._session.connection.listen(10 * _POLL_SECONDS)
+                self._poll({})
             self._run(began, True)
             self.is_unfinished = self.is_unfinished or self._seems_to_wait()
 
@@ -96,12 +96,12 @@ class Settler:
 
     def _run(self, began: float, follows_slow_redirects: bool) -> None:
         session, traffic, waits = self._session, self._session.traffic, self._waits
-        options = {"extends": True, "insists": False}  # for watch.js
-        restless_since = then = time.monotonic()
+        options = {"extends": True, "force": False}  # for watch.js
+        busy_since = then = time.monotonic()
         due = 0.0  # the page's time at which the last slice of timers began
         while True:
             document, under_way, before = traffic.document, traffic.watch(), self._state
-            state = self._look(options)
+            state = self._poll(options)
             if traffic.has_failed_document:
                 return
             if has_left := traffic.document is not document or state.is_leaving:
@@ -120,40 +120,40 @@ class Settler:
             is_loading = not (state.is_loaded or is_overdue)
             must_wait = has_left or is_loading or any(map(waits.awaits, under_way()))
             if must_wait or state.progress != before.progress:
-                restless_since = now
-            # It has had its time to load, or to come to rest: its clock now goes on regardless.
-            is_stuck = now - restless_since >= _PATIENCE or not (state.is_loaded or is_loading)
-            options = {"insists": (options["insists"] or is_stuck) and not has_left}
+                busy_since = now
+            # It has had its time to load, or to become idle: its clock now advances regardless.
+            is_stuck = now - busy_since >= _BUSY_SECONDS or not (state.is_loaded or is_loading)
+            options = {"force": (options["force"] or is_stuck) and not has_left}
             if not must_wait and state.next is not None:
                 options["mayAdvance"] = True
                 due = state.next
                 if self._brief_text:
                     self._brief_text.note_pause(due, state.last)
-            elif must_wait or (state.is_busy and not options["insists"]):
-                session.connection.listen(_GLANCE)
+            elif must_wait or (state.is_busy and not options["force"]):
+                session.connection.listen(_POLL_SECONDS)
             else:
                 return
 
     def _note_leaving(self, document: Exchange | None, due: float) -> None:
         traffic, until = self._session.traffic, time.monotonic() + 1
         while traffic.document is document and time.monotonic() < until:
-            self._session.connection.listen(_GLANCE)
+            self._session.connection.listen(_POLL_SECONDS)
         self.leaves_at = due
         if traffic.document and traffic.document is not document:
             self.next_document = traffic.document.url
 
-    def _look(self, options: dict[str, bool]) -> _State:
+    def _poll(self, options: dict[str, bool]) -> _State:
         session = self._session
         session.connection.allow(self._timeout)
-        look = f"{_IS_WATCHED} ? __rendler.look({json.dumps(options)}) : '{{}}'"
+        expression = f"{_IS_WATCHED} ? __rendler.poll({json.dumps(options)}) : '{{}}'"
         scripts = session.runs_scripts
         try:
-            answer = session.evaluate(
-                look if scripts else _LOOK_WITHOUT_SCRIPTS, isolated=not scripts
+            reply = session.evaluate(
+                expression if scripts else _POLL_WITHOUT_SCRIPTS, isolated=not scripts
             )
         except CommandError:
-            answer = "{}"  # The document was replaced while we looked.
-        self._state = msgspec.json.decode(answer, type=_State)
+            reply = "{}"  # The document was replaced while we looked.
+        self._state = msgspec.json.decode(reply, type=_State)
         if self._brief_text and self._state.has_changed:
             self._brief_text.note_change()
         return self._state
@@ -170,7 +170,7 @@ class Settler:
 
 
 def command(session: Session, name: str, **more: object) -> None:
-    """One of those of watch.js, for the page and all its frames."""
+    """Run one of the commands of preload/watch.js in the page and all its frames."""
     if session.runs_scripts:
         with contextlib.suppress(CommandError):  # A page can break what this needs.
             given = json.dumps({"name": name, **more})

@@ -1,4 +1,4 @@
-"""Using a tab again, which saves half of a page's cost, where nothing of its last page is left."""
+"""Reusing a tab if nothing of its last page is left in it. That saves half of a page's cost."""
 
 import contextlib
 import time
@@ -56,7 +56,7 @@ class SpareTabs:
         self._open = tab
 
     def put_away(self) -> None:
-        """After a page that went well. In doubt, the tab is closed."""
+        """After a successful capture. In doubt, the tab is closed."""
         session, tab = self._session, self._open
         assert tab
         tab.pages += 1
@@ -69,7 +69,7 @@ class SpareTabs:
             session.close_tab()
 
     def _wipe(self, origin: str) -> bool:
-        """traces.js speaks for one document, so there must have been no other."""
+        """preload/reset-tab.js sees only one document, so there must have been no other."""
         session = self._session
         if [urls.origin(each) for each in session.traffic.documents()] != [origin]:
             return False
@@ -77,7 +77,7 @@ class SpareTabs:
             state = session.evaluate("__rendlerLeave()", isolated=False)
             if state not in ("clean", "uncached"):
                 return False
-            # From its cache, Chromium does not tell where a file's redirects lead.
+            # Chromium does not report the redirects of a file that is in its cache.
             if state == "uncached" or session.traffic.has_redirected_files():
                 session.bypass_cache()
         except CommandError:

@@ -8,9 +8,9 @@ from rendler.browser.drivers.traffic import Exchange
 from rendler.web import urls
 
 _SLOW_SECONDS = 2
-_FILE = "file "  # begins the key of a request that is no script's
+_FILE = "file "  # begins the key of a request that is not fetch or XHR
 # What a long poll changes each time: numbers and tokens in its query, and tokens in its path.
-# A short number that chooses a thing is not among them.
+# A short `id` or `page` number chooses the content, and is not among them.
 _VARYING = re.compile(
     r"(?<==)(?!(?:(?<=[?&]id=)|(?<=[?&]page=))\d{1,7}\b)[^&]*\d[^&]*|(?<=[?&]t=)[^&]*"
     r"|(?<=/)(?=[\w-]*\d)[\w-]{8,}"
@@ -34,7 +34,7 @@ class Waits:
         return key not in self.long_polls and self._seconds[key] < self._timeout
 
     def note(self, exchanges: Sequence[Exchange], seconds: float, page_time: float) -> None:
-        """These have been under way for the last `seconds`."""
+        """These requests have been open for the last `seconds`."""
         for key in set(map(self._key, filter(self.awaits, exchanges))):
             is_slow = self._seconds[key] >= _SLOW_SECONDS
             if is_slow and page_time - self._last_open[key] > _LONGEST_PAUSE:

@@ -28,7 +28,7 @@ BASE_FLAGS = (
 FLAGS = (
     *BASE_FLAGS,
     "--remote-debugging-pipe",
-    # Pages have the proxy. What the browser would fetch for itself has no way out.
+    # Pages use the proxy. The browser's own requests cannot reach the network.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # for the headless shell
@@ -45,7 +45,7 @@ FLAGS = (
     "--password-store=basic",
     "--use-mock-keychain",
     "--mute-audio",
-    # Frames stay in the page's process, so that one session hears of all their requests.
+    # Frames stay in the page's process, so that one session reports all their requests.
     "--disable-site-isolation-trials",
     "--disable-features=Translate,OptimizationHints,MediaRouter,HttpsUpgrades,BackForwardCache,"
     "IsolateSandboxedIframes,RenderDocument,ProactivelySwapBrowsingInstance",
@@ -81,11 +81,11 @@ class _Tab(NamedTuple):
 
 class Chromium(FullSession):
     tab: _Tab
-    # Each shot repaints the whole document, so shots are as tall as memory allows.
-    max_shot_pixels = 1280 * 24_000
+    # Each screenshot repaints the whole document, so tiles are as tall as memory allows.
+    max_tile_pixels = 1280 * 24_000
 
     def _start(self, program: str) -> None:
-        self.tab, self._overhearing = _Tab(), ResponseBodies()
+        self.tab, self._bodies = _Tab(), ResponseBodies()
         flags = [f"--user-data-dir={self.process.folder}", "about:blank"]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
@@ -111,11 +111,11 @@ class Chromium(FullSession):
             self.set_cookies(login)
         size = {"width": viewport.width, "height": viewport.height}
         self._send("Page.enable")
-        # A made-up pointer rests in the corner, and would hover over whatever lies there.
+        # The emulated pointer rests in the corner, and would hover over whatever lies there.
         self._send("Input.setIgnoreInputEvents", {"ignore": True})
         self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
-        overhears = options.keeps_cache_key and not self.proxy.opens_https
-        self._send("Network.enable", BUFFERS if overhears else dict.fromkeys(BUFFERS, 0))
+        keeps_bodies = options.keeps_cache_key and not self.proxy.opens_https
+        self._send("Network.enable", BUFFERS if keeps_bodies else dict.fromkeys(BUFFERS, 0))
         for source in first_scripts(options, login):
             self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
@@ -137,8 +137,8 @@ class Chromium(FullSession):
             )
 
     def cookies(self) -> tuple[Cookie, ...]:
-        answer = self.connection.call("Storage.getCookies", self.tab.context)
-        return tuple(map(Cookie.from_json, answer["cookies"]))
+        reply = self.connection.call("Storage.getCookies", self.tab.context)
+        return tuple(map(Cookie.from_json, reply["cookies"]))
 
     def close_tab(self) -> None:
         tab, self.tab = self.tab, _Tab()
@@ -158,14 +158,14 @@ class Chromium(FullSession):
             with contextlib.suppress(CommandError):
                 call("Storage.setCookies", {"cookies": [cookie.to_json()], **context})
 
-    def overheard(self, page: str) -> tuple[tuple[str, Seen], ...]:
+    def tunnelled_responses(self, page: str) -> tuple[tuple[str, Seen], ...]:
         def read(key: str) -> Json:
             return self._call("Network.getResponseBody", {"requestId": key})
 
-        return () if self.proxy.opens_https else tuple(self._overhearing.answers(page, read))
+        return () if self.proxy.opens_https else tuple(self._bodies.digests(page, read))
 
     def navigate(self, url: str) -> None:
-        self._overhearing = ResponseBodies()
+        self._bodies = ResponseBodies()
         if error := self._call("Page.navigate", {"url": url}).get("errorText"):
             raise CommandError(error)
 
@@ -184,13 +184,13 @@ class Chromium(FullSession):
             world = {"frameId": frame or self.tab.target, "worldName": "rendler"}
             made = self._call("Page.createIsolatedWorld", world)
             params["contextId"] = made["executionContextId"]
-        answer = self._call("Runtime.evaluate", params)
-        result: Json = answer["result"]
-        if "exceptionDetails" in answer:
+        reply = self._call("Runtime.evaluate", params)
+        result: Json = reply["result"]
+        if "exceptionDetails" in reply:
             raise CommandError(result.get("description", "").partition("\n")[0])
         return result
 
-    def screenshot(self, area: Box, left: int) -> bytes:
+    def screenshot_tile(self, area: Box, left: int) -> bytes:
         params: Json = {"optimizeForSpeed": True}
         if area != self.tab.screen:
             clip = {**area._asdict(), "x": area.x + left, "scale": 1}
@@ -208,13 +208,13 @@ class Chromium(FullSession):
             return
         params = event.get("params", {})
         key = params.get("requestId", "")
-        self._overhearing.hear(event["method"], key, params)
+        self._bodies.on_event(event["method"], key, params)
         match event["method"]:
             case "Network.requestWillBeSent":
                 self._on_request(key, params)
             case "Network.responseReceived":
                 response = params["response"]
-                self.traffic.answered(key, response["status"], response["mimeType"])
+                self.traffic.responded(key, response["status"], response["mimeType"])
             case "Network.loadingFinished":
                 self.traffic.ended(key)
             case "Network.loadingFailed":
@@ -227,7 +227,7 @@ class Chromium(FullSession):
 
     def _on_request(self, key: str, params: Json) -> None:
         if redirect := params.get("redirectResponse"):
-            self.traffic.answered(key, redirect["status"])
+            self.traffic.responded(key, redirect["status"])
             self.traffic.ended(key)
         type_ = _TYPES.get(params.get("type", ""), "other")
         if type_ == "frame" and params.get("frameId") == self.tab.target:

@@ -41,7 +41,7 @@ class Connection:
         self.deadline = time.monotonic() + seconds
 
     def send(self, method: str, params: Json | None = None, **envelope: str) -> int:
-        """Give a command without waiting for its answer."""
+        """Send a command without waiting for its reply."""
         number = next(self._ids)
         message = {"id": number, "method": method, "params": params or {}, **envelope}
         self._channel.send(msgspec.json.encode(message))

@@ -70,7 +70,7 @@ class _Tab(NamedTuple):
 
 class Firefox(FullSession):
     tab: _Tab
-    max_shot_pixels = 1280 * 8_000
+    max_tile_pixels = 1280 * 8_000
 
     def _start(self, program: str) -> None:
         self.tab = self._front = _Tab()
@@ -82,8 +82,8 @@ class Firefox(FullSession):
         self.connection = Connection(channel, self._on_event)
         self.connection.allow(START_SECONDS)
         call = self.connection.call
-        wishes = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "dismiss"}}}
-        capabilities = call("session.new", {"capabilities": wishes})["capabilities"]
+        requested = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "dismiss"}}}
+        capabilities = call("session.new", {"capabilities": requested})["capabilities"]
         self.version = f"Firefox {capabilities['browserVersion']}"
         call("session.subscribe", {"events": [f"network.{name}" for name in _EVENTS]})
         with contextlib.suppress(CommandError):  # Older versions lack the command.
@@ -110,7 +110,7 @@ class Firefox(FullSession):
         preload = call("script.addPreloadScript", first)["script"]
         context = call("browsingContext.create", {"type": "tab", "userContext": user})["context"]
         self.tab = self._front = _Tab(user, context, preload)
-        if options.reuses_tab:  # It does not tell of what a cached stylesheet imports.
+        if options.reuses_tab:  # Firefox does not report what a cached stylesheet imports.
             self.bypass_cache()
         if login:
             self.set_cookies(login)
@@ -178,17 +178,17 @@ class Firefox(FullSession):
             **({"sandbox": "rendler"} if isolated else {}),
         }
         params = {"expression": expression, "target": target, "awaitPromise": True}
-        answer = self.connection.call("script.evaluate", params)
-        if answer["type"] != "success":
-            raise CommandError(answer["exceptionDetails"]["text"])
-        result: Json = answer["result"]
+        reply = self.connection.call("script.evaluate", params)
+        if reply["type"] != "success":
+            raise CommandError(reply["exceptionDetails"]["text"])
+        result: Json = reply["result"]
         return result
 
-    def screenshot(self, area: Box, left: int) -> bytes:
+    def screenshot_tile(self, area: Box, left: int) -> bytes:
         clip = {"type": "box", **area._asdict()}
         params = {"context": self.tab.context, "origin": "document", "clip": clip}
-        shot = self.connection.call("browsingContext.captureScreenshot", params)
-        return base64.b64decode(shot["data"])
+        reply = self.connection.call("browsingContext.captureScreenshot", params)
+        return base64.b64decode(reply["data"])
 
     def _on_event(self, event: Json) -> None:
         params = event["params"]
@@ -196,7 +196,7 @@ class Firefox(FullSession):
             return
         key = f"{params['request']['request']} {params['redirectCount']}"
         if response := params.get("response"):
-            self.traffic.answered(key, response["status"], response["mimeType"] or "")
+            self.traffic.responded(key, response["status"], response["mimeType"] or "")
         match event["method"]:
             case "network.beforeRequestSent" if params["context"]:
                 self.traffic.started(key, params["request"]["url"], self._type_of(params))

@@ -34,10 +34,10 @@ _PROGRAMS = {
 }
 
 
-def find(engine: BrowserType) -> str | None:
-    if engine is BrowserType.WEBKIT:
+def find(type_: BrowserType) -> str | None:
+    if type_ is BrowserType.WEBKIT:
         return ctypes.util.find_library("webkit2gtk-4.1") if shutil.which("Xvfb") else None
-    return next(filter(None, map(shutil.which, _PROGRAMS[engine])), None)
+    return next(filter(None, map(shutil.which, _PROGRAMS[type_])), None)
 
 
 def program_of(browser: Browser) -> str:
@@ -53,28 +53,28 @@ def program_of(browser: Browser) -> str:
 
 def version_line(program: str) -> str:
     try:
-        answer = subprocess.run(
+        process = subprocess.run(
             [program, "--version"], capture_output=True, text=True, errors="replace", timeout=30
         )
     except (OSError, subprocess.TimeoutExpired):
         return ""
-    return answer.stdout.strip().rpartition("\n")[2]
+    return process.stdout.strip().rpartition("\n")[2]
 
 
 def engine_of(program: str) -> BrowserType:
-    if engine := _engine_in(version_line(program)):
-        return engine
+    if type_ := _type_in(version_line(program)):
+        return type_
     raise InputError(f"{program} is neither Chromium nor Firefox, going by its --version.")
 
 
 def engine_named_in(path: str) -> BrowserType:
     """For a program that only other machines have."""
-    if engine := _engine_in(path):
-        return engine
+    if type_ := _type_in(path):
+        return type_
     raise InputError(f"{path} is not on this machine, so it must have firefox or chrom in it.")
 
 
-def _engine_in(text: str) -> BrowserType | None:
+def _type_in(text: str) -> BrowserType | None:
     if "firefox" in text.lower():
         return BrowserType.FIREFOX
     return BrowserType.CHROMIUM if re.search("chrom|edge", text.lower()) else None

@@ -1,4 +1,4 @@
-"""Ending a browser whose page eats memory, before the machine runs out of it."""
+"""Killing a browser whose page takes too much memory, before the machine runs out of it."""
 
 import contextlib
 import functools
@@ -12,7 +12,7 @@ import psutil
 MAX_BYTES = 4_000_000_000
 _LEAST_LIMIT = 1_500_000_000  # what a run plans for each browser
 _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
-_GLANCE = 0.25  # A script fills about 2 GB a second.
+_POLL_SECONDS = 0.25  # A script fills about 2 GB a second.
 
 
 def limit() -> int:
@@ -37,7 +37,7 @@ class MemoryWatch:
     def __init__(self, group: int) -> None:
         self._group = group
         self._recent = [0]
-        self._strangers: set[int] = set()
+        self._other_pids: set[int] = set()
         self._stopped = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -50,7 +50,7 @@ class MemoryWatch:
         self._stopped.set()
 
     def _watch(self) -> None:
-        while not self._stopped.wait(_GLANCE):
+        while not self._stopped.wait(_POLL_SECONDS):
             self._recent = [*self._recent[-3:], used := self._used()]
             if used > limit():
                 with contextlib.suppress(ProcessLookupError):
@@ -60,13 +60,13 @@ class MemoryWatch:
     def _used(self) -> int:
         """What the processes share counts once. PSS would be exact, but takes long to read."""
         own, shared = 0, 0
-        self._strangers &= (pids := set(psutil.pids()))
-        for pid in pids - self._strangers:
+        self._other_pids &= (pids := set(psutil.pids()))
+        for pid in pids - self._other_pids:
             with contextlib.suppress(psutil.Error, OSError):
                 if os.getpgid(pid) != self._group:
-                    self._strangers.add(pid)
+                    self._other_pids.add(pid)
                     continue
                 memory = psutil.Process(pid).memory_info()
-                common = getattr(memory, "shared", 0)  # Only Linux tells.
+                common = getattr(memory, "shared", 0)  # Only Linux reports it.
                 own, shared = own + memory.rss - common, max(shared, common)
         return own + shared

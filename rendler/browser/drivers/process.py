@@ -10,7 +10,7 @@ from rendler.browser.drivers import fonts
 from rendler.browser.drivers.memory import MemoryWatch
 from rendler.common.wording import shorten
 
-_KEEPER = Path(__file__).with_name("keeper.sh")
+_WATCHDOG = Path(__file__).with_name("watchdog.sh")
 
 
 class BrowserProcess:
@@ -19,8 +19,8 @@ class BrowserProcess:
         self._log = self.folder / "log"
         self._process: subprocess.Popen[bytes] | None = None
         self._memory: MemoryWatch | None = None
-        self._keeper = subprocess.Popen(
-            ["/bin/sh", _KEEPER, self.folder],
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", _WATCHDOG, self.folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -47,8 +47,8 @@ class BrowserProcess:
                 env={**inherited, **scratch, **fonts.ENVIRONMENT, **environment},
                 start_new_session=True,
             )
-        assert self._keeper.stdin
-        self._keeper.stdin.write(b"%d\n" % self._process.pid)
+        assert self._watchdog.stdin
+        self._watchdog.stdin.write(b"%d\n" % self._process.pid)
         self._memory = MemoryWatch(self._process.pid)
 
     @property
@@ -70,9 +70,9 @@ class BrowserProcess:
     def close(self) -> None:
         if self._memory:
             self._memory.stop()
-        assert self._keeper.stdin
-        self._keeper.stdin.close()
-        self._keeper.wait()
+        assert self._watchdog.stdin
+        self._watchdog.stdin.close()
+        self._watchdog.wait()
         if self._process:
             self._process.kill()
             self._process.wait()

@@ -1,4 +1,4 @@
-"""The types of requests, for browsers that do not say them."""
+"""The types of requests, for browsers that do not report them."""
 
 import contextlib
 import json
@@ -51,13 +51,13 @@ def type_by_request(url: str, accept: str) -> str:
 def entries(session: Session) -> list[Entry]:
     """The top document's requests that have ended."""
     with contextlib.suppress(CommandError):
-        answer = session.evaluate(script("timing.js"), isolated=True)
-        return [Entry(*each) for each in json.loads(answer)]
+        reply = session.evaluate(script("timing.js"), isolated=True)
+        return [Entry(*each) for each in json.loads(reply)]
     return []
 
 
 def name_types(session: Session) -> None:
-    """Put what the page knows in place of the guesses."""
+    """Replace the guessed types by those of the page's Resource Timing entries."""
     known = entries(session)
     guesses = session.traffic.types()
     fonts = {x.url: "font" for x in known if x.initiator == "css" and guesses.get(x.url) == "fetch"}

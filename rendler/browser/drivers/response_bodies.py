@@ -1,4 +1,4 @@
-"""Answers that reach Chromium through a tunnel, where the proxy cannot see them."""
+"""HTTPS response bodies, read through CDP, since the proxy cannot see into its tunnels."""
 
 import base64
 import codecs
@@ -35,7 +35,7 @@ class ResponseBodies:
         self._sent: defaultdict[str, deque[Json]] = defaultdict(deque)
         self._received: defaultdict[str, deque[Json]] = defaultdict(deque)
 
-    def hear(self, method: str, key: str, params: Json) -> None:
+    def on_event(self, method: str, key: str, params: Json) -> None:
         load = self._latest.get(key)
         if method == "Network.requestWillBeSent":
             if load and (redirect := params.get("redirectResponse")):
@@ -52,7 +52,7 @@ class ResponseBodies:
             load.is_cached |= method == "Network.requestServedFromCache"
             load.is_whole |= method == "Network.loadingFinished"
 
-    def answers(self, page: str, read: Callable[[str], Json]) -> Iterator[tuple[str, Seen]]:
+    def digests(self, page: str, read: Callable[[str], Json]) -> Iterator[tuple[str, Seen]]:
         """By URL, less those from the cache. `read` is Network.getResponseBody."""
         for load in list(self._loads):
             url, response = load.request["url"], load.response

@@ -1,4 +1,4 @@
-"""What capturing needs of a browser. Each engine has one implementation."""
+"""What capturing needs of a browser. Each browser type has one implementation."""
 
 import socket
 from abc import ABC, abstractmethod
@@ -25,7 +25,7 @@ class BrowserStartError(RendlerError):
 
 
 class Session(ABC):
-    """A warm browser that shows one page at a time.
+    """A running browser that shows one page at a time.
 
     Methods raise TimeoutError past `connection.deadline`, OSError if the browser or its tab
     died, and CommandError if it refused.
@@ -41,7 +41,7 @@ class Session(ABC):
         self.traffic = Traffic(proxy.failure)
 
     def suits(self, options: RenderOptions) -> bool:
-        """If not, a new one has to take its place."""
+        """Whether it can render with these options. If not, a new session must replace it."""
         return True
 
     @abstractmethod
@@ -53,9 +53,9 @@ class Session(ABC):
     ) -> None:
         """Open a tab that shares no cookies, storage or history with any earlier one.
 
-        The `first_scripts` run first in each of its documents, and `traffic` hears
-        of its requests. It accepts any certificate exactly if the proxy opens https. It has those
-        of the login's cookies that the browser takes.
+        The `first_scripts` run first in each of its documents, and its requests go into `traffic`.
+        It accepts any certificate if, and only if, the proxy decrypts https. It has those of the
+        login's cookies that the browser accepts.
         """
 
     @abstractmethod
@@ -67,7 +67,7 @@ class Session(ABC):
 
     @abstractmethod
     def navigate(self, url: str) -> None:
-        """Return once the answer has begun, or the request has failed."""
+        """Return once the response has begun, or the request has failed."""
 
     @abstractmethod
     def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
@@ -84,15 +84,15 @@ class Session(ABC):
     def resources(self) -> tuple[Resource, ...]:
         return self.traffic.resources()
 
-    def overheard(self, page: str) -> tuple[tuple[str, Seen], ...]:
-        """By URL, the responses that the proxy has not seen, if the browser tells of them."""
+    def tunnelled_responses(self, page: str) -> tuple[tuple[str, Seen], ...]:
+        """By URL, the responses that the proxy has not seen, if the browser reports them."""
         return ()
 
     @abstractmethod
     def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
         """A PNG of `area`, which begins at the first screen's corner. Each step may take `seconds`.
 
-        `page` is all there is, and may begin to the left of that corner.
+        `page` is the whole document, and may begin to the left of that corner.
         """
 
 
@@ -140,9 +140,9 @@ class LocalSession(Session):
 
 
 class FullSession(LocalSession):
-    """A browser that can take a picture of any part of the page, and keep several tabs."""
+    """A browser that can take a screenshot of any part of the page, and keep several tabs."""
 
-    max_shot_pixels: int
+    max_tile_pixels: int
     tab: Any  # the one that all methods act on, as `resume` takes it
 
     @abstractmethod
@@ -157,16 +157,16 @@ class FullSession(LocalSession):
         """In place of all that the tab has."""
 
     def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
-        step, tiles = self.max_shot_pixels // max(area.width, 1280), []
+        step, tiles = self.max_tile_pixels // max(area.width, 1280), []
         for top in range(0, area.height, step):
             self.connection.allow(seconds)
             tile = Box(0, top, area.width, min(step, area.height - top))
-            tiles.append(self.screenshot(tile, -page.x))
+            tiles.append(self.screenshot_tile(tile, -page.x))
         return images.stack(tiles)
 
     @abstractmethod
-    def screenshot(self, area: Box, left: int) -> bytes:
-        """A PNG of a part of the document, of at most `max_shot_pixels`.
+    def screenshot_tile(self, area: Box, left: int) -> bytes:
+        """A PNG of a part of the document, of at most `max_tile_pixels`.
 
         `area` counts from the first screen's corner, and the page goes on `left` pixels before it.
         """

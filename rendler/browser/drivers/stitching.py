@@ -1,4 +1,4 @@
-"""A picture of the whole page from a browser that shows only a screen at a time."""
+"""A screenshot of the whole page from a browser that shows only a screen at a time."""
 
 import json
 from collections.abc import Callable
@@ -14,7 +14,7 @@ def detach(session: Session) -> None:
     session.evaluate(f"({script('detach.js')})()", isolated=True)
 
 
-def picture_by_scrolling(
+def screenshot_by_scrolling(
     session: Session, screen: Callable[[], bytes], viewport: Viewport, area: Box, seconds: float
 ) -> bytes:
     """The window keeps its size, and what is fixed or sticky shows once, where it first is."""

@@ -1,4 +1,4 @@
-"""The requests of one page, in words that are the same for every browser."""
+"""The requests of one page, in a form that is the same for every browser."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Exchange:
 
 class Traffic:
     def __init__(self, explain: Callable[[str], str | None]) -> None:
-        """`explain` gives the proxy's reason where it got no answer for a URL."""
+        """`explain` gives the proxy's reason where it got no response for a URL."""
         self._explain = explain
         self._all: list[Exchange] = []
         self._open: dict[str, Exchange] = {}
@@ -40,10 +40,10 @@ class Traffic:
         self._all.append(exchange)
         self._open[key] = exchange
 
-    def answered(self, key: str, status: int, media_type: str = "") -> None:
+    def responded(self, key: str, status: int, media_type: str = "") -> None:
         if exchange := self._open.get(key):
             exchange.error = self._explain(exchange.url) if status == 502 else None
-            # An answer from the cache is the same answer, whether or not the server was asked.
+            # A response from the cache counts as 200, whether or not it was revalidated.
             exchange.status = None if exchange.error else 200 if status == 304 else status
             if media_type.startswith(_NO_END):
                 self.ended(key)
@@ -82,16 +82,16 @@ class Traffic:
         return bool(self.document and (self.document.error or (self.document.status or 0) >= 400))
 
     def open_requests(self) -> list[Exchange]:
-        """Those of the types that a page is waited for."""
+        """Only of the types that settling waits for."""
         return [each for each in self._open.values() if each.type in _AWAITED_TYPES]
 
     def watch(self) -> Callable[[], list[Exchange]]:
-        """Gives a function for all such requests that have been open at any time since now."""
+        """Gives a function that lists the awaited requests which are open now or start later."""
         open_now, known = self.open_requests(), len(self._all)
         return lambda: [*open_now, *(x for x in self._all[known:] if x.type in _AWAITED_TYPES)]
 
     def resources(self) -> tuple[Resource, ...]:
-        """Each URL once, with its last answer."""
+        """Each URL once, with its last response."""
         return tuple({resource.url: resource for resource in self._resources()}.values())
 
     def _resources(self) -> Iterator[Resource]:

@@ -1,4 +1,4 @@
-// For all of a picture but its first screen: hides what is fixed, and holds what is sticky where it is.
+// For a screenshot below the first screen: hides fixed elements, and keeps sticky ones where they are.
 () => {
   const MARK = "data-rendler-fixed";
   const force = ({ style }, values) => {

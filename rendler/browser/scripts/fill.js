@@ -1,4 +1,4 @@
-// Types into a field. Frameworks such as React hear only of the prototype's setter.
+// Types into a field. Frameworks such as React notice only the prototype's setter.
 (selector, text) => {
   const field = [...document.querySelectorAll(selector)].find((x) => x.getClientRects().length);
   field.focus();

@@ -17,14 +17,14 @@ def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     storage = (
         login and login.storage and f"({script('preload/storage.js')})({json.dumps(login.storage)})"
     )
-    traces = options.reuses_tab and script("preload/traces.js").rstrip(";\n")
+    reset = options.reuses_tab and script("preload/reset-tab.js").rstrip(";\n")
     inputs = options.keeps_cache_key and script("preload/inputs.js")
     errors = script("preload/script-errors.js")
-    return [each for each in (watch_script(options), storage, traces, inputs, errors) if each]
+    return [each for each in (watch_script(options), storage, reset, inputs, errors) if each]
 
 
 def watch_script(options: RenderOptions, *, is_late: bool = False) -> str:
-    """One that comes after the page's own scripts cannot set their time or their random numbers."""
+    """With `is_late` it runs after the page's scripts, too late to set their clock and seed."""
     settings = {
         "startTime": None if is_late or options.clock is None else 1000 * options.clock,
         "seed": None if is_late else options.seed,

@@ -18,7 +18,7 @@
     /(\b|_)(spinner|spin|(pre)?loader|loading|skeleton|shimmer|throbber)(\b|_)/,
     /placeholder-(glow|wave)|animate-pulse|Spinner|Loader|Loading|Skeleton|CircularProgress/,
   ];
-  const PICTURES = /^(img|svg|canvas|video|audio|i?frame|embed|object)$/;
+  const IMAGES = /^(img|svg|canvas|video|audio|i?frame|embed|object)$/;
 
   const { matches, closest, querySelector, checkVisibility, getAnimations } = Element.prototype;
   const { querySelectorAll, elementFromPoint } = Document.prototype;
@@ -121,20 +121,20 @@
 
   const addShape = (element, name, { in_surround }, style, { width, height }) => {
     const colour = colourOf(style);
-    const isPicture = PICTURES.test(name) || colour.includes("url(");
-    if (!(isPicture || colour)) return;
+    const isImage = IMAGES.test(name) || colour.includes("url(");
+    if (!(isImage || colour)) return;
     const is_animated =
-      endlessAnimations(element).some(({ effect }) => isPicture || effect.target === element) ||
+      endlessAnimations(element).some(({ effect }) => isImage || effect.target === element) ||
       (name === "svg" && element.querySelector("[repeatCount=indefinite]") !== null);
     const source = name === "iframe" ? element.src : "";
-    const looks = isPicture ? { kind: "picture", source } : { kind: "box", colour };
+    const looks = isImage ? { kind: "picture", source } : { kind: "box", colour };
     shapes.push({ ...looks, width, height, is_animated, in_surround });
   };
 
   // Gives the children that are still to be looked at.
   const add = (element, name, place, style) => {
     const box = tree.rectOf(element);
-    const children = PICTURES.test(name) ? [] : tree.childrenOf(element, name);
+    const children = IMAGES.test(name) ? [] : tree.childrenOf(element, name);
     flags.has_empty_mount ||= isEmptyMount(element, children);
     const isOnPage = box.right + scrollX > 0 && box.bottom + scrollY > 0;
     const isShown = style.visibility === "visible" && box.width > 2 && box.height > 2 && isOnPage;

@@ -37,7 +37,7 @@ class Graph:
             draft.write_bytes(content)
 
     def _dot(self, target: Path) -> bytes:
-        """Its pictures are named relative to the run folder, which a copy elsewhere must name."""
+        """Its thumbnails are named relative to the run folder, which a copy elsewhere must name."""
         folder = self._run.folder.resolve()
         if target.resolve().parent == folder:
             return self._source.encode()
@@ -69,11 +69,11 @@ class Graph:
         if result.returncode:
             cause = result.stderr.decode(errors="replace").strip() or f"status {result.returncode}"
             raise RendlerError(f"Graphviz could not draw the graph: {cause.splitlines()[-1]}")
-        return self._with_pictures_inside(result.stdout) if form == "svg" else result.stdout
+        return self._with_thumbnails_inside(result.stdout) if form == "svg" else result.stdout
 
-    def _with_pictures_inside(self, svg: bytes) -> bytes:
+    def _with_thumbnails_inside(self, svg: bytes) -> bytes:
         def inline(found: re.Match[bytes]) -> bytes:
-            picture = base64.b64encode(self._run.blobs.get(found[1].decode()))
-            return b'<image xlink:href="data:image/png;base64,' + picture + b'"'
+            png = base64.b64encode(self._run.blobs.get(found[1].decode()))
+            return b'<image xlink:href="data:image/png;base64,' + png + b'"'
 
         return re.sub(rb'<image xlink:href="([^"]+)"', inline, svg)

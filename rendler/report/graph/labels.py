@@ -14,15 +14,15 @@ from rendler.common.wording import count, percent, printable
 from rendler.model.findings import Scores, Verdict, worst
 from rendler.report.overview import Entry, Face
 
-INK, FAINT_INK, LINK, FAINT_LINK = "#1f2933", "#616e7c", "#7b8794", "#c3cad2"
-_WIDTH, _PICTURE_HEIGHT, _LEADING, _BORDER = 200, 125, 5, 4
+TEXT, FAINT_TEXT, LINK, FAINT_LINK = "#1f2933", "#616e7c", "#7b8794", "#c3cad2"
+_WIDTH, _IMAGE_HEIGHT, _LEADING, _BORDER = 200, 125, 5, 4
 
 
 @dataclass(frozen=True)
 class Paint:
     frame: str
-    ground: str
-    ink: str
+    background: str
+    foreground: str
     meaning: str
 
 
@@ -30,10 +30,10 @@ class Paint:
 PAINTS = {
     Verdict.DIFFER: Paint("#d81b2a", "#d81b2a", "#ffffff", "looks different"),
     Verdict.ERROR: Paint("#6a1b9a", "#6a1b9a", "#ffffff", "failed to load"),
-    Verdict.UNCHECKED: Paint("#5b93d1", "#d3e3f7", INK, "not compared"),
-    Verdict.MATCH: Paint("#a8d8b4", "#e3f4e7", INK, "looks the same"),
-    Verdict.CLEAN: Paint("#9fd6cf", "#e2f5f2", INK, "sound by itself"),
-    Verdict.SKIPPED: Paint("#d5d9de", "#f1f3f5", FAINT_INK, "left out"),
+    Verdict.UNCHECKED: Paint("#5b93d1", "#d3e3f7", TEXT, "not compared"),
+    Verdict.MATCH: Paint("#a8d8b4", "#e3f4e7", TEXT, "looks the same"),
+    Verdict.CLEAN: Paint("#9fd6cf", "#e2f5f2", TEXT, "sound by itself"),
+    Verdict.SKIPPED: Paint("#d5d9de", "#f1f3f5", FAINT_TEXT, "left out"),
 }
 
 
@@ -67,7 +67,7 @@ def fold_label(folded: Counter[Verdict]) -> Label:
     paint = PAINTS[worst(folded)]
     lines = [_bold("more pages, folded" if folded.total() > 1 else "more page, folded")]
     lines += (_Line(f"{folded[each]:,} {each}") for each in Verdict if folded[each])
-    sign = _text(f"+{folded.total():,}", 34, FAINT_INK, bold=True)
+    sign = _text(f"+{folded.total():,}", 34, FAINT_TEXT, bold=True)
     return _card(paint, sign, lines, 1)
 
 
@@ -78,10 +78,12 @@ def legend_label(
 
     def chip(verdict: Verdict, paint: Paint) -> str:
         # A verdict that no page has is only outlined: a red zero would alarm for nothing.
-        ground, ink = (paint.ground, paint.ink) if verdicts[verdict] else ("#ffffff", FAINT_INK)
-        number = _text(f"{verdicts[verdict]:,} {verdict}", 17 * scale, ink, bold=True)
-        look = f'BGCOLOR="{ground}" COLOR="{paint.frame}" BORDER="{min(60, 2 * scale):.0f}"'
-        content = f"{number}<BR/>{_text(paint.meaning, 12 * scale, ink)}"
+        background, foreground = (
+            (paint.background, paint.foreground) if verdicts[verdict] else ("#ffffff", FAINT_TEXT)
+        )
+        number = _text(f"{verdicts[verdict]:,} {verdict}", 17 * scale, foreground, bold=True)
+        look = f'BGCOLOR="{background}" COLOR="{paint.frame}" BORDER="{min(60, 2 * scale):.0f}"'
+        content = f"{number}<BR/>{_text(paint.meaning, 12 * scale, foreground)}"
         gap = _cell("", spacing * scale, 50 * scale)
         return _cell(content, (width - spacing) * scale, 50 * scale, look) + gap
 
@@ -93,9 +95,9 @@ def legend_label(
         span = f'COLSPAN="{2 * len(PAINTS)}" ALIGN="LEFT"'
         return f"<TR>{_cell(text, full * scale, 1.7 * line.size * scale, span)}</TR>"
 
-    heading = row(_bold(title, 26), INK)
-    small_print = "".join(row(_Line(note, 12), FAINT_INK) for note in notes)
-    markup = f"{_TABLE}>{heading}<TR>{chips}</TR>{row(_Line('', 5), INK)}{small_print}</TABLE>"
+    heading = row(_bold(title, 26), TEXT)
+    small_print = "".join(row(_Line(note, 12), FAINT_TEXT) for note in notes)
+    markup = f"{_TABLE}>{heading}<TR>{chips}</TR>{row(_Line('', 5), TEXT)}{small_print}</TABLE>"
     return Label(markup, full * scale, (1.7 * (31 + 12 * len(notes)) + 50) * scale)
 
 
@@ -126,7 +128,7 @@ class _Line:
 
 
 def _ems(character: str) -> float:
-    """About how wide it is. Graphviz lets text run out of a cell, and tells no sizes."""
+    """About how wide it is. Graphviz lets text overflow a cell, and reports no sizes."""
     if character in " !'(),-./:;I[]fijlrt|":
         return 0.32
     if character in "@%MWmw…—" or cell_len(character) > 1:
@@ -141,18 +143,20 @@ def _bold(text: str, size: float = 13) -> _Line:
 _TABLE = '<TABLE BORDER="0" CELLBORDER="0" CELLPADDING="0" CELLSPACING="0"'
 
 
-def _card(paint: Paint, picture: str, lines: Sequence[_Line], scale: float) -> Label:
+def _card(paint: Paint, image: str, lines: Sequence[_Line], scale: float) -> Label:
     """The frame is the node's own fill, which shows round the table."""
     width = _WIDTH * scale
-    rows = [_cell(picture, width, _PICTURE_HEIGHT * scale, 'BGCOLOR="#ffffff"')]
+    rows = [_cell(image, width, _IMAGE_HEIGHT * scale, 'BGCOLOR="#ffffff"')]
     rows.append(_cell("", width, _BORDER * scale))
-    heights: list[float] = [_PICTURE_HEIGHT, _BORDER]
+    heights: list[float] = [_IMAGE_HEIGHT, _BORDER]
     for line in lines:
-        text = _text(f" {line.fitted(_WIDTH - 4)}", line.size * scale, paint.ink, bold=line.bold)
+        text = _text(
+            f" {line.fitted(_WIDTH - 4)}", line.size * scale, paint.foreground, bold=line.bold
+        )
         heights.append(line.size + _LEADING)
         rows.append(_cell(text, width, heights[-1] * scale, 'ALIGN="LEFT"'))
     body = "".join(f"<TR>{row}</TR>" for row in rows)
-    markup = f'{_TABLE} BGCOLOR="{paint.ground}">{body}</TABLE>'
+    markup = f'{_TABLE} BGCOLOR="{paint.background}">{body}</TABLE>'
     return Label(markup, width + 2 * _BORDER * scale, (sum(heights) + 2 * _BORDER) * scale)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rendler.model.findings import Verdict
 from rendler.report.overview import Entry
 
-MAX_PAGES = 700  # beyond it, sound sections are folded
+MAX_PAGES = 700  # beyond it, sections without problems are folded
 _MAX_PROBLEM_CARDS = 400
 _MAX_SECTION_CARDS = 60
 _MAX_LEVELS = 7  # a chain of "next" links would otherwise make one endless column

@@ -1,4 +1,4 @@
-"""--format html: a report that opens from disk. It is one file, or a folder with its pictures."""
+"""--format html: a report that opens from disk. It is one file, or a folder with its images."""
 
 import base64
 import functools
@@ -25,13 +25,13 @@ from rendler.store.files import replacing
 from rendler.store.review import Review
 from rendler.store.run import Run
 
-_INDEX, _PICTURES = "index.html", "pictures"
-_PICTURE = re.compile(r"[0-9a-f]{32}\.png")
+_INDEX, _IMAGES_FOLDER = "index.html", "pictures"
+_IMAGE_NAME = re.compile(r"[0-9a-f]{32}\.png")
 _GENERATOR = b'<meta name="generator" content="Rendler">'
 _GROUPS = 200
 
 
-class _Pictures:
+class _Images:
     """Written beside the report or, without a folder, into it."""
 
     def __init__(self, run: Run, folder: Path | None) -> None:
@@ -55,18 +55,18 @@ class _Pictures:
         if name not in self.written:
             (self._folder / name).write_bytes(png)
             self.written.add(name)
-        return f"{_PICTURES}/{name}"
+        return f"{_IMAGES_FOLDER}/{name}"
 
 
 def write_html(run: Run, target: Path) -> None:
     if target.suffix.lower() in (".html", ".htm") and not target.is_dir():
-        _write(run, target, _Pictures(run, None))
+        _write(run, target, _Images(run, None))
         return
     _check_vacant(target)
-    (folder := target / _PICTURES).mkdir(parents=True, exist_ok=True)
-    _write(run, target / _INDEX, pictures := _Pictures(run, folder))
+    (folder := target / _IMAGES_FOLDER).mkdir(parents=True, exist_ok=True)
+    _write(run, target / _INDEX, images := _Images(run, folder))
     for path in folder.iterdir():
-        if _PICTURE.fullmatch(path.name) and path.name not in pictures.written:
+        if _IMAGE_NAME.fullmatch(path.name) and path.name not in images.written:
             path.unlink()
 
 
@@ -77,12 +77,12 @@ def _check_vacant(folder: Path) -> None:
             if _GENERATOR in file.read(500):
                 return
     if folder.exists() and not (
-        folder.is_dir() and {x.name for x in folder.iterdir()} <= {_PICTURES}
+        folder.is_dir() and {x.name for x in folder.iterdir()} <= {_IMAGES_FOLDER}
     ):
         raise InputError(f"{folder} holds something else. Give a new folder, or a NAME.html.")
 
 
-def _write(run: Run, target: Path, pictures: _Pictures) -> None:
+def _write(run: Run, target: Path, images: _Images) -> None:
     script = (FOLDER / "static/stage.js").read_text(encoding="utf-8")
     styles = (FOLDER / "static" / name for name in ("base.css", "parts.css", "stage.css"))
     with Review(run.folder) as review, replacing(target) as draft:
@@ -99,19 +99,19 @@ def _write(run: Run, target: Path, pictures: _Pictures) -> None:
             signoff=review.signoff,
             verdicts=catalog.verdict_counts(),
             group_count=len(catalog.groups),
-            groups=causes.cards(run, catalog, catalog.worst_groups(_GROUPS), pictures),
-            reasons=list(causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), pictures)),
+            groups=causes.cards(run, catalog, catalog.worst_groups(_GROUPS), images),
+            reasons=list(causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), images)),
             pages=pages,
             problems=[page for page in pages if _has_details(run, page)],
             has_details=functools.partial(_has_details, run),
-            details=functools.partial(_details, run, pictures),
+            details=functools.partial(_details, run, images),
         )
         with draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(parts)
 
 
 def _has_details(run: Run, page: Reviewed) -> bool:
-    """Where nothing is compared, all pages are unchecked, which would be too many pictures."""
+    """Where nothing is compared, all pages are unchecked, which would be too many screenshots."""
     verdict = page.summary.result.verdict
     is_unchecked = verdict is Verdict.UNCHECKED and bool(run.plan.pairs())
     return verdict.is_problem or is_unchecked or page.standing.state is State.REJECTED
@@ -121,7 +121,7 @@ def _rank(page: Reviewed) -> tuple[int, float]:
     return page.summary.result.verdict.rank, -page.summary.result.severity
 
 
-def _details(run: Run, pictures: _Pictures, page: Reviewed) -> Iterator[dict[str, object]]:
+def _details(run: Run, images: _Images, page: Reviewed) -> Iterator[dict[str, object]]:
     """For each comparison that has the problem. Only one is in memory at a time."""
     record = run.record(run.page(page.summary.page))
     every = stage.showings(record, run.plan) if record.captures else []
@@ -132,7 +132,7 @@ def _details(run: Run, pictures: _Pictures, page: Reviewed) -> Iterator[dict[str
         yield {
             "showing": showing,
             "roles": stage.roles(run.plan, showing),
-            "sheets": stage.sheets(run, record, showing, pictures),
+            "sheets": stage.sheets(run, record, showing, images),
             "rows": rows if any(row.differs for row in rows) else [],
             "resources": resource_table(record, run.plan),
         }

@@ -1,4 +1,4 @@
-"""Two captures as they are put before a person: their pictures, and the boxes to draw on them."""
+"""Two captures as a person sees them: their screenshots, and the boxes to draw on them."""
 
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -12,13 +12,13 @@ from rendler.model.views import Box, Side
 from rendler.report.pictures import HEADER_BYTES, TILE_ROWS, size_of
 from rendler.store.run import Run
 
-_WHOLE = 4 * TILE_ROWS  # A picture up to this height is shown as it is stored.
+_WHOLE = 4 * TILE_ROWS  # A screenshot up to this height is shown as it is stored.
 _MARGIN = 40
 _NARROWEST, _WIDEST, _ASPECT = 560, 1400, 2.6
 
 
 class Addresses(Protocol):
-    """Where a page finds pictures. `blob` names one."""
+    """The URLs under which an HTML page finds screenshots. `blob` names one."""
 
     def whole(self, blob: str) -> str: ...
 
@@ -44,7 +44,7 @@ class Sheet:
     height: int = 0
     tiles: tuple[tuple[str, int], ...] = ()  # address and height
     marks: tuple[Mark, ...] = ()
-    thumbnail: str | None = None  # in place of the picture
+    thumbnail: str | None = None  # in place of the screenshot
     remark: str | None = None
 
 
@@ -76,7 +76,7 @@ def roles(plan: Plan, showing: Showing) -> tuple[str, ...]:
 
 
 def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses) -> list[Sheet]:
-    """With their whole pictures."""
+    """With their whole screenshots."""
 
     def filled(sheet: Sheet, capture: Capture, image: str) -> Sheet:
         if sheet.height <= _WHOLE:
@@ -106,7 +106,7 @@ def excerpts(
 
     def cropped(sheet: Sheet, image: str, box: Box | None) -> Sheet:
         if sheet.capture and sheet.capture.is_screen and (box or known[0]).y >= sheet.height:
-            return replace(sheet, remark="Its picture ends above this place.")
+            return replace(sheet, remark="Its screenshot ends above this place.")
         window = _window(box or known[0], width, sheet.width, sheet.height)
         within = box and box._replace(x=box.x - window.x, y=box.y - window.y)
         return replace(
@@ -127,7 +127,7 @@ def _bare_sheets(
     for role, view in zip(roles(run.plan, showing), showing.views, strict=True):
         capture = record.captures.get(view)
         is_stored = run.plan.against_crawl and view != showing.subject
-        # A crawl that stored no picture leaves the room to the replay, and was not in our browser.
+        # A crawl that stored no screenshot gets no pane. It was made in none of our views.
         if not is_stored or (capture and capture.image):
             name = "" if is_stored else view.removesuffix(" reference")
             made.append(_described(run, Sheet(role, name, capture), addresses))
@@ -148,7 +148,7 @@ def _described(run: Run, sheet: Sheet, addresses: Addresses) -> Sheet:
             width, height = size_of(file.read(HEADER_BYTES))
     except (OSError, InputError):
         return replace(sheet, remark=f"{capture.image} is missing or damaged.")
-    cut = "The page is larger than its picture." if capture.cut else None
+    cut = "The page is larger than its screenshot." if capture.cut else None
     remark = capture.error or ("It shows the first screen only." if capture.is_screen else cut)
     return replace(sheet, image=capture.image, width=width, height=height, remark=remark)
 

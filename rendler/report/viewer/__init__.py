@@ -1,1 +1,1 @@
-"""The VDOM browser: one HTML page that shows a tree beside its picture."""
+"""The VDOM browser: one HTML page that shows a tree beside its screenshot."""

@@ -8,7 +8,7 @@ const nodes = [];
 for (const [above, kind, name, own, style, box, placed, shown] of data.nodes) {
   const parent = nodes[above];
   const node = { parent, kind, name, own, style: data.styles[style], box, children: [] };
-  node.placed = placed || box; // on the picture
+  node.placed = placed || box; // on the screenshot
   node.shown = shown || node.placed; // the part of that which can be seen
   node.depth = parent ? parent.depth + 1 : 0;
   node.isBlank = kind === "t" && !name.trim();

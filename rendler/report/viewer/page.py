@@ -15,7 +15,7 @@ from rendler.vdom import Document, Element, Node, Rect, Text, TextRun, Window
 from rendler.vdom.geometry import Stage
 
 _KINDS = {Window: "w", Document: "d", Element: "e", Text: "t", TextRun: "r"}
-_SCRIPTS = ("model.js", "tree.js", "picture.js", "viewer.js")
+_SCRIPTS = ("model.js", "tree.js", "screenshot.js", "viewer.js")
 
 
 def viewer_page(window: Window, png: bytes | None, extraction: Extraction | None) -> str:
@@ -28,7 +28,7 @@ def viewer_page(window: Window, png: bytes | None, extraction: Extraction | None
         "styles": styles,
         "width": (document and document.width) or (whole and whole.right) or 800,
         "height": (document and document.height) or (whole and whole.bottom) or 600,
-        "picture": png and f"data:image/png;base64,{base64.b64encode(png).decode()}",
+        "screenshot": png and f"data:image/png;base64,{base64.b64encode(png).decode()}",
         "extraction": msgspec.to_builtins(extraction),
     }
     script = "\n".join(map(_read, _SCRIPTS))

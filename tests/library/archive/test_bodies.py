@@ -81,7 +81,7 @@ def test_a_download_stays_packed():
 
 
 @pytest.mark.parametrize("coding", ["gzip", "br"])
-def test_a_bomb_ends_early_and_takes_little_memory(tmp_path, monkeypatch, coding):
+def test_a_compression_bomb_ends_early_and_takes_little_memory(tmp_path, monkeypatch, coding):
     monkeypatch.setattr(limits, "MAX_DECODED", 20 * MB)
     bomb = CODERS[coding](CODERS[coding](bytes(64 * MB)))
     records = response(A, bomb, headers={"Content-Encoding": f"{coding}, {coding}"})
@@ -112,7 +112,7 @@ def test_zstd_is_decoded_through_all_its_frames(tmp_path):
         assert (answer_to(index, A), answer_to(index, f"{A}b")) == (b"xx", b"plain")
 
 
-def test_odd_heads_are_read(tmp_path):
+def test_malformed_http_heads_are_read(tmp_path):
     block = b"HTTP/1.1 100 Continue\r\n\r\n"
     block += b"HTTP/2 201\nA : one\n two\n:status: 1\nno colon\nB: \xe9\n\nx"
     with indexed(tmp_path, record("response", A, block), record("response", f"{A}b", "y")) as index:

@@ -187,7 +187,7 @@ def test_a_cut_off_multi_wacz_is_not_taken_for_the_last_wacz_in_it(tmp_path):
     ],
     ids=["whole", "cut between two records", "gone"],
 )
-def test_a_wacz_is_held_against_its_data_package(tmp_path, second, fault):
+def test_a_wacz_is_checked_against_its_data_package(tmp_path, second, fault):
     listed = [{"path": f"archive/{name}.warc.gz", "bytes": len(GZIPPED)} for name in "ab"]
     package = {"datapackage.json": json.dumps({"resources": listed})}
     inner = zipped({"archive/a.warc.gz": GZIPPED} | second | package)
@@ -243,7 +243,7 @@ def test_members_that_cannot_be_read_in_place_are_named(tmp_path):
     ],
     ids=["zeros", "empty members", "newlines", "headers", "lines", "one line"],
 )
-def test_a_bomb_is_given_up(tmp_path, monkeypatch, name, filler):
+def test_indexing_stops_at_a_compression_bomb(tmp_path, monkeypatch, name, filler):
     monkeypatch.setattr(limits, "EXPANSION_ALLOWANCE", limits.MB)
     members = {"archive/a.warc.gz": GZIPPED, name: filler * 300}
     urls, notes = read(tmp_path, "a.wacz", zipped(members, zipfile.ZIP_DEFLATED))

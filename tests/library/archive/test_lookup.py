@@ -29,7 +29,7 @@ def match(index, url, method="GET", sent=b""):
     return answer.match if answer else Match.MISSING
 
 
-def test_each_query_has_its_own_answer(tmp_path):
+def test_each_query_string_has_its_own_response(tmp_path):
     with indexed(tmp_path, response(f"{A}?n=1", "one"), response(f"{A}?n=2", "two")) as index:
         assert [answer_to(index, f"{A}?n={n}") for n in (1, 2, 3)] == [b"one", b"two", None]
 
@@ -60,7 +60,7 @@ def test_each_query_has_its_own_answer(tmp_path):
         (A, "no URL", Match.MISSING),
     ],
 )
-def test_what_matches(tmp_path, stored, asked, expected):
+def test_which_urls_match_exactly_loosely_or_not_at_all(tmp_path, stored, asked, expected):
     with indexed(tmp_path, response(stored, "x")) as index:
         assert match(index, asked) is expected
 
@@ -75,7 +75,7 @@ def test_exact_comes_first_then_the_page_then_the_time(tmp_path):
         assert answer_to(index, f"{A}?_=1", page_id="p0") == b"far"
 
 
-def test_a_jsonp_answer_calls_the_function_that_was_asked_for(tmp_path):
+def test_a_jsonp_response_calls_the_function_that_was_asked_for(tmp_path):
     script = '/**/ typeof jq_1 === "function" && jq_1({"name": "jq_1"})'
     with indexed(tmp_path, response(f"{A}?callback=jq_1&_=1", script, "text/javascript")) as index:
         assert answer_to(index, f"{A}?callback=$.cb2&_=2") == (
@@ -83,7 +83,7 @@ def test_a_jsonp_answer_calls_the_function_that_was_asked_for(tmp_path):
         )
 
 
-def test_posts_get_their_own_answers(tmp_path):
+def test_posts_get_their_own_responses(tmp_path):
     sent = ["a=1+2", "a=1%202", "a=1 2", "a=100%", "a=é", "a=%C3%A9", b"\xff\0", "", "x" * 200_000]
     records = [post(A, body, f"answer {n}") for n, body in enumerate(sent)]
     with indexed(tmp_path, *records, response(A, "page")) as index:
@@ -192,7 +192,7 @@ def test_a_wacz_names_the_files_that_it_requires(tmp_path):
     ],
     ids=["304", "not modified", "no headers", "another algorithm"],
 )
-def test_as_before_gives_the_original(tmp_path, later):
+def test_a_304_replays_as_the_original_response(tmp_path, later):
     with indexed(tmp_path, response(A, "x"), later, response(A, "y", time=TIME + 12)) as index:
         answer = index.lookup("GET", A, at=TIME + 9)
         assert (answer.status, b"".join(answer.body)) == (200, b"x")
@@ -204,7 +204,7 @@ def test_a_revisit_never_gets_other_content_of_its_url(tmp_path):
         assert "1 revisit" in index.notes()[0]
 
 
-def test_a_resource_record_answers(tmp_path):
+def test_a_resource_record_is_replayed_as_a_response(tmp_path):
     with indexed(tmp_path, resource(A, "HTTP/1.1 404 No\r\n\r\n", "text/plain")) as index:
         answer = index.lookup("GET", A, at=TIME)
         assert (answer.status, answer.headers) == (200, [("Content-Type", "text/plain")])
@@ -223,6 +223,6 @@ def test_a_range_does_not_shadow_the_whole(tmp_path):
         assert ranges == [(200, None), (206, "bytes 1-1/4")]
 
 
-def test_a_record_of_a_failed_request_is_no_answer(tmp_path):
+def test_a_record_of_a_failed_request_is_not_replayed(tmp_path):
     with indexed(tmp_path, response(A, status=0)) as index:
         assert answer_to(index, A) is None

@@ -116,7 +116,7 @@ def test_browsertrix_records_tell_pages_from_frames_across_files(tmp_path):
         ]
 
 
-def test_what_the_crawl_stored(tmp_path):
+def test_the_crawls_screenshots_text_and_resources_are_read(tmp_path):
     loaded = {
         A: {"status": 200, "type": "document"},
         f"{A}frame": {"status": 200, "type": "document"},
@@ -160,7 +160,7 @@ def test_the_end_of_a_redirect_is_no_frame(tmp_path):
         assert types == ["document", "document", "frame"]
 
 
-def test_a_picture_belongs_to_one_capture_of_its_url(tmp_path):
+def test_a_screenshot_belongs_to_one_capture_of_its_url(tmp_path):
     records = [
         *(response(A, str(n), time=TIME + 100 * n) for n in range(3)),
         resource(f"urn:view:{A}", "by time", time=TIME + 110),
@@ -176,7 +176,7 @@ def test_a_picture_belongs_to_one_capture_of_its_url(tmp_path):
         assert (stored[0].text, stored[0].resources) == ("t0", None)
 
 
-def test_a_picture_can_be_a_revisit(tmp_path):
+def test_a_screenshot_can_be_a_revisit(tmp_path):
     records = [
         *(response(A + path, path) for path in "abc"),
         resource(f"urn:view:{A}a", "same", fields={"WARC-Payload-Digest": digest("same")}),

@@ -49,14 +49,14 @@ def test_heritrix_revisits_need_their_originals(tmp_path):
         assert [bool(body_of(index, page)) for page in index.pages()] == [True] * (32 + 6)
 
 
-def test_scoop_has_a_picture_and_archiveweb_page_has_text(tmp_path):
+def test_scoop_has_a_screenshot_and_archiveweb_page_has_text(tmp_path):
     with open_index(tmp_path, SAMPLES / "scoop-example.wacz") as index:
         assert index.stored(index.page(0)).pictures["scoop"]().startswith(b"\x89PNG")
     with open_index(tmp_path, SAMPLES / "awp-quotes.wacz") as index:
         assert all(page.title in index.stored(page).text for page in index.pages())
 
 
-def test_posts_that_pywb_recorded(tmp_path):
+def test_posts_that_pywb_recorded_are_replayed(tmp_path):
     with open_index(tmp_path, SAMPLES / "pywb-post.warc.gz") as index:
         url = "http://httpbin.org/post"
         assert b'"abc"' in answer_to(index, url, "POST", "foo=bar&test=abc")

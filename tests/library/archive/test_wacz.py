@@ -65,7 +65,7 @@ def written(tmp_path_factory):
     return path, name
 
 
-def test_it_reads_back(written, tmp_path):
+def test_a_written_wacz_reads_back(written, tmp_path):
     with open_index(tmp_path, written[0]) as index:
         stamp = "2023-11-14T22:13:20.123456Z"
         assert list(index.pages()) == [ArchivedPage(0, A, stamp, "É", 200, 1, "p", True)]
@@ -87,11 +87,11 @@ def test_warcio_finds_the_digests_right_and_a_repeated_payload_stored_once(writt
     assert lines == sorted(lines)
 
 
-def test_it_passes_wacz_validate(written, archive_tools):  # noqa: F811
+def test_a_written_wacz_passes_wacz_validate(written, archive_tools):  # noqa: F811
     assert "Validation succeeded" in archive_tools.validate(written[0])
 
 
-def test_it_replays_in_pywb(written, archive_tools):  # noqa: F811
+def test_a_written_wacz_replays_in_pywb(written, archive_tools):  # noqa: F811
     with archive_tools.pywb(written[0]) as fetch:
         assert {url: fetch(url)[2] for url in GETS} == GETS
         assert fetch(f"{A}a.css")[2] in (CODED, b"p {}")

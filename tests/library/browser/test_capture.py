@@ -15,7 +15,7 @@ BARE = "<style>body { margin: 0 }</style>"
 RED = Answer(png(Image.new("RGB", (50, 50), "red")), type="image/png")
 
 
-def test_all_of_a_very_tall_page_is_right(shoot):
+def test_a_very_tall_screenshot_has_every_row_in_place(shoot):
     colours = [(band % 256, band // 256 * 100, 200) for band in range(450)]
     bands = "".join(f'<div style="height:100px;background:rgb{each}"></div>' for each in colours)
     image = opened(shoot(page(bands, head=BARE)).png)
@@ -31,7 +31,7 @@ def test_a_page_past_the_limit_says_that_it_is_cut(shoot, monkeypatch):
     assert opened(shot.png).size == (1280, 2000)
 
 
-def test_a_page_with_too_much_in_it_says_so(shoot, monkeypatch):
+def test_a_page_with_too_many_elements_or_links_is_an_error(shoot, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ELEMENTS", 100)
     monkeypatch.setattr(limits, "MAX_LINKS", 10)
     with pytest.raises(PageError, match="more than 100 elements"):
@@ -82,7 +82,7 @@ def test_a_browser_keeps_its_own_user_agent(shoot, site, engine):
     assert "Rendler" not in agent
 
 
-def test_the_text_is_what_shows(shoot, site):
+def test_the_text_has_only_visible_words(shoot, site):
     site.routes["/frame"] = page("framed")
     body = """<h1 style="text-transform:uppercase">Title</h1><p>one <b>bo</b>ld&nbsp;
         word<br>😀<span hidden>no</span><span style="visibility:hidden">no</span></p>
@@ -130,7 +130,7 @@ def test_resources_come_with_type_and_status(shoot, site):
 
 
 @pytest.mark.parametrize("headers", [{}, {"Content-Security-Policy": "img-src 'self'"}])
-def test_what_is_broken_takes_the_same_room_in_both_browsers(shoot_in, headers):
+def test_broken_resources_take_the_same_room_in_each_browser(shoot_in, headers):
     body = f"""<div style="height:800px"></div>
         <img src="/gone.png" width="600" height="400" alt="A">
         <br><img src="/gone.png" alt="Some long words"><br><img src="/gone.png" alt="" height="300">
@@ -145,7 +145,7 @@ def test_what_is_broken_takes_the_same_room_in_both_browsers(shoot_in, headers):
     assert firefox.getpixel((100, firefox.height - 60)) == (255, 255, 255)
 
 
-def test_hide_removes_and_mask_marks(shoot):
+def test_hide_removes_an_element_and_mask_records_its_box(shoot):
     body = """<div class="clock" style="margin-left:10px;width:50px;height:20px">12:00</div>kept
         <script>setTimeout(() => document.body.insertAdjacentHTML("afterbegin",
             "<div class=banner>late</div>"), 100)</script>"""
@@ -196,7 +196,7 @@ def test_one_page_leaves_nothing_for_the_next(shoot, site):
 
 
 @pytest.mark.parametrize(("overflow", "width"), [("visible", 2000), ("hidden", 1280)])
-def test_the_picture_is_as_wide_as_the_page_can_be_scrolled(shoot, overflow, width):
+def test_the_screenshot_is_as_wide_as_the_page_can_be_scrolled(shoot, overflow, width):
     head = f"<style>body {{ margin: 0; overflow-x: {overflow} }}</style>"
     assert opened(shoot(page('<p style="width:2000px">wide', head=head)).png).width == width
 
@@ -224,7 +224,7 @@ def test_nothing_is_hovered(shoot, site):
         ('<div style="position:absolute;top:2000px;height:9px;width:9px"></div>', 2009),
     ],
 )
-def test_a_page_without_a_doctype_is_whole(shoot, markup, height):
+def test_a_page_without_a_doctype_is_captured_whole(shoot, markup, height):
     assert opened(shoot(markup).png).size == (1280, height)
 
 

@@ -83,7 +83,7 @@ def test_timers_of_a_document_that_a_script_writes_reach_their_end(shoot):
     assert shoot(scripted(script)).text == "written"
 
 
-def test_a_chart_that_is_drawn_only_while_it_is_in_view_is_in_the_picture(shoot):
+def test_a_chart_that_is_drawn_only_while_in_view_is_in_the_screenshot(shoot):
     script = """const pen = chart.getContext("2d");
         new IntersectionObserver(([{isIntersecting}]) => {
             pen.clearRect(0, 0, 300, 150);
@@ -143,7 +143,7 @@ def test_a_slow_poll_is_no_carousel(shoot_in, site):
 @pytest.mark.parametrize(
     ("move", "target"), [("location = '/next'", "/next"), ("location.reload()", "/")]
 )
-def test_a_page_that_moves_on_after_a_while_is_taken_before_that(shoot, site, move, target):
+def test_a_page_that_navigates_on_a_slow_timer_is_captured_before_that(shoot, site, move, target):
     site.routes["/next"] = page("next")
     shot = shoot(scripted(f"setTimeout(() => say('here'), 900); setTimeout(() => {move}, 5000)"))
     assert (shot.text, shot.links) == ("here", (site.url + target,))

@@ -57,7 +57,7 @@ def test_an_error_page_is_no_capture(shoot):
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
-def test_a_dead_server_is_named(cameras, engine, scheme):
+def test_the_error_for_a_dead_server_gives_the_cause(cameras, engine, scheme):
     url = closed_port_url().replace("http", scheme) + "/"
     with pytest.raises(PageError, match="the connection was refused"):
         cameras[engine].shoot(url, Viewport(), RenderOptions())
@@ -69,7 +69,7 @@ def test_the_browser_itself_checks_certificates(cameras, engine, self_signed_sit
 
 
 @pytest.mark.parametrize("engine", USUAL_BROWSERS)
-def test_a_browser_that_does_not_start_is_quoted(engine, tmp_path):
+def test_the_error_for_a_browser_that_does_not_start_quotes_its_output(engine, tmp_path):
     program = tmp_path / "browser"
     program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")
     program.chmod(0o755)

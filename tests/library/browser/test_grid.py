@@ -59,7 +59,7 @@ def take(hub):
         yield take
 
 
-def test_a_hard_page_is_whole(take, site, other_site):
+def test_a_grid_captures_a_difficult_page_whole(take, site, other_site):
     other_site.routes["/"] = page("framed")
     site.routes["/old"] = redirect("/")
     site.routes["/late"] = Answer("late", delay=0.3)
@@ -96,14 +96,14 @@ def test_a_hard_page_is_whole(take, site, other_site):
 
 
 @pytest.mark.parametrize("has_bidi", [True, False])
-def test_a_timer_reaches_its_end(take, site, has_bidi, monkeypatch):
+def test_timers_run_to_their_end_on_a_grid(take, site, has_bidi, monkeypatch):
     monkeypatch.setattr(capabilities, "_WITH_BIDI", ("chrome",) * has_bidi)
     script = "setTimeout(() => document.body.append(new Date().getFullYear() == 2023), 6000)"
     site.routes["/"] = page(f"<script>{script}</script>")
     assert take(f"{site.url}/", clock=1_700_000_000).text == str(has_bidi).lower()
 
 
-def test_it_gets_the_login_the_scheme_and_the_locale(take, site):
+def test_a_grid_browser_gets_the_login_the_colour_scheme_and_the_locale(take, site):
     told = "[matchMedia('(prefers-color-scheme: dark)').matches, navigator.language]"
     site.routes["/"] = page(f"<script>document.write({told}, localStorage.key1)</script>")
     login = Login(
@@ -124,7 +124,7 @@ def test_a_page_that_fails_is_no_capture(take, hub, site, takes_proxy, monkeypat
         take(f"{closed_port_url()}/")
 
 
-def test_without_the_proxy_it_does_only_what_is_safe(take, hub, site, monkeypatch):
+def test_a_grid_without_the_proxy_does_only_what_is_safe(take, hub, site, monkeypatch):
     monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"])
     hub.takes_proxy = False
     site.routes["/"] = page("direct<img src=gone.png>")
@@ -140,23 +140,27 @@ def test_without_the_proxy_it_does_only_what_is_safe(take, hub, site, monkeypatc
     assert not site.visits
 
 
-def test_the_door_opens_only_to_who_has_knocked(site):
+def test_the_grid_proxy_admits_only_the_address_that_requested_its_probe_url(site):
     def ask(url, source):
-        with socket.create_connection(("127.0.0.1", door.proxy.port), 5, (source, 0)) as stream:
+        with socket.create_connection(
+            ("127.0.0.1", grid_proxy.proxy.port), 5, (source, 0)
+        ) as stream:
             stream.sendall(f"GET {url} HTTP/1.1\r\nHost: x\r\nAccept: text/html\r\n\r\n".encode())
             return stream.recv(12)[9:]
 
     site.routes["/"] = page()
     with contextlib.closing(Proxy(LiveWeb())) as behind:
-        door = GridProxy(behind, "127.0.0.1", HttpChannel(""))
-        with contextlib.closing(door.proxy):
+        grid_proxy = GridProxy(behind, "127.0.0.1", HttpChannel(""))
+        with contextlib.closing(grid_proxy.proxy):
             assert ask(f"{site.url}/", "127.0.0.2") == b""
-            assert ask(door.knock, "127.0.0.2") == ask(f"{site.url}/", "127.0.0.2") == b"200"
+            assert (
+                ask(grid_proxy.probe_url, "127.0.0.2") == ask(f"{site.url}/", "127.0.0.2") == b"200"
+            )
             assert ask(f"{site.url}/", "127.0.0.3") == b""
     assert site.paths() == ["/"]
 
 
-def test_what_is_no_grid_is_named(site):
+def test_a_url_that_is_no_grid_gives_a_clear_error(site):
     with contextlib.closing(Proxy(LiveWeb())) as proxy:
         for url, reason in [(closed_port_url(), "does not answer"), (site.url, "not as WebDriver")]:
             with pytest.raises(BrowserStartError, match=reason):

@@ -55,7 +55,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_all_of_the_content_is_loaded_and_shown(shoot, site, form):
+def test_the_content_of_a_main_scroll_container_is_loaded_and_shown(shoot, site, form):
     site.routes["/lime.png"] = Answer(png(Image.new("RGB", (9, 9), "lime")), type="image/png")
     style, body = FORMS[form]
     shot = shoot(page(body, head=f"<style>{STYLE} {style}</style>"))
@@ -69,7 +69,7 @@ def test_all_of_the_content_is_loaded_and_shown(shoot, site, form):
     assert [each.y for each in elements if each.get("id") == "end"] == [2860]
 
 
-def test_other_scrollers_stay_as_they_are(shoot):
+def test_other_scroll_containers_stay_as_they_are(shoot):
     long = '<div style="height:5000px">Words</div>'
     short_page = f"""<body style="margin:0;display:grid;grid-template:700px / 1fr 3fr">
         <style>body > * {{ grid-area: 1 / 2; overflow: auto; margin: 0 }}</style>

@@ -1,4 +1,4 @@
-"""When a page is taken."""
+"""When a page is captured."""
 
 import io
 import itertools
@@ -18,14 +18,14 @@ BARE = "<style>body { margin: 0 } img { display: block; width: 50px; height: 50p
 SLOW_RED = Answer(png(Image.new("RGB", (50, 50), "red")), type="image/png", delay=0.4)
 
 
-def test_it_waits_for_content_that_is_fetched_late(shoot, site):
+def test_settling_waits_for_content_that_is_fetched_late(shoot, site):
     site.routes["/data"] = Answer("arrived", delay=0.5)
     script = """<script>onload = () => setTimeout(async () =>
         document.body.append(await (await fetch("/data")).text()), 800)</script>"""
     assert shoot(page(script)).text == "arrived"
 
 
-def test_it_waits_for_a_slow_font(shoot, site):
+def test_settling_waits_for_a_slow_font(shoot, site):
     file = subprocess.check_output(["fc-match", "-f", "%{file}", "Liberation Mono"], text=True)
     site.routes["/font"] = Answer(Path(file).read_bytes(), type="font/ttf", delay=0.5)
     body = """<style>@font-face { font-family: Slow; src: url(/font); font-display: swap }</style>
@@ -34,7 +34,9 @@ def test_it_waits_for_a_slow_font(shoot, site):
     assert span.w == pytest.approx(300, abs=2)
 
 
-def test_it_waits_for_frames_and_shadow_roots_but_not_for_a_busy_advert(shoot, site, other_site):
+def test_settling_waits_for_frames_and_shadow_roots_but_not_for_a_busy_advert(
+    shoot, site, other_site
+):
     site.routes |= {
         "/a.png": SLOW_RED,
         "/frame": page("<script>setTimeout(() => document.body.append('late'), 700)</script>"),
@@ -50,7 +52,7 @@ def test_it_waits_for_frames_and_shadow_roots_but_not_for_a_busy_advert(shoot, s
     assert opened(shot.png).getpixel((25, 9025)) == (255, 0, 0)
 
 
-def test_it_waits_for_lazy_images_far_down(shoot, site):
+def test_settling_waits_for_lazy_images_far_down(shoot, site):
     site.routes |= {"/a.png": SLOW_RED, "/b.png": SLOW_RED}
     body = """<div style="height:4000px"></div><img loading="lazy" src="/a.png"><img id="b">
         <script>new IntersectionObserver(([seen]) => {
@@ -66,12 +68,12 @@ def test_it_waits_for_lazy_images_far_down(shoot, site):
         '<meta http-equiv="refresh" content="1;/end">',
     ],
 )
-def test_it_follows_a_page_that_moves_on(shoot, site, head):
+def test_settling_follows_a_redirect_by_the_page(shoot, site, head):
     site.routes["/end"] = Answer(page("destination"), delay=0.2)
     assert shoot(page(head=head)).text == "destination"
 
 
-def test_animations_are_stilled(shoot):
+def test_animations_are_finished_or_paused(shoot):
     head = """<style>body { margin: 0 } div { height: 50px; background: white }
         @keyframes fade { to { background: blue } }
         @keyframes spin { from { background: red } }</style>"""
@@ -91,7 +93,9 @@ def test_animations_are_stilled(shoot):
         'fetch("/poll")',
     ],
 )
-def test_a_page_that_never_rests_is_not_waited_out(shoot, site, monkeypatch, script):
+def test_a_page_that_keeps_changing_is_captured_before_the_timeout(
+    shoot, site, monkeypatch, script
+):
     def stream(request):
         request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")
         for number in itertools.count():
@@ -133,7 +137,7 @@ def test_delay_waits_in_real_time(shoot, site):
     assert shoot(markup, delay=1.5).text == "late"
 
 
-def test_moving_pictures_are_stilled(shoot, site):
+def test_animated_images_show_their_first_frame(shoot, site):
     first, *rest = (Image.new("RGB", (50, 50), colour) for colour in ("red", "blue", "lime"))
     first.save(gif := io.BytesIO(), "gif", save_all=True, append_images=rest, duration=50)
     site.routes["/a.gif"] = Answer(gif.getvalue(), type="image/gif")

@@ -57,7 +57,7 @@ def test_what_was_taken_for_a_long_poll_is_waited_for_beside_a_spinner(shoot_in,
     assert (shot.text, shot.unfinished) == ("arrived", None)
 
 
-def test_a_page_whose_own_script_never_arrives_is_not_taken(shoot_in, site):
+def test_a_page_whose_own_script_never_arrives_is_an_error(shoot_in, site):
     site.routes["/app.js"] = Answer(delay=999)
     with pytest.raises(PageError, match=r"The script .*/app.js did not arrive in 2 s"):
         shoot_in(BrowserType.CHROMIUM, page("Shop<script async src=/app.js></script>"), timeout=2)

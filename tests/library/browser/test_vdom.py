@@ -37,7 +37,7 @@ def lines_of(element):
     return [run.node_value for text in texts for run in text.runs or [text]]
 
 
-def test_what_is_dumped(dump, site):
+def test_the_vdom_has_the_rendered_nodes(dump, site):
     window = dump(
         page(
             '<main id="m" class="a b" style="font: italic bold 20px serif; color: oklch(1 0 0)">'
@@ -58,7 +58,7 @@ def test_what_is_dumped(dump, site):
     assert vdom.dump(window) == dump.shot.vdom
 
 
-def test_boxes_line_up_with_the_picture(dump, site, other_site, engine):
+def test_boxes_line_up_with_the_screenshot(dump, site, other_site, engine):
     other_site.routes["/"] = page(SPOT.format("margin: 15px"))
     site.routes["/inner"] = page(
         f'<div style="height: 900px; padding-top: 60px">{SPOT.format("")}</div>'
@@ -81,16 +81,16 @@ def test_boxes_line_up_with_the_picture(dump, site, other_site, engine):
             + "scrollTo(0, 500)</script>"
         )
     )
-    picture = Image.open(io.BytesIO(dump.shot.png)).convert("RGB")
+    screenshot = Image.open(io.BytesIO(dump.shot.png)).convert("RGB")
     spots = window.select(".spot")
     assert len(spots) == 8 - (
         engine is BrowserType.WEBKIT
     )  # It reads no frame that runs no scripts.
     for spot in spots:
         x, y, w, h = spot.page_box
-        assert picture.crop((x + 1, y + 1, x + w - 1, y + h - 1)).getcolors()[0][1:] == (RED,)
+        assert screenshot.crop((x + 1, y + 1, x + w - 1, y + h - 1)).getcolors()[0][1:] == (RED,)
         around = [(x - 2, y + 3), (x + w + 1, y + 3), (x + 3, y - 2), (x + 3, y + h + 1)]
-        assert RED not in map(picture.getpixel, around)
+        assert RED not in map(screenshot.getpixel, around)
         assert window.node_at(x + 3, y + 3) is spot
 
 
@@ -145,16 +145,16 @@ def test_shadow_roots_are_flattened(dump):
     ],
     ids=lambda value: value if isinstance(value, str) and ":" in value else "",
 )
-def test_runs_are_the_lines(dump, style, text, lines):
+def test_text_runs_match_the_rendered_lines(dump, style, text, lines):
     font = "font: 20px monospace; inline-size: 8.5ch"
-    window = dump(page(f'<div style="{font}; {style}">{text}</div>'), picture=False)
+    window = dump(page(f'<div style="{font}; {style}">{text}</div>'), screenshot=False)
     (node,) = window.select_one("div").child_nodes
     assert lines_of(node) == lines
     assert all(node.box.contains(run.box) and run.box.area for run in node.runs)
     assert len({run.box[:2] for run in node.runs}) == len(lines)
 
 
-def test_the_keys_that_comparison_needs(dump, site):
+def test_the_vdom_has_the_keys_that_comparison_needs(dump, site):
     window = dump(
         page(
             '<div style="overflow: hidden; height: 10px; border: 2px solid">'
@@ -203,7 +203,7 @@ def test_a_hostile_page_is_dumped_as_any_other(dump, site):
 
 
 @pytest.mark.parametrize("engine", USUAL_BROWSERS)
-def test_without_scripts_and_under_another_name(dump, site):
+def test_a_page_is_dumped_without_scripts_and_with_another_user_agent(dump, site):
     markup = page("<noscript>off</noscript><script>document.write('on')</script>")
     assert dump(markup, scripts=False, user_agent="Mozilla test").text_content == "off"
     assert site.visits[-1].headers["User-Agent"] == "Mozilla test"
@@ -211,7 +211,7 @@ def test_without_scripts_and_under_another_name(dump, site):
 
 
 def test_awkward_text_round_trips(dump):
-    window = dump(page(AWKWARD), picture=False)
+    window = dump(page(AWKWARD), screenshot=False)
     assert vdom.dump(window) == dump.shot.vdom
     long = window.document.body.children[-1]
     assert long.text_content == "longer words " * 7000
@@ -221,7 +221,7 @@ def test_awkward_text_round_trips(dump):
 
 
 def test_vdom_pm_reads_the_same(dump):
-    ours = list(dump(page(AWKWARD), picture=False).document.walk())
+    ours = list(dump(page(AWKWARD), screenshot=False).document.walk())
     for node, row in zip(ours, read_with_perl(dump.shot.vdom), strict=True):
         assert {key: str(value) for key, value in node.attributes.items()}.items() <= row.items()
         assert getattr(node, "node_value", None) == row.get("nodeValue")

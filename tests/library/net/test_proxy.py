@@ -51,7 +51,7 @@ def test_a_tunnel_carries_bytes_both_ways(proxy, site):
         assert connection.getresponse().read() == b"through"
 
 
-def test_its_own_502_is_told_from_a_servers(proxy, site):
+def test_only_the_proxys_own_502_has_a_failure_reason(proxy, site):
     site.routes["/"] = Answer(status=502)
     dead = closed_port_url() + "/"
     assert ask(proxy, f"{site.url}/")[0] == ask(proxy, dead)[0] == 502

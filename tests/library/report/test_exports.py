@@ -47,7 +47,7 @@ def run(tmp_path):
         yield run
 
 
-def test_json(run, tmp_path):
+def test_the_json_export_has_the_pages_with_their_review(run, tmp_path):
     write_json(run, tmp_path / "out")
     whole = json.loads((tmp_path / "out").read_text())
     assert (whole["review"]["rating"], whole["verdicts"]["differ"]) == ("Fair", 2)
@@ -110,7 +110,7 @@ def test_xml_zip_as_c3po_reads_it(run, tmp_path):
     )
 
 
-def test_html_has_full_pictures_for_problems_only_and_replaces_only_itself(run, tmp_path):
+def test_html_has_full_screenshots_for_problems_only_and_replaces_only_itself(run, tmp_path):
     for _ in range(2):
         write_html(run, tmp_path / "report")
     kept = {each.read_bytes() for each in (tmp_path / "report/pictures").iterdir()}

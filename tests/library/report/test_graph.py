@@ -34,7 +34,7 @@ def cards(forest):
         yield from cards(card.children)
 
 
-def test_a_card_has_picture_title_scores_and_link(tmp_path):
+def test_a_card_has_thumbnail_title_scores_and_link(tmp_path):
     make_run(tmp_path, [None, 0, 0, 1], broken={3})
     (sheet,) = pypdf.PdfReader(draw(tmp_path, tmp_path / "result.pdf")).pages
     text = " ".join(sheet.extract_text().split())

@@ -124,7 +124,7 @@ def test_files_are_read_as_people_save_them(tmp_path):
         vdom.parse(gzip.compress(PAGE.encode())[:-9])
 
 
-def test_limits(monkeypatch):
+def test_a_dump_beyond_the_limits_is_refused(monkeypatch):
     keys = "".join(f" k{number}=1" for number in range(reader.MAX_KEYS + 1))
     with pytest.raises(VdomError, match="more than 256 keys"):
         vdom.parse(in_page(f"P{keys} {{\n}}\n"))

@@ -48,7 +48,7 @@ def window():
     return vdom.parse(PAGE)
 
 
-def test_navigation(window):
+def test_nodes_lead_to_their_parents_children_and_siblings(window):
     body = window.document.body
     top, main, frame = body.children
     assert (top.next_sibling.node_value, top.next_element_sibling) == (" ", main)
@@ -78,7 +78,7 @@ def test_what_is_inherited_and_what_is_not(window):
     assert [Color.parse(f"rgb({v}, {v}, {v})").like_grey for v in (99, 100)] == [False, True]
 
 
-def test_text(window):
+def test_text_content_has_its_variants(window):
     lead = window.select_one(".lead")
     assert lead.text_content == "One  two\nlink "
     assert lead.packed_text_content == "One two link"
@@ -86,7 +86,7 @@ def test_text(window):
     assert lead.pure_text_content == "One  two\n"
 
 
-def test_css_selectors(window):
+def test_css_selectors_find_elements(window):
     def tags(css, scope=window):
         return [each.tag_name for each in scope.select(css)]
 
@@ -99,7 +99,7 @@ def test_css_selectors(window):
         window.select("p >")
 
 
-def test_paths(window):
+def test_selectors_and_xpaths_lead_back_to_their_node(window):
     image = window.select_one("img")
     assert image.selector() == "BODY>MAIN>P.lead>A>IMG"
     assert image.simple_selector(window.select_one("p")) == "P>A>IMG"
@@ -110,7 +110,7 @@ def test_paths(window):
     assert all(window.get_node_by_xpath(node.xpath()) is node for node in window.walk())
 
 
-def test_geometry(window):
+def test_nodes_are_found_by_point_and_rectangle(window):
     lead, clipped = window.select("p")
     framed = window.select_one("em")
     assert (framed.box, framed.page_box) == ((10, 40, 100, 20), (107, 412, 50, 10))
@@ -130,7 +130,7 @@ def test_geometry(window):
     assert lead in window.nodes_within(30, 55, 100, 30, partly=True)
 
 
-def test_a_change_is_one_nodes_alone_and_is_written(window):
+def test_setting_an_attribute_changes_one_node_and_is_written(window):
     lead, other = window.select("p")
     lead.set("className", "changed")
     lead.set("score", 7)

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from rendler.common.errors import InputError
 
-_WISHES = ("browserName", "browserVersion", "platformName")
+_CAPABILITIES = ("browserName", "browserVersion", "platformName")
 _BY_LABEL = {
     "chrome": "chrome",
     "chromium": "chrome",
@@ -15,7 +15,7 @@ _BY_LABEL = {
 
 
 def grid_url(label: str, given: str) -> str:
-    """With the browser's name in it, if the label is one. No error repeats a secret."""
+    """With the browser's name in it, if the label is one. No error message quotes the URL."""
     try:
         url = urlsplit(given)
         is_sound = url.scheme in ("http", "https") and url.hostname and url.port != 0
@@ -28,12 +28,14 @@ def grid_url(label: str, given: str) -> str:
             f"The URL of --browser {label} would be stored with its password. "
             "Put the user and password in ~/.netrc."
         )
-    wishes = dict(parse_qsl(url.query))
-    if not set(wishes) <= set(_WISHES):
-        raise InputError(f"The URL of --browser {label} can ask only for {', '.join(_WISHES)}.")
+    requested = dict(parse_qsl(url.query))
+    if not set(requested) <= set(_CAPABILITIES):
+        raise InputError(
+            f"The URL of --browser {label} can ask only for {', '.join(_CAPABILITIES)}."
+        )
     if name := _BY_LABEL.get(label.lower()):
-        wishes.setdefault("browserName", name)
-    return url._replace(path=url.path.rstrip("/"), query=urlencode(wishes), fragment="").geturl()
+        requested.setdefault("browserName", name)
+    return url._replace(path=url.path.rstrip("/"), query=urlencode(requested), fragment="").geturl()
 
 
 def split(url: str) -> tuple[str, dict[str, str]]:

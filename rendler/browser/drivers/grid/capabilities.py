@@ -17,7 +17,7 @@ _WITH_BIDI = ("chrome", "MicrosoftEdge", "firefox")
 _NO_DOWNLOADS = {"download_restrictions": 3}
 
 
-def capabilities(grid: str, options: RenderOptions, proxy: str | None, wishes: Json) -> Json:
+def capabilities(grid: str, options: RenderOptions, proxy: str | None, requested: Json) -> Json:
     is_light = int(options.color_scheme is ColorScheme.LIGHT)
     flags = [
         *BASE_FLAGS,
@@ -39,17 +39,17 @@ def capabilities(grid: str, options: RenderOptions, proxy: str | None, wishes: J
     if os.geteuid() == 0 and urls.is_loopback(grid):
         flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
     chrome = {"args": flags, "prefs": _NO_DOWNLOADS}
-    way = {"proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy}
+    setting = {"proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy}
     return {
         "pageLoadStrategy": "eager",
         "unhandledPromptBehavior": "dismiss",
-        "timeouts": {"script": 3_600_000},  # The connection keeps the time.
+        "timeouts": {"script": 3_600_000},  # The connection enforces the deadline.
         "acceptInsecureCerts": bool(proxy) or options.route.insecure,  # The proxy checks them.
-        **({"proxy": way} if proxy else {}),
+        **({"proxy": setting} if proxy else {}),
         "goog:chromeOptions": chrome,
         "ms:edgeOptions": chrome,
         "moz:firefoxOptions": {"args": ["-headless"], "prefs": prefs},
         # Other drivers may refuse a session for it.
-        **({"webSocketUrl": True} if wishes.get("browserName", "chrome") in _WITH_BIDI else {}),
-        **wishes,
+        **({"webSocketUrl": True} if requested.get("browserName", "chrome") in _WITH_BIDI else {}),
+        **requested,
     }

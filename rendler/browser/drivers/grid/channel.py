@@ -24,7 +24,7 @@ class HttpChannel:
         command = msgspec.json.decode(message)
         threading.Thread(target=self._ask, kwargs=command, daemon=True).start()
 
-    def tell(self, event: str, **params: object) -> None:
+    def emit(self, event: str, **params: object) -> None:
         """From any thread."""
         self._inbox.put({"method": event, "params": params})
 

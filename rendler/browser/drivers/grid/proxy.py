@@ -1,4 +1,4 @@
-"""A proxy that a browser on another machine can use, and that tells of its requests."""
+"""A proxy that a browser on another machine can use, and that reports its requests."""
 
 import contextlib
 import itertools
@@ -23,47 +23,47 @@ def addresses_for(grid: str) -> list[str]:
     for host in (urlsplit(grid).hostname or "", _ANY_OUTSIDE_HOST):
         with contextlib.suppress(OSError, UnicodeError):
             found.append(address_towards(host))
-    return [each for each in dict.fromkeys(found) if ":" not in each]  # A door has IPv4 only.
+    return [each for each in dict.fromkeys(found) if ":" not in each]  # The proxy has only IPv4.
 
 
 class GridProxy:
-    """It lets in only the address that last asked for `knock`, whose name is a secret."""
+    """It admits only the address that last requested `probe_url`, which is a secret."""
 
-    def __init__(self, behind: Proxy, address: str, channel: HttpChannel) -> None:
-        self._behind, self._channel = behind, channel
+    def __init__(self, inner: Proxy, address: str, channel: HttpChannel) -> None:
+        self._inner, self._channel = inner, channel
         self._keys = itertools.count()
-        self.guest: str | None = None
+        self.admitted: str | None = None
         self.document = ""  # the URL that the top frame is about to ask for
         self.proxy = Proxy(self, opens_https=True, address=address, admits=self._admits)
         # A browser that sends this through its proxy does so for loopback too.
-        self.knock = f"http://{secrets.token_hex(16)}.localhost:{self.proxy.port}{BLANK_PATH}"
+        self.probe_url = f"http://{secrets.token_hex(16)}.localhost:{self.proxy.port}{BLANK_PATH}"
 
     def _admits(self, address: str, request: Request) -> bool:
-        if request.url == self.knock:
-            self.guest = address
-        return address == self.guest
+        if request.url == self.probe_url:
+            self.admitted = address
+        return address == self.admitted
 
     def connect(self, host: str, port: int) -> socket.socket:
-        self.proxy.insecure = self._behind.insecure
-        return self._behind.upstream.connect(host, port)
+        self.proxy.insecure = self._inner.insecure
+        return self._inner.upstream.connect(host, port)
 
     def respond(self, request: Request) -> Response:
         if request.url.endswith(BLANK_PATH):
             return Response(200, [("Content-Type", "text/html")], (part for part in [b"<p>"]))
         if (type_ := self._type_of(request)) is None:
             raise UpstreamError("it is not the page's request")
-        key, tell = str(next(self._keys)), self._channel.tell
-        tell("started", key=key, url=request.url, type_=type_)
+        key, emit = str(next(self._keys)), self._channel.emit
+        emit("started", key=key, url=request.url, type_=type_)
         try:
-            response = self._behind.upstream.respond(request)
+            response = self._inner.upstream.respond(request)
         except UpstreamError as error:
-            tell("ended", key=key, error=str(error))
+            emit("ended", key=key, error=str(error))
             raise
         headers = {name.lower(): value for name, value in response.headers}
         if type_ == "document" and "location" in headers:
             self.document = urljoin(request.url, headers["location"]).partition("#")[0]
         media_type = headers.get("content-type", "")
-        tell("answered", key=key, status=response.status, media_type=media_type)
+        emit("responded", key=key, status=response.status, media_type=media_type)
         next(body := self._watched(key, response))
         return Response(response.status, response.headers, body)
 
@@ -73,7 +73,7 @@ class GridProxy:
             yield from response.body
         finally:
             response.body.close()
-            self._channel.tell("ended", key=key)
+            self._channel.emit("ended", key=key)
 
     def _type_of(self, request: Request) -> str | None:
         """None for what the browser fetches for itself: icons, updates, lists."""

@@ -10,12 +10,12 @@ from typing import Any
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
 from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
-from rendler.browser.drivers.grid import address, fitting
+from rendler.browser.drivers.grid import address, compatibility
 from rendler.browser.drivers.grid.capabilities import capabilities
 from rendler.browser.drivers.grid.channel import HttpChannel
 from rendler.browser.drivers.grid.proxy import BLANK_PATH, GridProxy, addresses_for
 from rendler.browser.drivers.session import START_SECONDS, BrowserStartError, Session
-from rendler.browser.drivers.stitching import picture_by_scrolling
+from rendler.browser.drivers.stitching import screenshot_by_scrolling
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import watch_script
 from rendler.common.errors import RendlerError
@@ -26,7 +26,7 @@ from rendler.net.proxy import Proxy
 from rendler.web import urls
 
 _QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
-_KNOCK_SECONDS, _QUIT_SECONDS = 5, 10
+_PROBE_SECONDS, _QUIT_SECONDS = 5, 10
 _WATCH = (
     "if (!window.__rendler && document.readyState !== 'loading') {{ {}; {}; }}"
     "if (/^(chrome-error|about:(net|cert)error)/.test(document.documentURI)) return 'error page';"
@@ -36,25 +36,25 @@ _WATCH = (
 class Grid(Session):
     def __init__(self, url: str, proxy: Proxy, options: RenderOptions) -> None:
         super().__init__(proxy)
-        self._base, self._wishes = address.split(url)
+        self._base, self._requested = address.split(url)
         self.fonts = hashlib.sha256(url.encode()).hexdigest()[:12]  # They are that Grid's own.
         self._channel = HttpChannel(self._base)
         self.connection = Connection(self._channel, self._on_event)
         self._id, self._frame = "", "[]"
-        self._door: GridProxy | None = None
+        self._grid_proxy: GridProxy | None = None
         self._bidi: Connection | None = None
         try:
-            self._find_door(options)
+            self._find_proxy_address(options)
         except (OSError, CommandError) as error:
             self.close()
             reason = str(error) or "it has none free"
             raise BrowserStartError(f"The Grid {self._base} gives no browser: {reason}") from error
 
-    def _find_door(self, options: RenderOptions) -> None:
+    def _find_proxy_address(self, options: RenderOptions) -> None:
         """Leaves a session open, for the first tab."""
         self._opened_with = options
         for each in addresses_for(self._base):
-            self._door = GridProxy(self.proxy, each, self._channel)
+            self._grid_proxy = GridProxy(self.proxy, each, self._channel)
             with contextlib.suppress(CommandError):  # It takes no proxy, or cannot reach this.
                 if self._begin(options):
                     return
@@ -62,25 +62,27 @@ class Grid(Session):
         self._begin(options)
 
     def _begin(self, options: RenderOptions) -> bool:
-        """Whether the browser has come in at the door, if there is one."""
-        door = self._door
-        proxy = door.proxy.url.removeprefix("http://") if door else None
-        wishes = capabilities(self._base, options, proxy, self._wishes)
+        """Start a WebDriver session. False if its browser does not reach our proxy."""
+        grid_proxy = self._grid_proxy
+        proxy = grid_proxy.proxy.url.removeprefix("http://") if grid_proxy else None
+        requested = capabilities(self._base, options, proxy, self._requested)
         self.connection.allow(_QUEUE_SECONDS)
-        made = self.connection.call("POST /session", {"capabilities": {"alwaysMatch": wishes}})
+        made = self.connection.call("POST /session", {"capabilities": {"alwaysMatch": requested}})
         self._id, given = made["value"]["sessionId"], made["value"]["capabilities"]
         self.version = f"{given.get('browserName')} {given.get('browserVersion')}"
         self._frame, self._bidi_url = "[]", given.get("webSocketUrl")
-        if door is None:
+        if grid_proxy is None:
             return True
-        door.guest = None
-        self._go(door.knock, _KNOCK_SECONDS)
-        return door.guest is not None
+        grid_proxy.admitted = None
+        self._go(grid_proxy.probe_url, _PROBE_SECONDS)
+        return grid_proxy.admitted is not None
 
     def open_tab(
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None
     ) -> None:
-        if refusal := fitting.refusal(self._base, options, login, has_proxy=bool(self._door)):
+        if refusal := compatibility.refusal(
+            self._base, options, login, has_proxy=bool(self._grid_proxy)
+        ):
             raise RendlerError(f"The browser at {self._base} {refusal}")
         if options != self._opened_with:
             self.close_tab()
@@ -89,8 +91,8 @@ class Grid(Session):
             raise CommandError("This time it has not reached Rendler's proxy.")
         self._go("about:blank", START_SECONDS)
         self._preload(options)
-        if misfit := fitting.fit(self._command, self._run, viewport, options):
-            raise RendlerError(f"The browser at {self._base} {misfit}")
+        if refusal := compatibility.fit_window(self._command, self._run, viewport, options):
+            raise RendlerError(f"The browser at {self._base} {refusal}")
 
     def _preload(self, options: RenderOptions) -> None:
         """Only WebDriver BiDi runs a script before the page's own. Without it, ours comes late."""
@@ -111,9 +113,9 @@ class Grid(Session):
         bidi, self._bidi = self._bidi, None
         if bidi:
             bidi.close()
-        if self._door:
-            self._door.guest = None
-            self._door.proxy.reset()
+        if self._grid_proxy:
+            self._grid_proxy.admitted = None
+            self._grid_proxy.proxy.reset()
         if name:
             self.connection.call(f"DELETE /session/{name}")
 
@@ -121,23 +123,25 @@ class Grid(Session):
         self.connection.allow(_QUIT_SECONDS)
         with contextlib.suppress(OSError, CommandError):
             self.close_tab()
-        if self._door:
-            self._door.proxy.close()
-            self._door = None
+        if self._grid_proxy:
+            self._grid_proxy.proxy.close()
+            self._grid_proxy = None
 
     def navigate(self, url: str) -> None:
-        if self._door is None and urls.is_loopback(url) and not urls.is_loopback(self._base):
+        if self._grid_proxy is None and urls.is_loopback(url) and not urls.is_loopback(self._base):
             raise RendlerError(f"The browser at {self._base} cannot reach this machine for {url}")
         if (login := self._login) and login.is_for(url):
             self._login = None
             self._log_in(login, url)
-        if self._door:
-            self._door.document = url.partition("#")[0]
+        if self._grid_proxy:
+            self._grid_proxy.document = url.partition("#")[0]
         self._go(url, max(0, self.connection.deadline - time.monotonic()) + 1)
 
     def _log_in(self, login: Login, url: str) -> None:
         """WebDriver sets cookies only for the page that is open."""
-        self._go(urls.origin(url) + (BLANK_PATH if self._door else "/robots.txt"), START_SECONDS)
+        self._go(
+            urls.origin(url) + (BLANK_PATH if self._grid_proxy else "/robots.txt"), START_SECONDS
+        )
         for each in login.cookies:
             fields = each.to_json()
             if not each.domain.startswith("."):
@@ -149,7 +153,7 @@ class Grid(Session):
         self._go("about:blank", START_SECONDS)
 
     def _go(self, url: str, seconds: float) -> None:
-        """The driver keeps the time too, since it takes no other command while it loads."""
+        """The driver gets the time limit too, since it takes no other command while it loads."""
         self._command("timeouts", pageLoad=round(1000 * seconds))
         self._command("url", url=url)
 
@@ -158,13 +162,13 @@ class Grid(Session):
         self._enter(frame or "[]")
         late = watch_script(self._opened_with, is_late=True), script("preload/grid-style.js")
         watch = "" if isolated else _WATCH.format(*late)
-        answer = self._run(f"{watch} return Promise.resolve(({expression}\n)).then(x => '' + x)")
-        if answer == "error page" and not isolated:
+        reply = self._run(f"{watch} return Promise.resolve(({expression}\n)).then(x => '' + x)")
+        if reply == "error page" and not isolated:
             self._note_error_page()
             raise CommandError("It shows an error page.")
-        if answer is None:
-            raise CommandError("A dialog came between.")
-        return str(answer)
+        if reply is None:
+            raise CommandError("A dialog interrupted the script.")
+        return str(reply)
 
     def _note_error_page(self) -> None:
         url = self.connection.call(f"GET /session/{self._id}/url")["value"].partition("#")[0]
@@ -186,22 +190,22 @@ class Grid(Session):
             self._frame = frame
 
     def resources(self) -> tuple[Resource, ...]:
-        if self._door is None:
+        if self._grid_proxy is None:
             for url, _, status in resource_types.entries(self):
                 if url.endswith("/favicon.ico"):
                     continue
                 self.traffic.started(url, url, resource_types.type_by_request(url, ""))
-                self.traffic.answered(url, status)
+                self.traffic.responded(url, status)
                 self.traffic.ended(url)
         resource_types.name_types(self)
         return super().resources()
 
     def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
         def screen() -> bytes:
-            shot = self.connection.call(f"GET /session/{self._id}/screenshot")
-            return base64.b64decode(shot["value"])
+            reply = self.connection.call(f"GET /session/{self._id}/screenshot")
+            return base64.b64decode(reply["value"])
 
-        return picture_by_scrolling(self, screen, self._viewport, area, seconds)
+        return screenshot_by_scrolling(self, screen, self._viewport, area, seconds)
 
     def _run(self, body: str) -> Any:
         return self._command("execute/sync", script=body, args=[])

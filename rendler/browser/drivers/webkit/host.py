@@ -1,7 +1,7 @@
 """A browser of one tab around WebKitGTK, as a program. Commands come on standard input.
 
 WebKit's own driver offers no script that runs before the page's, no isolated world, no requests,
-and no picture beyond the screen. The library has them all.
+and no screenshot beyond the screen. The library has them all.
 """
 
 import ctypes
@@ -34,17 +34,17 @@ class Host:
             call("gtk_main_quit")
         *whole, self._unread = (self._unread + data).split(b"\0")
         for message in map(json.loads, whole):
-            self._obey(message["id"], message["method"], message["params"])
+            self._execute(message["id"], message["method"], message["params"])
         return True
 
-    def _obey(self, number: int, method: str, params: Json) -> None:
-        def answer(result: Json | GLibError) -> None:
+    def _execute(self, number: int, method: str, params: Json) -> None:
+        def respond(result: Json | GLibError) -> None:
             if isinstance(result, GLibError):
                 self._send({"id": number, "error": {"message": str(result)}})
             else:
                 self._send({"id": number, "result": result})
 
-        getattr(self._tab, method)(answer, **params)
+        getattr(self._tab, method)(respond, **params)
 
     def _send(self, message: dict[str, Any]) -> None:
         self._channel.sendall(json.dumps(message, ensure_ascii=False).encode() + b"\0")

@@ -61,7 +61,7 @@ def string_of(value: int) -> str:
 
 
 def finish(name: str, source: int, result: int) -> int:
-    """What an asynchronous call came to."""
+    """The result of an asynchronous call."""
     error = ctypes.c_void_p()
     value = call(name, source, result, ctypes.byref(error))
     if error.value:

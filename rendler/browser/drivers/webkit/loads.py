@@ -1,4 +1,4 @@
-"""Telling of a web view's requests."""
+"""Reporting a web view's requests."""
 
 import itertools
 from collections.abc import Callable
@@ -12,15 +12,15 @@ _GIVEN_UP = {("WebKitNetworkError", 302), ("WebKitPolicyError", 102)}
 
 
 class Loads:
-    def __init__(self, tell: Callable[[str, dict[str, Any]], None]) -> None:
-        self._tell = tell
+    def __init__(self, emit: Callable[[str, dict[str, Any]], None]) -> None:
+        self._emit = emit
         self._numbers = itertools.count()
         self._keys: dict[int, str] = {}  # a resource's address may be used again
         self._view = 0
         self._on_start = library.callback(self._started, 4)
         self._signals = {
             "sent-request": library.callback(self._sent, 4),
-            "notify::response": library.callback(self._answered, 3),
+            "notify::response": library.callback(self._responded, 3),
             "failed": library.callback(self._failed, 3),
             "failed-with-tls-errors": library.callback(self._distrusted, 4),
             "finished": library.callback(lambda resource, _: self._end(resource), 2),
@@ -46,22 +46,22 @@ class Loads:
             "accept": headers and text("soup_message_headers_get_one", headers, "Accept"),
             "is_document": resource == call("webkit_web_view_get_main_resource", self._view),
         }
-        self._tell("started", params)
+        self._emit("started", params)
 
     def _sent(self, resource: int, request: int, redirect: int, _: int) -> None:
         if redirect and resource in self._keys:
-            self._tell_answer(resource, redirect)
+            self._emit_response(resource, redirect)
             self._end(resource)
             self._begin(resource, request)
 
-    def _answered(self, resource: int, *_: int) -> None:
-        self._tell_answer(resource, call("webkit_web_resource_get_response", resource))
+    def _responded(self, resource: int, *_: int) -> None:
+        self._emit_response(resource, call("webkit_web_resource_get_response", resource))
 
-    def _tell_answer(self, resource: int, response: int) -> None:
+    def _emit_response(self, resource: int, response: int) -> None:
         if key := self._keys.get(resource):
             status = number("webkit_uri_response_get_status_code", response)
             media_type = text("webkit_uri_response_get_mime_type", response)
-            self._tell("answered", {"key": key, "status": status, "media_type": media_type})
+            self._emit("responded", {"key": key, "status": status, "media_type": media_type})
 
     def _failed(self, resource: int, error: int, _: int) -> None:
         domain, code, message = library.error_at(error)
@@ -72,4 +72,4 @@ class Loads:
 
     def _end(self, resource: int, error: str | None = None) -> None:
         if key := self._keys.pop(resource, None):
-            self._tell("ended", {"key": key, "error": error})
+            self._emit("ended", {"key": key, "error": error})

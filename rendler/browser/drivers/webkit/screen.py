@@ -17,7 +17,7 @@ def start_screen() -> None:
     fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
     authority = Path("Xauthority").absolute()
     authority.write_bytes(b"\xff\xff" + b"".join(struct.pack(">H", len(x)) + x for x in fields))
-    # Left to choose within a network namespace, it would take the desktop's socket away.
+    # In a network namespace, Xvfb would pick the desktop's number and replace its socket.
     display = f":{1000 + secrets.randbelow(1_000_000)}"
     flags = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1920x1080x24", "-dpi", "96"]
     server = subprocess.Popen(

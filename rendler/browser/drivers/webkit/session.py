@@ -14,7 +14,7 @@ from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
 from rendler.browser.drivers.connection import CommandError, Json
 from rendler.browser.drivers.session import LocalSession
-from rendler.browser.drivers.stitching import detach, picture_by_scrolling
+from rendler.browser.drivers.stitching import detach, screenshot_by_scrolling
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
@@ -46,8 +46,8 @@ class WebKit(LocalSession):
         self._is_open = False
         command = [sys.executable, "-P", "-m", "rendler.browser.drivers.webkit.host"]
         # HOME changes, and with it where Python looks. GStreamer may fetch by itself.
-        ways = {"PYTHONPATH": os.pathsep.join(sys.path), "http_proxy": self.proxy.url}
-        self._start_with_pipe(command, _ENVIRONMENT | ways | {"no_proxy": ""})
+        paths = {"PYTHONPATH": os.pathsep.join(sys.path), "http_proxy": self.proxy.url}
+        self._start_with_pipe(command, _ENVIRONMENT | paths | {"no_proxy": ""})
         self.version = f"WebKitGTK {self.connection.call('version')['version']}"
 
     def open_tab(
@@ -115,7 +115,7 @@ class WebKit(LocalSession):
 
     def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
         if max(page) > _LONGEST_SIDE or page.width * page.height > _MOST_PIXELS:
-            return picture_by_scrolling(self, self._screen, self._viewport, area, seconds)
+            return screenshot_by_scrolling(self, self._screen, self._viewport, area, seconds)
         self.connection.allow(seconds)
         with self._snapshot(whole=False) as screen:
             if (area.width, area.height) == (screen.columns, screen.rows):
@@ -143,8 +143,8 @@ class WebKit(LocalSession):
                 guess = resource_types.type_by_request(params["url"], params["accept"] or "")
                 type_ = "document" if params["is_document"] else guess
                 self.traffic.started(params["key"], params["url"], type_)
-            case "answered":
-                self.traffic.answered(**params)
+            case "responded":
+                self.traffic.responded(**params)
             case "ended":
                 self.traffic.ended(**params)
             case "frame":

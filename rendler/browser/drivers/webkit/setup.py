@@ -33,7 +33,7 @@ _UNWANTED_FEATURES = {
     "LinkDNSPrefetch",
     "LinkPreconnect",
     "LinkPreconnectEarlyHints",
-    # These would leave an image out of the picture until it is decoded.
+    # These would leave an image out of the screenshot until it is decoded.
     "AnimatedImageAsyncDecoding",
     "LargeImageAsyncDecoding",
     "UpgradeKnownHostsToHTTPS",
@@ -49,9 +49,9 @@ def new_context(proxy: str, *, trusts_all: bool, languages: list[str]) -> int:
     names = (ctypes.c_char_p * (len(languages) + 1))(*(each.encode() for each in languages), None)
     call("webkit_web_context_set_preferred_languages", context, names)
     data = call("webkit_web_context_get_website_data_manager", context)
-    way = call("webkit_network_proxy_settings_new", proxy, None)
-    call("webkit_website_data_manager_set_network_proxy_settings", data, _CUSTOM_PROXY, way)
-    call("webkit_network_proxy_settings_free", way)
+    setting = call("webkit_network_proxy_settings_new", proxy, None)
+    call("webkit_website_data_manager_set_network_proxy_settings", data, _CUSTOM_PROXY, setting)
+    call("webkit_network_proxy_settings_free", setting)
     if trusts_all:
         call("webkit_website_data_manager_set_tls_errors_policy", data, _IGNORE_TLS_ERRORS)
     call("webkit_cookie_manager_set_accept_policy", jar_of(context), _ACCEPT_ALL_COOKIES)

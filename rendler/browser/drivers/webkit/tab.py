@@ -1,4 +1,4 @@
-"""The commands of the WebKit host. Each calls `answer` once, when it is done."""
+"""The commands of the WebKit host. Each calls `respond` once, when it is done."""
 
 import ctypes
 import itertools
@@ -11,7 +11,7 @@ from rendler.browser.drivers.webkit.library import GLibError, call, connect, num
 from rendler.browser.drivers.webkit.loads import Loads
 
 Json = dict[str, Any]
-Answer = Callable[[Json | GLibError], None]
+Respond = Callable[[Json | GLibError], None]
 _RESPONSE = 2  # WEBKIT_POLICY_DECISION_TYPE_RESPONSE
 _BEFORE_UNLOAD = 3  # WEBKIT_SCRIPT_DIALOG_BEFORE_UNLOAD_CONFIRM
 _COMMITTED = 2  # WEBKIT_LOAD_COMMITTED
@@ -21,21 +21,21 @@ _ENUM = 0xFFFFFFFF  # An enum fills only half of its word.
 class _Call(NamedTuple):
     name: str
     read: Callable[[int], Json]
-    answer: Answer
+    respond: Respond
 
 
 class Tab:
     def __init__(self, send: Callable[[Json], None]) -> None:
         self._send = send
-        self._loads = Loads(self._tell)
+        self._loads = Loads(self._emit)
         self._context = self._view = self._window = 0
         self._numbers = itertools.count(1)
         self._awaited: dict[int, _Call] = {}
-        self._scripts: set[int] = set()  # those of them that evaluate
+        self._scripts: set[int] = set()  # the awaited calls that evaluate JavaScript
         self._idle_frames: dict[str, tuple[int, int]] = {}  # with their JavaScript context
-        self._busy_frames: dict[str, Answer] = {}
+        self._busy_frames: dict[str, Respond] = {}
         self._on_done = library.callback(self._end, 3)
-        self._on_message = library.callback(self._hear_frame, 4)
+        self._on_message = library.callback(self._on_frame_message, 4)
         self._on_download = library.callback(lambda *x: call("webkit_download_cancel", x[1]), 3)
         self._signals = {
             "script-dialog": library.callback(_dismiss, 3),
@@ -48,11 +48,11 @@ class Tab:
             "web-process-terminated": library.callback(self._crashed, 3),
         }
 
-    def version(self, answer: Answer) -> None:
-        answer({"version": library.version()})
+    def version(self, respond: Respond) -> None:
+        respond({"version": library.version()})
 
     def open(
-        self, answer: Answer, context: Json, view: Json, content: Json, size: tuple[int, int]
+        self, respond: Respond, context: Json, view: Json, content: Json, size: tuple[int, int]
     ) -> None:
         self._context = setup.new_context(**context)
         connect(self._context, "download-started", self._on_download)
@@ -63,9 +63,9 @@ class Tab:
             connect(self._view, signal, function)
         self._loads.watch(self._view)
         self._window = setup.new_window(self._view, *size)
-        answer({})
+        respond({})
 
-    def close(self, answer: Answer) -> None:
+    def close(self, respond: Respond) -> None:
         view, self._view = self._view, 0
         self._loads.watch(0)
         for reply, _ in self._idle_frames.values():
@@ -74,26 +74,28 @@ class Tab:
         call("webkit_web_view_terminate_web_process", view)  # It may be stuck in a script.
         call("gtk_widget_destroy", self._window)
         call("g_object_unref", self._context)
-        answer({})
+        respond({})
 
-    def navigate(self, answer: Answer, url: str) -> None:
+    def navigate(self, respond: Respond, url: str) -> None:
         call("webkit_web_view_load_uri", self._view, url)
-        answer({})
+        respond({})
 
-    def evaluate(self, answer: Answer, expression: str, isolated: bool, frame: str | None) -> None:
+    def evaluate(
+        self, respond: Respond, expression: str, isolated: bool, frame: str | None
+    ) -> None:
         def read(value: int) -> Json:
             result = {"value": library.string_of(value)}
             call("g_object_unref", value)
             return result
 
         if frame:
-            self._ask_frame(answer, frame, expression)
+            self._ask_frame(respond, frame, expression)
             return
         body, world = f"return '' + await ({expression}\n)", setup.WORLD if isolated else None
         name = "webkit_web_view_call_async_javascript_function"
-        self._scripts.add(self._begin(answer, read, name, self._view, body, -1, None, world, None))
+        self._scripts.add(self._begin(respond, read, name, self._view, body, -1, None, world, None))
 
-    def snapshot(self, answer: Answer, whole: bool, path: str) -> None:
+    def snapshot(self, respond: Respond, whole: bool, path: str) -> None:
         """Writes rows of blue, green, red and alpha."""
 
         def save(surface: int) -> Json:
@@ -106,22 +108,22 @@ class Tab:
             call("cairo_surface_destroy", surface)
             return shape
 
-        self._begin(answer, save, "webkit_web_view_get_snapshot", self._view, whole, 0)
+        self._begin(respond, save, "webkit_web_view_get_snapshot", self._view, whole, 0)
 
-    def add_cookie(self, answer: Answer, **fields: Any) -> None:
+    def add_cookie(self, respond: Respond, **fields: Any) -> None:
         cookie, jar = setup.new_cookie(fields), setup.jar_of(self._context)
-        self._begin(answer, lambda _: {}, "webkit_cookie_manager_add_cookie", jar, cookie)
+        self._begin(respond, lambda _: {}, "webkit_cookie_manager_add_cookie", jar, cookie)
         call("soup_cookie_free", cookie)
 
-    def cookies(self, answer: Answer) -> None:
+    def cookies(self, respond: Respond) -> None:
         def read(first: int) -> Json:
             return {"cookies": [setup.fields_of(each) for each in library.items(first)]}
 
         jar = setup.jar_of(self._context)
-        self._begin(answer, read, "webkit_cookie_manager_get_all_cookies", jar)
+        self._begin(respond, read, "webkit_cookie_manager_get_all_cookies", jar)
 
-    def _begin(self, answer: Answer, read: Callable[[int], Json], name: str, *given: Any) -> int:
-        self._awaited[key := next(self._numbers)] = _Call(name, read, answer)
+    def _begin(self, respond: Respond, read: Callable[[int], Json], name: str, *given: Any) -> int:
+        self._awaited[key := next(self._numbers)] = _Call(name, read, respond)
         call(name, *given, None, self._on_done, key)
         return key
 
@@ -130,40 +132,40 @@ class Tab:
         if pending := self._awaited.pop(key, None):
             try:
                 value = library.finish(f"{pending.name}_finish", source, result)
-                pending.answer(pending.read(value))
+                pending.respond(pending.read(value))
             except GLibError as error:
-                pending.answer(error)
+                pending.respond(error)
 
     def _load_changed(self, view: int, stage: int, _: int) -> None:
         """WebKit would fail a former document's promises only when it collects its garbage."""
         while view == self._view and stage & _ENUM == _COMMITTED and self._scripts:
-            self._awaited.pop(self._scripts.pop()).answer(GLibError("The document was replaced."))
+            self._awaited.pop(self._scripts.pop()).respond(GLibError("The document was replaced."))
 
-    def _ask_frame(self, answer: Answer, name: str, expression: str) -> None:
+    def _ask_frame(self, respond: Respond, name: str, expression: str) -> None:
         reply, context = self._idle_frames.pop(name)
-        self._busy_frames[name] = answer
+        self._busy_frames[name] = respond
         value = call("jsc_value_new_string", context, expression)
         call("webkit_script_message_reply_return_value", reply, value)
         call("webkit_script_message_reply_unref", reply)
         call("g_object_unref", value)
 
-    def _hear_frame(self, _manager: int, value: int, reply: int, _: int) -> bool:
-        """See frames.js."""
+    def _on_frame_message(self, _manager: int, value: int, reply: int, _: int) -> bool:
+        """See scripts/webkit/frames.js."""
         name, outcome, result = library.string_of(value).split(" ", 2)
         call("webkit_script_message_reply_ref", reply)
         self._idle_frames[name] = reply, call("g_object_ref", call("jsc_value_get_context", value))
-        if answer := self._busy_frames.pop(name, None):
-            answer({"value": result} if outcome == "gave" else GLibError(result))
+        if respond := self._busy_frames.pop(name, None):
+            respond({"value": result} if outcome == "gave" else GLibError(result))
         else:
-            self._tell("frame", {"name": name})
+            self._emit("frame", {"name": name})
         return True
 
-    def _tell(self, event: str, params: Json) -> None:
+    def _emit(self, event: str, params: Json) -> None:
         self._send({"method": event, "params": params})
 
     def _crashed(self, view: int, *_: int) -> None:
         if view == self._view:
-            self._tell("crashed", {})
+            self._emit("crashed", {})
 
 
 def _dismiss(_view: int, dialog: int, _: int) -> bool:

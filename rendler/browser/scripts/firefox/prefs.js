@@ -52,5 +52,5 @@ user_pref("font.default.x-unicode", "serif");
 user_pref("font.size.monospace.x-western", 13);
 user_pref("font.size.monospace.x-unicode", 13);
 user_pref("gfx.text.subpixel-position.force-enabled", true);
-user_pref("toolkit.legacyUserProfileCustomizations.stylesheets", true); // firefox-*.css
+user_pref("toolkit.legacyUserProfileCustomizations.stylesheets", true); // chrome.css, content.css
 user_pref("image.animation_mode", "none");

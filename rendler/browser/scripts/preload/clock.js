@@ -4,7 +4,7 @@
 ({ heldTimers, stopsAt, isInteractive, isLate }, native, nextTask, finishDrawing) => {
   const LONGEST_TIMER = 10000; // ms; a longer one is a time-out, and fires only in real time
   const PERIOD = 11900; // the longest timer and its animation, ending just before a carousel's turn
-  const SLICE = 1000; // `advance` stops at each multiple of this, for a look at the network
+  const SLICE = 1000; // `advance` stops at each multiple of this, so that requests are checked
   const FRAME = 17;
   const SLOW = 2000; // the shortest delay of a carousel, and the one that a poll is slowed to
   const BUDGET = 1500; // ms of real time for one callback, after which it runs on a coarse grid
@@ -23,7 +23,7 @@
   let isFrozen = false;
   const now = () => base + (flowsSince === null ? 0 : native.now() - flowsSince);
 
-  // What is known of the timers that have one callback and one delay.
+  // Statistics for each kind of timer: those with the same callback and delay.
   const kinds = Object.create(null);
   for (const name of heldTimers) kinds[name] = { name, spent: 0, isHeld: true };
   const kindOf = (callback, delay) => {
@@ -167,7 +167,7 @@
   return {
     now,
     flow,
-    // As the page reads it. One that waits in a loop for the time to pass must get out of that.
+    // The time as the page reads it. It creeps on, so that a busy-wait loop ends.
     read() {
       if (readAt !== base) reads = 0;
       if (++reads > 100000 && reads % 100 === 0) base++;
@@ -175,7 +175,7 @@
       return now();
     },
     after: (delay, callback) => add(callback, delay, { given: [] }),
-    // Makes room for the timers that something new may set, such as scrolling.
+    // Moves the clock's end later, for the timers that scrolling or the like may set.
     extend: () => void (end = ceil((now() + LONGEST_TIMER) / PERIOD) * PERIOD),
     nextDue: () => (queue.next.due <= limit() ? queue.next.due : null),
     lastDue: () => (queue.previous === queue ? 0 : queue.previous.due),

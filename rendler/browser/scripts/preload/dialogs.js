@@ -4,15 +4,15 @@
   window.print = () => {};
   window.open = () => null;
 
-  // A question is declined. A loop that insists gets its way, and one that never ends is broken.
-  const [INSISTENT, ENDLESS] = [1000, 100000];
+  // Dialogs are dismissed. A loop that keeps asking is then confirmed, and an endless one gets an error.
+  const [REPEATED, ENDLESS] = [1000, 100000];
   let questions = 0;
   for (const [name, no, yes] of [["alert"], ["confirm", false, true], ["prompt", null, "1"]]) {
     const ask = window[name];
     window[name] = function () {
       if (++questions > ENDLESS) throw new Error("Too many dialogs");
-      const isToAPerson = !isLate && questions < 10 && navigator.userActivation?.isActive;
-      return isToAPerson ? apply(ask, window, arguments) : questions > INSISTENT ? yes : no;
+      const isForAPerson = !isLate && questions < 10 && navigator.userActivation?.isActive;
+      return isForAPerson ? apply(ask, window, arguments) : questions > REPEATED ? yes : no;
     };
   }
 }

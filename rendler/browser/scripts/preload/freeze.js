@@ -1,16 +1,16 @@
-// Gives a function after which nothing moves, so that the picture shows what the VDOM says.
-// To take a tall picture, Chromium resizes the window for a moment: the page must neither hear of
-// it nor ease back.
+// Gives a function after which nothing moves, so that the screenshot shows what the VDOM says.
+// To take a tall screenshot, Chromium resizes the window for a moment: the page must get no event
+// for that, and run no transition.
 (clock) => {
   const { apply } = Reflect;
   const { CSSStyleSheet, matchMedia } = window;
   let isFrozen = false;
 
-  const hush = (event) => isFrozen && event.stopImmediatePropagation();
-  addEventListener("resize", hush, true);
+  const suppress = (event) => isFrozen && event.stopImmediatePropagation();
+  addEventListener("resize", suppress, true);
   window.matchMedia = function () {
     const query = apply(matchMedia, window, arguments);
-    query.addEventListener("change", hush);
+    query.addEventListener("change", suppress);
     return query;
   };
   for (const name of ["ResizeObserver", "IntersectionObserver"]) {

@@ -1,5 +1,5 @@
-// Shows each screen once to a page that loads or draws things as they come into view.
-// The picture shows all screens at once. So the page is not told that this scrolling has taken an
+// Scrolls once through a page that loads or draws things as they come into view.
+// The screenshot shows all screens at once. So the page is not notified that this scrolling has taken an
 // element out of view again, or it might clear a chart or hide a section.
 ({ isLate }, clock, nextFrame) => {
   const SCREENS = 50;
@@ -15,17 +15,17 @@
   const Observer = IntersectionObserver;
   window.IntersectionObserver = class extends Observer {
     constructor(callback, ...rest) {
-      const tell = (entries) => entries.length && apply(callback, this, [entries, this]);
-      const isTold = (entry) => {
+      const deliver = (entries) => entries.length && apply(callback, this, [entries, this]);
+      const isDelivered = (entry) => {
         const { target, isIntersecting, boundingClientRect } = entry;
         if (isIntersecting) seen.add(target);
         if (isIntersecting || !isScrolling || !seen.has(target)) return true;
         if (boundingClientRect.height < MARKER) {
-          withheld = { target, top: topOf(target), tell: () => tell([entry]), next: withheld };
+          withheld = { target, top: topOf(target), deliver: () => deliver([entry]), next: withheld };
         }
         return false;
       };
-      super((entries) => tell(entries.filter(isTold)), ...rest);
+      super((entries) => deliver(entries.filter(isDelivered)), ...rest);
     }
 
     observe(target) {
@@ -34,7 +34,7 @@
     }
   };
 
-  // tour.js scrolls too, from its isolated world.
+  // lazy-load.js scrolls too, from its isolated world.
   addEventListener("rendler-screen", () => ((isScrolling = true), clock.advanceOneFrame()));
 
   const scrollable = () => (document.scrollingElement ?? document.documentElement).scrollHeight - innerHeight;
@@ -63,16 +63,16 @@
         await clock.advanceOneFrame();
       }
       scrollTo({ top: 0, behavior: "instant" });
-      await nextFrame(); // Observers hear of a frame only after it.
+      await nextFrame(); // Observers are called only after the frame.
     },
-    // After a frame at the top. A list that has grown must hear that its end is out of view, or it
+    // After a frame at the top. A list that has grown must be notified that its end is out of view, or it
     // would go on loading.
     rest() {
       isScrolling = false;
       for (let each = withheld; each; each = each.next) {
-        if (each.isTold || topOf(each.target) - each.top < MARKER) continue;
-        each.isTold = true;
-        each.tell();
+        if (each.isDelivered || topOf(each.target) - each.top < MARKER) continue;
+        each.isDelivered = true;
+        each.deliver();
       }
     },
   };

@@ -1,5 +1,5 @@
-// Notes what else than its responses a page depends on, for a later run with --changed-only.
-// The names are those of `PageInput` in model.py.
+// Records the nondeterministic calls that a page makes, for a later run with --changed-only.
+// The names are those of `PageInput` in rendler/model/captures.py.
 (() => {
   const { apply, construct } = Reflect;
   const { Proxy } = window;

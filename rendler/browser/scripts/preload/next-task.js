@@ -15,8 +15,8 @@
     return apply(postToPort, this, arguments);
   };
   port1.onmessage = () => resume();
-  const hear = (event) => event.data === MESSAGE && (event.stopImmediatePropagation(), resume());
-  const listen = () => apply(addEventListener, window, ["message", hear, true]);
+  const onMessage = (event) => event.data === MESSAGE && (event.stopImmediatePropagation(), resume());
+  const listen = () => apply(addEventListener, window, ["message", onMessage, true]);
   listen();
   const after = (post) => new native.Promise((resolve) => ((resume = resolve), post()));
 

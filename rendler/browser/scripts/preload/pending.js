@@ -1,5 +1,5 @@
 // Work that the page has begun and that takes real time, for which its clock waits.
-// Each is waited for a moment. That is enough for the browser to have told of a request, which
+// Each is waited for a moment. That is enough for the browser to have reported a request, which
 // settle.py then waits for to its end.
 (clock, native) => {
   const MOMENT = 1000; // ms
@@ -52,8 +52,8 @@
     const end = begin();
     let isAnswered = false;
     state.unanswered++;
-    const hear = () => void (isAnswered || ((isAnswered = true), state.unanswered--, end()));
-    for (const type of ["message", "error", "close"]) source.addEventListener(type, hear, { once: true });
+    const onReply = () => void (isAnswered || ((isAnswered = true), state.unanswered--, end()));
+    for (const type of ["message", "error", "close"]) source.addEventListener(type, onReply, { once: true });
     return source;
   };
   for (const name of ["WebSocket", "EventSource"]) {

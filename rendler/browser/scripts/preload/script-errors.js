@@ -11,7 +11,7 @@
   };
   const onError = ({ target, message }) => {
     if (target === window) note("a script threw", message);
-    // Only this tells of a wrong media type or a wrong integrity hash.
+    // Only this event reveals a wrong media type or a wrong integrity hash.
     else if (target.localName === "script") note("the browser could not run", target.src || "a module");
   };
   addEventListener("error", onError, true);

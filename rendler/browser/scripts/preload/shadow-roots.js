@@ -16,7 +16,7 @@
     return root;
   };
 
-  const disguise = (type, name, shown) => {
+  const overrideGetter = (type, name, shown) => {
     const { get, ...rest } = Object.getOwnPropertyDescriptor(type.prototype, name);
     Object.defineProperty(type.prototype, name, {
       ...rest,
@@ -25,6 +25,6 @@
       },
     });
   };
-  disguise(Element, "shadowRoot", (root) => (closed.has(root) ? null : root));
-  disguise(ShadowRoot, "mode", (mode, root) => (closed.has(root) ? "closed" : mode));
+  overrideGetter(Element, "shadowRoot", (root) => (closed.has(root) ? null : root));
+  overrideGetter(ShadowRoot, "mode", (mode, root) => (closed.has(root) ? "closed" : mode));
 }

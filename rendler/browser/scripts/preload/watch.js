@@ -3,7 +3,7 @@
 // It keeps its own copies of the built-ins that it needs, since pages replace them.
 (parts, settings) => {
   if (window.__rendler) return; // WebKit runs this again after document.open().
-  const LONGEST_FIDGET = 1500; // ms that one node may keep changing and still be waited for
+  const LONGEST_CHANGE = 1500; // ms that one node may keep changing and still be waited for
   const LONGEST_REFRESH = 2000; // ms; a `<meta>` refresh within that is a redirect
   const UNSEEN_TIMERS = 10500; // ms
   const LOADS_CODE = "script[src], link, iframe";
@@ -39,7 +39,7 @@
     changes++;
     for (const { target, addedNodes } of records) {
       if (!firstChange.has(target)) firstChange.set(target, time);
-      isUnsettled ||= time - firstChange.get(target) < LONGEST_FIDGET;
+      isUnsettled ||= time - firstChange.get(target) < LONGEST_CHANGE;
       isLoadingCode ||= addedNodes[0]?.matches?.(LOADS_CODE);
     }
   });
@@ -62,7 +62,7 @@
 
   // Scripts wait for the end of transitions too, so those end on the virtual clock.
   const timed = new WeakSet();
-  const hurryIn = (root) => {
+  const fastForwardIn = (root) => {
     for (const lazy of root.querySelectorAll('[loading="lazy" i]')) lazy.loading = "eager";
     for (const animation of root.getAnimations()) {
       const isRunning = () => animation.playState === "running";
@@ -74,9 +74,9 @@
     }
   };
 
-  const hurry = () => {
-    hurryIn(document);
-    for (let at = 0; at < roots.length; at++) hurryIn(roots[at]);
+  const fastForward = () => {
+    fastForwardIn(document);
+    for (let at = 0; at < roots.length; at++) fastForwardIn(roots[at]);
   };
 
   const refreshesSoon = () => {
@@ -100,10 +100,10 @@
 
   let changesBefore = 0;
   let endedBefore = 0;
-  // For this document alone. With `insists`, the clock waits only for what begins from now on.
+  // For this document alone. With `force`, the clock waits only for what begins from now on.
   const commands = {
-    async advance({ insists }) {
-      if (!insists && (document.readyState !== "complete" || pending.count)) return;
+    async advance({ force }) {
+      if (!force && (document.readyState !== "complete" || pending.count)) return;
       const { begun } = pending;
       isLoadingCode = false;
       if (inView.isWanted()) await inView.scrollThrough();
@@ -113,7 +113,7 @@
     },
     report() {
       observeDocument(); // This script may have come late, or document.open() dropped its listener.
-      hurry();
+      fastForward();
       inView.rest();
       const hasChanged = changes > changesBefore;
       const isWaiting = pending.count > 0 || pending.ended > endedBefore;
@@ -129,21 +129,21 @@
     flow: ({ flows }) => clock.flow(flows),
     freeze,
   };
-  const obey = async (command) => (await commands[command.name](command)) ?? null;
-  const askFrames = parts.frames(native, obey);
-  const everywhere = async (command) => (await obey(command), await askFrames(command), "");
+  const execute = async (command) => (await commands[command.name](command)) ?? null;
+  const askFrames = parts.frames(native, execute);
+  const everywhere = async (command) => (await execute(command), await askFrames(command), "");
 
-  // Each look costs the browser some milliseconds, so one that comes early waits a little.
+  // Each poll costs the browser some milliseconds, so one that comes early waits a little.
   const loading = () =>
     new native.Promise((resolve) => {
       addEventListener("load", () => native.setTimeout(resolve), { once: true });
       native.setTimeout(resolve, 250);
     });
 
-  const look = async (options) => {
-    if (document.readyState !== "complete" && !options.insists) await loading();
+  const poll = async (options) => {
+    if (document.readyState !== "complete" && !options.force) await loading();
     if (document.readyState === "loading") return "{}";
-    hurry();
+    fastForward();
     if (options.extends) await everywhere({ name: "extend" });
     if (options.mayAdvance) await everywhere({ ...options, name: "advance" });
     await nextFrame();
@@ -164,5 +164,5 @@
     return stringify({ __proto__: null, ...all, ...clocks, isParsed: true, isLoaded, isLeaving });
   };
 
-  Object.defineProperty(window, "__rendler", { value: { look, everywhere } });
+  Object.defineProperty(window, "__rendler", { value: { poll, everywhere } });
 }

@@ -11,7 +11,7 @@
   const INITIAL = { margin: "0px", padding: "0px", lineHeight: "normal", textTransform: "none", columns: 0 };
   const FAR = 1e8;
 
-  // Its start and length tell one embedded picture from another well enough.
+  // Its start and length tell one embedded image from another well enough.
   const address = (url) =>
     url.startsWith("data:") && url.length > LONGEST_DATA_URL
       ? `${url.slice(0, LONGEST_DATA_URL)}…(${url.length})`
@@ -19,15 +19,15 @@
 
   // Colours from other spaces, such as oklch(), are written as the sRGB that is painted.
   const converted = new Map();
-  let brush;
+  let context;
   const rgb = (color) => {
     if (color.startsWith("rgb")) return color;
     if (!converted.has(color)) {
-      brush ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-      brush.clearRect(0, 0, 1, 1);
-      brush.fillStyle = color;
-      brush.fillRect(0, 0, 1, 1);
-      const { data } = brush.getImageData(0, 0, 1, 1);
+      context ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+      context.clearRect(0, 0, 1, 1);
+      context.fillStyle = color;
+      context.fillRect(0, 0, 1, 1);
+      const { data } = context.getImageData(0, 0, 1, 1);
       const [channels, alpha] = [`${data[0]}, ${data[1]}, ${data[2]}`, round(data[3] / 2.55) / 100];
       converted.set(color, alpha < 1 ? `rgba(${channels}, ${alpha})` : `rgb(${channels})`);
     }
@@ -148,8 +148,8 @@
     const opacity = (isOnTop ? 1 : parent.opacity) * style.opacity;
     const zIndex = isOnTop ? 2 ** 31 - 1 : position === "static" ? "auto" : style.zIndex;
     const backgroundColor = rgb(style.backgroundColor);
-    const hasGround = backgroundColor !== TRANSPARENT;
-    const isPlain = isInline && !hasGround;
+    const hasBackground = backgroundColor !== TRANSPARENT;
+    const isPlain = isInline && !hasBackground;
     const isEmpty = !tree.firstChild(node);
     const above = parent.keys ?? INITIAL;
     const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
@@ -176,7 +176,7 @@
         lineHeight: isInline ? above.lineHeight : style.lineHeight,
         textTransform: isInline ? above.textTransform : style.textTransform,
         columns: hasColumns ? 1 : above.columns,
-        paint: paintOf(node, name, style, display, isPlain, hasGround, isEmpty, clipPath),
+        paint: paintOf(node, name, style, display, isPlain, hasBackground, isEmpty, clipPath),
         native: above.native || (mayBeNative && isNative(node, name, style)) ? 1 : 0,
         loaded: broken.has(node) ? 0 : 1,
         type: name === "input" ? String(node.type) : "",

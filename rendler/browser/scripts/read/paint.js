@@ -1,6 +1,6 @@
 // How an element is decorated, beyond its box and colours: "border: …; box-shadow: …", or "".
 // Each style that is read costs time on every page, so plain inline elements are asked little.
-(element, name, style, display, isPlain, hasGround, isEmpty, clipPath) => {
+(element, name, style, display, isPlain, hasBackground, isEmpty, clipPath) => {
   const lines = style.textDecorationLine;
   const underlining = lines === "none" ? "" : `text-decoration: ${lines}`;
   if (name === "br" || (isPlain && !isEmpty && style.borderBottomStyle === "none")) return underlining;
@@ -22,8 +22,8 @@
   if (display === "list-item" && name !== "summary") note("list-style", style.listStyleType, "none");
   note("clip-path", clipPath, "none");
   note("filter", style.filter, "none");
-  if (hasGround || isEmpty) note("backdrop-filter", style.backdropFilter, "none");
-  if (text || hasGround || name === "img") note("border-radius", style.borderRadius, "0px");
+  if (hasBackground || isEmpty) note("backdrop-filter", style.backdropFilter, "none");
+  if (text || hasBackground || name === "img") note("border-radius", style.borderRadius, "0px");
   // An empty element is often an icon, which lives in generated content.
   const mayHold = !/^(br|wbr|img|input|progress|meter|video|audio)$/.test(name);
   if (!isEmpty || !mayHold || element.ownerSVGElement) return text;

@@ -1,4 +1,4 @@
-// Prepares a document for its picture, and reads its size, text, links and Visual DOM.
+// Prepares a document for its screenshot, and reads its size, text, links and Visual DOM.
 // It runs isolated from the page's scripts. `parts` holds the scripts of those names.
 // With a `placement` among the options, the document is a frame's.
 // Of a document that has more of something than `options.most` allows, it gives only that word.
@@ -40,7 +40,7 @@
     return [x0, y0, Math.ceil(left + width) - x0, Math.ceil(top + height) - y0];
   };
 
-  const survey = ({ root, frames }) => {
+  const collect = ({ root, frames }) => {
     for (const selector of options.mask) {
       for (const element of root.querySelectorAll(selector)) masked.set(element, frames);
     }
@@ -54,8 +54,8 @@
   if (elements > options.most.elements) return "elements";
   const isTop = !options.placement;
   if (isTop) scrollTo({ left: 0, top: 0, behavior: "instant" });
-  for (const { root } of roots) parts.still(root, options, broken);
-  roots.forEach(survey);
+  for (const { root } of roots) parts.stabilize(root, options, broken);
+  roots.forEach(collect);
   if (links.size > options.most.links) return "links";
   const { text, deferred, parallax } = parts.text(tree, masked);
   for (const { style } of deferred) {
@@ -72,7 +72,7 @@
     .map((element) => (element ? getComputedStyle(element).overflowX : "visible"))
     .find((value) => value !== "visible");
   const scrollsSideways = overflow !== "hidden" && overflow !== "clip";
-  // A page that is read from the right overflows to the left, where Firefox takes no pictures.
+  // A page that is read from the right overflows to the left, where Firefox takes no screenshot.
   if (isTop) scrollTo({ left: -page.scrollWidth, behavior: "instant" });
   const left = Math.round(-scrollX);
   if (isTop) scrollTo({ left: 0, behavior: "instant" });
@@ -106,7 +106,7 @@
     widgets: boxesOf(widgets),
     vertical: getComputedStyle(tree.bodyOf(document) ?? page).writingMode !== "horizontal-tb",
   };
-  // Firefox takes pictures of the root element only, which in quirks mode can be the smaller.
+  // Firefox takes screenshots of the root element only, which in quirks mode can be the smaller.
   const { documentElement: top } = document;
   if (isTop && (top.scrollHeight < reading.height || top.scrollWidth < reading.width)) {
     const rest = Math.ceil(reading.height - top.getBoundingClientRect().height);

@@ -1,5 +1,5 @@
-// Finds what holds a page's content where the window does not scroll to it: the main pane of an
-// app shell, or a page that a modal has locked. Small scrollers are left as a visitor sees them.
+// Finds the scroll containers that hold content which the window does not scroll to: the main pane
+// of an app shell, or a page that a modal has locked. Small ones are left as a visitor sees them.
 // Gives each one's `path` from the root, and how many pixels it hides as `rest`.
 (tree) => {
   // Shares of the window. They are not round, so that no usual layout lies on the edge.

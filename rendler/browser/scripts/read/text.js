@@ -1,6 +1,6 @@
 // The visible text, the same in every browser, less that of the masked elements.
 // Also gives the elements that browsers skip until they are scrolled to, and those whose
-// background is fixed to the window.
+// background image is fixed to the window.
 (tree, masked) => {
   // Their children are fallbacks or data, and are not painted.
   const OPAQUE = new Set([

@@ -110,7 +110,7 @@
     const { scrollX, scrollY } = view;
     const range = view.document.createRange();
     const findRuns = runFinder(range);
-    // This runs once and cold, where taking an array apart costs more than reading a style.
+    // This runs once, before any JIT, where destructuring an array costs more than reading a style.
     const boxOf = (rect) => {
       const x = round(rect.left + scrollX);
       const y = round(rect.top + scrollY);

@@ -1,9 +1,9 @@
 // WebKit has no switch to stop animated images. On a canvas it draws their first frame.
 (() => {
-  const stilled = new WeakSet();
-  const still = ({ target: image }) => {
+  const replaced = new WeakSet();
+  const showFirstFrame = ({ target: image }) => {
     if (!(image instanceof HTMLImageElement)) return;
-    if (stilled.delete(image)) image.style.removeProperty("content");
+    if (replaced.delete(image)) image.style.removeProperty("content");
     const { currentSrc, naturalWidth: width, naturalHeight: height } = image;
     if (!/\.(gif|apng)\b|^data:image\/gif/i.test(currentSrc) || width * height < 2) return;
     const canvas = Object.assign(document.createElement("canvas"), { width, height });
@@ -13,8 +13,8 @@
     } catch {
       return; // It is from another origin.
     }
-    stilled.add(image);
+    replaced.add(image);
     image.getBoundingClientRect(); // What loads during this script is free of the page's CSP.
   };
-  document.addEventListener("load", still, true);
+  document.addEventListener("load", showFirstFrame, true);
 })();

@@ -1,5 +1,5 @@
 // WebKitGTK evaluates in the top frame only. So a frame that its parent has given a name asks the
-// host for expressions, and tells it what each came to. Pages cannot reach this world's handler.
+// host for expressions, and sends it each result. Pages cannot reach this world's handler.
 addEventListener(
   "message",
   async (event) => {

@@ -1,5 +1,5 @@
-// Shows each screen once to what in-view.js cannot wake by scrolling the window: the content of
-// scrollers, and pictures that wait for a scroll event. Says whether there was any.
+// Triggers the lazy content that preload/in-view.js misses by scrolling the window: that of scroll
+// containers, and images that wait for a scroll event. Says whether there was any.
 async (scrollers) => {
   const SCREENS = 50;
   const WAITING = ["src", "srcset", "lazy-src", "original"].map((name) => `img[data-${name}]`).join();

@@ -6,7 +6,7 @@
   const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
 
   // Puts a grey box in a broken image's place, of the size that its attributes ask for.
-  const mend = (image) => {
+  const replaceBroken = (image) => {
     const [width, height] = ["width", "height"].map((name) => parseInt(image.getAttribute(name)));
     const side = image.getAttribute("alt") === "" ? 0 : 24;
     if (styleOf(image).display === "inline") force(image, "display", "inline-block");
@@ -34,10 +34,10 @@
   }
   for (const image of root.querySelectorAll("img")) {
     const source = image.currentSrc || image.src;
-    // In some versions of Firefox a sound SVG has no natural width either.
-    const maybeSound = /\.svg\b|^data:image\/svg/.test(source) && !failed.includes(source);
+    // In some versions of Firefox a valid SVG has no natural width either.
+    const maybeValid = /\.svg\b|^data:image\/svg/.test(source) && !failed.includes(source);
     const takesRoom = image.alt || (image.hasAttribute("width") && image.hasAttribute("height"));
-    if (source ? image.complete && !image.naturalWidth && !maybeSound : takesRoom) mend(image);
+    if (source ? image.complete && !image.naturalWidth && !maybeValid : takesRoom) replaceBroken(image);
   }
   // Chromium takes a link with an empty address for a visited one.
   for (const link of root.querySelectorAll('a[href=""]')) link.setAttribute("href", link.href);

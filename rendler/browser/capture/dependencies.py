@@ -1,4 +1,4 @@
-"""What a browser can tell of all that its page has depended on."""
+"""What a page has depended on, as far as its browser reports it: the makings of a cache key."""
 
 from dataclasses import dataclass
 
@@ -9,18 +9,22 @@ from rendler.net.digests import Seen
 
 
 @dataclass(frozen=True)
-class Notes:
+class Dependencies:
     inputs: frozenset[PageInput]
-    overheard: tuple[tuple[str, Seen], ...]
+    tunnelled_responses: tuple[tuple[str, Seen], ...]  # by URL; the proxy has not seen them
     unanswered: frozenset[str]  # the URLs whose servers could not be reached
 
 
-def take_notes(session: Session, url: str, resources: tuple[Resource, ...]) -> Notes | None:
-    """None if not all is known: the capture is good without notes."""
+def dependencies_of(
+    session: Session, url: str, resources: tuple[Resource, ...]
+) -> Dependencies | None:
+    """None if some are unknown. The capture is then valid, but no later run can reuse it."""
     failure = session.proxy.failure
     unanswered = frozenset(x.url for x in resources if x.error and x.error == failure(x.url))
     try:
         names = session.evaluate("__rendlerInputs.names()", isolated=False)
-        return Notes(frozenset(map(PageInput, names.split())), session.overheard(url), unanswered)
+        return Dependencies(
+            frozenset(map(PageInput, names.split())), session.tunnelled_responses(url), unanswered
+        )
     except (CommandError, TimeoutError, ValueError):
         return None

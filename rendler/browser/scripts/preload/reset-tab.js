@@ -1,4 +1,4 @@
-// Runs before the page's own scripts, and tells whether the page can be wiped from its tab.
+// Runs before the page's own scripts. `__rendlerLeave` clears the page's state from a tab, if it can.
 (() => {
   const { apply, construct } = Reflect;
   let isWipeable = true;
@@ -27,21 +27,21 @@
     for (const store of [localStorage, sessionStorage]) apply(clear, store, []);
     window.name = "";
   };
-  // The page does not hear that it is left, or it could store something then.
+  // The page gets no event when it is left, or it could store something then.
   for (const type of ["beforeunload", "pagehide", "visibilitychange", "unload"]) {
-    const hush = (event) => isLeaving && (event.stopImmediatePropagation(), wipe());
-    addEventListener(type, hush, true);
+    const suppress = (event) => isLeaving && (event.stopImmediatePropagation(), wipe());
+    addEventListener(type, suppress, true);
   }
 
   const leave = () => {
-    if (!isWipeable || window[0]) return "traces";
+    if (!isWipeable || window[0]) return "dirty";
     wipe();
     isLeaving = true;
     // Sent there by the browser, Firefox would change to another process, and back for the next page.
     location.replace("about:blank");
     // Whether such a font is used depends on whether it is in the cache.
-    const isImpatient = (font) => font.display === "optional" || font.display === "fallback";
-    return [...document.fonts].some(isImpatient) ? "uncached" : "clean";
+    const dependsOnCache = (font) => font.display === "optional" || font.display === "fallback";
+    return [...document.fonts].some(dependsOnCache) ? "uncached" : "clean";
   };
   Object.defineProperty(window, "__rendlerLeave", { value: leave });
 })();

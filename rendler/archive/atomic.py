@@ -11,16 +11,16 @@ from rendler.common.errors import DiskFullError, is_disk_full
 
 
 @contextlib.contextmanager
-def drafting(target: Path) -> Iterator[Path]:
-    """Give a path in a scratch folder. It takes the target's place only if the block succeeds."""
+def writing_atomically(target: Path) -> Iterator[Path]:
+    """Give a path in a temporary folder. It replaces the target only if the block succeeds."""
     full = DiskFullError(f"There is no room to write {target}. Free some disk space.")
     try:
         with tempfile.TemporaryDirectory(".part", f".{target.name}.", target.parent) as scratch:
-            draft = Path(scratch, "draft")
-            yield draft
-            with draft.open("rb") as written:
+            temporary = Path(scratch, "draft")
+            yield temporary
+            with temporary.open("rb") as written:
                 os.fsync(written.fileno())
-            draft.replace(target)
+            temporary.replace(target)
     except OSError as error:
         if is_disk_full(error):
             raise full from error

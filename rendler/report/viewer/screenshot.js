@@ -1,6 +1,6 @@
 // The page's side: its screenshot, or a drawing of its boxes, at a zoom that fits.
 /* global byId, data, nodes */ /* exported placeOn, pointOf, scrollToShow */
-const [scroller, sheet, picture, drawing] = ["scroller", "sheet", "picture", "drawing"].map(byId);
+const [scroller, sheet, screenshot, drawing] = ["scroller", "sheet", "screenshot", "drawing"].map(byId);
 let zoom = 1;
 
 function placeOn(element, [x, y, width, height]) {
@@ -41,7 +41,7 @@ function drawNode(pen, { kind, name, style, shown, placed, children }) {
 
 // Only what is in view is drawn: a canvas cannot be as tall as a page.
 function draw() {
-  drawing.hidden = !picture.hidden;
+  drawing.hidden = !screenshot.hidden;
   if (drawing.hidden) return;
   const { scrollLeft, scrollTop, clientWidth, clientHeight } = scroller;
   Object.assign(drawing.style, { width: `${clientWidth}px`, height: `${clientHeight}px` });
@@ -58,15 +58,15 @@ function draw() {
 function layOut() {
   zoom = byId("fit").checked ? Math.min(1, scroller.clientWidth / data.width) : 1;
   Object.assign(sheet.style, { width: `${data.width * zoom}px`, height: `${data.height * zoom}px` });
-  picture.style.transform = `scale(${zoom})`;
-  picture.hidden = !data.picture || byId("boxes").checked;
-  byId("boxes-switch").hidden = !data.picture;
+  screenshot.style.transform = `scale(${zoom})`;
+  screenshot.hidden = !data.screenshot || byId("boxes").checked;
+  byId("boxes-switch").hidden = !data.screenshot;
   draw();
 }
 
-if (data.picture) picture.src = data.picture;
-picture.onerror = () => {
-  data.picture = null; // It is taller than this browser can show.
+if (data.screenshot) screenshot.src = data.screenshot;
+screenshot.onerror = () => {
+  data.screenshot = null; // It is taller than this browser can show.
   layOut();
 };
 scroller.addEventListener("scroll", draw);

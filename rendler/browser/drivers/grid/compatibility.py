@@ -40,13 +40,13 @@ def refusal(
     return None
 
 
-def fit(
+def fit_window(
     command: Callable[..., Any],
     run: Callable[[str], Any],
     viewport: Viewport,
     options: RenderOptions,
 ) -> str | None:
-    """Size the window until the page has the viewport, whatever frames it."""
+    """Resize the window until the page has the viewport. Gives the reason if that fails."""
     outer_width, outer_height = viewport.width, viewport.height
     for _ in range(_ROUNDS):
         command("window/rect", width=outer_width, height=outer_height)
