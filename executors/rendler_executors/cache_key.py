@@ -50,7 +50,7 @@ def cache_key_of(
         return CacheKey(flaw="its browser is on a Grid")
     if (notes := shot.notes) is None:
         return CacheKey(flaw="not all that it loads is known")
-    for url, each in notes.overheard:
+    for url, each in notes.tunnelled_responses:
         digests.note(url, each)
     seen = [
         Seen(Digest(Digest.NONE)) if each.url in notes.unanswered else digests.of(each.url)

@@ -74,7 +74,7 @@ def test_the_extractor_of_the_docs_and_pointing_at_either_side(rendler, site, vi
     run = visit(rendler.folder / "view.html")
 
     assert run("$('h1').textContent") == NASTY
-    assert run("$('#picture').naturalWidth") == 1280
+    assert run("$('#screenshot').naturalWidth") == 1280
     assert run("$('#marks span').textContent").endswith("DIV#story")
     assert run("$('#summary').textContent").startswith("HeadlineA sentence")
     x, y, w, h = story = run("onSheet('#marks > div')")
