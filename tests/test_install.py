@@ -35,6 +35,7 @@ def git_url(_):
 
 
 @pytest.mark.parametrize("source", [built_wheel, git_url])
+@pytest.mark.slow
 def test_the_demo_runs_from_an_installed_copy(tmp_path, source):
     call(UV, "venv", "--python", sys.executable, tmp_path / "env")
     call(UV, "pip", "install", "--python", tmp_path / "env/bin/python", source(tmp_path))

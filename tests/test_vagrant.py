@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.command import ROOT
 
+pytestmark = pytest.mark.slow
 SCRIPTS = ROOT / "vagrant"
 
 # Vagrant's own reading of the Vagrantfile. It runs as the tail of one, so that it needs no

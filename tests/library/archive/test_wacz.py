@@ -87,10 +87,12 @@ def test_warcio_finds_the_digests_right_and_a_repeated_payload_stored_once(writt
     assert lines == sorted(lines)
 
 
+@pytest.mark.slow
 def test_a_written_wacz_passes_wacz_validate(written, archive_tools):  # noqa: F811
     assert "Validation succeeded" in archive_tools.validate(written[0])
 
 
+@pytest.mark.slow
 def test_a_written_wacz_replays_in_pywb(written, archive_tools):  # noqa: F811
     with archive_tools.pywb(written[0]) as fetch:
         assert {url: fetch(url)[2] for url in GETS} == GETS
@@ -99,6 +101,7 @@ def test_a_written_wacz_replays_in_pywb(written, archive_tools):  # noqa: F811
             assert fetch(A, "POST", sent, {"Content-Type": media_type})[2] == b"answer %d" % n
 
 
+@pytest.mark.slow
 def test_keys_are_those_that_pywb_looks_up(archive_tools):  # noqa: F811
     dice = random.Random(1)
     hosts = ["a.test", "www.a.test", "www65.b.a.test:8443", "127.0.0.1:8000", "xn--bcher-kva.test"]

@@ -69,6 +69,7 @@ def test_the_browser_itself_checks_certificates(cameras, engine, self_signed_sit
 
 
 @pytest.mark.parametrize("engine", USUAL_BROWSERS)
+@pytest.mark.slow
 def test_the_error_for_a_browser_that_does_not_start_quotes_its_output(engine, tmp_path):
     program = tmp_path / "browser"
     program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")
@@ -79,6 +80,7 @@ def test_the_error_for_a_browser_that_does_not_start_quotes_its_output(engine, t
             camera.shoot("http://unused.test/", Viewport(), RenderOptions())
 
 
+@pytest.mark.slow
 def test_a_browser_makes_no_requests_of_its_own(engine, tmp_path):
     asked = []
 

@@ -59,6 +59,7 @@ def take(hub):
         yield take
 
 
+@pytest.mark.slow
 def test_a_grid_captures_a_difficult_page_whole(take, site, other_site):
     other_site.routes["/"] = page("framed")
     site.routes["/old"] = redirect("/")
@@ -96,6 +97,7 @@ def test_a_grid_captures_a_difficult_page_whole(take, site, other_site):
 
 
 @pytest.mark.parametrize("has_bidi", [True, False])
+@pytest.mark.slow
 def test_timers_run_to_their_end_on_a_grid(take, site, has_bidi, monkeypatch):
     monkeypatch.setattr(capabilities, "_WITH_BIDI", ("chrome",) * has_bidi)
     script = "setTimeout(() => document.body.append(new Date().getFullYear() == 2023), 6000)"
@@ -103,6 +105,7 @@ def test_timers_run_to_their_end_on_a_grid(take, site, has_bidi, monkeypatch):
     assert take(f"{site.url}/", clock=1_700_000_000).text == str(has_bidi).lower()
 
 
+@pytest.mark.slow
 def test_a_grid_browser_gets_the_login_the_colour_scheme_and_the_locale(take, site):
     told = "[matchMedia('(prefers-color-scheme: dark)').matches, navigator.language]"
     site.routes["/"] = page(f"<script>document.write({told}, localStorage.key1)</script>")
@@ -115,6 +118,7 @@ def test_a_grid_browser_gets_the_login_the_colour_scheme_and_the_locale(take, si
 
 
 @pytest.mark.parametrize("takes_proxy", [True, False])
+@pytest.mark.slow
 def test_a_page_that_fails_is_no_capture(take, hub, site, takes_proxy, monkeypatch):
     monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"] * takes_proxy)
     site.routes["/"] = page(head="<script>location = '/gone'</script>")
@@ -124,6 +128,7 @@ def test_a_page_that_fails_is_no_capture(take, hub, site, takes_proxy, monkeypat
         take(f"{closed_port_url()}/")
 
 
+@pytest.mark.slow
 def test_a_grid_without_the_proxy_does_only_what_is_safe(take, hub, site, monkeypatch):
     monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"])
     hub.takes_proxy = False

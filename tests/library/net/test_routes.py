@@ -26,6 +26,7 @@ def test_which_addresses_are_public():
 
 
 @pytest.mark.parametrize("engine", LOCAL_BROWSERS)
+@pytest.mark.slow
 def test_a_public_page_reaches_nothing_private(engine, site, other_site, monkeypatch):
     """The resolver marks the test's one public host by how it spells the loopback address."""
     monkeypatch.setattr(guard, "is_public", lambda address: address == "127.1")

@@ -34,6 +34,7 @@ def cards(forest):
         yield from cards(card.children)
 
 
+@pytest.mark.slow
 def test_a_card_has_thumbnail_title_scores_and_link(tmp_path):
     make_run(tmp_path, [None, 0, 0, 1], broken={3})
     (sheet,) = pypdf.PdfReader(draw(tmp_path, tmp_path / "result.pdf")).pages
@@ -60,6 +61,7 @@ def test_plain_graphviz_draws_the_dot_file(tmp_path, place):
     "title",
     ['"]; x -> y //', "</TD><IMG SRC='/x'/>", "a &amp; b <", "\\N \\G \\\\ \\l \\", "]]> é 中文"],
 )
+@pytest.mark.slow
 def test_titles_and_urls_stay_text(tmp_path, title):
     odd_path = "?a=1&amp;b='\\N"
     make_run(tmp_path, [None], {0}, lambda _: f"{title}\x00\x1b", lambda _: odd_path)
@@ -95,6 +97,7 @@ PIECES += ["--", "\x00", "\x1b", "\n", "\x85", "\uffff", "😀", " ", "a", ' URL
 @settings(max_examples=10)
 @given(st.lists(st.lists(st.sampled_from(PIECES)).map("".join), min_size=8, max_size=8))
 @example(PIECES)
+@pytest.mark.slow
 def test_any_url_title_and_finding_gives_a_sound_graph_with_working_links(tmp_path_factory, texts):
     folder = tmp_path_factory.mktemp("odd")
     paths = [urls.path(urls.canonical(f"http://a/{n}?a=1&{x}"))[1:] for n, x in enumerate(texts)]
@@ -108,6 +111,7 @@ def test_any_url_title_and_finding_gives_a_sound_graph_with_working_links(tmp_pa
         assert client.request("GET", "/graph.svg").status == 200
 
 
+@pytest.mark.slow
 def test_a_broken_page_stands_out_among_hundreds(tmp_path):
     make_run(tmp_path, [None] + [number // 20 for number in range(299)], broken={250})
     image = Image.open(draw(tmp_path, tmp_path / "graph.png")).convert("RGB")
