@@ -14,6 +14,7 @@ from benchmarks.accuracy.server import CaseServer
 from benchmarks.accuracy.trials import run_trials
 from rendler.model.views import BrowserType
 
+pytestmark = pytest.mark.slow
 DEMO = Path(rendler_scheduler.__file__).with_name("demo_site")
 BROKEN_IN_FIREFOX = {"tickets/passes.html", "summit/gallery.html", "summit/stargazing.html"}
 PAGES = sorted({str(path.relative_to(DEMO)) for path in DEMO.rglob("*.html")} - BROKEN_IN_FIREFOX)

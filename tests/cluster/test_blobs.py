@@ -78,6 +78,7 @@ def test_only_what_is_kept_reaches_the_run_even_after_a_kill(
     assert not (tmp_path / "run/uncollected.txt").exists()
 
 
+@pytest.mark.slow
 def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_depot(run, tmp_path):
     with collecting(run, str(tmp_path)) as collector:
         (depot := StagingStore(run.depot)).put(PICTURE, b"picture")
@@ -87,6 +88,7 @@ def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_depot(run, 
     assert (run.blobs.get(PICTURE), run.blobs.path(PICTURE).stat().st_nlink) == (b"picture", 1)
 
 
+@pytest.mark.slow
 def test_a_copier_that_falls_behind_gets_help(run, tmp_path, monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 3)
     pictures = {name_of(b"%d" % n, ".png"): b"%d" % n for n in range(60)}
@@ -102,6 +104,7 @@ def test_a_copier_that_falls_behind_gets_help(run, tmp_path, monkeypatch):
     assert copiers_of(run) == []
 
 
+@pytest.mark.slow
 def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
     def collect():
         collector.collect([PICTURE])

@@ -81,6 +81,7 @@ def test_a_scheduler_that_is_not_there(rendler):
     ("arguments", "status", "said"),
     [(["--help"], 0, "Usage"), (["demo", "--master", "dask://127.0.0.1:1"], 3, "rendler[dask]")],
 )
+@pytest.mark.slow
 def test_without_dask(tmp_path, arguments, status, said):
     code = "import sys; sys.modules.update(dask=None, distributed=None); "
     code += "import rendler_scheduler.__main__"

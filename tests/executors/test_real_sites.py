@@ -33,6 +33,7 @@ def render(request, tmp_path_factory):
         yield render
 
 
+@pytest.mark.slow
 def test_a_page_is_waited_for_and_then_prepared(render, site):
     late = "<p hidden>late</p><script>setTimeout(() => document.querySelector('p').hidden = false, 300)</script>"  # noqa: E501
     site.routes["/"] = page(late)
@@ -70,6 +71,7 @@ def test_certificates_are_checked(render, self_signed_site, route):
     assert self_signed_site.visits == []
 
 
+@pytest.mark.slow
 def test_a_page_neither_reads_nor_saves_a_file(render, site, tmp_path):
     (secret := tmp_path / "secret.html").write_text("secret")
     site.routes["/saved.bin"] = Answer("x", type="application/octet-stream")
@@ -103,6 +105,7 @@ def test_a_login_reaches_its_own_host_over_https(render, self_signed_site, monke
     assert sent["/sub"] == (None, {"shared=2"})
 
 
+@pytest.mark.slow
 def test_a_login_form_in_place_of_a_page_is_no_capture(render, site):
     login, field = Login(cookies=(Cookie("a", "b", "127.0.0.1"),)), '<input type="password">'
     site.routes["/"] = page(field)

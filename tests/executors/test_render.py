@@ -1,6 +1,7 @@
 import contextlib
 
 import msgspec
+import pytest
 
 from rendler.net.folders import Folders
 from rendler.store.blobs import BlobFolder
@@ -10,6 +11,7 @@ from tests.support.pictures import opened
 from tests.support.site import page
 
 
+@pytest.mark.slow
 def test_a_url_goes_in_and_its_capture_comes_out(site, tmp_path):
     site.routes["/"] = page('<div style="height:2000px;background:teal">héllo</div>')
     blobs = BlobFolder(tmp_path)

@@ -22,6 +22,8 @@ from rendler_executors.render import RenderExecutor
 from tests.support.site import page
 from tests.support.warcs import TIME, post, redirect, response, write_warc
 
+pytestmark = pytest.mark.slow
+
 A = "https://www65.a.test/"
 SCRIPT = "text/javascript"
 

@@ -21,6 +21,8 @@ from rendler_executors.render import RenderExecutor
 from rendler_executors.reuse import Reuse
 from tests.support.site import Answer, closed_port_url, page, redirect
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = RenderOptions(reuses_tab=True, keeps_cache_key=True, clock=1_700_000_000, seed=1)
 KEPT = {"Cache-Control": "max-age=600"}
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="{}"/>'

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from rendler_executors.mesos.scratch import make_scratch
 
 KILLED = """
@@ -11,6 +13,7 @@ os.kill(os.getpid(), 9)
 """
 
 
+@pytest.mark.slow
 def test_a_killed_executors_folder_is_removed_by_the_next_and_no_other_is(tmp_path):
     in_use = make_scratch(tmp_path)
     (unrelated := tmp_path / "rendler-scratch-notes").mkdir()

@@ -13,6 +13,7 @@ from rendler_executors.messages import RenderTask
 from rendler_executors.render import RenderExecutor
 from tests.support.site import Answer, page
 
+pytestmark = pytest.mark.slow
 ROOT = '<div id="root"></div>'
 THROWS = "<script>missing()</script>"
 SPINNER = """<style>@keyframes a { to { rotate: 1turn } }</style>

@@ -43,6 +43,7 @@ def test_links_that_are_not_parsed_come_out_as_if_they_were(parts):
     assert checked_links(links, RENDER.url) == urls.canonical_links(links, RENDER.url)
 
 
+@pytest.mark.slow
 def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(site, tmp_path):
     """The site plays the scheduler. The stylesheet's loss would look like a broken page."""
     prefix = "/folders?url=http%3A%2F%2Fa.localhost%2F"

@@ -82,6 +82,7 @@ def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived,
         tab.wait("$('#standing').innerText.includes('Approved')")
 
 
+@pytest.mark.slow
 def test_the_window_fits_its_room_and_an_archive_that_is_gone_is_named(archived):
     def frame_with(field, read=str):
         name = client.post("/pages/0/replay", 200, width=1280, height=600).body.decode()

@@ -98,6 +98,7 @@ def test_what_strangers_wrote_stays_text(tmp_path, tab):
 
 @pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="needs root on Linux")
 @pytest.mark.parametrize(("token", "status"), [(None, "403"), ("secret", "200")])
+@pytest.mark.slow
 def test_another_user_of_the_machine_needs_the_token(folder, token, status):
     with reviewing(folder, token) as client:
         ask = ["curl", "-q", "-so", "/dev/null", "--noproxy", "*", "-w", "%{http_code}", client.url]

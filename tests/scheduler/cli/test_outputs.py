@@ -76,6 +76,7 @@ def test_no_input_passes_for_another_output(tmp_path, kind):
 
 
 @pytest.mark.parametrize("suffix", ["png", "pdf", "svg", "dot"])
+@pytest.mark.slow
 def test_a_graph_replaces_a_graph_but_no_file_of_the_site(tmp_path, suffix):
     run = run_of(tmp_path / "run", Result("a"), folders={"site.test": str(tmp_path)})
     content = {"png": WHITE, "pdf": b"%PDF-1.4\n", "svg": b"<svg/>", "dot": b"digraph {}"}[suffix]

@@ -13,6 +13,7 @@ from rendler_executors.messages import Breakdown
 from rendler_scheduler.driver.loop import Driver
 
 
+@pytest.mark.slow
 def test_what_a_kill_leaves_half_way_is_resumed_to_the_same_records(tmp_path):
     site, stock = Site(60), stock_up(tmp_path / "stock", 3)
     phases.run(tmp_path / "whole", stock, site, Executors(each=2), tmp_path / "half")

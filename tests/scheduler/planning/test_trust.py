@@ -50,6 +50,7 @@ def test_whose_pages_are_guarded(named, reported, is_guarded):
     assert {url: route.for_page(url).public_only for url in is_guarded} == is_guarded
 
 
+@pytest.mark.slow
 def test_a_public_seed_leads_to_a_private_host_only_if_it_is_allowed(site, other_site):
     seed, inside = (
         f"http://public.test:{site.server_port}/",
@@ -65,12 +66,14 @@ def test_a_public_seed_leads_to_a_private_host_only_if_it_is_allowed(site, other
     assert plan.render.route.public_only
 
 
+@pytest.mark.slow
 def test_a_private_seed_that_leads_to_a_public_site_is_guarded(site, other_site):
     end = f"http://public.test:{other_site.server_port}/"
     site.routes["/"], other_site.routes["/"] = redirect(end), page()
     assert plan_of(site.url).render.route.for_page(end).public_only
 
 
+@pytest.mark.slow
 def test_a_public_sites_sitemap_is_not_fetched_from_a_private_host(site, other_site):
     site.routes["/"], site.routes["/robots.txt"] = page(), f"Sitemap: {other_site.url}/map.xml"
     (note,) = plan_of(f"http://public.test:{site.server_port}/", "--sitemap").notes
@@ -91,6 +94,7 @@ def test_a_name_that_turns_private_is_refused(site, monkeypatch):
 
 
 @pytest.mark.parametrize("is_allowed", [False, True])
+@pytest.mark.slow
 def test_a_dump_of_a_public_page_is_guarded_too(site, other_site, tmp_path, is_allowed):
     inside = f"inside.test:{other_site.server_port}"
     site.routes["/"] = page(f'<img src="http://{inside}/secret">')

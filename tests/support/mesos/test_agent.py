@@ -70,6 +70,7 @@ def test_the_whole_tree_is_killed_after_the_grace_period(cluster, agent):
     until(lambda: not any(map(lives, pids)))
 
 
+@pytest.mark.slow
 def test_no_process_outlives_the_cluster_though_it_outlives_its_agent(tmp_path):
     with Cluster(tmp_path) as cluster:
         agent, toy = cluster.add_agent(), Toy(cluster)
@@ -101,6 +102,7 @@ def test_a_swallowed_task_never_reaches_its_executor(cluster, agent):
     assert launch["launch"]["task"]["name"] == "2-a"
 
 
+@pytest.mark.slow
 def test_an_executor_must_show_its_token(tmp_path):
     with Cluster(tmp_path, executor_tokens=True) as cluster:
         agent, toy = cluster.add_agent(), Toy(cluster)

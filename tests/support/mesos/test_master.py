@@ -129,6 +129,7 @@ def test_an_operator_sees_agents_and_frameworks_and_tears_them_down(cluster):
     assert toy.heard("ended")
 
 
+@pytest.mark.slow
 def test_credentials_tls_and_a_follower(tmp_path):
     pem = tmp_path / "master.pem"
     make = (

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.mesos.replay import Replay
 
+pytestmark = pytest.mark.slow
 NAMES = [
     "one-task",
     "mistakes",

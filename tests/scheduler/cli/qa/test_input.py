@@ -97,6 +97,7 @@ def test_bad_input_is_named_and_leaves_nothing(rendler, arguments, cause):
 
 
 @needs_samples
+@pytest.mark.slow
 def test_all_samples_replay_as_one_archive(tmp_path):
     """They name outside hosts, so this runs where there is only loopback."""
     user = [] if os.geteuid() == 0 else ["--map-root-user"]
