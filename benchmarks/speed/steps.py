@@ -23,7 +23,7 @@ from rendler_executors.messages import Kind, RenderTask
 
 _EVERY, _WARM_UP = 5, 2  # pages
 _STEPS = {
-    "Loading and settling": "rendler.browser.capture.camera._load",
+    "Loading and settling": "rendler.browser.capture.loading.Loader.load",
     "Reading the text, the links and the VDOM": "rendler.browser.capture.reading.Reader.read",
     "The picture": "rendler.browser.drivers.session.FullSession.photograph",
     "Wiping and leaving the page": "rendler.browser.capture.spare_tabs.SpareTabs.put_away",
