@@ -65,7 +65,7 @@ def _views(wacz: Path, out: Path, first: int, step: int) -> list[bytes]:
     archives = Archives(out, [ArchiveFiles((str(wacz),), _INDEX)])
     proxy = Proxy(Nowhere(), opens_https=True)
     camera, records = Camera(Browser("firefox", BrowserType.FIREFOX), proxy), []
-    with mock.patch.object(fonts, "environment", dict), contextlib.closing(camera):
+    with mock.patch.object(fonts, "ENVIRONMENT", {}), contextlib.closing(camera):
         for page in list(archives.index(_INDEX).pages())[first::step]:
             time = datetime.fromisoformat(page.timestamp).timestamp()
             proxy.upstream = Replayer(archives.ask, Visit(_INDEX, time, page.page_id))
