@@ -108,7 +108,7 @@ def test_a_page_that_keeps_changing_is_captured_before_the_timeout(
         "/worker.js": Answer("", type="text/javascript"),
     }
     # With endless patience, only telling the noise from the page's set-up ends the wait in time.
-    monkeypatch.setattr(settle, "_PATIENCE", 999)
+    monkeypatch.setattr(settle, "_BUSY_SECONDS", 999)
     too_late = "setTimeout(() => document.body.append('too late'), 15000)"
     shot = shoot(page(f"ready<script>{too_late}; {script}</script>"))
     assert (shot.text, shot.unfinished) == ("ready", None)
