@@ -147,7 +147,7 @@ def test_shadow_roots_are_flattened(dump):
 )
 def test_text_runs_match_the_rendered_lines(dump, style, text, lines):
     font = "font: 20px monospace; inline-size: 8.5ch"
-    window = dump(page(f'<div style="{font}; {style}">{text}</div>'), screenshot=False)
+    window = dump(page(f'<div style="{font}; {style}">{text}</div>'), picture=False)
     (node,) = window.select_one("div").child_nodes
     assert lines_of(node) == lines
     assert all(node.box.contains(run.box) and run.box.area for run in node.runs)
@@ -211,7 +211,7 @@ def test_a_page_is_dumped_without_scripts_and_with_another_user_agent(dump, site
 
 
 def test_awkward_text_round_trips(dump):
-    window = dump(page(AWKWARD), screenshot=False)
+    window = dump(page(AWKWARD), picture=False)
     assert vdom.dump(window) == dump.shot.vdom
     long = window.document.body.children[-1]
     assert long.text_content == "longer words " * 7000
@@ -221,7 +221,7 @@ def test_awkward_text_round_trips(dump):
 
 
 def test_vdom_pm_reads_the_same(dump):
-    ours = list(dump(page(AWKWARD), screenshot=False).document.walk())
+    ours = list(dump(page(AWKWARD), picture=False).document.walk())
     for node, row in zip(ours, read_with_perl(dump.shot.vdom), strict=True):
         assert {key: str(value) for key, value in node.attributes.items()}.items() <= row.items()
         assert getattr(node, "node_value", None) == row.get("nodeValue")
