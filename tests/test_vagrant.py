@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.command import ROOT
 
+pytestmark = pytest.mark.slow
 SCRIPTS = ROOT / "vagrant"
 
 # Vagrant's own reading of the Vagrantfile. It runs as the tail of one, so that it needs no
@@ -138,7 +139,8 @@ def test_a_bad_value_is_refused_in_one_line(validate, name, value):
 
 def test_shellcheck_passes():
     need("shellcheck")
-    done = call("shellcheck", "-x", *SCRIPTS.glob("*.sh"), *ROOT.glob("bin/*"), cwd=ROOT)
+    ci = [ROOT / ".ci/run", ROOT / ".ci/lint-js"]
+    done = call("shellcheck", "-x", *SCRIPTS.glob("*.sh"), *ROOT.glob("bin/*"), *ci, cwd=ROOT)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

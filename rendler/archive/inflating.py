@@ -65,6 +65,14 @@ class Inflater:
             if at_end and not self._zlib.eof:
                 raise InflateError(self.member, cut_off=True)
 
+    def read_intact(self, size: int) -> bytes:
+        """That many bytes, or those before the end or the damage."""
+        found = bytearray()
+        with contextlib.suppress(InflateError):
+            while len(found) < size and (data := self.read(size - len(found))):
+                found += data
+        return bytes(found)
+
     def _inflate(self, limit: int) -> bytes:
         given = self._window[: self._step]
         careful = self._step == _CAREFUL_STEP
@@ -74,7 +82,7 @@ class Inflater:
         except ZlibError:
             if careful:
                 raise InflateError(self.member, cut_off=False) from None
-            # A call that fails gives nothing, so creep up to the fault for what lies before it.
+            # A call that fails gives nothing, so take small steps to get all before the fault.
             self._zlib, self._step = before or self._fresh(), _CAREFUL_STEP
             return self._inflate(limit)
         left = self._zlib.unused_data if self._zlib.eof else self._zlib.unconsumed_tail
@@ -90,7 +98,7 @@ class Inflater:
 
 
 class Inflated:
-    """A long stream as a `Source`. It notes checkpoints as it goes, to come back to."""
+    """A long stream as a `Source`. It saves checkpoints as it goes, to seek back to."""
 
     def __init__(self, start: Inflater) -> None:
         self._checkpoints = {0: start}
@@ -127,7 +135,7 @@ class Inflated:
         at, start = self._latest if at <= self._latest[0] <= number else (at, self._checkpoints[at])
         inflater = start.copy()
         while True:
-            block = self._next_block(inflater)
+            block = inflater.read_intact(_BLOCK)
             at += 1
             if len(block) < _BLOCK:
                 self._end = at
@@ -136,13 +144,6 @@ class Inflated:
             if at > number:
                 self._latest = (at, inflater)
                 return block
-
-    def _next_block(self, inflater: Inflater) -> bytes:
-        block = bytearray()
-        with contextlib.suppress(InflateError):  # the source ends where the damage begins
-            while len(block) < _BLOCK and (data := inflater.read(_BLOCK - len(block))):
-                block += data
-        return bytes(block)
 
     def _remember(self, number: int, inflater: Inflater) -> None:
         if number % self._spacing == 0 and number not in self._checkpoints:

@@ -1,7 +1,6 @@
-"""A digest of each response that a browser gets, by which a later run knows it again."""
+"""A digest of each response that a browser gets, so that a later run can tell if it changed."""
 
 import hashlib
-import io
 import re
 import socket
 import threading
@@ -9,12 +8,12 @@ from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 
 from rendler.model.captures import Digest
-from rendler.net.upstream import Request, Response, Upstream
+from rendler.net.upstream import Request, Response, Upstream, decoded
 from rendler.web import urls
 
 MAX_BYTES = 20_000_000
 _MOST_REMEMBERED = 20_000
-# Those that a browser acts on.
+# The response headers that a browser acts on.
 _HEADERS = re.compile(
     r"content-(type|disposition|language|range|security-policy)|location|refresh|link|default-style"
     r"|access-control-.*|cross-origin-.*|x-(frame|content-type)-options|clear-site-data"
@@ -27,7 +26,7 @@ _OF_TRANSFER = re.compile(
     r"|report-to|reporting-endpoints|nel|traceparent|cf-.*|.*-(request|trace|correlation)-?id"
     r"|x-(amzn?|vercel|fastly|azure|proxy)-.*|x-(cache.*|served-by|timer|runtime|response-time)"
 )
-# Of a request: the connection's, the cache's, and what the recheck's cookie jar gives.
+# The request headers that a recheck sets for itself: for the connection, the cache and cookies.
 _NOT_REPEATED = re.compile(
     r":.*|host|cookie|(proxy-)?connection|te|if-.*|cache-control|pragma|content-length"
 )
@@ -54,7 +53,7 @@ def digest_of(status: int, headers: Fields, body: bytes, page: str) -> Digest:
             fields = for_browser if _HEADERS.fullmatch(name) else for_scripts
             fields.setdefault(name, []).extend(re.split(r"\s*[,\n]\s*", value))
     if status >= 400 and for_browser.get("content-type", [""])[0].startswith("image/"):
-        return Digest(Digest.UNSEEN)  # Browsers show such a picture, and its body is not read.
+        return Digest(Digest.UNSEEN)  # Browsers show such an image, and its body is not read.
 
     def digest(facts: object, data: bytes = b"") -> str:
         text = repr(facts).replace(urls.origin(page)[:-1], "")
@@ -77,7 +76,7 @@ def repeatable(headers: Fields) -> tuple[tuple[str, str], ...]:
 
 
 class Digests:
-    """What one browser has been told lately, since it may answer a later page from its cache."""
+    """One browser's recent responses, since it may load a later page's files from its cache."""
 
     def __init__(self) -> None:
         self._seen: dict[str, Seen] = {}  # the longest unused first
@@ -135,25 +134,13 @@ class Digesting:
             is_whole = len(body) <= MAX_BYTES
         finally:
             response.body.close()
-            self._note(request, response, _decoded(body, response) if is_whole else None)
+            plain = decoded(response.headers, bytes(body), MAX_BYTES + 1) if is_whole else None
+            self._note(request, response, plain)
 
     def _note(self, request: Request, response: Response, body: bytes | None) -> None:
-        if body is None:
+        if body is None or len(body) > MAX_BYTES:
             seen = Seen(Digest(Digest.UNSEEN))
         else:
             digest = digest_of(response.status, response.headers, body, self._page)
             seen = Seen(digest, repeatable(request.headers))
         self._digests.note(request.url, seen)
-
-
-def _decoded(body: bytearray, response: Response) -> bytes | None:
-    if not any(name.lower() == "content-encoding" for name, _ in response.headers):
-        return bytes(body)
-    import urllib3
-
-    headers = urllib3.HTTPHeaderDict(response.headers)
-    stream = urllib3.HTTPResponse(io.BytesIO(body), headers, preload_content=False)
-    try:
-        return None if len(plain := stream.read(MAX_BYTES + 1)) > MAX_BYTES else plain
-    except urllib3.exceptions.HTTPError:
-        return None

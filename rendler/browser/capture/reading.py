@@ -1,7 +1,6 @@
 """Reading a page, and the frames from other origins that its own scripts could not read."""
 
 import contextlib
-import functools
 import json
 import time
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ import msgspec
 
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
-from rendler.browser.scripts import script
+from rendler.browser.scripts import parts, script
 from rendler.common import limits
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
@@ -20,7 +19,7 @@ from rendler.model.views import Box
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
-    *("tree", "still", "scrollers", "unroll"),
+    *("tree", "stabilize", "scrollers", "unroll"),
     *("text", "crawler-text", "unplaced", "runs", "paint", "describe", "vdom"),
 )
 _HOLE = "\0\n"
@@ -37,7 +36,7 @@ class _Foreign:
 class Reading:
     """What read.js returns."""
 
-    is_page: bool  # and not a browser's own notice
+    is_page: bool  # and not a browser's own error page
     url: str
     title: str
     left: int  # pixels that lie to the left of the first screen
@@ -46,7 +45,7 @@ class Reading:
     height: int
     text: str
     crawler_text: str
-    unplaced: tuple[str, ...]  # failed files that would show, such as backgrounds
+    unplaced: tuple[str, ...]  # failed files that would show, such as background images
     vdom: str
     vdom_milliseconds: float
     links: list[str]
@@ -74,13 +73,13 @@ class Reader:
 
     def read(self, frame: str | None = None, place: _Foreign | None = None) -> Reading:
         settings = {**self._settings, **(msgspec.to_builtins(place) if place else {})}
-        call = f"{_program()}, {json.dumps(settings)})"
-        answer = self._session.evaluate(call, isolated=True, frame=frame)
-        if answer == "elements":
-            raise PageError(Why.TOO_MANY(limit=limits.MAX_ELEMENTS, things=answer))
-        if answer == "links":
-            raise PageError(Why.TOO_MANY(limit=limits.MAX_LINKS, things=answer))
-        reading = msgspec.json.decode(answer, type=Reading)
+        call = f"({script('read/read.js')})({parts('read', *_PARTS)}, {json.dumps(settings)})"
+        reply = self._session.evaluate(call, isolated=True, frame=frame)
+        if reply == "elements":
+            raise PageError(Why.TOO_MANY(limit=limits.MAX_ELEMENTS, things=reply))
+        if reply == "links":
+            raise PageError(Why.TOO_MANY(limit=limits.MAX_LINKS, things=reply))
+        reading = msgspec.json.decode(reply, type=Reading)
         pieces = reading.vdom.split(_HOLE)
         for index, foreign in enumerate(reading.foreign):
             if inner := self._read_foreign(frame, index, foreign):
@@ -103,7 +102,7 @@ class Reader:
         except CommandError:
             return None  # It has just been removed or replaced.
         except TimeoutError:
-            # Its scripts never rest, and the picture would wait for it to be painted.
+            # Its scripts never yield, and the screenshot would wait for it to be painted.
             connection.deadline = deadline
             hide = f"rendlerFrames[{index}].style.setProperty('visibility', 'hidden', 'important')"
             with contextlib.suppress(CommandError):
@@ -111,7 +110,7 @@ class Reader:
             return None
         finally:
             connection.deadline = deadline
-        # The proxy's empty answer, where it got none, makes a document too.
+        # Where the server gave no response, the proxy's empty 502 makes a document too.
         return reading if reading.is_page and reading.url not in self._unanswered else None
 
 
@@ -123,10 +122,3 @@ def _with_frame(reading: Reading, inner: Reading) -> Reading:
         masks=reading.masks + inner.masks,
         widgets=reading.widgets + inner.widgets,
     )
-
-
-@functools.cache
-def _program() -> str:
-    """All but its last argument."""
-    parts = ",".join(f"'{name}': ({script(f'read/{name}.js')}\n)" for name in _PARTS)
-    return f"({script('read/read.js')})({{{parts}}}"

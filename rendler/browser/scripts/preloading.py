@@ -1,10 +1,9 @@
 """The scripts that run in each document before its own."""
 
-import functools
 import json
 
 from rendler.auth.login import Login
-from rendler.browser.scripts import script
+from rendler.browser.scripts import parts, script
 from rendler.model.plan import RenderOptions
 
 _PARTS = (
@@ -18,14 +17,14 @@ def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     storage = (
         login and login.storage and f"({script('preload/storage.js')})({json.dumps(login.storage)})"
     )
-    traces = options.reuses_tab and script("preload/traces.js").rstrip(";\n")
+    reset = options.reuses_tab and script("preload/reset-tab.js").rstrip(";\n")
     inputs = options.keeps_cache_key and script("preload/inputs.js")
     errors = script("preload/script-errors.js")
-    return [each for each in (watch_script(options), storage, traces, inputs, errors) if each]
+    return [each for each in (watch_script(options), storage, reset, inputs, errors) if each]
 
 
 def watch_script(options: RenderOptions, *, is_late: bool = False) -> str:
-    """One that comes after the page's own scripts cannot set their time or their random numbers."""
+    """With `is_late` it runs after the page's scripts, too late to set their clock and seed."""
     settings = {
         "startTime": None if is_late or options.clock is None else 1000 * options.clock,
         "seed": None if is_late else options.seed,
@@ -35,11 +34,4 @@ def watch_script(options: RenderOptions, *, is_late: bool = False) -> str:
         "heldTimers": options.held_timers,
         "stopsAt": options.clock_stops_at,
     }
-    return f"{_program()}, {json.dumps(settings)})"
-
-
-@functools.cache
-def _program() -> str:
-    """All but its last argument."""
-    parts = ",".join(f"'{name}': ({script(f'preload/{name}.js')})" for name in _PARTS)
-    return f"({script('preload/watch.js')})({{{parts}}}"
+    return f"({script('preload/watch.js')})({parts('preload', *_PARTS)}, {json.dumps(settings)})"

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import secrets
-import socket
 import sys
 import time
 from collections.abc import Iterator
@@ -13,9 +12,9 @@ import msgspec
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
-from rendler.browser.drivers.connection import CommandError, Connection, Json, SocketChannel
-from rendler.browser.drivers.session import START_SECONDS, LocalSession
-from rendler.browser.drivers.stitching import detach, picture_by_scrolling
+from rendler.browser.drivers.connection import CommandError, Json
+from rendler.browser.drivers.session import LocalSession
+from rendler.browser.drivers.stitching import detach, screenshot_by_scrolling
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
@@ -46,15 +45,10 @@ class WebKit(LocalSession):
     def _start(self, program: str) -> None:
         self._frames: set[str] = set()
         self._is_open = False
-        ours, theirs = socket.socketpair()
-        self.connection = Connection(SocketChannel(ours))
         command = [sys.executable, "-P", "-m", "rendler.browser.drivers.webkit.host"]
         # HOME changes, and with it where Python looks. GStreamer may fetch by itself.
-        ways = {"PYTHONPATH": os.pathsep.join(sys.path), "http_proxy": self.proxy.url}
-        with theirs:
-            self.process.start(command, _ENVIRONMENT | ways | {"no_proxy": ""}, theirs.fileno())
-        self.connection.on_event = self._on_event
-        self.connection.allow(START_SECONDS)
+        paths = {"PYTHONPATH": os.pathsep.join(sys.path), "http_proxy": self.proxy.url}
+        self._start_with_pipe(command, _ENVIRONMENT | paths | {"no_proxy": ""})
         self.version = f"WebKitGTK {self.connection.call('version')['version']}"
 
     def open_tab(
@@ -122,7 +116,7 @@ class WebKit(LocalSession):
 
     def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
         if max(page) > _LONGEST_SIDE or page.width * page.height > _MOST_PIXELS:
-            return picture_by_scrolling(self, self._screen, self._viewport, area, seconds)
+            return screenshot_by_scrolling(self, self._screen, self._viewport, area, seconds)
         self.connection.allow(seconds)
         with self._snapshot(whole=False) as screen:
             if (area.width, area.height) == (screen.columns, screen.rows):
@@ -150,8 +144,8 @@ class WebKit(LocalSession):
                 guess = resource_types.type_by_request(params["url"], params["accept"] or "")
                 type_ = "document" if params["is_document"] else guess
                 self.traffic.started(params["key"], params["url"], type_)
-            case "answered":
-                self.traffic.answered(**params)
+            case "responded":
+                self.traffic.responded(**params)
             case "ended":
                 self.traffic.ended(**params)
             case "frame":

@@ -1,5 +1,5 @@
-// Notes what else than its responses a page depends on, for a later run with --changed-only.
-// The names are those of `PageInput` in model.py.
+// Records the nondeterministic calls that a page makes, for a later run with --changed-only.
+// The names are those of `PageInput` in rendler/model/captures.py.
 (() => {
   const { apply, construct } = Reflect;
   const { Proxy } = window;
@@ -41,9 +41,8 @@
   watch("file-dates", XMLHttpRequest.prototype, "getResponseHeader", isUnsteady);
 
   // What passes over these is not among the page's resources.
-  for (const name of ["Worker", "SharedWorker", "WebSocket", "WebTransport", "RTCPeerConnection", "EventSource"]) {
-    watch("connection", window, name);
-  }
+  const connections = ["WebSocket", "WebTransport", "RTCPeerConnection", "EventSource"];
+  for (const name of ["Worker", "SharedWorker", ...connections]) watch("connection", window, name);
   watch("connection", window.ServiceWorkerContainer?.prototype, "register");
 
   const names = () => {
