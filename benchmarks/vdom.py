@@ -15,7 +15,7 @@ from collections.abc import Callable
 
 from benchmarks.sites import MANUAL, serve_manual
 from rendler import vdom
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.model.plan import RenderOptions
 from rendler.model.views import USUAL_BROWSERS, Browser, Viewport
 from rendler.net.live import LiveWeb
@@ -44,15 +44,15 @@ def main() -> None:
     markup = sum(page.stat().st_size for page in pages)
     for engine, is_warm in itertools.product(USUAL_BROWSERS, (True, False)):
         options = RenderOptions(picture=False, reuses_tab=is_warm)
-        with contextlib.closing(Camera(Browser(engine, engine), Proxy(LiveWeb()))) as camera:
+        with contextlib.closing(Renderer(Browser(engine, engine), Proxy(LiveWeb()))) as renderer:
             urls = (f"{base}{page.relative_to(MANUAL)}" for page in pages)
-            shots = [camera.shoot(url, Viewport(), options) for url in urls]
-        dumps = [shot.vdom for shot in shots]
+            renderings = [renderer.render(url, Viewport(), options) for url in urls]
+        dumps = [rendering.vdom for rendering in renderings]
         stored = [len(gzip.compress(each.encode(), 6)) for each in dumps]
         ratios = [size / page.stat().st_size for size, page in zip(stored, pages, strict=True)]
         print(
             f"{engine}, {'as in a run' if is_warm else 'in new tabs'}: "
-            f"{statistics.median(shot.vdom_milliseconds for shot in shots):.0f} ms for "
+            f"{statistics.median(each.vdom_milliseconds for each in renderings):.0f} ms for "
             f"the median of {len(pages)} pages; {sum(map(len, dumps)) / markup:.2f} times the "
             f"HTML, and stored {sum(stored) / markup:.2f} (at most {max(ratios):.2f})"
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.accuracy.cases import Steps
 from benchmarks.accuracy.versions import script
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.browser.capture.settle import Settler
 from rendler.browser.drivers.session import Session
 from rendler.browser.drivers.traffic import Traffic
@@ -38,7 +38,7 @@ class Extent(msgspec.Struct, frozen=True):
 class Tab:
     def __init__(self, engine: BrowserType) -> None:
         self._proxy = Proxy(LiveWeb())
-        self._camera = Camera(Browser(engine, engine), self._proxy)
+        self._renderer = Renderer(Browser(engine, engine), self._proxy)
         self._session: Session | None = None
 
     def open(self, url: str) -> Extent:
@@ -47,7 +47,7 @@ class Tab:
             self._session.close_tab()
             self._proxy.reset()
         options = RenderOptions(_SETTLE_SECONDS, is_interactive=True)
-        session = self._session = self._camera.warm_up(options)
+        session = self._session = self._renderer.warm_up(options)
         session.traffic = Traffic(self._proxy.failure)
         session.connection.allow(_STEP_SECONDS)
         session.open_tab(Viewport(), options)
@@ -63,7 +63,7 @@ class Tab:
 
     def close(self) -> None:
         self._session = None
-        self._camera.close()
+        self._renderer.close()
 
     def ask(self, name: str, *arguments: object, answer: Any = Any) -> Any:
         """Call a function of survey.js."""

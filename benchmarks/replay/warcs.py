@@ -18,7 +18,7 @@ from warcio.warcwriter import BufferWARCWriter
 from rendler.archive.index import ArchivedPage
 from rendler.archive.indexing import build_index
 from rendler.archive.replay import Archives, Replayer
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.browser.drivers import fonts
 from rendler.model.captures import Visit
 from rendler.model.plan import ArchiveFiles, RenderOptions
@@ -64,13 +64,13 @@ def view_records(wacz: Path, out: Path) -> list[bytes]:
 def _views(wacz: Path, out: Path, first: int, step: int) -> list[bytes]:
     archives = Archives(out, [ArchiveFiles((str(wacz),), _INDEX)])
     proxy = Proxy(Nowhere(), opens_https=True)
-    camera, records = Camera(Browser("firefox", BrowserType.FIREFOX), proxy), []
-    with mock.patch.object(fonts, "ENVIRONMENT", {}), contextlib.closing(camera):
+    renderer, records = Renderer(Browser("firefox", BrowserType.FIREFOX), proxy), []
+    with mock.patch.object(fonts, "ENVIRONMENT", {}), contextlib.closing(renderer):
         for page in list(archives.index(_INDEX).pages())[first::step]:
             time = datetime.fromisoformat(page.timestamp).timestamp()
             proxy.upstream = Replayer(archives.ask, Visit(_INDEX, time, page.page_id))
-            shot = camera.shoot(page.url, VIEW, RenderOptions(clock=time))
-            records.append(_view_record(page, shot.png))
+            rendering = renderer.render(page.url, VIEW, RenderOptions(clock=time))
+            records.append(_view_record(page, rendering.png))
     return records
 
 

@@ -61,7 +61,7 @@ def _firefox(process: BrowserProcess, program: str) -> Shoot:
     flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
     process.start([program, *flags, str(process.folder), "about:blank"], {})
     while not (found := re.search(r"BiDi listening on (ws://\S+)\n", process.output())):
-        assert process.is_running, process.last_words()
+        assert process.is_running, process.last_error()
         time.sleep(0.02)
     connection = Connection(WebSocketChannel(f"{found[1]}/session"))
     connection.allow(_SECONDS)

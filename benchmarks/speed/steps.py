@@ -25,8 +25,8 @@ _EVERY, _WARM_UP = 5, 2  # pages
 _STEPS = {
     "Loading and settling": "rendler.browser.capture.loading.Loader.load",
     "Reading the text, the links and the VDOM": "rendler.browser.capture.reading.Reader.read",
-    "The picture": "rendler.browser.drivers.session.FullSession.photograph",
-    "Wiping and leaving the page": "rendler.browser.capture.spare_tabs.SpareTabs.put_away",
+    "The picture": "rendler.browser.drivers.session.FullSession.screenshot",
+    "Wiping and leaving the page": "rendler.browser.capture.tab_pool.TabPool.release",
     "The thumbnail, and storing": "rendler_executors.render.RenderExecutor._result",
 }
 _ALL = "All of a capture"

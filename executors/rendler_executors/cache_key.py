@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rendler import __version__
-from rendler.browser.capture.camera import Shot
+from rendler.browser.capture.renderer import Rendering
 from rendler.browser.drivers import installed
 from rendler.model.captures import CacheKey, Digest, PageInput, Resource
 from rendler.model.plan import RenderOptions, Route
@@ -44,35 +44,35 @@ def settings_of(task: RenderTask) -> str:
 
 
 def cache_key_of(
-    task: RenderTask, shot: Shot, resources: tuple[Resource, ...], digests: Digests
+    task: RenderTask, rendering: Rendering, resources: tuple[Resource, ...], digests: Digests
 ) -> CacheKey:
     if task.view.browser.engine is BrowserType.GRID:
         return CacheKey(flaw="its browser is on a Grid")
-    if (notes := shot.notes) is None:
+    if (dependencies := rendering.dependencies) is None:
         return CacheKey(flaw="not all that it loads is known")
-    for url, each in notes.tunnelled_responses:
+    for url, each in dependencies.tunnelled_responses:
         digests.note(url, each)
     seen = [
-        Seen(Digest(Digest.NONE)) if each.url in notes.unanswered else digests.of(each.url)
+        Seen(Digest(Digest.NONE)) if each.url in dependencies.unanswered else digests.of(each.url)
         for each in resources
     ]
-    if flaw := _flaw(task, shot, notes.inputs, seen):
+    if flaw := _flaw(task, rendering, dependencies.inputs, seen):
         return CacheKey(flaw=flaw)
     requests = list(dict.fromkeys(each.request for each in seen))
     return CacheKey(
         settings_of(task),
         tuple(requests),
         tuple((requests.index(each.request), each.digest) for each in seen),
-        reads_cookies=PageInput.COOKIES in notes.inputs,
+        reads_cookies=PageInput.COOKIES in dependencies.inputs,
     )
 
 
 def _flaw(
-    task: RenderTask, shot: Shot, inputs: frozenset[PageInput], seen: list[Seen]
+    task: RenderTask, rendering: Rendering, inputs: frozenset[PageInput], seen: list[Seen]
 ) -> str | None:
     if flaw := next((why for each, why in _UNKNOWABLE.items() if each in inputs), None):
         return flaw
-    if shot.is_loaded_twice:
+    if rendering.is_loaded_twice:
         return "it has a carousel, or moves on after a while"
     if PageInput.CLOCK in inputs and task.options.clock is None:
         return "its scripts read the clock, which is the real one with a login"

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rendler.archive.replay import NOT_ARCHIVED, Ask, Replayer
 from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
-from rendler.browser.capture.camera import Camera, Shot
+from rendler.browser.capture.renderer import Renderer, Rendering
 from rendler.common import images
 from rendler.common.errors import PageError
 from rendler.model.captures import Match, Visit
@@ -43,7 +43,7 @@ class RenderExecutor:
         # A browser that replays has a proxy of its own, which never leads to the live web. So not
         # even a request that a page leaves behind can get there.
         self._live, self._replaying = Proxy(folders), Proxy(Nowhere(), opens_https=True)
-        self._cameras: dict[tuple[Browser, Proxy], Camera] = {}
+        self._renderers: dict[tuple[Browser, Proxy], Renderer] = {}
         self._digests: dict[Browser, Digests] = {}
 
     def run(self, task: RenderTask) -> RenderResult:
@@ -64,8 +64,8 @@ class RenderExecutor:
         return self._reuse.run(task, task.earlier, render) if task.earlier else render()
 
     def close(self) -> None:
-        for camera in list(self._cameras.values()):
-            camera.close()
+        for renderer in list(self._renderers.values()):
+            renderer.close()
         self._live.close()
         self._replaying.close()
 
@@ -76,7 +76,7 @@ class RenderExecutor:
         return Reuse(
             self._live,
             self._blobs,
-            lambda task: self._camera(task, self._live).warm_up(task.options).version,
+            lambda task: self._renderer(task, self._live).warm_up(task.options).version,
         )
 
     def _render(
@@ -87,14 +87,16 @@ class RenderExecutor:
             web = recorder = Recorder(web)
         digests = self._digests.setdefault(task.view.browser, Digests())
         self._live.upstream = Digesting(web, digests, task.url) if options.keeps_cache_key else web
-        shot = self._shoot(task, self._live, recorder)
-        result = _less_blocked(self._result(task, shot, redactor), route)
-        result = with_substitute_noted(result, task, shot, redactor)
+        rendering = self._in_browser(task, self._live, recorder)
+        result = _less_blocked(self._result(task, rendering, redactor), route)
+        result = with_substitute_noted(result, task, rendering, redactor)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
             result = replace(result, traffic=self._traffic.put(exchanges, options))
         if options.keeps_cache_key and not result.error:
-            result = replace(result, cache_key=cache_key_of(task, shot, result.resources, digests))
+            result = replace(
+                result, cache_key=cache_key_of(task, rendering, result.resources, digests)
+            )
         return result
 
     def _replay(self, task: RenderTask, visit: Visit) -> RenderResult:
@@ -104,7 +106,7 @@ class RenderExecutor:
         replayer, route = Replayer(self._ask, visit), Route(blocked=task.options.route.blocked)
         self._replaying.upstream = Blocking(replayer, route)
         try:
-            shot = self._shoot(task, self._replaying)
+            rendering = self._in_browser(task, self._replaying)
         except PageError as error:
             lacking = [url for url in replayer.missing_urls() if str(error).startswith(f"{url} ")]
             if lacking:
@@ -116,32 +118,34 @@ class RenderExecutor:
         # A beacon's URL is new each time, so no archive can have it.
         resources = tuple(
             each
-            for each in replayer.annotate(shot.resources)
+            for each in replayer.annotate(rendering.resources)
             if not (each.match is Match.MISSING and is_blocked(each.url, task.options.route))
         )
-        result = self._result(task, shot, Redactor())
+        result = self._result(task, rendering, Redactor())
         result = replace(result, resources=resources, viewport=visit.viewport)
         return _less_blocked(result, route)
 
-    def _camera(self, task: RenderTask, proxy: Proxy) -> Camera:
+    def _renderer(self, task: RenderTask, proxy: Proxy) -> Renderer:
         browser = task.view.browser
-        return self._cameras.setdefault((browser, proxy), Camera(browser, proxy))
+        return self._renderers.setdefault((browser, proxy), Renderer(browser, proxy))
 
-    def _shoot(self, task: RenderTask, proxy: Proxy, recorder: Recorder | None = None) -> Shot:
+    def _in_browser(
+        self, task: RenderTask, proxy: Proxy, recorder: Recorder | None = None
+    ) -> Rendering:
         viewport = (task.visit and task.visit.viewport) or task.view.viewport
         start_over = recorder.start_over if recorder else lambda: None
-        return self._camera(task, proxy).shoot(
+        return self._renderer(task, proxy).render(
             task.url, viewport, task.options, task.login, task.long_polls, start_over
         )
 
-    def _result(self, task: RenderTask, shot: Shot, redactor: Redactor) -> RenderResult:
+    def _result(self, task: RenderTask, rendering: Rendering, redactor: Redactor) -> RenderResult:
         put, image, thumbnail, crawler_text = self._blobs.put, None, None, None
-        if shot.png:
+        if rendering.png:
             viewport = (task.visit and task.visit.viewport) or task.view.viewport
-            thumbnail = put(images.thumbnail(shot.png, viewport.width), ".png")
-            image = put(shot.png, ".png")
+            thumbnail = put(images.thumbnail(rendering.png, viewport.width), ".png")
+            image = put(rendering.png, ".png")
         if task.options.crawler_text:
-            crawler_text = put(shot.crawler_text.encode(), ".all.txt")
+            crawler_text = put(rendering.crawler_text.encode(), ".all.txt")
         return RenderResult(
             task_id=task.task_id,
             url=task.url,
@@ -149,23 +153,23 @@ class RenderExecutor:
             view=task.view.label,
             image=image,
             thumbnail=thumbnail,
-            text=put(redactor.hide(shot.text).encode(), ".txt"),
+            text=put(redactor.hide(rendering.text).encode(), ".txt"),
             crawler_text=crawler_text,
-            vdom=put(gzip.compress(redactor.hide(shot.vdom).encode(), 6, mtime=0), ".vdom.gz"),
-            redirect=shot.url if shot.url != task.url.partition("#")[0] else None,
-            title=shot.title,
-            links=shot.links,
-            resources=shot.resources,
-            unplaced=shot.unplaced,
-            masks=shot.masks,
-            widgets=shot.widgets,
-            cut=shot.cut,
-            browser=shot.browser,
-            fonts=shot.fonts,
-            unfinished=shot.unfinished,
-            text_length=len(shot.text),
-            brief_text=shot.brief_text,
-            slow_requests=shot.slow_requests,
+            vdom=put(gzip.compress(redactor.hide(rendering.vdom).encode(), 6, mtime=0), ".vdom.gz"),
+            redirect=rendering.url if rendering.url != task.url.partition("#")[0] else None,
+            title=rendering.title,
+            links=rendering.links,
+            resources=rendering.resources,
+            unplaced=rendering.unplaced,
+            masks=rendering.masks,
+            widgets=rendering.widgets,
+            cut=rendering.cut,
+            browser=rendering.browser,
+            fonts=rendering.fonts,
+            unfinished=rendering.unfinished,
+            text_length=len(rendering.text),
+            brief_text=rendering.brief_text,
+            slow_requests=rendering.slow_requests,
         )
 
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rendler.auth.login import LOST, Login
 from rendler.auth.redaction import Redactor
-from rendler.browser.capture.camera import Shot
+from rendler.browser.capture.renderer import Rendering
 from rendler.common import images
 from rendler.substitutes.blank import blank_reason
 from rendler.substitutes.logins import login_prompt
@@ -14,34 +14,34 @@ from rendler_executors.messages import RenderResult, RenderTask
 
 
 def with_substitute_noted(
-    result: RenderResult, task: RenderTask, shot: Shot, redactor: Redactor
+    result: RenderResult, task: RenderTask, seen: Rendering, redactor: Redactor
 ) -> RenderResult:
     """Whether a login prompt is an error where the run has no login is for the scheduler to say."""
-    if (page := shot.summary) is None:
+    if (page := seen.summary) is None:
         return result
     url, login = task.url, task.login or Login()
     # A message is cut short in the reason, and half a token would not be recognised there.
     script_error = redactor.hide(page.script_error)
-    page = replace(page, url=urls.canonical(page.url) or shot.url, script_error=script_error)
+    page = replace(page, url=urls.canonical(page.url) or seen.url, script_error=script_error)
     is_logged_in = login.should_pass_login_pages(url)
     prompt = login_prompt(url, page, is_logged_in=is_logged_in)
-    error = _unused_cookies(login, shot) or bot_check_reason(page) or soft_404_reason(url, page)
+    error = _unused_cookies(login, seen) or bot_check_reason(page) or soft_404_reason(url, page)
     if prompt and is_logged_in:
         error = error or f"{LOST}: {prompt}"
     if not (error or page.is_long):
-        is_plain = not page.blocks and images.is_one_colour(shot.png)
-        error = blank_reason(page, shot.resources, is_plain=is_plain)
+        is_plain = not page.blocks and images.is_one_colour(seen.png)
+        error = blank_reason(page, seen.resources, is_plain=is_plain)
     # A router may have changed the address without a request.
     redirect = page.url if prompt and page.url != url else result.redirect
     return replace(result, error=error, login_prompt=prompt, redirect=redirect)
 
 
-def _unused_cookies(login: Login, shot: Shot) -> str | None:
+def _unused_cookies(login: Login, seen: Rendering) -> str | None:
     """Cookies for other hosts still serve if the page logs in there, or has its API there."""
-    if not login.misses_the_site or any(login.has_session_for(x.url) for x in shot.resources):
+    if not login.misses_the_site or any(login.has_session_for(x.url) for x in seen.resources):
         return None
     hosts = sorted({each.domain for each in login.cookies} | set(login.storage))
     return (
-        f"No cookie of the login applies to {urls.origin(shot.url)}, so the page was seen without "
+        f"No cookie of the login applies to {urls.origin(seen.url)}, so the page was seen without "
         f"one. They are for {', '.join(hosts[:3])}{' and others' * (len(hosts) > 3)}."
     )

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from rendler.archive import bodies, keys, limits, lookup
-from rendler.archive.answers import Answer, Message, make_response, split
 from rendler.archive.blocks import Blocks, take
 from rendler.archive.cursor import Address
 from rendler.archive.files import file_fingerprint
@@ -18,6 +17,7 @@ from rendler.archive.indexing import FORMAT_VERSION
 from rendler.archive.listing import json_object, pageinfo_resources
 from rendler.archive.pages import address
 from rendler.archive.parts import Layer
+from rendler.archive.responses import ArchivedResponse, Message, make_response, split
 from rendler.archive.rows import Row, State
 from rendler.archive.sources import FileBytes, Source
 from rendler.common.errors import InputError
@@ -41,14 +41,14 @@ class ArchivedPage:
     status: int | None
     depth: int
     page_id: str | None
-    has_picture: bool
+    has_screenshot: bool
 
 
 @dataclass(frozen=True)
 class Stored:
     """What the crawl stored about a page."""
 
-    pictures: dict[str, Callable[[], bytes]]
+    screenshots: dict[str, Callable[[], bytes]]
     text: str | None
     resources: tuple[Resource, ...] | None
     own: list[bytes]  # the payloads of Rendler's urn:rendler records
@@ -106,7 +106,7 @@ class Index:
 
     def lookup(
         self, method: str, url: str, body: bytes = b"", *, at: float, page_id: str | None = None
-    ) -> Answer | None:
+    ) -> ArchivedResponse | None:
         if not (wanted := keys.resource_url(url)):
             return None
         method = method.upper()
@@ -149,12 +149,12 @@ class Index:
             if row.role == "rendler" and row.length <= room:
                 own.append(self._read(row, room))
                 room -= len(own[-1])
-        pictures: dict[str, Callable[[], bytes]] = {
+        screenshots: dict[str, Callable[[], bytes]] = {
             role: functools.partial(self._read, best[role], limits.MAX_STORED)
             for role in SCREENSHOT_ROLES
             if role in best and best[role].length <= limits.MAX_STORED
         }
-        return Stored(pictures, text, pageinfo_resources(info, page.url) if info else None, own)
+        return Stored(screenshots, text, pageinfo_resources(info, page.url) if info else None, own)
 
     def payload(self, record_id: str) -> bytes | None:
         """Of a `urn:` record. None if there is none, or it is too large."""

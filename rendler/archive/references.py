@@ -31,7 +31,7 @@ class Foreign:
 def stored_viewports(stored: Stored) -> list[Viewport]:
     if own := read_recorded(stored.own):
         return list(dict.fromkeys(each.viewport for each in own))
-    return [screenshot.viewport] if (screenshot := _foreign(stored.pictures)) else []
+    return [screenshot.viewport] if (screenshot := _foreign(stored.screenshots)) else []
 
 
 def choose(
@@ -45,22 +45,22 @@ def choose(
             key=lambda x: (x.viewport != viewport, x.engine != browser.engine),
             default=None,
         )
-    screenshot = _foreign(stored.pictures)
+    screenshot = _foreign(stored.screenshots)
     return screenshot if screenshot and (any_size or screenshot.viewport == viewport) else None
 
 
 def are_unreadable(stored: Stored) -> bool:
     """Whether another crawler stored screenshots, of which none can be opened."""
-    return bool(stored.pictures) and not any(is_picture(x()) for x in stored.pictures.values())
+    return bool(stored.screenshots) and not any(is_image(x()) for x in stored.screenshots.values())
 
 
-def is_picture(png: bytes) -> bool:
+def is_image(png: bytes) -> bool:
     return _opened(png) is not None
 
 
-def _foreign(pictures: dict[str, Callable[[], bytes]]) -> Foreign | None:
+def _foreign(screenshots: dict[str, Callable[[], bytes]]) -> Foreign | None:
     for role, window in _WINDOWS.items():
-        if role in pictures and (screenshot := _opened(pictures[role]())):
+        if role in screenshots and (screenshot := _opened(screenshots[role]())):
             viewport = Viewport(screenshot.width, screenshot.height)
             if window:  # A wider screenshot is of a page that scrolls sideways.
                 viewport = Viewport(

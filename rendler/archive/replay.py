@@ -11,8 +11,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rendler.archive.answers import Answer
 from rendler.archive.index import Index
+from rendler.archive.responses import ArchivedResponse
 from rendler.model.captures import Match, Resource, Visit
 from rendler.model.plan import ArchiveFiles
 from rendler.net.upstream import Headers, Request, Response, UpstreamError, header_value
@@ -39,7 +39,7 @@ class Query(Struct, frozen=True):
     page_id: str | None
 
 
-Ask = Callable[[Query], Answer | str]  # A string says why there is no response.
+Ask = Callable[[Query], ArchivedResponse | str]  # A string says why there is no response.
 
 
 class Archives:
@@ -57,7 +57,7 @@ class Archives:
                 self._open[name] = Index(self._folder / name, self._paths[name])
             return self._open[name]
 
-    def ask(self, query: Query) -> Answer | str:
+    def ask(self, query: Query) -> ArchivedResponse | str:
         index = self.index(query.index)
         found = index.lookup(
             query.method, query.url, query.body, at=query.at, page_id=query.page_id
@@ -87,7 +87,7 @@ class Replayer:
         except Exception as error:
             self.trouble = error
             raise UpstreamError("the archive cannot be read") from error
-        if isinstance(found, Answer):
+        if isinstance(found, ArchivedResponse):
             location = header_value(found.headers, "location") if found.status // 100 == 3 else ""
             target = urls.canonical(location, url) if location else None
             self._record(Resource(url, "other", found.status, None, found.match, target))

@@ -10,7 +10,7 @@ import numpy as np
 from rendler.compare.pixels.score import painted_over
 from rendler.model.findings import FindingKind
 from rendler.model.views import Box
-from rendler.report.pictures import crop
+from rendler.report.screenshots import crop
 from rendler.store.run import Run
 from rendler.store.summaries import Problem
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rendler.model.views import Box
 from rendler.report.html.templating import FOLDER as SHARED
-from rendler.report.pictures import crop_png, difference_png
+from rendler.report.screenshots import crop_png, difference_png
 from rendler.review.exchange import Request, Response, bad_request, not_found
 from rendler.review.state import ReviewState
 

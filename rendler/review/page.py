@@ -10,9 +10,9 @@ from rendler.report import naming
 from rendler.report.html import stage
 from rendler.report.html.stage import Sheet, Showing
 from rendler.report.html.worddiff import Row, texts_of, word_diff
-from rendler.report.pictures import TILE_ROWS
 from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed
+from rendler.report.screenshots import TILE_ROWS
 from rendler.report.standing import Standings
 from rendler.report.viewer.page import viewer_page
 from rendler.review.exchange import Response, not_found

@@ -10,7 +10,7 @@ from pathlib import Path
 from rendler.common.errors import InputError
 from rendler.common.wording import printable, shorten
 from rendler.report.catalog import Catalog
-from rendler.report.pictures import Tiles
+from rendler.report.screenshots import Tiles
 from rendler.review.exchange import Request, not_found
 from rendler.review.query import Query
 from rendler.review.screens import Screens

@@ -80,8 +80,8 @@ def test_a_page_neither_reads_nor_saves_a_file(render, site, tmp_path):
         "<script>document.links[0].click()</script>"
     )
     assert render(f"{site.url}/", delay=0.5)[0] == "here"
-    (camera,) = render.executor._cameras.values()
-    assert list(camera.warm_up(RenderOptions()).process.folder.rglob("saved*")) == []
+    (renderer,) = render.executor._renderers.values()
+    assert list(renderer.warm_up(RenderOptions()).process.folder.rglob("saved*")) == []
 
 
 def test_a_login_reaches_its_own_host_over_https(render, self_signed_site, monkeypatch):

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from bs4 import BeautifulSoup
 
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.browser.drivers.connection import CommandError
 from rendler.model.plan import RenderOptions
 from rendler.model.views import Browser, BrowserType, Viewport
@@ -72,9 +72,9 @@ def reviewing(folder, token=None):
 def chromium():
     with (
         contextlib.closing(Proxy(LiveWeb())) as proxy,
-        contextlib.closing(Camera(Browser("chromium", BrowserType.CHROMIUM), proxy)) as camera,
+        contextlib.closing(Renderer(Browser("chromium", BrowserType.CHROMIUM), proxy)) as renderer,
     ):
-        yield camera.warm_up(RenderOptions())
+        yield renderer.warm_up(RenderOptions())
 
 
 class Tab:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rendler.archive.answers import Answer as ArchiveAnswer
+from rendler.archive.responses import ArchivedResponse
 from rendler.model.captures import Match
 from rendler.net.upstream import Headers
 from rendler.store import blobs
@@ -79,7 +79,7 @@ class _Addressed(Struct, rename="camel"):
     task_id: str
 
 
-def pack_replayed(answer: ArchiveAnswer | str) -> Iterator[bytes]:
+def pack_replayed(answer: ArchivedResponse | str) -> Iterator[bytes]:
     if isinstance(answer, str):
         yield msgspec.json.encode(Replayed(Match.MISSING, reason=answer)) + b"\n"
     else:

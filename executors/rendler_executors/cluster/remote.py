@@ -12,8 +12,8 @@ import msgspec
 import urllib3
 
 from rendler import __version__
-from rendler.archive.answers import Answer
 from rendler.archive.replay import Query
+from rendler.archive.responses import ArchivedResponse
 from rendler.common.errors import PageError, RendlerError
 from rendler.common.wording import http_status
 from rendler.mesos.wire import explain
@@ -105,7 +105,7 @@ class Remote:
         headers = [(key, answer.headers[key]) for key in _FOLDER_HEADERS if key in answer.headers]
         return Response(answer.status, headers, self._body(answer))
 
-    def ask(self, query: Query) -> Answer | str:
+    def ask(self, query: Query) -> ArchivedResponse | str:
         """One of the scheduler's archives. Only what a page asks for crosses the network."""
         answer = self._request("POST", "replay", msgspec.json.encode(query))
         chunks, start = self._body(answer), b""
@@ -119,7 +119,7 @@ class Remote:
         if head.match is Match.MISSING:
             list(body)  # Read to its end, the connection can be used again.
             return head.reason
-        return Answer(head.status, head.headers, body, head.match, head.url)
+        return ArchivedResponse(head.status, head.headers, body, head.match, head.url)
 
     def _at_endpoint(self, path: str) -> str:
         return f"{self._url}/{path}"

@@ -61,13 +61,13 @@ def version_line(program: str) -> str:
     return process.stdout.strip().rpartition("\n")[2]
 
 
-def engine_of(program: str) -> BrowserType:
+def type_of(program: str) -> BrowserType:
     if type_ := _type_in(version_line(program)):
         return type_
     raise InputError(f"{program} is neither Chromium nor Firefox, going by its --version.")
 
 
-def engine_named_in(path: str) -> BrowserType:
+def type_named_in(path: str) -> BrowserType:
     """For a program that only other machines have."""
     if type_ := _type_in(path):
         return type_

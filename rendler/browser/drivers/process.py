@@ -62,7 +62,7 @@ class BrowserProcess:
     def output(self) -> str:
         return self._log.read_text(errors="replace") if self._log.exists() else ""
 
-    def last_words(self) -> str:
+    def last_error(self) -> str:
         lines = self.output().strip().splitlines() or ["it printed nothing"]
         fatal = [line for line in lines if "FATAL" in line]
         return shorten((fatal or lines)[-1], 300)

@@ -89,7 +89,7 @@ class Session(ABC):
         return ()
 
     @abstractmethod
-    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
         """A PNG of `area`, which begins at the first screen's corner. Each step may take `seconds`.
 
         `page` is the whole document, and may begin to the left of that corner.
@@ -107,7 +107,7 @@ class LocalSession(Session):
         try:
             self._start(program)
         except (OSError, CommandError) as error:
-            reason = self.process.last_words()
+            reason = self.process.last_error()
             self.close()
             raise BrowserStartError(f"{program} does not start: {reason}") from error
 
@@ -156,7 +156,7 @@ class FullSession(LocalSession):
     def set_cookies(self, login: Login | None) -> None:
         """In place of all that the tab has."""
 
-    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
         step, tiles = self.max_tile_pixels // max(area.width, 1280), []
         for top in range(0, area.height, step):
             self.connection.allow(seconds)

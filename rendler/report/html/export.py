@@ -17,9 +17,9 @@ from rendler.report.catalog import Catalog
 from rendler.report.html import causes, stage
 from rendler.report.html.templating import FOLDER, environment
 from rendler.report.html.worddiff import texts_of, word_diff
-from rendler.report.pictures import Tiles, crop_png
 from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed, reviewed_pages
+from rendler.report.screenshots import Tiles, crop_png
 from rendler.report.standing import State
 from rendler.store.files import replacing
 from rendler.store.review import Review

@@ -9,7 +9,7 @@ from rendler.model.findings import Comparison, Finding
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.views import Box, Side
-from rendler.report.pictures import HEADER_BYTES, TILE_ROWS, size_of
+from rendler.report.screenshots import HEADER_BYTES, TILE_ROWS, size_of
 from rendler.store.run import Run
 
 _WHOLE = 4 * TILE_ROWS  # A screenshot up to this height is shown as it is stored.

@@ -135,7 +135,7 @@ class ArchivedPages:
         match self._choose(stored, task.view):
             case references.Foreign(png, _, is_screen):
                 return replace(capture, image=put(png, ".png"), is_screen=is_screen)
-            case Recorded() as own if references.is_picture(png := index.payload(own.image) or b""):
+            case Recorded() as own if references.is_image(png := index.payload(own.image) or b""):
                 words, dump = index.payload(own.text), index.payload(own.vdom)
                 return replace(
                     capture,

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rendler.auth.login import Login, LoginNeeds
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.browser.login_page import LoginPage
 from rendler.common.errors import InputError, RendlerError
 from rendler.model.plan import Plan
@@ -84,10 +84,10 @@ def _run_script(path: Path, plan: Plan, login: Login) -> Login:
     web = Authorizing(Folders.local({}).via(route), login)
     with (
         contextlib.closing(Proxy(web, opens_https=route.insecure or bool(login.headers))) as proxy,
-        contextlib.closing(Camera(view.browser, proxy)) as camera,
+        contextlib.closing(Renderer(view.browser, proxy)) as renderer,
     ):
         proxy.insecure = route.insecure
-        session = camera.open(view.viewport, options, login)
+        session = renderer.open(view.viewport, options, login)
         page = LoginPage(session, site, options.timeout)
         try:
             function = runpy.run_path(str(path)).get("login")

@@ -57,7 +57,7 @@ def plan_qa(
         found = list(index.pages())
         pages, cuts = _narrowed(found, _lacking(index, expected), options, size, notes)
         own = (found[page.id] for page in pages if page.id < FIRST_LACKING_ID)
-        pictured = [each for each in own if each.has_picture]
+        pictured = [each for each in own if each.has_screenshot]
         has_two = sum(len(each.split(",")) for each in options.browser) > 1
         against_crawl = not against and (not has_two or 2 * len(pictured) > len(pages))
         as_archived = against_crawl and not options.viewport

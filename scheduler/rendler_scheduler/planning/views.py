@@ -90,9 +90,9 @@ def _browser(name: str, *, on_cluster: bool) -> Browser:
         return Browser(label, BrowserType.GRID, grid_url(label, target))
     if (program := shutil.which(Path(target).expanduser())) is None:
         if on_cluster:
-            return Browser(label, installed.engine_named_in(target), target)
+            return Browser(label, installed.type_named_in(target), target)
         raise RendlerError(f"The browser {label} is missing: there is no program at {target}.")
-    return Browser(label, installed.engine_of(program), str(Path(program).absolute()))
+    return Browser(label, installed.type_of(program), str(Path(program).absolute()))
 
 
 def _check_recorded(views: Sequence[View], earlier: Run) -> None:

@@ -121,9 +121,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def _dump(self, url: str, *, as_json: bool) -> _Answer:
         server = self.server
         try:
-            with server.pool.camera() as camera:
+            with server.pool.renderer() as renderer:
                 self._check_client()
-                text = camera.dump(url, server.viewport, server.options).vdom
+                text = renderer.dump(url, server.viewport, server.options).vdom
         except FullError:
             later = (("Retry-After", str(server.pool.seconds_to_drain())),)
             return _Answer(HTTPStatus.SERVICE_UNAVAILABLE, "The queue is full.", headers=later)

@@ -138,9 +138,9 @@ def test_the_crawls_screenshots_text_and_resources_are_read(tmp_path):
     with indexed(tmp_path, *records) as index:
         (page,) = index.pages()
         stored = index.stored(page)
-        assert page.has_picture
-        pictures = {name: read() for name, read in stored.pictures.items()}
-        assert pictures == {"view": b"view", "fullPage": b"full"}
+        assert page.has_screenshot
+        screenshots = {name: read() for name, read in stored.screenshots.items()}
+        assert screenshots == {"view": b"view", "fullPage": b"full"}
         assert (stored.text, stored.own) == ("café", [b"1", b"2"])
         assert stored.resources == (
             Resource(A, "document", 200),
@@ -171,8 +171,8 @@ def test_a_screenshot_belongs_to_one_capture_of_its_url(tmp_path):
     ]
     with open_index(tmp_path, write_wacz(tmp_path / "a.wacz", *records, pages=pages)) as index:
         stored = [index.stored(page) for page in index.pages()]
-        pictures = [[read() for read in each.pictures.values()] for each in stored]
-        assert pictures == [[], [b"by time"], [b"by id"]]
+        screenshots = [[read() for read in each.screenshots.values()] for each in stored]
+        assert screenshots == [[], [b"by time"], [b"by id"]]
         assert (stored[0].text, stored[0].resources) == ("t0", None)
 
 
@@ -184,6 +184,6 @@ def test_a_screenshot_can_be_a_revisit(tmp_path):
         revisit(f"urn:view:{A}c", "elsewhere"),
     ]
     with indexed(tmp_path, *records) as index:
-        assert [page.has_picture for page in index.pages()] == [True, True, False]
-        assert index.stored(index.page(1)).pictures["view"]() == b"same"
+        assert [page.has_screenshot for page in index.pages()] == [True, True, False]
+        assert index.stored(index.page(1)).screenshots["view"]() == b"same"
         assert "1 revisit" in index.notes()[0]

@@ -51,7 +51,7 @@ def test_heritrix_revisits_need_their_originals(tmp_path):
 
 def test_scoop_has_a_screenshot_and_archiveweb_page_has_text(tmp_path):
     with open_index(tmp_path, SAMPLES / "scoop-example.wacz") as index:
-        assert index.stored(index.page(0)).pictures["scoop"]().startswith(b"\x89PNG")
+        assert index.stored(index.page(0)).screenshots["scoop"]().startswith(b"\x89PNG")
     with open_index(tmp_path, SAMPLES / "awp-quotes.wacz") as index:
         assert all(page.title in index.stored(page).text for page in index.pages())
 

@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.browser.drivers import memory
 from rendler.browser.drivers.session import BrowserStartError
 from rendler.common.errors import PageError
@@ -19,53 +19,53 @@ from rendler.net.upstream import UpstreamError
 from tests.support.site import Answer, closed_port_url, page
 
 
-def test_an_endless_script_fails_its_page_only(shoot):
+def test_an_endless_script_fails_its_page_only(render):
     with pytest.raises(PageError, match="did not finish in 2 s"):
-        shoot(page("<script>while (true) {}</script>"), timeout=2)
-    assert shoot(page("next")).text == "next"
+        render(page("<script>while (true) {}</script>"), timeout=2)
+    assert render(page("next")).text == "next"
 
 
-def test_a_page_that_eats_memory_ends_its_browser(shoot, cameras, engine, monkeypatch):
-    shoot(page())
-    process = cameras[engine]._session.process
+def test_a_page_that_eats_memory_ends_its_browser(render, renderers, engine, monkeypatch):
+    render(page())
+    process = renderers[engine]._session.process
     monkeypatch.setattr(memory, "MAX_BYTES", 1_200_000_000)
     glutton = "for (const all = []; ; ) all.push(new Uint8Array(1e7).fill(1), Array(1e6).fill(0.5))"
     with pytest.raises(PageError, match=r"ran out of memory: a browser may use 1\.2 GB"):
-        shoot(page(f"<script>{glutton}</script>"))
+        render(page(f"<script>{glutton}</script>"))
     assert (process.is_running, process.folder.exists()) == (False, False)
 
 
-def test_a_browser_killed_during_a_page_is_replaced(shoot, cameras, engine):
-    shoot(page())
-    keeper_and_browser = cameras[engine]._session.process
+def test_a_browser_killed_during_a_page_is_replaced(render, renderers, engine):
+    render(page())
+    browser = renderers[engine]._session.process
 
     def kill(_):
-        shell = psutil.Process(keeper_and_browser._process.pid)
+        shell = psutil.Process(browser._process.pid)
         for process in [*shell.children(), shell]:
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
 
     with pytest.raises(PageError, match="crashed"):
-        shoot(kill)
-    assert not keeper_and_browser.folder.exists()
-    assert shoot(page("next")).text == "next"
+        render(kill)
+    assert not browser.folder.exists()
+    assert render(page("next")).text == "next"
 
 
-def test_an_error_page_is_no_capture(shoot):
+def test_an_error_page_is_no_capture(render):
     with pytest.raises(PageError, match="answered the browser with 403 Forbidden"):
-        shoot(Answer(page("no robots"), 403))
+        render(Answer(page("no robots"), 403))
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
-def test_the_error_for_a_dead_server_gives_the_cause(cameras, engine, scheme):
+def test_the_error_for_a_dead_server_gives_the_cause(renderers, engine, scheme):
     url = closed_port_url().replace("http", scheme) + "/"
     with pytest.raises(PageError, match="the connection was refused"):
-        cameras[engine].shoot(url, Viewport(), RenderOptions())
+        renderers[engine].render(url, Viewport(), RenderOptions())
 
 
-def test_the_browser_itself_checks_certificates(cameras, engine, self_signed_site):
+def test_the_browser_itself_checks_certificates(renderers, engine, self_signed_site):
     with pytest.raises(PageError, match=r"(?i)cert|PKIX"):
-        cameras[engine].shoot(f"{self_signed_site.url}/", Viewport(), RenderOptions())
+        renderers[engine].render(f"{self_signed_site.url}/", Viewport(), RenderOptions())
 
 
 @pytest.mark.parametrize("engine", USUAL_BROWSERS)
@@ -75,9 +75,9 @@ def test_the_error_for_a_browser_that_does_not_start_quotes_its_output(engine, t
     program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")
     program.chmod(0o755)
     with contextlib.closing(Proxy(LiveWeb())) as proxy:
-        camera = Camera(Browser("broken", engine, str(program)), proxy)
+        renderer = Renderer(Browser("broken", engine, str(program)), proxy)
         with pytest.raises(BrowserStartError, match=r"does not start: libnss3\.so is missing"):
-            camera.shoot("http://unused.test/", Viewport(), RenderOptions())
+            renderer.render("http://unused.test/", Viewport(), RenderOptions())
 
 
 @pytest.mark.slow
@@ -94,8 +94,10 @@ def test_a_browser_makes_no_requests_of_its_own(engine, tmp_path):
 
     (tmp_path / "index.html").write_text(page("alone"))
     proxy = Proxy(Folders.local({"site.localhost": str(tmp_path)}, Nowhere()))
-    camera = Camera(Browser(engine, engine), proxy)
-    with contextlib.closing(proxy), contextlib.closing(camera):
-        assert camera.shoot("http://site.localhost/", Viewport(), RenderOptions()).text == "alone"
+    renderer = Renderer(Browser(engine, engine), proxy)
+    with contextlib.closing(proxy), contextlib.closing(renderer):
+        assert (
+            renderer.render("http://site.localhost/", Viewport(), RenderOptions()).text == "alone"
+        )
         time.sleep(4)
     assert asked == []

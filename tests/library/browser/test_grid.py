@@ -7,7 +7,7 @@ import pytest
 
 from rendler import vdom
 from rendler.auth.login import Cookie, Login
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.browser.drivers.grid import capabilities, session
 from rendler.browser.drivers.grid.channel import HttpChannel
 from rendler.browser.drivers.grid.proxy import GridProxy
@@ -49,12 +49,12 @@ def hub(driver):
 @pytest.fixture
 def take(hub):
     def take(url, viewport=None, login=None, **options):
-        return camera.shoot(url, viewport or Viewport(), RenderOptions(**options), login)
+        return renderer.render(url, viewport or Viewport(), RenderOptions(**options), login)
 
     browser = Browser("remote", BrowserType.GRID, f"{hub.url}/wd/hub")
     with (
         contextlib.closing(Proxy(LiveWeb())) as proxy,
-        contextlib.closing(Camera(browser, proxy)) as camera,
+        contextlib.closing(Renderer(browser, proxy)) as renderer,
     ):
         yield take
 
@@ -76,14 +76,16 @@ def test_a_grid_captures_a_difficult_page_whole(take, site, other_site):
         </script>""",
         head="<style>body { margin: 0 }</style>",
     )
-    shot = take(f"{site.url}/old", Viewport(390, 844))
-    image = opened(shot.png)
-    assert (image.width, shot.url) == (500, f"{site.url}/")
+    rendering = take(f"{site.url}/old", Viewport(390, 844))
+    image = opened(rendering.png)
+    assert (image.width, rendering.url) == (500, f"{site.url}/")
     column = [image.getpixel((9, y)) for y in range(844 + 2040)]
     assert column == [RED] * 50 + [GREEN] * 794 + [BLUE] * 40 + [WHITE] * 2000
-    assert shot.text.split() == ["0late", "framed"]
-    assert "framed" in vdom.parse(shot.vdom).text_content
-    seen = {each.url.removeprefix(site.url): (each.type, each.status) for each in shot.resources}
+    assert rendering.text.split() == ["0late", "framed"]
+    assert "framed" in vdom.parse(rendering.vdom).text_content
+    seen = {
+        each.url.removeprefix(site.url): (each.type, each.status) for each in rendering.resources
+    }
     assert seen == {
         "/old": ("document", 302),
         "/": ("document", 200),
@@ -92,8 +94,8 @@ def test_a_grid_captures_a_difficult_page_whole(take, site, other_site):
         "/late": ("fetch", 200),
         f"{other_site.url}/": ("frame", 200),
     }
-    assert shot.browser.startswith("chrome 1")
-    assert take(f"{site.url}/").text == shot.text
+    assert rendering.browser.startswith("chrome 1")
+    assert take(f"{site.url}/").text == rendering.text
 
 
 @pytest.mark.parametrize("has_bidi", [True, False])
@@ -112,8 +114,8 @@ def test_a_grid_browser_gets_the_login_the_colour_scheme_and_the_locale(take, si
     login = Login(
         cookies=(Cookie("id", "7", "127.0.0.1"),), storage={f"{site.url}/": {"key1": "!"}}
     )
-    shot = take(f"{site.url}/", login=login, color_scheme=ColorScheme.DARK, locale="de-DE")
-    assert shot.text == "true,de-DE!"
+    rendering = take(f"{site.url}/", login=login, color_scheme=ColorScheme.DARK, locale="de-DE")
+    assert rendering.text == "true,de-DE!"
     assert [each.headers["Cookie"] for each in site.visits] == ["id=7"]
 
 
@@ -133,8 +135,8 @@ def test_a_grid_without_the_proxy_does_only_what_is_safe(take, hub, site, monkey
     monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"])
     hub.takes_proxy = False
     site.routes["/"] = page("direct<img src=gone.png>")
-    shot = take(f"{site.url}/")
-    assert [(x.type, x.status) for x in shot.resources] == [("document", 200), ("image", 404)]
+    rendering = take(f"{site.url}/")
+    assert [(x.type, x.status) for x in rendering.resources] == [("document", 200), ("image", 404)]
     site.visits.clear()
     for route, advice in [
         (Route(public_only=True), r"add --allow-host 127\.0\.0\.1"),
@@ -169,4 +171,4 @@ def test_a_url_that_is_no_grid_gives_a_clear_error(site):
     with contextlib.closing(Proxy(LiveWeb())) as proxy:
         for url, reason in [(closed_port_url(), "does not answer"), (site.url, "not as WebDriver")]:
             with pytest.raises(BrowserStartError, match=reason):
-                Camera(Browser("x", BrowserType.GRID, url), proxy).warm_up(RenderOptions())
+                Renderer(Browser("x", BrowserType.GRID, url), proxy).warm_up(RenderOptions())

@@ -55,21 +55,21 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_the_content_of_a_main_scroll_container_is_loaded_and_shown(shoot, site, form):
+def test_the_content_of_a_main_scroll_container_is_loaded_and_shown(render, site, form):
     site.routes["/lime.png"] = Answer(png(Image.new("RGB", (9, 9), "lime")), type="image/png")
     style, body = FORMS[form]
-    shot = shoot(page(body, head=f"<style>{STYLE} {style}</style>"))
-    image = opened(shot.png)
+    rendering = render(page(body, head=f"<style>{STYLE} {style}</style>"))
+    image = opened(rendering.png)
     column = itertools.groupby(image.getpixel((700, y)) for y in range(image.height))
     bands = {"blue": 60, "yellow": 800, "white": 2000, "lime": 50, "red": 40}
     assert [(colour, len(list(rows))) for colour, rows in column] == [
         (ImageColor.getrgb(name), height) for name, height in bands.items()
     ]
-    elements = vdom.parse(shot.vdom).document.body.walk()
+    elements = vdom.parse(rendering.vdom).document.body.walk()
     assert [each.y for each in elements if each.get("id") == "end"] == [2860]
 
 
-def test_other_scroll_containers_stay_as_they_are(shoot):
+def test_other_scroll_containers_stay_as_they_are(render):
     long = '<div style="height:5000px">Words</div>'
     short_page = f"""<body style="margin:0;display:grid;grid-template:700px / 1fr 3fr">
         <style>body > * {{ grid-area: 1 / 2; overflow: auto; margin: 0 }}</style>
@@ -77,7 +77,7 @@ def test_other_scroll_containers_stay_as_they_are(shoot):
         <textarea>{"a&#10;" * 500}</textarea>
         <section><div style="height:900000px"><p>The one row of a virtual list</div></section>
         <main style="overflow:hidden">{long}</main>"""
-    assert opened(shoot(page(short_page)).png).height == 800
+    assert opened(render(page(short_page)).png).height == 800
     long_page = f"""<body style="margin:0"><main style="height:800px;overflow:auto">{long}</main>
         <div style="height:1000px"></div>"""
-    assert opened(shoot(page(long_page)).png).height == 1800
+    assert opened(render(page(long_page)).png).height == 1800

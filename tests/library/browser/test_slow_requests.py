@@ -18,7 +18,7 @@ def fetching(script, body=""):
     return page(f"{body}<p id=out></p><script>{SHOW} {script}</script>")
 
 
-def test_a_request_that_is_made_again_and_again_is_waited_for(shoot, site):
+def test_a_request_that_is_made_again_and_again_is_waited_for(render, site):
     delays = itertools.chain([0] * 4, [1.5])
     site.routes["/graphql"] = lambda _: Answer(
         "x", headers={"Connection": "close"}, delay=next(delays)
@@ -26,41 +26,41 @@ def test_a_request_that_is_made_again_and_again_is_waited_for(shoot, site):
     script = (
         "(async () => { for (let n = 0; n < 5; n++) await show('/graphql', {method: 'POST'}) })()"
     )
-    assert shoot(fetching(script)).text == "xxxxx"
+    assert render(fetching(script)).text == "xxxxx"
 
 
-def test_a_long_poll_is_listed_and_is_not_waited_for_once_it_is_known(shoot, site):
+def test_a_long_poll_is_listed_and_is_not_waited_for_once_it_is_known(render, site):
     site.routes |= {f"/poll?since={n}": Answer(delay=999) for n in (1, 2)}
     late = "setTimeout(() => out.append('late'), 3000)"
-    first = shoot(fetching(f"show('/poll?since=1'); {late}"), timeout=3)
+    first = render(fetching(f"show('/poll?since=1'); {late}"), timeout=3)
     assert (first.text, first.unfinished) == ("late", None)
     assert first.resources[-1] == Resource(f"{site.url}/poll?since=1", "fetch", None, STILL_OPEN)
     assert list(first.slow_requests.values()) == [True]
 
     markup = fetching(f"show('/poll?since=2'); {late}")
-    later = shoot(markup, long_polls=first.slow_requests, timeout=9999)
+    later = render(markup, long_polls=first.slow_requests, timeout=9999)
     assert (later.text, later.resources[-1].error) == ("late", STILL_OPEN)
 
 
-def test_a_page_that_still_says_loading_is_unfinished(shoot_in, site):
+def test_a_page_that_still_says_loading_is_unfinished(render_in, site):
     site.routes["/orders"] = Answer(delay=999)
     markup = fetching("show('/orders')", "<h1>Orders</h1><p>Loading orders…</p>")
-    shot = shoot_in(BrowserType.CHROMIUM, markup, timeout=2)
-    assert shot.unfinished == f"{site.url}/orders did not arrive in 2 s (see --timeout)"
-    assert shot.slow_requests == {}
+    rendering = render_in(BrowserType.CHROMIUM, markup, timeout=2)
+    assert rendering.unfinished == f"{site.url}/orders did not arrive in 2 s (see --timeout)"
+    assert rendering.slow_requests == {}
 
 
-def test_what_was_taken_for_a_long_poll_is_waited_for_beside_a_spinner(shoot_in, site):
+def test_what_was_taken_for_a_long_poll_is_waited_for_beside_a_spinner(render_in, site):
     site.routes["/orders"] = Answer("arrived", delay=2.5)
     markup = fetching("show('/orders').then(() => busy.remove())", "<progress id=busy></progress>")
-    shot = shoot_in(BrowserType.CHROMIUM, markup, long_polls=["orders"])
-    assert (shot.text, shot.unfinished) == ("arrived", None)
+    rendering = render_in(BrowserType.CHROMIUM, markup, long_polls=["orders"])
+    assert (rendering.text, rendering.unfinished) == ("arrived", None)
 
 
-def test_a_page_whose_own_script_never_arrives_is_an_error(shoot_in, site):
+def test_a_page_whose_own_script_never_arrives_is_an_error(render_in, site):
     site.routes["/app.js"] = Answer(delay=999)
     with pytest.raises(PageError, match=r"The script .*/app.js did not arrive in 2 s"):
-        shoot_in(BrowserType.CHROMIUM, page("Shop<script async src=/app.js></script>"), timeout=2)
+        render_in(BrowserType.CHROMIUM, page("Shop<script async src=/app.js></script>"), timeout=2)
 
 
 def after(*steps):

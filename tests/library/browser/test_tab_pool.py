@@ -34,12 +34,12 @@ CLOSED = [
 
 
 @pytest.fixture
-def take(cameras, engine, site):
+def take(renderers, engine, site):
     def take(path, login=None, reuses_tab=True):
         options = RenderOptions(reuses_tab=reuses_tab, wait_for=("#done",))
-        shot = cameras[engine].shoot(site.url + path, Viewport(), options, login)
-        take.spare = [x for x in cameras[engine]._tabs._spare if site.url in x.purpose.origin]
-        return shot
+        rendering = renderers[engine].render(site.url + path, Viewport(), options, login)
+        take.spare = [x for x in renderers[engine]._tabs._idle if site.url in x.key.origin]
+        return rendering
 
     return take
 

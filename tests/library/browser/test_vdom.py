@@ -23,11 +23,11 @@ AWKWARD = (
 
 
 @pytest.fixture
-def dump(shoot):
+def dump(render):
     def dump(*arguments, **options):
-        dump.shot = shoot(*arguments, **options)
-        assert_strict_grammar(dump.shot.vdom)
-        return vdom.parse(dump.shot.vdom)
+        dump.rendering = render(*arguments, **options)
+        assert_strict_grammar(dump.rendering.vdom)
+        return vdom.parse(dump.rendering.vdom)
 
     return dump
 
@@ -55,7 +55,7 @@ def test_the_vdom_has_the_rendered_nodes(dump, site):
     assert (link.font_size, link.font_style, link.numeric_font_weight) == ("20px", "italic", 700)
     assert link.parent_node.color == "rgb(255, 255, 255)"
     assert (kept.is_visible, kept.get("nth")) == (False, 2)
-    assert vdom.dump(window) == dump.shot.vdom
+    assert vdom.dump(window) == dump.rendering.vdom
 
 
 def test_boxes_line_up_with_the_screenshot(dump, site, other_site, engine):
@@ -81,7 +81,7 @@ def test_boxes_line_up_with_the_screenshot(dump, site, other_site, engine):
             + "scrollTo(0, 500)</script>"
         )
     )
-    screenshot = Image.open(io.BytesIO(dump.shot.png)).convert("RGB")
+    screenshot = Image.open(io.BytesIO(dump.rendering.png)).convert("RGB")
     spots = window.select(".spot")
     assert len(spots) == 8 - (
         engine is BrowserType.WEBKIT
@@ -104,9 +104,9 @@ def test_a_frame_from_another_origin_is_read_masked_and_may_be_dead(dump, site, 
     abroad, dead, plain = (each.content_window for each in window.select("iframe"))
     assert abroad.location == f"{other_site.url}/"
     assert (dead, plain.document) == (None, None)
-    assert "Abroad" in dump.shot.text
-    assert ("12:00" in dump.shot.text, dump.shot.links) == (False, ())
-    (mask,) = dump.shot.masks
+    assert "Abroad" in dump.rendering.text
+    assert ("12:00" in dump.rendering.text, dump.rendering.links) == (False, ())
+    (mask,) = dump.rendering.masks
     box = tuple(abroad.select_one("time").page_box)
     assert tuple(mask) == pytest.approx(box, abs=2)  # A mask is rounded outwards.
 
@@ -177,7 +177,7 @@ def test_the_vdom_has_the_keys_that_comparison_needs(dump, site):
     values = [each.value for each in window.select("input, textarea, select")]
     assert values == ["new", "on", "area", "", "", "two"]
     assert [each.tag_name for each in window.select("[checked]")] == ["INPUT", "OPTION"]
-    assert "hush" not in dump.shot.vdom
+    assert "hush" not in dump.rendering.vdom
 
 
 def test_a_hostile_page_is_dumped_as_any_other(dump, site):
@@ -212,7 +212,7 @@ def test_a_page_is_dumped_without_scripts_and_with_another_user_agent(dump, site
 
 def test_awkward_text_round_trips(dump):
     window = dump(page(AWKWARD), picture=False)
-    assert vdom.dump(window) == dump.shot.vdom
+    assert vdom.dump(window) == dump.rendering.vdom
     long = window.document.body.children[-1]
     assert long.text_content == "longer words " * 7000
     assert "".join(lines_of(long)).replace(" ", "") == long.text_content.replace(" ", "")
@@ -222,7 +222,7 @@ def test_awkward_text_round_trips(dump):
 
 def test_vdom_pm_reads_the_same(dump):
     ours = list(dump(page(AWKWARD), picture=False).document.walk())
-    for node, row in zip(ours, read_with_perl(dump.shot.vdom), strict=True):
+    for node, row in zip(ours, read_with_perl(dump.rendering.vdom), strict=True):
         assert {key: str(value) for key, value in node.attributes.items()}.items() <= row.items()
         assert getattr(node, "node_value", None) == row.get("nodeValue")
 

@@ -6,7 +6,7 @@ import socket
 import pytest
 import requests
 
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.model.plan import RenderOptions, Route
 from rendler.model.views import LOCAL_BROWSERS, Browser, Viewport
 from rendler.net import guard
@@ -47,14 +47,14 @@ def test_a_public_page_reaches_nothing_private(engine, site, other_site, monkeyp
         )
         with (
             contextlib.closing(Proxy(web)) as proxy,
-            contextlib.closing(Camera(Browser(engine, engine), proxy)) as camera,
+            contextlib.closing(Renderer(Browser(engine, engine), proxy)) as renderer,
         ):
-            shot = camera.shoot(
+            rendering = renderer.render(
                 f"http://a.test:{site.server_port}/", Viewport(), RenderOptions(delay=1)
             )
         with pytest.raises(BlockingIOError):
             udp.recv(1)
-    assert sum(each.error == guard.REFUSAL for each in shot.resources) >= 2
+    assert sum(each.error == guard.REFUSAL for each in rendering.resources) >= 2
     assert other_site.visits == []
 
 

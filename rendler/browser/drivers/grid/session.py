@@ -200,7 +200,7 @@ class Grid(Session):
         resource_types.name_types(self)
         return super().resources()
 
-    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
         def screen() -> bytes:
             reply = self.connection.call(f"GET /session/{self._id}/screenshot")
             return base64.b64decode(reply["value"])

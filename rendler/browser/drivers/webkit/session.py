@@ -113,7 +113,7 @@ class WebKit(LocalSession):
         resource_types.name_types(self)
         return super().resources()
 
-    def photograph(self, area: Box, page: Box, seconds: float) -> bytes:
+    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
         if max(page) > _LONGEST_SIDE or page.width * page.height > _MOST_PIXELS:
             return screenshot_by_scrolling(self, self._screen, self._viewport, area, seconds)
         self.connection.allow(seconds)

@@ -5,7 +5,7 @@ import contextlib
 from msgspec.structs import replace
 
 from rendler import vdom
-from rendler.browser.capture.camera import Camera, Shot
+from rendler.browser.capture.renderer import Renderer, Rendering
 from rendler.common.errors import PageError
 from rendler.model.plan import CrawlOptions, DumpFormat
 from rendler.net.folders import Folders
@@ -22,18 +22,18 @@ def dump_page(settings: Settings, name: str) -> int:
     return 0
 
 
-def take(settings: Settings, name: str, *, picture: bool) -> Shot:
+def take(settings: Settings, name: str, *, picture: bool) -> Rendering:
     """`name` is a URL or a file. If it has no scheme, http is tried after https."""
     url = (sites := Sites(CrawlOptions())).url_of(name)
     options = replace(settings.render_for([url]), picture=picture)
     web = Folders.local(sites.folders).via(options.route)
     with (
         contextlib.closing(Proxy(web, insecure=options.route.insecure)) as proxy,
-        contextlib.closing(Camera(choose_browser(settings.browser), proxy)) as camera,
+        contextlib.closing(Renderer(choose_browser(settings.browser), proxy)) as renderer,
     ):
         try:
-            return camera.dump(url, settings.viewport, options)
+            return renderer.dump(url, settings.viewport, options)
         except PageError as error:
             if "://" in name or error.status or not url.startswith("https://"):
                 raise
-            return camera.dump(url.replace("https", "http", 1), settings.viewport, options)
+            return renderer.dump(url.replace("https", "http", 1), settings.viewport, options)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rendler.browser.capture.camera import Camera
+from rendler.browser.capture.renderer import Renderer
 from rendler.browser.capture.settle import Settler
 from rendler.model.plan import RenderOptions
 from rendler.model.views import USUAL_BROWSERS, Browser, Viewport
@@ -47,7 +47,7 @@ def visit(request, other_site):
 
     def visit(path):
         other_site.routes["/"] = path.read_text()
-        session = camera.warm_up(RenderOptions())
+        session = renderer.warm_up(RenderOptions())
         session.connection.allow(120)
         session.open_tab(Viewport(2200, 900), RenderOptions(is_interactive=True))
         session.navigate(other_site.url)
@@ -58,7 +58,7 @@ def visit(request, other_site):
     browser = Browser(request.param, request.param)
     with (
         contextlib.closing(Proxy(LiveWeb())) as proxy,
-        contextlib.closing(Camera(browser, proxy)) as camera,
+        contextlib.closing(Renderer(browser, proxy)) as renderer,
     ):
         yield visit
     assert other_site.paths() == ["/"]

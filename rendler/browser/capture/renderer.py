@@ -11,8 +11,8 @@ from rendler.browser.capture.dependencies import Dependencies, dependencies_of
 from rendler.browser.capture.loading import Loader, check_document
 from rendler.browser.capture.reading import Reader
 from rendler.browser.capture.settle import command
-from rendler.browser.capture.spare_tabs import Purpose, SpareTabs
 from rendler.browser.capture.summarizing import summarize
+from rendler.browser.capture.tab_pool import TabKey, TabPool
 from rendler.browser.drivers import installed, memory
 from rendler.browser.drivers.chromium import Chromium
 from rendler.browser.drivers.connection import CommandError
@@ -50,7 +50,7 @@ _SESSIONS: dict[BrowserType, Callable[[str, Proxy, RenderOptions], Session]] = {
 
 
 @dataclass(frozen=True)
-class Shot:
+class Rendering:
     url: str  # of the document, after redirects
     png: bytes  # empty if no screenshot was asked for
     cut: bool
@@ -71,17 +71,17 @@ class Shot:
     slow_requests: dict[str, bool]
     is_loaded_twice: bool
     summary: Summary | None = None  # with a screenshot
-    notes: Dependencies | None = None  # with `keeps_cache_key`
+    dependencies: Dependencies | None = None  # with `keeps_cache_key`
 
 
-class Camera:
+class Renderer:
     """Keeps one browser running, and replaces it when it hangs or dies."""
 
     def __init__(self, browser: Browser, proxy: Proxy) -> None:
         self._browser = browser
         self._proxy = proxy
         self._session: Session | None = None
-        self._tabs: SpareTabs | None = None
+        self._tabs: TabPool | None = None
 
     def open(self, viewport: Viewport, options: RenderOptions, login: Login | None) -> Session:
         """With a new, blank tab whose clock runs in real time."""
@@ -93,7 +93,7 @@ class Camera:
         session.traffic = Traffic(self._proxy.failure)
         session.connection.allow(START_SECONDS)
 
-    def shoot(
+    def render(
         self,
         url: str,
         viewport: Viewport,
@@ -101,14 +101,14 @@ class Camera:
         login: Login | None = None,
         long_polls: Iterable[str] = (),
         on_second_load: Callable[[], None] = lambda: None,
-    ) -> Shot:
+    ) -> Rendering:
         # A browser that does not start is no fault of the page.
         session = self.warm_up(options)
         tabs = self._tabs if options.reuses_tab and options.scripts else None
         try:
             self._begin(session)
             if tabs:
-                tabs.open(Purpose(urls.origin(url), viewport, options, login))
+                tabs.open(TabKey(urls.origin(url), viewport, options, login))
             else:
                 session.open_tab(viewport, options, login)
             loader = Loader(session, url, options, long_polls)
@@ -120,7 +120,7 @@ class Camera:
                 self._begin(session)
                 session.open_tab(viewport, again, login)
                 loader.load(again, login, may_repeat=False)
-            shot = _capture(session, url, again or options, loader)
+            rendering = _capture(session, url, again or options, loader)
         except TimeoutError:
             self.close()
             raise PageError(
@@ -136,14 +136,14 @@ class Camera:
             self._clean_up()
             raise
         self._clean_up(tabs)
-        return shot
+        return rendering
 
-    def dump(self, url: str, viewport: Viewport, options: RenderOptions) -> Shot:
+    def dump(self, url: str, viewport: Viewport, options: RenderOptions) -> Rendering:
         """As `render`, for a URL that no crawl has found to be a page."""
-        shot = self.shoot(url, viewport, options)
-        if not shot.vdom.partition("\n")[2].startswith("document"):
-            raise PageError(f"{shot.url} is not an HTML page.")
-        return shot
+        rendering = self.render(url, viewport, options)
+        if not rendering.vdom.partition("\n")[2].startswith("document"):
+            raise PageError(f"{rendering.url} is not an HTML page.")
+        return rendering
 
     def close(self) -> None:
         session, self._session = self._session, None
@@ -156,7 +156,7 @@ class Camera:
             self.close()
         if self._session is None:
             self._session = session = self._start(options)
-            self._tabs = SpareTabs(session) if isinstance(session, FullSession) else None
+            self._tabs = TabPool(session) if isinstance(session, FullSession) else None
         return self._session
 
     def _start(self, options: RenderOptions) -> Session:
@@ -166,11 +166,11 @@ class Camera:
             return session(program, self._proxy, options)
         return session(program, self._proxy, options)
 
-    def _clean_up(self, tabs: SpareTabs | None = None) -> None:
+    def _clean_up(self, tabs: TabPool | None = None) -> None:
         if self._session:
             try:
                 self._session.connection.allow(_STEP_SECONDS)
-                (tabs.put_away if tabs else self._session.close_tab)()
+                (tabs.release if tabs else self._session.close_tab)()
             except (OSError, CommandError):
                 self.close()
         self._proxy.reset()
@@ -182,7 +182,7 @@ def _why_it_died(session: Session) -> str:
     return "The browser crashed."
 
 
-def _capture(session: Session, url: str, options: RenderOptions, loader: Loader) -> Shot:
+def _capture(session: Session, url: str, options: RenderOptions, loader: Loader) -> Rendering:
     allowance = max(options.timeout, _STEP_SECONDS)
     session.connection.allow(allowance)
     resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
@@ -194,11 +194,11 @@ def _capture(session: Session, url: str, options: RenderOptions, loader: Loader)
     width = min(reading.width, MAX_WIDTH)
     height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
     page = Box(-reading.left, 0, reading.left + reading.width, reading.height)
-    png = session.photograph(Box(0, 0, width, height), page, allowance) if options.picture else b""
+    png = session.screenshot(Box(0, 0, width, height), page, allowance) if options.picture else b""
     document = session.traffic.document
     session.connection.allow(_STEP_SECONDS)
     has_dependencies = options.keeps_cache_key and is_all_listed
-    return Shot(
+    return Rendering(
         url=(document and urls.canonical(document.url.partition("#")[0])) or url,
         png=png,
         cut=(width, height) != (reading.width, reading.height)
@@ -220,5 +220,5 @@ def _capture(session: Session, url: str, options: RenderOptions, loader: Loader)
         unfinished=loader.unfinished,
         slow_requests=loader.slow_requests,
         is_loaded_twice=bool(options.held_timers or options.clock_stops_at),
-        notes=dependencies_of(session, url, resources) if has_dependencies else None,
+        dependencies=dependencies_of(session, url, resources) if has_dependencies else None,
     )

@@ -24,7 +24,7 @@ Message = tuple[Head, Iterator[bytes]]
 
 
 @dataclass(frozen=True)
-class Answer:
+class ArchivedResponse:
     status: int
     headers: Headers
     body: Generator[bytes, None, None]  # without chunks or content coding
@@ -38,7 +38,9 @@ def split(row: Row, block: Iterator[bytes]) -> Message:
     return head, itertools.chain([start[head.size :]], block)
 
 
-def make_response(row: Row, own: Head, original: Message, url: str, match: Match) -> Answer:
+def make_response(
+    row: Row, own: Head, original: Message, url: str, match: Match
+) -> ArchivedResponse:
     """`own` is the head of the record that matched. `original` is the one with the payload."""
     head, payload = original
     body = bodies.decode(payload, head, row.url)
@@ -51,7 +53,7 @@ def make_response(row: Row, own: Head, original: Message, url: str, match: Match
         body = iter(())
     elif match is Match.LOOSE:
         body = _renamed(body, keys.callbacks(row.url), keys.callbacks(url))
-    return Answer(row.status, headers, (data for data in body if data), match, row.url)
+    return ArchivedResponse(row.status, headers, (data for data in body if data), match, row.url)
 
 
 def _renamed(body: Iterator[bytes], old: dict[str, str], new: dict[str, str]) -> Iterator[bytes]:

@@ -17,7 +17,7 @@ _MOST_PAGES = 50  # since a content process keeps some of the memory that it has
 
 
 @dataclass(frozen=True)
-class Purpose:
+class TabKey:
     """Pages share a tab only if this is equal. So one site never meets what another has cached."""
 
     origin: str
@@ -28,44 +28,44 @@ class Purpose:
 
 @dataclass
 class _Tab:
-    purpose: Purpose
+    key: TabKey
     handle: object
     cookies: frozenset[Cookie]  # those that it began with
     pages: int = 0
 
 
-class SpareTabs:
+class TabPool:
     def __init__(self, session: FullSession) -> None:
         self._session = session
-        self._spare: list[_Tab] = []  # the longest unused first
+        self._idle: list[_Tab] = []  # the longest unused first
         self._open: _Tab | None = None
 
-    def open(self, purpose: Purpose) -> None:
+    def open(self, key: TabKey) -> None:
         session = self._session
-        tab = next((each for each in self._spare if each.purpose == purpose), None)
+        tab = next((each for each in self._idle if each.key == key), None)
         if tab:
-            self._spare.remove(tab)
+            self._idle.remove(tab)
             session.resume(tab.handle)
             if frozenset(session.cookies()) != tab.cookies:
                 # What the cache holds may have set these cookies, or may depend on them.
                 session.bypass_cache()
-                session.set_cookies(purpose.login)
+                session.set_cookies(key.login)
         else:
-            session.open_tab(purpose.viewport, purpose.options, purpose.login)
-            tab = _Tab(purpose, session.tab, frozenset(session.cookies()))
+            session.open_tab(key.viewport, key.options, key.login)
+            tab = _Tab(key, session.tab, frozenset(session.cookies()))
         self._open = tab
 
-    def put_away(self) -> None:
+    def release(self) -> None:
         """After a successful capture. In doubt, the tab is closed."""
         session, tab = self._session, self._open
         assert tab
         tab.pages += 1
-        if tab.pages >= _MOST_PAGES or not self._wipe(tab.purpose.origin):
+        if tab.pages >= _MOST_PAGES or not self._wipe(tab.key.origin):
             session.close_tab()
             return
-        self._spare.append(tab)
-        if len(self._spare) > _MOST_TABS:
-            session.resume(self._spare.pop(0).handle)
+        self._idle.append(tab)
+        if len(self._idle) > _MOST_TABS:
+            session.resume(self._idle.pop(0).handle)
             session.close_tab()
 
     def _wipe(self, origin: str) -> bool:
