@@ -5,8 +5,9 @@ from typing import TypeVar
 from urllib.parse import quote, unquote
 
 from rendler.common.wording import count, shorten
+from rendler.net.serving import Response
 from rendler.report import naming
-from rendler.review.exchange import Response, bad_request, not_found, redirect
+from rendler.review.exchange import bad_request, not_found, redirect
 from rendler.review.state import AUTHOR_COOKIE, Context
 from rendler.store.review import Choice, Rating
 from rendler.store.summaries import Summary
@@ -17,7 +18,7 @@ _YEAR = 365 * 24 * 3600
 _Chosen = TypeVar("_Chosen", bound=StrEnum)
 
 
-def decide_page(context: Context, page: str) -> Response:
+def decide_page(context: Context, page: int) -> Response:
     choice, summary = _chosen(context, "choice", Choice), _summary(context, page)
     name = unquote(naming.name_of(summary.url, naming.site_of(context.run)))
     context.review.decide(
@@ -31,7 +32,7 @@ def decide_page(context: Context, page: str) -> Response:
 
 
 def decide_group(context: Context) -> Response:
-    """It is about this one problem, so a page that has another one too stays open."""
+    """The decision covers this one problem, so a page that also has another stays open."""
     choice, group = _chosen(context, "choice", Choice), context.query.group
     with context.catalog() as catalog:
         if (cause := catalog.cause(group)) is None:
@@ -58,15 +59,15 @@ def undo(context: Context) -> Response:
     return _back(context)
 
 
-def add_note(context: Context, page: str) -> Response:
+def add_note(context: Context, page: int) -> Response:
     if not (text := _text(context, "text")):
         raise bad_request("The note is empty.")
     context.review.add_note(_summary(context, page).page, context.author, text)
     return _back(context)
 
 
-def remove_note(context: Context, note: str) -> Response:
-    context.review.remove_note(int(note))
+def remove_note(context: Context, note: int) -> Response:
+    context.review.remove_note(note)
     return _back(context)
 
 
@@ -77,15 +78,14 @@ def sign_off(context: Context) -> Response:
 
 
 def _back(context: Context) -> Response:
-    headers = {}
+    response = redirect(context.request.fields.get("back", "/"))
     if "author" in context.request.fields:
-        name = quote(context.author, safe="")
-        headers["Set-Cookie"] = f"{AUTHOR_COOKIE}={name}; Path=/; Max-Age={_YEAR}; SameSite=Lax"
-    return redirect(context.request.fields.get("back", "/"), headers)
+        response.set_cookie(AUTHOR_COOKIE, quote(context.author, safe=""), max_age=_YEAR)
+    return response
 
 
-def _summary(context: Context, page: str) -> Summary:
-    if (summary := context.run.summary(int(page))) is None:
+def _summary(context: Context, page: int) -> Summary:
+    if (summary := context.run.summary(page)) is None:
         raise not_found(f"Analysis {context.run.analysis} has no finished page {page}.")
     return summary
 

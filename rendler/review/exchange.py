@@ -1,29 +1,24 @@
-"""A request and its answer, apart from the socket."""
+"""A request as the review's handlers see it, and their errors and redirects."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from http import HTTPStatus
 
-HTML, TEXT, JSON = "text/html; charset=utf-8", "text/plain; charset=utf-8", "application/json"
+from starlette.exceptions import HTTPException
+
+from rendler.net.serving import Response
 
 
-class HttpError(Exception):
-    def __init__(self, status: HTTPStatus, reason: str) -> None:
-        super().__init__(reason)
-        self.status = status
+def not_found(reason: str) -> HTTPException:
+    return HTTPException(HTTPStatus.NOT_FOUND, reason)
 
 
-def not_found(reason: str) -> HttpError:
-    return HttpError(HTTPStatus.NOT_FOUND, reason)
-
-
-def bad_request(reason: str) -> HttpError:
-    return HttpError(HTTPStatus.BAD_REQUEST, reason)
+def bad_request(reason: str) -> HTTPException:
+    return HTTPException(HTTPStatus.BAD_REQUEST, reason)
 
 
 @dataclass(frozen=True)
 class Request:
-    method: str
     path: str
     fields: Mapping[str, str]  # of the query and the form
     cookies: Mapping[str, str]
@@ -37,16 +32,8 @@ class Request:
         return int(text)
 
 
-@dataclass(frozen=True)
-class Response:
-    body: str | bytes
-    media_type: str = HTML
-    status: HTTPStatus = HTTPStatus.OK
-    headers: Mapping[str, str] = field(default_factory=dict)
-
-
-def redirect(address: str, headers: Mapping[str, str] | None = None) -> Response:
-    """Only ever to this server."""
+def redirect(address: str) -> Response:
+    """An address on any other server becomes `/`."""
     is_own = address.startswith("/") and address[1:2] not in ("/", "\\")
     location = address if is_own and address.isascii() and address.isprintable() else "/"
-    return Response("", TEXT, HTTPStatus.SEE_OTHER, {"Location": location, **(headers or {})})
+    return Response("", HTTPStatus.SEE_OTHER, {"Location": location})

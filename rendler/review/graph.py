@@ -7,9 +7,9 @@ from pathlib import Path
 from lxml import etree
 
 from rendler.common.wording import printable
+from rendler.net.serving import Response
 from rendler.report.graph.draw import Graph
 from rendler.report.overview import Overview
-from rendler.review.exchange import Response
 from rendler.review.state import Context
 from rendler.store.run import Run
 
@@ -17,13 +17,13 @@ _SVG = "{http://www.w3.org/2000/svg}"
 
 
 def graph_svg(context: Context) -> Response:
-    desk, run = context.desk, context.run
-    with desk.drawing:
+    state, run = context.state, context.run
+    with state.drawing:
         with context.catalog() as catalog:
             mark = catalog.mark
-        if desk.graphs.get(run.analysis, (None,))[0] != mark:
-            desk.graphs[run.analysis] = mark, _draw(run)
-        return Response(desk.graphs[run.analysis][1], "image/svg+xml")
+        if state.graphs.get(run.analysis, (None,))[0] != mark:
+            state.graphs[run.analysis] = mark, _draw(run)
+        return Response(state.graphs[run.analysis][1], media_type="image/svg+xml")
 
 
 def _draw(run: Run) -> bytes:

@@ -1,16 +1,13 @@
-"""Pictures and static files. A picture's address names its content, so browsers may keep it."""
-
-import functools
-from pathlib import Path
+"""Pictures. A picture's address names its content, so browsers may cache it."""
 
 from rendler.model.views import Box
-from rendler.report.html.templating import FOLDER as SHARED
+from rendler.net.serving import Response
 from rendler.report.pictures import crop_png, difference_png
-from rendler.review.exchange import Request, Response, bad_request, not_found
+from rendler.review.exchange import Request, bad_request, not_found
 from rendler.review.state import ReviewState
+from rendler.store.blobs import is_name
 
 _FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}
-_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _LARGEST_CROP = 4000
 
 
@@ -31,35 +28,24 @@ class _Addresses:
 ADDRESSES = _Addresses()
 
 
-def picture(desk: ReviewState, request: Request, blob: str) -> Response:
+def picture(state: ReviewState, request: Request, path: str) -> Response:
+    if not is_name(blob := f"blobs/{path}.png"):
+        raise not_found("That is no picture's name.")
     if "against" in request.fields:
         index = request.number("tile")
-        old, new = (desk.tiles(each).pixels(index) for each in (request.fields["against"], blob))
+        old, new = (state.tiles(each).pixels(index) for each in (request.fields["against"], blob))
         if "screen" in request.fields:  # What the reference does not show is no difference.
             new = new[: old.shape[0], : old.shape[1]]
         png = difference_png(old, new)
     elif "tile" in request.fields:
-        if (index := request.number("tile")) >= (tiles := desk.tiles(blob)).count:
+        if (index := request.number("tile")) >= (tiles := state.tiles(blob)).count:
             raise not_found("The picture ends above that tile.")
         png = tiles.png(index)
     elif "x" in request.fields:
         box = Box(*map(request.number, Box._fields))
         if max(box.width, box.height) > _LARGEST_CROP:
             raise bad_request(f"A crop is at most {_LARGEST_CROP:,} px wide and high.")
-        png = crop_png(desk.blobs.get(blob), box)
+        png = crop_png(state.blobs.get(blob), box)
     else:
-        png = desk.blobs.get(blob)
-    return Response(png, "image/png", headers=_FOREVER)
-
-
-def static(_: ReviewState, __: Request, name: str) -> Response:
-    if name not in _static_files():
-        raise not_found(f"There is no file {name}.")
-    path = _static_files()[name]
-    return Response(path.read_bytes(), f"{_TYPES[path.suffix]}; charset=utf-8")
-
-
-@functools.cache
-def _static_files() -> dict[str, Path]:
-    folders = (SHARED / "static", Path(__file__).with_name("static"))
-    return {path.name: path for each in folders for path in each.iterdir() if path.suffix in _TYPES}
+        png = state.blobs.get(blob)
+    return Response(png, headers=_FOREVER, media_type="image/png")

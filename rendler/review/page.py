@@ -6,6 +6,7 @@ from rendler import vdom
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.views import Box
+from rendler.net.serving import Response
 from rendler.report import naming
 from rendler.report.html import stage
 from rendler.report.html.stage import Sheet, Showing
@@ -15,11 +16,11 @@ from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed
 from rendler.report.standing import Standings
 from rendler.report.viewer.page import viewer_page
-from rendler.review.exchange import Response, not_found
-from rendler.review.frame import fragment, render
+from rendler.review.exchange import not_found
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
 from rendler.review.query import TABS
+from rendler.review.rendering import fragment, render
 from rendler.review.state import Context
 from rendler.store.summarizing import ranked_comparisons
 from rendler.vdom.reader import text_of
@@ -30,14 +31,14 @@ _REFERRERS = 10
 _VIEWER = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'self'"}
 
 
-def record_of(context: Context, page: str) -> PageRecord:
+def record_of(context: Context, page: int) -> PageRecord:
     try:
-        return context.run.record(context.run.page(int(page)))
+        return context.run.record(context.run.page(page))
     except KeyError:
         raise not_found(f"Analysis {context.run.analysis} has no page {page}.") from None
 
 
-def page_view(context: Context, page: str) -> Response:
+def page_view(context: Context, page: int) -> Response:
     run, record = context.run, record_of(context, page)
     if (summary := run.summary(record.page.id)) is None:
         return render(context, "unfinished.html", page=record.page)
@@ -68,7 +69,7 @@ def page_view(context: Context, page: str) -> Response:
     )
 
 
-def vdom_view(context: Context, page: str) -> Response:
+def vdom_view(context: Context, page: int) -> Response:
     capture = record_of(context, page).captures.get(context.request.fields.get("view", ""))
     if not (capture and capture.vdom):
         raise not_found("That capture has no VDOM.")
@@ -78,10 +79,10 @@ def vdom_view(context: Context, page: str) -> Response:
     except vdom.VdomError as error:
         raise not_found(f"The VDOM is damaged: {error}.") from None
     png = blobs.get(capture.image) if capture.image else None
-    return Response(viewer_page(window, png, None), headers=_VIEWER)
+    return Response(viewer_page(window, png, None), headers=_VIEWER, media_type="text/html")
 
 
-def referrers(context: Context, page: str) -> Response:
+def referrers(context: Context, page: int) -> Response:
     """This reads every page's links, so the page asks for it afterwards."""
     run = context.run
     pages = run.linking_to(record_of(context, page).page.url, _REFERRERS)

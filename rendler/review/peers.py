@@ -1,5 +1,6 @@
-"""Whose program is at the other end of a connection on loopback."""
+"""Which user is at the other end of a connection on loopback."""
 
+import functools
 import os
 import socket
 import struct
@@ -9,11 +10,14 @@ _TABLES = (Path("/proc/net/tcp"), Path("/proc/net/tcp6"))  # see proc_net(5)
 _ESTABLISHED = "01"
 
 
+@functools.lru_cache(256)  # The tables are read once for a connection, not for each request.
 def is_from_another_user(connection: socket.socket) -> bool:
-    """Only Linux tells. Root is no other user: it can read the run's folder anyway."""
-    theirs, ours = (
-        _as_listed(*each()[:2]) for each in (connection.getpeername, connection.getsockname)
-    )
+    """Only Linux can tell. Root is let in, since it can read the run's folder anyway."""
+    try:
+        theirs = _as_listed(*connection.getpeername()[:2])
+    except OSError:  # It has hung up already, so it could have been anyone.
+        return True
+    ours = _as_listed(*connection.getsockname()[:2])
     for table in filter(Path.exists, _TABLES):
         for fields in map(str.split, table.read_text().splitlines()[1:]):
             # An IPv6 socket lists an IPv4 address after a prefix.

@@ -10,15 +10,16 @@ from rendler.model.captures import Visit
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.views import VIEWPORT_SIDES, Side, View, Viewport
-from rendler.review.exchange import JSON, TEXT, Request, Response, bad_request, not_found
+from rendler.net.serving import Response
+from rendler.review.exchange import Request, bad_request, not_found
 from rendler.review.page import record_of
-from rendler.review.screens import ENDED, Scene, Screen
+from rendler.review.replay_sessions import ENDED, ReplaySession, ReplayTarget
 from rendler.review.state import Context, ReviewState
 from rendler.web import urls
 
 
-def begin(context: Context, page: str) -> Response:
-    """The window is as wide as the capture's, and has the shape of the room that the tab has."""
+def begin(context: Context, page: int) -> Response:
+    """The window is as wide as the capture's, and has the shape of the space in the tab."""
     run, record = context.run, record_of(context, page)
     side = Side.SUBJECT if run.plan.is_qa else Side.REFERENCE
     if (archive := run.plan.archives.get(side)) is None:
@@ -34,35 +35,35 @@ def begin(context: Context, page: str) -> Response:
     if width < context.request.number("width"):  # A narrow window is not enlarged.
         height = context.request.number("height")
     viewport = Viewport(width, min(max(height, VIEWPORT_SIDES[0]), VIEWPORT_SIDES[-1]))
-    scene = Scene(run.folder, archive, url, archived, viewport)
-    return Response(context.desk.screens.open(scene), TEXT)
+    target = ReplayTarget(run.folder, archive, url, archived, viewport)
+    return Response(context.state.replays.open(target))
 
 
-def frame(desk: ReviewState, request: Request, name: str) -> Response:
-    latest = _screen(desk, name).frame_after(request.number("after", 0))
-    return Response(msgspec.json.encode(latest), JSON)
+def frame(state: ReviewState, request: Request, name: str) -> Response:
+    latest = _session(state, name).frame_after(request.number("after", 0))
+    return Response(msgspec.json.encode(latest), media_type="application/json")
 
 
-def perform(desk: ReviewState, request: Request, name: str) -> Response:
+def perform(state: ReviewState, request: Request, name: str) -> Response:
     try:
         gestures = msgspec.json.decode(request.fields.get("gestures", ""), type=list[Gesture])
     except msgspec.DecodeError as error:
         raise bad_request(f"These are no gestures: {error}.") from None
-    screen = _screen(desk, name)
+    session = _session(state, name)
     for each in gestures:
-        screen.gestures.put(each)
-    return Response("", TEXT)
+        session.gestures.put(each)
+    return Response("")
 
 
-def end(desk: ReviewState, _: Request, name: str) -> Response:
-    desk.screens.close(name)
-    return Response("", TEXT)
+def end(state: ReviewState, _: Request, name: str) -> Response:
+    state.replays.close(name)
+    return Response("")
 
 
-def _screen(desk: ReviewState, name: str) -> Screen:
-    if (screen := desk.screens.get(name)) is None:
+def _session(state: ReviewState, name: str) -> ReplaySession:
+    if (session := state.replays.get(name)) is None:
         raise not_found(ENDED)
-    return screen
+    return session
 
 
 def _view(plan: Plan, side: Side, subject: str) -> View:

@@ -1,4 +1,4 @@
-"""What the review keeps between requests, and what one request has before it."""
+"""What the review keeps between requests, and what it opens for one request."""
 
 import contextlib
 import functools
@@ -13,7 +13,7 @@ from rendler.report.catalog import Catalog
 from rendler.report.pictures import Tiles
 from rendler.review.exchange import Request, not_found
 from rendler.review.query import Query
-from rendler.review.screens import Screens
+from rendler.review.replay_sessions import ReplaySessions
 from rendler.store.blobs import BlobFolder
 from rendler.store.review import Review
 from rendler.store.run import Run
@@ -31,7 +31,7 @@ class ReviewState:
         self.folder, self.author = folder, author
         self.blobs = BlobFolder(folder)
         self.graphs: dict[int, tuple[int, bytes]] = {}  # by analysis, with the catalog's mark
-        self.screens = Screens()
+        self.replays = ReplaySessions()
         self.drawing = threading.Lock()
         self._catalogs: dict[int, Catalog] = {}
         self._reading, self._decoding = threading.Lock(), threading.Lock()
@@ -41,7 +41,7 @@ class ReviewState:
 
     @contextlib.contextmanager
     def catalog(self, run: Run, review: Review) -> Iterator[Catalog]:
-        """It is up to date, and the caller's alone."""
+        """Brought up to date, and locked until the block ends."""
         with self._reading:
             if run.analysis not in self._catalogs:
                 self._catalogs[run.analysis] = Catalog(run)
@@ -49,7 +49,7 @@ class ReviewState:
             yield self._catalogs[run.analysis]
 
     def close(self) -> None:
-        self.screens.close_all()
+        self.replays.close_all()
 
     def tiles(self, blob: str) -> Tiles:
         with self._decoding:
@@ -70,7 +70,7 @@ class ReviewState:
 
 @dataclass(frozen=True)
 class Context:
-    desk: ReviewState
+    state: ReviewState
     request: Request
     query: Query
     run: Run
@@ -81,8 +81,8 @@ class Context:
     @property
     def author(self) -> str:
         names = self.request.fields.get("author"), self.request.cookies.get(AUTHOR_COOKIE)
-        given = next(filter(None, (printable(name or "") for name in names)), self.desk.author)
+        given = next(filter(None, (printable(name or "") for name in names)), self.state.author)
         return shorten(given, _LONGEST_NAME)
 
     def catalog(self) -> contextlib.AbstractContextManager[Catalog]:
-        return self.desk.catalog(self.run, self.review)
+        return self.state.catalog(self.run, self.review)

@@ -1,13 +1,13 @@
 """The pages about a whole run: the overview, the list and the sign-off."""
 
 from rendler.common.wording import shorten
+from rendler.net.serving import Response
 from rendler.report.check import objections
 from rendler.report.html.causes import cards
 from rendler.report.standing import Standings
-from rendler.review.exchange import Response
-from rendler.review.frame import render
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
+from rendler.review.rendering import render
 from rendler.review.state import Context
 from rendler.store.review import Rating
 
@@ -67,3 +67,8 @@ def finish(context: Context) -> Response:
 
 def graph(context: Context) -> Response:
     return render(context, "graph.html")
+
+
+def version(context: Context) -> Response:
+    """An open page polls this, to learn that it is out of date."""
+    return Response(context.version)

@@ -15,7 +15,8 @@ from rendler.model.plan import RenderOptions
 from rendler.model.views import Browser, BrowserType, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
-from rendler.review.server import Server
+from rendler.net.serving import Server
+from rendler.review.app import review_app
 from rendler.review.state import ReviewState
 from tests.support.command import wait_until
 
@@ -58,14 +59,11 @@ class Client:
 @contextlib.contextmanager
 def reviewing(folder, token=None):
     with (
-        contextlib.closing(ReviewState(folder, "reviewer")) as desk,
-        Server(desk, "127.0.0.1", 0, token) as server,
+        contextlib.closing(ReviewState(folder, "reviewer")) as state,
+        contextlib.closing(Server(review_app(state, token), "127.0.0.1", 0, token)) as server,
     ):
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield Client(server.server_address[1])
-        finally:
-            server.shutdown()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield Client(server.port)
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
@@ -68,23 +69,26 @@ def serve(
     opens: bool = True,
 ) -> None:
     """Until Ctrl-C, which is the usual way to end and loses nothing."""
-    from rendler.review.server import PortError, Server
+    from rendler.net.serving import PortError, Server
+    from rendler.review.app import review_app
     from rendler.review.state import ReviewState
 
-    desk = ReviewState(folder, author or _login())
+    state = ReviewState(folder, author or _login())
+    app = review_app(state, token)
     try:
-        server = Server(desk, host, _PORT if port is None else port, token)
+        server = Server(app, host, _PORT if port is None else port, token)
     except PortError:
         if port is not None:
             raise
-        server = Server(desk, host, 0, token)
+        server = Server(app, host, 0, token)
+    url = f"{server.url}?token={quote(token, safe='')}" if token else server.url
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.closing(desk), server, contextlib.suppress(KeyboardInterrupt):
-        click.echo(f"Review: {server.entrance}")
+    with contextlib.closing(state), contextlib.suppress(KeyboardInterrupt):
+        click.echo(f"Review: {url}")
         click.echo(f"Showing {printable(str(folder))}. Ctrl-C ends it.", err=True)
         has_screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
         if opens and has_screen and sys.stdout.isatty():
-            threading.Thread(target=webbrowser.open, args=(server.entrance,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.serve_forever()
 
 

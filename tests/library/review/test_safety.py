@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 
@@ -40,6 +41,47 @@ def test_a_get_decides_nothing_and_a_form_leads_nowhere_else(client):
     assert client.request("GET", APPROVE).status == 404
     for back in ("//elsewhere.test", "/\\elsewhere.test", "http://elsewhere.test", "/\r\nA: b"):
         assert client.post(APPROVE, back=back).headers["Location"] == "/"
+
+
+def test_a_form_in_chunks_has_the_same_limit_and_headers_have_one_too(client):
+    chunks = iter([b"text=" + b"x" * 300_000] * 2)
+    assert client.request("POST", "/pages/1/notes", chunks).status == 413
+    with socket.create_connection(("127.0.0.1", client.port)) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nX: " + b"x" * 70_000)
+        assert connection.recv(100).startswith(b"HTTP/1.1 400")
+
+
+@pytest.mark.parametrize("start", [b"", b"GET / HT", b"POST /undo HTTP/1.1\r\n"])
+def test_a_client_that_stalls_is_disconnected(client, monkeypatch, start):
+    monkeypatch.setattr("rendler.net.serving.SILENCE_SECONDS", 0.1)
+    form = b"Host: localhost\r\nContent-Length: 9\r\n\r\n" * start.startswith(b"POST")
+    with socket.create_connection(("127.0.0.1", client.port), timeout=60) as connection:
+        connection.sendall(start + form)
+        assert connection.recv(100) == b""
+
+
+def test_a_query_may_hold_raw_utf8(client):
+    with socket.create_connection(("127.0.0.1", client.port)) as connection:
+        connection.sendall("GET /pages?q=Köln HTTP/1.0\r\nHost: localhost\r\n\r\n".encode())
+        assert 'value="Köln"' in connection.makefile(encoding="utf-8").read()
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "media_type"),
+    [
+        ("/", 200, "text/html"),
+        ("/static/stage.js", 200, "text/javascript"),
+        ("/static/review.css", 200, "text/css"),
+        ("/static/none.js", 404, "text/html"),
+        (f"/pages/{10**30}", 404, "text/html"),
+        ("/pages/", 404, "text/html"),
+    ],
+)
+def test_every_answer_has_its_type_and_the_security_headers(client, path, status, media_type):
+    answer = client.request("GET", path)
+    assert (answer.status, answer.headers.get_content_type()) == (status, media_type)
+    assert answer.headers["X-Content-Type-Options"] == "nosniff"
+    assert answer.headers["Content-Security-Policy"].startswith("default-src 'none'")
 
 
 def test_a_token_moves_into_a_cookie(folder):

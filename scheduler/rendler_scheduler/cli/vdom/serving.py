@@ -6,11 +6,12 @@ import signal
 import click
 from msgspec.structs import replace
 
+from rendler.net.serving import Server
 from rendler_scheduler.cli.vdom.settings import Settings
 from rendler_scheduler.engines.local import default_workers
 from rendler_scheduler.planning.views import choose_browser
+from rendler_scheduler.service.app import service_app
 from rendler_scheduler.service.pool import Pool
-from rendler_scheduler.service.server import Server
 
 
 def serve(
@@ -22,10 +23,8 @@ def serve(
         choose_browser(settings.browser), options, settings.workers or default_workers(), queue
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with (
-        contextlib.closing(pool),
-        Server((host.strip("[]"), port), token, pool, settings.viewport, options) as server,
-    ):
+    with contextlib.closing(pool):
+        server = Server(service_app(pool, settings.viewport, token), host.strip("[]"), port, token)
         pool.warm_up()
         click.echo(f"Serving {server.url}vdom?url=URL")
         server.serve_forever()

@@ -1,6 +1,8 @@
 import signal
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -59,6 +61,22 @@ def test_a_full_queue_answers_503(serve, site):
     assert (refused.status_code, int(refused.headers["Retry-After"]) > 0) == (503, True)
     assert [each.result().status_code for each in answers] == [200] * 3
     assert ask(path="status").json() == full | {"queued": 0, "busy": 0}
+
+
+def test_no_page_is_loaded_for_a_client_that_gave_up_in_the_queue(serve, site):
+    gate = threading.Event()
+    site.routes |= {"/": lambda _: gate.wait(60) and page("late"), "/unwanted": page()}
+    ask = serve("--allow-private")
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(ask, site.url)
+        wait_until(lambda: site.visits)
+        with socket.create_connection(("127.0.0.1", urlsplit(serve.url).port)) as impatient:
+            impatient.sendall(f"GET /vdom?url={site.url}/unwanted HTTP/1.0\r\n\r\n".encode())
+            wait_until(lambda: ask(path="status").json()["queued"])
+        assert ask(path="status").ok  # By now the server has seen that connection close.
+        gate.set()
+    wait_until(lambda: not ask(path="status").json()["busy"])
+    assert "/unwanted" not in site.paths()
 
 
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])

@@ -27,14 +27,14 @@ from rendler.net.proxy import Proxy
 
 # Never a program that the run names: its folder may be someone else's.
 _BROWSER = Browser("chromium", BrowserType.CHROMIUM)
-_MOST_SCREENS = 3
-_WAIT_SECONDS, _IDLE_SECONDS, _TURN_SECONDS, _CALL_SECONDS = 10, 60, 0.015, 30
+_MAX_SESSIONS = 3
+_WAIT_SECONDS, _IDLE_SECONDS, _POLL_SECONDS, _CALL_SECONDS = 10, 60, 0.015, 30
 _LISTED_MISSING = 200
 ENDED = "The replay has ended."
 
 
 @dataclass(frozen=True)
-class Scene:
+class ReplayTarget:
     folder: Path
     archive: ArchiveFiles
     url: str
@@ -50,12 +50,12 @@ class Frame(Struct, frozen=True):
     ending: str | None = None  # why there will be no more
 
 
-class Screen:
-    def __init__(self, scene: Scene) -> None:
+class ReplaySession:
+    def __init__(self, target: ReplayTarget) -> None:
         self.gestures: queue.SimpleQueue[Gesture] = queue.SimpleQueue()
         self._frame, self._changed = Frame(), threading.Condition()
         self._watched, self._stopping = time.monotonic(), threading.Event()
-        self._thread = threading.Thread(target=self._live, args=(scene,), daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(target,), daemon=True)
         self._thread.start()
 
     def frame_after(self, number: int) -> Frame:
@@ -71,10 +71,10 @@ class Screen:
         self._stopping.set()
         self._thread.join()
 
-    def _live(self, scene: Scene) -> None:
+    def _run(self, target: ReplayTarget) -> None:
         ending = ENDED
         try:
-            self._play(scene)
+            self._play(target)
         except RendlerError as error:
             ending = str(error)
         except (OSError, CommandError):
@@ -82,22 +82,22 @@ class Screen:
         finally:
             self._publish(replace(self._frame, ending=ending))
 
-    def _play(self, scene: Scene) -> None:
+    def _play(self, target: ReplayTarget) -> None:
         with contextlib.ExitStack() as stack:
-            archives = Archives(scene.folder, [scene.archive])
+            archives = Archives(target.folder, [target.archive])
             stack.callback(archives.close)
-            archives.index(scene.archive.index)  # to tell at once of an archive that is gone
-            replayer = Replayer(archives.ask, scene.visit)
+            archives.index(target.archive.index)  # to tell at once of an archive that is gone
+            replayer = Replayer(archives.ask, target.visit)
             stack.callback((proxy := Proxy(replayer, opens_https=True)).close)
-            visit = scene.visit
+            visit = target.visit
             pinned = RenderOptions(clock=visit.page_clock, seed=visit.seed, is_replay=True)
             stack.callback((tab := RemoteTab(installed.program_of(_BROWSER), proxy, pinned)).close)
-            tab.show(scene.url, scene.viewport, pinned)
+            tab.show(target.url, target.viewport, pinned)
             while not self._stopping.is_set() and time.monotonic() < self._watched + _IDLE_SECONDS:
                 tab.connection.allow(_CALL_SECONDS)
                 while not self.gestures.empty():
                     tab.perform(self.gestures.get())
-                tab.connection.listen(_TURN_SECONDS)
+                tab.connection.listen(_POLL_SECONDS)
                 if replayer.trouble:
                     raise RendlerError(f"The archive cannot be read: {replayer.trouble}")
                 missing = tuple(replayer.missing_urls()[-_LISTED_MISSING:])
@@ -110,28 +110,28 @@ class Screen:
                 self._changed.notify_all()
 
 
-class Screens:
+class ReplaySessions:
     def __init__(self) -> None:
-        self._open: dict[str, Screen] = {}
+        self._open: dict[str, ReplaySession] = {}
         self._lock = threading.Lock()
 
-    def open(self, scene: Scene) -> str:
-        """Gives its name. The oldest one makes room."""
+    def open(self, target: ReplayTarget) -> str:
+        """Returns the session's name. If there are too many, the oldest is closed."""
         with self._lock:
-            self._open[name := secrets.token_hex(16)] = Screen(scene)
-            surplus = list(self._open)[:-_MOST_SCREENS]
+            self._open[name := secrets.token_hex(16)] = ReplaySession(target)
+            surplus = list(self._open)[:-_MAX_SESSIONS]
         for each in surplus:
             self.close(each)
         return name
 
-    def get(self, name: str) -> Screen | None:
+    def get(self, name: str) -> ReplaySession | None:
         return self._open.get(name)
 
     def close(self, name: str) -> None:
         with self._lock:
-            screen = self._open.pop(name, None)
-        if screen:
-            screen.close()
+            session = self._open.pop(name, None)
+        if session:
+            session.close()
 
     def close_all(self) -> None:
         for name in list(self._open):
