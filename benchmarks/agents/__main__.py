@@ -87,8 +87,10 @@ def print_costs(costs: Costs) -> None:
     transfers = {"an upload": costs.upload, "a download": costs.download}
     transfers |= {f"a copy from {depot}": cost for depot, cost in costs.copies.items()}
     for what, cost in transfers.items():
-        aside = f"{cost.aside * 1e3:5.2f} + {cost.aside_per_byte * 1e9:.2f} a MB"
-        print(f"  {what:<46} {cost.python * 1e3:5.2f}  {aside}", flush=True)
+        print(
+            f"  {what:<46} {cost.python * 1e3:5.2f}  {cost.aside_per_byte * 1e9:.2f} a MB",
+            flush=True,
+        )
 
 
 def row(agents: int, figures: Figures) -> str:

@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import psutil
 from msgspec.structs import replace
 
 from benchmarks.agents import peers
 from benchmarks.agents.sample import Sample
 from rendler.mesos import events
 from rendler.mesos.wire import Client
-from rendler.store.collector import BATCH, collecting
+from rendler.store.collector import collecting
 from rendler.store.writer import RunWriter
 from rendler_executors.cluster.data import Home, pack_task
 from rendler_executors.messages import RenderTask
@@ -33,11 +32,7 @@ class Transfer:
     """Seconds for a blob. Python's share holds up the scheduler; the rest needs only a core."""
 
     python: float
-    aside: float
     aside_per_byte: float
-
-    def aside_for(self, size: float) -> float:
-        return self.aside + self.aside_per_byte * size
 
 
 @dataclass(frozen=True)
@@ -79,8 +74,8 @@ def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Co
             with RunWriter.create(folder / f"from-{kind}", sample.plan, []) as other:
                 copies[kind] = _copy_cost(other, parent, peer, home, paths, size)
     # What grows with a blob's size lets other threads run: hashing, encryption, sockets and files.
-    upload = Transfer(put_small, 0, max(0, put_whole - put_small) / size)
-    download = Transfer(get_small, 0, max(0, get_whole - get_small) / size)
+    upload = Transfer(put_small, max(0, put_whole - put_small) / size)
+    download = Transfer(get_small, max(0, get_whole - get_small) / size)
     return Costs(call, acknowledgement, event, handshake, task, result, upload, download, copies)
 
 
@@ -109,25 +104,15 @@ def _copy_cost(
 ) -> Transfer:
     with collecting(run, parent) as collector:
         assert collector
-        home = replace(home, depot=run.depot)
+        home = replace(home, depot=run.staging_url)
 
-        def collect(names: Sequence[str]) -> tuple[float, float]:
-            own, others = time.process_time(), _childrens_time()
-            for start in range(0, len(names), BATCH):
-                collector.collect(names[start : start + BATCH])
-            collector.wait()
-            own, others = time.process_time() - own, _childrens_time() - others
-            return own / len(names), others / len(names)
+        def collect(names: Sequence[str]) -> float:
+            return _timed(len(names), lambda: (collector.collect(names), collector.wait()))[0]
 
-        collect(peer(peers.upload, home, paths[:BATCH], 1))  # What starts up is no cost.
-        python, aside = collect(peer(peers.upload, home, paths, _FEW_BYTES))
-        whole = sum(collect(peer(peers.upload, home, paths)))
-    return Transfer(python, aside, max(0, whole - python - aside) / size)
-
-
-def _childrens_time() -> float:
-    copiers = (x for x in psutil.Process().children() if "rendler.store" in " ".join(x.cmdline()))
-    return sum(sum(each.cpu_times()[:2]) for each in copiers)
+        collect(peer(peers.upload, home, paths[:8], 1))  # Starting up is not counted.
+        small = collect(peer(peers.upload, home, paths, _FEW_BYTES))
+        whole = collect(peer(peers.upload, home, paths))
+    return Transfer(small, max(0, whole - small) / size)
 
 
 def _timed(number: int, function: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:

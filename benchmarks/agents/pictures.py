@@ -52,9 +52,10 @@ class Pictures:
     def collect(self, names: Iterable[str]) -> None:
         assert self._depot
         with self._clock.stopped():
-            done_at = self._transfer(self._clock.now, set(names), self._costs.copies[self._depot])
+            names = set(names)
+            done_at = self._transfer(self._clock.now, names, self._costs.copies[self._depot])
             self._copied_at.append(done_at)
-        self.wait(BACKLOG * self._clock.spare_cores)
+        self.wait(BACKLOG // max(1, len(names)))  # Here the backlog is counted in pages.
 
     def wait(self, backlog: int = 0) -> None:
         while len(self._copied_at) > backlog:
@@ -64,4 +65,4 @@ class Pictures:
         sizes = [self._sizes[name] for name in names]
         self.bytes += sum(sizes)
         self._clock.charge("pictures", cost.python * len(sizes))
-        return self._clock.aside(now, sum(map(cost.aside_for, sizes)))
+        return self._clock.aside(now, cost.aside_per_byte * sum(sizes))

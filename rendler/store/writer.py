@@ -32,7 +32,7 @@ from rendler.store.run import (
 from rendler.store.summarizing import summarize
 
 _PAGE_BYTES = 8192  # A crawl or a capture is often just over half of the usual 4,096.
-_DEPOT_NOTE = "uncollected.txt"
+_STAGING_NOTE = "uncollected.txt"
 _REMOVABLE = ("image", "text", "vdom")
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
@@ -60,7 +60,7 @@ def is_being_written(folder: Path) -> bool:
 def remove_unbegun(folder: Path, *, keep_folder: bool) -> None:
     """Undo `RunWriter.create`, for a run that is closed and has no results."""
     (folder / DATABASE).unlink()
-    (folder / _DEPOT_NOTE).unlink(missing_ok=True)
+    (folder / _STAGING_NOTE).unlink(missing_ok=True)
     if not keep_folder:
         with contextlib.suppress(OSError):
             folder.rmdir()
@@ -138,21 +138,21 @@ class RunWriter(Run):
             self._db.execute("PRAGMA synchronous = NORMAL")
 
     @property
-    def depot_note(self) -> Path:
-        return self.folder / _DEPOT_NOTE
+    def staging_note(self) -> Path:
+        return self.folder / _STAGING_NOTE
 
     @property
-    def depot(self) -> str | None:
+    def staging_url(self) -> str | None:
         """The URL under --blobs that may hold pictures which the folder still lacks."""
-        note = self.depot_note
+        note = self.staging_note
         return note.read_text(errors="replace").strip() if note.exists() else None
 
-    @depot.setter
-    def depot(self, url: str | None) -> None:
+    @staging_url.setter
+    def staging_url(self, url: str | None) -> None:
         if url is None:
-            self.depot_note.unlink(missing_ok=True)
+            self.staging_note.unlink(missing_ok=True)
         else:
-            with replacing(self.depot_note) as draft:
+            with replacing(self.staging_note) as draft:
                 draft.write_text(f"{url}\n")
 
     def pictures(self) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import importlib.util
 from pathlib import Path
 
-import psutil
 import pytest
 
 from rendler.model.pages import Page
@@ -19,11 +18,6 @@ from tests.support.site import Answer, page
 from tests.support.world import plan_for
 
 PICTURE = name_of(b"picture", ".png")
-
-
-def copiers_of(run):
-    children = (x for x in psutil.Process().children() if x.status() != psutil.STATUS_ZOMBIE)
-    return [each for each in children if str(run.folder) in each.cmdline()]
 
 
 @pytest.fixture
@@ -78,31 +72,26 @@ def test_only_what_is_kept_reaches_the_run_even_after_a_kill(
     assert not (tmp_path / "run/uncollected.txt").exists()
 
 
-def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_depot(run, tmp_path):
+def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_staging_store(run, tmp_path):
     with collecting(run, str(tmp_path)) as collector:
-        (depot := StagingStore(run.depot)).put(PICTURE, b"picture")
+        (staging := StagingStore(run.staging_url)).put(PICTURE, b"picture")
         collector.collect([PICTURE])
         collector.wait()
-        assert run.blobs.path(PICTURE).samefile(depot.url_of(PICTURE))
+        assert run.blobs.path(PICTURE).samefile(staging.url_of(PICTURE))
     assert (run.blobs.get(PICTURE), run.blobs.path(PICTURE).stat().st_nlink) == (b"picture", 1)
 
 
-def test_a_copier_that_falls_behind_gets_help(run, tmp_path, monkeypatch):
-    monkeypatch.setattr("os.cpu_count", lambda: 3)
+def test_more_pictures_than_the_backlog_holds_all_reach_the_run(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("rendler.store.collector.BACKLOG", 5)
     pictures = {name_of(b"%d" % n, ".png"): b"%d" % n for n in range(60)}
     with collecting(run, str(tmp_path)) as collector:
-        depot, (first,) = StagingStore(run.depot), copiers_of(run)
-        first.suspend()
         for name, data in pictures.items():
-            depot.put(name, data)
-            collector.collect([name])
-        first.resume()
-        assert len(copiers_of(run)) == 2
+            StagingStore(run.staging_url).put(name, data)
+        collector.collect([*pictures, *pictures])
     assert {name: run.blobs.get(name) for name in pictures} == pictures
-    assert copiers_of(run) == []
 
 
-def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
+def test_a_picture_that_cannot_be_collected_raises_the_cause(run, tmp_path):
     def collect():
         collector.collect([PICTURE])
         collector.wait()
@@ -111,17 +100,13 @@ def test_what_keeps_a_picture_from_the_run_is_told(run, tmp_path):
         with pytest.raises(StagingError, match="is missing"):
             collect()
         (other := tmp_path / "other").write_bytes(b"not the picture")
-        Path(StagingStore(run.depot).url_of(PICTURE)).symlink_to(other)
+        Path(StagingStore(run.staging_url).url_of(PICTURE)).symlink_to(other)
         with pytest.raises(StagingError, match="is damaged"):
             collect()
         other.write_bytes(b"picture")
         run.blobs.path(PICTURE).parent.rmdir()
         run.blobs.path(PICTURE).parent.write_text("a file where a folder should be")
         with pytest.raises(FileExistsError):
-            collect()
-        (copier,) = copiers_of(run)
-        copier.kill()
-        with pytest.raises(StagingError, match="has died"):
             collect()
 
 

@@ -107,7 +107,7 @@ def _complete(run: RunWriter, place: Place, probes: Sequence[Probe], login: Logi
             if not run.is_finished:
                 drive(run, place, probes, run.folder, login)
         except RendlerError:
-            if run.has_results and not run.depot:
+            if run.has_results and not run.staging_url:
                 with contextlib.suppress(RendlerError):  # The first error is the one to tell.
                     _report(run, began)
                     click.echo(f"To go on: {printable(again)}")

@@ -13,14 +13,14 @@ from rendler.model.plan import Keep
 from rendler.store.run import Run
 
 # From which the size of a page is estimated. With --blobs, the run waits for each of these.
-_FEWEST_PAGES, _MOST_PAGES, _MOST_FROM_DEPOT = 3, 200, 20
+_FEWEST_PAGES, _MOST_PAGES, _MOST_STAGED_PAGES = 3, 200, 20
 _BROWSER_BYTES = 20_000_000
 
 
 class DiskForecast:
-    def __init__(self, run: Run, *, has_depot: bool = False) -> None:
+    def __init__(self, run: Run, *, has_staging: bool = False) -> None:
         self._run = run
-        self._most_pages = _MOST_FROM_DEPOT if has_depot else _MOST_PAGES
+        self._most_pages = _MOST_STAGED_PAGES if has_staging else _MOST_PAGES
         self._pages = self._bytes = 0
         self._warned = False
 

@@ -65,7 +65,7 @@ class Driver:
             run.plan, first_task=self._numbers_stored, reference_urls=self._reference_urls()
         )
         self._verdicts = run.verdicts()
-        self._forecast = DiskForecast(run, has_depot=collector is not None)
+        self._forecast = DiskForecast(run, has_staging=collector is not None)
         self._events: deque[events.Event | Breakdown | Notice] = deque()
         self._earlier: EarlierRun | None = None
         self._archived = ArchivedPages(run)

@@ -61,7 +61,7 @@ class DaskEngine:
             tell,
             lambda: "Rendler",
             self._archives.ask,
-            run.depot,
+            run.staging_url,
         )
         self._endpoint.orders = self._lines.stream
         self._link = Link(address, tell)

@@ -112,7 +112,7 @@ class Framework:
             self._inbox.put,
             lambda: self.snapshot.html(),
             self._archives.ask,
-            run.depot,
+            run.staging_url,
         )
         self._endpoint.orders = self._packed_task
         self._endpoint.allows_plain_http = has_plain_tasks(cluster, run.plan)
