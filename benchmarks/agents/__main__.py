@@ -76,7 +76,6 @@ def print_costs(costs: Costs) -> None:
     print("Measured on loopback: ms of the scheduler's core, and of spare cores")
     single = {
         "a call to the master": costs.call,
-        "an acknowledgement": costs.acknowledgement,
         "an event from the master": costs.event,
         "a TLS handshake": costs.handshake,
         "a task at the endpoint": costs.task,

@@ -38,7 +38,6 @@ class Transfer:
 @dataclass(frozen=True)
 class Costs:
     call: float  # to the master, once it is encoded
-    acknowledgement: float
     event: float  # from the master, before it is decoded
     handshake: float  # TLS, once for each executor
     task: float  # fetched from the endpoint
@@ -61,7 +60,7 @@ def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Co
         def peer(*arguments: Any) -> Any:
             return pool.submit(*arguments).result()
 
-        call, acknowledgement, event = _master_costs(peer(peers.start_master))
+        call, event = _master_costs(peer(peers.start_master))
         handshake, _ = _timed(_HANDSHAKES, peer, peers.connect, home, _HANDSHAKES)
         task, _ = _timed(_CALLS, peer, peers.fetch_tasks, home, _CALLS)
         result, _ = _timed(len(results), peer, peers.hand_in, home, results)
@@ -76,7 +75,7 @@ def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Co
     # What grows with a blob's size lets other threads run: hashing, encryption, sockets and files.
     upload = Transfer(put_small, max(0, put_whole - put_small) / size)
     download = Transfer(get_small, max(0, get_whole - get_small) / size)
-    return Costs(call, acknowledgement, event, handshake, task, result, upload, download, copies)
+    return Costs(call, event, handshake, task, result, upload, download, copies)
 
 
 @contextlib.contextmanager
@@ -89,14 +88,12 @@ def _serving(run: RunWriter) -> Iterator[Home]:
         yield endpoint.home
 
 
-def _master_costs(url: str) -> tuple[float, float, float]:
+def _master_costs(url: str) -> tuple[float, float]:
     client = Client({})
     call, _ = _timed(_CALLS, lambda: [client.call(url, {}, "id") for _ in range(_CALLS)])
-    with contextlib.closing(client.shortcut(url, "id")) as line:
-        acknowledgement, _ = _timed(_CALLS, lambda: [line.call({}) for _ in range(_CALLS)])
     stream = client.subscribe(url, "SUBSCRIBE")
     event, _ = _timed(peers.HEARTBEATS, list, stream.events(events.Envelope))
-    return call, acknowledgement, event
+    return call, event
 
 
 def _copy_cost(

@@ -87,7 +87,7 @@ class _Framework(Master):
 
     def acknowledge(self, status: TaskStatus) -> None:
         msgspec.json.encode(acknowledgement(status))
-        self._clock.charge("master", self._costs.acknowledgement)
+        self._clock.charge("master", self._costs.call)
 
     def admit(self, token_digest: str) -> None:
         """No executor here asks the endpoint."""

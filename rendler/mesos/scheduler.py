@@ -15,6 +15,7 @@ from rendler.mesos.wire import RejectedError, WireError
 
 _FLUSH_SECONDS, _TEARDOWN_SECONDS = 0.5, 3
 _ACKNOWLEDGERS = 4
+_Outbox = queue.SimpleQueue[Mapping[str, object] | None]  # None ends a thread that reads it
 
 
 class _AgentsAnswer(msgspec.Struct):
@@ -33,10 +34,11 @@ class Master:
 
     def __init__(self, subscription: Subscription, listener: Callable[[events.Event], None]):
         self._subscription, self._listener = subscription, listener
-        self._outbox: queue.SimpleQueue[Mapping[str, object] | None] = queue.SimpleQueue()
-        self._unacknowledged: queue.SimpleQueue[TaskStatus | None] = queue.SimpleQueue()
-        jobs = [self._deliver, *[self._deliver_acknowledgements] * _ACKNOWLEDGERS]
-        self._senders = [threading.Thread(target=job, daemon=True) for job in jobs]
+        self._calls, self._acknowledgements = _Outbox(), _Outbox()
+        outboxes = [self._calls, *[self._acknowledgements] * _ACKNOWLEDGERS]
+        self._senders = {
+            threading.Thread(target=self._deliver, args=(x,), daemon=True): x for x in outboxes
+        }
         for sender in self._senders:
             sender.start()
 
@@ -55,7 +57,7 @@ class Master:
 
     def acknowledge(self, status: TaskStatus) -> None:
         if status.uuid and status.agent_id:
-            self._unacknowledged.put(status)
+            self._acknowledgements.put(acknowledgement(status))
 
     def reconcile(self, tasks: Iterable[tuple[str, str]] = ()) -> None:
         """Ask for the state of these (task, agent) ids; without any, of all that it knows."""
@@ -72,9 +74,8 @@ class Master:
     def tear_down(self) -> bool:
         """End the framework, and hang up. False if the master did not hear of it."""
         self._subscription.stop_renewing()
-        self._outbox.put(None)
-        for _ in range(_ACKNOWLEDGERS):
-            self._unacknowledged.put(None)
+        for outbox in self._senders.values():
+            outbox.put(None)
         deadline = time.monotonic() + _FLUSH_SECONDS
         for sender in self._senders:
             sender.join(max(0, deadline - time.monotonic()))
@@ -86,36 +87,19 @@ class Master:
             self._subscription.hang_up()
 
     def _call(self, name: str, **fields: object) -> None:
-        self._outbox.put({"type": name.upper(), **({name: fields} if fields else {})})
+        self._calls.put({"type": name.upper(), **({name: fields} if fields else {})})
 
-    def _deliver(self) -> None:
-        while call := self._outbox.get():
-            self._send(call)
-
-    def _deliver_acknowledgements(self) -> None:
-        subscription, line, opened_for = self._subscription, None, None
-        while status := self._unacknowledged.get():
-            if not ((session := subscription.session) and (info := subscription.info)):
-                continue
-            if not line or opened_for is not session:
-                if line:
-                    line.close()
-                line = subscription.client.shortcut(session.url, session.stream.id)
-                opened_for = session
-            if not line.call({"framework_id": info.id, **(call := acknowledgement(status))}):
-                self._send(call)
-        if line:
-            line.close()
-
-    def _send(self, call: Mapping[str, object]) -> None:
-        session = self._subscription.session
-        try:
-            self._post(call)
-        except WireError as error:
-            if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
-                self._listener(events.Error(str(error)))  # It will never take this call.
-            elif session:
-                session.stream.hang_up()
+    def _deliver(self, outbox: _Outbox) -> None:
+        while call := outbox.get():
+            session = self._subscription.session
+            try:
+                self._post(call)
+            except WireError as error:
+                # Mesos marks a call that it will never accept only by these words.
+                if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
+                    self._listener(events.Error(str(error)))
+                elif session:
+                    session.stream.hang_up()
 
     def _post(self, call: Mapping[str, object], seconds: float | None = None) -> bool:
         session, info = self._subscription.session, self._subscription.info

@@ -10,12 +10,12 @@ import urllib3
 from urllib3 import exceptions
 
 from rendler.common.wording import http_status, shorten
-from rendler.mesos.shortcut import Shortcut
 
 _TIMEOUT = urllib3.Timeout(connect=5, read=10)
 _SUBSCRIBE_TIMEOUT = urllib3.Timeout(connect=5, read=60)
 _CHUNK = 1 << 16
 _MAX_DIGITS = 10
+_CONNECTIONS = 8  # that are kept open: one for each thread that makes calls
 _Event = TypeVar("_Event")
 
 
@@ -81,8 +81,8 @@ class Client:
 
     def __init__(self, headers: Mapping[str, str], tls: ssl.SSLContext | None = None) -> None:
         json = {"Content-Type": "application/json", "Accept": "application/json"}
-        self._headers, self._tls = {**json, **headers}, tls
-        self._pools = urllib3.PoolManager(maxsize=4, retries=False, ssl_context=tls)
+        self._headers = {**json, **headers}
+        self._pools = urllib3.PoolManager(maxsize=_CONNECTIONS, retries=False, ssl_context=tls)
 
     def knock(self, url: str) -> None:
         """Return if there is any answer at all."""
@@ -99,9 +99,6 @@ class Client:
         headers = {"Mesos-Stream-Id": stream_id} if stream_id else {}
         with _explained():
             return self._post(url, call, headers, seconds or _TIMEOUT).read()
-
-    def shortcut(self, url: str, stream_id: str) -> Shortcut:
-        return Shortcut(url, {**self._headers, "Mesos-Stream-Id": stream_id}, self._tls)
 
     def _post(
         self, url: str, call: object, headers: Mapping[str, str], timeout: urllib3.Timeout | float

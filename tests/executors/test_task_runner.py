@@ -2,13 +2,9 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from rendler.store.blobs import name_of
-from rendler.web import urls
 from rendler_executors.cluster.data import Home, pack_task, unpack_answer, unpack_task
-from rendler_executors.cluster.links import checked_links
 from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.messages import CrawlTask, Failure, RenderTask
 from tests.support.site import Answer, page
@@ -32,15 +28,11 @@ def test_a_result_that_names_no_picture_is_a_failure(data):
     assert isinstance(unpack_answer(RENDER, data), Failure)
 
 
-STARTS = ["http://a.test/", "https://b-1.test/", "http://xn--a.test/", "http://1.2/", "http://", ""]
-PIECES = [*"aZ0_~-/.?=&#@:%' é\n", "..", "%2e", "%7e", "0x", "a.test", ":80", "/a/"]
-
-
-@settings(max_examples=300)
-@given(st.lists(st.tuples(st.sampled_from(STARTS), st.lists(st.sampled_from(PIECES), max_size=4))))
-def test_links_that_are_not_parsed_come_out_as_if_they_were(parts):
-    links = [start + "".join(pieces) for start, pieces in parts] + [STARTS[0] + "a" * 8000]
-    assert checked_links(links, RENDER.url) == urls.canonical_links(links, RENDER.url)
+def test_the_links_in_a_result_are_made_canonical_and_only_web_links_stay():
+    links = ["HTTP://A.test/./b", "http://a.test/b#top", "c", "file:///etc/passwd"]
+    task = CrawlTask("00000-crwl", "http://a.test/")
+    result = unpack_answer(task, json.dumps({"links": links}).encode())
+    assert result.links == ("http://a.test/b", "http://a.test/c")
 
 
 def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(site, tmp_path):
@@ -51,11 +43,11 @@ def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(sit
     site.RequestHandlerClass = type("Storing", (site.RequestHandlerClass,), {"do_PUT": store})
     task = RenderTask("00001-rndr", "http://a.localhost/")
     data = pack_task(task, Home(site.url, "token", folders=("a.localhost",)))
-    with contextlib.closing(TaskRunner(tmp_path)) as bench:
-        report = bench.run(task.task_id, data, lambda: None)
+    with contextlib.closing(TaskRunner(tmp_path)) as runner:
+        report = runner.run(task.task_id, data, lambda: None)
         assert (report.state, json.loads(report.data)["type"]) == ("TASK_FAILED", "Breakdown")
         site.routes[f"{prefix}a.css"] = Answer(type="text/css")
-        report = bench.run(task.task_id, data, lambda: None)
+        report = runner.run(task.task_id, data, lambda: None)
         assert report.state == "TASK_FINISHED"
         assert json.loads(site.stored)["text"] == name_of(b"", ".txt")
 

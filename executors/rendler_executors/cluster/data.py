@@ -13,7 +13,6 @@ from rendler.model.captures import Match
 from rendler.net.upstream import Headers
 from rendler.store import blobs
 from rendler.web import urls
-from rendler_executors.cluster.links import checked_links
 from rendler_executors.messages import (
     Breakdown,
     CompareResult,
@@ -165,6 +164,6 @@ def _result(task: Task, fields: dict[str, Any]) -> Result:
             raise ValueError("imageUrl names no blob on the scheduler's endpoint")
     return replace(
         result,
-        links=checked_links(result.links, task.url),
+        links=urls.canonical_links(result.links, task.url),
         redirect=result.redirect and urls.canonical(result.redirect),
     )
