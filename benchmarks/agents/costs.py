@@ -20,7 +20,6 @@ from rendler.store.collector import collecting
 from rendler.store.writer import RunWriter
 from rendler_executors.cluster.data import Home, pack_task
 from rendler_executors.messages import RenderTask
-from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.endpoint import Endpoint
 
 _CALLS, _HANDSHAKES, _FEW_BYTES = 1000, 100, 16
@@ -80,8 +79,7 @@ def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Co
 
 @contextlib.contextmanager
 def _serving(run: RunWriter) -> Iterator[Home]:
-    listener, url = listen_for_agents("127.0.0.1", None)
-    endpoint = Endpoint(listener, url, run.blobs, {}, lambda _: None, str, str)
+    endpoint = Endpoint(run, "127.0.0.1", None, lambda _: None)
     task = RenderTask("00000-rndr", "https://site.test/", options=run.plan.render)
     endpoint.orders = lambda _: [pack_task(task, endpoint.home)]
     with contextlib.closing(endpoint):

@@ -54,7 +54,6 @@ class Order(Struct, frozen=True, rename="camel"):
 
     task_id: str
     data: bytes
-    home: Home
 
 
 class Receipt(Struct, frozen=True, tag=True, rename="camel"):

@@ -13,13 +13,17 @@ from rendler.store.blobs import BlobFolder
 from rendler_executors.cluster.data import Answer, Home, Receipt, unpack_task, unpack_task_address
 from rendler_executors.cluster.remote import Remote
 from rendler_executors.host import Executor, attempt, make_executor
-from rendler_executors.messages import Breakdown, Failure, Kind, Task
+from rendler_executors.messages import Breakdown, Failure, Kind, Result, Task
 
 
 class Report(NamedTuple):
-    message: bytes | None  # only for a scheduler that has no endpoint
-    state: str
-    data: bytes
+    answer: Answer
+    data: bytes  # for the task's last status update: the answer, or a receipt for it
+    message: bytes | None = None  # the result, for a scheduler that has no endpoint
+
+    @property
+    def state(self) -> str:
+        return "TASK_FAILED" if isinstance(self.answer, Failure | Breakdown) else "TASK_FINISHED"
 
 
 class TaskRunner:
@@ -38,20 +42,14 @@ class TaskRunner:
     def run(self, task_id: str, data: bytes, on_start: Callable[[], None]) -> Report:
         """Setting up is not yet a start."""
         answer = self._answer(task_id, data, on_start)
-        whole = brief = msgspec.json.encode(answer)
         # What Mesos carries can be overheard, and a result's URLs can hold a login.
         if self._remote and not isinstance(answer, Breakdown):
             try:
-                brief = msgspec.json.encode(
-                    Receipt(task_id, self._remote.put_result(task_id, whole))
-                )
+                return _upload(self._remote, answer)
             except RendlerError as error:
-                is_refused = isinstance(error, PageError)
-                answer = Failure(task_id, str(error)) if is_refused else Breakdown(str(error))
-                brief = msgspec.json.encode(answer)
-        if isinstance(answer, Failure | Breakdown):
-            return Report(None, "TASK_FAILED", brief)
-        return Report(None if self._remote else whole, "TASK_FINISHED", brief)
+                answer = Breakdown(str(error))
+        data = msgspec.json.encode(answer)
+        return Report(answer, data, data if isinstance(answer, Result) else None)
 
     def close(self) -> None:
         if self._executor:
@@ -107,3 +105,12 @@ class TaskRunner:
             self._executor = make_executor(kind, BlobFolder(self._sandbox), Folders.local({}))
         self._made_for = (kind, self._remote)
         return self._executor
+
+
+def _upload(remote: Remote, answer: Result | Failure) -> Report:
+    try:
+        url = remote.put_result(answer.task_id, msgspec.json.encode(answer))
+    except PageError as error:  # It is too large.
+        answer = Failure(answer.task_id, str(error))
+        url = remote.put_result(answer.task_id, msgspec.json.encode(answer))
+    return Report(answer, msgspec.json.encode(Receipt(answer.task_id, url)))

@@ -5,10 +5,6 @@ with the scheduler's stream of tasks or with the Dask worker, however either die
 """
 
 import contextlib
-import os
-import signal
-import subprocess
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,47 +14,25 @@ from rendler.common.errors import RendlerError
 from rendler.net.upstream import UpstreamError
 from rendler_executors.cluster.data import Home
 from rendler_executors.cluster.remote import Remote
-from rendler_executors.host import ENVIRONMENT
-
-_STOP_SECONDS = 3
+from rendler_executors.process import STOP_SECONDS, ExecutorProcess, how_it_ended
 
 
 def keep(home: bytes, name: str, send_digest: Callable[[str], None]) -> tuple[str, bool]:
     """Why it ended, and whether that is a breakdown of this machine. Dask shows both."""
     remote = Remote(msgspec.json.decode(home, type=Home))
     send_digest(remote.digest)
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "rendler_executors.dask.process"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={**os.environ, **ENVIRONMENT},
-        start_new_session=True,
-    )
-    assert process.stdin
-    assert process.stdout
-    tasks = process.stdin
-
-    def send(data: bytes) -> None:
-        tasks.write(data)
-        tasks.flush()
-
+    process = ExecutorProcess("rendler_executors.dask.process")
     # Written on another thread, since a process that hangs may not read.
-    with contextlib.suppress(BrokenPipeError), process, ThreadPoolExecutor(1) as writer:
+    with process, ThreadPoolExecutor(1) as writer:
         try:
-            if process.stdout.readline():
+            if process.output.readline():
                 with contextlib.suppress(RendlerError, UpstreamError):
                     for chunk in remote.orders(name):
                         if process.poll() is not None:
                             break
-                        writer.submit(send, chunk)
+                        writer.submit(process.send, chunk)
         finally:
-            writer.submit(tasks.close)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(_STOP_SECONDS)
-            process.kill()
-        breakdown = process.stdout.read().decode(errors="replace") or remote.trouble
-    if breakdown:
-        return breakdown, True
-    if (status := process.wait()) < 0:
-        return f"The executor died ({signal.strsignal(-status)}).", False
-    return f"The executor exited with status {status}.", False
+            writer.submit(process.close_input)
+            process.kill_after(STOP_SECONDS)
+        breakdown = process.output.read().decode(errors="replace") or remote.trouble
+    return breakdown or f"The executor {how_it_ended(process.returncode)}.", bool(breakdown)

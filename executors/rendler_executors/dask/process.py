@@ -12,13 +12,9 @@ from queue import SimpleQueue
 
 import msgspec
 
-from rendler.common.errors import RendlerError
-from rendler_executors.cluster.data import Order, Receipt
-from rendler_executors.cluster.remote import Remote
+from rendler_executors.cluster.data import Order
 from rendler_executors.cluster.task_runner import TaskRunner
-from rendler_executors.messages import Breakdown, Failure
-
-_BRIEFS = msgspec.json.Decoder(Receipt | Failure | Breakdown)
+from rendler_executors.messages import Breakdown
 
 
 def main() -> None:
@@ -37,9 +33,11 @@ def main() -> None:
     def work() -> None:
         try:
             while True:
-                _carry_out(bench, orders.get())
-        except RendlerError as error:
-            output.write(str(error).encode(errors="replace"))
+                order = orders.get()
+                answer = bench.run(order.task_id, order.data, lambda: None).answer
+                if isinstance(answer, Breakdown):
+                    output.write(answer.reason.encode(errors="replace"))
+                    break
         except Exception:  # noqa: BLE001 - a thread that dies alone would leave its task hanging
             traceback.print_exc()
             os._exit(1)
@@ -53,15 +51,6 @@ def main() -> None:
         bench.close()
     finally:
         os._exit(0)
-
-
-def _carry_out(bench: TaskRunner, order: Order) -> None:
-    brief = bench.run(order.task_id, order.data, lambda: None).data
-    match _BRIEFS.decode(brief):
-        case Breakdown(reason):
-            raise RendlerError(reason)
-        case Failure():  # The endpoint refused the result itself.
-            Remote(order.home).put_result(order.task_id, brief)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
 """The local engine: this machine's cores, offered to worker processes."""
 
-import contextlib
 import itertools
 import math
 import os
 import selectors
-import subprocess
 import sys
 import time
 from collections import Counter
@@ -16,13 +14,12 @@ import psutil
 
 from rendler.browser.drivers.memory import machine_total
 from rendler.model.plan import Plan
-from rendler_executors.host import ENVIRONMENT
 from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Sources, Task
+from rendler_executors.process import STOP_SECONDS, ExecutorProcess
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import News, Work
 
 BYTES_PER_BROWSER = 1_500_000_000
-_STOP_SECONDS = 3
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
 
 
@@ -39,33 +36,17 @@ def default_workers(*, has_one_browser: bool = False) -> int:
     return max(1, min(max(2, _cores() + has_one_browser), memory // BYTES_PER_BROWSER))
 
 
-class _Worker:
+class _Worker(ExecutorProcess):
     def __init__(self, role: Role, run_folder: Path, plan: Plan) -> None:
+        super().__init__("rendler_executors.worker", role.kind, str(run_folder))
         self.role = role
         self.task_id: str | None = None
         self._unread = bytearray()
-        arguments = [role.kind, str(run_folder)]
-        # In a session of its own, so that Ctrl-C reaches the scheduler alone.
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "rendler_executors.worker", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **ENVIRONMENT},
-            start_new_session=True,
-        )
-        assert self.process.stdin
-        assert self.process.stdout
-        self.input, self.output = self.process.stdin, self.process.stdout
-        self._send(Sources(plan.folders, tuple(plan.archives.values())))
+        self.send(msgspec.json.encode(Sources(plan.folders, tuple(plan.archives.values()))) + b"\n")
 
     def give(self, task: Task) -> None:
         self.task_id = task.task_id
-        self._send(task)
-
-    def _send(self, message: Sources | Task) -> None:
-        with contextlib.suppress(BrokenPipeError):  # `read` will find it dead.
-            self.input.write(msgspec.json.encode(message) + b"\n")
-            self.input.flush()
+        self.send(msgspec.json.encode(task) + b"\n")
 
     def read(self) -> Reply | Breakdown | None:
         """Its reply, once that is whole. Raises EOFError if it has died."""
@@ -78,16 +59,9 @@ class _Worker:
         reply: Reply | Breakdown = _REPLIES.decode(line)
         return reply
 
-    def dismiss(self) -> None:
-        with contextlib.suppress(BrokenPipeError):
-            self.input.close()
-
-    def bury(self, patience: float = 0) -> None:
-        self.dismiss()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.process.wait(patience)
-        self.process.kill()
-        self.process.wait()
+    def stop(self, seconds: float = 0) -> None:
+        self.close_input()
+        self.kill_after(seconds)
         self.output.close()
 
 
@@ -121,7 +95,7 @@ class LocalEngine:
             except EOFError:
                 self._remove(worker)
                 if worker.task_id:
-                    reason = f"The worker process died, with status {worker.process.returncode}."
+                    reason = f"The worker process died, with status {worker.returncode}."
                     news.append(Failure(worker.task_id, reason))
         return news
 
@@ -135,10 +109,10 @@ class LocalEngine:
 
     def close(self) -> None:
         for worker in self._workers:
-            worker.dismiss()
-        deadline = time.monotonic() + _STOP_SECONDS
+            worker.close_input()
+        deadline = time.monotonic() + STOP_SECONDS
         for worker in self._workers:
-            worker.bury(max(0, deadline - time.monotonic()))
+            worker.stop(max(0, deadline - time.monotonic()))
         self._selector.close()
 
     def _offer(self) -> Offer:
@@ -162,4 +136,4 @@ class LocalEngine:
     def _remove(self, worker: _Worker) -> None:
         self._selector.unregister(worker.output)
         self._workers.remove(worker)
-        worker.bury()
+        worker.stop()

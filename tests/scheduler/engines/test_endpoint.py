@@ -14,13 +14,19 @@ from msgspec.structs import replace
 from rendler.common.errors import InputError, PageError, RendlerError
 from rendler.model.findings import Verdict
 from rendler.net import tls
-from rendler.store.blobs import BlobFolder, name_of
+from rendler.store.blobs import name_of
+from rendler.store.writer import RunWriter
+from rendler_executors.cluster.data import pack_task, unpack_answer
 from rendler_executors.cluster.remote import Remote
+from rendler_executors.cluster.task_runner import TaskRunner
+from rendler_executors.messages import CrawlTask
 from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.endpoint import MAX_BLOB_BYTES, Endpoint
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
 from tests.support.command import wait_until
 from tests.support.relay import Relay
+from tests.support.site import page
+from tests.support.world import plan_for
 
 PICTURE = name_of(b"picture", ".png")
 
@@ -30,12 +36,14 @@ def endpoint(tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/é 1.html").write_text("page")
     (tmp_path / "secret").write_text("secret")
-    listener, url = listen_for_agents("127.0.0.1:5050", None)
-    sites, told = {"site.localhost": str(tmp_path / "site")}, []
-    page = Snapshot(Counter({Verdict.MATCH: 3}), 5, 61, (("<b>host</b>", "", "", ""),)).html
-    server = Endpoint(listener, url, BlobFolder(tmp_path / "run"), sites, told.append, page, str)
-    server.told = told
-    with contextlib.closing(server):
+    plan = plan_for("http://site.localhost/", folders={"site.localhost": str(tmp_path / "site")})
+    snapshot = Snapshot(Counter({Verdict.MATCH: 3}), 5, 61, (("<b>host</b>", "", "", ""),))
+    told = []
+    with (
+        RunWriter.create(tmp_path / "run", plan, []) as run,
+        contextlib.closing(Endpoint(run, "127.0.0.1:5050", None, told.append)) as server,
+    ):
+        server.told, server.progress_page = told, snapshot.html
         yield server
 
 
@@ -75,9 +83,9 @@ def test_only_the_progress_page_is_open_without_the_token(endpoint, token):
     for path in (name_of(b"x", ".png"), "results/00000-crwl"):
         assert ask(endpoint, "PUT", path, b"x", Authorization=token)[0] == 401
     assert (endpoint.told, endpoint.store.path(name_of(b"x", ".png")).exists()) == ([], False)
-    _, page = ask(endpoint, "GET", "", is_plain=True, Authorization=token)
-    assert "3 of 5 pages" in page
-    assert "&lt;b&gt;host" in page
+    _, html = ask(endpoint, "GET", "", is_plain=True, Authorization=token)
+    assert "3 of 5 pages" in html
+    assert "&lt;b&gt;host" in html
 
 
 def test_plain_http_is_refused_even_with_the_token_and_never_gives_a_task(endpoint):
@@ -166,6 +174,19 @@ def test_a_result_that_is_too_large_fails_only_its_task(endpoint, monkeypatch):
     assert (remote.trouble, endpoint.told) == (None, [])
 
 
+def test_an_executor_uploads_a_failure_in_place_of_a_result_that_is_too_large(
+    endpoint, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("rendler_scheduler.engines.cluster.endpoint.MAX_RESULT_BYTES", 1000)
+    (tmp_path / "site/index.html").write_text(page(links=[f"/{n}" for n in range(100)]))
+    task = CrawlTask("00000-crwl", "http://site.localhost/")
+    with contextlib.closing(TaskRunner(tmp_path)) as runner:
+        report = runner.run(task.task_id, pack_task(task, endpoint.home), lambda: None)
+    (delivery,) = endpoint.told
+    assert report.state == "TASK_FAILED"
+    assert "It is over" in unpack_answer(task, delivery.data).reason
+
+
 def test_a_blob_must_be_what_its_name_says_and_not_too_large(endpoint, tmp_path):
     assert ask(endpoint, "PUT", PICTURE, b"another")[0] == 400
     assert ask(endpoint, "PUT", PICTURE, **{"Content-Length": MAX_BLOB_BYTES + 1})[0] == 413
@@ -173,7 +194,7 @@ def test_a_blob_must_be_what_its_name_says_and_not_too_large(endpoint, tmp_path)
     for name in ("run.sqlite", f"blobs/../{PICTURE}", PICTURE.replace(PICTURE[6:9], "00/")):
         assert ask(endpoint, "PUT", name, b"picture")[0] == 404
         assert ask(endpoint, "GET", name)[0] == 404
-    assert [path for path in (tmp_path / "run").rglob("*") if path.is_file()] == []
+    assert [path for path in (tmp_path / "run/blobs").rglob("*") if path.is_file()] == []
 
 
 def test_a_blob_that_is_missing_or_damaged_fails_only_its_task(endpoint):
@@ -187,7 +208,7 @@ def test_a_blob_that_is_missing_or_damaged_fails_only_its_task(endpoint):
 
 
 def test_a_disk_that_fails_is_told_to_the_scheduler_and_blames_no_page(endpoint, tmp_path):
-    (tmp_path / "run").write_text("a file where the folder should be")
+    (tmp_path / "run/blobs").write_text("a file where the folder should be")
     remote = Remote(endpoint.home)
     with pytest.raises(RendlerError, match="cannot use the scheduler") as raised:
         remote.put(b"picture", ".png")

@@ -31,6 +31,15 @@ def loopback_origin(plan: Plan, pages: Iterable[Page]) -> str | None:
     return min(filter(urls.is_loopback, origins), default=None)
 
 
+def check_reach(loopback_origin: str | None, host: str, machine: str) -> None:
+    """Refuse a run whose site is on loopback, if the cluster's machine at `host` is another."""
+    if loopback_origin and not is_this_machine(host):
+        raise InputError(
+            f"{loopback_origin} is on this machine's loopback, which the {machine} "
+            "cannot reach. Give an address that it can, or a folder."
+        )
+
+
 def listen_for_agents(master: str, advertise: str | None) -> tuple[socket.socket, str]:
     """A listening socket, and its URL for agents. `master` and `advertise` are HOST[:PORT]."""
     given = urlsplit(f"//{advertise or ''}")

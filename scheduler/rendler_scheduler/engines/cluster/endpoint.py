@@ -12,7 +12,7 @@ import secrets
 import socket
 import ssl
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
@@ -21,13 +21,15 @@ from urllib.parse import parse_qs, urlsplit
 import msgspec
 
 from rendler import __version__
-from rendler.archive.replay import Ask, Query
+from rendler.archive.replay import Archives, Query
 from rendler.common.errors import RendlerError
 from rendler.common.wording import byte_size
 from rendler.net import folders, tls
 from rendler.net.upstream import Headers
 from rendler.store import blobs
+from rendler.store.writer import RunWriter
 from rendler_executors.cluster.data import Home, pack_replayed, token_digest
+from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.tokens import Tokens
 
 MAX_BLOB_BYTES = 1_000_000_000
@@ -49,34 +51,33 @@ class Delivery:
 class Endpoint(http.server.ThreadingHTTPServer):
     def __init__(
         self,
-        listener: socket.socket,
-        url: str,
-        store: blobs.BlobFolder,
-        sites: Mapping[str, str],
+        run: RunWriter,
+        master: str,
+        advertise: str | None,
         tell: Callable[[Delivery | OSError | RendlerError], None],
-        progress_page: Callable[[], str],
-        ask: Ask,
-        depot: str | None = None,
     ) -> None:
         """`tell` also hears of a blob or an archive that fails. It is called on any thread."""
+        listener, url = listen_for_agents(master, advertise)
         super().__init__(listener.getsockname()[:2], _Handler, bind_and_activate=False)
         _allow_many_files()
         self.socket.close()
         self.socket = listener
-        self.store, self.sites, self.tell, self.progress_page = store, sites, tell, progress_page
-        self.ask = ask
+        self.store, self.sites, self.tell = run.blobs, run.plan.folders, tell
+        self.archives = Archives(run.folder, run.plan.archives.values())
+        self.progress_page: Callable[[], str] = lambda: "Rendler"
         # What there is for a task's id or an executor's name. It may be asked more than once.
         self.orders: Callable[[str], Iterable[bytes] | None] = lambda name: None
         self.allows_plain_http = False
         self._tls, certificate = tls.self_signed(urlsplit(url).hostname or "")
         token, self.tokens = secrets.token_urlsafe(32), Tokens()
         self.tokens.admit(token_digest(token))
-        self.home = Home(url, token, __version__, tuple(sites), depot, certificate)
+        self.home = Home(url, token, __version__, tuple(self.sites), run.staging_url, certificate)
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def close(self) -> None:
         self.shutdown()
         self.server_close()
+        self.archives.close()
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         """On the connection's own thread, so that a handshake that stalls holds up no other."""
@@ -132,33 +133,36 @@ class _Handler(http.server.BaseHTTPRequestHandler):
     def do_PUT(self) -> None:
         if not self._admit():
             return
-        name, length = self.path.removeprefix("/"), self.headers.get("Content-Length", "")
-        limit = MAX_BLOB_BYTES if blobs.is_name(name) else MAX_RESULT_BYTES
-        if not (blobs.is_name(name) or name.startswith("results/")):
+        if blobs.is_name(name := self.path.removeprefix("/")):
+            self._receive(MAX_BLOB_BYTES, lambda body: self._store(name, body))
+        elif name.startswith("results/"):
+            self._receive(MAX_RESULT_BYTES, self._deliver)
+        else:
             self._refuse(HTTPStatus.NOT_FOUND, "A blob is named blobs/XX/SHA256.SUFFIX.")
-        elif not (length.isascii() and length.isdigit()):
+
+    def do_POST(self) -> None:
+        if not self._admit():
+            return
+        if self.path == "/replay":
+            self._receive(MAX_RESULT_BYTES, self._replay)
+        else:
+            self._refuse(HTTPStatus.NOT_FOUND, "Only /replay takes a POST.")
+
+    def _receive(self, limit: int, handle: Callable[[Iterator[bytes]], None]) -> None:
+        length = self.headers.get("Content-Length", "")
+        if not (length.isascii() and length.isdigit()):
             self._refuse(HTTPStatus.LENGTH_REQUIRED, "It has no Content-Length.")
         elif int(length) > limit:
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over {byte_size(limit)}.")
             # A TLS client that is cut off while it sends does not get to read the reason.
             for _ in self._body(int(length)):
                 pass
-        elif blobs.is_name(name):
-            self._store(name, self._body(int(length)))
         else:
-            self.server.tell(Delivery(b"".join(self._body(int(length)))))
-            self._say(HTTPStatus.CREATED, "")
+            handle(self._body(int(length)))
 
-    def do_POST(self) -> None:
-        length = self.headers.get("Content-Length", "")
-        if not self._admit():
-            return
-        if self.path != "/replay":
-            self._refuse(HTTPStatus.NOT_FOUND, "Only /replay takes a POST.")
-        elif not (length.isascii() and length.isdigit() and int(length) <= MAX_RESULT_BYTES):
-            self._refuse(HTTPStatus.LENGTH_REQUIRED, "It has no Content-Length within the limit.")
-        else:
-            self._replay(b"".join(self._body(int(length))))
+    def _deliver(self, body: Iterator[bytes]) -> None:
+        self.server.tell(Delivery(b"".join(body)))
+        self._say(HTTPStatus.CREATED, "")
 
     def _send_orders(self, name: str) -> None:
         """The token's digest comes through the cluster, and may be later than the request."""
@@ -168,9 +172,9 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 return
         self._say(HTTPStatus.NOT_FOUND, "It is withdrawn, or was never given.")
 
-    def _replay(self, question: bytes) -> None:
+    def _replay(self, body: Iterator[bytes]) -> None:
         try:
-            answer = self.server.ask(msgspec.json.decode(question, type=Query))
+            answer = self.server.archives.ask(msgspec.json.decode(b"".join(body), type=Query))
         except (msgspec.DecodeError, KeyError):
             self._say(HTTPStatus.BAD_REQUEST, "It is no query for one of the run's archives.")
         except RendlerError as error:

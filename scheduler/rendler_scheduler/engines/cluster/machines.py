@@ -1,13 +1,13 @@
 """What is known of a cluster's machine: how its pictures look, and what it cannot do."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from rendler.model.plan import Plan
 from rendler.model.views import RenderEnvironment
 from rendler_executors.messages import Kind
-from rendler_scheduler.core.events import Role
+from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import Notice
 
 BAR_SECONDS = 300
@@ -44,34 +44,34 @@ class Machine:
 
 
 class Likeness:
-    """Says once that machines differ."""
+    """Records each machine's render environments, and warns once if machines differ."""
 
-    def __init__(self) -> None:
-        self._has_told = False
+    def __init__(self, machines: Mapping[str, Machine]) -> None:
+        self._machines = machines
+        self._has_warned = False
         self._seen: set[tuple[Role, RenderEnvironment]] = set()
 
-    def note(
-        self,
-        machine: Machine,
-        role: Role,
-        environment: RenderEnvironment,
-        machines: Iterable[Machine],
-    ) -> Iterator[Notice]:
-        is_news, machine.environments[role] = role not in machine.environments, environment
-        if is_news and not self._has_told and (role, environment) not in self._seen:
-            self._seen.add((role, environment))
-            unlike = (each for each in machines if not each.environment(role).is_like(environment))
-            if other := next(unlike, None):
-                self._has_told = True
-                what = (
-                    "fonts"
-                    if other.environment(role).fonts != environment.fonts
-                    else f"their {role}"
-                )
-                yield Notice(
-                    f"{other.hostname} and {machine.hostname} differ in {what}. Each page's "
-                    "pictures are taken alike where a machine can, so some are taken twice."
-                )
+    def record(self, machine: Machine, role: Role, found: RenderEnvironment) -> Iterator[Notice]:
+        is_first, machine.environments[role] = role not in machine.environments, found
+        if self._has_warned or not is_first or (role, found) in self._seen:
+            return
+        self._seen.add((role, found))
+        unlike = (x for x in self._machines.values() if not x.environment(role).is_like(found))
+        if other := next(unlike, None):
+            self._has_warned = True
+            what = "fonts" if other.environment(role).fonts != found.fonts else f"their {role}"
+            yield Notice(
+                f"{other.hostname} and {machine.hostname} differ in {what}. Each page's "
+                "pictures are taken alike where a machine can, so some are taken twice."
+            )
+
+
+def offer_of(machines: Mapping[Role, Machine], *, queued: bool = False) -> Offer:
+    """Room for one task, in any of these roles. They are all of one kind."""
+    environments = {x.browser: machines[x].environment(x) for x in machines if x.browser}
+    places = {role.browser: machine.id for role, machine in machines.items()}
+    slots = {role.kind: 1 for role in machines}
+    return Offer("cluster", slots, dict.fromkeys(environments, 1), environments, places, queued)
 
 
 def roles_of(plan: Plan) -> list[Role]:

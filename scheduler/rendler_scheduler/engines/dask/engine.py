@@ -5,16 +5,15 @@ import queue
 import secrets
 import time
 
-from rendler.archive.replay import Archives
-from rendler.common.errors import InputError, RendlerError
 from rendler.model.cluster import Cluster
 from rendler.store.writer import RunWriter
 from rendler_executors.cluster import data
 from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult
-from rendler_scheduler.core.events import Offer, Role
+from rendler_scheduler.core.events import Role
 from rendler_scheduler.engines.cluster import addresses
 from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
-from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness, roles_of
+from rendler_scheduler.engines.cluster.inbox import Inbox
+from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness, offer_of, roles_of
 from rendler_scheduler.engines.dask.lines import Lines, Ready
 from rendler_scheduler.engines.dask.link import Census, Ended, Link, TokenDigest
 from rendler_scheduler.engines.dask.shortage import Shortage
@@ -31,7 +30,7 @@ from rendler_scheduler.engines.engine import News, Notice, Work
 # A review looks at every worker, so a large cluster has fewer.
 _REVIEW_SECONDS, _REVIEW_SECONDS_PER_WORKER = 0.1, 0.001
 _STOP_SECONDS = 5
-_Mail = Census | TokenDigest | Ready | Ended | Delivery | OSError | RendlerError
+_Mail = Census | TokenDigest | Ready | Ended | Delivery
 
 
 class DaskEngine:
@@ -43,35 +42,20 @@ class DaskEngine:
         self._workers: dict[str, Worker] = {}
         self._executors: dict[str, Executor] = {}
         self._holders: dict[str, Executor] = {}  # by task
-        self._idle: dict[Role, dict[Executor, None]] = {role: {} for role in self._roles}
-        self._likeness, self._shortage = Likeness(), Shortage(cluster.offer_timeout)
+        self._likeness, self._shortage = Likeness(self._workers), Shortage(cluster.offer_timeout)
         self._news: list[News] = []
         self._now = self._reviewed_at = time.monotonic()
         self._is_connected = self._has_new_supply = False
-        self._inbox: queue.SimpleQueue[_Mail] = queue.SimpleQueue()
-        tell = self._inbox.put
-        self._lines = Lines(tell)
-        listener, url = addresses.listen_for_agents(address, cluster.advertise)
-        self._archives = Archives(run.folder, run.plan.archives.values())
-        self._endpoint = Endpoint(
-            listener,
-            url,
-            run.blobs,
-            run.plan.folders,
-            tell,
-            lambda: "Rendler",
-            self._archives.ask,
-            run.staging_url,
-        )
+        self._inbox = Inbox[_Mail]()
+        self._lines = Lines(self._inbox.put)
+        self._endpoint = Endpoint(run, address, cluster.advertise, self._inbox.put)
         self._endpoint.orders = self._lines.stream
-        self._link = Link(address, tell)
+        self._link = Link(address, self._inbox.put)
 
     def poll(self, timeout: float) -> list[News]:
-        letters = []
-        with contextlib.suppress(queue.Empty):
-            letters.append(self._inbox.get(timeout=0 if self._news else timeout))
+        letters = list(self._inbox.events(0 if self._news else timeout))
         self._now = time.monotonic()
-        for letter in [*letters, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
+        for letter in letters:
             self._read(letter)
         news, self._news = self._news, []
         if self._has_new_supply:
@@ -83,8 +67,9 @@ class DaskEngine:
     def dispatch(self, work: Work) -> None:
         wanted = work.wanted()
         for role in (each for each in self._roles if each in wanted):
+            idle = [x for x in self._executors.values() if x.role == role and x.is_idle]
             # The last to come free is the first to be used, so that spare ones stay idle and end.
-            for executor in list(reversed(self._idle[role])):
+            for executor in sorted(idle, key=lambda each: -each.since):
                 if not self._offer(executor, work) and role not in work.wanted():
                     break
         pause = max(_REVIEW_SECONDS, _REVIEW_SECONDS_PER_WORKER * len(self._workers))
@@ -109,7 +94,6 @@ class DaskEngine:
                     running.discard(letter.executor)
         self._link.close()
         self._endpoint.close()
-        self._archives.close()
 
     def _read(self, letter: _Mail) -> None:
         self._has_new_supply |= not isinstance(letter, Delivery)
@@ -121,13 +105,10 @@ class DaskEngine:
             case Ready(name) if executor := self._executors.get(name):
                 executor.is_ready = True
                 executor.since = executor.worker.heard_at = self._now
-                self._file(executor)
             case Ended(name) if executor := self._executors.get(name):
                 self._on_end(executor, letter)
             case Delivery(answer) if executor := self._holders.get(data.task_id_in(answer) or ""):
                 self._on_answer(executor, answer)
-            case OSError() | RendlerError():
-                raise letter
 
     def _on_census(self, census: Census) -> None:
         self._is_connected = True
@@ -138,11 +119,9 @@ class DaskEngine:
         for address, member in census.members.items():
             if address not in self._workers:
                 name = address if member.name == address else f"Worker {member.name}"
-                if self._loopback_origin and not addresses.is_this_machine(member.host):
-                    raise InputError(
-                        f"{self._loopback_origin} is on this machine's loopback, which the worker "
-                        f"at {member.host} cannot reach. Give an address that it can, or a folder."
-                    )
+                addresses.check_reach(
+                    self._loopback_origin, member.host, f"worker at {member.host}"
+                )
                 self._workers[address] = Worker(address, name, member.nthreads, member.memory_limit)
             self._workers[address].is_running = member.status == "running"
 
@@ -155,14 +134,11 @@ class DaskEngine:
         worker, role = executor.worker, executor.role
         executor.task, executor.has_answered = None, True
         executor.since = worker.heard_at = self._now
-        self._file(executor)
         del worker.false_starts[role]
         self._shortage.note_answer(role)
         if isinstance(answer, RenderResult) and worker.environments.get(role) != answer.environment:
             self._has_new_supply = True
-            self._news += self._likeness.note(
-                worker, role, answer.environment, self._workers.values()
-            )
+            self._news += self._likeness.record(worker, role, answer.environment)
         self._news.append(answer)
 
     def _on_end(self, executor: Executor, ended: Ended) -> None:
@@ -179,25 +155,11 @@ class DaskEngine:
             self._news += worker.bar(role, ended.reason, self._now)
 
     def _offer(self, executor: Executor, work: Work) -> bool:
-        (kind, browser), worker = executor.role, executor.worker
-        environments = {browser: worker.environment(executor.role)} if browser else {}
-        offer = Offer(
-            "dask", {kind: 1}, dict.fromkeys(environments, 1), environments, {browser: worker.id}
-        )
-        for task in work.take(offer):
+        for task in work.take(offer_of({executor.role: executor.worker})):
             executor.task, self._holders[task.task_id] = task, executor
-            home = self._endpoint.home
-            self._lines.send(
-                executor.name, data.Order(task.task_id, data.pack_task(task, home), home)
-            )
-        self._file(executor)
+            packed = data.pack_task(task, self._endpoint.home)
+            self._lines.send(executor.name, data.Order(task.task_id, packed))
         return executor.task is not None
-
-    def _file(self, executor: Executor) -> None:
-        if executor.is_idle:
-            self._idle[executor.role][executor] = None
-        else:
-            self._idle[executor.role].pop(executor, None)
 
     def _review(self, wanted: set[Role]) -> None:
         workers, now = self._workers.values(), self._now
@@ -222,13 +184,11 @@ class DaskEngine:
 
     def _dismiss(self, executor: Executor) -> None:
         executor.is_leaving, executor.since = True, self._now
-        self._file(executor)
         self._lines.close(executor.name)
 
     def _remove(self, executor: Executor, blame: str | None) -> None:
         del self._executors[executor.name]
         executor.worker.executors.remove(executor)
-        self._idle[executor.role].pop(executor, None)
         self._lines.close(executor.name)
         self._link.forget(executor.name)
         if task := executor.task:

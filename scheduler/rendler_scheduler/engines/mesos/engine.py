@@ -5,13 +5,12 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 
-from rendler.common.errors import InputError
 from rendler.mesos import events, messages
 from rendler.model.cluster import Cluster
 from rendler.model.plan import Plan
 from rendler_executors.messages import RenderResult
 from rendler_scheduler.core.events import Supply
-from rendler_scheduler.engines.cluster.addresses import is_this_machine
+from rendler_scheduler.engines.cluster.addresses import check_reach
 from rendler_scheduler.engines.cluster.endpoint import Delivery
 from rendler_scheduler.engines.cluster.machines import roles_of
 from rendler_scheduler.engines.engine import News, Work
@@ -165,11 +164,8 @@ class MesosEngine:
             return agent
         unmet = unmet_constraint(self._cluster.constraint, offer.hostname, offer.attributes)
         address = (offer.url and offer.url.address.ip) or offer.hostname
-        if self._loopback_origin and not unmet and not is_this_machine(address):
-            raise InputError(
-                f"{self._loopback_origin} is on this machine's loopback, which the agent "
-                f"{offer.hostname} cannot reach. Give an address that it can, or a folder."
-            )
+        if not unmet:
+            check_reach(self._loopback_origin, address, f"agent {offer.hostname}")
         agent = Agent(offer.agent_id.value, offer.hostname, unmet)
         return self._fleet.agents.setdefault(agent.id, agent)
 

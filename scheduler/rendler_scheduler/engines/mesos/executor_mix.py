@@ -85,10 +85,8 @@ class ExecutorMix:
         serving = {each.agent for each in self._fleet.live(role)}
         environments = {agent.environment(role) for agent in serving}
         for agent in in_use - serving if self.may_grow(role) else ():
-            if (environment := agent.environment(role)) not in environments and self.rank(
-                role, agent
-            ):
-                environments.add(environment)
+            if agent.environment(role) not in environments and self.rank(role, agent):
+                environments.add(agent.environment(role))
         return frozenset(environments)
 
     def _fits(self, role: Role, agent: Agent, *, is_first: bool) -> bool:

@@ -5,7 +5,6 @@ that cannot start or cannot work, and is then left out of that role for a while.
 """
 
 import os
-import signal
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from rendler.mesos.messages import TaskStatus
 from rendler.mesos.resources import Amount
 from rendler_executors.cluster import data
 from rendler_executors.messages import Breakdown, Failure, Kind, Lost, RenderResult, Reply, Task
+from rendler_executors.process import how_it_ended
 from rendler_scheduler.core.events import Role, Started
 from rendler_scheduler.engines.cluster.machines import FALSE_STARTS, Likeness
 from rendler_scheduler.engines.engine import Notice
@@ -67,7 +67,7 @@ class Fleet:
         self.held = Amount()  # by all executors, with the room beside them
         self.changes = 0  # counts what may alter the looks that can be had
         self._live: dict[Role, set[Executor]] = defaultdict(set)
-        self._likeness = Likeness()
+        self._likeness = Likeness(self.agents)
         self._sizes = dict(sizes.EXECUTORS)
 
     def size(self, role: Role) -> Amount:
@@ -200,14 +200,10 @@ class Fleet:
             executor.note_answer(self.now)
             self.answered_at[role] = self.now
             del agent.false_starts[role]
-            if (
-                isinstance(answer, RenderResult)
-                and agent.environments.get(role) != answer.environment
-            ):
+            known = agent.environments.get(role)
+            if isinstance(answer, RenderResult) and answer.environment != known:
                 self.changes += 1
-                yield from self._likeness.note(
-                    agent, role, answer.environment, self.agents.values()
-                )
+                yield from self._likeness.record(agent, role, answer.environment)
             yield self._end(answer)
 
     def _on_mishap(self, executor: Executor, status: TaskStatus) -> Steps:
@@ -293,8 +289,4 @@ class Fleet:
 
 
 def _exit_phrase(status: int | None) -> str:
-    if not status or status < 0:
-        return "ended"
-    if (code := os.waitstatus_to_exitcode(status)) > 0:
-        return f"exited with status {code}"
-    return f"died ({signal.strsignal(-code)})"
+    return how_it_ended(os.waitstatus_to_exitcode(status)) if status and status > 0 else "ended"

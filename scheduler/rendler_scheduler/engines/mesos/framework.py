@@ -1,13 +1,11 @@
 """The framework's presence on a cluster: its endpoint, its subscription and its id."""
 
 import math
-import queue
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
-from rendler.archive.replay import Archives
 from rendler.common.errors import RendlerError
 from rendler.common.wording import duration
 from rendler.mesos import events
@@ -19,8 +17,8 @@ from rendler.model.cluster import Cluster
 from rendler.store.writer import RunWriter
 from rendler_executors.cluster.data import Home, pack_task
 from rendler_executors.messages import Task
-from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
+from rendler_scheduler.engines.cluster.inbox import Inbox
 from rendler_scheduler.engines.mesos.launches import has_plain_tasks, plain_url
 from rendler_scheduler.engines.mesos.progress_page import Snapshot
 
@@ -37,12 +35,10 @@ class Framework:
     def __init__(
         self, run: RunWriter, cluster: Cluster, access: Access, warn: Callable[[str], None]
     ) -> None:
-        self._run, self._cluster, self._access = run, cluster, access
-        self._warn = warn
-        self._archives = Archives(run.folder, run.plan.archives.values())
+        self._run, self._cluster, self._access, self._warn = run, cluster, access, warn
         self.snapshot = Snapshot(Counter())  # for the progress page
         self.find_task: Callable[[str], Task | None] = lambda task_id: None
-        self._inbox: queue.SimpleQueue[Mail | OSError | RendlerError] = queue.SimpleQueue()
+        self._inbox = Inbox[Mail]()
         self._earlier_id = run.handover.framework
         self._endpoint: Endpoint | None = None
         self._master: Master | None = None
@@ -73,13 +69,7 @@ class Framework:
     def mail(self, timeout: float) -> Iterator[Mail]:
         """What has come, or comes within this time. Raises where the framework cannot go on."""
         assert self.master
-        try:
-            letters = [self._inbox.get(timeout=timeout)]
-        except queue.Empty:
-            letters = []
-        for letter in [*letters, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
-            if isinstance(letter, OSError | RendlerError):
-                raise letter
+        for letter in self._inbox.events(timeout):
             self._note(letter)
             yield letter
         if not self.is_connected:
@@ -89,7 +79,6 @@ class Framework:
         is_gone = self._master is not None and self._master.tear_down()
         if self._endpoint:
             self._endpoint.close()
-        self._archives.close()
         if is_gone:
             self._run.handover.framework = None
         elif self.id:
@@ -100,20 +89,11 @@ class Framework:
         """This runs on the subscription's thread."""
         run, cluster = self._run, self._cluster
         try:
-            listener, url = listen_for_agents(master, cluster.advertise)
+            self._endpoint = Endpoint(run, master, cluster.advertise, self._inbox.put)
         except RendlerError as error:
             self._inbox.put(error)
             return None
-        self._endpoint = Endpoint(
-            listener,
-            url,
-            run.blobs,
-            run.plan.folders,
-            self._inbox.put,
-            lambda: self.snapshot.html(),
-            self._archives.ask,
-            run.staging_url,
-        )
+        self._endpoint.progress_page = lambda: self.snapshot.html()
         self._endpoint.orders = self._packed_task
         self._endpoint.allows_plain_http = has_plain_tasks(cluster, run.plan)
         return FrameworkInfo(
@@ -124,7 +104,7 @@ class Framework:
             failover_timeout=cluster.failover_timeout,
             id=Id(self._earlier_id) if self._earlier_id else None,
             principal=self._access.principal,
-            hostname=urlsplit(url).hostname,
+            hostname=urlsplit(self.home.endpoint).hostname,
             webui_url=f"{plain_url(self.home)}/",
         )
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from rendler.mesos import messages
 from rendler.mesos.resources import Amount, Pool
 from rendler_executors.messages import Kind, Task
-from rendler_scheduler.core.events import Offer, Role
+from rendler_scheduler.core.events import Role
+from rendler_scheduler.engines.cluster.machines import offer_of
 from rendler_scheduler.engines.engine import Work
 from rendler_scheduler.engines.mesos import sizes
 from rendler_scheduler.engines.mesos.books import Agent, Executor
@@ -63,14 +64,7 @@ class Round:
         roles = [role for role in self._layout.roles if role.kind is kind]
         while places := {r: place for r in roles if r in self._wanted and (place := choose(r))}:
             agents = {role: _agent(place) for role, place in places.items()}
-            environments = {
-                r.browser: agent.environment(r) for r, agent in agents.items() if r.browser
-            }
-            names = {role.browser: agent.id for role, agent in agents.items()}
-            offer = Offer(
-                "mesos", {kind: 1}, dict.fromkeys(environments, 1), environments, names, queued=True
-            )
-            if tasks := work.take(offer):
+            if tasks := work.take(offer_of(agents, queued=True)):
                 self._launch(tasks[0], places[Role.of(tasks[0])])
             else:
                 self._refused.update(agents.items())

@@ -1,18 +1,19 @@
 """The page behind the framework's link in Mesos's UI. It needs no token, so it names no URL."""
 
-import html
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from string import Template
+
+import jinja2
 
 from rendler.common.wording import count, duration
 from rendler.model.findings import Verdict
 from rendler_scheduler.engines.engine import Status
 from rendler_scheduler.engines.mesos.books import Agent
 
-_PAGE = Template(Path(__file__).with_name("progress_page.html").read_text(encoding="utf-8"))
+_HTML = Path(__file__).with_name("progress_page.html").read_text(encoding="utf-8")
+_PAGE = jinja2.Environment(autoescape=True).from_string(_HTML)
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,13 @@ class Snapshot:
         return cls(Counter(status.verdicts), status.pages, seconds, rows)
 
     def html(self) -> str:
-        shown = [(each, self.verdicts[each]) for each in Verdict if self.verdicts[each]]
         done = self.verdicts.total()
-        rows = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in self.agents)
-        return _PAGE.substitute(
+        return _PAGE.render(
             headline=f"{done:,} of {count(self.pages, 'page')}",
             elapsed=duration(self.seconds),
-            bar="".join(f'<i class="{each}" style="flex: {number}"></i>' for each, number in shown),
+            verdicts=[(each, self.verdicts[each]) for each in Verdict if self.verdicts[each]],
             left=self.pages - done,
-            verdicts="".join(f'<li class="{each}">{number:,} {each}' for each, number in shown),
-            agents="".join(f"<tr>{row}</tr>" for row in rows),
+            agents=self.agents,
         )
 
 
