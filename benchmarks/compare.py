@@ -34,7 +34,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
-class TaskRunner:
+class TaskTimer:
     def __init__(self, folder: Path) -> None:
         self._blobs = BlobFolder(folder)
         self.executor = RenderExecutor(self._blobs, Folders.local({"rows.localhost": str(folder)}))
@@ -65,16 +65,16 @@ def main() -> None:
     base = serve_manual()
     pages = sorted(MANUAL.rglob("*.html"), key=lambda path: path.stat().st_size)[10::20]
     with tempfile.TemporaryDirectory() as name:
-        bench = TaskRunner(folder := Path(name))
-        with contextlib.closing(bench.executor):
-            costs = [bench.costs(f"{base}{page.relative_to(MANUAL)}", "h1") for page in pages]
+        timer = TaskTimer(folder := Path(name))
+        with contextlib.closing(timer.executor):
+            costs = [timer.costs(f"{base}{page.relative_to(MANUAL)}", "h1") for page in pages]
             for kind in costs[0]:
                 own, floor = (statistics.median(x[kind][part] for x in costs) for part in (0, 1))
                 print(f"{kind}: a median of {own * 1000:.0f} ms, {own / floor:.2f} of the floor")
             for nodes in (5_000, 50_000):
                 rows = "".join(map(ROW.format, range(nodes // NODES_PER_ROW)))
                 (folder / "index.html").write_text(f"<!doctype html><h1>Rows</h1><ul>{rows}</ul>")
-                for kind, (own, _) in bench.costs("http://rows.localhost/", "h1").items():
+                for kind, (own, _) in timer.costs("http://rows.localhost/", "h1").items():
                     print(
                         f"{nodes:,} nodes, {kind}: {own:.2f} s, {own / nodes * 1e6:.0f} µs a node"
                     )

@@ -45,18 +45,18 @@ def main() -> None:
         folder = Path(name)
         print_sample(sample := measure_sample(folder, arguments.pages))
         with contextlib.ExitStack() as stack:
-            depots = {
+            storages = {
                 SAME: stack.enter_context(tempfile.TemporaryDirectory(dir=folder)),
                 OTHER: stack.enter_context(tempfile.TemporaryDirectory(dir="/dev/shm")),
                 BUCKET: stack.enter_context(S3(folder / "s3")).url,
             }
-            print_costs(costs := measure_costs(sample, folder, depots))
+            print_costs(costs := measure_costs(sample, folder, storages))
         # Only CPU time is charged, so trials may run side by side.
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
             given = run_trial, sample, costs, folder, arguments.cores
             trials = {x: [pool.submit(*given, x, agents) for agents in sizes] for x in SETTINGS}
             for setting, futures in trials.items():
-                blobs = f"--blobs in {setting.depot}" if setting.depot else "no --blobs"
+                blobs = f"--blobs in {setting.storage}" if setting.storage else "no --blobs"
                 print(f"\nSimulated: {blobs}, --keep {setting.keep}\n{_HEAD}")
                 for agents, future in zip(sizes, futures, strict=True):
                     print(row(agents, future.result()), flush=True)
@@ -84,7 +84,7 @@ def print_costs(costs: Costs) -> None:
     for what, seconds in single.items():
         print(f"  {what:<46} {seconds * 1e3:5.2f}")
     transfers = {"an upload": costs.upload, "a download": costs.download}
-    transfers |= {f"a copy from {depot}": cost for depot, cost in costs.copies.items()}
+    transfers |= {f"a copy from {storage}": cost for storage, cost in costs.copies.items()}
     for what, cost in transfers.items():
         print(
             f"  {what:<46} {cost.python * 1e3:5.2f}  {cost.aside_per_byte * 1e9:.2f} a MB",

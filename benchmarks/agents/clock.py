@@ -47,12 +47,14 @@ class Clock:
         """The action is given its moment, since a busy scheduler's `now` may be past that."""
         heapq.heappush(self._agenda, (moment, next(self._tickets), action, arguments))
 
-    def wait(self, timeout: float, has_news: Callable[[], object]) -> None:
-        """Do all that is due, and then sleep until there is news."""
+    def wait(self, timeout: float, has_events: Callable[[], object]) -> None:
+        """Do all that is due, and then sleep until there is an event."""
         due, deadline = self.now, self.now + timeout
-        while self._agenda and (moment := self._agenda[0][0]) <= (due if has_news() else deadline):
+        while self._agenda and (moment := self._agenda[0][0]) <= (
+            due if has_events() else deadline
+        ):
             _, _, action, arguments = heapq.heappop(self._agenda)
             self.now, due = max(self.now, moment), max(due, moment)
             action(moment, *arguments)
-        if not has_news():
+        if not has_events():
             self.now = max(self.now, deadline)

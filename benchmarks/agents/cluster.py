@@ -17,7 +17,7 @@ from benchmarks.agents.site import Site
 from rendler.mesos import events, messages
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
-from rendler_executors.cluster.data import Receipt
+from rendler_executors.cluster.protocol import Receipt
 from rendler_executors.messages import Result, Task
 from rendler_scheduler.core.events import Role
 from rendler_scheduler.engines.cluster.endpoint import Delivery
@@ -64,14 +64,16 @@ class SimulatedCluster:
         self._numbers = itertools.count()
         self._is_suppressed = False
         self.inbox: list[bytes | Delivery] = []  # the master's events are in RecordIO
-        self._spells: list[tuple[Role, float, float]] = []  # each task's start, and its seconds
+        self._work_periods: list[
+            tuple[Role, float, float]
+        ] = []  # each task's start, and its seconds
         self._send(events.Envelope(subscribed=events.Subscribed(Id("framework"))))
         clock.at(0, self._tick)
 
     def worked(self, until: float) -> Counter[Role]:
         """The seconds that executors have spent on tasks, without waiting for the scheduler."""
         totals: Counter[Role] = Counter()
-        for role, start, seconds in self._spells:
+        for role, start, seconds in self._work_periods:
             totals[role] += max(0, min(seconds, until - start))
         return totals
 
@@ -138,7 +140,7 @@ class SimulatedCluster:
         self._update(executor, "TASK_RUNNING")
         step = self._site.step_for(task)
         start = self._pictures.fetch(now, task)
-        self._spells.append((role, start, step.seconds))
+        self._work_periods.append((role, start, step.seconds))
         self._clock.at(start + step.seconds, self._store, executor, step.result)
 
     def _store(self, now: float, executor: _Executor, result: Result) -> None:

@@ -18,7 +18,7 @@ from rendler.mesos import events
 from rendler.mesos.wire import Client
 from rendler.store.collector import collecting
 from rendler.store.writer import RunWriter
-from rendler_executors.cluster.data import Home, pack_task
+from rendler_executors.cluster.protocol import EndpointInfo, pack_task
 from rendler_executors.messages import RenderTask
 from rendler_scheduler.engines.cluster.endpoint import Endpoint
 
@@ -43,34 +43,34 @@ class Costs:
     result: float
     upload: Transfer
     download: Transfer
-    copies: dict[str, Transfer]  # from each kind of depot into the run folder
+    copies: dict[str, Transfer]  # from each kind of storage into the run folder
 
 
-def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Costs:
+def measure_costs(sample: Sample, folder: Path, storages: Mapping[str, str]) -> Costs:
     paths = list(sample.blobs.values())
     size = sum(path.stat().st_size for path in sample.blobs.values()) / len(sample.blobs)
     results = [msgspec.json.encode(each) for each in sample.results()] * 5
     with (
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
         RunWriter.create(folder / "endpoint", sample.plan, []) as run,
-        _serving(run) as home,
+        _serving(run) as endpoint,
     ):
 
         def peer(*arguments: Any) -> Any:
             return pool.submit(*arguments).result()
 
         call, event = _master_costs(peer(peers.start_master))
-        handshake, _ = _timed(_HANDSHAKES, peer, peers.connect, home, _HANDSHAKES)
-        task, _ = _timed(_CALLS, peer, peers.fetch_tasks, home, _CALLS)
-        result, _ = _timed(len(results), peer, peers.hand_in, home, results)
-        put_small, small = _timed(len(paths), peer, peers.upload, home, paths, _FEW_BYTES)
-        put_whole, whole = _timed(len(paths), peer, peers.upload, home, paths)
-        get_small, _ = _timed(len(paths), peer, peers.download, home, small)
-        get_whole, _ = _timed(len(paths), peer, peers.download, home, whole)
+        handshake, _ = _timed(_HANDSHAKES, peer, peers.connect, endpoint, _HANDSHAKES)
+        task, _ = _timed(_CALLS, peer, peers.fetch_tasks, endpoint, _CALLS)
+        result, _ = _timed(len(results), peer, peers.hand_in, endpoint, results)
+        put_small, small = _timed(len(paths), peer, peers.upload, endpoint, paths, _FEW_BYTES)
+        put_whole, whole = _timed(len(paths), peer, peers.upload, endpoint, paths)
+        get_small, _ = _timed(len(paths), peer, peers.download, endpoint, small)
+        get_whole, _ = _timed(len(paths), peer, peers.download, endpoint, whole)
         copies = {}
-        for kind, parent in depots.items():
+        for kind, parent in storages.items():
             with RunWriter.create(folder / f"from-{kind}", sample.plan, []) as other:
-                copies[kind] = _copy_cost(other, parent, peer, home, paths, size)
+                copies[kind] = _copy_cost(other, parent, peer, endpoint, paths, size)
     # What grows with a blob's size lets other threads run: hashing, encryption, sockets and files.
     upload = Transfer(put_small, max(0, put_whole - put_small) / size)
     download = Transfer(get_small, max(0, get_whole - get_small) / size)
@@ -78,12 +78,12 @@ def measure_costs(sample: Sample, folder: Path, depots: Mapping[str, str]) -> Co
 
 
 @contextlib.contextmanager
-def _serving(run: RunWriter) -> Iterator[Home]:
+def _serving(run: RunWriter) -> Iterator[EndpointInfo]:
     endpoint = Endpoint(run, "127.0.0.1", None, lambda _: None)
     task = RenderTask("00000-rndr", "https://site.test/", options=run.plan.render)
-    endpoint.orders = lambda _: [pack_task(task, endpoint.home)]
+    endpoint.find_tasks = lambda _: [pack_task(task, endpoint.info)]
     with contextlib.closing(endpoint):
-        yield endpoint.home
+        yield endpoint.info
 
 
 def _master_costs(url: str) -> tuple[float, float]:
@@ -95,18 +95,23 @@ def _master_costs(url: str) -> tuple[float, float]:
 
 
 def _copy_cost(
-    run: RunWriter, parent: str, peer: Peer, home: Home, paths: Sequence[Path], size: float
+    run: RunWriter,
+    parent: str,
+    peer: Peer,
+    endpoint: EndpointInfo,
+    paths: Sequence[Path],
+    size: float,
 ) -> Transfer:
     with collecting(run, parent) as collector:
         assert collector
-        home = replace(home, depot=run.staging_url)
+        endpoint = replace(endpoint, staging_url=run.staging_url)
 
         def collect(names: Sequence[str]) -> float:
             return _timed(len(names), lambda: (collector.collect(names), collector.wait()))[0]
 
-        collect(peer(peers.upload, home, paths[:8], 1))  # Starting up is not counted.
-        small = collect(peer(peers.upload, home, paths, _FEW_BYTES))
-        whole = collect(peer(peers.upload, home, paths))
+        collect(peer(peers.upload, endpoint, paths[:8], 1))  # Starting up is not counted.
+        small = collect(peer(peers.upload, endpoint, paths, _FEW_BYTES))
+        whole = collect(peer(peers.upload, endpoint, paths))
     return Transfer(small, max(0, whole - small) / size)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.sites import Server
 from rendler.store.blobs import suffix_of
-from rendler_executors.cluster.data import Home
-from rendler_executors.cluster.remote import Remote
+from rendler_executors.cluster.endpoint_client import EndpointClient
+from rendler_executors.cluster.protocol import EndpointInfo
 
 HEARTBEATS = 5000
 
@@ -42,35 +42,35 @@ def start_master() -> str:
     return f"http://127.0.0.1:{server.server_port}/"
 
 
-def connect(home: Home, times: int) -> None:
+def connect(endpoint: EndpointInfo, times: int) -> None:
     for _ in range(times):
-        Remote(home).check()
+        EndpointClient(endpoint).check()
 
 
-def fetch_tasks(home: Home, times: int) -> None:
-    remote = Remote(home)
+def fetch_tasks(endpoint: EndpointInfo, times: int) -> None:
+    client = EndpointClient(endpoint)
     for _ in range(times):
-        remote.task("0")
+        client.task("0")
 
 
-def hand_in(home: Home, results: Sequence[bytes]) -> None:
-    remote = Remote(home)
+def hand_in(endpoint: EndpointInfo, results: Sequence[bytes]) -> None:
+    client = EndpointClient(endpoint)
     for each in results:
-        remote.put_result("0", each)
+        client.put_result("0", each)
 
 
-def upload(home: Home, paths: Sequence[Path], length: int = -1) -> list[str]:
+def upload(endpoint: EndpointInfo, paths: Sequence[Path], length: int = -1) -> list[str]:
     """The files, or only their first bytes."""
-    remote, names = Remote(home), []
-    remote.check()
+    client, names = EndpointClient(endpoint), []
+    client.check()
     for number, path in enumerate(paths):
         with path.open("rb") as file:
             data = file.read(length) + str(number).encode()
-        names.append(remote.put(data, suffix_of(path.name)))
+        names.append(client.put(data, suffix_of(path.name)))
     return names
 
 
-def download(home: Home, names: Sequence[str]) -> None:
-    remote = Remote(home)
+def download(endpoint: EndpointInfo, names: Sequence[str]) -> None:
+    client = EndpointClient(endpoint)
     for name in names:
-        remote.get(name)
+        client.get(name)

@@ -1,4 +1,4 @@
-"""What blobs cost the scheduler's machine: at its endpoint, or as it collects them from a depot."""
+"""What blobs cost the scheduler's machine: at its endpoint, or as it collects them from storage."""
 
 import bisect
 from collections import deque
@@ -18,11 +18,11 @@ class Pictures:
         self,
         clock: Clock,
         costs: Costs,
-        depot: str | None,
+        storage: str | None,
         sizes: Mapping[str, int],
         blobs: BlobFolder,
     ) -> None:
-        self._clock, self._costs, self._depot = clock, costs, depot
+        self._clock, self._costs, self._storage = clock, costs, storage
         self._sizes, self._blobs = sizes, blobs
         self._copied_at: deque[float] = deque()
         self.bytes = 0  # into the run folder or out of the endpoint
@@ -34,7 +34,7 @@ class Pictures:
 
     def fetch(self, now: float, task: Task) -> float:
         """When the executor has what it reads."""
-        if self._depot or not isinstance(task, CompareTask):
+        if self._storage or not isinstance(task, CompareTask):
             return now
         takes = task.reference, task.subject, *task.reference_retakes, *task.subject_retakes
         names = [name for each in takes for name in (each.image, each.text, each.vdom) if name]
@@ -42,7 +42,7 @@ class Pictures:
 
     def store(self, now: float, result: Result) -> float:
         """When the executor is rid of what it wrote."""
-        if self._depot or not isinstance(result, RenderResult):
+        if self._storage or not isinstance(result, RenderResult):
             return now
         for path in map(self._blobs.path, result.blobs):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -50,10 +50,10 @@ class Pictures:
         return self._transfer(now, result.blobs, self._costs.upload)
 
     def collect(self, names: Iterable[str]) -> None:
-        assert self._depot
+        assert self._storage
         with self._clock.stopped():
             names = set(names)
-            done_at = self._transfer(self._clock.now, names, self._costs.copies[self._depot])
+            done_at = self._transfer(self._clock.now, names, self._costs.copies[self._storage])
             self._copied_at.append(done_at)
         self.wait(BACKLOG // max(1, len(names)))  # Here the backlog is counted in pages.
 

@@ -18,7 +18,7 @@ from rendler_executors.messages import CompareTask, Kind, RenderResult, Result, 
 from rendler_scheduler.cli.places import MesosCluster
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.driver.loop import Driver
-from rendler_scheduler.engines.engine import Engine, News, Status, Work
+from rendler_scheduler.engines.engine import Engine, EngineEvent, Status, Work
 from tests.support import mesos
 from tests.support.world import plan_for
 
@@ -67,16 +67,16 @@ class _Stopwatch:
         self.scripts: dict[str, Script] = defaultdict(lambda: defaultdict(list))
         self.rendered_at: dict[Role, list[float]] = defaultdict(list)
 
-    def poll(self, timeout: float) -> list[News]:
-        news, now = self._engine.poll(timeout), time.monotonic()
-        for result in (each for each in news if isinstance(each, Result)):
+    def poll(self, timeout: float) -> list[EngineEvent]:
+        pending, now = self._engine.poll(timeout), time.monotonic()
+        for result in (each for each in pending if isinstance(each, Result)):
             task, given_at = self._given[result.task_id]
             role = Role.of(task)
             step = Step(now - max(given_at, self._free_at[role]), result)
             self.scripts[url_of(task)][role].append(step)
             self._free_at[role] = now
             self.rendered_at[role] += [now] * (role.kind is Kind.RENDER)
-        return news
+        return pending
 
     def dispatch(self, work: Work) -> None:
         self._work, self.wanted, self.status = work, work.wanted, work.status

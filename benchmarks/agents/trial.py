@@ -22,12 +22,12 @@ from rendler.mesos.scheduler import Master, acknowledgement
 from rendler.model.cluster import Cluster
 from rendler.model.plan import Keep, Politeness
 from rendler.store.writer import RunWriter
-from rendler_executors.cluster.data import Home
+from rendler_executors.cluster.protocol import EndpointInfo
 from rendler_executors.messages import Kind
 from rendler_scheduler.driver.loop import Driver
 from rendler_scheduler.engines.cluster.endpoint import Delivery
 from rendler_scheduler.engines.mesos.engine import MesosEngine
-from rendler_scheduler.engines.mesos.framework import Mail
+from rendler_scheduler.engines.mesos.framework import Incoming
 
 # Finished pages for each agent: until the queues are full, and then for the figures.
 _WARM_UP_PAGES, _WATCHED_PAGES = 5, 10
@@ -37,7 +37,7 @@ _BUSY = 0.7
 
 @dataclass(frozen=True)
 class Setting:
-    depot: str | None
+    storage: str | None
     keep: Keep
 
 
@@ -68,20 +68,24 @@ class Figures:
 class _Framework(Master):
     """The engine's framework and master. Calls are really encoded, and events really decoded."""
 
-    id, home, is_connected = "framework", Home("https://scheduler.test", "token"), True
+    id, endpoint_info, is_connected = (
+        "framework",
+        EndpointInfo("https://scheduler.test", "token"),
+        True,
+    )
 
     def __init__(self, cluster: SimulatedCluster, clock: Clock, costs: Costs) -> None:
         self._cluster, self._clock, self._costs, self.master = cluster, clock, costs, self
 
-    def mail(self, timeout: float) -> Iterator[Mail]:
+    def receive(self, timeout: float) -> Iterator[Incoming]:
         with self._clock.stopped():
             self._clock.wait(timeout, lambda: self._cluster.inbox)
-            letters, self._cluster.inbox = self._cluster.inbox, []
-        for letter in letters:
-            if isinstance(letter, Delivery):
-                yield letter
+            received, self._cluster.inbox = self._cluster.inbox, []
+        for event in received:
+            if isinstance(event, Delivery):
+                yield event
                 continue
-            for record in wire.records([letter]):
+            for record in wire.records([event]):
                 envelope = msgspec.json.decode(record, type=events.Envelope)
                 yield from filter(None, msgspec.structs.astuple(envelope))
 
@@ -92,7 +96,7 @@ class _Framework(Master):
     def admit(self, token_digest: str) -> None:
         """No executor here asks the endpoint."""
 
-    def take_census(self) -> None:
+    def list_agents(self) -> None:
         """Only a run that is short of agents needs the answer."""
 
     def _call(self, name: str, **fields: object) -> None:
@@ -112,14 +116,14 @@ def run_trial(
         out = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
         run = stack.enter_context(RunWriter.create(out, plan, site.first_pages()))
         clock = Clock(cores - 1)
-        pictures = Pictures(clock, costs, setting.depot, site.sizes, run.blobs)
+        pictures = Pictures(clock, costs, setting.storage, site.sizes, run.blobs)
         cluster = SimulatedCluster(agents, clock, site, pictures, costs, sample.start_seconds)
         framework = _Framework(cluster, clock, costs)
         engine = MesosEngine(
             framework, plan, Cluster(master="master.test"), clock=lambda: clock.now
         )
         cluster.fetch_task = framework.find_task
-        driver = Driver(run, engine, Unobserved(), collector=pictures if setting.depot else None)
+        driver = Driver(run, engine, Unobserved(), collector=pictures if setting.storage else None)
         readings: list[Counter[object]] = []
 
         def has_seen_enough() -> bool:

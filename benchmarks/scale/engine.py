@@ -9,7 +9,7 @@ from benchmarks.scale.site import Answers
 from rendler.store.writer import RunWriter
 from rendler_executors.messages import CompareResult, CompareTask, Kind, RenderTask, Task
 from rendler_scheduler.core.events import Offer, Role
-from rendler_scheduler.engines.engine import News, Work
+from rendler_scheduler.engines.engine import EngineEvent, Work
 from tests.support.runs import VIEWS
 
 _BROWSERS = [view.browser.label for view in VIEWS]
@@ -46,7 +46,7 @@ class IdleEngine:
     def engine(self, run: RunWriter, warn: Callable[[str], None]) -> "IdleEngine":
         return self
 
-    def poll(self, timeout: float) -> list[News]:
+    def poll(self, timeout: float) -> list[EngineEvent]:
         self._turn += 1
         self._done += self._due.pop(self._turn, ())
         ended = self._done[: self._executors.per_turn]
@@ -70,7 +70,7 @@ class IdleEngine:
     def close(self) -> None:
         self.closed_at = time.perf_counter()
 
-    def _end(self, role: str, task: Task) -> News:
+    def _end(self, role: str, task: Task) -> EngineEvent:
         self._busy[role] -= 1
         self.results += 1
         result = self._answers.to(task)

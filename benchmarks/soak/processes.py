@@ -37,10 +37,10 @@ class Tree:
         name, candidates = turns[self.kills.total() % len(turns)]
         if not candidates:
             return
-        victim = self._random.choice(candidates)
-        dependants = _below(victim)
+        target = self._random.choice(candidates)
+        dependants = _below(target)
         with contextlib.suppress(psutil.NoSuchProcess):
-            victim.kill()
+            target.kill()
             self.kills[name] += 1
         if name == "worker":
             self.orphans += len(_survivors(dependants))

@@ -1,4 +1,4 @@
-"""What a scheduler hears from the master (mesos/v1/scheduler/scheduler.proto)."""
+"""The master's events for a scheduler (mesos/v1/scheduler/scheduler.proto)."""
 
 from msgspec import Struct
 
@@ -60,10 +60,10 @@ class Disconnected(Struct, frozen=True):
     reason: str
 
 
-class Census(Struct, frozen=True):
+class AgentList(Struct, frozen=True):
     """The operator API's answer to GET_AGENTS."""
 
     agents: tuple[RegisteredAgent, ...] = ()
 
 
-Event = Subscribed | Offers | Rescind | Update | Message | Exit | Error | Disconnected | Census
+Event = Subscribed | Offers | Rescind | Update | Message | Exit | Error | Disconnected | AgentList

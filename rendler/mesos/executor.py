@@ -52,8 +52,8 @@ class Agent:
         for event in stream.events(_Envelope):
             if event.type in ("SHUTDOWN", "ERROR"):
                 return
-            if order := event.launch.task if event.launch else event.kill:
-                yield order
+            if command := event.launch.task if event.launch else event.kill:
+                yield command
 
     def update(self, task_id: str, state: str, data: bytes = b"") -> None:
         status = TaskStatus(

@@ -70,7 +70,7 @@ class Masters:
         client = KazooClient(",".join(self.hosts), _ZOOKEEPER_SECONDS, auth_data=logins)
         try:
             client.start(_ZOOKEEPER_SECONDS)
-            # Masters stand in line by their nodes' numbers. Other nodes belong to their log.
+            # The node with the lowest number is the leader. Other nodes belong to the log.
             names = sorted(n for n in client.get_children(self.path) if n.startswith("json.info_"))
             if not names:
                 raise NoNodeError
@@ -78,7 +78,7 @@ class Masters:
             address = msgspec.json.decode(data, type=_MasterInfo).address
         except (NoAuthError, AuthFailedError):
             reason = "ZooKeeper wants a login, as in zk://USER:PASSWORD@HOST:PORT/PATH"
-            raise WireError(reason, is_lasting=True) from None
+            raise WireError(reason, is_permanent=True) from None
         except (NoNodeError, msgspec.DecodeError):
             raise WireError(f"ZooKeeper names no leader under {self.path}") from None
         except (KazooException, KazooTimeoutError):

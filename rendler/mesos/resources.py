@@ -1,4 +1,4 @@
-"""CPUs and memory: adding them up, and cutting them out of an offer."""
+"""CPUs and memory: adding them up, and taking them from an offer."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from rendler.mesos.messages import Resource, Scalar
 
 @dataclass(frozen=True)
 class Amount:
-    """In whole numbers, since Mesos reckons in thousandths and floats would drift from it."""
+    """In whole numbers, since Mesos counts in thousandths and floats would drift from it."""
 
     millicpus: int = 0
     megabytes: int = 0

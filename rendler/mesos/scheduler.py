@@ -19,16 +19,16 @@ _Outbox = queue.SimpleQueue[Mapping[str, object] | None]  # None ends a thread t
 
 
 class _AgentsAnswer(msgspec.Struct):
-    get_agents: events.Census
+    get_agents: events.AgentList
 
 
 class Master:
-    """Calls go out in order on a thread of their own, so a master that hangs holds up nobody.
+    """Calls go out in order on a thread of their own, so a master that hangs blocks nothing.
 
     Acknowledgements are most of all calls and need no order. They have other threads, so that
     neither they nor a launch wait for one round trip after another.
 
-    A call that fails is dropped and the subscription is renewed. So whoever hears `Subscribed`
+    A call that fails is dropped and the subscription is renewed. So whoever gets `Subscribed`
     must assume that any earlier call was lost.
     """
 
@@ -67,12 +67,12 @@ class Master:
     def shut_down(self, executor_id: str, agent_id: str) -> None:
         self._call("shutdown", executor_id=Id(executor_id), agent_id=Id(agent_id))
 
-    def take_census(self) -> None:
-        """The answer is a `Census` event. There is none where the operator API is closed to us."""
+    def list_agents(self) -> None:
+        """The answer is an `AgentList` event, unless the operator API is closed to us."""
         threading.Thread(target=self._ask_for_agents, daemon=True).start()
 
     def tear_down(self) -> bool:
-        """End the framework, and hang up. False if the master did not hear of it."""
+        """End the framework, and disconnect. False if the master was not reached."""
         self._subscription.stop_renewing()
         for outbox in self._senders.values():
             outbox.put(None)
@@ -84,7 +84,7 @@ class Master:
         except WireError:
             return False
         finally:
-            self._subscription.hang_up()
+            self._subscription.disconnect()
 
     def _call(self, name: str, **fields: object) -> None:
         self._calls.put({"type": name.upper(), **({name: fields} if fields else {})})
@@ -99,7 +99,7 @@ class Master:
                 if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
                     self._listener(events.Error(str(error)))
                 elif session:
-                    session.stream.hang_up()
+                    session.stream.disconnect()
 
     def _post(self, call: Mapping[str, object], seconds: float | None = None) -> bool:
         session, info = self._subscription.session, self._subscription.info

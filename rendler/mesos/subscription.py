@@ -1,4 +1,4 @@
-"""A scheduler's subscription, kept up through new leaders, restarts and broken connections."""
+"""A scheduler's subscription, renewed after new leaders, restarts and broken connections."""
 
 import threading
 from collections.abc import Callable
@@ -39,7 +39,7 @@ class Subscription:
         describe: Callable[[str], FrameworkInfo | None],
         listener: Callable[[events.Event], None],
     ) -> None:
-        """`describe` is asked once, with the first master's HOST:PORT. None calls it all off."""
+        """`describe` is called once, with the first master's HOST:PORT. With None, this ends."""
         self._masters, self._describe, self._listener = access.masters, describe, listener
         self.client = Client(access.headers, access.tls)
         self.info: FrameworkInfo | None = None
@@ -47,16 +47,16 @@ class Subscription:
         self._leader: str | None = None  # the latest that took a subscription
         self._pause = _FIRST_PAUSE
         self._closed = threading.Event()
-        threading.Thread(target=self._keep_up, daemon=True).start()
+        threading.Thread(target=self._stay_subscribed, daemon=True).start()
 
     def stop_renewing(self) -> None:
         self._closed.set()
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         if session := self.session:
-            session.stream.hang_up()
+            session.stream.disconnect()
 
-    def _keep_up(self) -> None:
+    def _stay_subscribed(self) -> None:
         while not self._closed.is_set():
             try:
                 self._listen(*self._connect())
@@ -64,8 +64,8 @@ class Subscription:
             except WireError as error:
                 failure = error
             self.session = None
-            # What has worked once is no fault of the settings, and may work again.
-            if failure.is_lasting and not self._leader:
+            # If a subscription has worked once, the settings are right, so it is retried.
+            if failure.is_permanent and not self._leader:
                 self._listener(events.Error(str(failure)))
                 return
             self._listener(events.Disconnected(str(failure)))
@@ -83,7 +83,7 @@ class Subscription:
                 return self._subscribe(host, self.info)
             except WireError as error:
                 failures.append(error)
-        raise min(failures, key=lambda error: error.is_lasting)
+        raise min(failures, key=lambda error: error.is_permanent)
 
     def _subscribe(self, host: str, info: FrameworkInfo) -> tuple[str, Stream]:
         call = {"type": "SUBSCRIBE", "subscribe": {"framework_info": info}}
@@ -93,11 +93,11 @@ class Subscription:
                 origin = f"{self._masters.scheme}://{host}"
                 # A stalled master acts on a SUBSCRIBE that was given up, when it wakes. It then
                 # keeps offers for that framework for good. So only one that answers is sent any.
-                self.client.knock(f"{origin}/health")
+                self.client.probe(f"{origin}/health")
                 return host, self.client.subscribe(f"{origin}/api/v1/scheduler", call)
             except RejectedError as error:
                 if error.status != HTTPStatus.TEMPORARY_REDIRECT:
-                    raise _advised(error, info) from None
+                    raise _with_advice(error, info) from None
                 # Only the host is taken, so that the secret never leaves https.
                 host = urlsplit(error.location).netloc or error.location
         raise WireError("the masters redirect to each other")
@@ -119,12 +119,12 @@ class Subscription:
                 self._listener(event)
 
 
-def _advised(error: RejectedError, info: FrameworkInfo) -> WireError:
+def _with_advice(error: RejectedError, info: FrameworkInfo) -> WireError:
     if error.status == HTTPStatus.UNAUTHORIZED:
         reason = "it does not accept" if info.principal else "it wants a"
-        return WireError(f"{reason} --credential", is_lasting=True)
+        return WireError(f"{reason} --credential", is_permanent=True)
     if "agent::Call" in error.body:
-        return WireError("it is an agent, not a master", is_lasting=True)
+        return WireError("it is an agent, not a master", is_permanent=True)
     if error.status in (HTTPStatus.NOT_FOUND, HTTPStatus.NOT_IMPLEMENTED):
-        return WireError(f"{error}, so it is no Mesos master", is_lasting=True)
-    return WireError(str(error), is_lasting=error.status < HTTPStatus.INTERNAL_SERVER_ERROR)
+        return WireError(f"{error}, so it is no Mesos master", is_permanent=True)
+    return WireError(str(error), is_permanent=error.status < HTTPStatus.INTERNAL_SERVER_ERROR)

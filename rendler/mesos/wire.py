@@ -22,9 +22,9 @@ _Event = TypeVar("_Event")
 class WireError(Exception):
     """A call or the stream failed. The message says why, as a phrase."""
 
-    def __init__(self, reason: str, *, is_lasting: bool = False) -> None:
+    def __init__(self, reason: str, *, is_permanent: bool = False) -> None:
         super().__init__(reason)
-        self.is_lasting = is_lasting  # it comes from the settings, and will not pass
+        self.is_permanent = is_permanent  # it comes from the settings, so a retry will not help
 
 
 class RejectedError(WireError):
@@ -50,7 +50,7 @@ def records(chunks: Iterable[bytes]) -> Iterator[bytes]:
             del buffer[:end]
         else:
             if buffer and (len(buffer) > _MAX_DIGITS or not buffer.isdigit()):
-                raise WireError("its answer is not a stream of Mesos events", is_lasting=True)
+                raise WireError("its answer is not a stream of Mesos events", is_permanent=True)
 
 
 class Stream:
@@ -70,7 +70,7 @@ class Stream:
         if socket := getattr(self._response.connection, "sock", None):
             socket.settimeout(seconds)
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         """End `events`, from any thread."""
         with contextlib.suppress(OSError, ValueError, RuntimeError):
             self._response.shutdown()
@@ -84,7 +84,7 @@ class Client:
         self._headers = {**json, **headers}
         self._pools = urllib3.PoolManager(maxsize=_CONNECTIONS, retries=False, ssl_context=tls)
 
-    def knock(self, url: str) -> None:
+    def probe(self, url: str) -> None:
         """Return if there is any answer at all."""
         with _explained():
             self._pools.request("GET", url, timeout=_TIMEOUT, redirect=False)
@@ -140,9 +140,9 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except (exceptions.HTTPError, OSError) as error:
-        is_lasting = isinstance(error, exceptions.NameResolutionError) or any(
+        is_permanent = isinstance(error, exceptions.NameResolutionError) or any(
             isinstance(each, ssl.SSLError) for each in error.args
         )
-        raise WireError(explain(error), is_lasting=is_lasting) from None
+        raise WireError(explain(error), is_permanent=is_permanent) from None
     except msgspec.DecodeError as error:
-        raise WireError(f"it sent what is no Mesos event: {error}", is_lasting=True) from None
+        raise WireError(f"it sent what is no Mesos event: {error}", is_permanent=True) from None

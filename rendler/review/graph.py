@@ -18,7 +18,7 @@ _SVG = "{http://www.w3.org/2000/svg}"
 
 def graph_svg(context: Context) -> Response:
     state, run = context.state, context.run
-    with state.drawing:
+    with state.graph_lock:
         with context.catalog() as catalog:
             mark = catalog.mark
         if state.graphs.get(run.analysis, (None,))[0] != mark:
@@ -36,7 +36,7 @@ def _draw(run: Run) -> bytes:
         name = node.findtext(f"{_SVG}title")
         page = re.fullmatch(r"p(\d+)", name)
         node.set("class", "legend" if name == "legend" else "part")
-        node.remove(node.find(f"{_SVG}title"))  # Graphviz's own name for it would be a tooltip.
+        node.remove(node.find(f"{_SVG}title"))  # The node's id would show as a tooltip.
         for link in node.iterfind(f".//{_SVG}a") if page else ():
             assert page
             entry = overview.entries[int(page[1])]

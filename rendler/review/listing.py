@@ -19,7 +19,7 @@ _MOST_WORDS = 12
 
 
 def select(catalog: Catalog, query: Query, including: int | None = None) -> NDArray[np.int64]:
-    """Page ids. One that a decision has just taken out of the filter still needs its neighbours."""
+    """Page ids. `including` is kept even if it no longer matches, so that it has neighbours."""
     results = results_of(catalog, query)
     chosen = _filter(catalog, results, query)
     if including in catalog.rows:
@@ -61,7 +61,7 @@ def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool
 
 
 def _key(catalog: Catalog, results: Results, sort: str) -> Column:
-    """The lowest stands first."""
+    """Each row's sort key. The lowest comes first."""
     if sort in SCORES:
         return np.array(results.scores[sort])
     if sort == "discovery":

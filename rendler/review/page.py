@@ -27,7 +27,7 @@ from rendler.vdom.reader import text_of
 from rendler.web import urls
 
 _REFERRERS = 10
-# The viewer brings its own policy. This adds an origin of its own, away from the review's.
+# The viewer has a policy of its own. This sandbox also keeps it out of the review's origin.
 _VIEWER = {"Content-Security-Policy": "sandbox allow-scripts; frame-ancestors 'self'"}
 
 
@@ -83,7 +83,7 @@ def vdom_view(context: Context, page: int) -> Response:
 
 
 def referrers(context: Context, page: int) -> Response:
-    """This reads every page's links, so the page asks for it afterwards."""
+    """This reads every page's links, so the browser fetches it after the page."""
     run = context.run
     pages = run.linking_to(record_of(context, page).page.url, _REFERRERS)
     return fragment("referrers.html", pages=pages, query=context.query, site=naming.site_of(run))

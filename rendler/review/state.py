@@ -32,7 +32,7 @@ class ReviewState:
         self.blobs = BlobFolder(folder)
         self.graphs: dict[int, tuple[int, bytes]] = {}  # by analysis, with the catalog's mark
         self.replays = ReplaySessions()
-        self.drawing = threading.Lock()
+        self.graph_lock = threading.Lock()
         self._catalogs: dict[int, Catalog] = {}
         self._reading, self._decoding = threading.Lock(), threading.Lock()
         self._tiles = functools.lru_cache(_DECODED_PICTURES)(lambda x: Tiles(self.blobs.get(x)))
@@ -76,7 +76,7 @@ class Context:
     run: Run
     review: Review
     is_running: bool
-    version: str  # from before anything was read: a change after it makes the page ask again
+    version: str  # taken before anything is read, so any later change refreshes the page
 
     @property
     def author(self) -> str:

@@ -91,7 +91,7 @@ class BlobFolder:
         return self._root / name
 
     def remove_drafts(self) -> None:
-        """Remove what killed writers left."""
+        """Remove the temporary files that killed writers left."""
         for draft in (self._root / "blobs").glob(".*.part"):
             draft.unlink(missing_ok=True)
 

@@ -1,4 +1,4 @@
-"""A depot: a folder of one run's own under `--blobs`, which executors and the scheduler share."""
+"""The staging store: one run's folder under `--blobs`, which executors and the scheduler share."""
 
 import contextlib
 import os
@@ -30,7 +30,7 @@ def new_staging_url(parent: str) -> str:
 
 
 class StagingStore:
-    """Each machine brings its own credentials. All methods raise DepotError."""
+    """Each machine brings its own credentials. All methods raise StagingError."""
 
     def __init__(self, url: str) -> None:
         # It is removed whole, and a run folder that names it may come from someone else.
@@ -49,7 +49,7 @@ class StagingStore:
     def create(self) -> None:
         with self._explaining():
             if self._is_folder:
-                # Executors may run as another user, whom the parent's permissions provide for.
+                # Executors may run as another user, whom the parent's permissions allow.
                 (folder := Path(self.url)).mkdir()
                 unlisted = ~(stat.S_IRGRP | stat.S_IROTH)  # A blob's name cannot be guessed.
                 folder.chmod(stat.S_IMODE(folder.parent.stat().st_mode) & unlisted)
@@ -74,7 +74,7 @@ class StagingStore:
         return None
 
     def link(self, name: str, target: Path) -> bool:
-        """Give its file a second name, so that no byte is moved. False where that fails."""
+        """Hard-link its file, so that nothing is copied. False where that fails."""
         if self._is_folder:
             with contextlib.suppress(OSError):
                 found = (source := Path(self.url_of(name))).lstat()

@@ -43,7 +43,7 @@ class Traffic(Struct, frozen=True):
 class TrafficStore:
     def __init__(self, blobs: Blobs) -> None:
         self._blobs = blobs
-        self._stored: set[str] = set()  # On a cluster, each would cross the network again.
+        self._stored: set[str] = set()  # so that a cluster uploads each body only once
 
     def put(self, exchanges: Iterable[Exchange], options: RenderOptions) -> str:
         traffic = Traffic(options.seed or 0, tuple(map(self._entry, exchanges)))

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.support.clusters import Onlooker
+from tests.support.clusters import Observer
 from tests.support.dask import Dask
 from tests.support.mesos import Cluster
 from tests.support.places import Place
@@ -21,11 +21,11 @@ def cluster(tmp_path):
 def mesos(request):
     """The cluster that RENDLER_TEST_MESOS names, or else the stand-in with two agents."""
     if address := os.environ.get("RENDLER_TEST_MESOS"):
-        return Onlooker(address)
+        return Observer(address)
     cluster = request.getfixturevalue("cluster")
     cluster.add_agent()
     cluster.add_agent()
-    return Onlooker(cluster.address)
+    return Observer(cluster.address)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from rendler.browser.drivers import installed
 from rendler.model.views import BrowserType
 from tests.support.clusters import (
     CHROMIUM,
-    Onlooker,
+    Observer,
     calls_of,
     executor_names,
     path_with,
@@ -25,7 +25,7 @@ from tests.support.site import page
 
 
 @pytest.mark.parametrize("size", [(2, 4096), (1, 1700)])
-def test_one_small_agent_does_everything(rendler, cluster, size):
+def test_one_small_agent_runs_every_kind_of_task(rendler, cluster, size):
     agent = cluster.add_agent(*size)
     lines = rendler.run(write_site(rendler.folder / "site", 3), "--master", cluster.address)
     assert list(verdicts(lines).values()) == ["match"] * 3
@@ -102,14 +102,14 @@ def test_a_loopback_seed_is_refused_for_an_agent_elsewhere(rendler, cluster, sit
     printed = rendler("run", site.url, "--master", cluster.address, "--out", "run", status=2)
     assert "loopback, which the agent far cannot reach" in printed.stderr
     assert not (rendler.folder / "run").exists()
-    assert Onlooker(cluster.address).state()["frameworks"] == []
+    assert Observer(cluster.address).state()["frameworks"] == []
 
 
 def test_plain_tasks_have_the_documented_form_and_the_token_stays_in_them(rendler, cluster, site):
     agent = cluster.add_agent()
     many = [f"http://elsewhere.test/{'x' * 200}/{number}" for number in range(5000)]
     site.routes |= {"/": page(links=["big"]), "/big": page(links=many)}
-    onlooker = Onlooker(cluster.address)
+    observer = Observer(cluster.address)
     command = f"exec {shlex.quote(sys.executable)} -m rendler_executors.mesos"
     there = "--master", cluster.address, "--executor-command", command
     assert rendler.run(site.url, *CHROMIUM, *there)["/big"]["links"] == many
@@ -125,7 +125,7 @@ def test_plain_tasks_have_the_documented_form_and_the_token_stays_in_them(rendle
     assert carried[0]["resultUrl"] == f"{encrypted}/results/00000-crwl"
 
     kept = [*cluster.folder.rglob("std*"), *(rendler.folder / "run").rglob("*.*")]
-    printed = rendler.printed.stdout + rendler.printed.stderr + onlooker.all_that_is_shown()
+    printed = rendler.printed.stdout + rendler.printed.stderr + observer.all_that_is_shown()
     assert len(token) >= 32
     assert token not in printed
     assert not [path for path in kept if token.encode() in path.read_bytes()]

@@ -54,7 +54,7 @@ def resume_and_check(rendler, site, place):
     assert sorted(site.paths()) == sorted(NAMES[2:] * views), "finished work was done again"
 
 
-def test_ctrl_c_leaves_reports_and_nothing_else(rendler, site, place, stalled):
+def test_ctrl_c_leaves_reports_and_no_process(rendler, site, place, stalled):
     assert "still working" in rendler.refusal("resume", "run")
     os.killpg(stalled.pid, signal.SIGINT)
     stdout, stderr = stalled.communicate(timeout=60)
@@ -106,7 +106,7 @@ class Crawls(list):
 def test_a_task_that_hangs_is_killed_and_the_next_one_runs(rendler, site, place, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(rendler.scratch))
     site.routes |= {"/hangs": Answer(page(), delay=999), "/": page()}
-    work, news = Crawls([CrawlTask("00000-crwl", f"{site.url}/hangs")]), []
+    work, events = Crawls([CrawlTask("00000-crwl", f"{site.url}/hangs")]), []
     where = choose_place(None if place.master == "local" else Cluster(master=place.master), 1)
     with (
         RunWriter.create(rendler.folder / "run", Plan(views=(View(),)), []) as run,
@@ -114,9 +114,9 @@ def test_a_task_that_hangs_is_killed_and_the_next_one_runs(rendler, site, place,
     ):
 
         def turn():
-            news.extend(engine.poll(0.05))
+            events.extend(engine.poll(0.05))
             engine.dispatch(work)
-            return [each.task_id for each in news if isinstance(each, CrawlResult)]
+            return [each.task_id for each in events if isinstance(each, CrawlResult)]
 
         wait_until(lambda: turn() or "/hangs" in site.paths())
         frozen = place.executors()

@@ -17,7 +17,7 @@ from tests.support.clusters import (
 from tests.support.command import wait_until
 
 
-def test_the_demo_gives_what_it_gives_on_this_machine(rendler, mesos):
+def test_the_demo_has_the_same_results_on_mesos_as_locally(rendler, mesos):
     def essence(out):
         return [
             (line["url"], line["verdict"], line["reason"], line["links"], line["comparisons"])

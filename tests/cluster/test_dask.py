@@ -69,7 +69,7 @@ def test_tls_comes_from_dasks_configuration_and_an_empty_cluster_is_given_up(ren
     assert printed.stderr.endswith("The cluster has no workers.\n")
 
 
-def test_a_scheduler_that_is_not_there(rendler):
+def test_an_unreachable_dask_scheduler_ends_the_run_with_the_reason(rendler):
     rendler.environment["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "1s"
     address = closed_port_url().removeprefix("http://")
     site = write_site(rendler.folder / "site", 1)
@@ -81,7 +81,7 @@ def test_a_scheduler_that_is_not_there(rendler):
     ("arguments", "status", "said"),
     [(["--help"], 0, "Usage"), (["demo", "--master", "dask://127.0.0.1:1"], 3, "rendler[dask]")],
 )
-def test_without_dask(tmp_path, arguments, status, said):
+def test_only_a_dask_run_needs_dask_installed(tmp_path, arguments, status, said):
     code = "import sys; sys.modules.update(dask=None, distributed=None); "
     code += "import rendler_scheduler.__main__"
     done = subprocess.run(

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from tests.support.clusters import Onlooker
+from tests.support.clusters import Observer
 from tests.support.command import verdicts, wait_until
 from tests.support.dask import Dask
 from tests.support.relay import Relay
@@ -23,7 +23,7 @@ from pathlib import Path
 from rendler_scheduler.engines.cluster import addresses, endpoint
 addresses.is_this_machine = lambda host: host != "127.0.0.2"
 close = endpoint.Endpoint.close
-endpoint.Endpoint.close = lambda self: (Path("token").write_text(self.home.token), close(self))
+endpoint.Endpoint.close = lambda self: (Path("token").write_text(self.info.token), close(self))
 """
 
 
@@ -72,7 +72,7 @@ def assert_no_login_or_token(heard, site, folder):
 def test_mesos_neither_carries_nor_shows_a_login(run_with_login, cluster, site, tmp_path):
     (private := tmp_path / "private").mkdir()
     agent = cluster.add_agent(environment={"TMPDIR": str(private)})
-    onlooker, served, profiles = Onlooker(cluster.address), set(), []
+    observer, served, profiles = Observer(cluster.address), set(), []
 
     def look_into_sandboxes(_):
         """An agent serves their files to everyone, and Firefox writes a login to its profile."""
@@ -85,7 +85,7 @@ def test_mesos_neither_carries_nor_shows_a_login(run_with_login, cluster, site, 
         agent.address = to_agent.address
         heard = run_with_login(to_master.address)
     assert b"TASK_FINISHED" in to_agent.heard()
-    heard += to_master.heard() + to_agent.heard() + onlooker.all_that_is_shown().encode()
+    heard += to_master.heard() + to_agent.heard() + observer.all_that_is_shown().encode()
     assert {path.name for path in served} == {"stdout", "stderr"}
     heard += b"".join(path.read_bytes() for path in served)
     assert_no_login_or_token(heard, site, tmp_path)

@@ -21,7 +21,7 @@ def finished_renders(cluster):
     return sum(each.endswith("rndr") for each in ids)
 
 
-def test_an_agent_dies_in_the_middle(rendler, cluster):
+def test_a_run_finishes_though_an_agent_dies(rendler, cluster):
     doomed, _ = cluster.add_agent(), cluster.add_agent()
     process = start_run(rendler, cluster.address, pages=14)
     doomed.kill()
@@ -30,7 +30,7 @@ def test_an_agent_dies_in_the_middle(rendler, cluster):
     wait_until(lambda: not doomed.executors())
 
 
-def test_offers_are_rescinded(rendler, cluster):
+def test_rescinded_offers_lose_no_page_and_repeat_none(rendler, cluster):
     cluster.add_agent()
     cluster.rescind_next(2)
     process = start_run(rendler, cluster.address)
@@ -39,7 +39,7 @@ def test_offers_are_rescinded(rendler, cluster):
     assert finished_renders(cluster) == 8
 
 
-def test_the_master_restarts_and_later_falls_silent(rendler, cluster):
+def test_no_work_is_redone_when_the_master_restarts_and_later_falls_silent(rendler, cluster):
     cluster.add_agent()
     process = start_run(rendler, cluster.address, "--delay", 1.5, pages=14)
     cluster.restart_master(downtime=2.5, agents_return_after=4)
@@ -77,7 +77,7 @@ def test_an_executor_that_starts_while_the_master_is_away_waits_for_its_task(
     assert task.state == "TASK_FINISHED"
 
 
-def test_a_task_that_never_reports(rendler, cluster):
+def test_a_task_that_never_reports_is_run_again(rendler, cluster):
     cluster.add_agent()
     cluster.swallow_next("rndr")
     assert_whole(rendler, start_run(rendler, cluster.address, "--timeout", 15, pages=3), pages=3)

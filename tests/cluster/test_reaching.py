@@ -114,7 +114,7 @@ def test_zookeeper_names_the_leader_and_then_its_successor(rendler, cluster, zoo
     assert b"hush" not in (rendler.folder / "run/run.sqlite").read_bytes()
 
 
-def test_a_master_that_takes_the_connection_and_says_nothing(rendler, folder):
+def test_a_silent_master_ends_the_run_with_the_reason(rendler, folder):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         line = failure(rendler, folder, "--master", address)
@@ -122,7 +122,7 @@ def test_a_master_that_takes_the_connection_and_says_nothing(rendler, folder):
     assert line == f"rendler: The master at {address} does not answer: it is silent."
 
 
-def test_a_web_server_is_no_master(rendler, folder, site):
+def test_a_web_server_given_as_the_master_is_refused(rendler, folder, site):
     assert "no Mesos master" in failure(rendler, folder, "--master", site.url)
     site.routes["/api/v1/scheduler"] = "<h1>Welcome</h1>"
     assert "not a stream of Mesos events" in failure(rendler, folder, "--master", site.url)

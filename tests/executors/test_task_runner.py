@@ -4,7 +4,7 @@ import json
 import pytest
 
 from rendler.store.blobs import name_of
-from rendler_executors.cluster.data import Home, pack_task, unpack_answer, unpack_task
+from rendler_executors.cluster.protocol import EndpointInfo, pack_task, unpack_answer, unpack_task
 from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.messages import CrawlTask, Failure, RenderTask
 from tests.support.site import Answer, page
@@ -12,11 +12,11 @@ from tests.support.site import Answer, page
 RENDER = RenderTask("00001-rndr", "http://a.test/#/route")
 
 
-def test_a_task_survives_packing():
-    home = Home("http://scheduler.test", "hush", "1", ("a.localhost",))
+def test_a_packed_task_unpacks_to_the_same_task():
+    endpoint = EndpointInfo("http://scheduler.test", "hush", "1", ("a.localhost",))
     for task in (RENDER, CrawlTask("00000-crwl", "http://a.test/?%0A")):
-        assert unpack_task(task.task_id, pack_task(task, home)) == (task, home)
-    assert "hush" not in repr(home)
+        assert unpack_task(task.task_id, pack_task(task, endpoint)) == (task, endpoint)
+    assert "hush" not in repr(endpoint)
     assert unpack_task("00001-rndr", b"http://a.test/#/route\r\n") == (RENDER, None)
 
 
@@ -42,7 +42,7 @@ def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(sit
     site.routes[f"{prefix}a.css"] = Answer(status=503)
     site.RequestHandlerClass = type("Storing", (site.RequestHandlerClass,), {"do_PUT": store})
     task = RenderTask("00001-rndr", "http://a.localhost/")
-    data = pack_task(task, Home(site.url, "token", folders=("a.localhost",)))
+    data = pack_task(task, EndpointInfo(site.url, "token", folders=("a.localhost",)))
     with contextlib.closing(TaskRunner(tmp_path)) as runner:
         report = runner.run(task.task_id, data, lambda: None)
         assert (report.state, json.loads(report.data)["type"]) == ("TASK_FAILED", "Breakdown")

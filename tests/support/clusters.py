@@ -27,7 +27,7 @@ def fetch(url):
         return answer.read().decode()
 
 
-class Onlooker:
+class Observer:
     """It sees only the frameworks that subscribe after it is made."""
 
     def __init__(self, address):

@@ -9,7 +9,7 @@ from rendler.mesos import events, messages
 from rendler.mesos.messages import Id
 from rendler.mesos.resources import Amount
 from rendler.model.cluster import Cluster
-from rendler_executors.cluster.data import Home
+from rendler_executors.cluster.protocol import EndpointInfo
 from rendler_executors.messages import Breakdown, Failure, Kind, RenderResult
 from rendler_scheduler.core.events import Launch
 from rendler_scheduler.engines.engine import Notice, Status
@@ -60,7 +60,11 @@ def resources(amount):
 class Simulation:
     """It is the engine's framework, master and work, all in one."""
 
-    id, home, is_connected = "framework", Home("https://scheduler.test", "token"), True
+    id, endpoint_info, is_connected = (
+        "framework",
+        EndpointInfo("https://scheduler.test", "token"),
+        True,
+    )
 
     def __init__(self, web, plan, machines, **options):
         self.world, self.master = World(web, plan), self
@@ -77,12 +81,12 @@ class Simulation:
         if self.now >= self._offer_at and not self._suppressed:
             self._offer()
         self.world.tick(STEP)
-        for news in self.engine.poll(0):
-            if isinstance(news, Notice):
-                self.notices.append(news.message)
+        for pending in self.engine.poll(0):
+            if isinstance(pending, Notice):
+                self.notices.append(pending.message)
             else:
-                self.replies.append(news)
-                self.world.send(news)
+                self.replies.append(pending)
+                self.world.send(pending)
         self.engine.dispatch(self)
         assert not self._offers, "an offer was sat on"
 
@@ -124,9 +128,9 @@ class Simulation:
     def status(self):
         return Status({}, 0, None)
 
-    def mail(self, _):
-        letters, self._inbox = self._inbox, []
-        return letters
+    def receive(self, _):
+        received, self._inbox = self._inbox, []
+        return received
 
     def accept(self, offer_ids, tasks):
         machine = self._offers.pop(*offer_ids)
@@ -153,14 +157,14 @@ class Simulation:
         if agent_id in self.machines:
             self.end(agent_id, executor_id, status=0)
 
-    def take_census(self):
+    def list_agents(self):
         agents = [
             messages.RegisteredAgent(
                 messages.AgentInfo(Id(name), name), True, resources(each.total)
             )
             for name, each in self.machines.items()
         ]
-        self._inbox.append(events.Census(tuple(agents)))
+        self._inbox.append(events.AgentList(tuple(agents)))
 
     def acknowledge(self, *_):
         """Nothing here is sent twice, or lost."""
@@ -204,8 +208,8 @@ class Simulation:
         if (label := task.view.browser.label) == machine.lacks:
             return Breakdown(f"{label} is not installed.")
         machine.rendered += 1
-        look = {"browser": f"{label} {machine.version}", "fonts": machine.fonts}
-        return msgspec.structs.replace(result, image=f"blobs/00/{'0' * 64}.png", **look)
+        environment = {"browser": f"{label} {machine.version}", "fonts": machine.fonts}
+        return msgspec.structs.replace(result, image=f"blobs/00/{'0' * 64}.png", **environment)
 
     def _update(self, info, state, source, **more):
         self._inbox.append(events.Update(messages.TaskStatus(info.task_id, state, source, **more)))

@@ -1,1 +1,1 @@
-"""The executors as processes that a Dask worker keeps. Nothing here imports Dask."""
+"""The executors as processes that a Dask worker supervises. Nothing here imports Dask."""

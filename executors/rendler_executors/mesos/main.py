@@ -18,24 +18,24 @@ from rendler.mesos.wire import WireError
 from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.mesos.scratch import make_scratch
 
-# A task that takes long says so this often, which tells it from an executor that hangs.
-PULSE_SECONDS = 10
+# A long task is reported as running this often, so that it is not mistaken for a hang.
+HEARTBEAT_SECONDS = 10
 _LAST_UPDATE_SECONDS = 1
 
 
 class _Process:
-    """Three threads: the agent's events, the tasks, and the pulse."""
+    """Three threads: the agent's events, the tasks, and the heartbeat."""
 
     def __init__(self, agent: Agent, sandbox: Path, scratch: Path) -> None:
-        self._agent, self._bench = agent, TaskRunner(sandbox, self._send_digest)
+        self._agent, self._runner = agent, TaskRunner(sandbox, self._send_digest)
         self._scratch = scratch
-        self._changed = threading.Condition()  # Held for updates too, so none follows a last one.
+        self._changed = threading.Condition()  # Also held for updates, so none follows a final one.
         self._waiting: dict[str, bytes] = {}
         self._current: str | None = None
-        self._told_at: float | None = None
+        self._reported_at: float | None = None
 
     def serve(self) -> NoReturn:
-        for job in (self._work, self._pulse):
+        for job in (self._work, self._send_heartbeats):
             threading.Thread(target=self._end_after, args=(job,), daemon=True).start()
         self._end_after(self._listen)
 
@@ -53,16 +53,16 @@ class _Process:
         # The lock is kept: a task whose browser is closed under it must not report a failure.
         self._changed.acquire()
         with contextlib.suppress(Exception):
-            self._bench.close()
+            self._runner.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
         os._exit(status)
 
     def _listen(self) -> None:
-        for order in self._agent.events():
-            task_id = order.task_id.value
+        for command in self._agent.events():
+            task_id = command.task_id.value
             with self._changed:
-                if isinstance(order, Launch):
-                    self._waiting[task_id] = order.data
+                if isinstance(command, Launch):
+                    self._waiting[task_id] = command.data
                     self._changed.notify()
                 elif self._waiting.pop(task_id, None) is not None:
                     self._agent.update(task_id, "TASK_KILLED")
@@ -78,30 +78,30 @@ class _Process:
                 self._changed.wait_for(lambda: self._waiting)
                 task_id = self._current = next(iter(self._waiting))
                 data = self._waiting.pop(task_id)
-            report = self._bench.run(task_id, data, self._tell_running)
+            report = self._runner.run(task_id, data, self._report_running)
             with self._changed:
-                self._current = self._told_at = None
+                self._current = self._reported_at = None
                 if report.message:
                     self._agent.message(report.message)
                 self._agent.update(task_id, report.state, report.data)
 
-    def _pulse(self) -> None:
+    def _send_heartbeats(self) -> None:
         while True:
-            time.sleep(PULSE_SECONDS / 4)
+            time.sleep(HEARTBEAT_SECONDS / 4)
             with self._changed:
-                if self._told_at and time.monotonic() - self._told_at >= PULSE_SECONDS:
-                    self._tell_running()
+                if self._reported_at and time.monotonic() - self._reported_at >= HEARTBEAT_SECONDS:
+                    self._report_running()
 
     def _send_digest(self, digest: str) -> None:
         with self._changed:
             assert self._current
             self._agent.update(self._current, "TASK_STARTING", digest.encode())
 
-    def _tell_running(self) -> None:
+    def _report_running(self) -> None:
         with self._changed:
             assert self._current
             self._agent.update(self._current, "TASK_RUNNING")
-            self._told_at = time.monotonic()
+            self._reported_at = time.monotonic()
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 "use strict";
 
 const replay = document.querySelector("#replay");
-const [room, picture, news] = ["#room", "#screen", "#replay-news"].map((css) => replay.querySelector(css));
+const [room, picture, notice] = ["#room", "#screen", "#replay-status"].map((css) => replay.querySelector(css));
 const LINE_PIXELS = 40;
 let address = null; // of the replay that is running
 const waiting = [];
@@ -44,15 +44,15 @@ async function watch() {
     if (!frame.picture) continue;
     picture.src = `data:image/jpeg;base64,${frame.picture}`;
     await picture.decode();
-    [picture.hidden, news.hidden] = [false, true];
+    [picture.hidden, notice.hidden] = [false, true];
   }
 }
 
 function begin() {
-  news.textContent = "Starting the replay…";
+  notice.textContent = "Starting the replay…";
   watch().catch((error) => {
-    [address, picture.hidden, news.hidden] = [null, true, false];
-    news.textContent = `${error instanceof TypeError ? LOST : error.message} ↻ starts it again.`;
+    [address, picture.hidden, notice.hidden] = [null, true, false];
+    notice.textContent = `${error instanceof TypeError ? LOST : error.message} ↻ starts it again.`;
   });
 }
 

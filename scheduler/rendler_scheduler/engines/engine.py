@@ -23,14 +23,14 @@ class Status:
     held_up_by: str | None
 
 
-News = Reply | Breakdown | Started | Supply | Notice
+EngineEvent = Reply | Breakdown | Started | Supply | Notice
 
 
 class Work(Protocol):
     """The core's queues, as an engine sees them."""
 
     def take(self, offer: Offer) -> tuple[Task, ...]:
-        """The tasks to launch on this offer. None at all declines it."""
+        """The tasks to launch on this offer. With none, the offer is declined."""
 
     def wanted(self) -> set[Role]:
         """The roles for which an offer would be taken now."""
@@ -41,8 +41,8 @@ class Work(Protocol):
 class Engine(Protocol):
     """`poll` and `dispatch` are called in turn. A RendlerError from either ends the run."""
 
-    def poll(self, timeout: float) -> list[News]:
-        """Wait at most this long for news."""
+    def poll(self, timeout: float) -> list[EngineEvent]:
+        """Wait at most this long for events."""
 
     def dispatch(self, work: Work) -> None:
         """Offer what room there is, and launch what is taken."""

@@ -17,7 +17,7 @@ from rendler.model.plan import Plan
 from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Sources, Task
 from rendler_executors.process import STOP_SECONDS, ExecutorProcess
 from rendler_scheduler.core.events import Offer, Role
-from rendler_scheduler.engines.engine import News, Work
+from rendler_scheduler.engines.engine import EngineEvent, Work
 
 BYTES_PER_BROWSER = 1_500_000_000
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
@@ -28,9 +28,9 @@ def _cores() -> int:
 
 
 def default_workers(*, has_one_browser: bool = False) -> int:
-    """A browser per core. While one waits for a page, its core compares pictures.
+    """One browser per core. While a browser waits for a page, its core compares pictures.
 
-    One browser's pictures are mostly equal, which takes no time to see, so there is room for more.
+    Pictures from one browser are mostly equal and need no decoding, so such a run gets one more.
     """
     memory = min(psutil.virtual_memory().available, machine_total())
     return max(1, min(max(2, _cores() + has_one_browser), memory // BYTES_PER_BROWSER))
@@ -70,7 +70,7 @@ class LocalEngine:
 
     def __init__(self, run_folder: Path, plan: Plan, browsers_at_once: int) -> None:
         self._run_folder, self._plan = run_folder, plan
-        # Later browsers get what does not divide: the first is Chromium as a rule, and is faster.
+        # Later browsers get the remainder, since the first is usually Chromium, which is faster.
         labels = list(dict.fromkeys(view.browser.label for view in plan.views))
         self._per_browser = {
             label: max(1, (browsers_at_once + index) // len(labels))
@@ -85,19 +85,19 @@ class LocalEngine:
         self._selector = selectors.DefaultSelector()
         self._offer_ids = itertools.count()
 
-    def poll(self, timeout: float) -> list[News]:
-        news: list[News] = []
+    def poll(self, timeout: float) -> list[EngineEvent]:
+        pending: list[EngineEvent] = []
         for key, _ in self._selector.select(timeout):
             worker: _Worker = key.data
             try:
                 if reply := worker.read():
-                    news.append(reply)
+                    pending.append(reply)
             except EOFError:
                 self._remove(worker)
                 if worker.task_id:
                     reason = f"The worker process died, with status {worker.returncode}."
-                    news.append(Failure(worker.task_id, reason))
-        return news
+                    pending.append(Failure(worker.task_id, reason))
+        return pending
 
     def dispatch(self, work: Work) -> None:
         for task in work.take(self._offer()):

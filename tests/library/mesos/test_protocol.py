@@ -62,13 +62,13 @@ def test_reserved_resources_are_used_first_and_keep_their_names():
         ("zk://me:p@ss/@a:2181,b:2181/mesos", "zk://a:2181,b:2181/mesos"),
     ],
 )
-def test_addresses(text, shown, tmp_path):
+def test_each_form_of_master_address_is_parsed(text, shown, tmp_path):
     (tmp_path / "zk").write_text(f"{text}\r\n", "utf-8-sig")
     assert str(Masters.parse(text)) == str(Masters.parse(f"file://{tmp_path}/zk")) == shown
     assert "p@ss" not in repr(Masters.parse(text))
 
 
 @pytest.mark.parametrize("text", ["", "a b", "a:0", "ftp://a", "zk://a", "a,", "a:5050/x", "é"])
-def test_what_is_no_address(text):
+def test_a_bad_master_address_is_refused(text):
     with pytest.raises(InputError):
         Masters.parse(text)

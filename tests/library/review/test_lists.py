@@ -75,7 +75,7 @@ def test_a_browser_has_its_own_verdicts_and_a_long_list_is_paged(tmp_path):
         assert "Off." not in client.page("/pages/70?view=firefox+1280x800").select_one("aside").text
 
 
-def test_it_follows_a_run_that_grows_stops_retries_and_gets_another_analysis(tmp_path):
+def test_the_review_follows_a_run_that_grows_stops_retries_and_gets_another_analysis(tmp_path):
     results, folder = [Result("", error="No answer."), Result("a"), Result("b")], tmp_path / "run"
     run = begin_run(folder, results)
     with reviewing(folder) as client:
@@ -119,7 +119,7 @@ def test_a_tall_picture_comes_in_tiles_and_its_difference_is_drawn(tmp_path):
 
 
 @pytest.mark.parametrize("tab", ["screenshots", "text", "resources", "vdom"])
-def test_every_tab_says_what_is_not_there(tmp_path, tab):
+def test_every_tab_says_what_a_capture_lacks(tmp_path, tab):
     results = Result(""), Result("a", error="Dead."), Result("b", (finding("Off."),))
     folder = run_of(tmp_path / "run", *results, keep=Keep.PROBLEMS)
     words = {"screenshots": "thumbnail", "text": "No text", "resources": "a.css", "vdom": "No VDOM"}

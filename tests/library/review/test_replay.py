@@ -82,7 +82,7 @@ def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived,
         tab.wait("$('#standing').innerText.includes('Approved')")
 
 
-def test_the_window_fits_its_room_and_an_archive_that_is_gone_is_named(archived):
+def test_the_replay_window_fits_the_tab_and_a_missing_archive_is_named(archived):
     def frame_with(field, read=str):
         name = client.post("/pages/0/replay", 200, width=1280, height=600).body.decode()
         client.post(f"/replays/{name}/gestures", 400, gestures='[{"type": "go", "to": "file:///"}]')

@@ -32,12 +32,12 @@ APPROVE = "/pages/1/decision?choice=approve"
         ("POST", {"Content_Length": "999999999999"}, 413),
     ],
 )
-def test_host_and_origin(client, method, headers, status):
+def test_a_request_with_a_foreign_host_or_origin_is_refused(client, method, headers, status):
     assert client.request(method, APPROVE if method == "POST" else "/", **headers).status == status
     assert client.listed(review="approved") == []
 
 
-def test_a_get_decides_nothing_and_a_form_leads_nowhere_else(client):
+def test_a_get_decides_nothing_and_a_form_redirects_to_no_other_site(client):
     assert client.request("GET", APPROVE).status == 404
     for back in ("//elsewhere.test", "/\\elsewhere.test", "http://elsewhere.test", "/\r\nA: b"):
         assert client.post(APPROVE, back=back).headers["Location"] == "/"
@@ -111,7 +111,7 @@ def test_no_request_reads_outside_the_folder(folder, client, tmp_path):
         run.blobs.get(image[1:])
 
 
-def test_what_strangers_wrote_stays_text(tmp_path, tab):
+def test_markup_in_pages_and_notes_is_shown_as_text(tmp_path, tab):
     found = finding(NASTY, selector=NASTY, group=NASTY)
     resources = (Resource(f"javascript:{NASTY}", NASTY, None, NASTY),)
     folder = run_of(

@@ -2,7 +2,7 @@ import pytest
 
 from rendler_executors.messages import Kind, RenderTask
 from rendler_scheduler.core.events import Role
-from rendler_scheduler.engines.dask.workers import Executor, Worker, hosts_for, victim_for
+from rendler_scheduler.engines.dask.workers import Executor, Worker, executor_to_evict, hosts_for
 
 CHROMIUM, FIREFOX = Role(Kind.RENDER, "chromium"), Role(Kind.RENDER, "firefox")
 TASK = RenderTask("00000-rndr", "http://site.test/")
@@ -24,9 +24,9 @@ def test_threads_and_memory_bound_the_browsers(threads, memory, browsers):
 def test_browsers_take_turns_on_a_full_worker():
     worker = Worker("a", "a", 1, None)
     (executor,) = fill(worker)
-    assert (hosts_for(FIREFOX, [worker], 5), victim_for(FIREFOX, [worker], 5)) == ([], None)
+    assert (hosts_for(FIREFOX, [worker], 5), executor_to_evict(FIREFOX, [worker], 5)) == ([], None)
     executor.task = None
-    assert victim_for(FIREFOX, [worker], 5) is executor
+    assert executor_to_evict(FIREFOX, [worker], 5) is executor
 
 
 def test_a_worker_that_is_busy_with_other_work_holds_up_no_other():

@@ -16,8 +16,8 @@ from rendler.model.findings import Verdict
 from rendler.net import tls
 from rendler.store.blobs import name_of
 from rendler.store.writer import RunWriter
-from rendler_executors.cluster.data import pack_task, unpack_answer
-from rendler_executors.cluster.remote import Remote
+from rendler_executors.cluster.endpoint_client import EndpointClient
+from rendler_executors.cluster.protocol import pack_task, unpack_answer
 from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.messages import CrawlTask
 from rendler_scheduler.engines.cluster.addresses import listen_for_agents
@@ -38,41 +38,41 @@ def endpoint(tmp_path):
     (tmp_path / "secret").write_text("secret")
     plan = plan_for("http://site.localhost/", folders={"site.localhost": str(tmp_path / "site")})
     snapshot = Snapshot(Counter({Verdict.MATCH: 3}), 5, 61, (("<b>host</b>", "", "", ""),))
-    told = []
+    notified = []
     with (
         RunWriter.create(tmp_path / "run", plan, []) as run,
-        contextlib.closing(Endpoint(run, "127.0.0.1:5050", None, told.append)) as server,
+        contextlib.closing(Endpoint(run, "127.0.0.1:5050", None, notified.append)) as server,
     ):
-        server.told, server.progress_page = told, snapshot.html
+        server.notified, server.progress_page = notified, snapshot.html
         yield server
 
 
 def address_of(endpoint):
-    return urlsplit(endpoint.home.endpoint).netloc
+    return urlsplit(endpoint.info.url).netloc
 
 
 def ask(endpoint, method, path, body=None, *, is_plain=False, **headers):
-    trust = ssl.create_default_context(cadata=endpoint.home.certificate)
+    trust = ssl.create_default_context(cadata=endpoint.info.certificate)
     connection = http.client.HTTPSConnection(address_of(endpoint), context=trust)
     if is_plain:
         connection = http.client.HTTPConnection(address_of(endpoint))
-    headers.setdefault("Authorization", f"Bearer {endpoint.home.token}")
+    headers.setdefault("Authorization", f"Bearer {endpoint.info.token}")
     with contextlib.closing(connection):
         connection.request(method, f"/{path}", body, headers)
         answer = connection.getresponse()
         return answer.status, answer.read().decode()
 
 
-def test_blobs_and_folders_come_through(endpoint):
-    remote = Remote(endpoint.home)
-    remote.check()
-    assert remote.get(remote.put(b"picture", ".png")) == b"picture"
+def test_the_endpoint_serves_blobs_and_folders(endpoint):
+    client = EndpointClient(endpoint.info)
+    client.check()
+    assert client.get(client.put(b"picture", ".png")) == b"picture"
     assert endpoint.store.get(PICTURE) == b"picture"
-    answer = remote.serve("http://site.localhost/%C3%A9%201.html?a=1&url=x")
+    answer = client.serve("http://site.localhost/%C3%A9%201.html?a=1&url=x")
     assert (answer.status, b"".join(answer.body)) == (200, b"page")
     for url in ("http://site.localhost/../secret", "http://other.localhost/", "/etc/passwd"):
-        assert remote.serve(url).status == 404
-    assert remote.trouble is None
+        assert client.serve(url).status == 404
+    assert client.last_error is None
 
 
 @pytest.mark.parametrize("token", ["", "Bearer ", "Bearer wrong", "Bearer é"])
@@ -82,14 +82,14 @@ def test_only_the_progress_page_is_open_without_the_token(endpoint, token):
         assert ask(endpoint, "GET", path, Authorization=token)[0] == 401
     for path in (name_of(b"x", ".png"), "results/00000-crwl"):
         assert ask(endpoint, "PUT", path, b"x", Authorization=token)[0] == 401
-    assert (endpoint.told, endpoint.store.path(name_of(b"x", ".png")).exists()) == ([], False)
+    assert (endpoint.notified, endpoint.store.path(name_of(b"x", ".png")).exists()) == ([], False)
     _, html = ask(endpoint, "GET", "", is_plain=True, Authorization=token)
     assert "3 of 5 pages" in html
     assert "&lt;b&gt;host" in html
 
 
 def test_plain_http_is_refused_even_with_the_token_and_never_gives_a_task(endpoint):
-    endpoint.orders = lambda _: [b"task"]
+    endpoint.find_tasks = lambda _: [b"task"]
     for method, path in [
         ("GET", "ping"),
         ("GET", "orders/a"),
@@ -105,14 +105,16 @@ def test_plain_http_is_refused_even_with_the_token_and_never_gives_a_task(endpoi
 def test_an_executor_sends_nothing_to_a_server_with_another_certificate(endpoint):
     other = tls.self_signed("127.0.0.1")[1]
     with pytest.raises(RendlerError, match="its certificate is not valid"):
-        Remote(replace(endpoint.home, certificate=other)).put_result("00000-crwl", b"result")
-    assert endpoint.told == []
+        EndpointClient(replace(endpoint.info, certificate=other)).put_result(
+            "00000-crwl", b"result"
+        )
+    assert endpoint.notified == []
 
 
 def test_an_executor_does_not_fall_back_to_plain_http(endpoint, site):
     site.routes["/ping"] = ""
     with pytest.raises(RendlerError, match="does not speak https"):
-        Remote(replace(endpoint.home, endpoint=site.url)).check()
+        EndpointClient(replace(endpoint.info, url=site.url)).check()
     assert site.visits == []
 
 
@@ -130,48 +132,48 @@ def test_handshakes_that_stall_hold_up_no_executor(endpoint):
         for start in (b"", b"\x16", b"\x16\x03\x01\x02\x00\x01", b"\x16not TLS", b"GE"):
             stalled = stack.enter_context(socket.create_connection(endpoint.server_address))
             stalled.sendall(start)
-        assert Remote(endpoint.home).put(b"picture", ".png") == PICTURE
+        assert EndpointClient(endpoint.info).put(b"picture", ".png") == PICTURE
 
 
 def test_an_executor_keeps_one_connection_on_which_nothing_can_be_read(endpoint):
-    endpoint.orders = lambda _: [b"the task"]
+    endpoint.find_tasks = lambda _: [b"the task"]
     with Relay(address_of(endpoint)) as relay:
-        remote = Remote(replace(endpoint.home, endpoint=f"https://{relay.address}"))
+        client = EndpointClient(replace(endpoint.info, url=f"https://{relay.address}"))
         for _ in range(3):
-            assert remote.task("00000-rndr") == b"the task"
-            assert b"".join(remote.serve("http://site.localhost/%C3%A9%201.html").body) == b"page"
-            assert remote.get(remote.put(b"picture", ".png")) == b"picture"
-            remote.put_result("00000-rndr", b"the result")
+            assert client.task("00000-rndr") == b"the task"
+            assert b"".join(client.serve("http://site.localhost/%C3%A9%201.html").body) == b"page"
+            assert client.get(client.put(b"picture", ".png")) == b"picture"
+            client.put_result("00000-rndr", b"the result")
     assert relay.connections == 1
-    for secret in (endpoint.home.token, "the task", "picture", "the result", "site.localhost"):
+    for secret in (endpoint.info.token, "the task", "picture", "the result", "site.localhost"):
         assert secret.encode() not in relay.heard()
 
 
 def test_a_task_waits_for_the_digest_of_the_token_and_the_digest_itself_opens_nothing(endpoint):
-    orders, asked = {"a": [b"task"], "b": [b"task"]}, []
-    endpoint.orders = lambda name: asked.append(name) or orders.get(name)
-    remote = Remote(replace(endpoint.home, token=""))
-    overheard = {"Authorization": f"Bearer {remote.digest}"}
+    tasks, asked = {"a": [b"task"], "b": [b"task"]}, []
+    endpoint.find_tasks = lambda name: asked.append(name) or tasks.get(name)
+    client = EndpointClient(replace(endpoint.info, token=""))
+    overheard = {"Authorization": f"Bearer {client.digest}"}
     with ThreadPoolExecutor() as pool:
-        fetched = pool.submit(remote.task, "a")
+        fetched = pool.submit(client.task, "a")
         refused = pool.submit(ask, endpoint, "GET", "orders/b", **overheard)
         wait_until(lambda: asked.count("a") > 1)
-        endpoint.tokens.admit(remote.digest)
+        endpoint.tokens.admit(client.digest)
         assert fetched.result() == b"task"
         asked.clear()
         wait_until(lambda: asked.count("b") > 1)
-        orders.clear()
+        tasks.clear()
         assert refused.result()[0] == 404
     assert ask(endpoint, "GET", "ping", **overheard)[0] == 401
-    assert list(remote.orders("a")) == []
+    assert list(client.task_stream("a")) == []
 
 
 def test_a_result_that_is_too_large_fails_only_its_task(endpoint, monkeypatch):
     monkeypatch.setattr("rendler_scheduler.engines.cluster.endpoint.MAX_RESULT_BYTES", 1000)
-    remote = Remote(endpoint.home)
+    client = EndpointClient(endpoint.info)
     with pytest.raises(PageError, match="It is over"):
-        remote.put_result("00000-crwl", bytes(30_000_000))
-    assert (remote.trouble, endpoint.told) == (None, [])
+        client.put_result("00000-crwl", bytes(30_000_000))
+    assert (client.last_error, endpoint.notified) == (None, [])
 
 
 def test_an_executor_uploads_a_failure_in_place_of_a_result_that_is_too_large(
@@ -181,8 +183,8 @@ def test_an_executor_uploads_a_failure_in_place_of_a_result_that_is_too_large(
     (tmp_path / "site/index.html").write_text(page(links=[f"/{n}" for n in range(100)]))
     task = CrawlTask("00000-crwl", "http://site.localhost/")
     with contextlib.closing(TaskRunner(tmp_path)) as runner:
-        report = runner.run(task.task_id, pack_task(task, endpoint.home), lambda: None)
-    (delivery,) = endpoint.told
+        report = runner.run(task.task_id, pack_task(task, endpoint.info), lambda: None)
+    (delivery,) = endpoint.notified
     assert report.state == "TASK_FAILED"
     assert "It is over" in unpack_answer(task, delivery.data).reason
 
@@ -198,38 +200,38 @@ def test_a_blob_must_be_what_its_name_says_and_not_too_large(endpoint, tmp_path)
 
 
 def test_a_blob_that_is_missing_or_damaged_fails_only_its_task(endpoint):
-    remote = Remote(endpoint.home)
+    client = EndpointClient(endpoint.info)
     with pytest.raises(PageError, match="no such blob"):
-        remote.get(PICTURE)
-    endpoint.store.path(remote.put(b"picture", ".png")).write_bytes(b"rot")
+        client.get(PICTURE)
+    endpoint.store.path(client.put(b"picture", ".png")).write_bytes(b"rot")
     with pytest.raises(PageError, match="damaged"):
-        remote.get(PICTURE)
-    assert remote.trouble is None
+        client.get(PICTURE)
+    assert client.last_error is None
 
 
-def test_a_disk_that_fails_is_told_to_the_scheduler_and_blames_no_page(endpoint, tmp_path):
+def test_a_disk_error_is_reported_to_the_scheduler_and_blames_no_page(endpoint, tmp_path):
     (tmp_path / "run/blobs").write_text("a file where the folder should be")
-    remote = Remote(endpoint.home)
+    client = EndpointClient(endpoint.info)
     with pytest.raises(RendlerError, match="cannot use the scheduler") as raised:
-        remote.put(b"picture", ".png")
+        client.put(b"picture", ".png")
     assert not isinstance(raised.value, PageError)
-    assert isinstance(endpoint.told[0], OSError)
+    assert isinstance(endpoint.notified[0], OSError)
 
 
 def test_the_usual_limit_on_open_files_does_not_bound_the_executors(request):
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     request.addfinalizer(lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits))
     resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
-    home = request.getfixturevalue("endpoint").home
-    remotes = [Remote(home) for _ in range(200)]
-    for each in remotes:
+    endpoint = request.getfixturevalue("endpoint").endpoint
+    clients = [EndpointClient(endpoint) for _ in range(200)]
+    for each in clients:
         each.check()
-    assert {each.trouble for each in remotes} == {None}
+    assert {each.last_error for each in clients} == {None}
 
 
 def test_an_executor_of_another_version_refuses_to_work(endpoint):
     with pytest.raises(RendlerError, match=r"not 0\.0\.1"):
-        Remote(replace(endpoint.home, version="0.0.1")).check()
+        EndpointClient(replace(endpoint.info, version="0.0.1")).check()
 
 
 def test_a_forwarded_address_is_advertised_while_our_own_is_listened_on():

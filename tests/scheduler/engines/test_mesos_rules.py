@@ -130,7 +130,7 @@ def test_browsers_that_share_no_agent_are_still_compared_and_the_user_is_told():
     assert any("differ in fonts" in notice for notice in simulation.notices)
 
 
-def test_only_the_running_task_pays_for_its_executors_death():
+def test_only_the_running_task_uses_an_attempt_when_its_executor_dies():
     simulation = simulate([Machine()])
     simulation.run_until(lambda: any(len(p.tasks) > 2 for *_, p in simulation.running("render")))
     name, executor_id, process = max(simulation.running("render"), key=lambda e: len(e[2].tasks))

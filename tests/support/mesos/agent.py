@@ -3,9 +3,9 @@
 import base64
 import uuid
 
-from tests.support.mesos.books import Task, make_status
 from tests.support.mesos.executor import Executor
 from tests.support.mesos.protobuf import with_defaults
+from tests.support.mesos.records import Task, make_status
 from tests.support.mesos.resources import Resources
 from tests.support.mesos.updates import Updates
 

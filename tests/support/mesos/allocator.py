@@ -2,7 +2,7 @@
 
 import itertools
 
-from tests.support.mesos.books import Filter, Offer
+from tests.support.mesos.records import Filter, Offer
 from tests.support.mesos.resources import total_of
 
 _DEFAULT_REFUSAL = 5.0

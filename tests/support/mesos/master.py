@@ -1,11 +1,11 @@
-"""One life of the master: its frameworks and agents come and go, and news passes between them."""
+"""One life of the master: its frameworks and agents come and go, and messages pass between them."""
 
 import copy
 import itertools
 import uuid
 
 from tests.support.mesos.allocator import Allocator
-from tests.support.mesos.books import Framework, KnownExecutor, make_status
+from tests.support.mesos.records import Framework, KnownExecutor, make_status
 from tests.support.mesos.resources import total_of
 
 

@@ -1,8 +1,8 @@
 """The calls of a subscribed scheduler. Each gets its 202, whatever comes of it."""
 
 from tests.support.mesos import validation
-from tests.support.mesos.books import KnownExecutor, Task
 from tests.support.mesos.messages import TERMINAL
+from tests.support.mesos.records import KnownExecutor, Task
 from tests.support.mesos.resources import Resources, total_of
 
 

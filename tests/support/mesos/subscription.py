@@ -2,7 +2,7 @@
 
 import uuid
 
-from tests.support.mesos.books import Framework
+from tests.support.mesos.records import Framework
 from tests.support.mesos.validation import framework_errors
 from tests.support.mesos.wire import RefusalError
 

@@ -1,4 +1,4 @@
-"""The scheduler's HTTPS endpoint. It hands out tasks, and stands in for a shared file system.
+"""The scheduler's HTTPS endpoint. It serves tasks, and takes the place of a shared file system.
 
 All but the progress page needs a token. That page is also served as plain HTTP, on the same port,
 since no browser would trust the certificate.
@@ -28,13 +28,13 @@ from rendler.net import folders, tls
 from rendler.net.upstream import Headers
 from rendler.store import blobs
 from rendler.store.writer import RunWriter
-from rendler_executors.cluster.data import Home, pack_replayed, token_digest
+from rendler_executors.cluster.protocol import EndpointInfo, pack_replay, token_digest
 from rendler_scheduler.engines.cluster.addresses import listen_for_agents
 from rendler_scheduler.engines.cluster.tokens import Tokens
 
 MAX_BLOB_BYTES = 1_000_000_000
 MAX_RESULT_BYTES = 200_000_000
-_CHUNK, _FILES = 1 << 18, 1 << 16
+_CHUNK, _MAX_OPEN_FILES = 1 << 18, 1 << 16
 _TLS_HANDSHAKE = b"\x16"  # a TLS client's first byte: RFC 8446, 5.1
 _HANDSHAKE_SECONDS, _RECHECK_SECONDS = 30, 0.5
 _TEXT = "text/plain; charset=utf-8"
@@ -54,24 +54,26 @@ class Endpoint(http.server.ThreadingHTTPServer):
         run: RunWriter,
         master: str,
         advertise: str | None,
-        tell: Callable[[Delivery | OSError | RendlerError], None],
+        notify: Callable[[Delivery | OSError | RendlerError], None],
     ) -> None:
-        """`tell` also hears of a blob or an archive that fails. It is called on any thread."""
+        """`notify` gets each result, and errors of the disk or an archive, on any thread."""
         listener, url = listen_for_agents(master, advertise)
         super().__init__(listener.getsockname()[:2], _Handler, bind_and_activate=False)
         _allow_many_files()
         self.socket.close()
         self.socket = listener
-        self.store, self.sites, self.tell = run.blobs, run.plan.folders, tell
+        self.store, self.folders, self.notify = run.blobs, run.plan.folders, notify
         self.archives = Archives(run.folder, run.plan.archives.values())
         self.progress_page: Callable[[], str] = lambda: "Rendler"
-        # What there is for a task's id or an executor's name. It may be asked more than once.
-        self.orders: Callable[[str], Iterable[bytes] | None] = lambda name: None
+        # The data for a task's id or an executor's name. One request may call it many times.
+        self.find_tasks: Callable[[str], Iterable[bytes] | None] = lambda name: None
         self.allows_plain_http = False
         self._tls, certificate = tls.self_signed(urlsplit(url).hostname or "")
         token, self.tokens = secrets.token_urlsafe(32), Tokens()
         self.tokens.admit(token_digest(token))
-        self.home = Home(url, token, __version__, tuple(self.sites), run.staging_url, certificate)
+        self.info = EndpointInfo(
+            url, token, __version__, tuple(self.folders), run.staging_url, certificate
+        )
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def close(self) -> None:
@@ -89,14 +91,14 @@ class Endpoint(http.server.ThreadingHTTPServer):
             super().finish_request(request, client_address)
 
     def handle_error(self, *_: object) -> None:
-        """Executors die and hang up at any moment, and ask again if they live."""
+        """An executor may die or disconnect at any moment. One that lives tries again."""
 
 
 def _allow_many_files() -> None:
     """Each executor keeps a connection open, and the usual limit is 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _FILES)), hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _MAX_OPEN_FILES)), hard))
 
 
 class _Handler(http.server.BaseHTTPRequestHandler):
@@ -110,15 +112,15 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         if not name:
             policy = [("Content-Security-Policy", _PAGE_POLICY)]
             page = self.server.progress_page()
-            self._say(HTTPStatus.OK, page, "text/html; charset=utf-8", policy)
+            self._send_text(HTTPStatus.OK, page, "text/html; charset=utf-8", policy)
         elif name.startswith("orders/") and isinstance(self.connection, ssl.SSLSocket):
-            self._send_orders(name.removeprefix("orders/"))
-        elif not self._admit():
+            self._send_tasks(name.removeprefix("orders/"))
+        elif not self._authorize():
             return
         elif name == "ping":
-            self._say(HTTPStatus.OK, __version__)
+            self._send_text(HTTPStatus.OK, __version__)
         elif name == "folders":
-            answer = folders.serve(self.server.sites, parse_qs(query).get("url", [""])[0])
+            answer = folders.serve(self.server.folders, parse_qs(query).get("url", [""])[0])
             with contextlib.closing(answer.body):
                 self._send(answer.status, answer.headers, answer.body)
         elif blobs.is_name(name) and (path := self.server.store.path(name)).is_file():
@@ -128,10 +130,10 @@ class _Handler(http.server.BaseHTTPRequestHandler):
                 headers = [("Content-Type", media_type), ("Content-Length", str(size))]
                 self._send(HTTPStatus.OK, headers, iter(lambda: file.read(_CHUNK), b""))
         else:
-            self._say(HTTPStatus.NOT_FOUND, "There is no such blob.")
+            self._send_text(HTTPStatus.NOT_FOUND, "There is no such blob.")
 
     def do_PUT(self) -> None:
-        if not self._admit():
+        if not self._authorize():
             return
         if blobs.is_name(name := self.path.removeprefix("/")):
             self._receive(MAX_BLOB_BYTES, lambda body: self._store(name, body))
@@ -141,7 +143,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.NOT_FOUND, "A blob is named blobs/XX/SHA256.SUFFIX.")
 
     def do_POST(self) -> None:
-        if not self._admit():
+        if not self._authorize():
             return
         if self.path == "/replay":
             self._receive(MAX_RESULT_BYTES, self._replay)
@@ -161,27 +163,27 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             handle(self._body(int(length)))
 
     def _deliver(self, body: Iterator[bytes]) -> None:
-        self.server.tell(Delivery(b"".join(body)))
-        self._say(HTTPStatus.CREATED, "")
+        self.server.notify(Delivery(b"".join(body)))
+        self._send_text(HTTPStatus.CREATED, "")
 
-    def _send_orders(self, name: str) -> None:
+    def _send_tasks(self, name: str) -> None:
         """The token's digest comes through the cluster, and may be later than the request."""
-        while (orders := self.server.orders(name)) is not None:
+        while (tasks := self.server.find_tasks(name)) is not None:
             if self.server.tokens.accepts(self._token(), _RECHECK_SECONDS):
-                self._stream(orders)
+                self._stream(tasks)
                 return
-        self._say(HTTPStatus.NOT_FOUND, "It is withdrawn, or was never given.")
+        self._send_text(HTTPStatus.NOT_FOUND, "It is withdrawn, or was never given.")
 
     def _replay(self, body: Iterator[bytes]) -> None:
         try:
             answer = self.server.archives.ask(msgspec.json.decode(b"".join(body), type=Query))
         except (msgspec.DecodeError, KeyError):
-            self._say(HTTPStatus.BAD_REQUEST, "It is no query for one of the run's archives.")
+            self._send_text(HTTPStatus.BAD_REQUEST, "It is no query for one of the run's archives.")
         except RendlerError as error:
-            self.server.tell(error)
-            self._say(HTTPStatus.INTERNAL_SERVER_ERROR, str(error))
+            self.server.notify(error)
+            self._send_text(HTTPStatus.INTERNAL_SERVER_ERROR, str(error))
         else:
-            self._stream(pack_replayed(answer))
+            self._stream(pack_replay(answer))
 
     def _stream(self, body: Iterable[bytes]) -> None:
         chunks = (b"%x\r\n%b\r\n" % (len(each), each) for each in body)
@@ -195,15 +197,15 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         try:
             self.server.store.receive(name, body)
         except ValueError as error:
-            self._say(HTTPStatus.BAD_REQUEST, str(error))
+            self._send_text(HTTPStatus.BAD_REQUEST, str(error))
         except OSError as error:
-            self.server.tell(error)
+            self.server.notify(error)
             self._refuse(HTTPStatus.INSUFFICIENT_STORAGE, str(error.strerror))
         else:
-            self._say(HTTPStatus.CREATED, "")
+            self._send_text(HTTPStatus.CREATED, "")
 
     def _body(self, length: int) -> Iterator[bytes]:
-        """Raises EOFError for whatever goes wrong with the sender, to tell that from the disk."""
+        """A sender's failure raises EOFError, so that an OSError always means the disk."""
         while length:
             chunk = b""
             with contextlib.suppress(OSError):
@@ -213,7 +215,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             length -= len(chunk)
             yield chunk
 
-    def _admit(self) -> bool:
+    def _authorize(self) -> bool:
         if not (isinstance(self.connection, ssl.SSLSocket) or self.server.allows_plain_http):
             self._refuse(HTTPStatus.FORBIDDEN, "Only the progress page is served without https.")
         elif not self.server.tokens.accepts(self._token()):
@@ -226,10 +228,12 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         return self.headers.get("Authorization", "").removeprefix("Bearer ")
 
     def _refuse(self, status: int, text: str) -> None:
-        """And hang up, since the request's body has not been read."""
-        self._say(status, text, _TEXT, [("Connection", "close")])
+        """Also closes the connection, since the request's body has not been read."""
+        self._send_text(status, text, _TEXT, [("Connection", "close")])
 
-    def _say(self, status: int, text: str, kind: str = _TEXT, more: Headers | None = None) -> None:
+    def _send_text(
+        self, status: int, text: str, kind: str = _TEXT, more: Headers | None = None
+    ) -> None:
         body = text.encode(errors="replace")
         headers = [("Content-Type", kind), ("Content-Length", str(len(body))), *(more or [])]
         self._send(status, headers, [body])

@@ -1,4 +1,4 @@
-"""What is known of a cluster's machine: how its pictures look, and what it cannot do."""
+"""What is known of a cluster's machine: its render environments, and what it cannot do."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -10,12 +10,12 @@ from rendler_executors.messages import Kind
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import Notice
 
-BAR_SECONDS = 300
-FALSE_STARTS = 3
+EXCLUSION_SECONDS = 300
+MAX_FAILED_STARTS = 3
 
 
 @dataclass(frozen=True)
-class Bar:
+class Exclusion:
     reason: str
     until: float
 
@@ -25,25 +25,25 @@ class Machine:
     id: str
     hostname: str
     environments: dict[Role, RenderEnvironment] = field(default_factory=dict, kw_only=True)
-    false_starts: Counter[Role] = field(default_factory=Counter, kw_only=True)
-    bars: dict[Role, Bar] = field(default_factory=dict, kw_only=True)
+    failed_starts: Counter[Role] = field(default_factory=Counter, kw_only=True)
+    exclusions: dict[Role, Exclusion] = field(default_factory=dict, kw_only=True)
 
-    def objection(self, role: Role, now: float) -> str | None:
+    def why_excluded(self, role: Role, now: float) -> str | None:
         """Why it is not to be used for this role, however much room it has."""
-        bar = self.bars.get(role)
-        return bar.reason if bar and now < bar.until else None
+        exclude = self.exclusions.get(role)
+        return exclude.reason if exclude and now < exclude.until else None
 
-    def bar(self, role: Role, reason: str, now: float) -> Iterator[Notice]:
-        if role not in self.bars:
+    def exclude(self, role: Role, reason: str, now: float) -> Iterator[Notice]:
+        if role not in self.exclusions:
             yield Notice(f"{self.hostname} is left out for {role}: {reason}")
-        self.bars[role] = Bar(reason, now + BAR_SECONDS)
+        self.exclusions[role] = Exclusion(reason, now + EXCLUSION_SECONDS)
 
     def environment(self, role: Role) -> RenderEnvironment:
         fonts = next((each.fonts for each in self.environments.values()), "")
         return self.environments.get(role, RenderEnvironment(fonts=fonts))
 
 
-class Likeness:
+class EnvironmentCheck:
     """Records each machine's render environments, and warns once if machines differ."""
 
     def __init__(self, machines: Mapping[str, Machine]) -> None:

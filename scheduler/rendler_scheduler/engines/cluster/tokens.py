@@ -1,12 +1,12 @@
 """The bearer tokens that the endpoint accepts.
 
 Mesos and Dask mostly talk in plain text, so a token that they carried could be overheard. Instead
-an executor makes up its own, and sends only its digest that way.
+an executor generates its own, and sends only its digest that way.
 """
 
 import threading
 
-from rendler_executors.cluster.data import token_digest
+from rendler_executors.cluster.protocol import token_digest
 
 
 class Tokens:

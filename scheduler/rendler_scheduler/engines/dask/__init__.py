@@ -1,1 +1,1 @@
-"""The Dask engine. Only `link.py` imports Dask."""
+"""The Dask engine. Only `client.py` imports Dask."""

@@ -9,8 +9,8 @@ from rendler.model.views import RenderEnvironment
 from rendler_executors.messages import Kind
 from rendler_scheduler.core.events import Role, Supply
 from rendler_scheduler.engines.mesos import sizes
-from rendler_scheduler.engines.mesos.books import Agent, Executor
 from rendler_scheduler.engines.mesos.fleet import Fleet
+from rendler_scheduler.engines.mesos.state import Agent, Executor
 
 Rank = tuple[int, int, int]
 
@@ -42,17 +42,17 @@ class ExecutorMix:
             return None
         roles = _roles_on(agent)
         # Browsers start out side by side, where they are sure to have the same fonts.
-        company = -_browsers(roles) if is_first else _browsers(roles)
-        return roles[role], company, -agent.spare.millicpus
+        browser_order = -_browsers(roles) if is_first else _browsers(roles)
+        return roles[role], browser_order, -agent.spare.millicpus
 
-    def victims(self, role: Role, agents: Iterable[Agent]) -> list[Executor]:
+    def executors_to_evict(self, role: Role, agents: Iterable[Agent]) -> list[Executor]:
         """The idle executors to shut down so that a role which has none can start one."""
         need, fleet = self.footprint(role), self._fleet
         idle = [each for each in fleet.executors.values() if not each.tasks]
-        for agent in (each for each in agents if not each.objection(role, fleet.now)):
+        for agent in (each for each in agents if not each.why_excluded(role, fleet.now)):
             spare, budget, chosen = agent.spare, self._budget(), []
             own = [each for each in agent.executors if not each.tasks]
-            # Those that are leaving anyway come first, then the agent's own, large before small.
+            # Those that are stopping anyway come first, then the agent's own, large before small.
             for each in sorted(
                 idle if budget < need.millicpus else own,
                 key=lambda each: (each.is_live, each.agent is not agent, -each.size.megabytes),
@@ -67,7 +67,7 @@ class ExecutorMix:
         return []
 
     def supply(self) -> Supply:
-        """For looks only agents in use count, so that no task waits for one that has gone."""
+        """Only agents in use give their render environments, so no task waits for a lost one."""
         fleet, least = self._fleet, self.footprint(self.roles[-1])
         in_use = {each.agent for role in self.roles for each in fleet.live(role)}
         environments = {
@@ -77,7 +77,7 @@ class ExecutorMix:
             agent
             for agent in fleet.agents.values()
             if agent.executors or agent.free.covers(least)
-            if not all(agent.objection(role, fleet.now) for role in self.roles)
+            if not all(agent.why_excluded(role, fleet.now) for role in self.roles)
         )
         return Supply(environments, frozenset(agent.id for agent in usable))
 
@@ -90,24 +90,24 @@ class ExecutorMix:
         return frozenset(environments)
 
     def _fits(self, role: Role, agent: Agent, *, is_first: bool) -> bool:
-        if agent.objection(role, self._fleet.now) or not agent.free.covers(self.footprint(role)):
+        if agent.why_excluded(role, self._fleet.now) or not agent.free.covers(self.footprint(role)):
             return False
         roles = _roles_on(agent)
         browsers = _browsers(roles)
         if role.kind is not Kind.RENDER:
             if is_first or roles[role] < _helpers_for(browsers):
                 return agent.spare.covers(self.footprint(role))
-            # A crawl that has failed elsewhere needs one here, but must not crowd a browser out.
+            # A crawl that has failed elsewhere needs one here, but must leave room for a browser.
             is_lone_crawler = role.kind is Kind.CRAWL and not roles[role]
             return is_lone_crawler and agent.spare.covers(self._total([role, Role(Kind.RENDER)]))
-        owed: list[Role] = []
+        reserved: list[Role] = []
         if browsers and not is_first:
             for other in self.roles:
                 if other.kind is not Kind.RENDER:
-                    owed += [other] * (_helpers_for(browsers + 1) - roles[other])
-                elif roles[role] > roles[other] and not agent.objection(other, self._fleet.now):
-                    owed.append(other)
-        return agent.spare.covers(self._total([role, *owed]))
+                    reserved += [other] * (_helpers_for(browsers + 1) - roles[other])
+                elif roles[role] > roles[other] and not agent.why_excluded(other, self._fleet.now):
+                    reserved.append(other)
+        return agent.spare.covers(self._total([role, *reserved]))
 
     def _total(self, roles: Iterable[Role]) -> Amount:
         return sum(map(self.footprint, roles), Amount())
@@ -126,4 +126,5 @@ def _browsers(roles: Counter[Role]) -> int:
 
 
 def _helpers_for(browsers: int) -> int:
+    """How many compare executors, and how many crawl executors."""
     return math.ceil(browsers / sizes.BROWSERS_PER_HELPER)

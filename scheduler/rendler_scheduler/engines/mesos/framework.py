@@ -1,4 +1,4 @@
-"""The framework's presence on a cluster: its endpoint, its subscription and its id."""
+"""The Mesos framework: its endpoint, its subscription and its id."""
 
 import math
 import time
@@ -15,7 +15,7 @@ from rendler.mesos.scheduler import Master
 from rendler.mesos.subscription import Subscription
 from rendler.model.cluster import Cluster
 from rendler.store.writer import RunWriter
-from rendler_executors.cluster.data import Home, pack_task
+from rendler_executors.cluster.protocol import EndpointInfo, pack_task
 from rendler_executors.messages import Task
 from rendler_scheduler.engines.cluster.endpoint import Delivery, Endpoint
 from rendler_scheduler.engines.cluster.inbox import Inbox
@@ -26,7 +26,7 @@ from rendler_scheduler.engines.mesos.progress_page import Snapshot
 CONNECT_SECONDS = 20
 _NOTICE_SECONDS = 2
 _CAPABILITIES = (Capability("MULTI_ROLE"), Capability("PARTITION_AWARE"))
-Mail = events.Event | Delivery
+Incoming = events.Event | Delivery
 
 
 class Framework:
@@ -38,40 +38,40 @@ class Framework:
         self._run, self._cluster, self._access, self._warn = run, cluster, access, warn
         self.snapshot = Snapshot(Counter())  # for the progress page
         self.find_task: Callable[[str], Task | None] = lambda task_id: None
-        self._inbox = Inbox[Mail]()
+        self._inbox = Inbox[Incoming]()
         self._earlier_id = run.handover.framework
         self._endpoint: Endpoint | None = None
         self._master: Master | None = None
         self.id: str | None = None
         self.is_connected = False
-        self._away_since = math.inf
-        self._away_because = "it is silent"
-        self._has_told = False
+        self._disconnected_at = math.inf
+        self._last_error = "it is silent"
+        self._has_warned = False
 
     @property
     def master(self) -> Master:
         """The subscription begins with the first use, so that no offer waits for the scheduler."""
         if self._master is None:
-            tell = self._inbox.put
-            subscription = Subscription(self._access, self._describe, tell)
-            self._master, self._away_since = Master(subscription, tell), time.monotonic()
+            notify = self._inbox.put
+            subscription = Subscription(self._access, self._describe, notify)
+            self._master, self._disconnected_at = Master(subscription, notify), time.monotonic()
         return self._master
 
     @property
-    def home(self) -> Home:
+    def endpoint_info(self) -> EndpointInfo:
         assert self._endpoint, "there are no offers before the subscription"
-        return self._endpoint.home
+        return self._endpoint.info
 
     def admit(self, token_digest: str) -> None:
         assert self._endpoint
         self._endpoint.tokens.admit(token_digest)
 
-    def mail(self, timeout: float) -> Iterator[Mail]:
+    def receive(self, timeout: float) -> Iterator[Incoming]:
         """What has come, or comes within this time. Raises where the framework cannot go on."""
         assert self.master
-        for letter in self._inbox.events(timeout):
-            self._note(letter)
-            yield letter
+        for event in self._inbox.events(timeout):
+            self._note(event)
+            yield event
         if not self.is_connected:
             self._wait()
 
@@ -94,7 +94,7 @@ class Framework:
             self._inbox.put(error)
             return None
         self._endpoint.progress_page = lambda: self.snapshot.html()
-        self._endpoint.orders = self._packed_task
+        self._endpoint.find_tasks = self._packed_task
         self._endpoint.allows_plain_http = has_plain_tasks(cluster, run.plan)
         return FrameworkInfo(
             user=cluster.user,
@@ -104,38 +104,38 @@ class Framework:
             failover_timeout=cluster.failover_timeout,
             id=Id(self._earlier_id) if self._earlier_id else None,
             principal=self._access.principal,
-            hostname=urlsplit(self.home.endpoint).hostname,
-            webui_url=f"{plain_url(self.home)}/",
+            hostname=urlsplit(self.endpoint_info.url).hostname,
+            webui_url=f"{plain_url(self.endpoint_info)}/",
         )
 
     def _packed_task(self, task_id: str) -> list[bytes] | None:
         task = self.find_task(task_id)
-        return [pack_task(task, self.home)] if task else None
+        return [pack_task(task, self.endpoint_info)] if task else None
 
-    def _note(self, letter: Mail) -> None:
-        match letter:
+    def _note(self, event: Incoming) -> None:
+        match event:
             case events.Subscribed(framework_id):
-                if self._has_told:
+                if self._has_warned:
                     self._warn("The master answers again." if self.id else "The master answers.")
                 self._run.handover.framework = self.id = framework_id.value
-                self.is_connected, self._has_told = True, False
+                self.is_connected, self._has_warned = True, False
             case events.Disconnected(reason):
                 if self.is_connected:
-                    self._away_since = time.monotonic()
-                self.is_connected, self._away_because = False, reason
+                    self._disconnected_at = time.monotonic()
+                self.is_connected, self._last_error = False, reason
             case events.Error(message):
                 self.id = None
                 raise RendlerError(_refusal(str(self._access.masters), message))
 
     def _wait(self) -> None:
-        away = time.monotonic() - self._away_since
-        patience = max(CONNECT_SECONDS, self._cluster.failover_timeout if self.id else 0)
-        problem = f"The master at {self._access.masters} does not answer: {self._away_because}."
-        if away > patience:
+        away = time.monotonic() - self._disconnected_at
+        limit = max(CONNECT_SECONDS, self._cluster.failover_timeout if self.id else 0)
+        problem = f"The master at {self._access.masters} does not answer: {self._last_error}."
+        if away > limit:
             raise RendlerError(problem)
-        if away > _NOTICE_SECONDS and not self._has_told:
-            self._has_told = True
-            self._warn(f"{problem} Trying for {duration(patience)}.")
+        if away > _NOTICE_SECONDS and not self._has_warned:
+            self._has_warned = True
+            self._warn(f"{problem} Trying for {duration(limit)}.")
 
 
 def _refusal(masters: str, message: str) -> str:

@@ -1,4 +1,4 @@
-"""Tasks and executors, as Mesos is told of them.
+"""Tasks and executors, as Mesos's TaskInfo and ExecutorInfo.
 
 Mesos shows everyone an executor's command and environment, and a task's name. A task's `data` is
 not shown, but can be overheard. So it only says where to fetch the task.
@@ -22,7 +22,7 @@ from rendler.mesos.messages import (
 )
 from rendler.model.cluster import Cluster, Containerizer
 from rendler.model.plan import Plan
-from rendler_executors.cluster.data import Home, pack_task, pack_task_address
+from rendler_executors.cluster.protocol import EndpointInfo, pack_task, pack_task_address
 from rendler_executors.host import ENVIRONMENT
 from rendler_executors.messages import Task
 from rendler_scheduler.core.events import Role
@@ -31,20 +31,22 @@ from rendler_scheduler.core.events import Role
 def has_plain_tasks(cluster: Cluster, plan: Plan) -> bool:
     """Whether Mesos carries whole tasks, and the endpoint also takes plain HTTP.
 
-    A user's own executor may know nothing else, and gets that where there is no login to protect.
+    A user's own executor may not be able to fetch tasks. It gets plain ones if there is no login.
     """
     command = (cluster.executor_command or "").strip()
     is_ours = not command or re.fullmatch(r"(exec +)?\S*rendler-executor", command)
     return not (is_ours or plan.login.options)
 
 
-def plain_url(home: Home) -> str:
-    return home.endpoint.replace("https:", "http:", 1)
+def plain_url(endpoint: EndpointInfo) -> str:
+    return endpoint.url.replace("https:", "http:", 1)
 
 
 class Launches:
-    def __init__(self, cluster: Cluster, framework_id: str, home: Home, *, is_plain: bool) -> None:
-        self._cluster, self._framework_id, self._home = cluster, framework_id, home
+    def __init__(
+        self, cluster: Cluster, framework_id: str, endpoint: EndpointInfo, *, is_plain: bool
+    ) -> None:
+        self._cluster, self._framework_id, self._endpoint = cluster, framework_id, endpoint
         self._is_plain = is_plain
 
     def executor(self, first: Task, resources: tuple[Resource, ...]) -> ExecutorInfo:
@@ -68,9 +70,9 @@ class Launches:
         self, task: Task, agent_id: str, executor: ExecutorInfo, resources: tuple[Resource, ...]
     ) -> TaskInfo:
         if self._is_plain:
-            data = pack_task(task, replace(self._home, endpoint=plain_url(self._home)))
+            data = pack_task(task, replace(self._endpoint, url=plain_url(self._endpoint)))
         else:
-            data = pack_task_address(task.task_id, self._home)
+            data = pack_task_address(task.task_id, self._endpoint)
         return TaskInfo(task.task_id, Id(task.task_id), Id(agent_id), resources, executor, data)
 
     def _command(self) -> str:

@@ -1,4 +1,4 @@
-"""One round of offers: the core's tasks are dealt out, one at a time, to the shortest queues."""
+"""One round of offers: the core's tasks are given, one at a time, to the shortest queues."""
 
 import itertools
 from collections import defaultdict, deque
@@ -12,16 +12,16 @@ from rendler_scheduler.core.events import Role
 from rendler_scheduler.engines.cluster.machines import offer_of
 from rendler_scheduler.engines.engine import Work
 from rendler_scheduler.engines.mesos import sizes
-from rendler_scheduler.engines.mesos.books import Agent, Executor
 from rendler_scheduler.engines.mesos.executor_mix import ExecutorMix, Rank
 from rendler_scheduler.engines.mesos.fleet import Fleet
 from rendler_scheduler.engines.mesos.launches import Launches
+from rendler_scheduler.engines.mesos.state import Agent, Executor
 
 _Place = Executor | Agent  # an agent stands for a new executor on it
 
 
 @dataclass
-class Deal:
+class AgentOffers:
     """All that one agent offers in a round, and what is launched on it."""
 
     offers: Sequence[messages.Offer]
@@ -35,33 +35,37 @@ class Deal:
 
 class Round:
     def __init__(
-        self, deals: dict[Agent, Deal], fleet: Fleet, layout: ExecutorMix, launches: Launches
+        self,
+        offers: dict[Agent, AgentOffers],
+        fleet: Fleet,
+        mix: ExecutorMix,
+        launches: Launches,
     ) -> None:
-        self._deals, self._fleet, self._layout, self._launches = deals, fleet, layout, launches
+        self._offers, self._fleet, self._mix, self._launches = offers, fleet, mix, launches
         self._refused: set[tuple[Role, Agent]] = set()
         self._wanted: set[Role] = set()
         self._ready: dict[Role, dict[Executor, None]] = defaultdict(dict)
         self._hosts: dict[Role, dict[Agent, Rank]] = {}  # where a new executor could start
-        for agent, deal in deals.items():
-            agent.free = deal.amount
-            # One that the offer does not list would have to be paid for again.
+        for agent, offered in offers.items():
+            agent.free = offered.amount
+            # To launch on one that the offer does not list would take its resources again.
             for executor in agent.executors:
-                is_listed = executor.id in deal.executor_ids
+                is_listed = executor.id in offered.executor_ids
                 if executor.is_live and is_listed and fleet.now >= agent.silent_until:
                     self._ready[executor.role][executor] = None
 
-    def play(self, work: Work) -> None:
+    def place_tasks(self, work: Work) -> None:
         """Idle executors are served first, then new ones are started, then queues are filled."""
         self._wanted = work.wanted()
         for length in range(sizes.LONGEST_QUEUE):
             for kind in Kind:
-                self._deal_out(work, kind, self._queues_up_to(length))
+                self._place(work, kind, self._queues_up_to(length))
                 if length == 0:
-                    self._deal_out(work, kind, self._best_host)
+                    self._place(work, kind, self._best_host)
                     self._hosts.clear()
 
-    def _deal_out(self, work: Work, kind: Kind, choose: Callable[[Role], _Place | None]) -> None:
-        roles = [role for role in self._layout.roles if role.kind is kind]
+    def _place(self, work: Work, kind: Kind, choose: Callable[[Role], _Place | None]) -> None:
+        roles = [role for role in self._mix.roles if role.kind is kind]
         while places := {r: place for r in roles if r in self._wanted and (place := choose(r))}:
             agents = {role: _agent(place) for role, place in places.items()}
             if tasks := work.take(offer_of(agents, queued=True)):
@@ -74,24 +78,24 @@ class Round:
                 self._rank(role, agent)
 
     def _queues_up_to(self, length: int) -> Callable[[Role], Executor | None]:
-        lines: dict[Role, deque[Executor]] = {}
+        by_role: dict[Role, deque[Executor]] = {}
 
         def choose(role: Role) -> Executor | None:
-            if role not in lines:
-                lines[role] = deque(x for x in self._ready[role] if len(x.tasks) <= length)
-            line = lines[role]
-            while line:
-                if len(line[0].tasks) <= length:
-                    if self._takes_more(line[0]):
-                        return line[0]
-                    del self._ready[role][line[0]]
-                line.popleft()
+            if role not in by_role:
+                by_role[role] = deque(x for x in self._ready[role] if len(x.tasks) <= length)
+            candidates = by_role[role]
+            while candidates:
+                if len(candidates[0].tasks) <= length:
+                    if self._takes_more(candidates[0]):
+                        return candidates[0]
+                    del self._ready[role][candidates[0]]
+                candidates.popleft()
             return None
 
         return choose
 
     def _takes_more(self, executor: Executor) -> bool:
-        """If not, that holds for the rest of the round."""
+        """An executor that takes no more will take none for the rest of the round."""
         agent, role = executor.agent, executor.role
         return (
             (role, agent) not in self._refused
@@ -100,36 +104,36 @@ class Round:
         )
 
     def _best_host(self, role: Role) -> Agent | None:
-        if not self._layout.may_grow(role):
+        if not self._mix.may_grow(role):
             return None
         if role not in self._hosts:
             self._hosts[role] = {}
-            for agent in self._deals:
+            for agent in self._offers:
                 self._rank(role, agent)
         return min(hosts := self._hosts[role], key=hosts.__getitem__, default=None)
 
     def _rank(self, role: Role, agent: Agent) -> None:
-        if (role, agent) not in self._refused and (rank := self._layout.rank(role, agent)):
+        if (role, agent) not in self._refused and (rank := self._mix.rank(role, agent)):
             self._hosts[role][agent] = rank
         else:
             self._hosts[role].pop(agent, None)
 
     def _launch(self, task: Task, place: _Place) -> None:
         agent = _agent(place)
-        deal, role = self._deals[agent], Role.of(task)
+        offered, role = self._offers[agent], Role.of(task)
         if isinstance(place, Agent):
             size = self._fleet.size(role)
-            info = self._launches.executor(task, deal.pool.take(size))
+            info = self._launches.executor(task, offered.pool.take(size))
             place = Executor(info.executor_id.value, agent, role, size, info, self._fleet.now)
             agent.free -= size
             if not self._fleet.live(role):
                 self._hosts.pop(role)  # The first is placed by other rules than the rest.
-            self._fleet.enlist(place)
+            self._fleet.add(place)
             self._ready[role][place] = None
         agent.free -= sizes.TASK
         self._fleet.assign(task, place)
-        deal.tasks.append(
-            self._launches.task(task, agent.id, place.info, deal.pool.take(sizes.TASK))
+        offered.tasks.append(
+            self._launches.task(task, agent.id, place.info, offered.pool.take(sizes.TASK))
         )
 
 

@@ -10,7 +10,7 @@ import jinja2
 from rendler.common.wording import count, duration
 from rendler.model.findings import Verdict
 from rendler_scheduler.engines.engine import Status
-from rendler_scheduler.engines.mesos.books import Agent
+from rendler_scheduler.engines.mesos.state import Agent
 
 _HTML = Path(__file__).with_name("progress_page.html").read_text(encoding="utf-8")
 _PAGE = jinja2.Environment(autoescape=True).from_string(_HTML)
@@ -27,7 +27,9 @@ class Snapshot:
 
     @classmethod
     def of(cls, status: Status, agents: Iterable[Agent], seconds: float) -> "Snapshot":
-        rows = tuple(_row(each) for each in agents if each.executors or each.answers or each.bars)
+        rows = tuple(
+            _row(each) for each in agents if each.executors or each.answers or each.exclusions
+        )
         return cls(Counter(status.verdicts), status.pages, seconds, rows)
 
     def html(self) -> str:
@@ -44,6 +46,6 @@ class Snapshot:
 def _row(agent: Agent) -> tuple[str, ...]:
     roles = Counter(str(each.role) for each in agent.executors if each.is_live)
     running = ", ".join(f"{number} {role}" for role, number in sorted(roles.items())) or "none"
-    left_out = f" (left out for {', '.join(map(str, agent.bars))})" * bool(agent.bars)
+    left_out = f" (left out for {', '.join(map(str, agent.exclusions))})" * bool(agent.exclusions)
     tasks = sum(len(each.tasks) for each in agent.executors)
     return agent.hostname, running + left_out, f"{tasks:,}", f"{agent.answers:,}"

@@ -15,32 +15,32 @@ class Reconciliation:
 
     def __init__(self, fleet: Fleet) -> None:
         self._fleet = fleet
-        self._ask_at = self._tell_at = math.inf
+        self._ask_at = self._warn_at = math.inf
         self._pause = _FIRST_PAUSE
 
     def begin(self) -> None:
         self._ask_at, self._pause = self._fleet.now, _FIRST_PAUSE
-        self._tell_at = self._fleet.now + _NOTICE_SECONDS
+        self._warn_at = self._fleet.now + _NOTICE_SECONDS
 
     def due(self) -> list[tuple[str, str]]:
         """The (task, agent) ids to ask about now."""
         if self._fleet.now < self._ask_at:
             return []
-        tasks = self._in_doubt()
+        tasks = self._unconfirmed()
         self._ask_at = self._fleet.now + self._pause if tasks else math.inf
         self._pause = min(2 * self._pause, _LONGEST_PAUSE)
         return tasks
 
     def notices(self) -> list[Notice]:
-        if self._fleet.now < self._tell_at:
+        if self._fleet.now < self._warn_at:
             return []
-        self._tell_at = math.inf
-        agents = len({agent for _, agent in self._in_doubt()})
+        self._warn_at = math.inf
+        agents = len({agent for _, agent in self._unconfirmed()})
         return [Notice(f"Waiting for {count(agents, 'agent')} to find the master.")] * bool(agents)
 
-    def _in_doubt(self) -> list[tuple[str, str]]:
+    def _unconfirmed(self) -> list[tuple[str, str]]:
         return [
             (task_id, executor.agent.id)
-            for task_id, executor in self._fleet.holders.items()
-            if executor.tasks[task_id].is_in_doubt
+            for task_id, executor in self._fleet.by_task.items()
+            if executor.tasks[task_id].is_unconfirmed
         ]

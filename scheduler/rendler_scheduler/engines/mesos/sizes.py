@@ -1,6 +1,6 @@
 """What executors and tasks ask of an agent.
 
-Executors hold the resources. Tasks ask for next to nothing, so that several can wait on an
+Executors hold the resources. Tasks ask for very little, so that several can wait on an
 executor between two offers. Two browsers, a compare and a crawl executor fit in 2 CPUs and 4 GB.
 """
 
@@ -14,7 +14,7 @@ EXECUTORS = {
 }
 TASK = Amount(1, 1)
 LONGEST_QUEUE = 20
-# Kept free beside each executor, for its tasks. An agent that is quite full makes no offers.
+# Kept free beside each executor, for its tasks. An agent that is completely full makes no offers.
 ROOM = TASK * 25
 # Each agent has a compare and a crawl executor for this many browsers.
 BROWSERS_PER_HELPER = 2

@@ -27,7 +27,7 @@ def serve(rendler):
     return serve
 
 
-def test_it_answers_from_a_warm_browser_and_leaves_nothing(rendler, serve, site):
+def test_the_service_reuses_its_browser_and_leaves_no_process(rendler, serve, site):
     site.routes["/?a=1&b=%C3%A9"] = page("é")
     ask, url = serve("--allow-private"), f"{site.url}/?a=1&b=é"
     browsers = {each for each in rendler.processes() if "--type" not in " ".join(each.cmdline())}
@@ -90,7 +90,7 @@ def test_private_addresses_are_refused(serve, site, browser):
     assert site.visits == []
 
 
-def test_a_web_page_cannot_drive_it(rendler, serve, site, other_site):
+def test_the_service_refuses_requests_from_a_web_page(rendler, serve, site, other_site):
     other_site.routes["/"] = page()
     ask = serve("--allow-private")
     target = f"{serve.url}vdom?url={other_site.url}/"
@@ -104,7 +104,7 @@ def test_a_web_page_cannot_drive_it(rendler, serve, site, other_site):
     assert other_site.visits == []
 
 
-def test_with_a_token_nothing_else_will_do(rendler, serve, site):
+def test_a_service_with_a_token_refuses_requests_without_it(rendler, serve, site):
     site.routes["/"] = page()
     rendler.environment["RENDLER_TOKEN"] = "hush"
     ask = serve("--allow-private")

@@ -27,12 +27,12 @@ class Agent(Machine):
     heard_at: float = -math.inf  # from any of its executors
     silent_until: float = -math.inf
 
-    def objection(self, role: Role, now: float) -> str | None:
+    def why_excluded(self, role: Role, now: float) -> str | None:
         if self.unmet:
             return f"It does not meet --constraint {self.unmet}."
         if now < self.silent_until:
             return "It has fallen silent."
-        return super().objection(role, now)
+        return super().why_excluded(role, now)
 
     @property
     def spare(self) -> Amount:
@@ -45,7 +45,7 @@ class Agent(Machine):
 class Assignment:
     task: Task
     has_started: bool = False
-    is_in_doubt: bool = False  # nothing has been heard of it since a break in the subscription
+    is_unconfirmed: bool = False  # nothing has been heard of it since a break in the subscription
     due: float | None = None  # Mesos says that it is over, and its result is expected until then
 
 
@@ -63,7 +63,7 @@ class Executor:
     has_answered: bool = False  # with a result or a page's failure
     ended_at: float | None = None  # From then on it gets no tasks, but may still hold resources.
     exit_status: int | None = None
-    complaint: str | None = None  # why it could not start, as far as Mesos has said
+    start_error: str | None = None  # why it could not start, as far as Mesos has said
     _answered_at: deque[float] = field(default_factory=lambda: deque(maxlen=sizes.LONGEST_QUEUE))
 
     @property

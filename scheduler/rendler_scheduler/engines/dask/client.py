@@ -1,4 +1,4 @@
-"""The client of the Dask scheduler: who its workers are, and starting an executor on one."""
+"""The client of the Dask scheduler: lists its workers, and starts executors on them."""
 
 import contextlib
 import logging
@@ -16,13 +16,13 @@ from distributed.versions import VersionMismatchWarning
 from msgspec.structs import replace
 
 from rendler.common.errors import RendlerError
-from rendler_executors.cluster.data import Home
+from rendler_executors.cluster.protocol import EndpointInfo
 
-_CENSUS_SECONDS, _SILENCE_SECONDS, _CLOSE_SECONDS = 0.5, 120, 5
+_LIST_SECONDS, _SILENCE_SECONDS, _CLOSE_SECONDS = 0.5, 120, 5
 _TOPIC = "rendler-token-digests"
 
 
-class Member(msgspec.Struct, frozen=True):
+class WorkerInfo(msgspec.Struct, frozen=True):
     """A worker, in the fields of Dask's `Scheduler.identity`."""
 
     host: str
@@ -33,8 +33,8 @@ class Member(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Census:
-    members: dict[str, Member]  # by address
+class WorkerList:
+    workers: dict[str, WorkerInfo]  # by address
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,15 @@ class Ended:
     is_for_all_roles: bool = False
 
 
-class Link:
+class DaskClient:
     """It connects on a thread of its own, so that Ctrl-C need not wait for a silent scheduler."""
 
     def __init__(
-        self, address: str, tell: Callable[[Census | TokenDigest | Ended | RendlerError], None]
+        self,
+        address: str,
+        notify: Callable[[WorkerList | TokenDigest | Ended | RendlerError], None],
     ) -> None:
-        self._address, self._tell = address, tell
+        self._address, self._notify = address, notify
         self._client: Any = None
         self._futures: dict[str, Any] = {}  # Dask cancels a task whose future is dropped.
         self._closing = threading.Event()
@@ -67,12 +69,12 @@ class Link:
         warnings.simplefilter("ignore", VersionMismatchWarning)
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def start(self, executor: str, worker: str, home: Home) -> None:
+    def start(self, executor: str, worker: str, endpoint: EndpointInfo) -> None:
         try:
-            # Each time, since Dask's client does not subscribe again after it has reconnected.
+            # On each start, since Dask's client does not subscribe again after it has reconnected.
             self._client.subscribe_topic(_TOPIC, self._on_digest)
             future = self._client.submit(
-                _errand(home, executor), key=executor, workers=[worker], pure=False
+                _dask_task(endpoint, executor), key=executor, workers=[worker], pure=False
             )
         except Exception as error:  # noqa: BLE001 - Dask raises plain ones when it is cut off
             raise self._lost(error) from None
@@ -100,7 +102,7 @@ class Link:
             )
         except Exception as error:  # noqa: BLE001 - whatever answers there may not be Dask
             problem = f"The Dask scheduler at {self._address} cannot be used"
-            self._tell(RendlerError(f"{problem}: {self._diagnose(error)}."))
+            self._notify(RendlerError(f"{problem}: {self._diagnose(error)}."))
             return
         try:
             while not self._closing.is_set():
@@ -109,20 +111,22 @@ class Link:
                 identity = client.sync(
                     client.scheduler.identity, n_workers=-1, callback_timeout=_SILENCE_SECONDS
                 )
-                self._tell(Census(msgspec.convert(identity["workers"], dict[str, Member])))
-                self._closing.wait(_CENSUS_SECONDS)
+                self._notify(
+                    WorkerList(msgspec.convert(identity["workers"], dict[str, WorkerInfo]))
+                )
+                self._closing.wait(_LIST_SECONDS)
         except Exception as error:  # noqa: BLE001 - the run would wait for ever
-            self._tell(self._lost(error))
+            self._notify(self._lost(error))
 
     def _on_digest(self, event: tuple[float, tuple[str, str]]) -> None:
-        self._tell(TokenDigest(*event[1]))
+        self._notify(TokenDigest(*event[1]))
 
     def _on_done(self, future: Any) -> None:
         try:
             ended = Ended(future.key, *future.result(_CLOSE_SECONDS))
         except BaseException as error:  # noqa: BLE001 - a cancelled future raises no Exception
             ended = Ended(future.key, f"Dask says: {_explain(error)}.")
-        self._tell(ended)
+        self._notify(ended)
 
     def _diagnose(self, error: Exception) -> str:
         """Dask reports most failures to connect as a timeout."""
@@ -137,9 +141,9 @@ class Link:
         return RendlerError(f"The Dask scheduler at {self._address} is lost: {_explain(error)}.")
 
 
-def _errand(home: Home, executor: str) -> Callable[[], tuple[str, bool, bool]]:
-    """A closure travels as code, so it runs where Rendler is missing. It can be overheard."""
-    encoded, version = msgspec.json.encode(replace(home, token="")), home.version
+def _dask_task(endpoint: EndpointInfo, executor: str) -> Callable[[], tuple[str, bool, bool]]:
+    """A closure is sent as code, so it runs even without Rendler. It must hold no secret."""
+    encoded, version = msgspec.json.encode(replace(endpoint, token="")), endpoint.version
 
     def rendler_executor() -> tuple[str, bool, bool]:
         try:
@@ -147,13 +151,13 @@ def _errand(home: Home, executor: str) -> Callable[[], tuple[str, bool, bool]]:
 
             if __version__ != version:
                 return f"It has Rendler {__version__}, not {version}.", True, True
-            from rendler_executors.dask.keeper import keep
+            from rendler_executors.dask.supervisor import supervise
         except ImportError as error:
             return f"Rendler is not installed there: {error}.", True, True
         # Browsers that held all of the worker's threads would keep the other executors out.
         distributed.secede()  # type: ignore[no-untyped-call]
         log = distributed.get_worker().log_event
-        return *keep(encoded, executor, lambda digest: log(_TOPIC, (executor, digest))), False
+        return *supervise(encoded, executor, lambda digest: log(_TOPIC, (executor, digest))), False
 
     return rendler_executor
 

@@ -22,12 +22,11 @@ from rendler.net import tls
 from rendler.net.upstream import Response, UpstreamError
 from rendler.store.blobs import name_of, suffix_of
 from rendler.store.staging import StagingStore, is_staged
-from rendler_executors.cluster.data import Home, Replayed, token_digest
+from rendler_executors.cluster.protocol import EndpointInfo, ReplayHeader, token_digest
 
 _CHUNK = 1 << 16
-_CONNECT_SECONDS = (
-    6  # All four tries must fail within the 30 s for which an executor may be silent.
-)
+# All four tries must fail within the 30 s for which an executor may be silent.
+_CONNECT_SECONDS = 6
 _TIMEOUT = urllib3.Timeout(connect=_CONNECT_SECONDS, read=60)
 # The token's digest may wait for a master that is away. The scheduler ends an executor that hangs.
 _TASK_TIMEOUT = urllib3.Timeout(connect=_CONNECT_SECONDS, read=None)
@@ -35,63 +34,65 @@ _RETRIES = urllib3.Retry(total=3, redirect=0, backoff_factor=0.5, raise_on_redir
 _FOLDER_HEADERS = ("Content-Type", "Content-Length", "Location")
 
 
-class Remote:
+class EndpointClient:
     """Its methods raise RendlerError where the scheduler cannot be used."""
 
-    def __init__(self, home: Home) -> None:
-        """Without a token it makes one up, which counts once the scheduler has `digest`."""
-        self.home = home
-        token = home.token or secrets.token_urlsafe(32)
+    def __init__(self, endpoint: EndpointInfo) -> None:
+        """Without a token it generates one, which is valid once the scheduler has `digest`."""
+        self.endpoint = endpoint
+        token = endpoint.token or secrets.token_urlsafe(32)
         self.digest = token_digest(token)
-        self._url = re.sub("^http:", "https:", home.endpoint) if home.certificate else home.endpoint
-        self._depot: StagingStore | None = None  # from `check` on
+        self._url = (
+            re.sub("^http:", "https:", endpoint.url) if endpoint.certificate else endpoint.url
+        )
+        self._staging: StagingStore | None = None  # from `check` on
         # A browser swallows the errors of what it loads, so the latest is kept here too.
-        self.trouble: str | None = None
+        self.last_error: str | None = None
         self._pools = urllib3.PoolManager(
             maxsize=8,
             headers={"Authorization": f"Bearer {token}"},
             retries=_RETRIES,
-            ssl_context=tls.pinned_to(home.certificate) if home.certificate else None,
-            assert_hostname=False if home.certificate else None,
+            ssl_context=tls.pinned_to(endpoint.certificate) if endpoint.certificate else None,
+            assert_hostname=False if endpoint.certificate else None,
         )
 
     def check(self) -> None:
-        if self.home.version not in ("", __version__):
-            raise RendlerError(f"It has Rendler {__version__}, not {self.home.version}.")
-        self._whole("GET", "ping")
-        if self.home.depot:
-            self._depot = StagingStore(self.home.depot)
-            self._depot.check()
+        if self.endpoint.version not in ("", __version__):
+            raise RendlerError(f"It has Rendler {__version__}, not {self.endpoint.version}.")
+        self._fetch("GET", "ping")
+        if self.endpoint.staging_url:
+            self._staging = StagingStore(self.endpoint.staging_url)
+            self._staging.check()
 
     def put(self, data: bytes, suffix: str) -> str:
-        if is_staged(name := name_of(data, suffix)) and self._depot:
-            self._depot.put(name, data)
+        if is_staged(name := name_of(data, suffix)) and self._staging:
+            self._staging.put(name, data)
         else:
-            self._whole("PUT", name, data)
+            self._fetch("PUT", name, data)
         return name
 
     def get(self, name: str) -> bytes:
         # What comes from an earlier run or an archive is with the scheduler only.
-        if not self._depot or (data := self._depot.get(name)) is None:
-            data = self._whole("GET", name)
+        if not self._staging or (data := self._staging.get(name)) is None:
+            data = self._fetch("GET", name)
         if name_of(data, suffix_of(name)) != name:
             raise PageError(f"{name} is damaged.")
         return data
 
     def url(self, name: str) -> str:
-        if self._depot and is_staged(name):
-            return self._depot.url_of(name)
+        if self._staging and is_staged(name):
+            return self._staging.url_of(name)
         return self._at_endpoint(name)
 
     def put_result(self, task_id: str, data: bytes) -> str:
-        self._whole("PUT", path := f"results/{task_id}", data)
+        self._fetch("PUT", path := f"results/{task_id}", data)
         return self._at_endpoint(path)
 
     def task(self, task_id: str) -> bytes:
-        return self._whole("GET", f"orders/{task_id}", timeout=_TASK_TIMEOUT)
+        return self._fetch("GET", f"orders/{task_id}", timeout=_TASK_TIMEOUT)
 
-    def orders(self, executor: str) -> Iterator[bytes]:
-        """Until the scheduler dismisses the executor."""
+    def task_stream(self, executor: str) -> Iterator[bytes]:
+        """Until the scheduler stops the executor."""
         with self._request("GET", f"orders/{executor}") as answer:
             if answer.status == HTTPStatus.OK:
                 yield from self._body(answer)
@@ -114,7 +115,7 @@ class Remote:
         if answer.status != HTTPStatus.OK:
             raise PageError(f"The scheduler refused a query: {start.decode(errors='replace')}")
         line, _, rest = start.partition(b"\n")
-        head = msgspec.json.decode(line, type=Replayed)
+        head = msgspec.json.decode(line, type=ReplayHeader)
         body = (each for each in itertools.chain([rest], chunks) if each)
         if head.match is Match.MISSING:
             list(body)  # Read to its end, the connection can be used again.
@@ -126,18 +127,18 @@ class Remote:
 
     def _body(self, answer: urllib3.BaseHTTPResponse) -> Generator[bytes, None, None]:
         try:
-            with self._watching():
+            with self._translating_errors():
                 yield from answer.stream(_CHUNK)
         except RendlerError as error:
             raise UpstreamError("the connection broke off") from error
         finally:
             answer.close()
 
-    def _whole(
+    def _fetch(
         self, method: str, path: str, body: bytes | None = None, timeout: urllib3.Timeout = _TIMEOUT
     ) -> bytes:
         answer = self._request(method, path, body, timeout)
-        with self._watching():
+        with self._translating_errors():
             data = answer.read()
         if answer.status >= HTTPStatus.MULTIPLE_CHOICES:
             raise PageError(f"The scheduler refused {path}: {data.decode(errors='replace')}")
@@ -147,7 +148,7 @@ class Remote:
         self, method: str, path: str, body: bytes | None = None, timeout: urllib3.Timeout = _TIMEOUT
     ) -> urllib3.BaseHTTPResponse:
         url = self._at_endpoint(path)
-        with self._watching():
+        with self._translating_errors():
             answer = self._pools.request(
                 method, url, body, timeout=timeout, redirect=False, preload_content=False
             )
@@ -156,16 +157,16 @@ class Remote:
             or answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR
         ):
             answer.close()
-            raise self._cut_off(f"it answered {http_status(answer.status)}")
+            raise self._unusable(f"it answered {http_status(answer.status)}")
         return answer
 
     @contextlib.contextmanager
-    def _watching(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except urllib3.exceptions.HTTPError as error:
-            raise self._cut_off(explain(error)) from None
+            raise self._unusable(explain(error)) from None
 
-    def _cut_off(self, reason: str) -> RendlerError:
-        self.trouble = f"It cannot use the scheduler at {self._url}: {reason} (see --advertise)."
-        return RendlerError(self.trouble)
+    def _unusable(self, reason: str) -> RendlerError:
+        self.last_error = f"It cannot use the scheduler at {self._url}: {reason} (see --advertise)."
+        return RendlerError(self.last_error)

@@ -35,22 +35,22 @@ _TASKS: dict[Kind, type[Task]] = {
 Answer = Result | Failure | Breakdown
 
 
-class Home(Struct, frozen=True):
+class EndpointInfo(Struct, frozen=True):
     """The scheduler's endpoint, as a task names it."""
 
-    endpoint: str
+    url: str = msgspec.field(name="endpoint")
     token: str = ""  # left out where it could be overheard
     version: str = ""
-    folders: tuple[str, ...] = ()  # the made-up hosts that it serves
-    depot: str | None = None  # under --blobs
+    folders: tuple[str, ...] = ()  # the hosts under which it serves local folders
+    staging_url: str | None = msgspec.field(default=None, name="depot")  # under --blobs
     certificate: str | None = None  # as PEM, and the only one to trust
 
     def __repr__(self) -> str:
-        return f"Home({self.endpoint})"
+        return f"EndpointInfo({self.url})"
 
 
-class Order(Struct, frozen=True, rename="camel"):
-    """A line of an executor's stream of tasks, where no Mesos carries them."""
+class StreamedTask(Struct, frozen=True, rename="camel"):
+    """A line of an executor's stream of tasks, on Dask."""
 
     task_id: str
     data: bytes
@@ -63,7 +63,7 @@ class Receipt(Struct, frozen=True, tag=True, rename="camel"):
     result_url: str
 
 
-class Replayed(Struct, frozen=True):
+class ReplayHeader(Struct, frozen=True):
     """The first line of the endpoint's answer from an archive. The body follows it."""
 
     match: Match
@@ -73,47 +73,47 @@ class Replayed(Struct, frozen=True):
     reason: str = ""  # why it is missing
 
 
-class _Addressed(Struct, rename="camel"):
+class _WithTaskId(Struct, rename="camel"):
     task_id: str
 
 
-def pack_replayed(answer: ArchiveAnswer | str) -> Iterator[bytes]:
+def pack_replay(answer: ArchiveAnswer | str) -> Iterator[bytes]:
     if isinstance(answer, str):
-        yield msgspec.json.encode(Replayed(Match.MISSING, reason=answer)) + b"\n"
+        yield msgspec.json.encode(ReplayHeader(Match.MISSING, reason=answer)) + b"\n"
     else:
-        head = Replayed(answer.match, answer.status, answer.headers, answer.url)
+        head = ReplayHeader(answer.match, answer.status, answer.headers, answer.url)
         yield msgspec.json.encode(head) + b"\n"
         yield from filter(None, answer.body)
 
 
-def pack_task(task: Task, home: Home) -> bytes:
-    fields = {**msgspec.structs.asdict(task), **msgspec.structs.asdict(home)}
+def pack_task(task: Task, endpoint: EndpointInfo) -> bytes:
+    fields = {**msgspec.structs.asdict(task), **msgspec.to_builtins(endpoint)}
     del fields["task_id"]
     url = task.subject.url if isinstance(task, CompareTask) else fields.pop("url")
     return url.encode() + b"\n" + msgspec.json.encode(fields)
 
 
-def pack_task_address(task_id: str, home: Home) -> bytes:
+def pack_task_address(task_id: str, endpoint: EndpointInfo) -> bytes:
     """Stands for a task that is to be fetched from the endpoint. Anyone may read it."""
-    fields = msgspec.structs.asdict(home)
+    fields = msgspec.to_builtins(endpoint)
     del fields["token"]
-    return f"{home.endpoint}/orders/{task_id}\n".encode() + msgspec.json.encode(fields)
+    return f"{endpoint.url}/orders/{task_id}\n".encode() + msgspec.json.encode(fields)
 
 
-def unpack_task_address(data: bytes) -> Home | None:
+def unpack_task_address(data: bytes) -> EndpointInfo | None:
     """None for any other data."""
     try:
-        home = msgspec.json.decode(data.partition(b"\n")[2], type=Home)
+        endpoint = msgspec.json.decode(data.partition(b"\n")[2], type=EndpointInfo)
     except (msgspec.DecodeError, UnicodeError):
         return None
-    return None if home.token else home
+    return None if endpoint.token else endpoint
 
 
 def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def unpack_task(task_id: str, data: bytes) -> tuple[Task, Home | None]:
+def unpack_task(task_id: str, data: bytes) -> tuple[Task, EndpointInfo | None]:
     """Raises ValueError, with a reason that does not quote the data."""
     first, _, rest = data.partition(b"\n")
     if (url := urls.canonical(first.decode(errors="replace"))) is None:
@@ -123,14 +123,14 @@ def unpack_task(task_id: str, data: bytes) -> tuple[Task, Home | None]:
     try:
         fields = msgspec.json.decode(rest.strip() or b"{}", type=dict[str, Any])
         task = msgspec.convert({**fields, "taskId": task_id, "url": url}, _TASKS[Kind.of(task_id)])
-        return task, msgspec.convert(fields, Home) if "endpoint" in fields else None
+        return task, msgspec.convert(fields, EndpointInfo) if "endpoint" in fields else None
     except msgspec.DecodeError as error:
         raise ValueError(f"The task's JSON is not valid: {error}.") from None
 
 
 def task_id_in(data: bytes) -> str | None:
     try:
-        return msgspec.json.decode(data, type=_Addressed).task_id
+        return msgspec.json.decode(data, type=_WithTaskId).task_id
     except (msgspec.DecodeError, UnicodeError):
         return None
 

@@ -1,4 +1,4 @@
-"""An executor's process on a Dask worker: orders on standard input, answers to the endpoint.
+"""An executor's process on a Dask worker: tasks on standard input, answers to the endpoint.
 
 Its output is an empty line when it is ready, and the reason if it breaks down.
 """
@@ -12,29 +12,29 @@ from queue import SimpleQueue
 
 import msgspec
 
-from rendler_executors.cluster.data import Order
+from rendler_executors.cluster.protocol import StreamedTask
 from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.messages import Breakdown
 
 
 def main() -> None:
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's print is no breakdown.
-    bench, orders, ended = TaskRunner(Path.cwd()), SimpleQueue[Order](), threading.Event()
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library's output must not be read as one.
+    runner, tasks, ended = TaskRunner(Path.cwd()), SimpleQueue[StreamedTask](), threading.Event()
 
     def listen() -> None:
         try:
             for line in sys.stdin.buffer:
                 if line.strip() and line.endswith(b"\n"):
-                    orders.put(msgspec.json.decode(line, type=Order))
+                    tasks.put(msgspec.json.decode(line, type=StreamedTask))
         finally:
             ended.set()
 
     def work() -> None:
         try:
             while True:
-                order = orders.get()
-                answer = bench.run(order.task_id, order.data, lambda: None).answer
+                task = tasks.get()
+                answer = runner.run(task.task_id, task.data, lambda: None).answer
                 if isinstance(answer, Breakdown):
                     output.write(answer.reason.encode(errors="replace"))
                     break
@@ -48,7 +48,7 @@ def main() -> None:
         threading.Thread(target=job, daemon=True).start()
     ended.wait()
     try:
-        bench.close()
+        runner.close()
     finally:
         os._exit(0)
 
