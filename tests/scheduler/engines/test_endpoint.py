@@ -222,8 +222,8 @@ def test_the_usual_limit_on_open_files_does_not_bound_the_executors(request):
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     request.addfinalizer(lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits))
     resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
-    endpoint = request.getfixturevalue("endpoint").endpoint
-    clients = [EndpointClient(endpoint) for _ in range(200)]
+    info = request.getfixturevalue("endpoint").info
+    clients = [EndpointClient(info) for _ in range(200)]
     for each in clients:
         each.check()
     assert {each.last_error for each in clients} == {None}
