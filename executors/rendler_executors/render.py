@@ -88,9 +88,9 @@ class RenderExecutor:
             web = recorder = Recorder(web)
         digests = self._digests.setdefault(task.view.browser, Digests())
         self._live.upstream = Digesting(web, digests, task.url) if options.keeps_cache_key else web
-        shot = self._shoot(task, self._live, recorder)
-        result = _without_blocked(self._result(task, shot, redactor), route)
-        result = with_substitute_noted(result, task, shot, redactor)
+        rendering = self._in_browser(task, self._live, recorder)
+        result = _without_blocked(self._result(task, rendering, redactor), route)
+        result = with_substitute_noted(result, task, rendering, redactor)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
             result = replace(result, traffic=self._traffic.put(exchanges, options))
@@ -159,22 +159,22 @@ class RenderExecutor:
             thumbnail=thumbnail,
             text=put(redactor.hide(rendering.text).encode(), ".txt"),
             crawler_text=crawler_text,
-            vdom=put(gzip.compress(redactor.hide(shot.vdom).encode(), 6, mtime=0), ".vdom.gz"),
-            redirect=shot.url if shot.url != task.url.partition("#")[0] else None,
-            title=shot.title,
-            links=shot.links,
-            resources=shot.resources,
-            unplaced=shot.unplaced,
-            masks=shot.masks,
-            widgets=shot.widgets,
-            cut=shot.cut,
-            browser=shot.browser,
-            fonts=shot.fonts,
-            unfinished=shot.unfinished.text if shot.unfinished else None,
-            why_unfinished=shot.unfinished.why if shot.unfinished else None,
-            text_length=len(shot.text),
-            brief_text=shot.brief_text,
-            slow_requests=shot.slow_requests,
+            vdom=put(gzip.compress(redactor.hide(rendering.vdom).encode(), 6, mtime=0), ".vdom.gz"),
+            redirect=rendering.url if rendering.url != task.url.partition("#")[0] else None,
+            title=rendering.title,
+            links=rendering.links,
+            resources=rendering.resources,
+            unplaced=rendering.unplaced,
+            masks=rendering.masks,
+            widgets=rendering.widgets,
+            cut=rendering.cut,
+            browser=rendering.browser,
+            fonts=rendering.fonts,
+            unfinished=rendering.unfinished.text if rendering.unfinished else None,
+            why_unfinished=rendering.unfinished.why if rendering.unfinished else None,
+            text_length=len(rendering.text),
+            brief_text=rendering.brief_text,
+            slow_requests=rendering.slow_requests,
         )
 
 

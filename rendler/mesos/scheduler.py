@@ -15,28 +15,30 @@ from rendler.mesos.wire import RejectedError, WireError
 
 _FLUSH_SECONDS, _TEARDOWN_SECONDS = 0.5, 3
 _ACKNOWLEDGERS = 4
+_Outbox = queue.SimpleQueue[Mapping[str, object] | None]  # None ends a thread that reads it
 
 
 class _AgentsAnswer(msgspec.Struct):
-    get_agents: events.Census
+    get_agents: events.AgentList
 
 
 class Master:
-    """Calls go out in order on a thread of their own, so a master that hangs holds up nobody.
+    """Calls go out in order on a thread of their own, so a master that hangs blocks nothing.
 
     Acknowledgements are most of all calls and need no order. They have other threads, so that
     neither they nor a launch wait for one round trip after another.
 
-    A call that fails is dropped and the subscription is renewed. So whoever hears `Subscribed`
+    A call that fails is dropped and the subscription is renewed. So whoever gets `Subscribed`
     must assume that any earlier call was lost.
     """
 
     def __init__(self, subscription: Subscription, listener: Callable[[events.Event], None]):
         self._subscription, self._listener = subscription, listener
-        self._outbox: queue.SimpleQueue[Mapping[str, object] | None] = queue.SimpleQueue()
-        self._unacknowledged: queue.SimpleQueue[TaskStatus | None] = queue.SimpleQueue()
-        jobs = [self._deliver, *[self._deliver_acknowledgements] * _ACKNOWLEDGERS]
-        self._senders = [threading.Thread(target=job, daemon=True) for job in jobs]
+        self._calls, self._acknowledgements = _Outbox(), _Outbox()
+        outboxes = [self._calls, *[self._acknowledgements] * _ACKNOWLEDGERS]
+        self._senders = {
+            threading.Thread(target=self._deliver, args=(x,), daemon=True): x for x in outboxes
+        }
         for sender in self._senders:
             sender.start()
 
@@ -55,7 +57,7 @@ class Master:
 
     def acknowledge(self, status: TaskStatus) -> None:
         if status.uuid and status.agent_id:
-            self._unacknowledged.put(status)
+            self._acknowledgements.put(acknowledgement(status))
 
     def reconcile(self, tasks: Iterable[tuple[str, str]] = ()) -> None:
         """Ask for the state of these (task, agent) ids; without any, of all that it knows."""
@@ -65,16 +67,15 @@ class Master:
     def shut_down(self, executor_id: str, agent_id: str) -> None:
         self._call("shutdown", executor_id=Id(executor_id), agent_id=Id(agent_id))
 
-    def take_census(self) -> None:
-        """The answer is a `Census` event. There is none where the operator API is closed to us."""
+    def list_agents(self) -> None:
+        """The answer is an `AgentList` event, unless the operator API is closed to us."""
         threading.Thread(target=self._ask_for_agents, daemon=True).start()
 
     def tear_down(self) -> bool:
-        """End the framework, and hang up. False if the master did not hear of it."""
+        """End the framework, and disconnect. False if the master was not reached."""
         self._subscription.stop_renewing()
-        self._outbox.put(None)
-        for _ in range(_ACKNOWLEDGERS):
-            self._unacknowledged.put(None)
+        for outbox in self._senders.values():
+            outbox.put(None)
         deadline = time.monotonic() + _FLUSH_SECONDS
         for sender in self._senders:
             sender.join(max(0, deadline - time.monotonic()))
@@ -83,39 +84,22 @@ class Master:
         except WireError:
             return False
         finally:
-            self._subscription.hang_up()
+            self._subscription.disconnect()
 
     def _call(self, name: str, **fields: object) -> None:
-        self._outbox.put({"type": name.upper(), **({name: fields} if fields else {})})
+        self._calls.put({"type": name.upper(), **({name: fields} if fields else {})})
 
-    def _deliver(self) -> None:
-        while call := self._outbox.get():
-            self._send(call)
-
-    def _deliver_acknowledgements(self) -> None:
-        subscription, line, opened_for = self._subscription, None, None
-        while status := self._unacknowledged.get():
-            if not ((session := subscription.session) and (info := subscription.info)):
-                continue
-            if not line or opened_for is not session:
-                if line:
-                    line.close()
-                line = subscription.client.shortcut(session.url, session.stream.id)
-                opened_for = session
-            if not line.call({"framework_id": info.id, **(call := acknowledgement(status))}):
-                self._send(call)
-        if line:
-            line.close()
-
-    def _send(self, call: Mapping[str, object]) -> None:
-        session = self._subscription.session
-        try:
-            self._post(call)
-        except WireError as error:
-            if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
-                self._listener(events.Error(str(error)))  # It will never take this call.
-            elif session:
-                session.stream.hang_up()
+    def _deliver(self, outbox: _Outbox) -> None:
+        while call := outbox.get():
+            session = self._subscription.session
+            try:
+                self._post(call)
+            except WireError as error:
+                # Mesos marks a call that it will never accept only by these words.
+                if isinstance(error, RejectedError) and error.body.startswith("Failed to"):
+                    self._listener(events.Error(str(error)))
+                elif session:
+                    session.stream.disconnect()
 
     def _post(self, call: Mapping[str, object], seconds: float | None = None) -> bool:
         session, info = self._subscription.session, self._subscription.info

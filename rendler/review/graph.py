@@ -7,9 +7,9 @@ from pathlib import Path
 from lxml import etree
 
 from rendler.common.wording import printable
+from rendler.net.serving import Response
 from rendler.report.graph.draw import Graph
 from rendler.report.overview import Overview
-from rendler.review.exchange import Response
 from rendler.review.state import Context
 from rendler.store.run import Run
 
@@ -17,13 +17,13 @@ _SVG = "{http://www.w3.org/2000/svg}"
 
 
 def graph_svg(context: Context) -> Response:
-    desk, run = context.desk, context.run
-    with desk.drawing:
+    state, run = context.state, context.run
+    with state.graph_lock:
         with context.catalog() as catalog:
             mark = catalog.mark
-        if desk.graphs.get(run.analysis, (None,))[0] != mark:
-            desk.graphs[run.analysis] = mark, _draw(run)
-        return Response(desk.graphs[run.analysis][1], "image/svg+xml")
+        if state.graphs.get(run.analysis, (None,))[0] != mark:
+            state.graphs[run.analysis] = mark, _draw(run)
+        return Response(state.graphs[run.analysis][1], media_type="image/svg+xml")
 
 
 def _draw(run: Run) -> bytes:
@@ -36,7 +36,7 @@ def _draw(run: Run) -> bytes:
         name = node.findtext(f"{_SVG}title")
         page = re.fullmatch(r"p(\d+)", name)
         node.set("class", "legend" if name == "legend" else "part")
-        node.remove(node.find(f"{_SVG}title"))  # Graphviz's own name for it would be a tooltip.
+        node.remove(node.find(f"{_SVG}title"))  # The node's id would show as a tooltip.
         for link in node.iterfind(f".//{_SVG}a") if page else ():
             assert page
             entry = overview.entries[int(page[1])]

@@ -105,7 +105,7 @@ def _complete(
             if not run.is_finished:
                 drive(run, place, observer, probes, login)
         except RendlerError:
-            if run.has_results and not run.depot:
+            if run.has_results and not run.staging_url:
                 with contextlib.suppress(RendlerError):  # The first error is the one to report.
                     _report(run, observer)
             raise

@@ -1,6 +1,8 @@
 import signal
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -25,7 +27,7 @@ def serve(rendler):
     return serve
 
 
-def test_it_answers_from_a_warm_browser_and_leaves_nothing(rendler, serve, site):
+def test_the_service_reuses_its_browser_and_leaves_no_process(rendler, serve, site):
     site.routes["/?a=1&b=%C3%A9"] = page("é")
     ask, url = serve("--allow-private"), f"{site.url}/?a=1&b=é"
     browsers = {each for each in rendler.processes() if "--type" not in " ".join(each.cmdline())}
@@ -61,6 +63,22 @@ def test_a_full_queue_answers_503(serve, site):
     assert ask(path="status").json() == full | {"queued": 0, "busy": 0}
 
 
+def test_no_page_is_loaded_for_a_client_that_gave_up_in_the_queue(serve, site):
+    gate = threading.Event()
+    site.routes |= {"/": lambda _: gate.wait(60) and page("late"), "/unwanted": page()}
+    ask = serve("--allow-private")
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(ask, site.url)
+        wait_until(lambda: site.visits)
+        with socket.create_connection(("127.0.0.1", urlsplit(serve.url).port)) as impatient:
+            impatient.sendall(f"GET /vdom?url={site.url}/unwanted HTTP/1.0\r\n\r\n".encode())
+            wait_until(lambda: ask(path="status").json()["queued"])
+        assert ask(path="status").ok  # By now the server has seen that connection close.
+        gate.set()
+    wait_until(lambda: not ask(path="status").json()["busy"])
+    assert "/unwanted" not in site.paths()
+
+
 @pytest.mark.parametrize("browser", ["chromium", "firefox"])
 def test_private_addresses_are_refused(serve, site, browser):
     site.routes["/"] = page()
@@ -72,7 +90,7 @@ def test_private_addresses_are_refused(serve, site, browser):
     assert site.visits == []
 
 
-def test_a_web_page_cannot_drive_it(rendler, serve, site, other_site):
+def test_the_service_refuses_requests_from_a_web_page(rendler, serve, site, other_site):
     other_site.routes["/"] = page()
     ask = serve("--allow-private")
     target = f"{serve.url}vdom?url={other_site.url}/"
@@ -86,7 +104,7 @@ def test_a_web_page_cannot_drive_it(rendler, serve, site, other_site):
     assert other_site.visits == []
 
 
-def test_with_a_token_nothing_else_will_do(rendler, serve, site):
+def test_a_service_with_a_token_refuses_requests_without_it(rendler, serve, site):
     site.routes["/"] = page()
     rendler.environment["RENDLER_TOKEN"] = "hush"
     ask = serve("--allow-private")
