@@ -19,6 +19,11 @@ settings.load_profile("seeded")
 os.environ.pop("RENDLER_RUNS", None)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Gzip's bytes hold the time, and all workers must collect the same ids."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def site():
     with Site() as server:

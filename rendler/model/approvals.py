@@ -16,7 +16,7 @@ from msgspec.structs import astuple
 
 from rendler.common.dates import without_times
 from rendler.model.findings import FindingKind
-from rendler.model.reasons import Change, Why
+from rendler.model.reasons import Change
 
 FORMAT = 2
 # The kinds of difference that are no findings.
@@ -73,8 +73,7 @@ def group_of(*parts: object) -> str:
 
 def is_covered(seen: Difference, approved: Iterable[Difference]) -> bool:
     """Several approvals may each cover a part of it."""
-    related = [each for each in approved if overlaps(each, seen)]
-    if not related or seen.rule == Why.INTERNAL_ERROR.id:
+    if not (related := [each for each in approved if overlaps(each, seen)]):
         return False
     fingerprints = [x for each in related for x in each.fingerprints]
     is_by_fields = not all(each.fingerprints for each in related)

@@ -14,6 +14,8 @@ from rendler_scheduler.runner.running import resume
 from rendler_scheduler.runner.starting import start_run
 from tests.support.site import page, redirect
 
+pytestmark = pytest.mark.slow
+
 
 class Listener(Observer):
     def __init__(self, stops_after=None):
