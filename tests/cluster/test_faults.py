@@ -41,10 +41,9 @@ def test_rescinded_offers_lose_no_page_and_repeat_none(rendler, cluster):
 
 def test_no_work_is_redone_when_the_master_restarts_and_later_falls_silent(rendler, cluster):
     cluster.add_agent()
-    process = start_run(rendler, cluster.address, "--delay", 1.5, pages=14)
+    process = start_run(rendler, cluster.address, pages=14, delay=1.5)
     cluster.restart_master(downtime=2.5, agents_return_after=4)
-    # On a busy machine, heartbeats are missed at other times too, so there may be more calls.
-    wait_until(lambda: any(each["connected"] for each in cluster.state()["frameworks"]))
+    wait_until(lambda: len(calls_of(cluster, "SUBSCRIBE")) == 2)
     done = finished_pages(rendler)
     wait_until(lambda: finished_pages(rendler) > done)
     cluster.mute_streams()
@@ -52,8 +51,8 @@ def test_no_work_is_redone_when_the_master_restarts_and_later_falls_silent(rendl
 
     first, *later = (call.body for call in calls_of(cluster, "SUBSCRIBE"))
     assert "framework_id" not in first
-    assert len(later) >= 2
-    assert all(each == later[0] for each in later)
+    assert len(later) == 2
+    assert later[0] == later[1]
     assert "does not answer" in stderr
     assert "answers again" in stderr
     assert finished_renders(cluster) == 14, "work was redone"

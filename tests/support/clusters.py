@@ -85,12 +85,13 @@ def finished_pages(rendler):
         return run.verdicts().total()
 
 
-def start_run(rendler, master, *options, pages=8):
+def start_run(rendler, master, *options, pages=8, delay=0.7):
     """A slow run in one browser, once its first page is finished."""
     site = write_site(rendler.folder / "site", pages)
-    options = (*CHROMIUM, "--delay", 0.7, "--out", "run", *options)
+    options = (*CHROMIUM, "--delay", delay, "--out", "run", *options)
     process = rendler.start("run", site, "--master", master, *options)
     wait_until(lambda: finished_pages(rendler) or process.poll() is not None)
+    assert not process.returncode, process.communicate()
     return process
 
 
