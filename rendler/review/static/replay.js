@@ -3,7 +3,8 @@
 "use strict";
 
 const replay = document.querySelector("#replay");
-const [room, picture, notice] = ["#room", "#screen", "#replay-status"].map((css) => replay.querySelector(css));
+const [room, picture, notice] = ["#room", "#screen", "#replay-status"].map((css) =>
+  replay.querySelector(css));
 const LINE_PIXELS = 40;
 let address = null; // of the replay that is running
 const waiting = [];
