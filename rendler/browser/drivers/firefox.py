@@ -4,6 +4,7 @@ import base64
 import contextlib
 import json
 import re
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,12 @@ from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
 from rendler.model.views import Box, Viewport
 
 _ENVIRONMENT = {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+if sys.platform == "linux":  # Without a display, WebGL needs Mesa's EGL. It draws in software.
+    _ENVIRONMENT |= {
+        "MOZ_WEBGL_FORCE_EGL": "1",
+        "EGL_PLATFORM": "surfaceless",
+        "LIBGL_ALWAYS_SOFTWARE": "1",
+    }
 _EVENTS = ["beforeRequestSent", "responseStarted", "responseCompleted", "fetchError"]
 # By the request's destination (https://fetch.spec.whatwg.org/#concept-request-destination).
 _TYPES = {

@@ -1,6 +1,7 @@
 """What Rendler needs besides Python, and the packages that hold it."""
 
 import contextlib
+import ctypes.util
 import os
 import platform
 import shlex
@@ -17,6 +18,7 @@ _FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji", "WenQuanYi Micro
 _DEBIAN = {
     "Chromium": "chromium-headless-shell chromium-sandbox",
     "Firefox": "firefox-esr",
+    "Mesa": "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri",
     "WebKit": "webkit2gtk-driver gstreamer1.0-libav xvfb",
     "Graphviz": "graphviz",
     "Fonts": "fontconfig fonts-liberation2 fonts-dejavu-core fonts-noto-color-emoji "
@@ -35,6 +37,7 @@ _PACKAGES = {
     "fedora": {
         "Chromium": "chromium",
         "Firefox": "firefox",
+        "Mesa": "mesa-libEGL mesa-libGL mesa-dri-drivers",
         "WebKit": "webkit2gtk4.1 xorg-x11-server-Xvfb",
         "Graphviz": "graphviz",
         "Fonts": "fontconfig liberation-fonts dejavu-sans-fonts google-noto-color-emoji-fonts "
@@ -43,6 +46,7 @@ _PACKAGES = {
     "arch": {
         "Chromium": "chromium",
         "Firefox": "firefox",
+        "Mesa": "mesa",
         "WebKit": "webkit2gtk-4.1 xorg-server-xvfb",
         "Graphviz": "graphviz",
         "Fonts": "fontconfig ttf-liberation ttf-dejavu noto-fonts-emoji wqy-microhei",
@@ -66,6 +70,7 @@ class Need:
 def survey(*, with_webkit: bool = False) -> list[Need]:
     needs = [Need(installed.NAMES[x], "to render pages", _browser(x)) for x in USUAL_BROWSERS]
     if sys.platform != "darwin":
+        needs.append(Need("Mesa", "for WebGL in Firefox", ctypes.util.find_library("EGL_mesa")))
         needs.append(Need("WebKit", "for --browser webkit", _webkit(), not with_webkit))
     needs.append(Need("Graphviz", "to draw result.pdf", _graphviz()))
     if sys.platform != "darwin":  # There, all browsers use the system's own fonts.

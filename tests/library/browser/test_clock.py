@@ -188,3 +188,12 @@ def test_without_a_clock_a_page_begins_at_the_real_time(render_in):
     before = time.time()
     shown = int(render_in(BrowserType.CHROMIUM, scripted("say(Date.now())")).text) / 1000
     assert before - 1 <= shown <= time.time()
+
+
+@pytest.mark.parametrize("kind", ["webgl", "webgl2"])
+def test_what_webgl_draws_is_in_the_screenshot(render, kind):
+    script = f"""const gl = c.getContext("{kind}");
+        gl.clearColor(0, 0, 1, 1);
+        gl.clear(gl.COLOR_BUFFER_BIT);"""
+    rendering = render(scripted(script, "<canvas id=c></canvas>", BARE))
+    assert opened(rendering.png).getpixel((50, 50)) == (0, 0, 255)
