@@ -83,7 +83,7 @@ class Tab:
 
     def pixels(self, area: Rect) -> Pixels:
         assert self._session
-        picture = Picture(self._session.screenshot(Box(*area), 0))
+        picture = Picture(self._session.screenshot_tile(Box(*area), 0))
         return next(picture.bands(picture.height))
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 
 from tests.support.results import Result, run_of
@@ -92,6 +93,9 @@ def test_a_whole_review_clears_a_red_build(rendler, site, other_site):
     (rendler.folder / "approvals.toml").unlink()
     assert "1 page is broken" in rendler("check", "b", status=1).stdout
     (rendler.folder / "edited.toml").write_text(text.replace("“12”", "“13”"))
+    rendler("check", "b", "--approvals", "edited.toml", status=1)  # A sentence approves nothing.
+    by_hand = re.sub(r"fingerprints = [^]]*]", "", text.replace('"12"', '"13"'))
+    (rendler.folder / "edited.toml").write_text(by_hand)
     rendler("check", "b", "--approvals", "edited.toml")
 
 
