@@ -1,5 +1,6 @@
 """From two sides' takes to a comparison. The first takes are judged; later ones show the noise."""
 
+import itertools
 from collections.abc import Collection, Sequence
 
 from rendler.common.wording import percent
@@ -19,8 +20,9 @@ from rendler.model.reasons import Explanation, Why
 
 IGNORED = Suppression("ignored", "--ignore names its kind, or that of its cause.")
 UNLISTED = Suppression("unlisted", "It counts, but the results list only the worst findings.")
+UNEXAMINED = Suppression("unexamined", "So much differs that the rest was not examined.")
 MOST_FINDINGS = 20  # beside the files that an archive lacks
-_MOST_MASKS = 100
+_MOST_MASKS = 100  # that are shown. All of them apply, and `rendler explain` lists them.
 
 
 def compare_captures(
@@ -38,13 +40,13 @@ def compare_captures(
     reference, subject = references[0], subjects[0]
     judge = Judge(references, subjects, read)
     judgement = judge.judge()
-    unpictured = list(brief_text_findings(references, subjects, read))
+    off_screen = list(brief_text_findings(references, subjects, read))
     if all(each.kind in ignore for each in judgement.findings) and reference.vdom:
         sides = (references, lambda: judge.outline(0)), (subjects, lambda: judge.outline(1))
-        unpictured += scrolled_text_findings(*sides, read)
-    judgement.findings += unpictured
+        off_screen += scrolled_text_findings(*sides, read)
+    judgement.findings += off_screen
     findings = with_causes(judgement.findings, reference, subject)
-    for side, capture in ((1, subject), (0, reference))[: 1 + audits_reference]:
+    for side, capture in [(1, subject), (0, reference)] if audits_reference else [(1, subject)]:
         if any(each.match for each in capture.resources) and capture.text:
             text = read(capture.text).decode()
             findings = with_replay_faults(findings, capture, text, judge.outline(side))
@@ -54,7 +56,8 @@ def compare_captures(
         text_score(*judge.texts) if judge.texts else None,
         layout_score(findings) if reference.vdom and subject.vdom else None,
     )
-    if findings and judgement.is_incomplete:  # A new fault in the rest would change the scores.
+    if UNEXAMINED.applies(judgement.is_incomplete, "the page") and findings:
+        # A new fault in the rest would change the scores, and so void an approval.
         unlisted.append(digest(percent(scores.screenshot or 0), percent(scores.text or 0)))
 
     verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
@@ -74,18 +77,18 @@ def compare_captures(
         scores=scores,
         findings=tuple(map(worded, findings)),
         unlisted=tuple(unlisted),
-        masks=tuple(judgement.masks[:_MOST_MASKS]),
+        masks=tuple(itertools.islice(judgement.masks, _MOST_MASKS)),
         reason=reason.text if reason else None,
         why=reason.why if reason else None,
     )
     # An advert with few creatives often shows the same one twice.
-    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(unpictured)
+    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(off_screen)
     return comparison, bool(findings and judgement.findings) and could_be_noise
 
 
 def _without(ignore: Collection[FindingKind], findings: Sequence[Finding]) -> list[Finding]:
-    """A resource that is ignored takes its damage with it."""
-    causes = {each.group for each in findings if each.kind is FindingKind.RESOURCE in ignore}
+    """If a failed resource is ignored, so are the findings that it has caused."""
+    causes = {x.group for x in findings if x.kind is FindingKind.RESOURCE and x.kind in ignore}
     return [
         x
         for x in findings
@@ -97,7 +100,7 @@ def _listed(findings: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
     """The worst ones, and the fingerprints of the rest."""
     listed, unlisted, room = list[Finding](), list[str](), MOST_FINDINGS
     for each in findings:
-        room -= not each.missing_url
+        room -= 0 if each.missing_url else 1
         if UNLISTED.applies(room < 0 and not each.missing_url, each.selector or "", *each.changes):
             unlisted += each.fingerprints
         else:

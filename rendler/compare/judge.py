@@ -1,7 +1,7 @@
 """The findings of two captures, by the best means that both allow."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -16,19 +16,18 @@ from rendler.compare.noise.extent import is_mostly_noise
 from rendler.compare.noise.screenshots import noise_of
 from rendler.compare.noise.takes import Take, Takes
 from rendler.compare.pipeline import find_hits
-from rendler.compare.pixels.raster import Raster
-from rendler.compare.pixels.score import count_in_bands
+from rendler.compare.pixels.raster import Raster, Rasters
+from rendler.compare.pixels.score import screenshot_score
 from rendler.compare.rules.blank import blank_finding
 from rendler.compare.rules.page_text import page_text_findings
 from rendler.compare.rules.screenshots import screenshot_findings
 from rendler.compare.rules.stored_text import stored_text_findings, without_title
 from rendler.compare.rules.under_masks import front_hits, varying_image_hits
-from rendler.compare.suppressions import NOISE, Suppression, recording
+from rendler.compare.suppressions import MASK, NATIVE, NOISE, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
 from rendler.model.captures import Capture
 from rendler.model.findings import Finding, Mask
 from rendler.model.plan import TAKES_WITHOUT_NOISE
-from rendler.model.reasons import Change
 
 EQUAL = Suppression("equal-screenshots", "The screenshots are equal, so no markup was compared.")
 Read = Callable[[str], bytes]
@@ -38,7 +37,7 @@ T = TypeVar("T")
 @dataclass
 class Judgement:
     findings: list[Finding] = field(default_factory=list)
-    masks: list[Mask] = field(default_factory=list)
+    masks: Iterable[Mask] = ()
     is_noisy: bool = False
     has_swaps: bool = False  # More takes may show that what has been steady so far varies too.
     is_incomplete: bool = False
@@ -81,7 +80,7 @@ class Judge:
             judgement = self._by_structure(Take(before, rasters[0]), Take(after, rasters[1]))
         else:
             judgement = self._by_pixels(rasters, known)
-        judgement.screenshot = count_in_bands(*rasters, reference.masks + subject.masks).score
+        judgement.screenshot = screenshot_score(*rasters, reference.masks + subject.masks)
         return judgement
 
     def _by_structure(self, *firsts: Take) -> Judgement:
@@ -93,7 +92,7 @@ class Judge:
         own_masks = [[vdom.Rect(*box) for box in each.masks] for each in self._firsts]
         found = find_hits(sides, noise, own_masks)
         hits = [x for x in found if not NOISE.applies(x.kind in x.item.varies, x.item, *x.changes)]
-        hits += evidence.hits
+        hits += evidence.hits.values()
         hits += varying_image_hits(sides, before, after)
         hits += front_hits(sides, before, after, noise)
         has_swaps = any(each.varied or each.late_items or each.areas for each in (before, after))
@@ -107,7 +106,7 @@ class Judge:
         shown = masks.masks_of(sides, *areas)
         return Judgement(findings, shown, is_noisy, has_swaps, sides.is_incomplete)
 
-    def _by_pixels(self, rasters: tuple[Raster, Raster], known: list[Finding]) -> Judgement:
+    def _by_pixels(self, rasters: Rasters, known: list[Finding]) -> Judgement:
         exact = self._tolerance.is_exact
         before, after = (
             self._each_take(side, first, functools.partial(self._raster, first=first))
@@ -115,11 +114,15 @@ class Judge:
         )
         has_other_words = len({"".join(each.split()) for each in self.texts}) == 2
         noise = noise_of(before, after, exact=exact, has_other_words=has_other_words)
-        own_masks = (box for x in self._firsts for box in x.masks + (() if exact else x.widgets))
+        own_masks = [box for each in self._firsts for box in each.masks]
+        controls = [box for each in self._firsts for box in each.widgets if not exact]
+        for suppression, boxes in ((NOISE, noise.masks), (MASK, own_masks), (NATIVE, controls)):
+            for box in boxes:
+                suppression.note_area(box)
         findings = screenshot_findings(
             rasters,
             (self.outline(0), self.outline(1)),
-            [*noise.masks, *own_masks],
+            [*noise.masks, *own_masks, *controls],
             known,
             self._tolerance,
             is_screen=self._firsts[0].is_screen,
@@ -129,8 +132,6 @@ class Judge:
             takes = ([self._read(x.text).decode() for x in side if x.text] for side in self._takes)
             findings += page_text_findings(*takes)
         masked = {box: box.width * box.height for box in noise.masks}
-        for box in masked:
-            NOISE.note("an area", Change("box", None, str(list(box))))
         is_noisy = 2 * sum(masked.values()) > rasters[1].page.area
         return Judgement(findings, [Mask(None, x, x) for x in masked], is_noisy, noise.has_varied)
 
@@ -139,13 +140,9 @@ class Judge:
         return stored_text_findings(self.texts[0], takes, self.outline(1))
 
     def _each_take(self, side: int, first: T, load: Callable[[Capture], T | None]) -> list[T]:
-        """Takes with equal pictures are loaded once."""
+        """Takes with equal screenshots are loaded once."""
         start = self._firsts[side]
-        takes = [
-            each
-            for each in self._takes[side]
-            if each.image and each.environment == start.environment
-        ]
+        takes = [x for x in self._takes[side] if x.image and x.environment == start.environment]
         loaded: dict[str | None, T | None] = {start.image: first}
         for capture in takes:
             if capture.image not in loaded:

@@ -5,23 +5,18 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from rendler.compare.matching.outline import CONTROLS, Item
-from rendler.compare.matching.sides import MOST_HITS, Sides
+from rendler.compare.api import Hit, Item, Rect, Sides, Stage
+from rendler.compare.matching.outline import CONTROLS
+from rendler.compare.matching.sides import MOST_HITS
 from rendler.compare.pixels.areas import changed_areas
 from rendler.compare.pixels.patches import Alignment, Patch, align
-from rendler.compare.registry import Hit, Stage, checks
+from rendler.compare.registry import checks
 from rendler.compare.rules.geometry import box_hits, page_size_hit
 from rendler.compare.rules.pixels import area_hits
 from rendler.compare.rules.text_contrast import contrast_hits
 from rendler.compare.suppressions.pixels import unexplained_areas
-from rendler.compare.suppressions.unseen_markup import (
-    has_changed_pixels,
-    has_moved_paint,
-    may_lie_under,
-    seen,
-)
+from rendler.compare.suppressions.unseen_markup import seen_in_boxes, seen_in_pixels
 from rendler.compare.tolerances import IN_PLACE
-from rendler.vdom import Rect
 
 Masks = Sequence[Sequence[Rect]]  # on each side
 _WORDLESS = ("checkbox", "radio", "range", "color", "image")
@@ -36,15 +31,9 @@ def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[H
         return hits
     is_unchanged = functools.cache(lambda: _is_unchanged(sides, masks))
     if sides.tolerance.is_exact:
-        under = [*noise[0], *noise[1]]
-        hits[:] = seen(
-            hits,
-            lambda x: (
-                has_changed_pixels(x, sides) and (not is_unchanged() or may_lie_under(under, x))
-            ),
-        )
+        hits[:] = seen_in_pixels(hits, sides, [*noise[0], *noise[1]], is_unchanged)
     for each in (*checks(Stage.LAYOUT), *checks(Stage.OVERFLOW)):
-        hits += seen(each(sides), lambda x: has_moved_paint(x) or not is_unchanged())
+        hits += seen_in_boxes(each(sides), is_unchanged)
     if sides.tolerance.is_exact and not hits and not _has_noise_pushed(sides):
         # Nothing explains a shift, so every pixel counts where it is.
         areas = _areas_in_place(sides, masks)
@@ -52,10 +41,11 @@ def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[H
             return []
         if not (shifts := box_hits(sides, 0)):
             return area_hits(areas, sides) or [page_size_hit(sides)]
-        hits.append(shifts[0])  # The later ones may be only the rounding of its push.
-        shifts[0].effects += [change for each in shifts[1:] for change in each.changes]
+        hits.append(shifts[0])
+        for later in shifts[1:]:  # They may be only the rounding of its push.
+            shifts[0].explains(later.item, later.changes)
     alignment = align(sides, masks)
-    areas = changed_areas(*sides.rasters, alignment, sides.tolerance.pixels)
+    areas = changed_areas(sides.rasters, alignment, sides.tolerance.pixels)
     painted = area_hits(unexplained_areas(areas, sides, alignment), sides)
     return [*hits, *painted, *contrast_hits(alignment.words, sides, masks)]
 
@@ -84,7 +74,7 @@ def _style_hits(sides: Sides) -> Iterator[Hit]:
 
 def _has_words(item: Item) -> bool:
     is_labelled = item.tag in CONTROLS and item.style.get("type") not in _WORDLESS
-    is_glyph = re.search(r'::\w+: "[^"]', str(item.style.get("paint")))
+    is_glyph = re.search(r'::\w+: "[^"]', item.paint)
     return not item.tag or (not item.children and bool(is_labelled or is_glyph))
 
 
@@ -106,4 +96,4 @@ def _has_noise_pushed(sides: Sides) -> bool:
 def _areas_in_place(sides: Sides, masks: Masks) -> list[Rect]:
     both = [*masks[0], *masks[1]]
     alignment = Alignment([Patch(sides.after.page, 0, 0)], (both, both))
-    return changed_areas(*sides.rasters, alignment, IN_PLACE)
+    return changed_areas(sides.rasters, alignment, IN_PLACE)

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rendler.compare import rules
+from rendler.compare.suppressions import EFFECT
 from rendler.model.approvals import digest
 from rendler.model.findings import Finding, FindingKind
 from rendler.model.reasons import Change
@@ -64,24 +65,20 @@ class Rule:
     help: str
     message: str | Callable[[Finding], str]  # as findings/messages.py takes it
     _: KW_ONLY
-    needs_look: bool = False  # Its changes do not say how the element looks now.
+    needs_look: bool = False  # Its changes do not describe the element, so approvals keep its look.
 
     def __post_init__(self) -> None:
         assert RULES.setdefault(self.id, self) is self, f"Two rules have the id {self.id}."
 
     def hit(self, a: "Item | None", b: "Item | None", *changes: Change, **more: Any) -> "Hit":
+        assert changes, f"A hit of {self.id} must say what has changed."
         return Hit(self, a, b, list(changes), **more)
 
     def finding(self, *changes: Change, **more: Any) -> Finding:
         """For a rule that works without matched elements. It is about the page, by default."""
         key = digest(self.id, *changes)
-        usual: dict[str, Any] = {
-            "kind": self.kind,
-            "noun": "page",
-            "group": key,
-            "fingerprints": (key,),
-        }
-        return Finding(rule=self.id, changes=changes, **(usual | more))
+        more = {"kind": self.kind, "noun": "page", "group": key, "fingerprints": (key,), **more}
+        return Finding(rule=self.id, changes=changes, **more)
 
 
 @dataclass(eq=False)
@@ -93,12 +90,17 @@ class Hit:
     after: "Item | None"
     changes: list[Change]
     _: KW_ONLY
-    detail: str = ""  # what tells its cause from another on the same element, on any page
+    detail: str = ""  # tells two causes on one element apart, and is the same on any page
     area: "Rect | None" = None  # on the subject, where the pixels have changed
     is_swap: bool = False  # one content in place of another, as in an advert or a clock
     is_paint: bool = False  # It cannot move or resize any box.
-    weight: float = 1  # how large it is for its kind, from 0 to 1
-    effects: list[Change] = field(default_factory=list)  # the differences that are put down to it
+    weight: float = 1  # how large it is for its kind, from 0; more than 1 counts as 1
+    effects: list[Change] = field(default_factory=list)  # the differences that it explains
+
+    def explains(self, item: "Item", changes: list[Change]) -> None:
+        """Lets the differences pass, and makes them part of what an approval of this hit covers."""
+        self.effects += changes
+        EFFECT.note(item, *changes)
 
     @property
     def kind(self) -> FindingKind:
@@ -112,9 +114,7 @@ class Hit:
 
     @property
     def has_other_source(self) -> bool:
-        """Two sites name one file differently, so only the end of its URL counts."""
-        names = {x.own("src").rpartition("/")[2] for x in (self.before, self.after) if x}
-        return len(names) > 1
+        return bool(self.before and self.after and self.before.file != self.after.file)
 
     @property
     def is_on_a_part(self) -> bool:

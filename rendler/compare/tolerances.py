@@ -7,7 +7,12 @@ from dataclasses import dataclass, replace
 
 from rendler.model.captures import Capture
 
+# These are the same in every profile.
 UNSEEN = 3  # levels by which a colour may change before anyone could see it
+ONE_COLOUR = 9  # levels by which the pixels of a plain area may differ, as after dithering
+LEAST_AREA = 12  # px²; a smaller element is a spacer or a tracking pixel
+SPACING = 1  # Each browser rounds a margin or a padding in its own way.
+STRETCHED_LEVELS = 24  # in a background image that is scaled to another size
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,16 @@ class Tolerance:
     table_share: float = 0  # of a table's width, for its columns
     sideways_share: float = 0  # of the viewport, for how far the page sticks out
     least_cut: int = 5  # Less may be only the room below a line's letters.
-    least_area: int = 12  # px²; a smaller element is a spacer or a tracking pixel
+    rewrapped_line: int = 8  # A line is as tall as its tallest piece, which may have wrapped.
+    float_margin: int = 40  # what a float may take beyond its box
 
     colour: int = 0
     opacity: int = 5  # per cent; a smaller change is left to the pixels
+    paint_share: float = 0.02  # Browsers round the numbers of a shadow or a gradient.
     font_size_share: float = 0
     line_height: int = 2  # `normal` is known only from a line's rounded box.
     text_width_share: float = 0.01  # Each line's box is rounded.
+    rewrapped_width_share: float = 0.1  # more of it: justified lines are stretched
     line_spacing: int = 1
     line_spacing_share: float = 0
     font_spacing_share: float = 0  # more of it, which other fonts may add
@@ -62,9 +70,14 @@ class Tolerance:
     pixels: PixelTolerance = PixelTolerance(reach=1, levels=UNSEEN, share=0.2, least=4)
     # Text with other glyphs is measured as a whole.
     text_contrast_share: float = 0.5
+    text_contrast: int = 16  # more of it, for text that is faint on both sides
     text_brightness: int = 5
     text_brightness_share: float = 0.05  # of its contrast
     text_tint: int = 48  # by which one side's strongest tint may pass twice the other's
+
+    # An image that is scaled in another way is compared by cells: the worst one, and the mean.
+    image_cell: int = 40
+    image_mean: int = 6
 
     # Without a VDOM, nothing explains a page's size.
     page_width_share: float = 0
@@ -90,7 +103,7 @@ TWO_BROWSERS = Tolerance(
     text_width_share=0.08,  # One rounds each glyph's width, and another does not.
     line_spacing=2,
     line_spacing_share=1 / 8,
-    pixels=PixelTolerance(reach=2, levels=9, share=0.35, least=14),
+    pixels=PixelTolerance(reach=2, levels=ONE_COLOUR, share=0.35, least=14),
     text_brightness=14,  # Glyphs are drawn with another weight.
     text_brightness_share=0.1,
     page_width_share=0.02,

@@ -6,25 +6,22 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from rendler.compare.api import Box, Finding, Hit, Item, Kind
+from rendler.compare.boxes import moved
 from rendler.compare.findings import naming
 from rendler.compare.findings.fingerprints import Fingerprints
-from rendler.compare.matching.outline import Item
-from rendler.compare.pixels.patches import moved
-from rendler.compare.registry import Hit
 from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import group_of
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Viewport
 
 SAME_CAUSE = Suppression("same-cause", "It is counted in a finding on an element like it.")
-# For a change of the size of a window. An icon's gets about half.
+# For a change as large as the viewport. One as small as an icon gets about half.
 _SEVERITY = {
     Kind.MISSING: 0.9, Kind.INVISIBLE: 0.9, Kind.OVERFLOW: 0.85, Kind.IMAGE: 0.8,
     Kind.CLIPPED: 0.8, Kind.OVERLAP: 0.8, Kind.LAYOUT: 0.7, Kind.ADDED: 0.6, Kind.TEXT: 0.6,
     Kind.MOVED: 0.55, Kind.RESIZED: 0.55, Kind.FONT: 0.5, Kind.COLOR: 0.5, Kind.APPEARANCE: 0.35,
 }  # fmt: skip
-# The first kinds say what the second have done to the same element, so they take in their changes.
+# A hit of the first kinds takes in those of the second on its element, whose outcome it is.
 _OUTCOMES = (Kind.OVERFLOW, Kind.CLIPPED, Kind.IMAGE)
 _GEOMETRY = (Kind.MOVED, Kind.RESIZED, Kind.OVERLAP, Kind.LAYOUT)
 
@@ -44,11 +41,10 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 
 def one_for_each_group(findings: Iterable[Finding]) -> list[Finding]:
     """For the rules that make their own findings."""
-    groups: dict[str | None, Finding] = {}
+    groups: dict[str | None, list[Finding]] = {}
     for each in findings:
-        if (first := groups.setdefault(each.group, each)) is not each:
-            groups[each.group] = taking_in(first, [each])
-    return worst_first(groups.values())
+        groups.setdefault(each.group, []).append(each)
+    return worst_first(taking_in(first, others) for first, *others in groups.values())
 
 
 def taking_in(finding: Finding, others: Iterable[Finding]) -> Finding:
@@ -66,7 +62,7 @@ def layout_score(findings: Iterable[Finding]) -> float:
 
 
 def prominence(area: int) -> float:
-    """From 0 to 1, which a window's area has."""
+    """From 0, up to 1 for an area as large as the viewport."""
     return math.pow(min(1, area / (Viewport().width * Viewport().height)), 0.25)
 
 
@@ -112,13 +108,13 @@ def _severity(alike: list[Hit]) -> float:
         items = filter(None, (hit.before, hit.after))
         return hit.area.area if hit.area else max(x.outline.extent(x).area for x in items)
 
-    size, weight = prominence(sum(map(area, alike))), max(each.weight for each in alike)
+    size, weight = prominence(sum(map(area, alike))), min(1, max(each.weight for each in alike))
     return round(_SEVERITY[alike[0].kind] * (1 + size) / 2 * (1 + weight) / 2, 2)
 
 
 def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints) -> Finding:
-    hit = alike[0]
-    for each in alike[1:]:
+    hit, *others = alike
+    for each in others:
         SAME_CAUSE.note(each.item, *each.changes)
     a, b = hit.before, hit.after
     if hit.kind is Kind.TEXT and not (a and b):  # Its element is on both sides.
@@ -127,9 +123,8 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints) -> Findin
     described = a if a and not item.is_seen else item
     label = "" if hit.kind is Kind.TEXT else naming.label(described)
     boxes = box_of(a), box_of(b)
-    if hit.area and b and hit.is_on_a_part and _holds_blocks(b):
-        x, y = (a.box.x - b.box.x, a.box.y - b.box.y) if a else (0, 0)
-        boxes = Box(*moved(hit.area, (x, y))), Box(*hit.area)
+    if hit.area and b and hit.is_on_a_part and any(map(_is_block, b.children)):
+        boxes = Box(*moved(hit.area, (a or b).shift_from(b))), Box(*hit.area)
     return hit.rule.finding(
         *hit.changes,
         noun=naming.noun(described, has_label=bool(label)),
@@ -144,7 +139,5 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints) -> Findin
     )
 
 
-def _holds_blocks(item: Item) -> bool:
-    return any(
-        x.tag and not str(x.style.get("display")).startswith("inline") for x in item.children
-    )
+def _is_block(item: Item) -> bool:
+    return bool(item.tag) and not item.display.startswith("inline")

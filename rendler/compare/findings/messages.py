@@ -16,7 +16,7 @@ from rendler.model.findings import Finding
 from rendler.model.reasons import Change
 
 _QUOTE = 60
-_KEPT = 300  # characters of a value
+_KEPT = 300  # characters of a value; the fingerprints are made of all of it
 _LENGTH = re.compile(r"-?[\d.]+px")
 
 

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 
 from rendler.common.wording import shorten
 from rendler.compare.matching.outline import Item, Outline
@@ -26,12 +27,12 @@ ICON = 48  # px
 
 
 def noun(item: Item, *, has_label: bool) -> str:
-    """Such as "link". One that says little is followed by its tag and class, if no label is."""
+    """Such as "link". Without a label, a vague one like "box" gets its tag and class too."""
     item = item.element
     is_icon = not item.outline.words(item, _SAMPLE) and max(item.box.w, item.box.h) <= ICON
-    plain = "icon" if is_icon else "text" if item.style.get("display") == "inline" else "box"
+    plain = "icon" if is_icon else "text" if item.display == "inline" else "box"
     name = "icon" if is_icon and item.tag == "SVG" else _NOUNS.get(item.tag, plain)
-    return name if has_label or name != plain else f"{name} {_step(item.node, counted=False)}"
+    return name if has_label or name != plain else f"{name} {_tag_and_name(item.node)}"
 
 
 def label(item: Item) -> str:
@@ -45,7 +46,7 @@ def label(item: Item) -> str:
 
 
 def steady_words(item: Item, most: int = sys.maxsize) -> str:
-    texts = item.outline.items[item.order : min(item.end, item.order + most)]
+    texts = item.outline.within(item, most)
     return " ".join(each.text for each in texts if each.text and each.is_seen and not each.is_noise)
 
 
@@ -57,7 +58,7 @@ def describe(item: Item) -> dict[str, str]:
 
 def file_name(url: str) -> str:
     """The sides differ in host, folder and often query."""
-    if url.startswith("data:"):
+    if url.startswith("data:"):  # Stored approvals have these words as a value, so they must stay.
         return f"an embedded picture ({url[-8:]})"
     return shorten(url.partition("?")[0].rpartition("/")[2], 60)
 
@@ -67,22 +68,15 @@ def selector(item: Item) -> str:
     node: Node | None = item.element.node
     text, slots = "", 0
     while node is not None:
-        parent = node.parent_node
         if isinstance(node, Element) and node.tag_name == "SLOT" and text:
             slots += 1  # What a slot shows is a child of its host.
         elif isinstance(node, Element) and not (slots and not node.get("shadow")):
             enters = node.content_window or (node.get("shadow") and not slots)
-            slots -= bool(slots)
-            text = (
-                _step(node) + (f" >>> {text}" if enters else f" > {text}") * bool(text)
-                if text
-                else _step(node)
-            )
-            if _has_own_id(node, item.outline) and not any(
-                _is_border(each) for each in node.ancestors()
-            ):
+            slots, step = max(0, slots - 1), _step(node, item.outline)
+            text = f"{step} {'>>>' if enters else '>'} {text}" if text else step
+            if _has_own_id(node, item.outline) and not any(map(_is_boundary, node.ancestors())):
                 break
-        node = parent
+        node = node.parent_node
     return text
 
 
@@ -93,18 +87,15 @@ def signature(item: Item) -> str:
         classes = each.own("className").split()[:1]
         # An id with a digit is made for its page, and so is that of a section.
         is_lasting = not re.search(r"\d", each.own("id")) and each.tag not in ("SECTION", "DT")
-        name = (
-            "." + classes[0]
-            if classes
-            else f"#{each.own('id')}" * bool(each.own("id") and is_lasting)
-        )
-        steps.append(each.tag + name * (each.tag != "BODY"))
+        lasting_id = f"#{each.own('id')}" if each.own("id") and is_lasting else ""
+        name = f".{classes[0]}" if classes else lasting_id
+        steps.append(each.tag if each.tag == "BODY" else each.tag + name)
         if name or each.tag in _LANDMARKS:
             break
     return " ".join(steps[:1] + steps[1:][-1:])
 
 
-def _is_border(node: Node) -> bool:
+def _is_boundary(node: Node) -> bool:
     return (isinstance(node, Window) and node.parent_node is not None) or bool(node.get("shadow"))
 
 
@@ -113,17 +104,28 @@ def _has_own_id(element: Element, outline: Outline) -> bool:
     return bool(_PLAIN_NAME.fullmatch(name)) and outline.id_counts[name] == 1
 
 
-def _step(node: Node, *, counted: bool = True) -> str:
+def _step(element: Element, outline: Outline) -> str:
+    """It is worked out for all siblings at once, since thousands of them may have findings."""
+    if element not in (steps := outline.selector_steps):
+        siblings = element.parent_node.children if element.parent_node else [element]
+        peers = [each for each in siblings if each.tag_name == element.tag_name]
+        classes = Counter(f".{name}" for each in peers for name in set(each.classes))
+        for number, each in enumerate(peers, 1):
+            name, nth = _name(each), each.get("nth")
+            is_alone = not nth and (classes[name] if name else len(peers)) == 1
+            place = "" if is_alone or name.startswith("#") else f":nth-of-type({nth or number})"
+            steps[each] = _tag_and_name(each) + place
+    return steps[element]
+
+
+def _tag_and_name(node: Node) -> str:
     assert isinstance(node, Element)
     tag = re.sub(r"[^\w-]", lambda found: f"\\{ord(found[0]):x} ", node.tag_name.lower())
-    names = [f"#{node.id}"] if _PLAIN_NAME.fullmatch(node.id or "") else []
-    names += [f".{each}" for each in node.classes if _PLAIN_NAME.fullmatch(each)]
-    name = "" if tag == "body" else "".join(names[:1])
-    if not counted or name.startswith("#") or node.parent_node is None:
-        return tag + name
-    peers = [each for each in node.parent_node.children if each.tag_name == node.tag_name]
-    number = node.get("nth") or peers.index(node) + 1
-    is_alone = (
-        not node.get("nth") and sum(not name or name[1:] in each.classes for each in peers) == 1
-    )
-    return tag + name + ("" if is_alone else f":nth-of-type({number})")
+    return tag + _name(node)
+
+
+def _name(element: Element) -> str:
+    """Its id or its first class, of those that need no escaping."""
+    names = [f"#{element.id or ''}", *(f".{each}" for each in element.classes)]
+    plain = (each for each in names if _PLAIN_NAME.fullmatch(each[1:]))
+    return "" if element.tag_name == "BODY" else next(plain, "")

@@ -7,26 +7,22 @@ only pushed, stretched or wrapped is explained, and what remains is a cause.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
+from rendler.compare.api import Change, Rect, Sides
 from rendler.compare.layout import lines
 from rendler.compare.layout.flow import Flow, Unit, rows
-from rendler.compare.layout.lines import beyond
+from rendler.compare.layout.lines import MOST_MEMBERS, NEIGHBOURS, Found, beyond
 from rendler.compare.matching.outline import CONTROLS
-from rendler.compare.matching.sides import Sides
-from rendler.model.reasons import Change
-from rendler.vdom import Rect
 
-_NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself
 _OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
+_STRETCHING = ("flex", "grid", "table-cell", "table-row", "-box")
 _LABEL_HEIGHT = 48
-_MOST_MEMBERS = 50  # of one box that are looked at together
 
 
 @dataclass(frozen=True)
 class Deviation:
     unit: Unit
-    aspect: Literal["x", "y", "width", "height", "letters", "leading"]
+    aspect: lines.Aspect
     by: int  # pixels beyond what is explained
     row: tuple[Unit, ...] = ()
 
@@ -37,11 +33,11 @@ class Deviation:
 
 def find_deviations(sides: Sides, flow: Flow, pixels: int) -> Iterator[Deviation]:
     """In the reference's order of their parents."""
-    judge = _Checker(sides, flow, pixels)
+    checker = _Checker(sides, flow, pixels)
     for parent in flow.units:
         # Where a column ends depends on every line before it.
         if not (_is_rigid(parent, pixels // 2) or parent.a.style.get("columns")):
-            yield from judge.members_of(parent)
+            yield from checker.members_of(parent)
 
 
 def _is_rigid(parent: Unit, slack: int) -> bool:
@@ -49,7 +45,7 @@ def _is_rigid(parent: Unit, slack: int) -> bool:
     return all(
         abs(each.left - parent.left) <= slack
         and abs(each.top - parent.top) <= slack
-        and abs(each.width) + each.growth * (not each.a.tag) <= 2 * slack
+        and abs(each.width) + (0 if each.a.tag else each.growth) <= 2 * slack
         and abs(each.height) <= slack
         for each in parent.members
     )
@@ -72,30 +68,23 @@ class _Checker:
             stretch = (min(growths), max(growths))
             slack = self._pixels + sum(each.growth for each in row) + self._table_slack(parent)
             is_unmatched_row = self._is_beside_unmatched(row, parent)
+            is_anywhere = is_unmatched_row or has_rewrapped
             tops = [parent.top, reach[1] - reach[0]]
             group = tuple(row)
             for index, unit in enumerate(row):
                 unit.stretch = stretch if len(row) > 1 or _stretches(parent) else (0, 0)
                 if unit.is_placed:
-                    found = self._placed(unit, parent, earlier)
-                elif (
-                    self._follows_unmatched(unit, parent, earlier)
-                    or is_unmatched_row
-                    or has_rewrapped
-                ):
+                    # Within text, an inline element that it hangs on may have wrapped to anywhere.
+                    found = [] if reflowed else self._placed(unit, parent, earlier)
+                elif is_anywhere or self._follows_unmatched(unit, parent, earlier):
                     found = []
                 elif unit.is_inline:
                     found = lines.place(
-                        unit,
-                        parent,
-                        earlier,
-                        self._pixels,
-                        slack,
-                        self._tolerance,
-                        reflowed=reflowed,
+                        unit, earlier, self._pixels, slack, self._tolerance, reflowed=reflowed
                     )
                 else:
-                    found = self._flowing(unit, parent, earlier, row[:index], tops, slack)
+                    beside = row[index - 1] if index else None
+                    found = self._flowing(unit, earlier, beside, tops, slack)
                 if (not is_unmatched_row or len(row) == 1) and not has_rewrapped:
                     found += self._size(unit, parent, slack)
                 if not (unit.a.is_noise or unit.b.is_noise):
@@ -106,29 +95,26 @@ class _Checker:
                     reach = [max(reach[0], unit.a.box.bottom), max(reach[1], unit.b.box.bottom)]
 
     def _flowing(
-        self,
-        unit: Unit,
-        parent: Unit,
-        earlier: list[Unit],
-        mates: list[Unit],
-        tops: list[int],
-        slack: int,
-    ) -> list[lines.Found]:
-        near = earlier[-_NEIGHBOURS:]
-        anchors = [*tops, *(each.bottom for each in near), *(each.top for each in mates[-1:])]
+        self, unit: Unit, earlier: list[Unit], beside: Unit | None, tops: list[int], slack: int
+    ) -> list[Found]:
+        """`beside` is the box before it in its row."""
+        parent = unit.parent
+        assert parent
+        anchors = [*tops, *(each.bottom for each in earlier[-NEIGHBOURS:])]
+        lefts = [parent.left, parent.right - unit.width]
+        if beside:  # The row may hang from the right, and have been pushed by those after it.
+            anchors.append(beside.top)
+            lefts += [beside.right, beside.left - unit.width]
         # Beside others, or in a box that is stretched, it may be centred or at the bottom.
-        is_aligned = unit.stretch != (0, 0) or _stretches(parent) or bool(mates)
+        is_aligned = unit.stretch != (0, 0) or _stretches(parent) or beside
         loose = [0, *(each - unit.height for each in unit.stretch)] if is_aligned else [0]
         down = min((beyond(unit.top - each, loose, self._pixels) for each in anchors), key=abs)
-        lefts = [parent.left, parent.right - unit.width, *(each.right for each in mates[-1:])]
-        if mates:  # They may hang from the right, and have been pushed by those after them.
-            lefts.append(mates[-1].left - unit.width)
         return [("y", down), ("x", beyond(unit.left, lefts, slack))]
 
-    def _placed(self, unit: Unit, parent: Unit, earlier: list[Unit]) -> list[lines.Found]:
+    def _placed(self, unit: Unit, parent: Unit, earlier: list[Unit]) -> list[Found]:
         """It hangs on any edge of an ancestor, on the window, or where it would have flowed."""
         hosts = [parent]
-        while (above := hosts[-1].parent) and hosts[-1].a.style.get("position") == "static":
+        while (above := hosts[-1].parent) and hosts[-1].a.position == "static":
             hosts.append(above)
         pages = self._sides.before.page, self._sides.after.page
         tops, lefts = [0, -unit.height], [0, -unit.width]
@@ -138,13 +124,10 @@ class _Checker:
                 lefts += [each.left, each.right, each.right - unit.width]
         if hosts[-1].parent is None:
             tops.append(pages[1].h - pages[0].h)
-        # Within text, an inline element that it hangs on may have wrapped to anywhere.
-        if any(each.has_other_lines for each in parent.members):
-            return []
-        slack = self._pixels + parent.growth * bool(unit.a.parent and unit.a.parent is not parent.a)
+        slack = self._pixels + (0 if unit.a.parent is parent.a else parent.growth)
         return [("y", beyond(unit.top, tops, self._pixels)), ("x", beyond(unit.left, lefts, slack))]
 
-    def _size(self, unit: Unit, parent: Unit, slack: int) -> list[lines.Found]:
+    def _size(self, unit: Unit, parent: Unit, slack: int) -> list[Found]:
         a = unit.a
         if not a.tag:
             return lines.size(unit, self._tolerance)
@@ -155,48 +138,35 @@ class _Checker:
             across = beyond(unit.width, widths, share * a.box.w + pixels)
             down = beyond(unit.height, [0, *parent.stretch], share * a.box.h + pixels)
             is_slider = a.style.get("type") == "range"
-            is_comparable = a.style.get("type") not in _OF_ANY_WIDTH
             return [
-                ("width", across if is_comparable else 0),
+                ("width", 0 if a.style.get("type") in _OF_ANY_WIDTH else across),
                 ("height", 0 if a.tag == "AUDIO" or is_slider else down),
             ]
-        if unit.is_placed or a.parent is None or a.style.get("position") == "sticky":
+        if unit.is_placed or a.parent is None or a.position == "sticky":
             above: Unit | None = parent
             while above:
                 widths.append(above.width)
                 heights.append(above.height)
-                above = above.parent if above.a.style.get("position") == "static" else None
-        elif a.box.h >= parent.a.box.h - 2 and (
-            parent.is_placed or parent.a.style.get("position") == "sticky"
-        ):
+                above = above.parent if above.a.position == "static" else None
+        elif a.box.h >= parent.a.box.h - 2 and (parent.is_placed or parent.a.position == "sticky"):
             heights.append(parent.height)
-        has_unmatched = self._flow.has_unmatched_between(
-            (a.order, unit.b.order), (a.end, unit.b.end)
-        )
+        has_unmatched = self._flow.has_unmatched_between(unit.start, unit.end)
         slack += round(self._tolerance.width_share * a.box.w)
         across = 0 if has_unmatched and unit.is_inline else beyond(unit.width, widths, slack)
         if not parent.width and a.tag not in CONTROLS and (padded := _more_padding(unit)):
             return [("width", across), ("height", beyond(padded, [0], self._pixels))]
         heights.append(0 if across else unit.width * a.box.h / a.box.w)  # It may keep its shape.
-        if self._flow.has_unmatched_between(unit.last, (a.end, unit.b.end)) or (
-            has_unmatched and not unit.members
-        ):
+        if self._flow.has_unmatched_between(unit.last if unit.members else unit.start, unit.end):
             unit.content_growth = unit.height
             return [("width", across)]
-        is_row = a.style.get("display") in ("table-row", "table-cell")
+        is_row = a.display in ("table-row", "table-cell")
         most = self._tolerance.row_height
-        spare = self._pixels + (
-            most if is_row else min(self._tolerance.height_share * a.box.h, most)
-        )
-        return [("width", across), ("height", beyond(unit.height, heights, spare))]
+        spare = most if is_row else min(self._tolerance.height_share * a.box.h, most)
+        return [("width", across), ("height", beyond(unit.height, heights, self._pixels + spare))]
 
     def _has_rewrapped(self, parent: Unit) -> bool:
-        """Whether the last of a row of short labels has only just found room, or only just not."""
-        members = [
-            each
-            for each in parent.members[:_MOST_MEMBERS]
-            if not (each.is_placed or each.is_inline)
-        ]
+        """Whether the last label of a row just fits on one side, and wraps on the other."""
+        members = [x for x in parent.members[:MOST_MEMBERS] if not (x.is_placed or x.is_inline)]
         are_labels = all(
             x.a.box.h <= _LABEL_HEIGHT and abs(x.width) <= x.growth + 1 for x in members
         )
@@ -220,21 +190,18 @@ class _Checker:
         """Where a member of a row has come or gone, the others share its room in any way."""
         if len(row) == 1 and not row[0].is_inline and not _stretches(parent):
             return False
-        if len(parent.members) > _MOST_MEMBERS:
-            start, stop = (row[0].a.order, row[0].b.order), (row[-1].a.end, row[-1].b.end)
-            return self._flow.has_unmatched_between(start, stop)
-        stops = [(parent.a.order + 1, parent.b.order + 1)]
-        for each in parent.members:
-            stops += [(each.a.order, each.b.order), (each.a.end, each.b.end)]
-        stops.append((parent.a.end, parent.b.end))
-        return any(map(self._flow.has_unmatched_between, stops[::2], stops[1::2]))
+        if len(parent.members) > MOST_MEMBERS:
+            return self._flow.has_unmatched_between(row[0].start, row[-1].end)
+        starts = [(parent.a.order + 1, parent.b.order + 1), *(x.end for x in parent.members)]
+        stops = [*(x.start for x in parent.members), parent.end]
+        return any(map(self._flow.has_unmatched_between, starts, stops))
 
     def _table_slack(self, parent: Unit) -> int:
         """A column is as wide as its widest cell, in whichever row that is."""
-        if parent.a.style.get("display") != "table-row":
+        if parent.a.display != "table-row":
             return 0
         table = parent
-        while table.parent and "table" not in str(table.a.style.get("display"))[-5:]:
+        while table.parent and not table.a.display.endswith("table"):
             table = table.parent
         return 2 * table.growth + round(self._tolerance.table_share * table.a.box.w)
 
@@ -249,8 +216,4 @@ def _more_padding(unit: Unit) -> float:
 
 
 def _stretches(parent: Unit) -> bool:
-    display = str(parent.a.style.get("display"))
-    return (
-        display.endswith(("flex", "grid", "table-cell", "table-row", "-box"))
-        or parent.a.tag == "BUTTON"
-    )
+    return parent.a.display.endswith(_STRETCHING) or parent.a.tag == "BUTTON"

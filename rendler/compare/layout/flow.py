@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from rendler.compare.matching.outline import CONTROLS, PICTURES, Item, Outline
 from rendler.compare.matching.sides import Sides
+from rendler.compare.tolerances import SPACING
 
 _FIELDS = CONTROLS - {"BUTTON"}  # Their default size comes from each browser's font metrics.
 
@@ -15,35 +16,35 @@ _FIELDS = CONTROLS - {"BUTTON"}  # Their default size comes from each browser's 
 class Unit:
     """One box, as the reference (`a`) and the subject (`b`) have it."""
 
-    __slots__ = (
-        "a", "b", "bottom", "content_growth", "first", "growth", "height", "is_free", "is_inline",
-        "is_placed", "last", "left", "members", "parent", "right", "stretch", "top", "width",
-    )  # fmt: skip
-
     def __init__(self, a: Item, b: Item, parent: "Unit | None", *, is_free: bool) -> None:
         self.a, self.b, self.parent = a, b, parent
         self.members: list[Unit] = []
+        self.index = len(parent.members) if parent else 0  # among its parent's members
         # Each is the subject's less the reference's.
-        self.left, self.top = b.box.x - a.box.x, b.box.y - a.box.y
+        self.left, self.top = b.shift_from(a)
         self.width, self.height = b.box.w - a.box.w, b.box.h - a.box.h
         self.right, self.bottom = self.left + self.width, self.top + self.height
         self.is_free = is_free  # Its size may be anything: it is noise, or the browser's own.
-        self.is_inline = not a.tag or str(a.style.get("display")).startswith("inline")
+        self.is_inline = not a.tag or a.display.startswith("inline")
         self.is_placed = bool(a.tag) and a.is_out_of_flow
-        self.growth = 0  # how far its contents have rightly grown or shrunk across
+        self.growth = 0  # by how much its words and controls explain another width
         self.content_growth = 0  # how much further down its contents reach
         self.stretch = (0, 0)  # the least and most by which its neighbours can change its height
-        self.first = a.order, b.order  # of its first and last piece of content
-        self.last = a.end, b.end
+        self.start, self.end = (a.order, b.order), (a.end, b.end)  # its place in each outline
+        self.first, self.last = self.start, self.end  # those of its contents
+
+    def later_siblings(self) -> Iterator["Unit"]:
+        members = self.parent.members if self.parent else []
+        return (members[index] for index in range(self.index + 1, len(members)))
 
     def differs_in(self, key: str) -> bool:
         """Its margin, padding or display. An inline element's spacing is not recorded."""
         a, b = self.a, self.b
         if key == "display" or not a.tag:
             return bool(a.tag) and a.style.get(key) != b.style.get(key)
-        if a.style.get("display") == "inline" and a.tag not in PICTURES:
+        if a.display == "inline" and a.tag not in PICTURES:
             return False
-        return any(abs(x - y) > 1 for x, y in zip(a.edges(key), b.edges(key), strict=True))
+        return any(abs(x - y) > SPACING for x, y in zip(a.edges(key), b.edges(key), strict=True))
 
     @property
     def has_other_lines(self) -> bool:
@@ -57,7 +58,7 @@ class Flow:
         self.units = list(_units(sides))
         for unit in reversed(self.units):
             _sum_up(unit)
-            if unit.members and self.has_unmatched_between(unit.last, (unit.a.end, unit.b.end)):
+            if unit.members and self.has_unmatched_between(unit.last, unit.end):
                 unit.content_growth = unit.height  # So it may stretch its neighbours.
 
     def has_unmatched_between(self, start: tuple[int, int], stop: tuple[int, int]) -> bool:
@@ -88,13 +89,17 @@ def rows(members: list[Unit]) -> Iterator[list[Unit]]:
 def with_other_margin(unit: Unit) -> Unit | None:
     """Margins collapse through their parents, so the gap above a box may be another's margin."""
     assert unit.parent
-    index = unit.parent.members.index(unit)
-    for inner, end in ((unit, 0), (unit.parent.members[index - 1] if index else None, -1)):
+    above = unit.parent.members[unit.index - 1] if unit.index else None
+    for inner, end in ((unit, 0), (above, -1)):
         while inner:
             if inner.differs_in("margin"):
                 return inner
             inner = inner.members[end] if inner.members else None
     return None
+
+
+def shift_of_bottom(units: list[Unit]) -> int:
+    return max(each.b.box.bottom for each in units) - max(each.a.box.bottom for each in units)
 
 
 def _is_stacked(above: Unit, below: Unit) -> bool:
@@ -125,7 +130,7 @@ def _units(sides: Sides) -> Iterator[Unit]:
 def _is_box(a: Item, b: Item) -> bool:
     if not (a.box.area and b.box.area):
         return False
-    displays = {a.style.get("display"), b.style.get("display")}
+    displays = {a.display, b.display}
     is_atom = not a.children or a.tag in PICTURES or a.tag == "IFRAME"
     return is_atom or not displays & {"inline", "contents", "ruby"}
 
@@ -145,15 +150,14 @@ def _unmatched_counts(outline: Outline) -> list[int]:
 def _sum_up(unit: Unit) -> None:
     a, b = unit.a, unit.b
     if not a.tag:
-        unit.growth = abs(sum(each.w for each in b.lines) - sum(each.w for each in a.lines))
+        unit.growth = abs(b.text_width - a.text_width)
         unit.content_growth = unit.height
     elif unit.is_free:
         unit.growth, unit.content_growth = abs(unit.width), unit.height
     elif flowing := [each for each in unit.members if not each.is_placed]:
         unit.first, unit.last = flowing[0].first, flowing[-1].last
         unit.growth = max(sum(each.growth for each in row) for row in rows(flowing))
-        old, new = (max(getattr(each, side).box.bottom for each in flowing) for side in "ab")
-        unit.content_growth = new - old - unit.top
+        unit.content_growth = shift_of_bottom(flowing) - unit.top
     if "width" in a.varies:
         unit.growth = max(unit.growth, abs(unit.width))
     if "height" in a.varies:

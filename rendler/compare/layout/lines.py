@@ -1,6 +1,6 @@
 """Pieces of a line: words, and boxes that flow among them.
 
-Where lines break is up to the browser, so a piece is only held against the piece before it.
+Where lines break is up to the browser, so a piece is compared only with the piece before it.
 """
 
 import itertools
@@ -11,60 +11,47 @@ from rendler.compare.layout.flow import Unit
 from rendler.compare.tolerances import Tolerance
 from rendler.vdom import Rect
 
-Found = tuple[Literal["x", "y", "width", "height", "letters", "leading"], int]
-# A line is as tall as its tallest piece, and that piece may have wrapped to another line.
-_TALLER_LINE = 8
+Aspect = Literal["x", "y", "width", "height", "letters", "leading"]
+Found = tuple[Aspect, int]
+MOST_MEMBERS = 50  # of one box that may explain each other's shifts
+NEIGHBOURS = 3  # before it, any of which a box may follow: the nearest may be at fault itself
 _WIDEST_SPACE = 24
 _LEAST_LETTERS = 4  # Fewer may all come from a fallback font, which each browser picks itself.
 
 
 def place(
-    unit: Unit,
-    parent: Unit,
-    earlier: list[Unit],
-    pixels: int,
-    slack: int,
-    tolerance: Tolerance,
-    *,
-    reflowed: bool,
+    unit: Unit, earlier: list[Unit], pixels: int, slack: int, allowed: Tolerance, *, reflowed: bool
 ) -> list[Found]:
-    pixels *= tolerance.in_line
-    is_after_marker = not earlier and parent.a.style.get("display") == "list-item"
-    slack += tolerance.bullet if is_after_marker else 0
+    parent, taller = unit.parent, allowed.rewrapped_line if reflowed else 0
+    assert parent
+    pixels *= allowed.in_line
+    is_after_marker = not earlier and parent.a.display == "list-item"
+    slack += allowed.bullet if is_after_marker else 0
     old, new = unit.a.lines[0], unit.b.lines[0]
-    left, top = new.x - old.x, new.y - old.y
+    left, right, top = new.x - old.x, new.right - old.right, new.y - old.y
     if earlier:  # Most pieces have simply gone along with the one before.
         old_end, new_end = earlier[-1].a.lines[-1], earlier[-1].b.lines[-1]
-        gap = left - (new_end.x + new_end.w - old_end.x - old_end.w)
+        gap = left - (new_end.right - old_end.right)
         is_level = old.y == old_end.y and new.y == new_end.y
         if is_level and abs(gap) <= pixels:
             return []
-    upright = pixels + _TALLER_LINE * reflowed + abs(new.h - old.h) + _tallest_change(parent)
+    upright = pixels + taller + abs(new.h - old.h) + _tallest_change(parent)
     tries: list[tuple[int, int]] = []
-    for before in reversed(earlier[-2:]):
+    for before in (each for each in reversed(earlier[-2:]) if each.is_inline):
         old_end, new_end = before.a.lines[-1], before.b.lines[-1]
         was_beside, is_beside = _is_beside(old_end, old), _is_beside(new_end, new)
-        down = _excess(
-            top - (new_end.bottom - old_end.bottom), upright + abs(new_end.h - old_end.h)
-        )
-        if not before.is_inline:
-            continue
         if was_beside and is_beside:
-            gaps = [
-                left - (new_end.right - old_end.right),
-                (new.right - old.right) - (new_end.x - old_end.x),
-            ]
-            tries.append((_excess(min(gaps, key=abs), pixels + _TALLER_LINE * reflowed), down))
+            drop = top - (new_end.bottom - old_end.bottom)
+            down = _excess(drop, upright + abs(new_end.h - old_end.h))
+            gaps = left - (new_end.right - old_end.right), right - (new_end.x - old_end.x)
+            tries.append((_excess(min(gaps, key=abs), pixels + taller), down))
         elif was_beside != is_beside and _has_wrapped(new_end, new, is_beside, reflowed=reflowed):
             return []
     # As the start of a line: it hangs on the parent's left, middle or right.
-    tops = [
-        parent.top,
-        *(each.b.lines[-1].bottom - each.a.lines[-1].bottom for each in earlier[-2:]),
-    ]
-    tops += [each.bottom for each in earlier[-3:]]
+    ends = (each.b.lines[-1].bottom - each.a.lines[-1].bottom for each in earlier[-2:])
+    tops = [parent.top, *ends, *(each.bottom for each in earlier[-NEIGHBOURS:])]
     loose = [0, *(each - parent.content_growth for each in parent.stretch), *parent.stretch]
-    loose += [parent.height // 2] * (parent.a.tag == "BUTTON" or parent.is_free)
+    loose += [parent.height // 2] if parent.a.tag == "BUTTON" or parent.is_free else []
     down = min((beyond(top - each, loose, upright) for each in tops), key=abs)
     across = beyond(left, [parent.left, parent.right], slack)
     tries.append((0 if reflowed else across, down))
@@ -78,18 +65,19 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
     if a.text != b.text:
         return []
     found: list[Found] = []
-    letters = sum(each.isascii() and each.isalnum() for each in a.text[:100])
-    old, new = (sum(line.w for line in each.lines) for each in (a, b))
+    start, old, new = a.text[:100], a.text_width, b.text_width
+    letters = sum(each.isascii() and each.isalnum() for each in start)
     # A space at a line's end takes no room, and justified lines are stretched.
     source = a.node.text_content
-    breaks = max(len(a.lines), len(b.lines)) - 1 + source[0].isspace() + source[-1].isspace()
+    spaces = sum(each.isspace() for each in (source[0], source[-1]))
+    breaks = max(len(a.lines), len(b.lines)) - 1 + spaces
     allowed = 2 * tolerance.position + tolerance.text_width_share * old + breaks * a.lines[0].h / 3
-    allowed += unit.has_other_lines * (0.1 * old + a.lines[0].h)
-    if tolerance.is_exact or letters >= max(_LEAST_LETTERS, len(a.text[:100]) / 2):
+    allowed += tolerance.rewrapped_width_share * old + a.lines[0].h if unit.has_other_lines else 0
+    if tolerance.is_exact or letters >= max(_LEAST_LETTERS, len(start) / 2):
         found.append(("letters", _excess(new - old, allowed)))
     if (fewest := min(len(a.lines), len(b.lines))) > 1:
         old, new = (min(y.y - x.y for x, y in itertools.pairwise(each.lines)) for each in (a, b))
-        least = tolerance.line_spacing + (fewest == 2 and not tolerance.is_exact)
+        least = tolerance.line_spacing + (1 if fewest == 2 and not tolerance.is_exact else 0)
         spare = max(least, int(tolerance.line_spacing_share * old))
         spare += int(tolerance.font_spacing_share * old)
         found.append(("leading", _excess(new - old, spare) if min(old, new) > 0 else 0))
@@ -98,7 +86,7 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
 
 def _tallest_change(parent: Unit) -> int:
     """A box in a line that has grown has moved the line's baseline."""
-    boxes = (each for each in parent.members[:50] if each.is_inline and each.a.tag)
+    boxes = (each for each in parent.members[:MOST_MEMBERS] if each.is_inline and each.a.tag)
     return max((abs(each.height) for each in boxes), default=0)
 
 

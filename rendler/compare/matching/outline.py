@@ -1,10 +1,13 @@
-"""A VDOM as comparison needs it: elements and words, in the picture's coordinates."""
+"""A VDOM as comparison needs it: elements and words, in the screenshot's coordinates."""
 
 import functools
 import re
-from collections import Counter, defaultdict
+import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
+from rendler.compare.boxes import BoxIndex
 from rendler.vdom import Element, Node, Rect, Text, Window
 from rendler.vdom.geometry import Stage
 from rendler.vdom.keys import Attributes
@@ -20,18 +23,13 @@ _DRAWINGS = frozenset({"SVG", "MATH"})
 _SHORTHAND = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))
 _BACKGROUND_IMAGE = re.compile(r"background-image: [^;]*url\(")
 _STEADY: frozenset[str] = frozenset()
-_BAND = 256  # px
 NOWHERE = Rect(0, 0, 0, 0)
 
 
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Item:
     """An element, or a text that takes room. `twin` is what stands for it on the other side."""
 
-    __slots__ = (
-        "box", "children", "end", "in_drawing", "is_masked", "is_noise", "is_painted", "is_seen",
-        "is_wrapper", "key", "lines", "node", "order", "outline", "parent", "shown", "style", "tag",
-        "text", "twin", "varies",
-    )  # fmt: skip
     node: Node
     outline: "Outline"
     parent: "Item | None"
@@ -41,13 +39,13 @@ class Item:
     text: str  # of a text, with its white space collapsed
     style: Attributes
     box: Rect
-    shown: Rect  # the part of the box that is in the picture
+    shown: Rect  # the part of the box that is in the screenshot
     lines: list[Rect]  # of a text
     order: int  # It and all in it are items[order:end].
     end: int
     key: int  # equal where tags and words are, whatever the classes
     is_painted: bool  # it paints something itself
-    is_seen: bool  # it, or something in it, shows in the picture
+    is_seen: bool  # it, or something in it, shows in the screenshot
     in_drawing: bool
     is_wrapper: bool  # only this side has it, but the other has what is in it
     is_masked: bool  # no rule looks at it
@@ -59,22 +57,54 @@ class Item:
         return self if self.tag or self.parent is None else self.parent
 
     @property
+    def display(self) -> str:
+        return str(self.style.get("display"))
+
+    @property
+    def position(self) -> str:
+        return str(self.style.get("position"))
+
+    @property
+    def paint(self) -> str:
+        return str(self.style.get("paint", ""))
+
+    @property
+    def file(self) -> str:
+        """The end of its `src`. Two sites have the same file under different URLs."""
+        return self.own("src").rpartition("/")[2]
+
+    @property
+    def text_width(self) -> int:
+        return sum(line.w for line in self.lines)
+
+    @property
+    def widest_line(self) -> Rect:
+        return max(self.lines, key=lambda line: line.w)
+
+    @property
+    def clips(self) -> bool:
+        return self.style.get("overflow", "visible") != "visible"
+
+    @property
+    def scrolls(self) -> bool:
+        return any(each in str(self.style.get("overflow")) for each in ("auto", "scroll"))
+
+    @property
     def is_hidden(self) -> bool:
-        return (
-            self.style.get("visibility", "visible") != "visible" or self.style.get("opacity") == 0
-        )
+        style = self.style
+        return style.get("visibility", "visible") != "visible" or style.get("opacity") == 0
 
     @property
     def has_background_image(self) -> bool:
-        return bool(_BACKGROUND_IMAGE.search(str(self.style.get("paint"))))
+        return bool(_BACKGROUND_IMAGE.search(self.paint))
 
     @property
     def has_generated_content(self) -> bool:
-        return not self.children and "::" in str(self.style.get("paint"))
+        return not self.children and "::" in self.paint
 
     @property
     def is_out_of_flow(self) -> bool:
-        return self.style.get("position") in ("absolute", "fixed")
+        return self.position in ("absolute", "fixed")
 
     @property
     def is_in_a_control(self) -> bool:
@@ -99,6 +129,9 @@ class Item:
             yield item
             item = item.parent
 
+    def shift_from(self, other: "Item") -> tuple[int, int]:
+        return self.box.x - other.box.x, self.box.y - other.box.y
+
     def holds(self, other: "Item") -> bool:
         """Whether the other, of the same side, is this item or lies in it."""
         return self.order <= other.order < self.end
@@ -106,12 +139,13 @@ class Item:
 
 class Outline:
     def __init__(self, window: Window, width: int, height: int) -> None:
-        """The size is the picture's. Raises ValueError if the window has no body."""
+        """The size is the screenshot's. Raises ValueError if the window has no body."""
         if not (body := window.document and window.document.body):
             raise ValueError("It has no body.")
         self.page = Rect(0, 0, width, height)
         self.viewport_width = window.inner_width or width
         self.items: list[Item] = []
+        self.selector_steps: dict[Node, str] = {}  # a cache for findings/naming.py
         self._gather(body)
         for item in reversed(self.items):
             children = item.children
@@ -121,25 +155,21 @@ class Outline:
         self.rekey({})
         self.forget_noise()
 
-    def within(self, item: Item) -> list[Item]:
-        return self.items[item.order : item.end]
+    def within(self, item: Item, most: int = sys.maxsize) -> list[Item]:
+        """The item and its descendants, or the first ones of those."""
+        return self.items[item.order : min(item.end, item.order + most)]
 
     def words(self, item: Item, most: int = 200) -> str:
-        some = self.items[item.order : min(item.end, item.order + most)]
-        return " ".join(each.text for each in some if each.text and each.is_seen)
+        """Those that show, in its first `most` items."""
+        return " ".join(each.text for each in self.within(item, most) if each.text and each.is_seen)
 
     def near(self, area: Rect) -> list[Item]:
         """In their order, at least all whose boxes are level with the area."""
-        found = {item for band in bands_of(area & self.page) for item in self._bands[band]}
-        return sorted(found, key=lambda item: item.order)
+        return [self.items[index] for index in self._index.near(area & self.page)]
 
     @functools.cached_property
-    def _bands(self) -> defaultdict[int, list[Item]]:
-        bands = defaultdict(list)
-        for item in self.items:
-            for band in bands_of(Rect(0, item.box.y, 1, item.box.h) & self.page):
-                bands[band].append(item)
-        return bands
+    def _index(self) -> BoxIndex:
+        return BoxIndex(item.box & self.page for item in self.items)
 
     @functools.cached_property
     def id_counts(self) -> Counter[object]:
@@ -151,19 +181,14 @@ class Outline:
             return item.box
         return Rect.around(each.box for each in self.within(item))
 
-    def reset(self) -> None:
-        """Forget the other side."""
-        for item in self.items:
-            item.twin, item.is_wrapper = None, False
-
     def forget_noise(self) -> None:
-        """But for the user's own masks."""
+        """Only the user's own masks stay."""
         for item in self.items:
             item.is_noise = item.is_masked = bool(item.style.get("masked"))
             item.varies = _STEADY
 
     def rekey(self, texts: Mapping[Item, str]) -> None:
-        """With other words for some of its texts."""
+        """Works out each item's key, with these words in place of some texts' own."""
         for item in reversed(self.items):
             text = texts.get(item, item.text)
             item.key = hash((item.tag, text, *[each.key for each in item.children]))
@@ -205,11 +230,6 @@ class Outline:
             parent.children.append(item)
         self.items.append(item)
         return item
-
-
-def bands_of(box: Rect) -> range:
-    """For finding boxes without going through all of a long page's."""
-    return range(box.y // _BAND, box.bottom // _BAND + 1)
 
 
 def four_sides(shorthand: list[str]) -> list[str]:

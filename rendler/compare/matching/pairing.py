@@ -4,27 +4,28 @@ Children that are the same are paired first, in their order. What lies between t
 likeness, once wrappers that only one side has are looked through. Classes are only a hint.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare.matching.outline import Item, Outline
-from rendler.compare.matching.shuffling import Items, Pair, pairs_in_any_order, unpaired
+from rendler.compare.matching.shuffling import Items, Pair, name_of, pairs_in_any_order, unpaired
 
 # For two parents, the tags of the children that may stand in any order. None for all.
 Shuffled = Callable[[Item, Item], Collection[str] | None]
 _MOST_TRIES = 400  # pairs whose likeness is worked out for one gap
 _DEEPEST_WRAPPING = 4
 _SAMPLE = 300  # items that stand for a large subtree
-_LEAST_LIKENESS = 0.3
+_LETTERS = 500  # that stand for a long text
+_LEAST_LIKENESS = 0.3  # Two elements with one tag, or two texts, always have this much.
 _LOOKS = ("display", "backgroundColor", "paint", "padding", "margin")
 
 
 def match(before: Outline, after: Outline, shuffled: Shuffled) -> list[Pair]:
     """Set every item's twin. Gives the pairs that have changed their place in the tree."""
-    before.reset()
-    after.reset()
+    for item in (*before.items, *after.items):
+        item.twin, item.is_wrapper = None, False
     matcher = _Matcher(before, after, shuffled)
     matcher.descend([(before.root, after.root)])
     unique: dict[int, Item | None] = {}
@@ -49,6 +50,11 @@ def unmatched(outline: Outline) -> list[Item]:
     ]
 
 
+def text_likeness(a: Item, b: Item) -> float:
+    """From 0 to 1, going by how they begin."""
+    return fuzz.ratio(a.text[:_LETTERS], b.text[:_LETTERS]) / 100
+
+
 class _Matcher:
     def __init__(self, before: Outline, after: Outline, shuffled: Shuffled) -> None:
         self._before, self._after, self._shuffled = before, after, shuffled
@@ -64,7 +70,7 @@ class _Matcher:
                 a.twin, b.twin = b, a
                 pairs += self._children(a, b)
         for outline in (self._before, self._after):
-            for item in reversed(outline.items):  # A guess that came to nothing is taken back.
+            for item in reversed(outline.items):  # It is no wrapper if no child has a twin.
                 if item.is_wrapper:
                     item.is_wrapper = any(each.twin or each.is_wrapper for each in item.children)
 
@@ -73,14 +79,14 @@ class _Matcher:
         pairs = []
         if tags is None or tags:
             old, new = ([x for x in side if tags is None or x.tag in tags] for side in (xs, ys))
-            pairs = pairs_in_any_order(old, new, self._before, self._after)
+            pairs = pairs_in_any_order(old, new)
             xs, ys = unpaired(xs, ys, pairs)
         return pairs + self._align(xs, ys, 0 if tags is None else _DEEPEST_WRAPPING)
 
     def _align(self, xs: Items, ys: Items, depth: int) -> list[Pair]:
         pairs: list[Pair] = []
-        for rest_x, rest_y in _gaps(xs, ys, _named_key, pairs):
-            for gap_x, gap_y in _gaps(rest_x, rest_y, _key, pairs):
+        for rest_x, rest_y in _gaps(xs, ys, lambda x: (x.key, name_of(x), x.file), pairs):
+            for gap_x, gap_y in _gaps(rest_x, rest_y, lambda item: item.key, pairs):
                 if len(gap_x) == len(gap_y) == 1 and _is_evident(gap_x[0], gap_y[0]):
                     pairs.append((gap_x[0], gap_y[0]))
                     continue
@@ -126,8 +132,8 @@ class _Matcher:
         """The pairs, in order, with the greatest likeness in all."""
         if len(xs) * len(ys) > _MOST_TRIES:
             pairs: list[Pair] = []
-            for rest in _gaps(xs, ys, _name, pairs):
-                list(_gaps(*rest, lambda item: hash(item.tag), pairs))
+            for rest in _gaps(xs, ys, name_of, pairs):
+                list(_gaps(*rest, lambda item: item.tag, pairs))
             return pairs
         above: list[tuple[float, tuple[Pair, ...]]] = [(0, ())] * (len(ys) + 1)
         for x in xs:
@@ -142,29 +148,29 @@ class _Matcher:
 
     def _likeness(self, x: Item, y: Item) -> float:
         if not (x.tag and y.tag):
-            return 0 if x.tag or y.tag else 0.3 + fuzz.ratio(x.text[:500], y.text[:500]) / 100
-        ours, theirs = self._words_of(x, self._before), self._words_of(y, self._after)
+            return 0 if x.tag or y.tag else _LEAST_LIKENESS + text_likeness(x, y)
+        ours, theirs = self._words_of(x), self._words_of(y)
         shared = 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours and theirs else 0
         if x.tag != y.tag:
             return shared - 0.1 if shared > 0.6 else 0
         same = sum(x.style.get(key) == y.style.get(key) for key in _LOOKS)
-        same += (abs(x.box.w - y.box.w) < 3) + (abs(x.box.h - y.box.h) < 3)
+        same += sum(abs(old - new) <= 2 for old, new in zip(x.box[2:], y.box[2:], strict=True))
         names = (x.own(key) and x.own(key) == y.own(key) for key in ("id", "className", "src"))
-        return 0.3 + shared + 0.03 * same + 0.15 * sum(map(bool, names))
+        return _LEAST_LIKENESS + shared + 0.03 * same + 0.15 * sum(map(bool, names))
 
-    def _words_of(self, item: Item, outline: Outline) -> frozenset[str]:
+    def _words_of(self, item: Item) -> frozenset[str]:
         if item not in self._words:
-            some = outline.items[item.order + 1 : min(item.end, item.order + _SAMPLE)]
+            some = item.outline.within(item, _SAMPLE)[1:]
             leaves = " ".join(each.text or each.tag for each in some if not each.children)
             self._words[item] = frozenset(leaves.split())
         return self._words[item]
 
 
 def _gaps(
-    xs: Items, ys: Items, key: Callable[[Item], int], pairs: list[Pair]
+    xs: Items, ys: Items, key: Callable[[Item], Hashable], pairs: list[Pair]
 ) -> Iterator[tuple[Items, Items]]:
     """Add the items with equal keys to `pairs`, and give the stretches between them."""
-    numbers: dict[int, int] = {}
+    numbers: dict[Hashable, int] = {}
     keys = [[numbers.setdefault(key(each), len(numbers)) for each in side] for side in (xs, ys)]
     at_x = at_y = 0
     for block in Levenshtein.opcodes(*keys, score_hint=8).as_matching_blocks():
@@ -177,17 +183,5 @@ def _gaps(
 def _is_evident(x: Item, y: Item) -> bool:
     if x.tag != y.tag:
         return False
-    has_same_name = _name(x) == _name(y) and bool(x.own("className") or x.own("id"))
+    has_same_name = name_of(x) == name_of(y) and bool(x.own("className") or x.own("id"))
     return has_same_name or [each.tag for each in x.children] == [each.tag for each in y.children]
-
-
-def _key(item: Item) -> int:
-    return item.key
-
-
-def _name(item: Item) -> int:
-    return hash((item.tag, item.own("className"), item.own("id")))
-
-
-def _named_key(item: Item) -> int:
-    return hash((item.key, _name(item), item.own("src").rpartition("/")[2]))

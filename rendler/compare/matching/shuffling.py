@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
-from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.outline import Item
 
 Items = Sequence[Item]
 Pair = tuple[Item, Item]
-_MOST = 0.7
+_MOST = 0.7  # of the entries
 _SAMPLE = 60  # items that stand for a large subtree
 
 
-def pairs_in_any_order(xs: Items, ys: Items, before: Outline, after: Outline) -> list[Pair]:
+def pairs_in_any_order(xs: Items, ys: Items) -> list[Pair]:
     """Entries are known by their words. A few equal numbers may be chance, but not most."""
     are_cells = all(each.tag in ("TD", "TH") for each in xs)
     if len(xs) == len(ys) and (are_cells or len(xs) == 1):
         return [(x, y) for x, y in zip(xs, ys, strict=True) if x.tag == y.tag]
-    tokens = {x: _tokens(x, before) for x in xs} | {y: _tokens(y, after) for y in ys}
+    tokens = {item: _tokens(item) for item in (*xs, *ys)}
     words = {item: frozenset(filter(str.isalpha, some)) for item, some in tokens.items()}
     pairs = _by_own_tokens(xs, ys, words)
     rest = unpaired(xs, ys, pairs)
@@ -24,10 +24,10 @@ def pairs_in_any_order(xs: Items, ys: Items, before: Outline, after: Outline) ->
         pairs += numbered
     places = {item: index for side in (xs, ys) for index, item in enumerate(side)}
     keys: list[Callable[[Item], Hashable]] = [
-        lambda item: words[item] and (_name(item), words[item]),
-        lambda item: len(xs) == len(ys) and (_name(item), places[item]),
-        lambda item: (_name(item), item.key),
-        _name,
+        lambda item: words[item] and (name_of(item), words[item]),
+        lambda item: len(xs) == len(ys) and (name_of(item), places[item]),
+        lambda item: (name_of(item), item.key),
+        name_of,
     ]
     for key in keys:
         pairs += _by_key(*unpaired(xs, ys, pairs), key)
@@ -61,8 +61,8 @@ def _by_own_tokens(xs: Items, ys: Items, tokens: dict[Item, frozenset[str]]) -> 
     return pairs
 
 
-def _tokens(item: Item, outline: Outline) -> frozenset[str]:
-    some = outline.items[item.order : min(item.end, item.order + _SAMPLE)]
+def _tokens(item: Item) -> frozenset[str]:
+    some = item.outline.within(item, _SAMPLE)
     return frozenset(token.strip(".,:;!?") for each in some for token in each.text.split())
 
 
@@ -71,5 +71,5 @@ def _sole_owners(items: Items, words: dict[Item, frozenset[str]]) -> dict[str, I
     return {word: item for item in items for word in words[item] if counts[word] == 1}
 
 
-def _name(item: Item) -> Hashable:
+def name_of(item: Item) -> Hashable:
     return item.tag, item.own("className"), item.own("id")

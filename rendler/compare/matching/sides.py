@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.matching.pairing import Shuffled, match
-from rendler.compare.pixels.raster import Raster
+from rendler.compare.pixels.raster import Rasters
 from rendler.compare.registry import Hit
 from rendler.compare.tolerances import Tolerance
 
@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Sides:
     before: Outline
     after: Outline
-    rasters: tuple[Raster, Raster]
+    rasters: Rasters
     tolerance: Tolerance
     shuffled: Shuffled
     reordered: list[tuple[Item, Item]] = field(init=False)

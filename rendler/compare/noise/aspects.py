@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Hashable
 
-from rendler.compare.matching.outline import FIELDS, Item, Outline
+from rendler.compare.matching.outline import FIELDS, Item
 from rendler.compare.matching.styles import drawn_paints, paints_of
 
 WORDS = "words"  # of a text, or a field's value
 SOURCE = "source"  # an image's file
-PICTURE = "picture"  # pixels that change with no change of the VDOM, as in a canvas
+OWN_PIXELS = "pixels"  # those that change with no change of the VDOM, as in a canvas
 SHOWN = "shown"
 COUNT = "count"  # of the children that show
 ORDER = "order"  # of the children
@@ -28,8 +28,7 @@ def value_of(item: Item, aspect: str) -> Hashable:
     if aspect == WORDS:
         return item.text or str(style.get("value", ""))
     if aspect == SOURCE:
-        source = item.own("src")
-        return source if source.startswith("data:") else source.rpartition("/")[2]
+        return item.own("src") if item.own("src").startswith("data:") else item.file
     if aspect == SHOWN:
         return item.is_seen
     if aspect == COUNT:
@@ -39,7 +38,7 @@ def value_of(item: Item, aspect: str) -> Hashable:
     if aspect in SIZE:
         return item.box.w if aspect == "width" else item.box.h
     if aspect in PLACE and item.parent:
-        return item.box.x - item.parent.box.x if aspect == "x" else item.box.y - item.parent.box.y
+        return item.shift_from(item.parent)[0 if aspect == "x" else 1]
     if aspect.startswith(_PAINT):
         return _paints(item).get(aspect.removeprefix(_PAINT))
     return style.get(aspect)
@@ -68,7 +67,7 @@ def skip(a: Item, b: Item, aspects: Collection[str]) -> None:
     if WORDS in aspects and a.tag:
         styles["value"] = a.style.get("value", "")
     if names := {x.removeprefix(_PAINT) for x in a.varies if x.startswith(_PAINT)}:
-        old, new = (paints_of(str(each.style.get("paint", ""))) for each in (a, b))
+        old, new = (paints_of(each.paint) for each in (a, b))
         mixed = {name: new[name] for name in new if name not in names}
         mixed |= {name: old[name] for name in old if name in names}
         styles["paint"] = "; ".join(f"{name}: {value}" for name, value in mixed.items())
@@ -76,15 +75,15 @@ def skip(a: Item, b: Item, aspects: Collection[str]) -> None:
         b.style = {**b.style, **styles}
 
 
-def mask(item: Item, outline: Outline) -> None:
+def mask(item: Item) -> None:
     """Leave out all of it."""
-    for each in outline.within(item):
+    for each in item.outline.within(item):
         each.is_noise = each.is_masked = True
 
 
 def is_repainted(item: Item) -> bool:
     """Whether what varies changes the pixels of its whole box."""
-    if item.varies & (_FILL | {WORDS, SOURCE, PICTURE}):
+    if item.varies & (_FILL | {WORDS, SOURCE, OWN_PIXELS}):
         return item.is_painted or bool(item.varies - {"opacity"})
     has_own_glyphs = not item.children or item.tag == "SVG"
     is_lettered = has_own_glyphs and item.is_painted and bool(item.varies & (FONT | {"color"}))

@@ -1,22 +1,18 @@
 """Which differences between the sides are noise, going by the takes of both."""
 
-from rendler.compare.matching.outline import Item
+from rendler.compare.api import Change, Hit, Item, Sides
 from rendler.compare.matching.pairing import unmatched
-from rendler.compare.matching.sides import Sides
 from rendler.compare.noise import aspects, images, words
-from rendler.compare.noise.aspects import COUNT, LOADED, ORDER, PICTURE, SHOWN, SOURCE, WORDS
+from rendler.compare.noise.aspects import COUNT, LOADED, ORDER, OWN_PIXELS, SHOWN, SOURCE, WORDS
 from rendler.compare.noise.presence import SLOT, content_of, may_be_absent
 from rendler.compare.noise.takes import Takes, Version, free_places, place_of
-from rendler.compare.registry import Hit
 from rendler.compare.rules.text import TEXT, reworded
-from rendler.compare.suppressions import NOISE, Suppression, is_recording
+from rendler.compare.suppressions import MASK, NOISE, is_recording
 from rendler.compare.tolerances import Tolerance
-from rendler.model.reasons import Change
 
-MASK = Suppression("mask", "--mask names it.")
-_INEXACT = aspects.PLACE | aspects.SIZE | {PICTURE}  # Two browsers never quite agree on these.
-_CELL = 3  # items
-_SHRUNK = 0.4
+_INEXACT = aspects.PLACE | aspects.SIZE | {OWN_PIXELS}  # Two browsers never quite agree on these.
+_CELL = 3  # items, up to which an element is one value, as a table's cell is
+_SHRUNK = 0.4  # of its entries; a list that is left with no more has lost the others
 _LONGEST_LINE = 40  # items
 
 
@@ -25,7 +21,7 @@ class Evidence:
 
     def __init__(self, before: Takes, after: Takes, tolerance: Tolerance) -> None:
         self._before, self._after, self._is_exact = before, after, tolerance.is_exact
-        self.hits: list[Hit] = []  # to the steady words of texts that vary
+        self.hits: dict[Item, Hit] = {}  # for texts that vary, and whose steady words differ
         for takes in (before, after):
             varying = (x for x, varied in takes.varied.items() if x.text and WORDS in varied)
             takes.outline.rekey({x: words.template(_readings(x, takes)) for x in varying})
@@ -33,7 +29,7 @@ class Evidence:
         self.sides = Sides(before.outline, after.outline, rasters, tolerance, self._loose_tags)
         for a, b in self.sides.pairs:
             if a.is_masked or b.is_masked:
-                self._mask(a, b)
+                _mask(a, b)
             elif before.varied or after.varied or before.late_items or after.late_items:
                 self._judge_pair(a, b)
         for a, b in self.sides.reordered:
@@ -54,15 +50,13 @@ class Evidence:
                 (MASK if item.style.get("masked") else NOISE).note(item)
             elif item.varies and item.twin and not item.is_masked:
                 both = list(zip((item.twin, item), sides, strict=True))
-                changes = (
-                    Change(x, *(_values(*each, x) for each in both)) for x in sorted(item.varies)
-                )
+                changes = (Change(x, *(_values(*y, x) for y in both)) for x in sorted(item.varies))
                 NOISE.note(item, *changes)
         for item, areas in (*self.areas[0].items(), *self.areas[1].items()):
             NOISE.applies(areas, item, *(Change("pixels", None, str(list(x))) for x in areas))
 
     def _loose_tags(self, a: Item, b: Item) -> set[str]:
-        """Of the children that equal words must not pair, since those may be equal by chance."""
+        """The tags of the children that may stand in any order, or have equal words by chance."""
         cells = (
             child
             for parent, takes in ((a, self._before), (b, self._after))
@@ -80,7 +74,7 @@ class Evidence:
     def _judge_pair(self, a: Item, b: Item) -> None:
         before, after = self._before, self._after
         if a.parent and b.parent and self._is_one_of_several(a, b):
-            self._mask(a, b)
+            _mask(a, b)
             return
         differing = aspects.differing(a, b) if a.is_seen or b.is_seen else set()
         varied = before.varied.get(a, set()) | after.varied.get(b, set())
@@ -90,14 +84,14 @@ class Evidence:
         if SHOWN in differing and not self._is_count_noise(a.parent, b.parent):
             noise -= {SHOWN, "opacity"}
         if noise & differing & {SHOWN, LOADED}:
-            self._mask(a, b)
+            _mask(a, b)
         if WORDS in varied - noise and a.is_seen and b.is_seen:
             noise.add(WORDS)
-            self.hits.append(self._text_hit(a, b))
+            self.hits[a] = self._text_hit(a, b)
         if before.is_retaken != after.is_retaken and noise & {SOURCE, "backgroundColor"}:
             noise |= aspects.SIZE  # The single take may show an advert that no other does.
         if ORDER in noise:
-            free_places(a, self._shuffled_tags(a, b), before.outline)
+            free_places(a, self._shuffled_tags(a, b))
         if noise:
             aspects.skip(a, b, noise)
 
@@ -110,14 +104,14 @@ class Evidence:
             return False
         if aspect in _INEXACT and not self._is_exact:
             return True
-        if aspect == PICTURE:
+        if aspect == OWN_PIXELS:
             return not images.is_steady_and_unlike(a, b, before, after)
         olds, news = before.values(a, aspect), after.values(b, aspect)
         if not set(olds).isdisjoint(news):
             return True
         is_retaken = max(len(olds), len(news)) > 1
         if aspect != WORDS and varies and before.comes_and_goes(a) and after.comes_and_goes(b):
-            return True  # Two sightings of one advert among several are alike by chance.
+            return True  # It may be one of several adverts, and alike in two takes by chance.
         # A side that always shows one value differs, unless noise was seen to take that value.
         steady = [
             (values[0], theirs, twin)
@@ -144,12 +138,11 @@ class Evidence:
         return bool(takes.pool(item, aspect)) and takes.is_in_shuffled(item)
 
     def _do_most_peers_vary(self, a: Item, b: Item, aspect: str) -> bool:
-        return self._before.do_most_peers_vary(a, aspect) or self._after.do_most_peers_vary(
-            b, aspect
-        )
+        before, after = self._before, self._after
+        return before.do_most_peers_vary(a, aspect) or after.do_most_peers_vary(b, aspect)
 
     def _is_count_noise(self, a: Item | None, b: Item | None) -> bool:
-        """Whatever comes and goes in it, a list must not have lost entries for good."""
+        """Whatever comes and goes in it, a list must not have lost entries in every take."""
         if not (a and b) or any(each.is_wrapper for each in (*a.children, *b.children)):
             return True
         olds, news = _counts(a, self._before), _counts(b, self._after)
@@ -192,7 +185,7 @@ class Evidence:
                     absent = [each for each in items if may_be_absent(each, ours, theirs)]
                     absent = absent if absent and self._is_count_noise(a, b) else []
                 for item in absent:
-                    aspects.mask(item, ours.outline)
+                    aspects.mask(item)
 
     def _is_regrouped(self, a: Item, b: Item) -> bool:
         """Whether a line has the same words in other pieces, say with its clock wrapped."""
@@ -200,23 +193,17 @@ class Evidence:
         if max(each.end - each.order for each in (a, b)) > _LONGEST_LINE:
             return False
         inside = [(x, takes) for item, takes in sides for x in takes.outline.within(item)[1:]]
-        is_line = all(x.text or x.style.get("display") == "inline" for x, _ in inside)
+        is_line = all(x.text or x.display == "inline" for x, _ in inside)
         if not (is_line and any(WORDS in takes.varied.get(x, ()) for x, takes in inside)):
             return False
         olds, news = (list(map(content_of, takes.versions(item))) for item, takes in sides)
         if words.is_prose(olds) or words.is_prose(news) or words.differ(olds, news):
             return False
-        texts = [x for x in self._before.outline.within(a) if x.text]
-        self.hits = [each for each in self.hits if each.before not in texts]
-        for text in texts:
+        for text in (x for x in self._before.outline.within(a) if x.text):
+            self.hits.pop(text, None)
             if text.twin:
                 aspects.skip(text, text.twin, {WORDS})
         return True
-
-    def _mask(self, a: Item, b: Item) -> None:
-        for item, takes in ((a, self._before), (b, self._after)):
-            if not item.is_masked:
-                aspects.mask(item, takes.outline)
 
     def _text_hit(self, a: Item, b: Item) -> Hit:
         """Without the parts that vary, so that it is the same finding in each run."""
@@ -224,6 +211,12 @@ class Evidence:
         old, new = words.template(olds), words.template(news)
         change = reworded(*((olds[0], news[0]) if old == new else (old, new)))
         return TEXT.hit(a, b, change, detail=f"{old}\n{new}")
+
+
+def _mask(*items: Item) -> None:
+    for item in items:
+        if not item.is_masked:
+            aspects.mask(item)
 
 
 def _values(item: Item, takes: Takes, aspect: str) -> str | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rendler.compare.matching.outline import Item
+from rendler.compare.api import Item, Rect
+from rendler.compare.boxes import BoxIndex
 from rendler.compare.noise import masks, words
-from rendler.compare.noise.aspects import PICTURE, SOURCE, WORDS
+from rendler.compare.noise.aspects import OWN_PIXELS, SOURCE, WORDS
 from rendler.compare.noise.takes import Takes
-from rendler.vdom import Rect
 
 _MOSTLY = 0.5
 _NEARLY_ALL = 0.8
@@ -19,13 +19,20 @@ def is_mostly_noise(takes: Takes) -> bool:
     shares = {each: _masked_share(each, takes) for each in leaves}
     texts = [each for each in leaves if each.text]
     steady = [each for each in texts if shares[each] < _MOSTLY]
+    index, most = BoxIndex(each.shown for each in steady), _MOSTLY * _length(steady)
+
+    def is_backdrop(box: Rect) -> bool:
+        """Whether it is only the background behind most of the words, which are compared."""
+        near = (steady[at] for at in index.near(box))
+        return _length([each for each in near if box.contains(each.shown)]) > most
+
     area = sum(shares[each] * each.shown.area for each in texts if not each.is_masked)
     for item in outline.items:
         if item.tag and not item.style.get("masked"):
             boxes = [masks.placed(each, item) for each in takes.areas.get(item, ())]
-            if item.is_masked or item.varies & {PICTURE, SOURCE}:
-                boxes += masks.boxes_of(item, outline)
-            area += sum((x & outline.page).area for x in boxes if not _is_backdrop(x, steady))
+            if item.is_masked or item.varies & {OWN_PIXELS, SOURCE}:
+                boxes += masks.boxes_of(item)
+            area += sum((x & outline.page).area for x in boxes if not is_backdrop(x))
             if boxes and item.is_masked and boxes[-1].area > _LARGE and _holds_most(item, texts):
                 return True
     containers = [outline.root, *(each for each in outline.items if each.tag == "MAIN")]
@@ -36,16 +43,11 @@ def is_mostly_noise(takes: Takes) -> bool:
 
 
 def _masked_share(leaf: Item, takes: Takes) -> float:
-    if leaf.is_masked or leaf.varies & {PICTURE, SOURCE}:
+    if leaf.is_masked or leaf.varies & {OWN_PIXELS, SOURCE}:
         return 1
     if WORDS not in leaf.varies:
         return 0
     return words.varied_share(list(map(str, takes.values(leaf, WORDS))))
-
-
-def _is_backdrop(box: Rect, steady: Sequence[Item]) -> bool:
-    """Whether it is only the background behind most of the words, which are compared."""
-    return _length([x for x in steady if box.contains(x.shown)]) > _MOSTLY * _length(steady)
 
 
 def _holds_most(item: Item, texts: Sequence[Item]) -> bool:
@@ -53,7 +55,7 @@ def _holds_most(item: Item, texts: Sequence[Item]) -> bool:
 
 
 def _is_nearly_all_masked(shares: dict[Item, float]) -> bool:
-    """Of the words and of the ink."""
+    """Both of the words, and of the painted area."""
     letters = sum(share * len(each.text) for each, share in shares.items())
     area = sum(share * each.shown.area for each, share in shares.items())
     has_few_words = letters >= _NEARLY_ALL * _length(list(shares))

@@ -1,24 +1,24 @@
 """Which of the images and areas that vary on one side are noise between the sides."""
 
+from rendler.compare.boxes import grown, overlap, relative_to
 from rendler.compare.matching.outline import PICTURES, Item, Outline
 from rendler.compare.noise import masks, pixels
-from rendler.compare.noise.aspects import PICTURE
+from rendler.compare.noise.aspects import OWN_PIXELS
 from rendler.compare.noise.takes import Takes
-from rendler.compare.pixels.patches import grown
 from rendler.vdom import Rect
 
 
 def is_steady_and_unlike(a: Item, b: Item, before: Takes, after: Takes) -> bool:
-    """Whether one side always shows one picture, which the other was never seen to show."""
+    """Whether one side always shows one image, which the other was never seen to show."""
     is_steady = any(
-        len(takes.versions(item)) > 1 and PICTURE not in takes.varied.get(item, ())
+        len(takes.versions(item)) > 1 and OWN_PIXELS not in takes.varied.get(item, ())
         for item, takes in ((a, before), (b, after))
     )
     if not is_steady:
         return False
-    holes = fronts_of(a, before.outline) + fronts_of(b, after.outline)
+    holes = fronts_of(a) + fronts_of(b)
     olds, news = crops_of(a, before), crops_of(b, after)
-    # That it is empty is a finding of its own, which says more.
+    # An image that is empty has a rule of its own, whose finding says more.
     is_empty = pixels.is_emptied(*([pixels.colours_of(x, holes) for x in y] for y in (olds, news)))
     return not ((is_empty and a.tag in PICTURES) or pixels.is_ever_alike(olds, news, holes))
 
@@ -37,35 +37,27 @@ def varying_areas(
         )
         return pixels.is_ever_alike(xs, ys)
 
-    old, new = (
-        {
-            item: [x for x in areas if is_noise(item, x, *both)]
-            for item, areas in both[0].areas.items()
-        }
-        for both in ((before, after), (after, before))
-    )
-    return old, new
+    def noise_of(ours: Takes, theirs: Takes) -> masks.Areas:
+        each = ours.areas.items()
+        return {item: [x for x in areas if is_noise(item, x, ours, theirs)] for item, areas in each}
+
+    return noise_of(before, after), noise_of(after, before)
 
 
 def crops_of(item: Item, takes: Takes) -> pixels.Crops:
     return [each.take.raster.crop(each.item.shown) for each in takes.versions(item)]
 
 
-def fronts_of(picture: Item, outline: Outline) -> list[Rect]:
-    return leaves_in(picture.shown, outline, picture)
+def fronts_of(image: Item) -> list[Rect]:
+    return leaves_in(image.shown, image.outline, image)
 
 
 def leaves_in(area: Rect, outline: Outline, owner: Item | None = None) -> list[Rect]:
-    """The words, controls and pictures that cover a part of the area, from its corner."""
+    """The words, controls and images that cover a part of the area, from its corner."""
     background = grown(area, -4)
-    boxes = (
-        grown(item.shown, 2)
+    return [
+        relative_to(area, grown(item.shown, 2))
         for item in outline.near(area)
         if overlap(item.shown, area) and item.is_painted and item is not owner
         if item.text or not item.shown.contains(background)
-    )
-    return [box._replace(x=box.x - area.x, y=box.y - area.y) for box in boxes]
-
-
-def overlap(a: Rect, b: Rect) -> bool:
-    return a.y < b.y + b.h and b.y < a.y + a.h and (a & b).area > 0
+    ]

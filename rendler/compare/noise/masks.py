@@ -1,32 +1,30 @@
-"""Where noise lies in the pictures, and how it is shown to people."""
+"""Where noise lies in the screenshots, and how it is shown to people."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rendler.compare.api import Box, Item, Outline, Rect, Sides
+from rendler.compare.boxes import grown, moved
 from rendler.compare.findings import naming
 from rendler.compare.findings.grouping import box_of
-from rendler.compare.matching.outline import Item, Outline
-from rendler.compare.matching.sides import Sides
 from rendler.compare.noise import aspects
-from rendler.compare.pixels.patches import grown, shadow_reach
+from rendler.compare.pixels.patches import shadow_reach
 from rendler.model.findings import Mask
-from rendler.model.views import Box
-from rendler.vdom import Rect
 
 Areas = Mapping[Item, Sequence[Rect]]  # parts of elements, from the corners of their boxes
-_ICON = 10_000  # px², up to which an element that changes its size may be turning
+_ICON = 10_000  # px², up to which an element that changes its size may be a spinner
 _MARGIN = 2
 
 
 def boxes(
     sides: Sides, old_areas: Areas, new_areas: Areas, *, has_backgrounds: bool = True
 ) -> list[list[Rect]]:
-    """For each side's picture. Backgrounds are the masks that steady things may lie in front of."""
+    """For each side. A background is a mask that steady things may lie in front of."""
     found = [
         [
             box
             for item in outline.items
             if item.is_masked or (item.varies and (has_backgrounds or item.text))
-            for box in boxes_of(item, outline)
+            for box in boxes_of(item)
         ]
         for outline in (sides.before, sides.after)
     ]
@@ -36,16 +34,16 @@ def boxes(
     return found
 
 
-def boxes_of(item: Item, outline: Outline) -> list[Rect]:
+def boxes_of(item: Item) -> list[Rect]:
     if not item.is_seen or (item.parent and item.parent.is_masked):
         return []
     if item.text:
         is_varied = item.is_masked or aspects.is_repainted(item)
         return [grown(line & item.shown, _MARGIN) for line in item.lines] if is_varied else []
     if item.is_masked:
-        inked = [each for each in outline.within(item) if each.is_painted and each.shown.area]
-        reach = max(map(shadow_reach, inked[:50]), default=0)
-        return [grown(Rect.around(each.shown for each in inked), reach + _MARGIN)]
+        painted = [x for x in item.outline.within(item) if x.is_painted and x.shown.area]
+        reach = max(map(shadow_reach, painted[:50]), default=0)
+        return [grown(Rect.around(each.shown for each in painted), reach + _MARGIN)]
     if item.varies & aspects.SIZE and item.is_painted and not item.children:
         spare = max(item.box.w, item.box.h) // 4 if item.box.area < _ICON else 0
         return [grown(item.shown, spare + shadow_reach(item) + _MARGIN)]
@@ -53,21 +51,19 @@ def boxes_of(item: Item, outline: Outline) -> list[Rect]:
 
 
 def placed(area: Rect, item: Item) -> Rect:
-    return area._replace(x=area.x + item.box.x, y=area.y + item.box.y)
+    return moved(area, item.box[:2])
 
 
-def masks_of(sides: Sides, old_areas: Areas, new_areas: Areas) -> list[Mask]:
+def masks_of(sides: Sides, old_areas: Areas, new_areas: Areas) -> Iterator[Mask]:
     """The user's own masks are not among them."""
     pairs: list[tuple[Item | None, Item | None]]
     pairs = [(each, each.twin) for each in _outermost(sides.before)]
     named = {b for _, b in pairs}
     pairs += [(each.twin, each) for each in _outermost(sides.after) if each not in named]
     learnt = [pair for pair in pairs if not any(x and x.style.get("masked") for x in pair)]
-    masks = [_mask(a, b) for a, b in learnt]
+    yield from (_mask(a, b) for a, b in learnt)
     for a, b, area in _parts(old_areas, new_areas):
-        name = naming.selector(b)
-        masks.append(Mask(name, Box(*placed(area, a)), Box(*placed(area, b))))
-    return masks
+        yield Mask(naming.selector(b), Box(*placed(area, a)), Box(*placed(area, b)))
 
 
 def _parts(old_areas: Areas, new_areas: Areas) -> Iterator[tuple[Item, Item, Rect]]:
@@ -79,7 +75,7 @@ def _outermost(outline: Outline) -> Iterator[Item]:
     until = 0
     for item in outline.items:
         is_noisy = item.order >= until and (item.is_masked or item.varies)
-        if is_noisy and (boxes_of(item, outline) or aspects.ORDER in item.varies):
+        if is_noisy and (boxes_of(item) or aspects.ORDER in item.varies):
             until = item.end
             yield item
 

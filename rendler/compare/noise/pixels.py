@@ -7,16 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rendler.common.images import Pixels
+from rendler.compare.boxes import grown
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.cells import Marks, uncovered
-from rendler.compare.pixels.patches import grown
-from rendler.compare.tolerances import UNSEEN
+from rendler.compare.tolerances import ONE_COLOUR, UNSEEN
 from rendler.vdom import Rect
 
 Crops = Sequence[Pixels]
 Colours = NDArray[np.uint8]  # rows of red, green and blue
-LEAST_PIXELS = 12
-_FLAT = 9
 _SPARSE = 0.15
 _OTHER_COLOUR = 32
 _MAIN_SHARE = 0.02  # of an area, from which on a colour is one of its main ones
@@ -40,7 +38,8 @@ def is_emptied(ours: Sequence[Colours], theirs: Sequence[Colours]) -> bool:
     def drawn_share(colours: Colours) -> float:
         if not len(colours):
             return 0
-        return float((np.abs(colours - np.median(colours, axis=0)).max(axis=1) > _FLAT).mean())
+        gaps = np.abs(colours - np.median(colours, axis=0)).max(axis=1)
+        return float((gaps > ONE_COLOUR).mean())
 
     least, most = min(map(drawn_share, ours)), max(map(drawn_share, theirs))
     # One take of a random drawing may be sparse by chance.
@@ -83,22 +82,24 @@ def varied(side: Crops) -> Marks:
 
 def changed_steady_part(olds: Crops, news: Crops, holes: Sequence[Rect]) -> Rect | None:
     """A part that differs between the sides, away from all that varies on either."""
-    is_open = uncovered(olds[0], holes)
-    noise = (varied(olds) | varied(news)) & is_open
-    changed = (_gaps(olds[0], news[0]) > UNSEEN) & is_open & ~noise
+    is_hole = uncovered(olds[0], holes)
+    noise = (varied(olds) | varied(news)) & is_hole
+    changed = (_gaps(olds[0], news[0]) > UNSEEN) & is_hole & ~noise
     noisy = [grown(each, _NEAR) for each in _regions(noise, gap=4)]
     apart = (x for x in _regions(changed, gap=1) if not any((x & each).area for each in noisy))
     return next(apart, None)
 
 
-def lost_foreground(ours: Crops, theirs: Crops, background: Colours) -> Marks:
+def one_sided_foreground(olds: Crops, news: Crops, background: Colours) -> Marks:
     """The pixels that only one side has, in every take, in colours that the background lacks."""
     # The blended edges of what is in front are too few to count as the background's colours.
     counts = np.bincount(_coarse(background), minlength=16**3)
-    lost = ~varied(ours) & (counts <= _RARE_SHARE * len(background))[_coarse(ours[0])]
-    for each in theirs:
-        lost &= _gaps(ours[0], each) > _OTHER_COLOUR
-    return np.asarray(lost & (len(ours) > 1))
+    is_rare, found = counts <= _RARE_SHARE * len(background), np.zeros(olds[0].shape[:2], bool)
+    for ours, theirs in ((olds, news), (news, olds)):
+        if len(ours) > 1:
+            is_other = np.all([_gaps(ours[0], each) > _OTHER_COLOUR for each in theirs], axis=0)
+            found |= ~varied(ours) & is_rare[_coarse(ours[0])] & is_other
+    return found
 
 
 def _coarse(colours: Pixels) -> NDArray[np.intp]:
@@ -106,8 +107,7 @@ def _coarse(colours: Pixels) -> NDArray[np.intp]:
 
 
 def _gaps(a: Pixels, b: Pixels) -> NDArray[np.uint8]:
-    gaps = np.maximum(a, b) - np.minimum(a, b)
-    return np.asarray(functools.reduce(np.maximum, np.moveaxis(gaps, 2, 0)))
+    return np.asarray(functools.reduce(np.maximum, np.moveaxis(cells.gaps(a, b), 2, 0)))
 
 
 def _regions(marks: Marks, *, gap: int) -> list[Rect]:

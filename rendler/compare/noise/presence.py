@@ -26,7 +26,7 @@ def may_be_absent(item: Item, ours: Takes, theirs: Takes) -> bool:
         return contents[0] in alike or any(
             not words.differ(contents, [x]) for x in alike[:_MOST_TRIES]
         )
-    # A single take tells nothing of what its side may show, so less of a likeness must do.
+    # A single take does not say what else its side may show, so a weaker likeness is enough.
     is_slot = place in theirs.late_items and any(map(theirs.comes_and_goes, place.children))
     transients += ours.transients_in(holder, with_its_peers=is_pooled)
     marks = _marks(item)
@@ -41,7 +41,7 @@ def content_of(version: Version) -> str:
 
 
 def _marks(item: Item) -> set[Hashable]:
-    """By which it is known again on the other side, where its class may have another name."""
+    """Several ways to recognise it on the other side, where its class may have another name."""
     marks: set[Hashable] = {(item.tag, x, item.own(x)) for x in ("id", "className") if item.own(x)}
     marks.add(item.key if item.children or item.text else (item.tag, *item.box[2:]))
     if item.tag == "LI" or any(each.tag for each in item.children):

@@ -1,16 +1,16 @@
-"""Noise by pixels alone, where a side has no VDOM. A side is its picture in each take."""
+"""Noise by pixels alone, where a side has no VDOM. A side is its screenshot in each take."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from rendler.compare.api import Box, Rect
 from rendler.compare.noise import pixels
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.pixels.screenshots import changed_areas
-from rendler.model.views import Box
-from rendler.vdom import Rect
+from rendler.compare.tolerances import LEAST_AREA
 
 Side = Sequence[Raster]
 _LINE_HEIGHT = 6 * cells.CELL
@@ -19,7 +19,7 @@ _TOKEN_WIDTH = 8 * cells.CELL  # The rest of a time or an id, beside the digits 
 
 class Noise(NamedTuple):
     masks: list[Box]
-    changed: list[Box]  # in or under them, all the same
+    changed: list[Box]  # parts of them that differ between the sides even so
     has_varied: bool
 
 
@@ -57,10 +57,8 @@ def _changed_part(ours: pixels.Crops, theirs: pixels.Crops, *, exact: bool) -> R
         return None
     sides = [(side, pixels.varied(side)) for side in (ours, theirs)]
     background = np.concatenate([each[marks][:, :3] for side, marks in sides for each in side])
-    lost = pixels.lost_foreground(ours, theirs, background) | pixels.lost_foreground(
-        theirs, ours, background
-    )
-    if lost.sum() < pixels.LEAST_PIXELS:
+    lost = pixels.one_sided_foreground(ours, theirs, background)
+    if lost.sum() < LEAST_AREA:
         return None
     rows, columns = np.nonzero(lost)
     return cells.around(columns, rows)

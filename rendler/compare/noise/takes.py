@@ -9,21 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
+from rendler.compare.api import Hit, Item, Kind, Outline, Rect, Sides
+from rendler.compare.boxes import BoxIndex, grown, relative_to
 from rendler.compare.layout.deviations import find_deviations
 from rendler.compare.layout.flow import Flow
-from rendler.compare.matching.outline import PICTURES, Item, Outline
+from rendler.compare.matching.outline import PICTURES
 from rendler.compare.matching.pairing import unmatched
-from rendler.compare.matching.sides import Sides
 from rendler.compare.noise import aspects, masks
-from rendler.compare.noise.aspects import LOADED, PICTURE, PLACE, SHOWN, SIZE, SOURCE
+from rendler.compare.noise.aspects import LOADED, OWN_PIXELS, PLACE, SHOWN, SIZE, SOURCE
 from rendler.compare.pipeline import find_hits
 from rendler.compare.pixels.areas import is_alike
-from rendler.compare.pixels.patches import Patch, grown
+from rendler.compare.pixels.patches import Patch
 from rendler.compare.pixels.raster import Raster
-from rendler.compare.registry import Hit
 from rendler.compare.tolerances import IN_PLACE, ONE_BROWSER
-from rendler.model.findings import FindingKind as Kind
-from rendler.vdom import Rect
 
 _SMALL = 150_000  # px², up to which an element that changes in much of its box changes in all
 _AREA_MARGIN = 6
@@ -46,7 +44,7 @@ class Version(NamedTuple):
 
 class Takes:
     def __init__(self, takes: Sequence[Take]) -> None:
-        """Takes with equal pictures are the same object."""
+        """Takes with equal screenshots are the same object."""
         self._takes, self.first = takes, takes[0]
         self.outline, self.is_retaken = self.first.outline, len(takes) > 1
         self.varied: dict[Item, set[str]] = defaultdict(set)
@@ -109,9 +107,8 @@ class Takes:
                 is_entry = item.tag in ("LI", "IMG", *self.shuffled.get(parent, ())) or (
                     item.tag not in ("TD", "TH") and any(each.tag for each in item.children)
                 )
-                peers[item] = hash(
-                    (peers[parent], item.tag, item.own("className") if is_entry else index)
-                )
+                name = item.own("className") if is_entry else index
+                peers[item] = hash((peers[parent], item.tag, name))
         return peers
 
     @functools.cached_property
@@ -137,9 +134,8 @@ class Takes:
         rasters = self.first.raster, take.raster
         sides = Sides(self.outline, take.outline, rasters, ONE_BROWSER, lambda *_: None)
         take.twins = dict(sides.pairs)
-        for outline in (self.outline, take.outline):
-            for item in unmatched(outline):
-                aspects.mask(item, outline)
+        for item in (*unmatched(self.outline), *unmatched(take.outline)):
+            aspects.mask(item)
         for item in unmatched(take.outline):
             if place := place_of(item):
                 self.late_items[place].append(Version(item, take))
@@ -147,7 +143,7 @@ class Takes:
             self._learn_order(a)
             self._learn_aspects(a, b, take)
         self._learn_boxes(sides)
-        self._learn_pictures(sides, take)
+        self._learn_images(sides, take)
         for _ in range(2):  # What the first changes hid shows once they are left out.
             if not (hits := find_hits(sides, masks.boxes(sides, self.areas, {}))):
                 break
@@ -160,16 +156,14 @@ class Takes:
             aspects.skip(item, item.twin, varied)
 
     def _learn_order(self, parent: Item) -> None:
-        children = [
-            each for each in parent.children if each.twin and each.twin.parent is parent.twin
-        ]
+        children = [x for x in parent.children if x.twin and x.twin.parent is parent.twin]
         places = [each.twin.order for each in children if each.twin]
         if places != sorted(places):
             steps = LCSseq.editops(places, sorted(places))
             self.shuffled[parent] |= {children[x.src_pos].tag for x in steps if x.tag == "delete"}
             self._note(parent, {aspects.ORDER})
         if tags := self.shuffled.get(parent):
-            free_places(parent, tags, self.outline)
+            free_places(parent, tags)
 
     def _learn_aspects(self, a: Item, b: Item, take: Take) -> None:
         if a.is_masked or not (a.is_seen or b.is_seen):
@@ -181,8 +175,8 @@ class Takes:
         if varied & {SHOWN, LOADED}:
             for item in self.outline.within(a)[1:]:
                 self._note(item, aspects.differing(item, item.twin) if item.twin else set())
-            aspects.mask(a, self.outline)
-            aspects.mask(b, take.outline)
+            aspects.mask(a)
+            aspects.mask(b)
 
     def _learn_boxes(self, sides: Sides) -> None:
         for deviation in list(find_deviations(sides, Flow(sides), ONE_BROWSER.position)):
@@ -190,16 +184,16 @@ class Takes:
             self._note(unit.a, PLACE if deviation.aspect in PLACE else {deviation.aspect})
             # What is turned or scaled changes both ways, and so do the boxes of all in it.
             if deviation.aspect in SIZE and unit.width and unit.height and unit.a.box.area < _SMALL:
-                self._note(unit.a, {PICTURE})
+                self._note(unit.a, {OWN_PIXELS})
                 for item in self.outline.within(unit.a):
                     self._note(item, PLACE | SIZE | {"letters", "leading"})
 
     def _has_same_pixels(self, a: Item, b: Item, take: Take) -> bool:
         return np.array_equal(self.first.raster.crop(a.shown), take.raster.crop(b.shown))
 
-    def _learn_pictures(self, sides: Sides, take: Take) -> None:
-        """Beside other noise the rules allow a pixel's shift, in which a slow drawing hides."""
-        pictures = [
+    def _learn_images(self, sides: Sides, take: Take) -> None:
+        """The rules allow a shift of one pixel beside other noise, and so miss a slow animation."""
+        images = [
             (a, b)
             for a, b in sides.steady()
             if a.tag in PICTURES and a.is_seen and a.shown[2:] == b.shown[2:]
@@ -207,12 +201,13 @@ class Takes:
         ]
         # A canvas may be the background that the others lie on.
         for is_canvas in (True, False):
-            holes = masks.boxes(sides, self.areas, {}, has_backgrounds=not is_canvas)
-            for a, b in (pair for pair in pictures if (pair[0].tag == "CANVAS") == is_canvas):
-                patch = Patch(b.shown, a.shown.x - b.shown.x, a.shown.y - b.shown.y)
+            boxes = masks.boxes(sides, self.areas, {}, has_backgrounds=not is_canvas)
+            holes = list(map(BoxIndex, boxes))
+            for a, b in (pair for pair in images if (pair[0].tag == "CANVAS") == is_canvas):
+                patch = Patch(b.shown, *relative_to(b.shown, a.shown)[:2])
                 tolerance = IN_PLACE if is_canvas else ONE_BROWSER.pixels
                 if not is_alike(sides.rasters, patch, holes, tolerance):
-                    self._note(a, {PICTURE})
+                    self._note(a, {OWN_PIXELS})
 
     def _learn_hit(self, hit: Hit) -> None:
         a, b, area = hit.before, hit.after, hit.area
@@ -222,26 +217,25 @@ class Takes:
             geometry = {Kind.MOVED: PLACE, Kind.RESIZED: SIZE, Kind.OVERLAP: PLACE | SIZE}
             self._note(a, geometry.get(hit.kind, {hit.kind}))
         elif not (area and a.children) or a.box.area < min(_SMALL, 8 * area.area):
-            self._note(a, {PICTURE})
+            self._note(a, {OWN_PIXELS})
         else:
-            inside = area._replace(x=area.x - b.box.x, y=area.y - b.box.y)
-            self.areas[a].append(grown(inside, _AREA_MARGIN))
+            self.areas[a].append(grown(relative_to(b.box, area), _AREA_MARGIN))
 
 
 def place_of(item: Item) -> Item | None:
-    """What would hold it on the other side."""
+    """What would be its parent on the other side."""
     return next((each.twin for each in item.ancestors() if each.twin), None)
 
 
-def free_places(parent: Item, tags: set[str], outline: Outline) -> None:
+def free_places(parent: Item, tags: set[str]) -> None:
     """Let the children with these tags stand anywhere. In a line, they push all the others too."""
     shuffled = [each for each in parent.children if each.tag in tags]
-    if any(not x.tag or str(x.style.get("display")).startswith("inline") for x in shuffled):
+    if any(not x.tag or x.display.startswith("inline") for x in shuffled):
         shuffled = parent.children
     # In a row, other neighbours stretch it to another height.
-    is_row = str(parent.style.get("display")).endswith(("flex", "grid"))
+    is_row = parent.display.endswith(("flex", "grid"))
     for child in shuffled:
-        is_spread = child.style.get("display") in ("inline", "contents")
-        for item in outline.within(child) if is_spread else [child]:
+        is_spread = child.display in ("inline", "contents")
+        for item in parent.outline.within(child) if is_spread else [child]:
             if item.twin:
                 aspects.skip(item, item.twin, PLACE | {"height"} if is_row else PLACE)

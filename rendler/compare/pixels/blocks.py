@@ -1,8 +1,8 @@
-"""Pictures from different browsers, judged as if from across the room.
+"""Screenshots from different browsers, compared at a low resolution.
 
-Glyphs, line breaks and small shifts differ between engines and mean nothing. So each picture is
+Glyphs, line breaks and small shifts differ between browsers and mean nothing. So each screenshot is
 reduced to a sketch, the sketches' rows are aligned, and what remains is an area whose colour occurs
-nowhere near the same place in the other picture.
+nowhere near the same place in the other screenshot.
 """
 
 import itertools
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from rendler.common.images import Pixels
-from rendler.compare.pixels.cells import CELL, Marks, mean_colours, regions, surfaces
+from rendler.compare.pixels.cells import CELL, Marks, gaps, mean_colours, regions, surfaces
 from rendler.compare.pixels.rows import Rows, align
 from rendler.model.views import Box
 
@@ -36,8 +36,11 @@ def compare_blocks(reference: Pixels, subject: Pixels) -> list[tuple[Box, Box]]:
     reference, subject = _blurred(reference[:, :columns]), _blurred(subject[:, :columns])
     to_subject, to_reference = align(reference[..., _TONE], subject[..., _TONE])
     areas = [
-        *((box, _beside(box, to_subject)) for box in _strange(reference, subject, to_subject)),
-        *((_beside(box, to_reference), box) for box in _strange(subject, reference, to_reference)),
+        *((box, _beside(box, to_subject)) for box in _unmatched(reference, subject, to_subject)),
+        *(
+            (_beside(box, to_reference), box)
+            for box in _unmatched(subject, reference, to_reference)
+        ),
     ]
     distinct: list[tuple[Box, Box]] = []
     for here, there in sorted(areas, key=lambda pair: -max(map(_area, pair))):
@@ -55,39 +58,39 @@ def _blurred(cells: Pixels) -> Pixels:
     return blurred
 
 
-def _strange(picture: Pixels, other: Pixels, rows: Rows) -> Iterator[Box]:
-    """The areas of `picture` that have no likeness near their place in `other`."""
+def _unmatched(own: Pixels, other: Pixels, rows: Rows) -> Iterator[Box]:
+    """The areas of one sketch whose colours the other does not have near their place."""
     # A sidebar or a fixed element does not move with the rows, so it may also match in place.
-    places = (rows, np.minimum(np.arange(len(picture)), len(other) - 1))
+    places = (rows, np.minimum(np.arange(len(own)), len(other) - 1))
     for marks, least in (
-        (_strange_surfaces(picture, other, places), _SURFACE_CELLS),
-        (_strange_tones(picture[..., _TONE], other[..., _TONE], places), _TONE_CELLS),
+        (_unmatched_surfaces(own, other, places), _SURFACE_CELLS),
+        (_unmatched_tones(own[..., _TONE], other[..., _TONE], places), _TONE_CELLS),
     ):
         yield from (box for box, size in regions(marks, gap=1) if size >= least)
-    # Rows that all stand beside one row of the other picture are missing from it.
-    inserted = np.broadcast_to(np.diff(rows, prepend=-1)[:, None] == 0, picture.shape[:2])
+    # Rows that all stand beside one row of the other screenshot are missing from it.
+    inserted = np.broadcast_to(np.diff(rows, prepend=-1)[:, None] == 0, own.shape[:2])
     yield from (box for box, _ in regions(inserted, gap=0) if box.height >= _INSERTED_ROWS * CELL)
 
 
-def _strange_surfaces(picture: Pixels, other: Pixels, places: Sequence[Rows]) -> Marks:
+def _unmatched_surfaces(own: Pixels, other: Pixels, places: Sequence[Rows]) -> Marks:
     """Cells of one solid colour, which no cell near by has."""
-    ours, theirs = picture[..., _SURFACE], other[..., _SURFACE]
-    y, x = np.nonzero((picture[..., _SPREAD] <= _SOLID_SPREAD) & _unlike(ours, theirs[places[0]]))
+    ours, theirs = own[..., _SURFACE], other[..., _SURFACE]
+    y, x = np.nonzero((own[..., _SPREAD] <= _SOLID_SPREAD) & _unlike(ours, theirs[places[0]]))
     steps = range(-_REACH, _REACH + 1)
     for rows, down, across in itertools.product(places, steps, steps):
         row = np.clip(rows[y] + down, 0, len(other) - 1)
         unmatched = _unlike(ours[y, x], theirs[row, np.clip(x + across, 0, other.shape[1] - 1)])
         y, x = y[unmatched], x[unmatched]
-    marks = np.zeros(picture.shape[:2], bool)
+    marks = np.zeros(own.shape[:2], bool)
     marks[y, x] = True
     return marks
 
 
 def _unlike(a: Pixels, b: Pixels) -> Marks:
-    return _in_any_channel(np.maximum(a, b) - np.minimum(a, b) > _SURFACE_LEVELS)
+    return _in_any_channel(gaps(a, b) > _SURFACE_LEVELS)
 
 
-def _strange_tones(ours: Pixels, theirs: Pixels, places: Sequence[Rows]) -> Marks:
+def _unmatched_tones(ours: Pixels, theirs: Pixels, places: Sequence[Rows]) -> Marks:
     """Cells that are darker or lighter than all cells near by."""
     low = np.maximum(_near(theirs, np.minimum), _TONE_LEVELS) - _TONE_LEVELS
     high = np.minimum(_near(theirs, np.maximum), 255 - _TONE_LEVELS) + _TONE_LEVELS

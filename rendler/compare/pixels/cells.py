@@ -1,4 +1,4 @@
-"""Pictures as grids of small square cells, on which differences are located."""
+"""Screenshots as grids of small square cells, on which differences are located."""
 
 import functools
 from collections.abc import Iterator, Sequence
@@ -39,12 +39,15 @@ def _median(a: Pixels, b: Pixels, c: Pixels) -> Pixels:
     return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c))
 
 
+def gaps(a: Pixels, b: Pixels) -> Pixels:
+    return np.maximum(a, b) - np.minimum(a, b)
+
+
 def changed(a: Pixels, b: Pixels) -> Marks:
     """The cells that hold a visibly changed pixel, in the area that both bands have."""
     rows, columns = min(len(a), len(b)), min(a.shape[1], b.shape[1])
     a, b = a[:rows, :columns], b[:rows, :columns]
-    gaps = _in_cells(np.maximum(a, b) - np.minimum(a, b))
-    return np.asarray(gaps.max(axis=1).max(axis=(2, 3)) > UNSEEN)
+    return np.asarray(_in_cells(gaps(a, b)).max(axis=1).max(axis=(2, 3)) > UNSEEN)
 
 
 def _in_cells(band: Pixels) -> Pixels:
@@ -69,9 +72,14 @@ def regions(marks: Marks, *, gap: int) -> list[tuple[Box, int]]:
 
 def uncovered(crop: Pixels, holes: Sequence[Rect]) -> Marks:
     marks = np.ones(crop.shape[:2], bool)
-    for x, y, width, height in holes:
-        marks[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)] = False
+    for hole in holes:
+        marks[index_of(hole)] = False
     return marks
+
+
+def index_of(area: Rect) -> tuple[slice, slice]:
+    """For an array of pixels, which may have only a part of the area."""
+    return np.s_[max(0, area.y) : max(0, area.bottom), max(0, area.x) : max(0, area.right)]
 
 
 def around(x: NDArray[np.intp], y: NDArray[np.intp]) -> Rect:

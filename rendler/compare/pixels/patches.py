@@ -1,6 +1,6 @@
-"""Which part of the reference's picture stands for which part of the subject's.
+"""Which part of the reference's screenshot stands for which part of the subject's.
 
-A patch is a box that has shifted as a whole. Holes are what the pixels have no say on: noise,
+A patch is a box that has shifted as a whole. Holes are the areas that are not compared: noise,
 changes that are known already, and words that are drawn with other glyphs.
 """
 
@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rendler.compare.matching.outline import FIELDS, NOWHERE, SHADED, Item
-from rendler.compare.matching.sides import Sides
+from rendler.compare.api import Hit, Item, Rect, Sides
+from rendler.compare.boxes import Shift, grown
+from rendler.compare.matching.outline import FIELDS, NOWHERE, SHADED
 from rendler.compare.noise.aspects import SIZE
-from rendler.compare.registry import Hit
-from rendler.vdom import Rect
 
 MARKER = 44  # px to the left of a list item's first line, for its bullet or number
 _THUMB = 12  # px by which a slider's knob stands out
@@ -33,7 +32,7 @@ class Patch:
     dx: int  # from there to the reference
     dy: int
     is_stretched: bool = False  # its background image is, so no pixel is quite the same
-    is_open: bool = False  # a hole, but for the patches that come after it
+    is_hole: bool = False  # It is not compared, except where a later patch lies on it.
 
 
 @dataclass
@@ -46,22 +45,10 @@ class Alignment:
 class _Background(NamedTuple):
     """The patch that an item lies on."""
 
-    shift: tuple[int, int]
+    shift: Shift
     area: Rect  # the part of the subject that has this shift; NOWHERE if it cannot be compared
     layer: int
-    is_picture: bool = False
-
-
-def align(sides: Sides, masks: Sequence[Sequence[Rect]]) -> Alignment:
-    return _Aligner(sides, masks).alignment
-
-
-def grown(box: Rect, by: int) -> Rect:
-    return Rect(box.x - by, box.y - by, box.w + 2 * by, box.h + 2 * by)
-
-
-def moved(box: Rect, by: tuple[int, int]) -> Rect:
-    return Rect(box.x + by[0], box.y + by[1], box.w, box.h)
+    is_image: bool = False
 
 
 class _Aligner:
@@ -71,7 +58,9 @@ class _Aligner:
         self._noisy_rows = np.zeros(sides.after.page.h, bool)
         for each in masks[1]:
             self._noisy_rows[max(0, each.y) : max(0, each.bottom)] = True
-        self._settled = self._settle(sides.hits)
+        self._known: set[Item] = set()  # to have changed
+        for hit in sides.hits:
+            self._leave_out(hit)
         page = sides.after.page
         self._layers: dict[int, list[Patch]] = {0: [Patch(page, 0, 0)]}
         backgrounds: dict[Item | None, _Background] = {None: _Background((0, 0), page, 0)}
@@ -85,12 +74,12 @@ class _Aligner:
     def _place(self, a: Item, b: Item, background: _Background) -> _Background:
         """Gives the background for what is in it."""
         # Firefox leaves a backdrop filter out of its screenshots.
-        is_unfiltered = not self._is_exact and "backdrop" in str(b.style.get("paint"))
+        is_unfiltered = not self._is_exact and "backdrop" in b.paint
         if a.text:
             self._place_words(a, b, background)
         elif self._sides.is_native(a, b) or is_unfiltered:
             self._add_holes(a, b, _THUMB if a.style.get("type") == "range" else 3)
-        elif a.style.get("display") == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
+        elif a.display == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
             # Its padding, background and generated content flow with its words.
             has_shifted = not self._is_exact or a.box.x != b.box.x or a.box[2:] != b.box[2:]
             is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.is_painted
@@ -101,7 +90,7 @@ class _Aligner:
         return background
 
     def _place_words(self, a: Item, b: Item, background: _Background) -> None:
-        (x, y), (dx, dy) = _shift(a, b), background.shift
+        (x, y), (dx, dy) = a.shift_from(b), background.shift
         if (
             self._is_exact
             and x == dx == 0
@@ -113,45 +102,43 @@ class _Aligner:
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
-        if not (a in self._settled or a.is_noise or b.is_noise or background.area is NOWHERE):
+        if not (a in self._known or a.is_noise or b.is_noise or background.area is NOWHERE):
             self.alignment.words.append((a, b))
 
     def _place_box(self, a: Item, b: Item, background: _Background) -> _Background:
-        shift, layer = _shift(a, b), _layer(b, background.layer)
+        shift, layer = a.shift_from(b), _layer(b, background.layer)
         patches = self._layers.setdefault(layer, [])
         off = max(abs(x - y) for x, y in zip(shift, background.shift, strict=True))
         is_alike = a.box[2:] == b.box[2:]
         if a.is_painted and (reach := shadow_reach(b)):
             halo = grown(b.box, reach + 1)
             if off or not is_alike or not background.area.contains(halo):
-                patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_open=True))
+                patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_hole=True))
                 off = max(off, 2)
         self._add_edge_holes(a, b)
         if _shows_another_background(a, b, background):
-            patches += [Patch(b.shown, *shift, is_open=True)] * (background.area is not NOWHERE)
+            if background.area is not NOWHERE:
+                patches.append(Patch(b.shown, *shift, is_hole=True))
             return _Background(shift, NOWHERE, layer)
         if a.is_painted and not is_alike:
-            patches.append(Patch(_covering(a, b), *shift, is_open=True))
+            patches.append(Patch(_covering(a, b), *shift, is_hole=True))
             patches += (corners := _corners(a, b))
             return _Background(shift, corners[0].area, layer)
-        is_outside = (
-            not background.area.contains(b.shown) and background.area != self._sides.after.page
-        )
-        if off > (0 if self._is_exact or a.is_painted else 1) or (
-            a.is_painted and (is_outside or layer != background.layer)
-        ):
+        is_inside = background.area.contains(b.shown) or background.area == self._sides.after.page
+        is_apart = a.is_painted and not (is_inside and layer == background.layer)
+        if is_apart or off > (0 if self._is_exact or a.is_painted else 1):
             patches.append(Patch(b.shown, *shift))
             return _Background(shift, b.shown, layer, b.has_background_image)
-        is_picture = b.has_background_image or (background.is_picture and not _is_opaque(b))
-        return background._replace(layer=layer, is_picture=is_picture)
+        is_image = b.has_background_image or (background.is_image and not _is_opaque(b))
+        return background._replace(layer=layer, is_image=is_image)
 
     def _add_edge_holes(self, a: Item, b: Item) -> None:
         """The parts of a box that a browser draws in its own way, or that show what is behind."""
-        paint = str(b.style.get("paint"))
+        paint = b.paint
         shaded = not self._is_exact and _SHADED_BORDER.search(paint)
-        radius = b.style.get("position") == "fixed" and _RADIUS.search(paint)
-        is_item = b.style.get("display") == "list-item"
-        has_marker = is_item and (not self._is_exact or _shift(a, b) != (0, 0))
+        radius = b.position == "fixed" and _RADIUS.search(paint)
+        is_item = b.display == "list-item"
+        has_marker = is_item and (not self._is_exact or a.shift_from(b) != (0, 0))
         for holes, box in zip(self.alignment.holes, (a.box, b.box), strict=True):
             # The VDOM has no boxes for a field's words.
             if a.tag in FIELDS and not self._is_exact and box.w > 2 * box.h:
@@ -167,25 +154,19 @@ class _Aligner:
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes.append(grown(item.box, reach))
 
-    def _settle(self, known: Sequence[Hit]) -> set[Item]:
-        settled: set[Item] = set()
-        outlines = self._sides.before, self._sides.after
-        for hit in known:
-            items = hit.before, hit.after
-            for holes, item, outline in zip(self.alignment.holes, items, outlines, strict=True):
-                if item and item not in settled:
-                    inside = outline.within(item)
-                    settled.update(inside)
-                    holes.append(grown(Rect.around(each.shown for each in inside), _SHADOW))
-        return settled
+    def _leave_out(self, hit: Hit) -> None:
+        for holes, item in zip(self.alignment.holes, (hit.before, hit.after), strict=True):
+            if item and item not in self._known:
+                self._known.update(inside := item.outline.within(item))
+                holes.append(grown(Rect.around(each.shown for each in inside), _SHADOW))
 
 
-def _shift(a: Item, b: Item) -> tuple[int, int]:
-    return a.box.x - b.box.x, a.box.y - b.box.y
+def align(sides: Sides, masks: Sequence[Sequence[Rect]]) -> Alignment:
+    return _Aligner(sides, masks).alignment
 
 
 def _layer(item: Item, outer: int) -> int:
-    if item.style.get("position") == "static":
+    if item.position == "static":
         return outer
     z = item.style.get("zIndex")
     return max(z + 1, outer) if isinstance(z, int) and outer <= 1 else max(outer, 1)
@@ -193,7 +174,7 @@ def _layer(item: Item, outer: int) -> int:
 
 def shadow_reach(item: Item) -> int:
     """How far its shadows and its outline reach beyond its box."""
-    layers = ",".join(_HALO.findall(str(item.style.get("paint", "")))).split(",")
+    layers = ",".join(_HALO.findall(item.paint)).split(",")
     reaches = (
         sum(abs(float(length)) for length in re.findall(r"(-?[\d.]+)px", each))
         for each in layers
@@ -203,12 +184,12 @@ def shadow_reach(item: Item) -> int:
 
 
 def _shows_another_background(a: Item, b: Item, background: _Background) -> bool:
-    """A picture that is scaled in another way, or that it has been pushed across, or under."""
-    has_picture = b.has_background_image
-    if has_picture and b.children and a.box[2:] != b.box[2:]:
+    """Whether the image behind it is scaled in another way, or has shifted against it."""
+    has_image = b.has_background_image
+    if has_image and b.children and a.box[2:] != b.box[2:]:
         return True
-    is_overlay = b.style.get("position") == "fixed" and b.is_painted and not has_picture
-    has_slid = background.is_picture and _shift(a, b) != background.shift
+    is_overlay = b.position == "fixed" and b.is_painted and not has_image
+    has_slid = background.is_image and a.shift_from(b) != background.shift
     return (is_overlay or has_slid or background.area is NOWHERE) and not _is_opaque(b)
 
 
@@ -235,17 +216,17 @@ def _frame(box: Rect, thickness: int) -> list[Rect]:
 
 def _corners(a: Item, b: Item) -> list[Patch]:
     """For a box that has changed its size: each corner goes with its own edges."""
-    (x, y, width, height), (dx, dy) = b.box, _shift(a, b)
+    (x, y, width, height), (dx, dy) = b.box, a.shift_from(b)
     if a.varies & SIZE:  # Its far edges may be anywhere.
         shared = Rect(x, y, min(width, a.box.w) - _FOOT, min(height, a.box.h) - _FOOT)
-        return [Patch(shared & b.shown, dx, dy, "background-image" in str(b.style.get("paint")))]
+        return [Patch(shared & b.shown, dx, dy, "background-image" in b.paint)]
     wider, taller = a.box.w - width, a.box.h - height
-    half, foot = width // 2 * bool(wider), min(height // 2, _FOOT) * bool(taller)
+    half, foot = width // 2 if wider else 0, min(height // 2, _FOOT) if taller else 0
     columns = [(x, width - half, 0), (x + width - half, half, wider)]
     rows = [(y, height - foot, 0), (y + height - foot, foot, taller)]
-    is_stretched = "background-image" in str(b.style.get("paint")) or not b.children
+    is_stretched = "background-image" in b.paint or not b.children
     return [
         Patch(Rect(left, top, w, h) & b.shown, dx + more_x, dy + more_y, is_stretched)
-        for left, w, more_x in columns[: 1 + bool(half)]
-        for top, h, more_y in rows[: 1 + bool(foot)]
+        for left, w, more_x in columns[: 2 if half else 1]
+        for top, h, more_y in rows[: 2 if foot else 1]
     ]

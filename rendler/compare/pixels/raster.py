@@ -1,4 +1,4 @@
-"""A decoded picture that can be read anywhere, in bounded memory."""
+"""A decoded screenshot that can be read anywhere, in bounded memory."""
 
 import functools
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,7 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from rendler.common.images import Picture, Pixels, band_rows
+from rendler.compare.boxes import are_level, relative_to
 from rendler.compare.pixels.cells import CELL, uncovered
 from rendler.vdom import Rect
 
@@ -33,7 +34,7 @@ class Raster:
         return self.crop(Rect(0, top, self.width, bottom - top))
 
     def crop(self, area: Rect) -> Pixels:
-        """The part of the area that is in the picture."""
+        """The part of the area that is in the screenshot."""
         x, y, width, height = area if self.page.contains(area) else area & self.page
         if width <= 0 or height <= 0:
             return np.empty((0, 0, 4), np.uint8)
@@ -46,13 +47,14 @@ class Raster:
 
     def colours(self, area: Rect, holes: Iterable[Rect]) -> Pixels:
         """The red, green and blue of each pixel that is in the area, and in none of the holes."""
-        crop, (x, y, _, _) = self.crop(area), area & self.page
-        level = (each for each in holes if each.y < area.bottom and each.bottom > area.y)
-        return crop[uncovered(crop, [each._replace(x=each.x - x, y=each.y - y) for each in level])][
-            :, :3
-        ]
+        crop, origin = self.crop(area), area & self.page
+        level = [relative_to(origin, each) for each in holes if are_level(each, area)]
+        return crop[uncovered(crop, level)][:, :3]
 
     def _unpacked(self, index: int) -> Pixels:
         if isinstance(band := self._bands[index], bytes):
             return np.frombuffer(zlib_ng.decompress(band), np.uint8).reshape(-1, self.width, 4)
         return band
+
+
+Rasters = tuple[Raster, Raster]  # the reference's and the subject's

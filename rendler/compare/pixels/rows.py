@@ -1,4 +1,4 @@
-"""Which rows of one picture stand for which rows of another, when lines break differently."""
+"""Which rows of one screenshot stand for which rows of another, when lines break differently."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,10 @@ _MATCH, _SKIP_A, _SKIP_B = range(3)
 def align(a: NDArray[np.uint8], b: NDArray[np.uint8]) -> tuple[Rows, Rows]:
     """For each row of `a` the row of `b` beside it, and the reverse (Needleman-Wunsch)."""
     n, m = len(a), len(b)
-    item = min(_MAX_STRAY, _MIN_STRAY + abs(n - m)) + m // n
-    band = min(m, 2 * item) + 1
+    stray = min(_MAX_STRAY, _MIN_STRAY + abs(n - m)) + m // n
+    band = min(m, 2 * stray) + 1
     # Row i of the table holds the costs for a[:i] against b[:j], for j from starts[i] on.
-    starts = np.clip(np.arange(n + 1) * m // n - item, 0, m + 1 - band).tolist()
+    starts = np.clip(np.arange(n + 1) * m // n - stray, 0, m + 1 - band).tolist()
     moves = np.full((n + 1, band), _SKIP_B, np.int8)
     ramp = np.arange(band) * _GAP_COST
     above = np.full(2 * band + m // n + 2, np.inf)

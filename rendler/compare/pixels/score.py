@@ -1,6 +1,6 @@
 """The screenshot score: pixelmatch 5.3, run band by band so that tall pages fit in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,43 +26,45 @@ class PixelCount:
         return 1 - self.mismatched / self.total
 
 
-class PixelCounter:
-    """Counts mismatched pixels. Area that only one picture has is mismatched."""
+def count_mismatched(a: Picture, b: Picture, threshold: float = THRESHOLD) -> PixelCount:
+    rows = band_rows(max(a.width, b.width))
+    return _count(a, b, zip(a.bands(rows), b.bands(rows), strict=False), threshold)
 
-    def __init__(
-        self, a: Picture | Raster, b: Picture | Raster, threshold: float = THRESHOLD
-    ) -> None:
-        self._width, self._height = min(a.width, b.width), min(a.height, b.height)
-        shared = self._width * self._height
-        self._total = a.width * a.height + b.width * b.height - shared
-        self._mismatched = self._total - shared
-        self._options = pixelmatch.Options()
-        self._options.threshold = threshold
-        self._options.diffMask = True
-        self._rows = 0
-        self._tails = (np.empty((0, self._width, 4), np.uint8),) * 2
 
-    def add(self, a: Pixels, b: Pixels) -> None:
-        """Take the next band of each picture."""
-        rows = min(len(a), len(b))
-        if not rows:
-            return
+def screenshot_score(a: Raster, b: Raster, masks: Sequence[Box]) -> float:
+    bands = zip(masked_bands(a, masks), masked_bands(b, masks), strict=False)
+    return _count(a, b, bands, THRESHOLD).score
+
+
+def _count(
+    a: Picture | Raster, b: Picture | Raster, bands: Iterable[Sequence[Pixels]], threshold: float
+) -> PixelCount:
+    """Area that only one screenshot has is mismatched."""
+    width, height = min(a.width, b.width), min(a.height, b.height)
+    total = a.width * a.height + b.width * b.height - width * height
+    mismatched, done = total - width * height, 0
+    options = pixelmatch.Options()
+    options.threshold, options.diffMask = threshold, True
+    old = new = np.empty((0, width, 4), np.uint8)
+    for band_a, band_b in bands:
+        rows = min(len(band_a), len(band_b))
+        done += rows
         # A band's last rows are judged with the next band, when their neighbours are known.
-        first = max(0, len(self._tails[0]) - _REACH)
-        a, b = (
-            np.concatenate([tail, band[:rows, : self._width]])
-            for tail, band in zip(self._tails, (a, b), strict=True)
-        )
-        self._rows += rows
-        last = len(a) if self._rows == self._height else len(a) - _REACH
-        self._tails = (a[-2 * _REACH :], b[-2 * _REACH :])
-        if not np.array_equal(a.view(np.uint32), b.view(np.uint32)):
-            marks = np.zeros_like(a)
-            pixelmatch.pixelmatch(a, b, output=marks, options=self._options)
-            self._mismatched += int(np.count_nonzero(marks[first:last].view(np.uint32)))
+        old, new = old[-2 * _REACH :], new[-2 * _REACH :]
+        first = max(0, len(old) - _REACH)
+        old = np.concatenate([old, band_a[:rows, :width]])
+        new = np.concatenate([new, band_b[:rows, :width]])
+        last = len(old) if done == height else len(old) - _REACH
+        if not np.array_equal(old.view(np.uint32), new.view(np.uint32)):
+            marks = np.zeros_like(old)
+            pixelmatch.pixelmatch(old, new, output=marks, options=options)
+            mismatched += int(np.count_nonzero(marks[first:last].view(np.uint32)))
+    return PixelCount(mismatched, total)
 
-    def count(self) -> PixelCount:
-        return PixelCount(self._mismatched, self._total)
+
+def masked_bands(raster: Raster, masks: Sequence[Box]) -> Iterator[Pixels]:
+    for index, band in enumerate(raster.bands()):
+        yield painted_over(band, index * raster.band_rows, masks)
 
 
 def painted_over(band: Pixels, top: int, masks: Sequence[Box]) -> Pixels:
@@ -72,20 +74,6 @@ def painted_over(band: Pixels, top: int, masks: Sequence[Box]) -> Pixels:
     for x, y, width, height in within:
         band[max(0, y - top) : y + height - top, max(0, x) : max(0, x + width)] = 255
     return band
-
-
-def count_mismatched(a: Picture, b: Picture, threshold: float = THRESHOLD) -> PixelCount:
-    counter, rows = PixelCounter(a, b, threshold), band_rows(max(a.width, b.width))
-    for bands in zip(a.bands(rows), b.bands(rows), strict=False):
-        counter.add(*bands)
-    return counter.count()
-
-
-def count_in_bands(a: Raster, b: Raster, masks: Sequence[Box]) -> PixelCount:
-    counter = PixelCounter(a, b)
-    for index, bands in enumerate(zip(a.bands(), b.bands(), strict=False)):
-        counter.add(*(painted_over(band, index * a.band_rows, masks) for band in bands))
-    return counter.count()
 
 
 def draw_difference(a: Picture, b: Picture, threshold: float = THRESHOLD) -> Pixels:

@@ -1,7 +1,7 @@
 """Where two screenshots differ, with no VDOM to go by. Their rows are aligned first."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -10,7 +10,7 @@ from rendler.common.images import Pixels
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.blocks import compare_blocks, sketch
 from rendler.compare.pixels.raster import Raster
-from rendler.compare.pixels.score import painted_over
+from rendler.compare.pixels.score import masked_bands, painted_over
 from rendler.model.views import Box
 
 Areas = list[tuple[Box, Box]]  # in the reference and in the subject
@@ -20,13 +20,8 @@ def changed_areas(before: Raster, after: Raster, masks: Sequence[Box], *, exact:
     """The largest first."""
     if exact:
         return _by_equal_rows(before, after, masks)
-    old, new = (np.concatenate(list(map(sketch, _bands(each, masks)))) for each in (before, after))
-    return compare_blocks(old, new)
-
-
-def _bands(raster: Raster, masks: Sequence[Box]) -> Iterator[Pixels]:
-    for index, band in enumerate(raster.bands()):
-        yield painted_over(band, index * raster.band_rows, masks)
+    sketches = (list(map(sketch, masked_bands(each, masks))) for each in (before, after))
+    return compare_blocks(*map(np.concatenate, sketches))
 
 
 def _rows(raster: Raster, top: int, bottom: int, masks: Sequence[Box]) -> Pixels:
@@ -36,7 +31,7 @@ def _rows(raster: Raster, top: int, bottom: int, masks: Sequence[Box]) -> Pixels
 def _by_equal_rows(before: Raster, after: Raster, masks: Sequence[Box]) -> Areas:
     width = min(before.width, after.width)
     old, new = (
-        [zlib.crc32(row[:width].data) for band in _bands(each, masks) for row in band]
+        [zlib.crc32(row[:width].data) for band in masked_bands(each, masks) for row in band]
         for each in (before, after)
     )
     # Equal heights most often mean that nothing has moved, and then no alignment can be better.
@@ -50,9 +45,8 @@ def _by_equal_rows(before: Raster, after: Raster, masks: Sequence[Box]) -> Areas
     for top, bottom, start, stop in blocks:
         if bottom - top != stop - start:
             size = width * max(bottom - top, stop - start) // cells.CELL**2
-            areas.append(
-                (size, Box(0, top, width, bottom - top), Box(0, start, width, stop - start))
-            )
+            boxes = Box(0, top, width, bottom - top), Box(0, start, width, stop - start)
+            areas.append((size, *boxes))
             continue
         step = before.band_rows
         marks = [
@@ -68,7 +62,7 @@ def _by_equal_rows(before: Raster, after: Raster, masks: Sequence[Box]) -> Areas
 
 
 def _joined(blocks: list[tuple[int, int, int, int]]) -> list[tuple[int, int, int, int]]:
-    """With those that only a few equal rows part made one."""
+    """Joins the blocks that have only a few equal rows between them."""
     joined: list[tuple[int, int, int, int]] = []
     for top, bottom, start, stop in blocks:
         if joined and top - joined[-1][1] < 2 * cells.CELL:

@@ -1,10 +1,6 @@
 """A subject that shows nothing. That is one finding, in place of all that is missing from it."""
 
-from rendler.compare.matching.sides import Sides
-from rendler.compare.registry import Rule
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.views import Box
+from rendler.compare.api import Box, Finding, Kind, Rule, Sides
 
 BLANK = Rule("blank", Kind.BLANK, "The page shows nothing.", "{name} is blank")
 _LEAST_PAINTED = 0.02  # of the area that the reference paints

@@ -3,16 +3,13 @@
 import itertools
 from collections.abc import Sequence
 
+from rendler.compare.api import Change, Finding, Hit, Kind, Rule, Sides
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Unit, with_other_margin
 from rendler.compare.matching.outline import CONTROLS, PICTURES
-from rendler.compare.matching.sides import Sides
-from rendler.compare.registry import Hit, Rule, pixels_change
+from rendler.compare.registry import pixels_change
 from rendler.compare.rules.display import LAYOUT_MODE
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
 
 SIZES = ("width", "height")
 _NEAR = 100  # boxes among which a cause is looked for
@@ -24,16 +21,18 @@ def box_phrase(finding: Finding) -> str:
     if first.property in ("margin", "padding"):
         return fill("has a {property} of {new}, not {old}", first)
     if first.property not in SIZES:
-        shifts = (
-            (x.property[-1], length(x.subject)) for x in finding.changes if "offset" in x.property
-        )
-        ways = " and ".join(f"{abs(by):,g} px {_WAYS[axis][by > 0]}" for axis, by in shifts)
+        ways = " and ".join(_way(each) for each in finding.changes if "offset" in each.property)
         return f"has its text moved {ways}" if "text" in first.property else f"has moved {ways}"
     sizes = [each for each in finding.changes if each.property in SIZES]
     old = " x ".join(f"{length(each.reference):,g}" for each in sizes)
     new = " x ".join(f"{length(each.subject):,g}" for each in sizes)
     way = "" if len(sizes) > 1 else " wide" if first.property == "width" else " high"
     return f"is {new} px{way}, not {old}"
+
+
+def _way(offset: Change) -> str:
+    (back, forth), by = _WAYS[offset.property[-1]], length(offset.subject)
+    return f"{abs(by):,g} px {forth if by > 0 else back}"
 
 
 def _columns_phrase(finding: Finding) -> str:
@@ -70,7 +69,7 @@ LINE_SPACING = Rule("line-spacing", Kind.FONT, "A text's lines have other gaps."
 
 
 def causes_of(deviation: Deviation, rivals: list[Deviation], sides: Sides) -> list[Hit]:
-    """One, or two for a box that has both moved and changed its size."""
+    """`rivals` are all deviations of its row or table. A box that moved and resized gets two."""
     hit, unit = _cause_of(deviation, rivals, sides), deviation.unit
     own = [each for each in rivals if each.unit is unit and hit.before is unit.a]
     if hit.rule is RESIZED and any(each.aspect in _WAYS for each in own):
@@ -94,14 +93,11 @@ def _cause_of(deviation: Deviation, rivals: list[Deviation], sides: Sides) -> Hi
     if deviation.aspect in SIZES:
         inner = None if unit.differs_in("padding") else _with_other_padding(unit)
         return spacing_hit(inner, "padding") if inner else _resized(deviation, rivals)
-    if (
-        deviation.aspect == "y"
-        and not unit.differs_in("margin")
-        and (spaced := with_other_margin(unit))
-    ):
+    has_same_margin = not unit.differs_in("margin")
+    if deviation.aspect == "y" and has_same_margin and (spaced := with_other_margin(unit)):
         is_above = spaced.a.order < unit.a.order
         return spacing_hit(spaced, "margin") if is_above else _moved(spaced, rivals, unit)
-    if _is_rearranged(rivals) and not unit.differs_in("margin"):
+    if _is_rearranged(rivals) and has_same_margin:
         return REARRANGED.hit(parent.a, parent.b, deviation.change)
     return _moved(unit, rivals, unit)
 
@@ -116,18 +112,18 @@ def _are_all_resized(row: Sequence[Unit]) -> bool:
 def _of_layout_mode(parent: Unit, unit: Unit, sides: Sides) -> Hit | None:
     """A box in or beside the unit that is laid out by other rules."""
     before, least = sides.before, sides.tolerance.position
-    for a in (parent.a, unit.a, *before.within(unit.a)[:_NEAR], *parent.a.children[:_NEAR]):
+    for a in (parent.a, unit.a, *before.within(unit.a, _NEAR), *parent.a.children[:_NEAR]):
         if not (a.tag and (b := a.twin)) or a.is_noise or b.is_noise:
             continue
-        place = b.box.x - a.box.x - parent.left, b.box.y - a.box.y - parent.top
-        gaps = (*place, b.box.w - a.box.w, b.box.h - a.box.h)
+        left, top = b.shift_from(a)
+        gaps = left - parent.left, top - parent.top, b.box.w - a.box.w, b.box.h - a.box.h
         if a not in (parent.a, unit.a) and max(map(abs, gaps)) <= least:
             continue
         for key in ("float", "position", "display"):
             old, new = a.style.get(key), b.style.get(key)
-            # Browsers differ in which of the two they say of a control. It is laid out alike.
-            is_moot = a.tag in CONTROLS and {old, new} == {"inline", "inline-block"}
-            if old != new and {old, new} != {"static", "relative"} and not is_moot:
+            # Browsers report either of these for a control, and lay it out alike.
+            is_alike = a.tag in CONTROLS and {old, new} == {"inline", "inline-block"}
+            if old != new and {old, new} != {"static", "relative"} and not is_alike:
                 return LAYOUT_MODE.hit(a, b, Change(key, str(old), str(new)), detail=str(new))
     return None
 
@@ -154,9 +150,9 @@ def _moved(unit: Unit, rivals: list[Deviation], measured: Unit) -> Hit:
     # Words cannot move by themselves: the inline element around them has, or their block's text.
     if not a.tag and a.parent and b.parent:
         a, b = a.parent, b.parent
-        name = name if a.style.get("display") == "inline" else "text-offset"
+        name = name if a.display == "inline" else "text-offset"
     changes = (pixels_change(f"{name}-{axis}", 0, by) for axis, by in shifts.items())
-    return MOVED.hit(a, b, *changes, weight=min(1, 0.4 + max(map(abs, shifts.values())) / 80))
+    return MOVED.hit(a, b, *changes, weight=0.4 + max(map(abs, shifts.values())) / 80)
 
 
 def _resized(deviation: Deviation, rivals: list[Deviation]) -> Hit:
@@ -174,9 +170,7 @@ def _resized(deviation: Deviation, rivals: list[Deviation]) -> Hit:
     sizes = zip(SIZES, old[2:], new[2:], strict=True)
     changes = (pixels_change(*each) for each in sizes if each[0] in aspects)
     share = abs(deviation.by) / max(old.w if deviation.aspect == "width" else old.h, 1)
-    return RESIZED.hit(
-        unit.a, unit.b, *changes, detail=deviation.aspect, weight=min(1, 0.4 + share)
-    )
+    return RESIZED.hit(unit.a, unit.b, *changes, detail=deviation.aspect, weight=0.4 + share)
 
 
 def _that_was_followed(unit: Unit) -> Unit:
@@ -205,7 +199,7 @@ def _of_text(deviation: Deviation, block: Unit) -> Hit:
     if deviation.aspect == "leading":
         change = pixels_change("line spacing", 0, by)
         return LINE_SPACING.hit(block.a, block.b, change, detail="leading")
-    share = by / max(1, sum(line.w for line in unit.a.lines))
+    share = by / max(1, unit.a.text_width)
     is_whole = len([each for each in block.members if each.growth > 2]) > 1
     a, b = (block.a, block.b) if is_whole else (unit.a.element, unit.b.element)
     return TEXT_WIDTH.hit(a, b, Change("text width", "+0%", f"{share:+.0%}"), detail="letters")

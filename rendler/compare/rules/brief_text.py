@@ -1,13 +1,12 @@
-"""Words that one side shows for some seconds before its picture is taken, and the other never."""
+"""Words that one side shows for some seconds before its screenshot, and the other never."""
 
 from collections.abc import Callable, Iterator, Sequence
 
+from rendler.compare.api import Change, Finding, Kind, Rule
 from rendler.compare.findings.messages import fill
-from rendler.compare.registry import Rule
 from rendler.compare.rules.page_text import SEVERITY, WORDS_BEFORE
+from rendler.compare.suppressions import Suppression
 from rendler.model.captures import BRIEF_SECONDS, MOST_BRIEF_WORDS, Capture
-from rendler.model.findings import Finding, FindingKind
-from rendler.model.reasons import Change
 
 
 def _phrase(finding: Finding) -> str:
@@ -19,10 +18,11 @@ def _phrase(finding: Finding) -> str:
 
 BRIEF_TEXT = Rule(
     "brief-text",
-    FindingKind.TEXT,
+    Kind.TEXT,
     "One side shows words for some seconds, and the other never.",
     _phrase,
 )
+NOT_KNOWN = Suppression("brief-text-unknown", "The other side has not noted all its brief words.")
 
 
 def brief_text_findings(
@@ -30,15 +30,16 @@ def brief_text_findings(
 ) -> Iterator[Finding]:
     for ours, theirs in ((subjects, references), (references, subjects)):
         words = [word for word in ours[0].brief_text or () if _is_in_all(word, ours)]
-        # An older capture has none, and a full list may have left the word out.
-        if not words or any(_is_unknown(each) for each in theirs):
+        if not words:
             continue
         seen = {word for each in theirs for word in each.brief_text or ()}
         seen |= {word for each in theirs if each.text for word in read(each.text).decode().split()}
         if new := [at for at, word in enumerate(words) if word not in seen]:
             quoted = " ".join(words[max(0, new[0] - WORDS_BEFORE) : new[-1] + 1])
             values = (None, quoted) if ours is subjects else (quoted, None)
-            yield BRIEF_TEXT.finding(Change("brief text", *values), severity=SEVERITY)
+            change = Change("brief text", *values)
+            if not NOT_KNOWN.applies(any(map(_is_unknown, theirs)), "the page", change):
+                yield BRIEF_TEXT.finding(change, severity=SEVERITY)
 
 
 def _is_in_all(word: str, takes: Sequence[Capture]) -> bool:
@@ -46,4 +47,5 @@ def _is_in_all(word: str, takes: Sequence[Capture]) -> bool:
 
 
 def _is_unknown(capture: Capture) -> bool:
+    """An older capture has no list, and a full one may have left a word out."""
     return capture.brief_text is None or len(capture.brief_text) >= MOST_BRIEF_WORDS

@@ -3,13 +3,10 @@
 import functools
 from collections.abc import Iterator
 
-from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Sides, differing, outermost
+from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
+from rendler.compare.matching.sides import differing, outermost
 from rendler.compare.matching.styles import colour_of
-from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.suppressions import NATIVE, TOLERANCE
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
 from rendler.vdom import Color
 
 TEXT_COLOUR = Rule(
@@ -49,9 +46,7 @@ def text_colour(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     if _distance(after, behind) < _UNREADABLE_LEVELS and not _is_on_an_image(b):
         yield UNREADABLE.hit(*top, change, detail="colour", is_paint=True)
     else:
-        yield TEXT_COLOUR.hit(
-            *top, change, detail=f"colour {new}", is_paint=True, weight=_weight(gap)
-        )
+        yield _hit(TEXT_COLOUR, *top, change, f"colour {new}", gap)
 
 
 @check(Stage.BOX_STYLE)
@@ -63,9 +58,7 @@ def background(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     gap = _distance(_over(colour_of(old), behind), _over(colour_of(new), behind))
     change = Change("background-color", _hex(old), _hex(new))
     if not _is_allowed(gap, a, b, sides, change):
-        yield BACKGROUND.hit(
-            a, b, change, detail=f"background {new}", is_paint=True, weight=_weight(gap)
-        )
+        yield _hit(BACKGROUND, a, b, change, f"background {new}", gap)
 
 
 @check(Stage.BOX_STYLE)
@@ -107,14 +100,12 @@ def _background(item: Item) -> Color:
 
 
 def _is_on_an_image(item: Item) -> bool:
-    return any("background-image" in str(each.style.get("paint")) for each in item.ancestors())
+    return any("background-image" in each.paint for each in item.ancestors())
 
 
 def _over(above: Color, below: Color) -> Color:
-    r, g, b = (
-        round(x * above.alpha + y * (1 - above.alpha))
-        for x, y in zip(above[:3], below[:3], strict=True)
-    )
+    channels = zip(above[:3], below[:3], strict=True)
+    r, g, b = (round(x * above.alpha + y * (1 - above.alpha)) for x, y in channels)
     return Color(r, g, b)
 
 
@@ -122,10 +113,11 @@ def _distance(a: Color, b: Color) -> int:
     return max(abs(a.r - b.r), abs(a.g - b.g), abs(a.b - b.b))
 
 
-def _weight(gap: int) -> float:
-    return min(1, 0.4 + gap / 160)
+def _hit(rule: Rule, a: Item, b: Item, change: Change, detail: str, gap: int) -> Hit:
+    return rule.hit(a, b, change, detail=detail, is_paint=True, weight=0.4 + gap / 160)
 
 
 def _hex(text: object) -> str:
     r, g, b, alpha = colour_of(text)
-    return f"#{r:02x}{g:02x}{b:02x}" + f" at {alpha:.0%}" * (alpha < 1) if alpha else "transparent"
+    share = f" at {alpha:.0%}" if alpha < 1 else ""
+    return f"#{r:02x}{g:02x}{b:02x}{share}" if alpha else "transparent"

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import for_each_change
-from rendler.compare.matching.outline import CONTROLS, Item
-from rendler.compare.matching.sides import Sides
+from rendler.compare.matching.outline import CONTROLS
 from rendler.compare.matching.styles import drawn_paints
-from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.suppressions import NATIVE, TOLERANCE
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
 
 _NOUNS = {
     "list-style": "bullet",
@@ -22,7 +19,6 @@ _NOUNS = {
     "::after": "generated content",
 }
 _TAKING_ROOM = ("border", "list-style", "::before", "::after")
-_ROUNDING = 0.02
 
 
 def _phrase(change: Change) -> str:
@@ -52,12 +48,10 @@ CLIP_PATH = Rule(
 
 @check(Stage.BOX_STYLE)
 def decoration(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
-    if a.style.get("paint") == b.style.get("paint") or a.style.get("loaded") != b.style.get(
-        "loaded"
-    ):
+    if a.paint == b.paint or a.style.get("loaded") != b.style.get("loaded"):
         return
     is_exact = sides.tolerance.is_exact
-    olds, news = (drawn_paints(str(each.style.get("paint", "")), is_exact) for each in (a, b))
+    olds, news = (drawn_paints(each.paint, is_exact) for each in (a, b))
     for name in {**olds, **news}:
         if (old := olds.get(name)) == (new := news.get(name)):
             continue
@@ -67,19 +61,20 @@ def decoration(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         is_native = sides.is_native(a, b) or (is_generated and a.tag in CONTROLS)
         if not (
             NATIVE.applies(is_native, b, change)
-            or TOLERANCE.applies(is_spelling or _is_same(old, new), b, change)
+            or TOLERANCE.applies(is_spelling or _is_same(old, new, sides), b, change)
         ):
             rule = CLIP_PATH if name == "clip-path" and old is None else DECORATION
             facts = {"is_swap": "url(" in (new or ""), "is_paint": name not in _TAKING_ROOM}
             yield rule.hit(a, b, change, detail=f"{name} {new}", **facts)
 
 
-def _is_same(old: str | None, new: str | None) -> bool:
-    """But for the rounding of numbers."""
+def _is_same(old: str | None, new: str | None, sides: Sides) -> bool:
+    """Whether they differ only in the rounding of numbers."""
     if old is None or new is None:
         return False
+    share = sides.tolerance.paint_share
     parts = [re.split(r"(-?\d+\.?\d*)", each) for each in (old, new)]
     return len(parts[0]) == len(parts[1]) and all(
-        abs(float(x) - float(y)) <= _ROUNDING * max(1, abs(float(x))) if index % 2 else x == y
+        abs(float(x) - float(y)) <= share * max(1, abs(float(x))) if index % 2 else x == y
         for index, (x, y) in enumerate(zip(*parts, strict=True))
     )

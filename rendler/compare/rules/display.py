@@ -1,12 +1,8 @@
-"""Styles that arrange lines and columns. Browsers break those freely, so no box would tell."""
+"""Styles that arrange lines and columns. Those may break anywhere, so boxes would not show it."""
 
 from collections.abc import Iterator
 
-from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Sides
-from rendler.compare.registry import Hit, Rule, Stage, check
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
+from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 
 COLUMNS = Rule(
     "columns",
@@ -31,9 +27,9 @@ def arrangement(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     if old != new and a.parent.style.get("columns") == b.parent.style.get("columns"):
         yield COLUMNS.hit(a, b, Change("columns", *(str(x) if x else None for x in (old, new))))
         return
-    old, new = (str(each.style.get("display")) for each in (a, b))
+    old, new = a.display, b.display
     has_grown = abs(a.parent.box.h - b.parent.box.h) > 2 * sides.tolerance.position
     is_blockified = any(a.style.get(key) != b.style.get(key) for key in ("float", "position"))
-    is_own = a.parent.style.get("display") == b.parent.style.get("display") and not is_blockified
+    is_own = a.parent.display == b.parent.display and not is_blockified
     if old.startswith("inline") != new.startswith("inline") and has_grown and is_own:
         yield LAYOUT_MODE.hit(a, b, Change("display", old, new), detail=new)

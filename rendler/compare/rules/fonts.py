@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
+from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import for_each_change
-from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Sides, differing, outermost
-from rendler.compare.registry import Hit, Rule, Stage, check, pixels_change
+from rendler.compare.matching.sides import differing, outermost
+from rendler.compare.registry import pixels_change
 from rendler.compare.suppressions import NATIVE, TOLERANCE, Suppression
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
 
 # What each browser reports for the same font.
 _ALIASES = {
@@ -54,9 +52,8 @@ def font_size(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         return y.node.numeric_font_size / (x.node.numeric_font_size or 1)
 
     def change(x: Item, y: Item) -> Change:
-        return pixels_change(
-            "font-size", *(float(f"{z.node.numeric_font_size:.3g}") for z in (x, y))
-        )
+        sizes = (float(f"{each.node.numeric_font_size:.3g}") for each in (x, y))
+        return pixels_change("font-size", *sizes)
 
     if a.style.get("fontSize") == b.style.get("fontSize"):
         return
@@ -67,8 +64,7 @@ def font_size(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         or NATIVE.applies(is_controls, b, change(a, b))
     ):
         a, b = outermost(a, b, lambda x, y: abs(ratio(x, y) - by) < 0.01)
-        weight = min(1, 0.5 + abs(by - 1))
-        yield FONT_SIZE.hit(a, b, change(a, b), detail=f"size {by:.2f}", weight=weight)
+        yield FONT_SIZE.hit(a, b, change(a, b), detail=f"size {by:.2f}", weight=0.5 + abs(by - 1))
 
 
 @check(Stage.TEXT_STYLE)
@@ -89,14 +85,13 @@ def line_height(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         return
     heights = [float(x[:-2]) if x.endswith("px") else a.lines[0].h for x in (old, new)]
     change, tolerance = pixels_change("line-height", *map(round, heights)), sides.tolerance
-    block = next((each for each in a.ancestors() if each.style.get("display") != "inline"), a)
+    block = next((each for each in a.ancestors() if each.display != "inline"), a)
     is_as_high = block.twin and abs(block.twin.box.h - block.box.h) <= tolerance.position
     is_slight = is_as_high or abs(heights[1] - heights[0]) <= tolerance.line_height
-    if not (
-        TOLERANCE.applies(is_slight, b, change) or NATIVE.applies(a.is_in_a_control, b, change)
-    ):
-        top = outermost(a, b, differing("lineHeight", old, new))
-        yield LINE_HEIGHT.hit(*top, change, detail="leading", weight=0.6)
+    if TOLERANCE.applies(is_slight, b, change) or NATIVE.applies(a.is_in_a_control, b, change):
+        return
+    top = outermost(a, b, differing("lineHeight", old, new))
+    yield LINE_HEIGHT.hit(*top, change, detail="leading", weight=0.6)
 
 
 def _has_same_letters(key: str, a: Item, b: Item, sides: Sides) -> bool:
@@ -115,7 +110,7 @@ def _is_other_font(a: Item, b: Item, sides: Sides) -> bool:
     """Its list of fonts differs, and so does its width. Controls get each browser's own font."""
     if a.is_in_a_control or a.in_drawing:
         return False
-    old, new = (sum(line.w for line in each.lines) for each in (a, b))
+    old, new = a.text_width, b.text_width
     is_as_wide = abs(new - old) <= 1 + sides.tolerance.text_width_share / 8 * old
     return _families(a) != _families(b) and not is_as_wide
 

@@ -1,23 +1,20 @@
 """From boxes that are out of place to one hit for each row or table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from rendler.compare.api import Hit, Item, Kind, Sides, Stage, check
 from rendler.compare.layout.deviations import Deviation, find_deviations
 from rendler.compare.layout.flow import Flow, Unit
-from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import MOST_HITS, Sides
-from rendler.compare.registry import Hit, Stage, check, pixels_change
+from rendler.compare.matching.sides import MOST_HITS
+from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import RESIZED, SIZES, causes_of, spacing_hit
 from rendler.compare.rules.overflow import with_overlap
-from rendler.compare.suppressions import EFFECT
 from rendler.compare.suppressions.boxes import BLOCK_GAP, is_browsers_gap, note_explained_boxes
 from rendler.compare.suppressions.floats import BESIDE_A_FLOAT, Floats
 from rendler.compare.suppressions.unseen_boxes import UNSEEN_BOX, shows
-from rendler.model.findings import FindingKind as Kind
 
 _SHAPING = (Kind.MISSING, Kind.ADDED, Kind.TEXT, Kind.FONT, Kind.IMAGE, Kind.MOVED, Kind.LAYOUT)
 _SHAPING_ALL_INSIDE = (Kind.FONT, Kind.INVISIBLE, Kind.LAYOUT)
-_Scope = Item | tuple[Unit, ...]
 
 
 @check(Stage.LAYOUT)
@@ -26,21 +23,20 @@ def boxes(sides: Sides) -> list[Hit]:
 
 
 def box_hits(sides: Sides, slack: int) -> list[Hit]:
-    """What the hits so far explain is no news. It is kept among their effects."""
+    """A deviation that an earlier hit explains is kept among the effects of that."""
     known = [each for each in sides.hits if not each.is_paint]
     causes = [(_in_reference(each), each) for each in known if _has_shaped(each)]
     settled = [(x.before, x) for x in known if x.before and x.kind in _SHAPING_ALL_INSIDE]
     flow, found = Flow(sides), list[Hit]()
     if (body := flow.units[0]).differs_in("margin") and max(abs(body.left), abs(body.top)) > slack:
         found.append(spacing_hit(body, "margin"))
-    for scope, rivals in _deviations_by_scope(sides, flow, slack).items():
+    for rivals in _deviations_by_scope(sides, flow, slack):
         deviation = max(rivals, key=_suspicion)
         a, changes = deviation.unit.a, [each.change for each in rivals]
-        cause = _around(a, settled) or next(_causes_in(scope, deviation, causes), None)
+        cause = _around(a, settled) or next(_causes_in(deviation, causes), None)
         hits = [] if cause else causes_of(deviation, rivals, sides)
         if cause := cause or _around(hits[0].before or a, settled):
-            cause.effects += changes
-            EFFECT.note(deviation.unit.b, *changes)
+            cause.explains(deviation.unit.b, changes)
             continue
         is_gap = hits[0].kind is Kind.MOVED and len(rivals) == 1
         if BLOCK_GAP.applies(is_gap and is_browsers_gap(deviation, sides), a, *changes):
@@ -61,18 +57,19 @@ def page_size_hit(sides: Sides) -> Hit:
     return RESIZED.hit(sides.before.root, sides.after.root, *changes, weight=0.3)
 
 
-def _deviations_by_scope(sides: Sides, flow: Flow, slack: int) -> dict[_Scope, list[Deviation]]:
+def _deviations_by_scope(sides: Sides, flow: Flow, slack: int) -> Iterable[list[Deviation]]:
+    """Boxes in one row, or in one table, push each other about. So they have one cause."""
     deviations, floats = list(find_deviations(sides, flow, slack)), Floats(sides, flow)
     if slack:
         note_explained_boxes(flow, deviations, slack)
-    by_scope: dict[_Scope, list[Deviation]] = {}
+    by_scope: dict[Item | Unit, list[Deviation]] = {}
     for each in deviations:
         if not (
             UNSEEN_BOX.applies(not shows(each, sides), each.unit.b, each.change)
             or BESIDE_A_FLOAT.applies(floats.explain(each), each.unit.b, each.change)
         ):
-            by_scope.setdefault(_scope(each), []).append(each)
-    return by_scope
+            by_scope.setdefault(_table_of(each) or each.row[0], []).append(each)
+    return by_scope.values()
 
 
 def _around(item: Item, settled: Sequence[tuple[Item, Hit]]) -> Hit | None:
@@ -89,20 +86,17 @@ def _in_reference(hit: Hit) -> Item:
     return hit.before or next(each.twin for each in hit.item.ancestors() if each.twin)
 
 
-def _scope(deviation: Deviation) -> _Scope:
-    """Boxes in one row, or in one table, push each other about. So they have one cause."""
+def _table_of(deviation: Deviation) -> Item | None:
+    """If the deviation is one of a table's columns."""
     a = deviation.unit.a
-    is_in_table = a.tag and str(a.style.get("display")).startswith("table-")
-    if is_in_table and deviation.aspect in ("x", "width"):
-        tables = (x for x in a.ancestors() if str(x.style.get("display")).endswith("table"))
-        return next(tables, a)
-    return deviation.row
+    if not (a.tag and a.display.startswith("table-") and deviation.aspect in ("x", "width")):
+        return None
+    return next((each for each in a.ancestors() if each.display.endswith("table")), a)
 
 
-def _causes_in(
-    scope: _Scope, deviation: Deviation, causes: Sequence[tuple[Item, Hit]]
-) -> Iterator[Hit]:
-    region, unit = [x.a for x in scope] if isinstance(scope, tuple) else [scope], deviation.unit
+def _causes_in(deviation: Deviation, causes: Sequence[tuple[Item, Hit]]) -> Iterator[Hit]:
+    table, unit = _table_of(deviation), deviation.unit
+    region = [table] if table else [each.a for each in deviation.row]
     if region == [unit.a] and unit.parent and unit.is_inline:
         region = [unit.parent.a]
     return (hit for item, hit in causes if any(each.holds(item) for each in region))

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator
 
+from rendler.compare.api import Change, Finding, Hit, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import fill
 from rendler.compare.findings.naming import file_name
-from rendler.compare.matching.sides import Sides
 from rendler.compare.noise.aspects import SOURCE
-from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.rules.resources import failure_phrase
-from rendler.compare.suppressions import Suppression
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
+from rendler.compare.suppressions import TOO_SMALL, Suppression
+from rendler.compare.tolerances import LEAST_AREA
 
 
 def _phrase(finding: Finding) -> str:
@@ -28,7 +25,7 @@ OTHER_FILE = Rule(
     "image-source", Kind.IMAGE, "The image is another file.", _phrase, needs_look=True
 )
 OTHER_FORMAT = Suppression(
-    "image-format", "Browsers choose among an image's sizes and formats, so its pixels decide."
+    "image-format", "Each browser picks a size and format, so pixels decide."
 )
 
 
@@ -39,9 +36,10 @@ def images(sides: Sides) -> Iterator[Hit]:
             continue
         states = ["loaded" if each.style.get("loaded") else "broken" for each in (a, b)]
         old, new = (file_name(each.own("src")) for each in (a, b))
-        is_noticed = max(a.box.area, b.box.area) >= sides.tolerance.least_area
-        if a.style.get("loaded") != b.style.get("loaded") and is_noticed:
-            yield BROKEN.hit(a, b, Change("image", *states), detail=new)
+        change, is_small = Change("image", *states), max(a.box.area, b.box.area) < LEAST_AREA
+        is_broken = a.style.get("loaded") != b.style.get("loaded")
+        if is_broken and not TOO_SMALL.applies(is_small, b, change):
+            yield BROKEN.hit(a, b, change, detail=new)
         elif old != new and SOURCE not in a.varies:
             change = Change("src", old, new)
             if not OTHER_FORMAT.applies(not sides.tolerance.is_exact, b, change):

@@ -3,15 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
-from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Sides
-from rendler.compare.registry import Hit, Rule, Stage, check, pixels_change
+from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
+from rendler.compare.boxes import are_level
+from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import box_phrase
-from rendler.compare.suppressions import EFFECT, NOISE, TOLERANCE
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
-from rendler.vdom import Rect
+from rendler.compare.suppressions import NOISE, TOLERANCE
 
 
 def _overlap_phrase(finding: Finding) -> str:
@@ -34,6 +30,7 @@ SIDEWAYS = Rule(
 OVERLAP = Rule(
     "overlap", Kind.OVERLAP, "The element has moved or grown over other content.", _overlap_phrase
 )
+_NEAR = 2000  # items. One that is overlapped further away leaves a finding `moved` or `resized`.
 
 
 @check(Stage.OVERFLOW)
@@ -41,20 +38,18 @@ def clipping(sides: Sides) -> Iterator[Hit]:
     resized = {each.before for each in sides.hits if each.kind in (Kind.RESIZED, Kind.OVERLAP)}
     shaping = [(each.before, each) for each in sides.hits if each.before and not each.is_paint]
     for a, b in sides.steady():
-        old, new = (str(each.style.get("overflow", "visible")) for each in (a, b))
         is_shown = a.shown.area or b.shown.area
-        if not (a.children and is_shown) or a.tag == "SVG" or old == new == "visible":
+        if not (a.children and is_shown) or a.tag == "SVG" or not (a.clips or b.clips):
             continue
-        is_cause = old != new or a in resized
+        is_cause = len({x.style.get("overflow", "visible") for x in (a, b)}) > 1 or a in resized
         # What scrolls can be reached, and how far it scrolls depends on how lines break.
-        if not is_cause and ("auto" in new or "scroll" in new):
+        if not is_cause and b.scrolls:
             continue
         if (hit := _clipped(a, b, sides.tolerance.least_cut, is_cause=is_cause)) is None:
             continue
         related = (cause for item, cause in shaping if a.holds(item) or item.holds(a))
         if not is_cause and (cause := next(related, None)):
-            cause.effects += hit.changes
-            EFFECT.note(b, *hit.changes)
+            cause.explains(b, hit.changes)
         else:
             yield hit
 
@@ -62,12 +57,12 @@ def clipping(sides: Sides) -> Iterator[Hit]:
 def _clipped(a: Item, b: Item, least: int, *, is_cause: bool) -> Hit | None:
     """A box that has not changed itself must have cut nothing, and now cut much."""
     old, new = (_reach(each, has_noise=is_cause) for each in (a, b))
-    for way, name in ((3, "shown height"), (2, "shown width")):
-        was_cut, is_cut = _cut(a, old, way), _cut(b, new, way)
-        if is_cut - was_cut >= (least if is_cause else 4 * least) and (is_cause or not was_cut):
-            whole = b.box[way] + is_cut
-            change = pixels_change(name, whole, b.box[way])
-            return CLIPPED.hit(a, b, change, detail=name, weight=min(1, 0.5 + is_cut / whole))
+    names, sizes = ("shown height", "shown width"), (b.box.h, b.box.w)
+    for name, size, was_cut, cut in zip(names, sizes, _cut(a, old), _cut(b, new), strict=True):
+        change = pixels_change(name, size + cut, size)
+        is_much = cut - was_cut >= least if is_cause else cut >= 4 * least and not was_cut
+        if cut > was_cut and not TOLERANCE.applies(not is_much, b, change):
+            return CLIPPED.hit(a, b, change, detail=name, weight=0.5 + cut / (size + cut))
     return None
 
 
@@ -79,16 +74,16 @@ def _reach(item: Item, *, has_noise: bool) -> Rect:
             if each.tag and each.is_out_of_flow:
                 until = each.end
                 continue
-            boxes += [each.box] * each.is_painted
+            boxes += [each.box] if each.is_painted else []
             until = each.end if each.tag and each.style.get("overflow") != "visible" else until
     return Rect.around(boxes)
 
 
-def _cut(item: Item, reach: Rect, way: int) -> int:
-    if item.style.get("overflow", "visible") == "visible" or not reach.area:
-        return 0
-    start = way - 2
-    return max(0, reach[start] + reach[way] - item.box[start] - item.box[way])
+def _cut(item: Item, reach: Rect) -> tuple[int, int]:
+    """How much it cuts off at its bottom, and at its right."""
+    if not (item.clips and reach.area):
+        return 0, 0
+    return max(0, reach.bottom - item.box.bottom), max(0, reach.right - item.box.right)
 
 
 @check(Stage.OVERFLOW)
@@ -105,10 +100,8 @@ def sideways(sides: Sides) -> Iterator[Hit]:
         return
     edge = before.page.w + (after.page.w - before.page.w) // 2
     out = [each for each in after.items if each.box.right > edge and _is_unclipped(each, edge)]
-    if out and all(
-        _has_any_reach(each) or _has_any_reach(after.items[each.end - 1]) for each in out
-    ):
-        NOISE.note(after.root, change)
+    varies = out and all(_varies_across(x) or _varies_across(after.items[x.end - 1]) for x in out)
+    if NOISE.applies(varies, after.root, change):
         return
     item = next((each for each in out if each.parent), after.root).element
     causes = (each.after for each in sides.hits if each.kind is Kind.LAYOUT and each.after)
@@ -116,16 +109,16 @@ def sideways(sides: Sides) -> Iterator[Hit]:
     yield SIDEWAYS.hit(item.twin, item, change)
 
 
-def _has_any_reach(item: Item) -> bool:
+def _varies_across(item: Item) -> bool:
     return item.is_noise or not item.varies.isdisjoint(("x", "width"))
 
 
 def _is_unclipped(item: Item, edge: int) -> bool:
-    is_fixed = item.style.get("position") == "fixed"
-    return not is_fixed and (item.shown.right > edge or not item.style.get("clip"))
+    return item.position != "fixed" and (item.shown.right > edge or not item.style.get("clip"))
 
 
 def with_overlap(hit: Hit) -> Hit:
+    """It becomes an overlap if its element now covers something that it did not."""
     if hit.kind in (Kind.MOVED, Kind.RESIZED) and hit.before and hit.after:
         before = {each.twin for each in _covered(hit.before, 0.05)}
         new = (each for each in _covered(hit.after, 0.2) if each not in before)
@@ -138,12 +131,12 @@ def with_overlap(hit: Hit) -> Hit:
 def _covered(item: Item, share: float) -> Iterator[Item]:
     """The words and images outside it that its own paint lies on."""
     outline = item.outline
-    painted = (each for each in outline.within(item)[:200] if each.is_painted and each.shown.area)
+    painted = (each for each in outline.within(item, 200) if each.is_painted and each.shown.area)
     boxes = [line for each in painted for line in (each.lines if each.text else [each.shown])]
     around = Rect.around(boxes)
-    for other in outline.items[max(0, item.order - 2000) : item.end + 2000]:
-        is_near = other.shown.y < around.bottom and other.shown.bottom > around.y
-        if is_near and other.is_seen and not (other.children or item.holds(other)):
+    for other in outline.items[max(0, item.order - _NEAR) : item.end + _NEAR]:
+        is_near = other.is_seen and are_level(other.shown, around)
+        if is_near and not (other.children or item.holds(other)):
             pairs = itertools.product(other.lines, boxes)
             if any((a & b).area > share * min(a.area, b.area) for a, b in pairs):
                 yield other

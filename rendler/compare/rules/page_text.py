@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
+from rendler.compare.api import Finding, Kind, Rule
 from rendler.compare.findings.messages import words_phrase
 from rendler.compare.noise import words
-from rendler.compare.registry import Rule
 from rendler.compare.rules.text import reworded
 from rendler.compare.suppressions import NOISE
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
 
 PAGE_TEXT = Rule("page-text", Kind.TEXT, "A page without a VDOM has other words.", words_phrase)
 SEVERITY = 0.3  # of words that have no place in the screenshot

@@ -25,6 +25,5 @@ def one_sided_page(rule: Rule, absence: Explanation) -> Finding:
     text, why = absence
     values = (text, None) if rule is NEW_PAGE else (None, text)
     changes = Change("reason", *values), Change("cause", None, why.rule), *why.changes
-    return worded(
-        rule.finding(*changes, group=rule.id, fingerprints=(digest(rule.id, *changes[1:]),))
-    )
+    key = digest(rule.id, *changes[1:])  # without the sentence, which may be reworded
+    return worded(rule.finding(*changes, group=rule.id, fingerprints=(key,)))

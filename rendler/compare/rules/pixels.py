@@ -1,14 +1,9 @@
-"""Changed pixels that no box or style tells of."""
+"""Changed pixels that no box or style explains."""
 
 from collections.abc import Iterable
 
-from rendler.compare.matching.sides import Sides
+from rendler.compare.api import Change, Finding, Hit, Kind, Rect, Rule, Sides
 from rendler.compare.pixels.areas import owner_of
-from rendler.compare.registry import Hit, Rule
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
-from rendler.vdom import Rect
 
 WHOLE = Change("pixels", None, "all of it")
 
@@ -36,6 +31,7 @@ def area_hits(areas: Iterable[Rect], sides: Sides) -> list[Hit]:
     for area in sides.limited(areas):
         item = owner_of(area, sides.after) or sides.after.root
         is_swap = not item.children and item.tag in ("IMG", "CANVAS", "VIDEO", "SVG")
-        hits.append(hit := PIXELS.hit(item.twin, item, area=area, is_swap=is_swap))
-        hit.changes.append(area_change(area) if hit.is_on_a_part else WHOLE)
+        hits.append(hit := PIXELS.hit(item.twin, item, WHOLE, area=area, is_swap=is_swap))
+        if hit.is_on_a_part:
+            hit.changes = [area_change(area)]
     return hits

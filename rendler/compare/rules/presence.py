@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 
 from rendler.common.dates import without_times
+from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings import naming
-from rendler.compare.matching.outline import Item
 from rendler.compare.matching.pairing import unmatched
-from rendler.compare.matching.sides import Sides
 from rendler.compare.noise.aspects import PLACE
-from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.rules.text import REGROUPED, TEXT, has_same_words
-from rendler.compare.suppressions import Suppression
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
+from rendler.compare.suppressions import TOO_SMALL
+from rendler.compare.tolerances import LEAST_AREA
 
 MISSING = Rule("missing", Kind.MISSING, "Only the reference has the element.", "{name} is missing")
 ADDED = Rule(
@@ -37,16 +34,12 @@ REORDERED = Rule(
     "The element stands in another place of the document.",
     "{name} has changed its place in the page's order",
 )
-TOO_SMALL = Suppression("too-small", "The element is too small to be noticed.")
 
 
 @check(Stage.CONTENT)
 def one_sided(sides: Sides) -> Iterator[Hit]:
-    gone, new = (
-        [each for each in unmatched(side) if not each.is_noise]
-        for side in (sides.before, sides.after)
-    )
-    parents = {each.parent for each in gone if each.text or each.style.get("display") == "inline"}
+    gone, new = ([x for x in unmatched(y) if not x.is_noise] for y in (sides.before, sides.after))
+    parents = {each.parent for each in gone if each.text or each.display == "inline"}
     parents |= {each.parent.twin for each in new if each.text and each.parent}
     regrouped = {each for each in parents if has_same_words(each)}
     replaced = {each.parent for each in gone} & {each.parent and each.parent.twin for each in new}
@@ -58,7 +51,7 @@ def one_sided(sides: Sides) -> Iterator[Hit]:
         values = (value, absent) if is_gone else (absent, value)
         change = Change("text" if item.text else "element", *values)
         if not (
-            TOO_SMALL.applies(not _is_noticed(item, sides), item, change)
+            TOO_SMALL.applies(not _is_noticed(item), item, change)
             or REGROUPED.applies(holder in regrouped and words, item, change)
         ):
             rule = TEXT if item.text else MISSING if is_gone else ADDED
@@ -76,6 +69,7 @@ def reordered(sides: Sides) -> Iterator[Hit]:
 @check(Stage.CONTENT)
 def visibility(sides: Sides) -> Iterator[Hit]:
     hidden_until = 0
+    with_hidden = {a.parent for a, b in sides.pairs if a.is_seen and not b.is_seen}
     for a, b in sides.steady():
         if a.order < hidden_until or a.is_seen == b.is_seen:
             continue
@@ -84,12 +78,11 @@ def visibility(sides: Sides) -> Iterator[Hit]:
             continue
         change = Change("visibility", *(("visible", how) if a.is_seen else (how, "visible")))
         is_hairline = min(seen.box[2:]) <= 1 and not (unseen.is_hidden or sides.tolerance.is_exact)
-        if TOO_SMALL.applies(is_hairline or not _is_noticed(seen, sides), b, change):
+        if TOO_SMALL.applies(is_hairline or not _is_noticed(seen), b, change):
             continue
         hidden_until = a.end
         # As a carousel's slide does, it may show in the place of a sibling.
-        siblings = a.parent.children if a.parent and b.is_seen else []
-        is_swap = any(each.is_seen and each.twin and not each.twin.is_seen for each in siblings)
+        is_swap = b.is_seen and a.parent in with_hidden
         yield (HIDDEN if a.is_seen else REVEALED).hit(a, b, change, detail=how, is_swap=is_swap)
 
 
@@ -104,6 +97,6 @@ def _how_hidden(seen: Item, unseen: Item) -> str | None:
     return None
 
 
-def _is_noticed(item: Item, sides: Sides) -> bool:
+def _is_noticed(item: Item) -> bool:
     painted = (each for each in item.outline.within(item) if each.is_painted)
-    return any(each.shown.area >= sides.tolerance.least_area for each in painted)
+    return any(each.shown.area >= LEAST_AREA for each in painted)

@@ -9,30 +9,28 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from rendler.compare.api import Box, Change, Finding, Item, Kind, Outline, Rect, Rule
+from rendler.compare.boxes import grown
 from rendler.compare.findings import naming
 from rendler.compare.findings.grouping import prominence, taking_in
 from rendler.compare.findings.naming import file_name
-from rendler.compare.matching.outline import CONTROLS, PICTURES, Item, Outline
-from rendler.compare.pixels.patches import grown
-from rendler.compare.registry import Rule
+from rendler.compare.matching.outline import CONTROLS, PICTURES
 from rendler.compare.rules.blank import BLANK
 from rendler.compare.rules.resources import DAMAGE, HARMLESS
 from rendler.compare.rules.screenshots import is_gap
+from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Resource
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
-from rendler.model.views import Box
-from rendler.vdom import Rect
+from rendler.model.reasons import Why
 from rendler.web import urls
 from rendler.web.challenges import is_challenge
 from rendler.web.trackers import is_tracker
 
 
 def _lack_phrase(finding: Finding) -> str:
-    why = str(finding.changes[1].subject).removeprefix("it ")
-    return f"{finding.missing_url} {why if why.startswith('is ') else f'cannot be replayed: {why}'}"
+    why = finding.changes[1].subject
+    lack = "is not in the archive" if why == Why.NOT_ARCHIVED else f"cannot be replayed: {why}"
+    return f"{finding.missing_url} {lack}"
 
 
 NOT_ARCHIVED = Rule(
@@ -44,19 +42,17 @@ CHALLENGE = Rule(
     "The archive holds a check for bots in the page's place.",
     "The crawler was shown a check for bots, and not the page",
 )
+TRACKER = Suppression("tracker", "The archive lacks a file of a known tracker.")
+_LOW, _MEDIUM, _HIGH = 0.4, 0.6, 0.9  # severities
 _SEVERITY = {
-    "stylesheet": 0.9,
-    "script": 0.6,
-    "frame": 0.6,
-    "fetch": 0.6,
-    "font": 0.4,
-    "image": 0.4,
-}
+    "stylesheet": _HIGH, "script": _MEDIUM, "frame": _MEDIUM, "fetch": _MEDIUM, "font": _LOW,
+    "image": _LOW,
+}  # fmt: skip
 _PUSHED = (Kind.MOVED, Kind.RESIZED, Kind.OVERLAP)
 _OF_THE_WHOLE = (Kind.BLANK, Kind.CHALLENGE)
 _BEACON = 2  # px
 _NEAR = 24  # px; pixels alone place a difference no better
-_PICTURE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)$|image|photo|picture|thumb", re.IGNORECASE)
+_IMAGE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)$|image|photo|picture|thumb", re.IGNORECASE)
 _SPACER = re.compile(r"\b(1x1|blank|clear|pixel|spacer|transparent)\.(gif|png)", re.IGNORECASE)
 
 
@@ -66,28 +62,27 @@ def with_replay_faults(
     """With the replay's own faults. Differences from the reference join the cause that they fit."""
     named = {each.missing_url for each in findings}
     lacking = [x for x in capture.resources if x.is_lacking and x.url not in named]
-    lacking = [
-        each for each in lacking if not is_tracker(each.url, capture.redirect or capture.url)
-    ]
+    site = capture.redirect or capture.url
+    lacking = [x for x in lacking if not TRACKER.applies(is_tracker(x.url, site), x.url)]
     lacking.sort(key=lambda each: -_SEVERITY.get(each.type, 0))
     page = _Page(capture, outline)
     rest, result = [*findings, *_of_the_whole(capture, text, outline, findings)], []
-    # What has a place claims the differences there first.
+    # A file with a known place on the page gets the differences in that place first.
     causes = [(each, page.finding_for(each)) for each in lacking]
     for resource, cause in sorted(causes, key=lambda each: not (each[1] and each[1].selector)):
         damage = [each for each in rest if _could_do(resource, cause, each)]
+        rest = [each for each in rest if not _could_do(resource, cause, each)]
         if cause is None and damage:
             cause = replace(_cause(resource), subject_box=damage[0].subject_box)
         if cause:
-            rest = [each for each in rest if each not in damage]
             severity = max(each.severity for each in [cause, *damage])
             own = [each for each in damage if cause.selector and each.selector == cause.selector]
             result.append(replace(taking_in(cause, own), severity=severity))
-            others = [each for each in damage if each not in own]
+            others = [x for x in damage if not cause.selector or x.selector != cause.selector]
             result += [replace(each, group=cause.group) for each in others]
         else:
             HARMLESS.note(resource.url, Change("request", None, resource.error))
-    # All below a picture that has lost its size has moved, which pixels alone cannot tell.
+    # All below an image that has lost its size has moved, which pixels alone cannot tell.
     placed = [each for each in result if each.missing_url and each.selector and each.subject_box]
     for each in rest:
         above = (x for x in placed if _is_pushed(each) and _is_below(each, x))
@@ -115,17 +110,15 @@ def _of_the_whole(
 
 
 def _is_form(outline: Outline) -> bool:
-    """A short page of the site's own may ask for a proof too, below its other fields."""
+    """A site's own form may have a captcha too, below its other fields."""
     return sum(each.tag in ("INPUT", "TEXTAREA") and each.is_seen for each in outline.items) > 1
 
 
 def _is_blank(outline: Outline) -> bool:
-    """An application's empty frame may have a coloured box or two."""
+    """An application that has not started may still show a coloured box or two."""
     seen = [each for each in outline.items if each.is_painted and each.shown.area > _BEACON**2]
     return len(seen) <= 2 and not any(
-        each.text
-        or each.tag in PICTURES | CONTROLS
-        or re.search(r"url\(|::", str(each.style.get("paint")))
+        each.text or each.tag in PICTURES | CONTROLS or re.search(r"url\(|::", each.paint)
         for each in seen
     )
 
@@ -136,7 +129,7 @@ def _cause(resource: Resource) -> Finding:
         Change("archive", None, resource.error),
         noun={"fetch": "data", "other": "file"}.get(resource.type, resource.type),
         fingerprints=(digest(NOT_ARCHIVED.id, resource.url),),
-        severity=_SEVERITY.get(resource.type, 0.4),
+        severity=_SEVERITY.get(resource.type, _LOW),
         group=group_of(Kind.RESOURCE, resource.url),
         missing_url=resource.url,
     )
@@ -156,9 +149,8 @@ def _could_do(resource: Resource, cause: Finding | None, damage: Finding) -> boo
 
 def _is_pushed(finding: Finding) -> bool:
     old, new = finding.reference_box, finding.subject_box
-    return finding.kind in _PUSHED or bool(
-        finding.kind is Kind.APPEARANCE and old and new and is_gap(old, new)
-    )
+    is_a_gap = finding.kind is Kind.APPEARANCE and old and new and is_gap(old, new)
+    return finding.kind in _PUSHED or bool(is_a_gap)
 
 
 def _is_below(finding: Finding, cause: Finding) -> bool:
@@ -174,7 +166,7 @@ class _Page:
         for item in outline.items if outline else ():
             if item.tag in ("IMG", "IFRAME", "FRAME"):
                 self._showing.setdefault(urls.canonical(item.own("src")), []).append(item)
-            if item.tag and "url(" in (paint := str(item.style.get("paint"))):
+            if item.tag and "url(" in (paint := item.paint):
                 for url in re.findall(r'url\("([^"]*)', paint):
                     self._showing.setdefault(urls.canonical(url), []).append(item)
 
@@ -198,7 +190,7 @@ class _Page:
             kind=Kind.IMAGE if item.tag == "IMG" else Kind.RESOURCE,
             subject_box=Box(*item.box),
             selector=naming.selector(item),
-            severity=round(0.4 + 0.4 * prominence(item.shown.area), 2),
+            severity=round(_LOW + _LOW * prominence(item.shown.area), 2),
         )
 
     def _has_another_format(self, font: Resource) -> bool:
@@ -209,15 +201,15 @@ class _Page:
         return any(each.stem == name.stem and each.suffix != name.suffix for each in others)
 
 
-def _is_named_as_a_picture(url: str) -> bool:
-    """Counters' pixels have names like those of pictures, but with much to report after them."""
+def _is_named_as_an_image(url: str) -> bool:
+    """A tracking pixel may be named like an image too, but it is a GIF with a query."""
     path, _, query = urls.path(url).partition("?")
     is_counter = path.endswith(".gif") and bool(query)
-    return bool(_PICTURE.search(path)) and not (is_counter or _SPACER.search(path))
+    return bool(_IMAGE.search(path)) and not (is_counter or _SPACER.search(path))
 
 
 def _would_show(item: Item, resource: Resource) -> bool:
     if item.tag == "IMG" and not item.box.area:  # Only the file would have told its size.
-        is_named_as_one = _is_named_as_a_picture(resource.url)
+        is_named_as_one = _is_named_as_an_image(resource.url)
         return is_named_as_one and not item.is_hidden and bool(item.parent and item.parent.box.w)
     return max(item.shown.w, item.shown.h) > _BEACON and item.shown.area > 0

@@ -5,15 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rendler.common.wording import count, http_status
+from rendler.compare.api import Change, Finding, Kind, Rule
 from rendler.compare.findings.grouping import taking_in, worst_first
 from rendler.compare.findings.naming import file_name
-from rendler.compare.registry import Rule
 from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Match, Resource
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -59,15 +56,14 @@ HARMLESS = Suppression("harmless-failure", "A request has failed, and nothing sh
 
 
 def with_causes(findings: Sequence[Finding], reference: Capture, subject: Capture) -> list[Finding]:
-    # What a replay lacks is for replay.py to say, and what its crawl lacked too is no fault.
+    # replay.py reports what a replay lacks. What failed in its crawl too is no fault.
     lost = [
         (each, Change("request", _LOADED, failure(each)))
         for each in _failed_only_in(subject, reference)
         if each.match is not Match.MISSING and (reference.resources or not each.failed_in_crawl)
     ]
-    lost += [
-        (x, Change("request", failure(x), _LOADED)) for x in _failed_only_in(reference, subject)
-    ]
+    mended = _failed_only_in(reference, subject)
+    lost += [(each, Change("request", failure(each), _LOADED)) for each in mended]
     has_lost_one = any(each.type == "stylesheet" for each in subject.visible_failures)
     if len(findings) >= _MANY and not has_lost_one and reference.vdom:
         lost += [(x, Change("request", _LOADED)) for x in _dropped_stylesheets(reference, subject)]
@@ -86,7 +82,7 @@ def with_causes(findings: Sequence[Finding], reference: Capture, subject: Captur
         image = group_of(Kind.IMAGE, name)
         if any(each.group == image for each in result):
             result = [_with_request(x, cause) if x.group == image else x for x in result]
-        elif blamed := _may_matter(resource, subject) and _blame(result, cause):
+        elif blamed := _may_matter(resource, subject) and _blame(result, cause, resource.type):
             result = blamed
         else:
             HARMLESS.note(resource.url, request)
@@ -102,9 +98,9 @@ def _with_request(finding: Finding, cause: Finding) -> Finding:
     return replace(finding, changes=finding.changes + cause.changes, fingerprints=fingerprints)
 
 
-def _blame(findings: list[Finding], cause: Finding) -> list[Finding] | None:
+def _blame(findings: list[Finding], cause: Finding, type_: str) -> list[Finding] | None:
     """The findings with the cause among them, if it could have done any."""
-    kinds = DAMAGE.get(cause.noun, set()) - {Kind.RESOURCE}
+    kinds = DAMAGE.get(type_, set()) - {Kind.RESOURCE}
     causes = [each for each in findings if each.kind is Kind.RESOURCE]
     blamed = {each.group for each in causes}
     damage = [each for each in findings if each.kind in kinds and each.group not in blamed]
@@ -115,7 +111,7 @@ def _blame(findings: list[Finding], cause: Finding) -> list[Finding] | None:
         also = replace(like, changes=cause.changes, fingerprints=cause.fingerprints)
         at = findings.index(like) + 1
         return [*findings[:at], also, *findings[at:]]
-    worst, is_wrecked = damage[0], len(damage) >= _MANY and cause.noun == "stylesheet"
+    worst, is_wrecked = damage[0], len(damage) >= _MANY and type_ == "stylesheet"
     cause = replace(
         taking_in(cause, damage[_SHOWN_DAMAGE:]),
         changes=(*cause.changes, Change("places", None, str(len(damage)))),

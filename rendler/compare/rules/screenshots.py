@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 
+from rendler.compare.api import Box, Change, Finding, Item, Kind, Outline, Rect, Rule
+from rendler.compare.boxes import BoxIndex, grown
 from rendler.compare.findings import naming
 from rendler.compare.findings.fingerprints import look_of
 from rendler.compare.findings.grouping import one_for_each_group
-from rendler.compare.matching.outline import TRANSPARENT, Item, Outline
+from rendler.compare.matching.outline import TRANSPARENT
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.areas import owner_of
-from rendler.compare.pixels.patches import grown
-from rendler.compare.pixels.raster import Raster
+from rendler.compare.pixels.raster import Raster, Rasters
 from rendler.compare.pixels.screenshots import changed_areas
-from rendler.compare.registry import Rule, pixels_change
+from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import RESIZED, box_phrase
 from rendler.compare.rules.pixels import area_change
 from rendler.compare.suppressions import EFFECT, TOLERANCE, Suppression
+from rendler.compare.suppressions.boxes import PUSHED
 from rendler.compare.tolerances import Tolerance
 from rendler.model.approvals import digest, group_of
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
-from rendler.model.views import Box, Viewport
-from rendler.vdom import Rect
+from rendler.model.views import Viewport
 
 AREA = Rule(
     "screenshot",
@@ -33,11 +31,11 @@ PAGE_WIDTH = Rule(
     "page-width", Kind.OVERFLOW, "A page without a VDOM has another width.", box_phrase
 )
 OFF_SCREEN = Suppression("off-screen", "These rows were pushed past the end of a first screen.")
-_EDGE = 64  # px
+_EDGE = 64  # px at the bottom of a first screen
 
 
 def screenshot_findings(
-    rasters: tuple[Raster, Raster],
+    rasters: Rasters,
     outlines: Sequence[Outline | None],
     masks: Sequence[Box],
     known: Sequence[Finding],
@@ -48,7 +46,8 @@ def screenshot_findings(
 ) -> list[Finding]:
     """`known` come from the text. `changed` are areas under the masks that are known to differ."""
     (before, after), exact, findings = rasters, tolerance.is_exact, list(known)
-    added = [Rect(*x.subject_box) for x in known if x.kind is Kind.ADDED and x.subject_box]
+    added = BoxIndex(Rect(*x.subject_box) for x in known if x.kind is Kind.ADDED and x.subject_box)
+    mask_index = BoxIndex(Rect(*each) for each in masks)
     areas = changed_areas(before, after, masks, exact=exact) + [(box, box) for box in changed]
     has_cause = bool(known) or not all(_is_spill(each, after.height) for each in areas)
     for boxes in areas:
@@ -56,22 +55,26 @@ def screenshot_findings(
         is_at_the_edge = min(box.y for box in boxes) >= after.height - _EDGE
         is_off = is_screen and (is_at_the_edge or (has_cause and _is_spill(boxes, after.height)))
         is_pushed_out = is_off and not (outlines[1] and _overlay(area, outlines[1]))
-        is_beside_added = any((grown(each, 2 * cells.CELL) & area).area for each in added)
+        is_beside_added = area.area and added.over(grown(area, 2 * cells.CELL))
         if not (
             EFFECT.applies(is_beside_added, "an area", change)
             or OFF_SCREEN.applies(is_pushed_out, "an area", change)
             or TOLERANCE.applies(area.w <= cells.CELL and not exact, "an area", change)
         ):
-            findings.append(_finding(boxes, outlines, after, masks))
-    widths, heights = (before.width, after.width), (before.height, after.height)
+            findings.append(_finding(boxes, outlines, after, mask_index.over(area)))
+    width = pixels_change("width", before.width, after.width)
+    height = pixels_change("height", before.height, after.height)
+    wider, taller = abs(after.width - before.width), abs(after.height - before.height)
     is_pushed = bool(findings or masks)
-    if abs(widths[0] - widths[1]) > tolerance.page_width_share * min(widths) and not is_screen:
-        change = pixels_change("width", *widths)
-        findings.append(PAGE_WIDTH.finding(change, severity=0.5, group=group_of(Kind.OVERFLOW)))
-    allowed = tolerance.page_height_share * min(heights) + tolerance.page_height
-    if abs(heights[0] - heights[1]) > allowed and not (is_screen or is_pushed):
-        change = pixels_change("height", *heights)
-        findings.append(RESIZED.finding(change, severity=0.5, group=group_of(RESIZED.kind)))
+    allowed = tolerance.page_width_share * min(before.width, after.width)
+    if wider and not (is_screen or TOLERANCE.applies(wider <= allowed, "the page", width)):
+        findings.append(PAGE_WIDTH.finding(width, severity=0.5, group=group_of(Kind.OVERFLOW)))
+    allowed = tolerance.page_height_share * min(before.height, after.height) + tolerance.page_height
+    if (taller and not is_screen) and not (
+        TOLERANCE.applies(taller <= allowed, "the page", height)
+        or PUSHED.applies(is_pushed, "the page", height)
+    ):
+        findings.append(RESIZED.finding(height, severity=0.5, group=group_of(RESIZED.kind)))
     return one_for_each_group(findings)
 
 
@@ -81,19 +84,19 @@ def is_gap(a: Box, b: Box) -> bool:
 
 
 def _is_spill(boxes: tuple[Box, Box], height: int) -> bool:
-    """Rows of one side that would come after the other's last."""
+    """Whether they are rows of one side that would come after the other side's last row."""
     return is_gap(*boxes) and min(boxes, key=lambda box: box.height).y >= height - _EDGE
 
 
 def _finding(
-    boxes: tuple[Box, Box], outlines: Sequence[Outline | None], after: Raster, masks: Sequence[Box]
+    boxes: tuple[Box, Box], outlines: Sequence[Outline | None], after: Raster, masks: Sequence[Rect]
 ) -> Finding:
     area = Rect(*max(boxes, key=lambda box: box.width * box.height))
     names, signature = {"noun": f"area of {area.w} x {area.h} px at {area.x}, {area.y}"}, ""
     for outline, box in zip(outlines, boxes, strict=True):
         if outline and (item := _overlay(Rect(*box), outline) or owner_of(Rect(*box), outline)):
             names, signature = naming.describe(item), naming.signature(item)
-    look = look_of(after, Rect(*boxes[1]), [Rect(*each) for each in masks])
+    look = look_of(after, Rect(*boxes[1]), masks)
     share = min(1, area.area / (after.width * Viewport().height))
     return AREA.finding(
         area_change(area),
@@ -109,7 +112,7 @@ def _finding(
 def _overlay(area: Rect, outline: Outline) -> Item | None:
     """What lies over most of the area: one banner covers other things on each page."""
     for item in reversed(outline.near(grown(area, cells.CELL))):
-        position, shared = item.style.get("position"), (grown(item.shown, cells.CELL) & area).area
+        position, shared = item.position, (grown(item.shown, cells.CELL) & area).area
         if not (item.tag and item.is_painted and item.shown.area and shared):
             continue
         is_large = 2 * shared > area.area

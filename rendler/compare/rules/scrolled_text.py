@@ -1,22 +1,17 @@
-"""Words that are not in the picture and must be scrolled to: in a sidebar, a frame or code."""
+"""Words that are not in the screenshot and must be scrolled to: in a sidebar, a frame or code."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from rendler.compare.api import Box, Change, Finding, Item, Kind, Outline, Rule
 from rendler.compare.findings import naming
 from rendler.compare.findings.grouping import one_for_each_group
 from rendler.compare.findings.messages import fill
-from rendler.compare.matching.outline import Item, Outline
-from rendler.compare.registry import Rule
 from rendler.compare.rules.page_text import SEVERITY, WORDS_BEFORE
 from rendler.model.approvals import group_of
 from rendler.model.captures import Capture
-from rendler.model.findings import Finding, FindingKind
-from rendler.model.reasons import Change
-from rendler.model.views import Box
 
-_SCROLLS = re.compile("auto|scroll")
+_FRAMES = ("IFRAME", "FRAME")
 Side = tuple[Sequence[Capture], Callable[[], Outline | None]]
 
 
@@ -27,7 +22,7 @@ def _phrase(finding: Finding) -> str:
 
 
 SCROLLED_TEXT = Rule(
-    "scrolled-text", FindingKind.TEXT, "Words differ that must be scrolled to in a box.", _phrase
+    "scrolled-text", Kind.TEXT, "Words differ that must be scrolled to in a box.", _phrase
 )
 
 
@@ -42,17 +37,14 @@ def scrolled_text_findings(
         [Counter(read(x.text).decode().lower().split()) for x in takes if x.text]
         for takes, _ in (reference, subject)
     )
-    for ours, theirs, (_, outline_of), is_subject in (
-        (new, old, subject, True),
-        (old, new, reference, False),
-    ):
+    for ours, theirs, (_, outline_of) in ((new, old, subject), (old, new, reference)):
         surplus = {
             word
             for word in (ours[0] if ours and theirs else ())
             if min(each[word] for each in ours) > max(each[word] for each in theirs)
         }
         if surplus and (outline := outline_of()):
-            found += (_finding(*each, surplus, is_subject) for each in _texts(outline, surplus))
+            found += (_finding(*each, surplus, ours is new) for each in _texts(outline, surplus))
     return one_for_each_group(found)
 
 
@@ -61,17 +53,13 @@ def _texts(outline: Outline, words: set[str]) -> Iterator[tuple[Item, Item]]:
     for item in outline.items:
         is_cut = item.text and item.shown != item.box and not item.is_hidden
         if is_cut and not item.style.get("masked") and words & set(item.text.lower().split()):
-            clipping = next(filter(_clips, item.ancestors()), None)
-            if clipping and clipping.shown.area > 1 and _scrolls(clipping):
+            clipping = next((x for x in item.ancestors() if x.clips or x.tag in _FRAMES), None)
+            if (
+                clipping
+                and clipping.shown.area > 1
+                and (clipping.scrolls or clipping.tag in _FRAMES)
+            ):
                 yield item, clipping
-
-
-def _clips(item: Item) -> bool:
-    return item.tag in ("IFRAME", "FRAME") or item.style.get("overflow", "visible") != "visible"
-
-
-def _scrolls(item: Item) -> bool:
-    return item.tag in ("IFRAME", "FRAME") or bool(_SCROLLS.search(str(item.style["overflow"])))
 
 
 def _finding(text: Item, scroller: Item, surplus: set[str], is_subject: bool) -> Finding:

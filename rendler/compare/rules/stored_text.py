@@ -1,4 +1,4 @@
-"""The text that another crawler stored, against the replay's by the same rule: a node to a line."""
+"""The text that another crawler stored, against the replay's. Both have one node on each line."""
 
 import re
 from collections.abc import Sequence
@@ -6,19 +6,14 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
+from rendler.compare.api import Box, Change, Finding, Item, Kind, Outline, Rule
 from rendler.compare.findings import naming
 from rendler.compare.findings.grouping import one_for_each_group
 from rendler.compare.findings.messages import words_phrase
-from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.noise import words
-from rendler.compare.registry import Rule
 from rendler.compare.rules.text import reworded
-from rendler.compare.suppressions import NOISE
+from rendler.compare.suppressions import NOISE, Suppression
 from rendler.model.approvals import group_of
-from rendler.model.findings import Finding
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
-from rendler.model.views import Box
 
 LOST = Rule(
     "stored-text", Kind.TEXT, "The replay lacks words that the crawler stored.", words_phrase
@@ -29,6 +24,7 @@ NEW = Rule(
     "The replay shows an element whose words the crawler did not store.",
     "{name} was not there when the page was crawled",
 )
+SAME_WORDS = Suppression("same-stored-words", "Only digits, signs, order or unseen words differ.")
 _LONGEST_LINE = 9000  # characters; Chromium gives crawlers only the start of a longer text node
 _MOST_WORK = 10**9
 
@@ -36,31 +32,30 @@ _MOST_WORK = 10**9
 def stored_text_findings(
     stored: str, takes: Sequence[str], outline: Outline | None
 ) -> list[Finding]:
-    """Words that have changed their place, or only their digits, are no fault."""
     old, new = _lines(stored), _lines(takes[0])
     known, there = set(map(_key, old)), set(map(_key, new))
     later = [set(map(_key, _lines(each))) for each in takes[1:]]
     steady = there.intersection(*later)
-    shown = (
-        {_key(x.text): x for x in reversed(outline.items) if x.text and x.is_seen}
-        if outline
-        else {}
-    )
+    items = outline.items if outline else []
+    shown = {_key(each.text): each for each in reversed(items) if each.text and each.is_seen}
+    has_known = {x for each in items if _key(each.text) in known for x in each.ancestors()}
     findings: list[Finding] = []
     for before, after in _stretches(old, new):
-        if any(_key(line) not in steady for line in after) and _is_noise(
-            before, after, there, later
-        ):
-            NOISE.note("the page", Change("text", " ".join(before), " ".join(after)))
+        change = Change("text", " ".join(before), " ".join(after))
+        varies = any(_key(line) not in steady for line in after)
+        if NOISE.applies(varies and _is_noise(before, after, there, later), "the page", change):
             continue
         lost = " ".join(line for line in before if _key(line) not in there)
-        gained = [
-            item for line in after if _key(line) not in known and (item := shown.get(_key(line)))
-        ]
-        findings += [_added(item, known) for item in gained if not lost]
-        if lost and re.search(r"\w\w", lost):
-            others = " ".join(line for line in after if _key(line) not in known)
-            findings.append(_changed(lost, others, len(lost) / len(stored), gained))
+        others = [line for line in after if _key(line) not in known]
+        gained = [item for line in others if (item := shown.get(_key(line)))]
+        if re.search(r"\w\w", lost):
+            findings.append(_changed(lost, " ".join(others), len(lost) / len(stored), gained))
+        elif gained and not lost:
+            findings += map(_added, dict.fromkeys(_outermost_new(x, has_known) for x in gained))
+        else:
+            SAME_WORDS.note("the page", change)
+    for line in sorted(set(old).difference(new)):
+        SAME_WORDS.applies(_key(line) in there, "the page", Change("text", line))
     return one_for_each_group(findings)
 
 
@@ -104,19 +99,17 @@ def _is_noise(
     return not (before and words.differ([" ".join(map(_key, before))], readings))
 
 
-def _added(item: Item, known: set[str]) -> Finding:
-    """On the outermost element whose words are all new, such as a banner."""
-    item, outline = item.element, item.outline
-    for above in item.ancestors():
-        if above.parent is None or any(
-            _key(x.text) in known for x in outline.within(above) if x.text
-        ):
-            break
-        item = above
+def _outermost_new(text: Item, has_known: set[Item]) -> Item:
+    """The outermost element around it whose words are all new, such as a banner."""
+    above = (x for x in text.element.ancestors() if x.parent and x not in has_known)
+    return [text.element, *above][-1]
+
+
+def _added(item: Item) -> Finding:
     return NEW.finding(
-        Change("element", None, _key(outline.words(item))),
+        Change("element", None, _key(item.outline.words(item))),
         **naming.describe(item),
-        subject_box=Box(*outline.extent(item)),
+        subject_box=Box(*item.outline.extent(item)),
         severity=0.35,
         group=group_of(Kind.ADDED, naming.signature(item)),
     )

@@ -4,26 +4,21 @@ import functools
 import re
 from collections.abc import Iterator
 
-from rapidfuzz import fuzz
 from rapidfuzz.distance import Postfix, Prefix
 
+from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import words_phrase
-from rendler.compare.matching.outline import FIELDS, Item
-from rendler.compare.matching.sides import Sides
+from rendler.compare.matching.outline import FIELDS
+from rendler.compare.matching.pairing import text_likeness
 from rendler.compare.noise.aspects import WORDS
-from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.compare.suppressions import Suppression
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
 
 TEXT = Rule("text", Kind.TEXT, "A text, or a field's value, has other words.", words_phrase)
 CHECKED = Rule(
     "checked", Kind.TEXT, "A checkbox or radio button is in another state.", "{name} is {new}"
 )
-REGROUPED = Suppression(
-    "regrouped-text", "The same words are split among other elements, so their pixels decide."
-)
-_LEAST_LIKENESS = 70  # per cent; a text that is less like the other may be another content
+REGROUPED = Suppression("regrouped-text", "The same words are split among other elements.")
+_LEAST_LIKENESS = 0.7  # A text that is less like the other may be another content
 
 
 @check(Stage.CONTENT)
@@ -35,7 +30,7 @@ def texts(sides: Sides) -> Iterator[Hit]:
         change = reworded(a.text, b.text)
         is_respaced = a.text.replace(" ", "") == b.text.replace(" ", "")
         if not REGROUPED.applies(is_respaced or is_regrouped(a.parent), b, change):
-            is_unlike = fuzz.ratio(a.text[:500], b.text[:500]) < _LEAST_LIKENESS
+            is_unlike = text_likeness(a, b) < _LEAST_LIKENESS
             is_swap = is_unlike or bool(re.search(r"\d", change.reference or ""))
             detail = f"{change.reference}\n{change.subject}"
             yield TEXT.hit(a, b, change, detail=detail, is_swap=is_swap)

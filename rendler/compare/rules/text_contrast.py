@@ -9,14 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rendler.compare.matching.outline import Item
-from rendler.compare.matching.sides import Sides
+from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
+from rendler.compare.boxes import BoxIndex, overlap
 from rendler.compare.pixels.raster import Raster
-from rendler.compare.registry import Hit, Rule
 from rendler.compare.rules.pixels import PIXELS, WHOLE
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
-from rendler.vdom import Rect
+from rendler.compare.suppressions import Suppression
 
 COVERED = Rule(
     "text-covered",
@@ -25,8 +22,9 @@ COVERED = Rule(
     "{name} is covered or faded",
     needs_look=True,
 )
-_LEAST_WIDTH = 16  # A narrower piece is too much a matter of how its glyphs fall on the pixels.
-_BORROWED = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
+SURROUNDINGS = Suppression("text-surroundings", "What lies behind or over the text explains it.")
+_LEAST_WIDTH = 16  # A narrower piece depends too much on how its glyphs fall on the pixels.
+_FALLBACK = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
 
 
 class _Measure(NamedTuple):
@@ -38,12 +36,11 @@ class _Measure(NamedTuple):
 def contrast_hits(
     words: Sequence[tuple[Item, Item]], sides: Sides, masks: Sequence[Sequence[Rect]]
 ) -> Iterator[Hit]:
-    # Words under something that has changed are no further news.
-    hidden_before = [*masks[0], *(each.before.shown for each in sides.hits if each.before)]
-    hidden_after = [*masks[1], *(each.after.shown for each in sides.hits if each.after)]
+    known_before = BoxIndex([*masks[0], *(x.before.shown for x in sides.hits if x.before)])
+    known_after = BoxIndex([*masks[1], *(x.after.shown for x in sides.hits if x.after)])
     rasters = sides.rasters
     named: set[Item] = set()
-    fixed = [(a, b) for a, b in sides.pairs if b.style.get("position") == "fixed" and b.tag]
+    fixed = [(a, b) for a, b in sides.pairs if b.position == "fixed" and b.tag]
     for a, b in words:
         if a.shown != a.box or b.shown != b.box or a.text != b.text or a.in_drawing:
             continue
@@ -51,36 +48,35 @@ def contrast_hits(
             continue
         same_lines = a.has_lines_of(b)
         # Each browser finds its own font, and its own bold, for letters that the page's lacks.
-        is_borrowed = not sides.tolerance.is_exact and bool(_BORROWED.search(a.text[:100]))
-        widest = [(max(a.lines, key=_width), max(b.lines, key=_width))]
+        is_fallback = not sides.tolerance.is_exact and bool(_FALLBACK.search(a.text[:100]))
+        widest = [(a.widest_line, b.widest_line)]
         for old, new in zip(a.lines, b.lines, strict=True) if same_lines else widest:
             if min(old.w, new.w) < _LEAST_WIDTH:
                 continue
             measures = _measure(rasters[0], old), _measure(rasters[1], new)
-            if not (rule := _rule(*measures, sides, is_alike=same_lines and not is_borrowed)):
+            if not (rule := _rule(*measures, sides, is_alike=same_lines and not is_fallback)):
                 continue
-            if not _is_on_one_colour(rasters[0], old) and (old.x, old.y) != (new.x, new.y):
-                continue  # They have been pushed across an edge or a picture.
-            # Words that are pushed pass under what is fixed to the window.
-            covers = [
-                (x, y) for x, y in fixed if not x.holds(a) and old.y - x.box.y != new.y - y.box.y
-            ]
-            if _is_under(old, [*hidden_before, *(x.box for x, _ in covers)]):
-                continue
-            if _is_under(new, [*hidden_after, *(y.box for _, y in covers)]):
-                continue
-            named.add(a.element)
             values = zip(_Measure._fields, *measures, strict=True)
-            changes = (Change(name, f"{x:.0f}", f"{y:.0f}") for name, x, y in values)
-            yield rule.hit(a.element, b.element, WHOLE, *changes)
-            break
+            changes = [Change(name, f"{x:.0f}", f"{y:.0f}") for name, x, y in values]
+            # Words that are pushed may cross an edge or an image, or pass under a fixed element.
+            has_crossed = old[:2] != new[:2] and not _is_on_one_colour(rasters[0], old)
+            is_under = known_before.over(old) or known_after.over(new)
+            passing = (x for x in fixed if old.y - x[0].box.y != new.y - x[1].box.y)
+            is_under_fixed = any(
+                not x.holds(a) and (overlap(old, x.box) or overlap(new, y.box)) for x, y in passing
+            )
+            if not SURROUNDINGS.applies(has_crossed or is_under or is_under_fixed, b, *changes):
+                named.add(a.element)
+                yield rule.hit(a.element, b.element, WHOLE, *changes)
+                break
 
 
 def _rule(old: _Measure, new: _Measure, sides: Sides, *, is_alike: bool) -> Rule | None:
     tolerance, (low, high) = sides.tolerance, sorted([old.contrast, new.contrast])
-    if low < tolerance.text_contrast_share * high - 16:
+    if low < tolerance.text_contrast_share * high - tolerance.text_contrast:
         return COVERED if new.contrast == low else PIXELS
-    allowed = tolerance.text_brightness + tolerance.text_brightness_share * high * (2 - is_alike)
+    spread = high if is_alike else 2 * high
+    allowed = tolerance.text_brightness + tolerance.text_brightness_share * spread
     is_tinted = max(old.tint, new.tint) > 2 * min(old.tint, new.tint) + tolerance.text_tint
     is_brighter = abs(new.brightness - old.brightness) > allowed
     return PIXELS if is_brighter or (is_alike and is_tinted) else None
@@ -91,14 +87,6 @@ def _is_on_one_colour(raster: Raster, line: Rect) -> bool:
     pixels = raster.crop(line)[..., :3]
     edges = np.concatenate([pixels[0], pixels[-1]]).astype(np.int16) if pixels.size else pixels
     return not pixels.size or bool(np.mean(np.abs(edges - np.median(edges, axis=0)) > 24) < 0.3)
-
-
-def _is_under(line: Rect, boxes: Sequence[Rect]) -> bool:
-    return any((line & box).area for box in boxes)
-
-
-def _width(line: Rect) -> int:
-    return line.w
 
 
 def _measure(raster: Raster, line: Rect) -> _Measure:

@@ -1,22 +1,20 @@
-"""Changes that a mask would hide: to a varying picture, and to what lies in front of one."""
+"""Changes that a mask would hide: to an image that varies, and to what lies in front of one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rendler.compare.matching.outline import PICTURES, Item, bands_of
-from rendler.compare.matching.sides import Sides
+from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
+from rendler.compare.boxes import BoxIndex, moved, relative_to
+from rendler.compare.matching.outline import PICTURES
 from rendler.compare.matching.styles import colour_of
 from rendler.compare.noise import masks, pixels
-from rendler.compare.noise.aspects import PICTURE, SOURCE
-from rendler.compare.noise.images import crops_of, fronts_of, leaves_in, overlap
+from rendler.compare.noise.aspects import OWN_PIXELS, SOURCE
+from rendler.compare.noise.images import crops_of, fronts_of, leaves_in
 from rendler.compare.noise.takes import Takes, Version
-from rendler.compare.registry import Hit, Rule
 from rendler.compare.rules.pixels import PIXELS, WHOLE, area_change
 from rendler.compare.rules.text_contrast import COVERED
-from rendler.model.findings import FindingKind as Kind
-from rendler.model.reasons import Change
-from rendler.vdom import Rect
+from rendler.compare.tolerances import LEAST_AREA
 
 EMPTY = Rule(
     "empty-image",
@@ -44,13 +42,15 @@ _FADED = 64  # levels further away than that pixel
 
 def varying_image_hits(sides: Sides, before: Takes, after: Takes) -> Iterator[Hit]:
     for a, b in sides.steady():
-        is_varied = a.varies & {PICTURE, SOURCE} and a.style.get("loaded") == b.style.get("loaded")
+        is_varied = a.varies & {OWN_PIXELS, SOURCE} and a.style.get("loaded") == b.style.get(
+            "loaded"
+        )
         if not (is_varied and a.is_seen and b.is_seen and (a.tag in PICTURES or not a.children)):
             continue
         olds, news = crops_of(a, before), crops_of(b, after)
-        holes = fronts_of(a, sides.before) + fronts_of(b, sides.after)
+        holes = fronts_of(a) + fronts_of(b)
         old, new = ([pixels.colours_of(each, holes) for each in side] for side in (olds, news))
-        is_drawn = a.tag in _DRAWN and PICTURE in a.varies
+        is_drawn = a.tag in _DRAWN and OWN_PIXELS in a.varies
         if pixels.is_emptied(old, new):
             yield EMPTY.hit(a, b, Change("image", "drawn", "empty"), detail="empty")
         elif pixels.is_emptied(new, old):
@@ -60,19 +60,19 @@ def varying_image_hits(sides: Sides, before: Takes, after: Takes) -> Iterator[Hi
         elif is_drawn and sides.tolerance.is_exact and min(len(olds), len(news)) > 1:
             part = pixels.has_one_size(olds, news) and pixels.changed_steady_part(olds, news, holes)
             if part:
-                area = part._replace(x=part.x + b.shown.x, y=part.y + b.shown.y)
+                area = moved(part, b.shown[:2])
                 yield STEADY_PART.hit(a, b, area_change(area), area=area)
 
 
 def front_hits(
     sides: Sides, before: Takes, after: Takes, boxes: Sequence[Sequence[Rect]]
 ) -> Iterator[Hit]:
-    """To the words and pictures under the masks, which no other rule sees the pixels of."""
+    """For the words and images in front of a mask, whose pixels no other rule sees."""
     if not boxes[1]:
         return
-    backgrounds = _BoxIndex(boxes[1])
+    backgrounds = BoxIndex(boxes[1])
     old_covers, new_covers = (
-        _BoxIndex(box for x in side.items if x.is_masked for box in masks.boxes_of(x, side))
+        BoxIndex(box for x in side.items if x.is_masked for box in masks.boxes_of(x))
         for side in (sides.before, sides.after)
     )
     for a, b in sides.steady():
@@ -85,7 +85,7 @@ def front_hits(
             old, new = (list(map(_colour_gap, x)) for x in (before.versions(a), after.versions(b)))
             if max(old) <= _SEEN and min(new) > max(old) + _FADED:
                 yield COVERED.hit(a.element, b.element, WHOLE)
-        elif sides.tolerance.is_exact and not masks.boxes_of(b, sides.after):
+        elif sides.tolerance.is_exact and not masks.boxes_of(b):
             yield from _changed_in_front(a, b, before, after, background)
 
 
@@ -95,14 +95,13 @@ def _changed_in_front(
     olds, news = crops_of(a, before), crops_of(b, after)
     if not pixels.has_one_size(olds, news) or pixels.is_ever_alike(olds[:1], news[:1]):
         return
-    around = background._replace(x=background.x - b.box.x, y=background.y - b.box.y)
-    colours = np.concatenate(
-        [_colours_around(each, around) for each in (*before.versions(a), *after.versions(b))]
-    )
-    lost = pixels.lost_foreground(olds, news, colours) | pixels.lost_foreground(news, olds, colours)
+    around = relative_to(b.box, background)
+    versions = (*before.versions(a), *after.versions(b))
+    colours = np.concatenate([_colours_around(each, around) for each in versions])
+    lost = pixels.one_sided_foreground(olds, news, colours)
     # Edges are blended with the background, so only solid parts count.
     solid = lost[1:, 1:] & lost[:-1, 1:] & lost[1:, :-1] & lost[:-1, :-1]
-    if solid.sum() >= pixels.LEAST_PIXELS:
+    if solid.sum() >= LEAST_AREA:
         yield PIXELS.hit(a, b, WHOLE)
 
 
@@ -115,20 +114,6 @@ def _colours_around(version: Version, background: Rect) -> pixels.Colours:
 def _colour_gap(version: Version) -> int:
     """How near any pixel of a text comes to the text's colour."""
     item = version.item
-    crop = version.take.raster.crop(max(item.lines, key=lambda line: line.w) & item.shown)
+    crop = version.take.raster.crop(item.widest_line & item.shown)
     colour = colour_of(item.node.inherited.get("color"))
     return pixels.distance_to(colour[:3], pixels.colours_of(crop))
-
-
-class _BoxIndex:
-    """Finds the boxes that overlap one, without going through all of a long page's."""
-
-    def __init__(self, boxes: Iterable[Rect]) -> None:
-        self._bands: dict[int, list[Rect]] = {}
-        for box in boxes:
-            for band in bands_of(box):
-                self._bands.setdefault(band, []).append(box)
-
-    def over(self, box: Rect) -> list[Rect]:
-        near = (each for band in bands_of(box) for each in self._bands.get(band, ()))
-        return [each for each in near if overlap(each, box)]

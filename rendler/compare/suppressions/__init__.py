@@ -1,7 +1,7 @@
 """The reasons for which a difference is let pass. `rendler explain` lists each use of one."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,6 +20,9 @@ class Suppression:
     def note(self, where: "Item | str", *changes: Change) -> None:
         if (passes := _passes.get()) is not None:
             passes.append(Pass(self, where, changes))
+
+    def note_area(self, box: Iterable[int]) -> None:
+        self.note("an area", Change("box", None, str(list(box))))
 
     def applies(self, condition: object, where: "Item | str", *changes: Change) -> bool:
         """Whether the condition holds. If so, the difference is noted as let pass."""
@@ -55,4 +58,6 @@ def is_recording() -> bool:
 TOLERANCE = Suppression("tolerance", "The difference is within the tolerance for these two sides.")
 NATIVE = Suppression("native-control", "Each browser draws this control or player in its own way.")
 NOISE = Suppression("noise", "It changes from one load of the same side to the next.")
+MASK = Suppression("mask", "--mask names it.")
+TOO_SMALL = Suppression("too-small", "The element is too small to be noticed.")
 EFFECT = Suppression("effect", "A finding in or around it explains it, and is approved with it.")

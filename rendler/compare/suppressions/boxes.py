@@ -1,17 +1,15 @@
-"""Boxes that were only pushed, and gaps that browsers rightly differ in."""
+"""Boxes that were only pushed, and white space in which browsers may differ."""
 
 from collections.abc import Iterable
 
+from rendler.compare.api import Sides
 from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Flow, with_other_margin
-from rendler.compare.matching.sides import Sides
 from rendler.compare.registry import pixels_change
 from rendler.compare.suppressions import TOLERANCE, Suppression, is_recording
 
 PUSHED = Suppression("pushed", "Its parent, neighbours or contents explain its place and size.")
-BLOCK_GAP = Suppression(
-    "block-gap", "Browsers differ in this white space, and no margin has changed."
-)
+BLOCK_GAP = Suppression("block-gap", "Browsers differ in this gap, and no margin has changed.")
 
 
 def note_explained_boxes(flow: Flow, deviations: Iterable[Deviation], slack: int) -> None:
@@ -32,11 +30,10 @@ def is_browsers_gap(deviation: Deviation, sides: Sides) -> bool:
     """White space that no style asks for, and that all below has gone along with."""
     unit, parent, tolerance = deviation.unit, deviation.unit.parent, sides.tolerance
     assert parent
-    is_in_flow = parent.a.style.get("display") in ("block", "list-item") and not unit.is_placed
+    is_in_flow = parent.a.display in ("block", "list-item") and not unit.is_placed
     if deviation.aspect != "y" or abs(deviation.by) > tolerance.block_gap or not is_in_flow:
         return False
-    later = parent.members[parent.members.index(unit) + 1 :]
-    below = next((each.top for each in later if not each.is_placed), parent.bottom)
-    is_repositioned = unit.a.style.get("position") != unit.b.style.get("position")
+    below = next((each.top for each in unit.later_siblings() if not each.is_placed), parent.bottom)
+    is_repositioned = unit.a.position != unit.b.position
     is_styled = with_other_margin(unit) or is_repositioned
     return abs(below - unit.bottom) <= tolerance.position and not (is_styled or unit.is_inline)

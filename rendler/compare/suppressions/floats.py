@@ -1,38 +1,34 @@
-"""What a float does to the boxes beside it, and one that browsers rightly put on other lines."""
+"""Shifts that a float explains: browsers may put it beside other lines of a text."""
 
 import bisect
 
+from rendler.compare.api import Sides
+from rendler.compare.boxes import are_level
 from rendler.compare.layout.deviations import Deviation
-from rendler.compare.layout.flow import Flow, Unit
-from rendler.compare.matching.sides import Sides
+from rendler.compare.layout.flow import Flow, Unit, shift_of_bottom
 from rendler.compare.suppressions import Suppression
-from rendler.vdom import Rect
+from rendler.compare.tolerances import TWO_BROWSERS
 
 BESIDE_A_FLOAT = Suppression("beside-a-float", "A float stands beside other lines on each side.")
-_NEAREST = 20
-_ROUNDING = 3
-_MARGINS = 40  # px that a float may take beyond its box
+_NEAREST = 20  # floats before a box that may explain its shift
 
 
 class Floats:
     def __init__(self, sides: Sides, flow: Flow) -> None:
-        self._is_exact = sides.tolerance.is_exact
+        self._tolerance = sides.tolerance
         self._all = [each for each in flow.units if _floats(each)]
 
     def explain(self, deviation: Deviation) -> bool:
         unit = deviation.unit
-        if _floats(unit) and not self._is_exact and _has_dropped(unit):
+        if _floats(unit) and not self._tolerance.is_exact and _has_dropped(unit):
             return deviation.aspect in ("x", "y")
         if deviation.aspect == "height":
             return _follows_its_lines(unit)
         before = bisect.bisect_left(self._all, unit.a.order, key=lambda each: each.a.order)
         block = unit if unit.a.tag or not unit.parent else unit.parent
         return deviation.aspect in ("x", "width") and any(
-            abs(deviation.by) <= max(each.a.box.w, each.b.box.w) + _MARGINS
-            and any(
-                _are_level(each.a.box, x.a.box) != _are_level(each.b.box, x.b.box)
-                for x in (unit, block)
-            )
+            abs(deviation.by) <= max(each.a.box.w, each.b.box.w) + self._tolerance.float_margin
+            and (_is_level_on_one_side(each, unit) or _is_level_on_one_side(each, block))
             and not (each.a.holds(unit.a) or _floats(unit))
             for each in self._all[max(0, before - _NEAREST) : before]
         )
@@ -43,8 +39,8 @@ def _floats(unit: Unit) -> bool:
     return bool(unit.a.tag) and way in ("left", "right") and way == unit.b.style.get("float")
 
 
-def _are_level(float_: Rect, box: Rect) -> bool:
-    return float_.y < box.bottom and box.y < float_.bottom
+def _is_level_on_one_side(x: Unit, y: Unit) -> bool:
+    return are_level(x.a.box, y.a.box) != are_level(x.b.box, y.b.box)
 
 
 def _follows_its_lines(unit: Unit) -> bool:
@@ -52,12 +48,11 @@ def _follows_its_lines(unit: Unit) -> bool:
     lines = [each for each in unit.members if not (each.is_placed or _floats(each))]
     if not (lines and any(map(_floats, unit.members)) and any(x.has_other_lines for x in lines)):
         return False
-    old, new = (max(getattr(each, side).box.bottom for each in lines) for side in "ab")
-    return bool(abs(new - old - unit.bottom) <= _ROUNDING)
+    return abs(shift_of_bottom(lines) - unit.bottom) <= TWO_BROWSERS.position
 
 
 def _has_dropped(unit: Unit) -> bool:
-    """By a line, on the side where a field's own width makes it wider."""
+    """Whether it is a line lower on the side where a browser's own field makes it wider."""
     assert unit.parent
     down = unit.top - unit.parent.top
     is_by_a_line = 0.5 < abs(down) / max(1, unit.a.box.h) < 2

@@ -1,46 +1,38 @@
 """Changed pixels that are no change: paint that went along with a box, and resampled images."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rendler.common.images import Pixels
-from rendler.compare.matching.outline import PICTURES, Item
-from rendler.compare.matching.sides import Sides
-from rendler.compare.pixels.areas import is_alike, is_plain, owner_of
+from rendler.compare.api import Change, Item, Outline, Rect, Sides
+from rendler.compare.boxes import BoxIndex, Shift, grown, moved, overlap
+from rendler.compare.findings.naming import ICON
+from rendler.compare.matching.outline import PICTURES
+from rendler.compare.pixels.areas import is_alike, owner_of
 from rendler.compare.pixels.cells import CELL
-from rendler.compare.pixels.patches import Alignment, Patch, grown, moved
+from rendler.compare.pixels.patches import Alignment, Patch
 from rendler.compare.suppressions import Suppression
-from rendler.model.reasons import Change
-from rendler.vdom import Rect
+from rendler.compare.tolerances import ONE_COLOUR
 
-HAIRLINE = Suppression(
-    "hairline", "One browser smooths a line between two rows of pixels, and another does not."
-)
-RESAMPLED = Suppression(
-    "resampled-image", "The image is scaled by another browser, or to a box one pixel larger."
-)
+HAIRLINE = Suppression("hairline", "Only one browser smooths a line that lies between two pixels.")
+RESAMPLED = Suppression("resampled-image", "The same image is scaled by another browser or factor.")
 GLYPH = Suppression("icon-glyph", "An icon from a font is drawn as differently as letters are.")
 SHIFTED = Suppression("shifted-paint", "The same pixels are beside a box that has been pushed.")
-Shift = tuple[int, int]
 _HALO = 32  # px round a box that its shadow or outline may reach
 _LARGEST_AREA = 2_000_000
 _MOST_SEARCHES = 2000
 _MOST_TRIES = 12
-_LARGEST_GLYPH = 48
 _LEAST_IMAGE = 3 * CELL  # A smaller one is an icon, in which each stroke counts.
-_WORST_CELL, _MEAN_CELL = 40, 6  # levels
 
 
 def unexplained_areas(areas: Sequence[Rect], sides: Sides, alignment: Alignment) -> Iterator[Rect]:
     """Of those on the subject."""
     if not areas:
         return
-    fixed = [(a.box, b.box) for a, b in sides.pairs if b.tag and b.style.get("position") == "fixed"]
-    search = _Search(sides, alignment, [a for a, _ in fixed], [b for _, b in fixed])
-    patches = [each for each in reversed(alignment.patches) if not each.is_open]
+    search = _Search(sides, alignment)
+    patches = [each for each in reversed(alignment.patches) if not each.is_hole]
     boxes = np.array([each.area for each in patches]).reshape(-1, 4)
     starts, stops = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
     for area in sides.limited(areas, _MOST_SEARCHES):
@@ -53,12 +45,11 @@ def unexplained_areas(areas: Sequence[Rect], sides: Sides, alignment: Alignment)
             yield area
 
 
-@dataclass(frozen=True)
 class _Search:
-    sides: Sides
-    alignment: Alignment
-    fixed_before: list[Rect]
-    fixed_after: list[Rect]
+    def __init__(self, sides: Sides, alignment: Alignment) -> None:
+        self.sides, self._holes = sides, list(map(BoxIndex, alignment.holes))
+        fixed = [(a, b) for a, b in sides.pairs if b.tag and b.position == "fixed"]
+        self._fixed = [BoxIndex(pair[side].box for pair in fixed) for side in (0, 1)]
 
     def suppression(self, area: Rect, patch: Patch) -> Suppression | None:
         if min(area.w, area.h) == 1 and not self.sides.tolerance.is_exact:
@@ -69,13 +60,8 @@ class _Search:
             return GLYPH
         return SHIFTED if self._is_elsewhere(area, (patch.dx, patch.dy)) else None
 
-    def _pairs_near(self, area: Rect) -> list[tuple[Item, Item]]:
-        """The innermost first."""
-        items = reversed(self.sides.after.near(grown(area, _HALO)))
-        return [(b.twin, b) for b in items if b.twin and b.tag]
-
     def _is_glyph(self, area: Rect, shift: Shift) -> bool:
-        if self.sides.tolerance.is_exact or max(area.w, area.h) > _LARGEST_GLYPH:
+        if self.sides.tolerance.is_exact or max(area.w, area.h) > ICON:
             return False
         if (owner := owner_of(area, self.sides.after)) and owner.tag in PICTURES:
             return False
@@ -89,50 +75,41 @@ class _Search:
         return bool(low >= max(high / 2, 24) and is_as_bright and is_as_tinted)
 
     def _is_resampled(self, area: Rect) -> bool:
-        for a, b in self._pairs_near(area):
+        for b, a in _pairs_near(area, self.sides.after):
             if grown(b.box, 2).contains(area) and _is_image(b):
                 if self.sides.tolerance.is_exact and a.box[2:] == b.box[2:]:
                     return False
                 inside = grown(area, CELL) & grown(b.shown, -1)
-                old = self.sides.rasters[0].crop(
-                    moved(inside, (a.box.x - b.box.x, a.box.y - b.box.y))
-                )
+                old = self.sides.rasters[0].crop(moved(inside, a.shift_from(b)))
                 new = self.sides.rasters[1].crop(inside)
                 if old.shape != new.shape or min(new.shape[:2]) < CELL:
                     return False
-                gaps = np.abs(_coarse(old) - _coarse(new))
-                return bool(gaps.max() <= _WORST_CELL and gaps.mean() <= _MEAN_CELL)
+                gaps, allowed = np.abs(_coarse(old) - _coarse(new)), self.sides.tolerance
+                return bool(gaps.max() <= allowed.image_cell and gaps.mean() <= allowed.image_mean)
         return False
 
     def _is_elsewhere(self, area: Rect, own: Shift) -> bool:
         """What each side has here, if anything, must be found again beside a box that shifted."""
         here, there = grown(area, 2), grown(moved(area, own), 2)
-        pairs = self._pairs_near(here)
+        pairs = _pairs_near(here, self.sides.after)
         # An image or an icon paints itself.
-        if any(
-            b.is_painted and not b.children and grown(b.box, 2).contains(area) for _, b in pairs
-        ):
+        leaves = (b for b, _ in pairs if b.is_painted and not b.children)
+        if any(grown(each.box, 2).contains(area) for each in leaves):
             return False
-        ours = _shifts([(a, b) for a, b in pairs if _is_near(b, here)], own)
-        others = reversed(self.sides.before.near(grown(there, _HALO)))
-        theirs = _shifts(
-            [(a, a.twin) for a in others if a.twin and a.tag and _is_near(a, there)], own
-        )
-        (old, new), over_old, over_new = self.alignment.holes, self.fixed_before, self.fixed_after
+        ours = _shifts([(a, b) for b, a in pairs if b.box.area], own)
+        theirs = _shifts([x for x in _pairs_near(there, self.sides.before) if x[0].box.area], own)
+        (old, new), (over_old, over_new) = self._holes, self._fixed
         # A hole where it is looked for would make anything alike.
-        found = [
-            any(self._is_alike(Patch(here, *shift), over_old, new) for shift in ours),
-            any(
-                self._is_alike(Patch(moved(there, (-x, -y)), x, y), old, over_new)
-                for x, y in theirs
-            ),
-        ]
-        if sum(found) != 1:
-            return all(found)
-        side = found.index(True)  # The reference's is the first raster, and the second to be found.
-        return is_plain(self.sides.rasters[side], (there, here)[side], self.alignment.holes[side])
+        is_new_found = any(self._is_alike(Patch(here, *shift), over_old, new) for shift in ours)
+        patches = (Patch(moved(there, (-x, -y)), x, y) for x, y in theirs)
+        is_old_found = any(self._is_alike(each, old, over_new) for each in patches)
+        if is_new_found == is_old_found:
+            return is_new_found
+        side, rest = (0, there) if is_new_found else (1, here)  # What is not found must be plain.
+        colours = self.sides.rasters[side].colours(rest, self._holes[side].over(rest))
+        return not colours.size or bool(np.ptp(colours, axis=0).max() <= ONE_COLOUR)
 
-    def _is_alike(self, patch: Patch, *holes: list[Rect]) -> bool:
+    def _is_alike(self, patch: Patch, *holes: BoxIndex) -> bool:
         return is_alike(self.sides.rasters, patch, holes, self.sides.tolerance.pixels)
 
 
@@ -141,20 +118,20 @@ def _is_image(item: Item) -> bool:
     return bool(item.tag) and is_one and min(item.box.w, item.box.h) >= _LEAST_IMAGE
 
 
-def _is_near(item: Item, area: Rect) -> bool:
-    box = item.box
-    is_level = box.y - _HALO <= area.bottom and box.bottom + _HALO >= area.y
-    return is_level and box.area > 0 and (grown(box, _HALO) & area).area > 0
+def _pairs_near(area: Rect, outline: Outline) -> list[tuple[Item, Item]]:
+    """The elements whose paint may reach it, each with its twin. The innermost first."""
+    near = (x for x in reversed(outline.near(grown(area, _HALO))) if x.tag)
+    return [(x, x.twin) for x in near if x.twin and overlap(grown(x.box, _HALO), area)]
 
 
 def _shifts(pairs: list[tuple[Item, Item]], own: Shift) -> list[Shift]:
     """Of their corners and middles; first of those that paint something."""
     shifts: dict[Shift, None] = {}
     for a, b in sorted(pairs, key=lambda pair: not pair[1].is_painted):
-        across, down = a.box.w - b.box.w, a.box.h - b.box.h
+        (left, top), across, down = a.shift_from(b), a.box.w - b.box.w, a.box.h - b.box.h
         for x in (0, across, across // 2):
             for y in (0, down, down // 2):
-                shifts[a.box.x - b.box.x + x, a.box.y - b.box.y + y] = None
+                shifts[left + x, top + y] = None
     return [each for each in shifts if each != own][:_MOST_TRIES]
 
 
