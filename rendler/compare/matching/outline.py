@@ -104,7 +104,7 @@ class Item:
 
     @property
     def is_out_of_flow(self) -> bool:
-        return self.position in ("absolute", "fixed")
+        return self.style.get("position") in ("absolute", "fixed")
 
     @property
     def is_in_a_control(self) -> bool:

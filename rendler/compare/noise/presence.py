@@ -1,5 +1,6 @@
 """Whether an element that only one side's first take has may be absent by chance."""
 
+import itertools
 from collections.abc import Hashable
 
 from rendler.compare.findings.naming import file_name
@@ -28,9 +29,9 @@ def may_be_absent(item: Item, ours: Takes, theirs: Takes) -> bool:
         )
     # A single take does not say what else its side may show, so a weaker likeness is enough.
     is_slot = place in theirs.late_items and any(map(theirs.comes_and_goes, place.children))
-    transients += ours.transients_in(holder, with_its_peers=is_pooled)
+    both = itertools.chain(transients, ours.transients_in(holder, with_its_peers=is_pooled))
     marks = _marks(item)
-    return (is_slot and item.box.area <= SLOT) or any(marks & _marks(x.item) for x in transients)
+    return (is_slot and item.box.area <= SLOT) or any(marks & _marks(x.item) for x in both)
 
 
 def content_of(version: Version) -> str:

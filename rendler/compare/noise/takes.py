@@ -52,6 +52,7 @@ class Takes:
         self.shuffled: dict[Item, set[str]] = defaultdict(set)  # the tags that change places in it
         self.late_items: dict[Item, list[Version]] = defaultdict(list)  # only later takes have them
         self._pools: dict[str, dict[int, tuple[set[Hashable], int]]] = {}
+        self.transients_in = functools.cache(self._transients_in)
         for take in dict.fromkeys(takes):
             if take is not self.first:
                 self._learn(take)
@@ -68,7 +69,7 @@ class Takes:
     def comes_and_goes(self, item: Item) -> bool:
         return len(self.versions(item)) < len(self._takes)
 
-    def transients_in(self, parent: Item, *, with_its_peers: bool) -> list[Version]:
+    def _transients_in(self, parent: Item, *, with_its_peers: bool) -> list[Version]:
         """The children that come and go, from whichever take has them."""
         parents = self._families[self.peers[parent]] if with_its_peers else [parent]
         firsts = (x for each in parents for x in each.children if self.comes_and_goes(x))
