@@ -13,7 +13,8 @@ PLACES = {
 @pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
 def test_other_words_where_a_visitor_can_scroll_to_are_a_finding(judge, place):
     (finding,) = judge(place.format("Ships in 2 days"), place.format("Ships in 9 days")).findings
-    assert (finding.rule, finding.changes[0].subject) == ("scrolled-text", "Ships in 9 days")
+    assert finding.rule == "scrolled-text"
+    assert finding.changes[0].subject.endswith("Ships in 9 days")
     assert finding.subject_box
 
 

@@ -18,6 +18,16 @@ def styled(css, page=PAGE):
     return f"{page}<style>{css}</style>"
 
 
+def canvas(script):
+    drawing = f"<script>const c = chart.getContext('2d'); {script}</script>"
+    return f"<p>Chart</p><canvas id=chart width=200 height=80></canvas>{drawing}"
+
+
+def bars(colour, width, legend="gray"):
+    bar = f"c.fillStyle = '{colour}'; c.fillRect(0, 0, {width}, 80)"
+    return canvas(f"{bar}; c.fillStyle = '{legend}'; c.fillRect(190, 0, 8, 8)")
+
+
 LINKED = f"{PAGE}<link rel=stylesheet href=/%s.css>"
 # By name: the subject, the rule, its element's id and its first change.
 FAULTS = {

@@ -1,5 +1,6 @@
 from rendler.compare.findings.messages import worded
 from rendler.compare.rules.brief_text import brief_text_findings
+from rendler.compare.suppressions import recording
 from rendler.model.captures import Capture
 
 TOAST = {"Payment": 4, "failed": 4}
@@ -34,4 +35,6 @@ def test_words_that_vary_or_flash_by_or_that_both_sides_show_are_none():
 
 
 def test_a_reference_that_did_not_note_them_is_not_compared():
-    assert not messages([None], [TOAST])
+    with recording(passes := []):
+        assert not messages([None], [TOAST])
+    assert [each.suppression.id for each in passes] == ["brief-text-unknown"]

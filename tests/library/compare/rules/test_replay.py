@@ -2,8 +2,10 @@
 
 import pytest
 
+from rendler.compare.findings.messages import worded
 from rendler.compare.rules.replay import with_replay_faults
 from rendler.model.captures import Capture, Match, Resource
+from rendler.model.reasons import Why
 
 
 def blamed(page, url, type_, *loaded):
@@ -25,6 +27,26 @@ def blamed(page, url, type_, *loaded):
 )
 def test_a_site_with_a_trackers_name_needs_its_own_scripts(page, url, expected):
     assert blamed(page, url, "script") is expected
+
+
+@pytest.mark.parametrize(
+    ("why", "words"),
+    [
+        (Why.NOT_ARCHIVED, "is not in the archive"),
+        (Why.DAMAGED_RECORD, "cannot be replayed: its record is damaged"),
+    ],
+)
+def test_a_finding_says_why_a_file_is_lacking(why, words):
+    resource = Resource("https://a.test/a.css", "stylesheet", 404, why().text, Match.MISSING)
+    capture = Capture(view="chromium", url="https://a.test/", resources=(resource,))
+    (finding,) = with_replay_faults([], capture, "Words", None)
+    assert worded(finding).message == f"The stylesheet {resource.url} {words}."
+
+
+def test_an_archived_check_for_bots_is_a_finding():
+    capture = Capture(view="chromium", url="https://a.test/", title="Just a moment...")
+    findings = with_replay_faults([], capture, "Verify you are human", None)
+    assert [each.rule for each in findings] == ["archived-challenge"]
 
 
 def test_only_another_format_of_a_font_stands_in_for_it():

@@ -5,7 +5,7 @@ from msgspec.structs import astuple
 
 from rendler.compare.registry import all_rules
 from rendler.model.findings import FindingKind, Verdict
-from tests.library.compare.rules.pages import FAULTS, LINKED, PAGE, styled
+from tests.library.compare.rules.pages import FAULTS, LINKED, PAGE, bars, canvas, styled
 from tests.support.stored_captures import compare
 
 
@@ -78,6 +78,31 @@ def test_a_wrapper_in_a_page_with_noise_is_no_fault_if_no_pixel_has_moved():
     assert compare(before, after).findings == ()
 
 
+@pytest.mark.parametrize(
+    ("takes", "rule"),
+    [
+        ([canvas(""), canvas("")], "empty-image"),
+        ([bars("blue", 40), bars("blue", 60)], "drawing-colours"),
+        ([bars("red", 40, "gold"), bars("red", 60, "gold")], "steady-part"),
+    ],
+    ids=["empty", "other colours", "other legend"],
+)
+def test_a_chart_that_varies_is_still_compared(takes, rule):
+    assert rules_of(compare([bars("red", 30), bars("red", 50)], takes)) == [rule]
+
+
+def test_text_under_a_veil_in_another_browser_is_covered():
+    veil = "content: ''; position: absolute; inset: 0 0 auto; height: 20px; background: #fffe"
+    subject = styled(f"#title::after {{ {veil} }}")
+    assert rules_of(compare(PAGE, subject, "firefox")) == ["text-covered"]
+
+
+def test_other_words_count_where_a_box_must_be_scrolled_to_them():
+    box = "<div id=list style='height: 20px; overflow: auto'><p>First<p>Second<p>%s</div>"
+    (finding,) = compare(box % "Third", box % "Other").findings
+    assert (finding.rule, finding.changes[0].subject) == ("scrolled-text", "Other")
+
+
 def cells(number, word, more=""):
     row = "".join(f"<b>{word}{index % 30}</b>" for index in range(number))
     return f"<style>b {{ float: left; width: 14px; font: 4px/5px monospace }}</style>{more}{row}"
@@ -92,5 +117,7 @@ def test_findings_past_the_listed_ones_still_count():
 
 
 def test_a_page_with_too_many_changes_to_examine_is_no_match():
-    comparison = compare(cells(450, "a"), cells(450, "b"), ignore=[FindingKind.TEXT])
+    before, after, passes = cells(450, "a"), cells(450, "b"), []
+    comparison = compare(before, after, ignore=[FindingKind.TEXT], passes=passes)
+    assert "unexamined" in {each.suppression.id for each in passes}
     assert (comparison.verdict, comparison.why.rule) == (Verdict.UNCHECKED, "incomplete")

@@ -8,6 +8,8 @@ from tests.library.compare.rules.pages import FAULTS, PAGE, styled
 from tests.support.stored_captures import compare
 
 RED = styled("#title { color: #c00 }")
+SLIGHT = styled("#lead { font-weight: 500 } #agree { opacity: .9 }")
+DOT = "position: absolute; top: 0; width: 2px; height: 2px; background: red"
 
 
 def counter(number):
@@ -54,6 +56,32 @@ def passes_of(*sides, **options):
         (
             (PAGE, styled(".card { color: red }")),
             *({}, ["text-colour"], ("same-cause", "color", "#000000", "#ff0000")),
+        ),
+        (
+            (PAGE, f"{PAGE}<i style='{DOT}'></i>"),
+            *({}, ["pixels"], ("too-small", "element", None, "i")),
+        ),
+        (
+            (PAGE, RED.replace("Some words", "<span>Some</span> words")),
+            *({}, ["text-colour"], ("regrouped-text", "text", "Some", "")),
+        ),
+        (
+            (PAGE, FAULTS["other image"][0], "firefox"),
+            *({}, ["pixels"], ("image-format", "src", "green.svg", "red.svg")),
+        ),
+        ((PAGE, SLIGHT, "firefox"), {}, [], ("same-letters", "font-weight", "400", "500")),
+        ((PAGE, SLIGHT, "firefox"), {}, [], ("native-control", "opacity", "100%", "90%")),
+        (
+            (PAGE, styled("#title { width: 200px } #foot { color: red }")),
+            *({}, ["text-colour"], ("unseen-box", "unexplained width", "0px", "-152px")),
+        ),
+        (
+            (PAGE, styled("#title { font-size: 11px; translate: 30px }")),
+            *({}, ["sideways-scroll", "font-size"], ("effect", "unexplained x", "0px", "30px")),
+        ),
+        (
+            tuple(styled(f"#lead {{ height: {each}px; overflow: hidden }}") for each in (23, 20)),
+            *({}, ["resized"], ("tolerance", "shown height", "23px", "20px")),
         ),
     ],
     ids=lambda value: value[0] if isinstance(value, tuple) and len(value) == 4 else "",
