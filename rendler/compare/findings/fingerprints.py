@@ -5,6 +5,8 @@ part of its fingerprints, and a fault that is added there later is not approved.
 """
 
 import base64
+import bisect
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +15,7 @@ import numpy as np
 
 from rendler.common.dates import without_times
 from rendler.compare.findings import naming
-from rendler.compare.matching.outline import PICTURES, Item, Outline
+from rendler.compare.matching.outline import EMBEDDED, Item, Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.cells import CELL
 from rendler.compare.pixels.raster import Raster
@@ -22,6 +24,7 @@ from rendler.model.approvals import digest
 from rendler.model.findings import FindingKind as Kind
 from rendler.vdom import Rect
 
+_Shift = tuple[int, int, int]
 _PART = 37  # px; an odd size, so that a round one is never at the step to another part
 _FEWEST_PARTS, _MOST_PARTS = 3, 12  # across and down
 
@@ -31,6 +34,7 @@ class Fingerprints:
         """`masks` are those on the subject."""
         self._sides, self._masks = sides, masks
         self._identities: dict[tuple[Outline, str], dict[Item, object]] = {}
+        self._shifts_in = functools.cache(_shifts_in)
         self._images: dict[Item, str | None] = {}
 
     def of(self, hit: Hit) -> Iterator[str]:
@@ -43,7 +47,7 @@ class Fingerprints:
         if not (look and hit.kind is Kind.APPEARANCE):  # Those changes are measured, and so vary.
             parts += hit.changes
         if not (hit.before and b):
-            parts += _shifts_beside(hit.item)
+            parts += self._shifts_beside(hit.item)
         yield f"{digest(*parts)} {look}".rstrip()
         if b and not hit.rule.needs_look:
             yield from filter(None, map(self._changed_image, b.outline.within(b)))
@@ -59,9 +63,21 @@ class Fingerprints:
                 seen[name] += 1
         return self._identities[key][element]
 
+    def _shifts_beside(self, item: Item) -> list[_Shift]:
+        """No rule checks the boxes beside an element that is new or gone, or the next one."""
+        if item.is_out_of_flow or not item.parent:
+            return []
+        shifts = self._shifts_in(item.parent)
+        start = stop = bisect.bisect(shifts, item.order, key=lambda each: each[0].order)
+        while start and shifts[start - 1][0].box.bottom > item.box.y:
+            start -= 1
+        while stop < len(shifts) and shifts[stop][0].box.y < item.box.bottom:
+            stop += 1
+        return [shift for _, shift in shifts[start : stop + 1]]
+
     def _changed_image(self, b: Item) -> str | None:
         """For an image or an icon whose pixels differ."""
-        is_drawn = b.tag in PICTURES or b.has_background_image or b.has_generated_content
+        is_drawn = b.tag in EMBEDDED or b.has_background_image or b.has_generated_content
         if not (is_drawn and b.tag and b.is_seen and (a := b.twin)) or b.is_noise or b.varies:
             return None
         if b not in self._images:
@@ -96,24 +112,17 @@ def look_of(raster: Raster, area: Rect, masks: Sequence[Rect]) -> str:
     return f"{area.w}x{area.h} {base64.b64encode(shades).decode()}"
 
 
-def _shifts_beside(item: Item) -> list[object]:
-    """No rule checks the place of what follows an element that is new or gone, or is in its row."""
-    if item.is_out_of_flow or not (parent := item.parent) or not (holder := parent.twin):
+def _shifts_in(parent: Item) -> list[tuple[Item, _Shift]]:
+    """Of its matched boxes: across, down from the box before, and in width. Noise leaves none."""
+    boxes = [x for x in parent.children if x.tag and x.box.area and not x.is_out_of_flow]
+    if not (holder := parent.twin) or any(each.is_noise or each.varies for each in boxes):
         return []
-    siblings = [x for x in parent.children if x.tag and x.box.area and not x.is_out_of_flow]
-    if any(each.is_noise or each.varies for each in siblings):
-        return []
-    shifts: list[object] = []
-    above = holder.box.y - parent.box.y  # the shift of the edge that the next one follows
-    for each in siblings:
-        if not (twin := each.twin):
-            continue
-        is_beside = each.box.y < item.box.bottom and item.box.y < each.box.bottom
-        if is_beside or each.order > item.order:
+    shifts, above = [], holder.box.y - parent.box.y
+    for each in boxes:
+        if twin := each.twin:
             across = twin.box.x - holder.box.x - (each.box.x - parent.box.x)
-            shifts.append((across, twin.box.y - each.box.y - above, twin.box.w - each.box.w))
-            if not is_beside:
-                break
-        else:
+            shifts.append(
+                (each, (across, twin.box.y - each.box.y - above, twin.box.w - each.box.w))
+            )
             above = twin.box.bottom - each.box.bottom
     return shifts

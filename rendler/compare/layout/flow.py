@@ -6,7 +6,7 @@ Inline elements and wrappers take no part: their contents are members of the box
 import itertools
 from collections.abc import Iterator
 
-from rendler.compare.matching.outline import CONTROLS, PICTURES, Item, Outline
+from rendler.compare.matching.outline import CONTROLS, EMBEDDED, Item, Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.tolerances import SPACING
 
@@ -42,7 +42,7 @@ class Unit:
         a, b = self.a, self.b
         if key == "display" or not a.tag:
             return bool(a.tag) and a.style.get(key) != b.style.get(key)
-        if a.display == "inline" and a.tag not in PICTURES:
+        if a.display == "inline" and a.tag not in EMBEDDED:
             return False
         return any(abs(x - y) > SPACING for x, y in zip(a.edges(key), b.edges(key), strict=True))
 
@@ -131,7 +131,7 @@ def _is_box(a: Item, b: Item) -> bool:
     if not (a.box.area and b.box.area):
         return False
     displays = {a.display, b.display}
-    is_atom = not a.children or a.tag in PICTURES or a.tag == "IFRAME"
+    is_atom = not a.children or a.tag in EMBEDDED or a.tag == "IFRAME"
     return is_atom or not displays & {"inline", "contents", "ruby"}
 
 

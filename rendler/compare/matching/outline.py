@@ -15,7 +15,7 @@ from rendler.vdom.keys import Attributes
 TRANSPARENT = "rgba(0, 0, 0, 0)"
 CONTROLS = frozenset({"INPUT", "SELECT", "TEXTAREA", "BUTTON", "PROGRESS", "METER"})
 FIELDS = ("INPUT", "SELECT", "TEXTAREA")
-PICTURES = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
+EMBEDDED = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
 SHADED = ("inset", "outset", "groove", "ridge")  # styles of border
 _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOURCE", "AREA"})
 # Browsers disagree on the boxes of shapes and symbols, so of these only the words are kept.
@@ -223,7 +223,7 @@ class Outline:
         item.shown = shown if self.page.contains(shown) else shown & self.page
         has_runs = text and node.child_nodes
         item.lines = [stage.place(run.box) for run in node.child_nodes] if has_runs else [box]
-        item.is_painted = bool(text) or tag in PICTURES or tag in CONTROLS or _is_painted(style)
+        item.is_painted = bool(text) or tag in EMBEDDED or tag in CONTROLS or _is_painted(style)
         item.is_seen = item.is_painted and item.shown.area > 1
         item.outline = self
         if parent:

@@ -1,7 +1,7 @@
 """Which of the images and areas that vary on one side are noise between the sides."""
 
 from rendler.compare.boxes import grown, overlap, relative_to
-from rendler.compare.matching.outline import PICTURES, Item, Outline
+from rendler.compare.matching.outline import EMBEDDED, Item, Outline
 from rendler.compare.noise import masks, pixels
 from rendler.compare.noise.aspects import OWN_PIXELS
 from rendler.compare.noise.takes import Takes
@@ -20,7 +20,7 @@ def is_steady_and_unlike(a: Item, b: Item, before: Takes, after: Takes) -> bool:
     olds, news = crops_of(a, before), crops_of(b, after)
     # An image that is empty has a rule of its own, whose finding says more.
     is_empty = pixels.is_emptied(*([pixels.colours_of(x, holes) for x in y] for y in (olds, news)))
-    return not ((is_empty and a.tag in PICTURES) or pixels.is_ever_alike(olds, news, holes))
+    return not ((is_empty and a.tag in EMBEDDED) or pixels.is_ever_alike(olds, news, holes))
 
 
 def varying_areas(

@@ -13,7 +13,7 @@ from rendler.compare.api import Hit, Item, Kind, Outline, Rect, Sides
 from rendler.compare.boxes import BoxIndex, grown, relative_to
 from rendler.compare.layout.deviations import find_deviations
 from rendler.compare.layout.flow import Flow
-from rendler.compare.matching.outline import PICTURES
+from rendler.compare.matching.outline import EMBEDDED
 from rendler.compare.matching.pairing import unmatched
 from rendler.compare.noise import aspects, masks
 from rendler.compare.noise.aspects import LOADED, OWN_PIXELS, PLACE, SHOWN, SIZE, SOURCE
@@ -197,7 +197,7 @@ class Takes:
         images = [
             (a, b)
             for a, b in sides.steady()
-            if a.tag in PICTURES and a.is_seen and a.shown[2:] == b.shown[2:]
+            if a.tag in EMBEDDED and a.is_seen and a.shown[2:] == b.shown[2:]
             if SOURCE not in a.varies and not self._has_same_pixels(a, b, take)
         ]
         # A canvas may be the background that the others lie on.

@@ -7,7 +7,7 @@ from rendler.compare.api import Change, Finding, Hit, Kind, Rule, Sides
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Unit, with_other_margin
-from rendler.compare.matching.outline import CONTROLS, PICTURES
+from rendler.compare.matching.outline import CONTROLS, EMBEDDED
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.display import LAYOUT_MODE
 
@@ -183,7 +183,7 @@ def _that_was_followed(unit: Unit) -> Unit:
         if (deeper := next(alike, None)) is None:
             break
         inner = deeper
-        if (inner.a.tag in PICTURES | CONTROLS and cause.is_inline) or inner.differs_in("padding"):
+        if (inner.a.tag in EMBEDDED | CONTROLS and cause.is_inline) or inner.differs_in("padding"):
             cause = inner
     return cause
 

@@ -14,7 +14,7 @@ from rendler.compare.boxes import grown
 from rendler.compare.findings import naming
 from rendler.compare.findings.grouping import prominence, taking_in
 from rendler.compare.findings.naming import file_name
-from rendler.compare.matching.outline import CONTROLS, PICTURES
+from rendler.compare.matching.outline import CONTROLS, EMBEDDED
 from rendler.compare.rules.blank import BLANK
 from rendler.compare.rules.resources import DAMAGE, HARMLESS
 from rendler.compare.rules.screenshots import is_gap
@@ -118,7 +118,7 @@ def _is_blank(outline: Outline) -> bool:
     """An application that has not started may still show a coloured box or two."""
     seen = [each for each in outline.items if each.is_painted and each.shown.area > _BEACON**2]
     return len(seen) <= 2 and not any(
-        each.text or each.tag in PICTURES | CONTROLS or re.search(r"url\(|::", each.paint)
+        each.text or each.tag in EMBEDDED | CONTROLS or re.search(r"url\(|::", each.paint)
         for each in seen
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
 from rendler.compare.boxes import BoxIndex, moved, relative_to
-from rendler.compare.matching.outline import PICTURES
+from rendler.compare.matching.outline import EMBEDDED
 from rendler.compare.matching.styles import colour_of
 from rendler.compare.noise import masks, pixels
 from rendler.compare.noise.aspects import OWN_PIXELS, SOURCE
@@ -45,7 +45,7 @@ def varying_image_hits(sides: Sides, before: Takes, after: Takes) -> Iterator[Hi
         is_varied = a.varies & {OWN_PIXELS, SOURCE} and a.style.get("loaded") == b.style.get(
             "loaded"
         )
-        if not (is_varied and a.is_seen and b.is_seen and (a.tag in PICTURES or not a.children)):
+        if not (is_varied and a.is_seen and b.is_seen and (a.tag in EMBEDDED or not a.children)):
             continue
         olds, news = crops_of(a, before), crops_of(b, after)
         holes = fronts_of(a) + fronts_of(b)

@@ -9,7 +9,7 @@ from rendler.common.images import Pixels
 from rendler.compare.api import Change, Item, Outline, Rect, Sides
 from rendler.compare.boxes import BoxIndex, Shift, grown, moved, overlap
 from rendler.compare.findings.naming import ICON
-from rendler.compare.matching.outline import PICTURES
+from rendler.compare.matching.outline import EMBEDDED
 from rendler.compare.pixels.areas import is_alike, owner_of
 from rendler.compare.pixels.cells import CELL
 from rendler.compare.pixels.patches import Alignment, Patch
@@ -63,7 +63,7 @@ class _Search:
     def _is_glyph(self, area: Rect, shift: Shift) -> bool:
         if self.sides.tolerance.is_exact or max(area.w, area.h) > ICON:
             return False
-        if (owner := owner_of(area, self.sides.after)) and owner.tag in PICTURES:
+        if (owner := owner_of(area, self.sides.after)) and owner.tag in EMBEDDED:
             return False
         here = grown(area, 3)
         old, new = self.sides.rasters[0].crop(moved(here, shift)), self.sides.rasters[1].crop(here)
