@@ -101,7 +101,9 @@ class Judge:
         if hits and (blank := blank_finding(sides)):
             findings = [blank]
         else:
-            findings = findings_of(hits, Fingerprints(sides, [*noise[1], *own_masks[1]]))
+            findings = findings_of(
+                hits, Fingerprints(sides, [x + y for x, y in zip(noise, own_masks, strict=True)])
+            )
         is_noisy = is_mostly_noise(before) or is_mostly_noise(after)
         shown = masks.masks_of(sides, *areas)
         return Judgement(findings, shown, is_noisy, has_swaps, sides.is_incomplete)

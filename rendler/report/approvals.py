@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
 import msgspec
@@ -12,7 +13,9 @@ from rendler.common.errors import InputError
 from rendler.common.limits import MAX_APPROVALS_BYTES
 from rendler.common.saved_text import parse_toml, read_text, too_large
 from rendler.common.wording import count, shorten
-from rendler.model.approvals import ERROR, FORMAT, KINDS, LOOK, Approval, Approvals
+from rendler.compare.registry import all_rules
+from rendler.model.approvals import ERROR, FORMAT, KINDS, LOOK, UNCHECKED, Approval, Approvals
+from rendler.model.reasons import Why
 from rendler.report.approval_merge import merge
 from rendler.store.files import replacing
 from rendler.store.format1.differences import upgraded_approvals
@@ -48,7 +51,11 @@ def _parse(text: str, path: Path) -> Approvals:
         raise InputError(f"{path}: site is “{approvals.site}”, which is no http(s) URL.")
     for each in approvals.approved:
         if each.kind not in KINDS:
-            raise InputError(f"{path}: “{each.kind}” is neither a kind of finding nor “{ERROR}”.")
+            raise InputError(
+                f"{path}: “{each.kind}” is no kind of finding, nor “{ERROR}” or “{UNCHECKED}”."
+            )
+        if each.rule and not each.fingerprints and (meant := _meant_rule(each.rule)):
+            raise InputError(f"{path}: there is no rule “{each.rule}”. Write “{meant}”.")
         if each.look and not LOOK.fullmatch(each.look):
             raise InputError(f"{path}: the look “{each.look}” is damaged. Remove that line.")
         if not (each.what or each.rule or each.changes or each.fingerprints):
@@ -58,6 +65,12 @@ def _parse(text: str, path: Path) -> Approvals:
         if stray := [x for x in each.pages if not x.startswith(("/", "http://", "https://"))]:
             raise InputError(f"{path}: the page “{stray[0]}” must be a URL, or begin with /.")
     return replace(approvals, site=urls.folder(site)) if approvals.site and site else approvals
+
+
+def _meant_rule(rule: str) -> str | None:
+    """For a slip of the pen. A rule that is like none of Rendler's may be an executor's own."""
+    known = [*all_rules(), *(each.id for each in Why)]
+    return None if rule in known else next(iter(get_close_matches(rule, known, cutoff=0.85)), None)
 
 
 def write_approvals(run: Run, target: Path) -> str | None:

@@ -86,7 +86,10 @@ def _detail(summary: Summary, standing: Standing, *, compares: bool) -> str | No
     if standing.state is State.UNREVIEWED:
         return None
     new = next(each for each in summary.problems if each not in standing.approved)
-    return f"{summary.url} has what is not approved: {new.difference.what}"
+    where = f"{summary.url} has what is not approved: {new.difference.what}"
+    return where + (
+        " More has changed there since its approval." if new in standing.outgrown else ""
+    )
 
 
 def _counted(failing: Counter[str]) -> str:

@@ -47,7 +47,7 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
         yield from ("", f"{'Let pass' if passes else 'Nothing was let pass'} ({means})")
         yield from _let_pass(passes, in_full=in_full)
         if [x.rule for x in again.findings] != [x.rule for x in comparison.findings]:
-            yield from ("", f"By this version's rules it is {again.verdict}.", *_fired(again))
+            yield from ("", f"Judged again by this version: {again.verdict}", *_fired(again))
 
 
 def _fired(comparison: Comparison) -> Iterator[str]:

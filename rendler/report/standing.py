@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+from msgspec.structs import replace
+
 from rendler.model.approvals import (
     ERROR,
     UNCHECKED,
@@ -39,6 +41,7 @@ class Standing:
     approved: tuple[Problem, ...] = ()
     decision: Decision | None = None  # the one in this review that counts most
     rejected_groups: tuple[str, ...] = ()
+    outgrown: tuple[Problem, ...] = ()  # An approval has their fields, but not their fingerprints.
 
     @property
     def source(self) -> str:
@@ -91,7 +94,14 @@ class Standings:
         if len(approved) == len(summary.problems):
             return Standing(State.APPROVED, False, approved, last)
         is_partly = approved and all(each.group for each in decisions)
-        return Standing(State.PARTLY if is_partly else State.CHANGED, True, approved, last)
+        known = [*on_file, *(x.difference for each in approvals for x in each.problems)]
+        outgrown = tuple(
+            each
+            for each in summary.problems
+            if any(overlaps(x, replace(each.difference, fingerprints=())) for x in known)
+        )
+        state = State.PARTLY if is_partly else State.CHANGED
+        return Standing(state, True, approved, last, outgrown=outgrown)
 
     def _filed_for(self, summary: Summary) -> list[Approval]:
         names = naming.names_of(summary.url, self._site, self._approvals.site)

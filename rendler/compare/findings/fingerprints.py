@@ -1,7 +1,7 @@
 """What an approval of a hit covers: this element, these changes, and what they hide.
 
 The other rules do not look at what a hit explains, nor at the pixels of its element. So those are
-part of its fingerprints, and a fault that is added there later is not approved.
+part of its fingerprints, as far as they differ, and a fault added there is not approved.
 """
 
 import base64
@@ -12,30 +12,36 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rendler.common.dates import without_times
 from rendler.compare.findings import naming
 from rendler.compare.matching.outline import EMBEDDED, Item, Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.cells import CELL
+from rendler.compare.pixels.edges import edge_counts
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.registry import Hit
+from rendler.compare.suppressions import EFFECT
 from rendler.model.approvals import digest
 from rendler.model.findings import FindingKind as Kind
+from rendler.model.reasons import Change
 from rendler.vdom import Rect
 
 _Shift = tuple[int, int, int]
+# By what share the count of edges may change: with the same glyphs, and with others.
+_SAME_GLYPHS, _OTHER_GLYPHS = 0.08, 0.45
+_FEW_EDGES = 4
 _PART = 37  # px; an odd size, so that a round one is never at the step to another part
 _FEWEST_PARTS, _MOST_PARTS = 3, 12  # across and down
 
 
 class Fingerprints:
-    def __init__(self, sides: Sides, masks: Sequence[Rect]) -> None:
-        """`masks` are those on the subject."""
+    def __init__(self, sides: Sides, masks: Sequence[Sequence[Rect]]) -> None:
         self._sides, self._masks = sides, masks
         self._identities: dict[tuple[Outline, str], dict[Item, object]] = {}
         self._shifts_in = functools.cache(_shifts_in)
-        self._images: dict[Item, str | None] = {}
+        self._of_pixels = functools.cache(self._of_changed_pixels)
 
     def of(self, hit: Hit) -> Iterator[str]:
         b, look = hit.after, ""
@@ -48,9 +54,11 @@ class Fingerprints:
             parts += hit.changes
         if not (hit.before and b):
             parts += self._shifts_beside(hit.item)
+        if b and hit.kind is Kind.ADDED:
+            parts += _place(b)
         yield f"{digest(*parts)} {look}".rstrip()
         if b and not hit.rule.needs_look:
-            yield from filter(None, map(self._changed_image, b.outline.within(b)))
+            yield from filter(None, map(self._of_pixels, b.outline.within(b.element)))
 
     def _identity(self, element: Item) -> object:
         """Its part of the template, its words, and how many that have both come before it."""
@@ -75,22 +83,38 @@ class Fingerprints:
             stop += 1
         return [shift for _, shift in shifts[start : stop + 1]]
 
-    def _changed_image(self, b: Item) -> str | None:
-        """For an image or an icon whose pixels differ."""
-        is_drawn = b.tag in EMBEDDED or b.has_background_image or b.has_generated_content
-        if not (is_drawn and b.tag and b.is_seen and (a := b.twin)) or b.is_noise or b.varies:
+    def _of_changed_pixels(self, b: Item) -> str | None:
+        """For a text, an image or a box in which more has changed than its colours and place."""
+        if not ((a := b.twin) and b.shown.area) or b.is_noise or b.varies:
             return None
-        if b not in self._images:
-            old, new = self._sides.rasters
-            is_same = np.array_equal(old.crop(a.shown), new.crop(b.shown))
-            key = digest("image", self._identity(a))
-            self._images[b] = None if is_same else f"{key} {self._look(b.shown, b)}".rstrip()
-        return self._images[b]
+        before, after = self._sides.rasters
+        is_whole = b.tag in EMBEDDED or b.has_background_image or bool(b.tag and not b.children)
+        old, new = (int(counts[x.order]) for counts, x in zip(self._edges, (a, b), strict=True))
+        if is_whole:
+            has_changed = not np.array_equal(before.crop(a.shown), after.crop(b.shown))
+            has_changed = has_changed and (b.is_painted or old != new)
+        else:
+            has_same_glyphs = self._sides.tolerance.is_exact and (b.tag or a.box[2:] == b.box[2:])
+            share = _SAME_GLYPHS if has_same_glyphs else _OTHER_GLYPHS
+            has_changed = a.text != b.text or abs(new - old) > _FEW_EDGES + share * max(old, new)
+        if not has_changed:
+            return None
+        EFFECT.note(b, Change("pixels on an edge", str(old), str(new)))
+        if is_whole or b.text:
+            return (
+                f"{digest('pixels', self._identity(a.element))} {self._look(b.shown, b)}".rstrip()
+            )
+        return digest("edges", self._identity(a), new)
+
+    @functools.cached_property
+    def _edges(self) -> list[NDArray[np.intp]]:
+        outlines = self._sides.before, self._sides.after
+        return list(map(edge_counts, outlines, self._sides.rasters, self._masks))
 
     def _look(self, area: Rect, item: Item) -> str:
         """A page's clock is steady within a run, and shows another time in the next."""
         times = (x.shown for x in item.outline.within(item) if without_times(x.text) != x.text)
-        return look_of(self._sides.rasters[1], area, [*self._masks, *times])
+        return look_of(self._sides.rasters[1], area, [*self._masks[1], *times])
 
 
 def look_of(raster: Raster, area: Rect, masks: Sequence[Rect]) -> str:
@@ -110,6 +134,17 @@ def look_of(raster: Raster, area: Rect, masks: Sequence[Rect]) -> str:
         colours = raster.colours(part, near)
         shades += bytes(np.round(colours.sum(axis=0) / max(1, len(colours))).astype(np.uint8))
     return f"{area.w}x{area.h} {base64.b64encode(shades).decode()}"
+
+
+def _place(item: Item) -> tuple[int, int]:
+    """From its parent's left edge and the box before it, so that a push does not change it."""
+    if not (parent := item.parent) or item.style.get("position") == "fixed":
+        return item.box.x, item.box.y
+    earlier = item.outline.items[item.order - 1]
+    above = next((x for x in (earlier, *earlier.ancestors()) if x.parent is parent), None)
+    is_below = above and above.box.area and not (above.is_out_of_flow or item.is_out_of_flow)
+    top = above.box.bottom if above and is_below else parent.box.y
+    return item.box.x - parent.box.x, item.box.y - top
 
 
 def _shifts_in(parent: Item) -> list[tuple[Item, _Shift]]:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from rendler.common.wording import shorten
 from rendler.compare.matching.outline import Item, Outline
-from rendler.compare.noise.aspects import SOURCE
+from rendler.compare.noise.aspects import SOURCE, WORDS
 from rendler.vdom import Element, Node, Window
 
 _NOUNS = {
@@ -47,7 +47,8 @@ def label(item: Item) -> str:
 
 def steady_words(item: Item, most: int = sys.maxsize) -> str:
     texts = item.outline.within(item, most)
-    return " ".join(each.text for each in texts if each.text and each.is_seen and not each.is_noise)
+    steady = (each for each in texts if not (each.is_noise or WORDS in each.varies))
+    return " ".join(each.text for each in steady if each.text and each.is_seen)
 
 
 def describe(item: Item) -> dict[str, str]:

@@ -186,6 +186,10 @@ class Evidence:
                     absent = absent if absent and self._is_count_noise(a, b) else []
                 for item in absent:
                     aspects.mask(item)
+            # An element that is new or gone is the same finding, whatever id it holds.
+            for item, varied in ours.varied.items():
+                if item.text and not item.twin and WORDS in varied:
+                    item.varies |= {WORDS}
 
     def _is_regrouped(self, a: Item, b: Item) -> bool:
         """Whether a line has the same words in other pieces, say with its clock wrapped."""

@@ -19,3 +19,8 @@ def upgrade(file: Path) -> None:
     tables = upgrade_approvals(file)
     done = f"Converted {count(tables, 'table')} in {file}." if tables else f"{file} is up to date."
     click.echo(printable(done))
+    if tables:
+        click.echo(
+            "They say less of each difference than new ones do. To make them exact, give a run "
+            "--approvals with this file, and export its approvals to a new file."
+        )

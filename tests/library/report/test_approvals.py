@@ -145,6 +145,7 @@ def test_what_a_run_could_not_judge_of_its_own_file_is_exported(tmp_path, text):
         ('[[aproved]]\nkind = "text"', "aproved"),
         ('[[approved]]\nkind = "Text"\nwhat = "A"\npages = ["/"]', "kind of finding"),
         ('site = "here"', "no http"),
+        ('[[approved]]\nkind = "color"\nrule = "text-color"\npages = ["/"]', "“text-colour”"),
         ("format = 3\nnew = true", "newer Rendler, in format 3"),
         ('[[approved]]\nkind = "text"\nfingerprints = ["x y"]\npages = ["/"]', "damaged"),
         ('[[approved]]\nkind = "text"\npages = ["/"]', "needs a `rule`"),

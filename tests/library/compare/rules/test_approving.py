@@ -13,6 +13,7 @@ RED_FOOTER = styled("#foot { color: red }")
 BANNER = "<p style='height: 21px'>News</p><h1"
 BOXES = "<style>i { display: block; width: 40px; height: 20px; margin: 4px }</style>%s<p>End</p>"
 NEW_WORDS = PAGE.replace("The end", "The close")
+GREY_TEXT = styled("body { color: #333 }")
 NO_ROW = styled("#row { display: none }")
 
 
@@ -28,6 +29,11 @@ def result(before, after):
         masks=comparison.masks,
         scores=comparison.scores,
     )
+
+
+def cover(selector, place):
+    box = f"content: ''; position: absolute; top: 0; height: 100%; background: white; {place}"
+    return f"{selector} {{ position: relative }} {selector}::after {{ {box} }}"
 
 
 def red_plans(*numbers):
@@ -52,6 +58,14 @@ STILL_APPROVED = {
     "one of two elements is mended": (red_plans(1, 2), red_plans(2)),
     "another difference is mended": (styled("#title { font-size: 11px }", RED_FOOTER), RED_FOOTER),
     "both sides gain a banner": (RED_FOOTER, (with_banner(PAGE), with_banner(RED_FOOTER))),
+    "both sides have other words in it": (
+        GREY_TEXT,
+        (NEW_WORDS, GREY_TEXT.replace("The end", "The close")),
+    ),
+    "a new element holds a random number": tuple(
+        ([PAGE] * 2, [f"{PAGE}<p>Order {number}</p>" for number in numbers])
+        for numbers in ((1234, 5678), (9012, 3456))
+    ),
     "an icon is pushed down": (
         icon := FAULTS["#icon rect { fill: orange }"][0],
         (with_banner(PAGE), with_banner(icon)),
@@ -77,6 +91,18 @@ NOT_APPROVED = {
     "another of two is red": (red_plans(1, 2), red_plans(1, 3)),
     "another box is missing": ((boxes(1, 4, 7, 9), boxes(7, 9)), (boxes(1, 4, 7, 9), boxes(4, 9))),
     "a new element is restyled": (new := FAULTS["new"][0], styled("#sale { color: red }", new)),
+    "a new element moves": (new, styled("#sale { translate: 100px }", new)),
+    "part of its text is covered": (
+        GREY_TEXT,
+        styled(cover("#lead", "left: 0; width: 40px"), GREY_TEXT),
+    ),
+    "a card is covered": (GREY_TEXT, styled(cover(".card", "inset: 0"), GREY_TEXT)),
+    "it gains generated words": (RED_FOOTER, styled("#foot::after { content: 'No' }", RED_FOOTER)),
+    "a control in it is restyled": (
+        GREY_TEXT,
+        styled("#agree { appearance: none; width: 13px; height: 13px }", GREY_TEXT),
+    ),
+    "an icon beside new words changes": (NEW_WORDS, styled("#icon rect { fill: red }", NEW_WORDS)),
     "an icon changes again": (icon, styled("#icon rect { fill: gold }")),
 }
 
