@@ -99,8 +99,9 @@ class Settler:
         options = {"extends": True, "force": False}  # for watch.js
         busy_since = then = time.monotonic()
         due = 0.0  # the page's time at which the last slice of timers began
+        document = traffic.document  # The news of another can come during a poll, or between two.
         while True:
-            document, under_way, before = traffic.document, traffic.watch(), self._state
+            under_way, before = traffic.watch(), self._state
             state = self._poll(options)
             if traffic.has_failed_document:
                 return
@@ -108,7 +109,7 @@ class Settler:
                 if not follows_slow_redirects and due > _LONGEST_REDIRECT:
                     self._note_leaving(document, due)
                     return
-                due = 0
+                document, due = traffic.document, 0
             now = time.monotonic()
             waits.note(under_way(), now - then, state.time)
             then, is_overdue = now, now - began >= self._timeout
