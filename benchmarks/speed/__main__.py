@@ -25,6 +25,7 @@ _SAMPLE_SECONDS = 2
 _RATIOS = (
     ("rendler", "backstop"),
     ("rendler", "playwright"),
+    ("changed-only", "rendler"),
     ("changed-only", "backstop"),
     ("changed-only", "backstop, its last command"),
     ("floor", "rendler"),

@@ -60,7 +60,17 @@ def rendler(release: Release, folder: Path) -> Entry:
 
 
 def changed_only(release: Release, folder: Path) -> Entry:
-    """Against a run of production, which is not timed."""
+    """Against a run of staging itself from before the change, which is not timed."""
+    listed = _list(folder, "before.txt", release.staging, paths=release.paths)
+    earlier = [*_RENDLER, "--urls", listed, "--browser", "chromium", "--out", "earlier"]
+    release.is_deployed.clear()
+    subprocess.run(earlier, cwd=folder, capture_output=True, check=True)
+    release.is_deployed.set()
+    return _rendler(release, folder, "--against", "earlier", "--changed-only")
+
+
+def changed_only_moved(release: Release, folder: Path) -> Entry:
+    """Against a run of production. The manual's scripts read `location`, so no page is reused."""
     listed = _list(folder, "production.txt", release.production, paths=release.paths)
     earlier = [*_RENDLER, "--urls", listed, "--browser", "chromium", "--out", "earlier"]
     entry = _rendler(release, folder, "--against", "earlier", "--changed-only")
@@ -137,6 +147,7 @@ def floor_two(release: Release, folder: Path) -> Entry:
 ALL: dict[str, Callable[[Release, Path], Entry]] = {
     "rendler": rendler,
     "changed-only": changed_only,
+    "changed-only-moved": changed_only_moved,
     "backstop": backstop,
     "playwright": playwright,
     "floor": floor,

@@ -19,6 +19,7 @@ class Release:
     staging: str
     paths: list[str]
     changed: frozenset[str]
+    is_deployed: threading.Event  # Until it is set, staging serves what production does.
 
     @classmethod
     def serve(cls, pages: int) -> "Release":
@@ -27,14 +28,19 @@ class Release:
         files = sorted(MANUAL.rglob("*.html"), key=lambda each: (each.stat().st_size, each))
         paths = [each.relative_to(MANUAL).as_posix() for each in files[:pages]]
         changed = frozenset(paths[_CHANGED_EVERY // 2 :: _CHANGED_EVERY])
-        server = Server(("127.0.0.1", 0), functools.partial(_Staging, changed))
+        (is_deployed := threading.Event()).set()
+        server = Server(("127.0.0.1", 0), functools.partial(_Staging, changed, is_deployed))
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        return cls(production, f"http://127.0.0.1:{server.server_port}/", paths, changed)
+        return cls(
+            production, f"http://127.0.0.1:{server.server_port}/", paths, changed, is_deployed
+        )
 
 
 class _Staging(QuietHandler):
-    def __init__(self, changed: frozenset[str], *rest: object) -> None:
-        self._changed = changed
+    def __init__(
+        self, changed: frozenset[str], is_deployed: threading.Event, *rest: object
+    ) -> None:
+        self._changed = changed if is_deployed.is_set() else frozenset()
         super().__init__(*rest, directory=MANUAL)  # type: ignore[arg-type]
 
     def do_GET(self) -> None:  # noqa: N802
