@@ -8,7 +8,6 @@ Times include start-up and reports. CPU seconds are the whole machine's, so leav
 """
 
 import argparse
-import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
@@ -72,8 +71,6 @@ def run(pages: int, names: list[str]) -> None:
     for name in names:
         with tempfile.TemporaryDirectory(prefix="speed") as scratch:
             entry = contenders.ALL[name](release, folder := Path(scratch))
-            for command in entry.before:
-                subprocess.run(command, cwd=folder, capture_output=True, check=True)
             *first, last = (measure(command, folder) for command in entry.commands)
             costs[name] = sum(first, last)
             if first:  # With a reference from an earlier day, this is all that has to run.

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.accuracy.cases import cache_folder
@@ -22,7 +22,6 @@ _RENDLER = [sys.executable, "-m", "rendler_scheduler", "run"]
 class Entry:
     commands: list[list[str]]
     differing: Callable[[], set[str] | None] = lambda: None
-    before: list[list[str]] = field(default_factory=list)  # not timed
 
 
 def install() -> None:
@@ -61,20 +60,22 @@ def rendler(release: Release, folder: Path) -> Entry:
 
 def changed_only(release: Release, folder: Path) -> Entry:
     """Against a run of staging itself from before the change, which is not timed."""
-    listed = _list(folder, "before.txt", release.staging, paths=release.paths)
-    earlier = [*_RENDLER, "--urls", listed, "--browser", "chromium", "--out", "earlier"]
     release.is_deployed.clear()
-    subprocess.run(earlier, cwd=folder, capture_output=True, check=True)
+    entry = _against_a_run_of(release.staging, release, folder)
     release.is_deployed.set()
-    return _rendler(release, folder, "--against", "earlier", "--changed-only")
+    return entry
 
 
 def changed_only_moved(release: Release, folder: Path) -> Entry:
     """Against a run of production. The manual's scripts read `location`, so no page is reused."""
-    listed = _list(folder, "production.txt", release.production, paths=release.paths)
+    return _against_a_run_of(release.production, release, folder)
+
+
+def _against_a_run_of(site: str, release: Release, folder: Path) -> Entry:
+    listed = _list(folder, "earlier.txt", site, paths=release.paths)
     earlier = [*_RENDLER, "--urls", listed, "--browser", "chromium", "--out", "earlier"]
-    entry = _rendler(release, folder, "--against", "earlier", "--changed-only")
-    return replace(entry, before=[earlier])
+    subprocess.run(earlier, cwd=folder, capture_output=True, check=True)
+    return _rendler(release, folder, "--against", "earlier", "--changed-only")
 
 
 def rendler_two(release: Release, folder: Path) -> Entry:

@@ -67,6 +67,10 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.encode(parts)).hexdigest()[:12]
 
 
+def fingerprint(*parts: object, look: str) -> str:
+    return f"{digest(*parts)} {look}".rstrip()
+
+
 def group_of(*parts: object) -> str:
     return hashlib.sha256(repr([str(each) for each in parts]).encode()).hexdigest()[:8]
 

@@ -202,6 +202,10 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
         crawl, render = replace(self.crawl, route=route), replace(self.render, route=route)
         return replace(self, crawl=crawl, render=render)
 
+    def audits(self, reference: View) -> bool:
+        """Whether this reference is a replay of the archive that is being checked, too."""
+        return self.is_qa and reference.side is Side.SUBJECT
+
     def is_live(self, side: Side) -> bool:
         return side not in self.archives and not self.is_stored(side)
 

@@ -1,5 +1,6 @@
 """The approvals file: TOML, with a table for each difference and the pages that may have it."""
 
+import functools
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -67,6 +68,7 @@ def _parse(text: str, path: Path) -> Approvals:
     return replace(approvals, site=urls.folder(site)) if approvals.site and site else approvals
 
 
+@functools.cache
 def _meant_rule(rule: str) -> str | None:
     """For a slip of the pen. A rule that is like none of Rendler's may be an executor's own."""
     known = [*all_rules(), *(each.id for each in Why)]

@@ -12,7 +12,6 @@ from rendler.model.findings import Comparison, Scores, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.reasons import Change
 from rendler.model.takes import equally_complete
-from rendler.model.views import Side
 from rendler.store.run import Run
 
 _SHOWN = 5  # uses of each suppression
@@ -38,7 +37,7 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
         if not news[0].image:
             yield "The run has not kept the captures (see --keep), so what was let pass is unknown."
             continue
-        audits_reference = run.plan.is_qa and reference.side is Side.SUBJECT
+        audits_reference = run.plan.audits(reference)
         with recording(passes := list[Pass]()):
             again, _ = compare_captures(
                 olds, news, run.blobs.get, run.plan.ignore, audits_reference=audits_reference

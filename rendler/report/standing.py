@@ -98,7 +98,8 @@ class Standings:
         outgrown = tuple(
             each
             for each in summary.problems
-            if any(overlaps(x, replace(each.difference, fingerprints=())) for x in known)
+            if each not in approved
+            and any(overlaps(x, replace(each.difference, fingerprints=())) for x in known)
         )
         state = State.PARTLY if is_partly else State.CHANGED
         return Standing(state, True, approved, last, outgrown=outgrown)

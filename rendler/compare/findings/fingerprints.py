@@ -23,7 +23,7 @@ from rendler.compare.pixels.edges import edge_counts
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.registry import Hit
 from rendler.compare.suppressions import EFFECT
-from rendler.model.approvals import digest
+from rendler.model.approvals import digest, fingerprint
 from rendler.model.findings import FindingKind as Kind
 from rendler.model.reasons import Change
 from rendler.vdom import Rect
@@ -56,7 +56,7 @@ class Fingerprints:
             parts += self._shifts_beside(hit.item)
         if b and hit.kind is Kind.ADDED:
             parts += _place(b)
-        yield f"{digest(*parts)} {look}".rstrip()
+        yield fingerprint(*parts, look=look)
         if b and not hit.rule.needs_look:
             yield from filter(None, map(self._of_pixels, b.outline.within(b.element)))
 
@@ -101,9 +101,7 @@ class Fingerprints:
             return None
         EFFECT.note(b, Change("pixels on an edge", str(old), str(new)))
         if is_whole or b.text:
-            return (
-                f"{digest('pixels', self._identity(a.element))} {self._look(b.shown, b)}".rstrip()
-            )
+            return fingerprint("pixels", self._identity(a.element), look=self._look(b.shown, b))
         return digest("edges", self._identity(a), new)
 
     @functools.cached_property

@@ -18,7 +18,7 @@ from rendler.compare.rules.pixels import area_change
 from rendler.compare.suppressions import EFFECT, TOLERANCE, Suppression
 from rendler.compare.suppressions.boxes import PUSHED
 from rendler.compare.tolerances import Tolerance
-from rendler.model.approvals import digest, group_of
+from rendler.model.approvals import fingerprint, group_of
 from rendler.model.views import Viewport
 
 AREA = Rule(
@@ -105,7 +105,7 @@ def _finding(
         subject_box=boxes[1],
         severity=round(0.2 + 0.7 * share**0.5, 2),
         group=group_of(Kind.APPEARANCE, signature or tuple(area)),
-        fingerprints=(f"{digest(AREA.id, signature)} {look}".rstrip(),),
+        fingerprints=(fingerprint(AREA.id, signature, look=look),),
     )
 
 

@@ -65,7 +65,7 @@ class Job:
                 )
                 for view in (self.reference, self.view)
             )
-            audits = plan.is_qa and self.reference.side is Side.SUBJECT
+            audits = plan.audits(self.reference)
             retakes = before[1:], after[1:]
             return CompareTask(task_id, before[0], after[0], *retakes, plan.ignore, audits)
         if self.kind is Kind.RENDER:

@@ -112,7 +112,7 @@ def test_findings_past_the_listed_ones_still_count():
     dot = "<svg width=9 height=50 style='display:block'><rect width=9 height=9 fill=%s /></svg>"
     before, after = cells(30, "a", dot % "red"), cells(30, "b", dot % "blue")
     comparison = compare(before, after)
-    assert (len(comparison.findings), len(comparison.unlisted) > 10) == (20, True)
+    assert (len(comparison.findings), len(comparison.unlisted)) == (20, 21)
     assert rules_of(compare(before, after, ignore=[FindingKind.TEXT])) == ["pixels"]
 
 
