@@ -109,6 +109,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     scores: Scores = Scores()
     findings: tuple[Finding, ...] = ()
+    minor: tuple[Finding, ...] = ()  # They are shown, and do not decide the verdict.
     unlisted: tuple[str, ...] = ()  # the fingerprints of further, lesser findings
     masks: tuple[Mask, ...] = ()
     reason: str | None = None
