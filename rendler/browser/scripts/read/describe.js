@@ -1,5 +1,5 @@
 // An element's attributes for the Visual DOM, and what its children need to know of it.
-(tree, paintOf, { masked, broken }) => {
+(tree, paintOf, missingGlyph, { masked, broken }) => {
   const LONGEST_DATA_URL = 200;
   const SECRET = /password|one-time-code|cc-(number|csc)/i;
   const CONTROLS = new Set(["input", "textarea", "select", "option", "button"]);
@@ -8,7 +8,10 @@
   const TRANSPARENT = "rgba(0, 0, 0, 0)";
   const { attribute } = tree;
   const { round, max, min } = Math;
-  const INITIAL = { margin: "0px", padding: "0px", lineHeight: "normal", textTransform: "none", columns: 0 };
+  const INITIAL = {
+    margin: "0px", padding: "0px", lineHeight: "normal", textTransform: "none", columns: 0,
+    direction: "ltr", ellipsis: 0,
+  };
   const FAR = 1e8;
 
   // Its start and length tell one embedded image from another well enough.
@@ -100,12 +103,16 @@
     if (name === "embed" || name === "object" || name === "iframe") {
       return /pdf$/i.test(element.type ?? "") || /\.pdf([?#]|$)/i.test(element.src ?? element.data);
     }
-    if (name === "progress" || name === "meter") return true;
     if (name === "option") return false;
-    if (/^(color|date|file|month|range|time|week)/.test(element.type)) return true;
+    if (/^(color|date|file|month|time|week)/.test(element.type)) return true;
     if (style.appearance === "none") return false;
-    const isBoxed = name === "select" || name === "textarea" || /^(checkbox|radio)$/.test(element.type);
+    const isBoxed = name === "input" ? /^(checkbox|radio|range)$/.test(element.type) : name !== "button";
     return isBoxed || /^(inset|outset)$/.test(style.borderStyle);
+  };
+
+  const missingIcon = (node, paint) => {
+    const [, pseudo, content] = /(::\w+): "(.*)/.exec(paint) ?? [];
+    return pseudo ? missingGlyph(content, getComputedStyle(node, pseudo)) : null;
   };
 
   // A selector counts siblings in the real DOM, where some that the dump leaves out still stand.
@@ -153,6 +160,8 @@
     const isEmpty = !tree.firstChild(node);
     const above = parent.keys ?? INITIAL;
     const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
+    const paint = paintOf(node, name, style, display, isPlain, hasBackground, isEmpty, clipPath);
+    const isShortened = clips && (style.textOverflow !== "clip" || style.webkitLineClamp > 0);
     return {
       box,
       own: ownKeys(node, name),
@@ -176,7 +185,9 @@
         lineHeight: isInline ? above.lineHeight : style.lineHeight,
         textTransform: isInline ? above.textTransform : style.textTransform,
         columns: hasColumns ? 1 : above.columns,
-        paint: paintOf(node, name, style, display, isPlain, hasBackground, isEmpty, clipPath),
+        direction: isInline ? above.direction : style.direction,
+        ellipsis: clips ? Number(isShortened) : above.ellipsis,
+        paint,
         native: above.native || (mayBeNative && isNative(node, name, style)) ? 1 : 0,
         loaded: broken.has(node) ? 0 : 1,
         type: name === "input" ? String(node.type) : "",
@@ -185,6 +196,11 @@
         masked: parent.keys?.masked || masked.has(node) ? 1 : 0,
         shadow: tree.shadowOf(node) ? 1 : 0,
         nth,
+      },
+      // Only elements without children have these, so none inherits them.
+      leafKeys: isEmpty && {
+        missingGlyph: missingIcon(node, paint),
+        hiddenWidth: (name === "input" && node.scrollWidth - node.clientWidth) || null,
       },
       opacity,
       inner,
@@ -209,5 +225,5 @@
     };
   };
 
-  return { address, count, element, root };
+  return { address, count, element, missingGlyph, root };
 }

@@ -77,7 +77,7 @@
   const left = Math.round(-scrollX);
   if (isTop) scrollTo({ left: 0, behavior: "instant" });
   const began = performance.now();
-  const describe = parts.describe(tree, parts.paint, { masked, broken });
+  const describe = parts.describe(tree, parts.paint, parts.glyphs(), { masked, broken });
   const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options);
   const milliseconds = performance.now() - began;
   globalThis.rendlerFrames = foreign.map(({ frame }) => frame);

@@ -126,7 +126,8 @@
         const box = found.box ? boxOf(found.box) : NO_BOX;
         const piece = text.slice(start, end);
         const clip = parent.inner.text === parent.keys.clip ? "" : pair("clip", parent.inner.text);
-        const head = quote(piece) + moved(box, parent.box) + clip;
+        const missingGlyph = describe.missingGlyph(piece, parent.style);
+        const head = quote(piece) + moved(box, parent.box) + clip + pairs({ missingGlyph });
         if (found.runs.length < 2) {
           lines.push(head);
           continue;
@@ -181,7 +182,7 @@
       const box = boxOf(display === "contents" ? range.getBoundingClientRect() : tree.rectOf(node));
       const state = describe.element(node, name, style, display, box, nth, parent);
       const changes = moved(box, parent.box) + changedPairs(state, parent.values);
-      lines.push(`${tagOf(name)}${pairs(state.own)}${changes} {`);
+      lines.push(`${tagOf(name)}${pairs(state.own)}${changes}${pairs(state.leafKeys)} {`);
       stack.push("}");
       parents.push(state);
       const holdsWindow = tree.isFrame(name) || (name === "object" && node.contentDocument);
