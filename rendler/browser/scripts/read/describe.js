@@ -10,7 +10,7 @@
   const { round, max, min } = Math;
   const INITIAL = {
     margin: "0px", padding: "0px", lineHeight: "normal", textTransform: "none", columns: 0,
-    direction: "ltr", ellipsis: 0,
+    direction: "ltr", ellipsis: 0, effects: "",
   };
   const FAR = 1e8;
 
@@ -110,6 +110,11 @@
     return isBoxed || /^(inset|outset)$/.test(style.borderStyle);
   };
 
+  const effectsOf = ({ maskImage, mixBlendMode, backfaceVisibility }) =>
+    (maskImage === "none" ? "" : "mask ") +
+    (mixBlendMode === "normal" ? "" : "blend ") +
+    (backfaceVisibility === "visible" ? "" : "backface ");
+
   const missingIcon = (node, paint) => {
     const [, pseudo, content] = /(::\w+): "(.*)/.exec(paint) ?? [];
     return pseudo ? missingGlyph(content, getComputedStyle(node, pseudo)) : null;
@@ -188,6 +193,7 @@
         direction: isInline ? above.direction : style.direction,
         ellipsis: clips ? Number(isShortened) : above.ellipsis,
         paint,
+        effects: isInline ? above.effects : effectsOf(style).trimEnd(),
         native: above.native || (mayBeNative && isNative(node, name, style)) ? 1 : 0,
         loaded: broken.has(node) ? 0 : 1,
         type: name === "input" ? String(node.type) : "",
