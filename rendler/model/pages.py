@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rendler.model.captures import Capture, Resource, Visit
-from rendler.model.findings import Comparison, Outcome
+from rendler.model.findings import Comparison, Finding, Outcome
 from rendler.model.reasons import Explanation, Reason
 from rendler.model.views import Side, View
 
@@ -85,6 +85,11 @@ class PageRecord(Struct):
     def takes(self, view: View) -> tuple[Capture, ...]:
         first = self.captures.get(view.label)
         return (first, *self.retakes.get(view.label, ())) if first else ()
+
+    def minor(self) -> list[tuple[Comparison, Finding]]:
+        """The minor findings of all its comparisons, the worst first."""
+        found = ((each, finding) for each in self.comparisons.values() for finding in each.minor)
+        return sorted(found, key=lambda each: (-each[1].severity, each[0].subject))
 
     def title(self, views: Iterable[View]) -> str:
         """The subject's, as a browser shows it; failing that, any that was seen."""

@@ -30,12 +30,13 @@ class Results:
     """A column for each field of a Result. A missing score is NaN."""
 
     def __init__(self) -> None:
-        self.verdict, self.severity = array("b"), array("d")
+        self.verdict, self.severity, self.has_minor = array("b"), array("d"), array("b")
         self.scores = {name: array("d") for name in SCORES}
 
     def append(self, result: Result) -> None:
         self.verdict.append(VERDICTS[result.verdict])
         self.severity.append(result.severity)
+        self.has_minor.append(bool(result.minor))
         for name, column in self.scores.items():
             column.append(math.nan if (score := getattr(result.scores, name)) is None else score)
 

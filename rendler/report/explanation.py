@@ -8,7 +8,7 @@ from rendler.compare.findings import naming
 from rendler.compare.registry import all_rules
 from rendler.compare.suppressions import TOLERANCE, Pass, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
-from rendler.model.findings import Comparison, Scores, Verdict
+from rendler.model.findings import Comparison, Finding, Scores, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.reasons import Change
 from rendler.model.takes import equally_complete
@@ -45,13 +45,25 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
         means = f"tolerances for {tolerance_for(olds[0], news[0]).name}; {count(len(news), 'take')}"
         yield from ("", f"{'Let pass' if passes else 'Nothing was let pass'} ({means})")
         yield from _let_pass(passes, in_full=in_full)
-        if [x.rule for x in again.findings] != [x.rule for x in comparison.findings]:
+        if _rules(again) != _rules(comparison):
             yield from ("", f"Judged again by this version: {again.verdict}", *_fired(again))
 
 
+def _rules(comparison: Comparison) -> list[list[str | None]]:
+    return [[each.rule for each in some] for some in (comparison.findings, comparison.minor)]
+
+
 def _fired(comparison: Comparison) -> Iterator[str]:
-    yield from ("", "Fired" if comparison.findings else "No rule fired.")
-    for finding in comparison.findings:
+    if comparison.findings:
+        yield from ("", "Fired", *_findings(comparison.findings))
+    if comparison.minor:
+        yield from ("", "Minor, so not counted", *_findings(comparison.minor))
+    if not (comparison.findings or comparison.minor):
+        yield from ("", "No rule fired.")
+
+
+def _findings(findings: Iterable[Finding]) -> Iterator[str]:
+    for finding in findings:
         rule = all_rules().get(finding.rule or "")
         yield f"  {rule.id}  {rule.help}" if rule else f"  {finding.kind}"
         yield f"    {finding.message}"

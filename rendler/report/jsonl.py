@@ -66,14 +66,23 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
             for view, capture in record.captures.items()
             for fault in capture.faults
         ],
+        "minor": [_placed(finding, comparison) for comparison, finding in record.minor()],
         "comparisons": [_comparison(each) for each in comparisons if each],
         **({"resources": _table(record, plan)} if plan.archives else {}),
     }
 
 
 def _comparison(comparison: Comparison) -> _Json:
-    findings = list(map(_finding, comparison.findings))
-    return asdict(comparison) | {"findings": findings, "unlisted": bool(comparison.unlisted)}
+    return asdict(comparison) | {
+        "findings": list(map(_finding, comparison.findings)),
+        "minor": list(map(_finding, comparison.minor)),
+        "unlisted": bool(comparison.unlisted),
+    }
+
+
+def _placed(finding: Finding, comparison: Comparison) -> _Json:
+    """With the views that its two boxes are in."""
+    return _finding(finding) | {"view": comparison.subject, "reference": comparison.reference}
 
 
 def _finding(finding: Finding) -> _Json:

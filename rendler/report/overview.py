@@ -69,6 +69,7 @@ class Overview:
         self.failed_resources: Counter[Resource] = Counter()  # with the number of pages
         self.entries = {page.id: _entry(page, each, run.plan) for page, each in run.outcomes()}
         self.noise: Counter[str] = Counter()  # what was masked, with the number of pages
+        self.pages_with_minor = 0
         self.missing, groups = MissingUrls(run.plan), Groups()
         by_url = {entry.url: entry for entry in reversed(self.entries.values())}
         for record in run.finished():
@@ -88,6 +89,7 @@ class Overview:
         comparisons = record.comparisons.values()
         if masked := {_short(mask.selector) for each in comparisons for mask in each.masks}:
             self.noise.update(masked)
+        self.pages_with_minor += any(each.minor for each in comparisons)
         for comparison in comparisons:
             for finding in comparison.findings:
                 group = groups.add(entry.id, comparison.subject, finding)

@@ -41,6 +41,8 @@ def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool
     chosen = np.ones(len(catalog.pages), bool)
     if query.verdict == "problem":
         chosen &= np.array(results.verdict) <= Verdict.UNCHECKED.rank
+    elif query.verdict == "minor":
+        chosen &= np.array(results.has_minor, bool)
     elif query.verdict:
         chosen &= np.array(results.verdict) == Verdict(query.verdict).rank
     if query.review == "commented":

@@ -12,6 +12,7 @@ SORTS = ("severity", *SCORES, "comments", "approval", "discovery")
 VERDICTS = {
     "problem": "Error, differ or unchecked",
     **{each.value: each.capitalize() for each in Verdict},
+    "minor": "With minor findings",
 }
 REVIEWS = {
     "unreviewed": "Unreviewed",

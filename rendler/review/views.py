@@ -21,7 +21,7 @@ def overview(context: Context) -> Response:
         groups = list(cards(run, catalog, worst, ADDRESSES))
         reasons = list(cards(run, catalog, catalog.commonest_reasons(_REASONS), ADDRESSES))
         group_count, reason_count = len(catalog.groups), len(catalog.reasons)
-        has_failing = any(catalog.fails)
+        has_failing, with_minor = any(catalog.fails), sum(catalog.results[""].has_minor)
     return render(
         context,
         "overview.html",
@@ -29,6 +29,7 @@ def overview(context: Context) -> Response:
         group_count=group_count,
         reasons=reasons,
         reason_count=reason_count,
+        with_minor=with_minor,
         start=start,
         step=_GROUPS,
         objections=objections(run, has_failing=has_failing) if run.is_finished else [],

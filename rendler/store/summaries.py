@@ -22,6 +22,7 @@ class Result(Struct, frozen=True, gc=False, array_like=True):
     verdict: Verdict
     severity: float
     scores: Scores
+    minor: int = 0  # how many minor findings
 
 
 class Summary(Struct, frozen=True, gc=False, array_like=True):

@@ -41,10 +41,12 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
 
 def ranked_comparisons(record: PageRecord) -> list[Comparison]:
     """The worst first."""
-    return sorted(
-        record.comparisons.values(),
-        key=lambda each: (each.verdict.rank, -_result(each.verdict, [each]).severity, each.subject),
-    )
+
+    def rank(comparison: Comparison) -> tuple[int, float, bool, str]:
+        result = _result(comparison.verdict, [comparison])
+        return result.verdict.rank, -result.severity, not result.minor, comparison.subject
+
+    return sorted(record.comparisons.values(), key=rank)
 
 
 def _result(verdict: Verdict, comparisons: list[Comparison]) -> Result:
@@ -53,7 +55,8 @@ def _result(verdict: Verdict, comparisons: list[Comparison]) -> Result:
         return min((score for score in scores if score is not None), default=None)
 
     severity = max((x.severity for each in comparisons for x in each.findings), default=0)
-    return Result(verdict, severity, Scores(*map(lowest, Scores.__struct_fields__)))
+    minor = sum(len(each.minor) for each in comparisons)
+    return Result(verdict, severity, Scores(*map(lowest, Scores.__struct_fields__)), minor)
 
 
 def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Problem]:

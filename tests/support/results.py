@@ -39,6 +39,7 @@ WHITE = picture()
 class Result:
     path: str
     findings: tuple = ()  # in the last view
+    minor: tuple = field(default=(), kw_only=True)  # in the last view too
     error: str | None = None
     skipped: str | None = None
     verdict: Verdict = Verdict.MATCH  # without findings; an error is the last capture's
@@ -86,6 +87,7 @@ def add_result(run, number, result):
         views = {"reference": reference.label, "subject": subject.label}
         facts = {"scores": result.scores, "findings": findings, "masks": result.masks}
         facts |= {"reason": result.reason, "unlisted": result.unlisted}
+        facts["minor"] = result.minor * (subject == run.plan.views[-1])
         run.add_comparison(number, Comparison(**views, verdict=verdicts[-1], **facts))
     run.add_outcome(number, Outcome(worst(verdicts), result.reason))
 

@@ -14,6 +14,7 @@ from rendler.store.run import Run
 _COLUMNS = (
     "url", "reference_url", "timestamp", "title", "status", "verdict", "severity", "screenshot",
     "text", "layout", "reason", "findings", "review", "reviewer", "reviewed_at", "notes",
+    "minor",
 )  # fmt: skip
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units.
 # Where lists are separated by semicolons, Excel begins a cell after each, quoted or not.
@@ -57,6 +58,7 @@ def _row(run: Run, page: Reviewed) -> list[str | float | None]:
         decision.author if decision else None,
         decision.time if decision else None,
         " | ".join(page.note_lines),
+        " | ".join(f"{each.subject}: {finding.message}" for each, finding in record.minor()),
     ]
 
 

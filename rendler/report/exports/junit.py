@@ -30,7 +30,7 @@ def write_junit(run: Run, target: Path) -> None:
         for page in reviewed_pages(run, review):
             url = page.summary.url
             names[url] += 1  # CI servers merge cases of one name.
-            add(_case(page, url + f" ({names[url]})" * (names[url] > 1)))
+            add(_case(run, page, url + f" ({names[url]})" * (names[url] > 1)))
         if reasons := objections(run, has_failing=bool(counts["failures"] or counts["errors"])):
             add(_run_case(" Also, ".join(reasons)))
         totals = " ".join(f'{name}="{counts[name]}"' for name in ("tests", *_COUNTED.values()))
@@ -49,7 +49,7 @@ def write_junit(run: Run, target: Path) -> None:
             file.write(b"  </testsuite>\n</testsuites>\n")
 
 
-def _case(page: Reviewed, name: str) -> Element:
+def _case(run: Run, page: Reviewed, name: str) -> Element:
     summary, standing, verdict = page.summary, page.standing, page.summary.result.verdict
     host = printable(urls.host(summary.url))
     case = Element("testcase", classname=host, name=printable(name), time="0")
@@ -69,6 +69,9 @@ def _case(page: Reviewed, name: str) -> Element:
         SubElement(case, "skipped", message=printable(summary.why))
     else:
         said += details
+    if summary.result.minor:
+        minor = run.record(run.page(summary.page)).minor()
+        said += (f"{each.subject}: {finding.message} [minor]" for each, finding in minor)
     if said:
         SubElement(case, "system-out").text = _lines(said)
     return case

@@ -65,8 +65,9 @@ def _result(
     _add(confronter, "score", f"{_score(comparison):.4f}")
     views = {"reference": comparison.reference, "subject": comparison.subject}
     _add(root, "verdict", comparison.verdict, **views, reason=comparison.reason)
-    for finding in comparison.findings:
-        _add(root, "finding", finding.message, kind=finding.kind, selector=finding.selector)
+    for tag, findings in (("finding", comparison.findings), ("minor", comparison.minor)):
+        for each in findings:
+            _add(root, tag, each.message, kind=each.kind, selector=each.selector)
     rating = signoff.rating if signoff else None
     review = _add(root, "review", "", state=page.standing.state, rating=rating)
     for note in page.notes:

@@ -29,6 +29,7 @@ _INDEX, _IMAGES_FOLDER = "index.html", "pictures"
 _IMAGE_NAME = re.compile(r"[0-9a-f]{32}\.png")
 _GENERATOR = b'<meta name="generator" content="Rendler">'
 _GROUPS = 200
+_PICTURED_MINOR = 20  # pages. Most of a sound site's may have minor findings.
 
 
 class _Images:
@@ -88,6 +89,7 @@ def _write(run: Run, target: Path, images: _Images) -> None:
     with Review(run.folder) as review, replacing(target) as draft:
         (catalog := Catalog(run)).refresh(run, review)
         pages = sorted(reviewed_pages(run, review), key=_rank)
+        minor = (x for x in pages if x.summary.result.minor and not _has_details(run, x))
         template = environment().get_template("report.html")
         parts = template.generate(
             style=Markup("".join(each.read_text(encoding="utf-8") for each in styles)),
@@ -103,6 +105,9 @@ def _write(run: Run, target: Path, images: _Images) -> None:
             reasons=list(causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), images)),
             pages=pages,
             problems=[page for page in pages if _has_details(run, page)],
+            minor=sorted(minor, key=lambda page: -page.summary.result.minor),
+            pictured_minor=_PICTURED_MINOR,
+            minor_of=lambda page: run.record(run.page(page.summary.page)).minor(),
             has_details=functools.partial(_has_details, run),
             details=functools.partial(_details, run, images),
         )
@@ -122,11 +127,12 @@ def _rank(page: Reviewed) -> tuple[int, float]:
 
 
 def _details(run: Run, images: _Images, page: Reviewed) -> Iterator[dict[str, object]]:
-    """For each comparison that has the problem. Only one is in memory at a time."""
+    """For each comparison that has something to show. Only one is in memory at a time."""
     record = run.record(run.page(page.summary.page))
     every = stage.showings(record, run.plan) if record.captures else []
     failing = [x for x in every if x.comparison and x.comparison.verdict.needs_approval]
-    for showing in failing or every[:1]:
+    minor = [x for x in every if x.comparison and x.comparison.minor and x not in failing]
+    for showing in [*failing, *minor] or every[:1]:
         texts = [text for text in texts_of(run, record, showing) if text is not None]
         rows = word_diff(*texts) if len(texts) == 2 else []
         yield {

@@ -30,7 +30,7 @@ class Addresses(Protocol):
 @dataclass(frozen=True)
 class Mark:
     box: Box
-    name: str  # finding-0, mask-0: the same on both sides
+    name: str  # finding-0, minor-0, mask-0: the same on both sides
     label: str
 
 
@@ -176,5 +176,8 @@ def _marks(
         for number, finding in enumerate(comparison.findings):
             if box := finding.subject_box if is_subject else finding.reference_box:
                 marks.append(Mark(box, f"finding-{number}", str(number + 1)))
+        for number, finding in enumerate(comparison.minor):
+            if box := finding.subject_box if is_subject else finding.reference_box:
+                marks.append(Mark(box, f"minor-{number}", "minor"))
     # The small ones lie on top, or they could not be clicked.
     return tuple(sorted(marks, key=lambda mark: -mark.box.width * mark.box.height))

@@ -28,6 +28,7 @@ for (const mode of modes) {
 document.addEventListener("replaced", () => {
   const name = document.querySelector(".mark.current")?.dataset.mark;
   for (const each of findings()) each.ariaCurrent = each.dataset.jump === name ? "true" : null;
+  document.querySelector("#findings details:has([aria-current])")?.setAttribute("open", "");
 });
 
 document.addEventListener("key", (event) => {

@@ -67,6 +67,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
         _section(_problems_heading(overview), _problems(overview)),
         _section("Errors", _errors(overview)),
         _section("Not checked", _unchecked(overview)),
+        list(_minor(overview)),
         _section("Missing from the archive, by the pages that it damages", _missing(run, overview)),
         _section("Resources that failed to load", _resources(overview, in_crawl=False)),
         _section(
@@ -157,6 +158,12 @@ def _unchecked(overview: Overview) -> Iterator[Text]:
         yield Text(printable(where), STYLES[Verdict.UNCHECKED])
         yield Text(f"  {printable(first.why)}")
     yield from _and_more(sum(map(len, groups[_ERRORS:])))
+
+
+def _minor(overview: Overview) -> Iterator[Text]:
+    if pages := overview.pages_with_minor:
+        where = f"Minor findings on {count(pages, 'page')}"
+        yield Text(f"{where} do not count. The review and `rendler explain` show them.", "dim")
 
 
 def _names(urls: Sequence[str], overview: Overview) -> Iterator[Text]:

@@ -56,6 +56,28 @@ def test_the_report_works_from_disk(tmp_path, tab):
     assert min(tab("all('.stage .pane').map((pane) => pane.scrollTop)")) > 500
 
 
+def test_a_minor_findings_box_shows_only_while_it_is_chosen(tmp_path, tab):
+    shown = "all('.mark').filter((mark) => mark.offsetWidth).map((mark) => mark.dataset.mark)"
+    drift = (finding("Drift."),)
+    folder = run_of(
+        tmp_path / "run", Result("", (finding("Off."),), minor=drift), Result("a", minor=drift)
+    )
+    with reviewing(folder) as client:
+        tab.open(f"{client.url}/pages/0")
+        tab.wait("$('.mark.current')")
+        assert (tab(shown), tab("$('details.minor').open")) == (["finding-0"] * 2, False)
+        tab.press("f")
+        assert (tab(shown), tab("$('details.minor').open")) == (["finding-0", "minor-0"] * 2, True)
+    with Run(folder) as run:
+        write_html(run, tmp_path / "report.html")
+    tab.open((tmp_path / "report.html").as_uri())
+    tab.click("a[href='#minor-of-1']")
+    tab.wait("$('#minor .problem').open")
+    assert tab(f"{shown}.includes('minor-0')") is False
+    tab.click("#minor [data-jump]")
+    assert tab("all('#minor .mark.current').map((mark) => mark.offsetWidth > 0)") == [True] * 2
+
+
 def test_the_list_by_keyboard_keeps_its_state_in_the_url(client, tab):
     rows = "all('tr[data-item]').map((row) => row.id).join()"
     tab.open(f"{client.url}/pages?review=unreviewed")
@@ -78,7 +100,7 @@ def test_an_open_page_fills_in_and_follows_another_tab(tmp_path, tab):
     results = [Result("", (finding("Off."),)), Result("a")]
     with begin_run(tmp_path / "run", results) as run, reviewing(run.folder) as client:
         tab.open(client.url)
-        assert "No differences so far" in tab("$('main').innerText")
+        assert "No problems so far" in tab("$('main').innerText")
         with run.transaction():
             add_result(run, 0, results[0])
         tab.wait("$('.group h3')?.textContent.includes('Off.')")

@@ -38,6 +38,7 @@ for (const stage of document.querySelectorAll(".stage")) {
     for (const each of viewer.querySelectorAll("[data-jump]")) {
       each.ariaCurrent = each.dataset.jump === name ? "true" : null;
     }
+    viewer.querySelector("details:has([aria-current])")?.setAttribute("open", "");
     for (const each of stage.querySelectorAll(".mark")) {
       each.classList.toggle("current", each.dataset.mark === name);
     }
@@ -64,7 +65,8 @@ for (const stage of document.querySelectorAll(".stage")) {
   new IntersectionObserver(([{ isIntersecting }], observer) => {
     if (!isIntersecting) return;
     observer.disconnect();
-    const asked = location.hash.match(/^#(finding-\d+)$/)?.[1];
-    if (!current && viewer.querySelector('[data-jump^="finding"]')) jump(asked ?? "finding-0");
+    const asked = location.hash.match(/^#((finding|minor)-\d+)$/)?.[1];
+    const first = asked ?? viewer.querySelector('[data-jump^="finding"]')?.dataset.jump;
+    if (!current && first) jump(first);
   }).observe(stage);
 }
