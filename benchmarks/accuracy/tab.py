@@ -1,5 +1,6 @@
 """A page that stays open in a browser, so that faults can be tried on it and taken back."""
 
+import base64
 import json
 from typing import Any
 
@@ -10,6 +11,7 @@ from benchmarks.accuracy.cases import Steps
 from benchmarks.accuracy.versions import script
 from rendler.browser.capture.renderer import Renderer
 from rendler.browser.capture.settle import Settler
+from rendler.browser.drivers.chromium import Chromium
 from rendler.browser.drivers.session import Session
 from rendler.browser.drivers.traffic import Traffic
 from rendler.common.images import Picture, Pixels
@@ -83,7 +85,14 @@ class Tab:
 
     def pixels(self, area: Rect) -> Pixels:
         assert self._session
-        picture = Picture(self._session.screenshot_tile(Box(*area), 0))
+        if isinstance(self._session, Chromium):
+            png = self._session.screenshot_tile(Box(*area))
+        else:  # Rendler's own way would scroll the page, whose scripts still run.
+            clip = {"type": "box", **Box(*area)._asdict()}
+            params = {"context": self._session.tab.context, "origin": "document", "clip": clip}
+            reply = self._session.connection.call("browsingContext.captureScreenshot", params)
+            png = base64.b64decode(reply["data"])
+        picture = Picture(png)
         return next(picture.bands(picture.height))
 
 

@@ -1,9 +1,8 @@
 """PNGs, read and written as streams of rows, so that a page's height costs no memory."""
 
 import copy
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pyvips
@@ -15,6 +14,7 @@ Pixels = NDArray[np.uint8]  # rows x columns x RGBA
 _Area = tuple[int, int, int, int]  # x, y, width, height
 THUMBNAIL_SIZE = (320, 200)
 _BAND_PIXELS = 1 << 20
+_TILE_PIXELS = 1280 * 12_000
 
 # Every image is read once; the cache would only keep it alive.
 pyvips.cache_set_max(0)
@@ -75,34 +75,32 @@ def stack(tiles: Sequence[bytes]) -> bytes:
     return _quickly(pyvips.Image.arrayjoin(images, across=1).crop(0, 0, images[0].width, height))
 
 
-def mosaic(tiles: Sequence[tuple[bytes, _Area]], across: int, screen_width: int) -> bytes:
-    """Join a part of each screenshot, row by row. One of a denser screen is shrunk first."""
-    parts = []
-    for png, (x, y, width, height) in tiles:
-        image = pyvips.Image.pngload_buffer(png, access="sequential")[:3]
-        if image.width != screen_width:
-            image = image.resize(screen_width / image.width)
-        parts.append(image.embed(-x, -y, width, height, extend="copy"))
-    width = sum(part.width for part in parts[:across])
-    height = sum(part.height for part in parts[::across])
-    return _quickly(pyvips.Image.arrayjoin(parts, across=across).crop(0, 0, width, height))
+def decode(png: bytes, width: int) -> Pixels:
+    """A screenshot of one screen. That of a denser screen is shrunk to the width."""
+    image = pyvips.Image.pngload_buffer(png, access="sequential")
+    if image.width != width:
+        image = image.resize(width / image.width)
+    pixels: Pixels = image.numpy()
+    return pixels
 
 
-class Bitmap(NamedTuple):
-    """A file of opaque pixels: blue, green, red and a spare byte."""
+def part_of(pixels: Pixels, area: _Area) -> Pixels:
+    """Where the area goes beyond them, their edge is repeated."""
+    x, y, width, height = area
+    part = pixels[max(y, 0) : y + height, max(x, 0) : x + width]
+    if part.shape[:2] == (height, width):
+        return part
+    rows = pixels.take(range(y, y + height), axis=0, mode="clip")
+    return rows.take(range(x, x + width), axis=1, mode="clip")
 
-    path: Path
-    columns: int
-    rows: int
 
-
-def overlay(bitmaps: Sequence[Bitmap], width: int, height: int) -> bytes:
-    """Each in the top left corner of the one before it."""
-    image, *others = (pyvips.Image.rawload(str(x.path), x.columns, x.rows, 4) for x in bitmaps)
-    for other in others:
-        image = image.insert(other, 0, 0)
-    rgb = image[2].bandjoin([image[1], image[0]]).copy(interpretation="srgb")
-    return _quickly(rgb.embed(0, 0, width, height, extend="white"))
+def encode_bands(bands: Iterable[Pixels]) -> bytes:
+    """One opaque PNG of bands of one width, from the top down."""
+    rows, tiles = itertools.chain.from_iterable(bands), []
+    for first in rows:
+        tile = np.stack([first, *itertools.islice(rows, _TILE_PIXELS // len(first))])
+        tiles.append(_quickly(pyvips.Image.new_from_array(tile, interpretation="srgb")[:3]))
+    return stack(tiles)
 
 
 def _quickly(image: pyvips.Image) -> bytes:

@@ -19,7 +19,7 @@ from rendler.model.views import Box
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
-    *("tree", "stabilize", "scrollers", "unroll"),
+    *("tree", "fixed", "pinned", "stabilize", "scrollers", "unroll"),
     *("text", "crawler-text", "unplaced", "runs", "paint", "glyphs", "describe", "vdom"),
 )
 _HOLE = "\0\n"
@@ -52,6 +52,8 @@ class Reading:
     masks: tuple[Box, ...]
     widgets: tuple[Box, ...]
     foreign: list[_Foreign]
+    stops: tuple[int, ...] = ()  # this and the next are pinned.js's
+    spills: bool = False
 
 
 class Reader:
@@ -65,6 +67,7 @@ class Reader:
             "hide": options.hide,
             "scripts": options.scripts,
             "crawlerText": options.crawler_text,
+            "picture": options.picture,
             "unrolls": options.unrolls,
             "failed": [each.url for each in resources if each.failed],
             "unanswered": self._unanswered,

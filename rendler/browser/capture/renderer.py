@@ -25,6 +25,7 @@ from rendler.browser.drivers.session import (
     LocalSession,
     Session,
 )
+from rendler.browser.drivers.stitching import Shot
 from rendler.browser.drivers.traffic import Traffic
 from rendler.browser.drivers.webkit.session import WebKit
 from rendler.common.errors import PageError
@@ -121,7 +122,7 @@ class Renderer:
                 self._begin(session)
                 session.open_tab(viewport, again, login)
                 loader.load(again, login, may_repeat=False)
-            rendering = _capture(session, url, again or options, loader)
+            rendering = _capture(session, url, viewport, again or options, loader)
         except TimeoutError:
             self.close()
             raise PageError(Why.PAGE_TIMEOUT(limit=options.timeout)) from None
@@ -181,7 +182,9 @@ def _why_it_died(session: Session) -> Explanation:
     return Why.BROWSER_CRASHED()
 
 
-def _capture(session: Session, url: str, options: RenderOptions, loader: Loader) -> Rendering:
+def _capture(
+    session: Session, url: str, viewport: Viewport, options: RenderOptions, loader: Loader
+) -> Rendering:
     allowance = max(options.timeout, _STEP_SECONDS)
     session.connection.allow(allowance)
     resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
@@ -192,8 +195,10 @@ def _capture(session: Session, url: str, options: RenderOptions, loader: Loader)
 
     width = min(reading.width, MAX_WIDTH)
     height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
-    page = Box(-reading.left, 0, reading.left + reading.width, reading.height)
-    png = session.screenshot(Box(0, 0, width, height), page, allowance) if options.picture else b""
+    shot = Shot(
+        Box(0, 0, width, height), viewport, reading.stops, reading.spills or reading.left > 0
+    )
+    png = session.screenshot(shot, allowance) if options.picture else b""
     document = session.traffic.document
     session.connection.allow(_STEP_SECONDS)
     has_dependencies = options.keeps_cache_key and is_all_listed

@@ -9,7 +9,9 @@ from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers.connection import CommandError, Json
 from rendler.browser.drivers.response_bodies import BUFFERS, ResponseBodies
 from rendler.browser.drivers.session import FullSession
+from rendler.browser.drivers.stitching import Shot
 from rendler.browser.scripts.preloading import first_scripts
+from rendler.common import images
 from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
 from rendler.model.views import Box, Viewport
 from rendler.net.digests import Seen
@@ -60,6 +62,8 @@ FLAGS = (
 )
 # Chromium reads commands from descriptor 3 and answers on 4.
 WITH_PIPE = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh")
+# Each screenshot repaints the whole document, so tiles are as tall as memory allows.
+_TILE_PIXELS = 1280 * 24_000
 _TYPES = {
     "Document": "frame",
     "Stylesheet": "stylesheet",
@@ -81,8 +85,6 @@ class _Tab(NamedTuple):
 
 class Chromium(FullSession):
     tab: _Tab
-    # Each screenshot repaints the whole document, so tiles are as tall as memory allows.
-    max_tile_pixels = 1280 * 24_000
 
     def _start(self, program: str) -> None:
         self.tab, self._bodies = _Tab(), ResponseBodies()
@@ -190,11 +192,27 @@ class Chromium(FullSession):
             raise CommandError(result.get("description", "").partition("\n")[0])
         return result
 
-    def screenshot_tile(self, area: Box, left: int) -> bytes:
+    def screenshot(self, shot: Shot, seconds: float) -> bytes:
+        """Chromium's compositor can draw beyond the window, which is quicker than scrolling."""
+        if shot.needs_scrolling:
+            return super().screenshot(shot, seconds)
+        area = shot.area
+        step, tiles = _TILE_PIXELS // max(area.width, 1280), []
+        for top in range(0, area.height, step):
+            self.connection.allow(seconds)
+            tiles.append(
+                self.screenshot_tile(Box(0, top, area.width, min(step, area.height - top)))
+            )
+        return images.stack(tiles)
+
+    def screen(self) -> images.Pixels:
+        assert self.tab.screen
+        return images.decode(self.screenshot_tile(self.tab.screen), self.tab.screen.width)
+
+    def screenshot_tile(self, area: Box) -> bytes:
         params: Json = {"optimizeForSpeed": True}
         if area != self.tab.screen:
-            clip = {**area._asdict(), "x": area.x + left, "scale": 1}
-            params |= {"clip": clip, "captureBeyondViewport": True}
+            params |= {"clip": {**area._asdict(), "scale": 1}, "captureBeyondViewport": True}
         return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
 
     def _call(self, method: str, params: Json) -> Json:

@@ -9,21 +9,31 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
 from rendler.browser.drivers.session import START_SECONDS, FullSession
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
+from rendler.common import images
 from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Viewport
 
-_ENVIRONMENT = {"MOZ_CRASHREPORTER_DISABLE": "1", "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
+_ENVIRONMENT = {
+    "MOZ_CRASHREPORTER_DISABLE": "1",
+    "MOZ_REMOTE_ALLOW_SYSTEM_ACCESS": "1",  # for the scripts that run in its own window
+    "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1",
+}
 if sys.platform == "linux":  # Without a display, WebGL needs Mesa's EGL. It draws in software.
     _ENVIRONMENT |= {
         "MOZ_WEBGL_FORCE_EGL": "1",
         "EGL_PLATFORM": "surfaceless",
         "LIBGL_ALWAYS_SOFTWARE": "1",
     }
+_WINDOW_URL = "chrome://browser/content/browser.xhtml"
+_TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+_FRAME_TIME = "document.documentElement.animate(null, 50).timeline.currentTime"
 _EVENTS = ["beforeRequestSent", "responseStarted", "responseCompleted", "fetchError"]
 # By the request's destination (https://fetch.spec.whatwg.org/#concept-request-destination).
 _TYPES = {
@@ -73,11 +83,11 @@ class _Tab(NamedTuple):
     user: str = ""
     context: str = ""
     preload: str = ""
+    viewport: Viewport = Viewport()
 
 
 class Firefox(FullSession):
     tab: _Tab
-    max_tile_pixels = 1280 * 8_000
 
     def _start(self, program: str) -> None:
         self.tab = self._front = _Tab()
@@ -95,6 +105,14 @@ class Firefox(FullSession):
         call("session.subscribe", {"events": [f"network.{name}" for name in _EVENTS]})
         with contextlib.suppress(CommandError):  # Older versions lack the command.
             call("browser.setDownloadBehavior", {"downloadBehavior": {"type": "denied"}})
+        self._window = self._own_window()
+
+    def _own_window(self) -> str | None:
+        """The context of Firefox's own interface, which older versions do not give."""
+        with contextlib.suppress(CommandError):
+            tree = self.connection.call("browsingContext.getTree", {"moz:scope": "chrome"})
+            return next((x["context"] for x in tree["contexts"] if x["url"] == _WINDOW_URL), None)
+        return None
 
     def _await_address(self) -> str:
         deadline = time.monotonic() + START_SECONDS
@@ -116,13 +134,16 @@ class Firefox(FullSession):
         first = {"functionDeclaration": f"() => ({source})", "userContexts": [user]}
         preload = call("script.addPreloadScript", first)["script"]
         context = call("browsingContext.create", {"type": "tab", "userContext": user})["context"]
-        self.tab = self._front = _Tab(user, context, preload)
+        self.tab = self._front = _Tab(user, context, preload, viewport)
         if options.reuses_tab:  # Firefox does not report what a cached stylesheet imports.
             self.bypass_cache()
         if login:
             self.set_cookies(login)
         size = {"width": viewport.width, "height": viewport.height}
         call("browsingContext.setViewport", {"context": self.tab.context, "viewport": size})
+        if self._window:
+            fit = f"({script('firefox/fit-window.js')})({viewport.width}, {viewport.height})"
+            self._evaluate(fit, False, self._window)
         if options.user_agent:
             agent = {"userAgent": options.user_agent, "userContexts": [self.tab.user]}
             call("emulation.setUserAgentOverride", agent)
@@ -191,11 +212,28 @@ class Firefox(FullSession):
         result: Json = reply["result"]
         return result
 
-    def screenshot_tile(self, area: Box, left: int) -> bytes:
-        clip = {"type": "box", **area._asdict()}
-        params = {"context": self.tab.context, "origin": "document", "clip": clip}
-        reply = self.connection.call("browsingContext.captureScreenshot", params)
-        return base64.b64decode(reply["data"])
+    def screen(self) -> images.Pixels:
+        width, height = self.tab.viewport.width, self.tab.viewport.height
+        if not self._window:
+            params = {"context": self.tab.context}
+            reply = self.connection.call("browsingContext.captureScreenshot", params)
+            return images.decode(base64.b64decode(reply["data"]), width)
+        self._await_paint()
+        path = self.process.folder / "screen"
+        read = f"({script('firefox/read-window.js')})({width}, {height}, {json.dumps(str(path))})"
+        self._evaluate(read, False, self._window)
+        return np.fromfile(path, np.uint8).reshape(height, width, 4)
+
+    def _await_paint(self) -> None:
+        """By the second frame from now, the first is with the compositor."""
+        if self.runs_scripts:
+            self.evaluate(_TWO_FRAMES, isolated=True)
+            return
+        # No callback runs. The frame's time may move once more, when an idle page wakes up.
+        times: set[str] = set()
+        while len(times) < 4:
+            times.add(self.evaluate(_FRAME_TIME, isolated=True))
+            self.connection.listen(0.005)
 
     def _on_event(self, event: Json) -> None:
         params = event["params"]

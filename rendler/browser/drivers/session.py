@@ -8,12 +8,13 @@ from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import fonts
 from rendler.browser.drivers.connection import CommandError, Connection, Json, SocketChannel
 from rendler.browser.drivers.process import BrowserProcess
+from rendler.browser.drivers.stitching import Shot, screenshot_by_scrolling
 from rendler.browser.drivers.traffic import Traffic
 from rendler.common import images
 from rendler.common.errors import RendlerError
 from rendler.model.captures import Resource
 from rendler.model.plan import RenderOptions
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Viewport
 from rendler.net.digests import Seen
 from rendler.net.proxy import Proxy
 
@@ -88,12 +89,13 @@ class Session(ABC):
         """By URL, the responses that the proxy has not seen, if the browser reports them."""
         return ()
 
-    @abstractmethod
-    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
-        """A PNG of `area`, which begins at the first screen's corner. Each step may take `seconds`.
+    def screenshot(self, shot: Shot, seconds: float) -> bytes:
+        """A PNG. Each step may take `seconds`."""
+        return screenshot_by_scrolling(self, shot, seconds)
 
-        `page` is the whole document, and may begin to the left of that corner.
-        """
+    @abstractmethod
+    def screen(self) -> images.Pixels:
+        """What the window shows of the page, with all that scripts have done to it so far."""
 
 
 class LocalSession(Session):
@@ -140,9 +142,8 @@ class LocalSession(Session):
 
 
 class FullSession(LocalSession):
-    """A browser that can take a screenshot of any part of the page, and keep several tabs."""
+    """A browser that can keep several tabs."""
 
-    max_tile_pixels: int
     tab: Any  # the one that all methods act on, as `resume` takes it
 
     @abstractmethod
@@ -155,18 +156,3 @@ class FullSession(LocalSession):
     @abstractmethod
     def set_cookies(self, login: Login | None) -> None:
         """In place of all that the tab has."""
-
-    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
-        step, tiles = self.max_tile_pixels // max(area.width, 1280), []
-        for top in range(0, area.height, step):
-            self.connection.allow(seconds)
-            tile = Box(0, top, area.width, min(step, area.height - top))
-            tiles.append(self.screenshot_tile(tile, -page.x))
-        return images.stack(tiles)
-
-    @abstractmethod
-    def screenshot_tile(self, area: Box, left: int) -> bytes:
-        """A PNG of a part of the document, of at most `max_tile_pixels`.
-
-        `area` counts from the first screen's corner, and the page goes on `left` pixels before it.
-        """

@@ -1,36 +1,59 @@
-"""A screenshot of the whole page from a browser that shows only a screen at a time."""
+"""A screenshot of the whole page, from what the window shows as it scrolls."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from rendler.browser.drivers.connection import CommandError
-from rendler.browser.drivers.session import Session
 from rendler.browser.scripts import script
 from rendler.common import images
 from rendler.model.views import Box, Viewport
 
+if TYPE_CHECKING:
+    from rendler.browser.drivers.session import Session
 
-def detach(session: Session) -> None:
-    session.evaluate(f"({script('detach.js')})()", isolated=True)
+
+class Shot(NamedTuple):
+    """What a screenshot is to show."""
+
+    area: Box  # from the first screen's corner, so on a right-to-left page `x` may be negative
+    viewport: Viewport
+    stops: tuple[int, ...] = ()  # where a new screen begins: the tops of fixed backgrounds
+    needs_scrolling: bool = False  # since the page drawn at once is not what a visitor sees
 
 
-def screenshot_by_scrolling(
-    session: Session, screen: Callable[[], bytes], viewport: Viewport, area: Box, seconds: float
-) -> bytes:
-    """The window keeps its size, and what is fixed or sticky shows once, where it first is."""
-    lefts, tops = range(0, area.width, viewport.width), range(0, area.height, viewport.height)
-    tiles: list[tuple[bytes, Box]] = []
-    for top in tops:
-        for left in lefts:
-            session.connection.allow(seconds)
-            if len(tiles) == 1:
-                detach(session)
-            move = f"({script('scrolling.js')})({left}, {top})"
-            x, y = json.loads(session.evaluate(move, isolated=True))
-            width = min(viewport.width, area.width - left)
-            height = min(viewport.height, area.height - top)
-            # A pixel may be lost to rounding.
-            if left - x + width > viewport.width + 1 or top - y + height > viewport.height + 1:
-                raise CommandError(f"It does not scroll to {top} px, so part of it cannot be seen.")
-            tiles.append((screen(), Box(left - x, top - y, width, height)))
-    return images.mosaic(tiles, len(lefts), viewport.width)
+def screenshot_by_scrolling(session: "Session", shot: Shot, seconds: float) -> bytes:
+    """The window keeps its size. scripts/read/pinned.js says what becomes of fixed elements."""
+    area, viewport = shot.area, shot.viewport
+
+    def part(left: int, right: int, top: int, bottom: int) -> images.Pixels:
+        session.connection.allow(seconds)
+        move = f"({script('scrolling.js')})({left}, {top})"
+        x, y = json.loads(session.evaluate(move, isolated=True))
+        # A pixel may be lost to rounding.
+        if x - left > 1 or right - x > viewport.width + 1 or bottom - y > viewport.height + 1:
+            raise CommandError(f"It does not scroll to {top} px, so part of it cannot be seen.")
+        return images.part_of(session.screen(), (left - x, top - y, right - left, bottom - top))
+
+    # The first screen comes first, while all that is fixed still shows.
+    columns = _spans([0], area.x + area.width, viewport.width)
+    columns += [(-right, -left) for left, right in _spans([0], -area.x, viewport.width)]
+
+    def bands() -> Iterator[images.Pixels]:
+        for rows in _spans([0, *shot.stops], area.height, viewport.height):
+            parts = {each: part(*each, *rows) for each in columns}
+            yield np.hstack([parts[each] for each in sorted(parts)])
+
+    return images.encode_bands(bands())
+
+
+def _spans(starts: list[int], end: int, longest: int) -> list[tuple[int, int]]:
+    """From each start to the next, in pieces."""
+    starts = [each for each in starts if each < end]
+    return [
+        (at, min(at + longest, until))
+        for start, until in zip(starts, [*starts[1:], end], strict=False)
+        for at in range(start, until, longest)
+    ]

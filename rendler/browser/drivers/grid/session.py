@@ -15,13 +15,14 @@ from rendler.browser.drivers.grid.capabilities import capabilities
 from rendler.browser.drivers.grid.channel import HttpChannel
 from rendler.browser.drivers.grid.proxy import BLANK_PATH, GridProxy, addresses_for
 from rendler.browser.drivers.session import START_SECONDS, BrowserStartError, Session
-from rendler.browser.drivers.stitching import screenshot_by_scrolling
+from rendler.browser.drivers.stitching import Shot
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import watch_script
+from rendler.common import images
 from rendler.common.errors import RendlerError
 from rendler.model.captures import Resource
 from rendler.model.plan import RenderOptions
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Viewport
 from rendler.net.proxy import Proxy
 from rendler.web import urls
 
@@ -200,12 +201,14 @@ class Grid(Session):
         resource_types.name_types(self)
         return super().resources()
 
-    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
-        def screen() -> bytes:
-            reply = self.connection.call(f"GET /session/{self._id}/screenshot")
-            return base64.b64decode(reply["value"])
+    def screenshot(self, shot: Shot, seconds: float) -> bytes:
+        self.evaluate(f"({script('grid-scrollbars.js')})()", isolated=True)
+        return super().screenshot(shot, seconds)
 
-        return screenshot_by_scrolling(self, screen, self._viewport, area, seconds)
+    def screen(self) -> images.Pixels:
+        self._run("return document.documentElement.animate(null, 35).finished.then(() => '')")
+        reply = self.connection.call(f"GET /session/{self._id}/screenshot")
+        return images.decode(base64.b64decode(reply["value"]), self._viewport.width)
 
     def _run(self, body: str) -> Any:
         return self._command("execute/sync", script=body, args=[])

@@ -1,7 +1,7 @@
 """A browser of one tab around WebKitGTK, as a program. Commands come on standard input.
 
-WebKit's own driver offers no script that runs before the page's, no isolated world, no requests,
-and no screenshot beyond the screen. The library has them all.
+WebKit's own driver offers no script that runs before the page's, no isolated world and no requests.
+The library has them all.
 """
 
 import ctypes

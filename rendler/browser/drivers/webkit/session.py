@@ -6,15 +6,15 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import msgspec
+import numpy as np
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
 from rendler.browser.drivers.connection import CommandError, Json
 from rendler.browser.drivers.session import LocalSession
-from rendler.browser.drivers.stitching import detach, screenshot_by_scrolling
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
@@ -22,7 +22,7 @@ from rendler.common.errors import InputError, PageError
 from rendler.model.captures import Resource
 from rendler.model.plan import ColorScheme, RenderOptions
 from rendler.model.reasons import Why
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Viewport
 
 _ENVIRONMENT = {
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
@@ -30,13 +30,11 @@ _ENVIRONMENT = {
     "GDK_SCALE": "1",
     "GTK_THEME": "",
     "GSETTINGS_BACKEND": "memory",
+    "LIBGL_ALWAYS_SOFTWARE": "1",
     "NO_AT_BRIDGE": "1",
-    "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
-    "WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+    "WEBKIT_DMABUF_RENDERER_FORCE_SHM": "1",
     "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
 }
-_LONGEST_SIDE = 32_767  # of a cairo surface
-_MOST_PIXELS = 2 * 1280 * _LONGEST_SIDE
 _FRAME_SECONDS = 1
 _SANDBOXED = "Cannot execute JavaScript in this document"
 
@@ -114,28 +112,29 @@ class WebKit(LocalSession):
         resource_types.name_types(self)
         return super().resources()
 
-    def screenshot(self, area: Box, page: Box, seconds: float) -> bytes:
-        if max(page) > _LONGEST_SIDE or page.width * page.height > _MOST_PIXELS:
-            return screenshot_by_scrolling(self, self._screen, self._viewport, area, seconds)
-        self.connection.allow(seconds)
-        with self._snapshot(whole=False) as screen:
-            if (area.width, area.height) == (screen.columns, screen.rows):
-                return images.overlay([screen], area.width, area.height)
-            # For the whole document, WebKit places what is fixed as if the window were that large.
-            detach(self)
-            with self._snapshot(whole=True) as whole:
-                return images.overlay([whole, screen], area.width, area.height)
+    def screen(self) -> images.Pixels:
+        """A frame from which the mark has gone again is later than all that was done before."""
+        color = secrets.token_bytes(3)
+        if self._mark(f"#{color.hex()}"):
+            self._await_corner(lambda seen: seen == color)
+            self._mark(None)
+            self._await_corner(lambda seen: seen != color)
+        else:  # It is an SVG, in which HTML has no box.
+            self.connection.listen(_FRAME_SECONDS)
+        return self._columns(self._viewport.width)
 
-    def _screen(self) -> bytes:
-        with self._snapshot(whole=False) as screen:
-            return images.overlay([screen], screen.columns, screen.rows)
+    def _mark(self, color: str | None) -> bool:
+        call = f"({script('webkit/mark.js')})({json.dumps(color)})"
+        return self.evaluate(call, isolated=True) == "true"
 
-    @contextlib.contextmanager
-    def _snapshot(self, *, whole: bool) -> Iterator[images.Bitmap]:
-        path = self.process.folder / f"snapshot-{whole}"
-        shape = self.connection.call("snapshot", {"whole": whole, "path": str(path)})
-        yield images.Bitmap(path, shape["stride"] // 4, shape["height"])
-        path.unlink()
+    def _await_corner(self, is_awaited: Callable[[bytes], bool]) -> None:
+        while not is_awaited(self._columns(1)[0, 0].tobytes()):
+            self.connection.listen(0.004)
+
+    def _columns(self, width: int) -> images.Pixels:
+        height, path = self._viewport.height, self.process.folder / "screen"
+        self.connection.call("screen", {"width": width, "height": height, "path": str(path)})
+        return np.fromfile(path, np.uint8).reshape(height, width, 4)[..., [2, 1, 0]]
 
     def _on_event(self, event: Json) -> None:
         params = event["params"]

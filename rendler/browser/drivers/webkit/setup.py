@@ -8,7 +8,7 @@ from typing import Any
 from rendler.browser.drivers.webkit.library import call, number, text
 
 WORLD = "rendler"
-_CUSTOM_PROXY, _IGNORE_TLS_ERRORS, _NO_ACCELERATION, _ACCEPT_ALL_COOKIES = 2, 0, 2, 0
+_CUSTOM_PROXY, _IGNORE_TLS_ERRORS, _ALWAYS_COMPOSITE, _ACCEPT_ALL_COOKIES = 2, 0, 1, 0
 _ALL_FRAMES = _AT_START = _USER_LEVEL = _TOP_LEVEL = 0
 _BESIDE_SCREEN = 2000
 _DESKTOP = {
@@ -18,7 +18,7 @@ _DESKTOP = {
     "gtk-xft-rgba": "none",
 }
 _SETTINGS = {
-    "hardware_acceleration_policy": _NO_ACCELERATION,
+    "hardware_acceleration_policy": _ALWAYS_COMPOSITE,
     "enable_page_cache": False,
     "enable_site_specific_quirks": False,
     "enable_webrtc": False,

@@ -15,6 +15,7 @@ Respond = Callable[[Json | GLibError], None]
 _RESPONSE = 2  # WEBKIT_POLICY_DECISION_TYPE_RESPONSE
 _BEFORE_UNLOAD = 3  # WEBKIT_SCRIPT_DIALOG_BEFORE_UNLOAD_CONFIRM
 _COMMITTED = 2  # WEBKIT_LOAD_COMMITTED
+_RGB24 = 1  # CAIRO_FORMAT_RGB24
 _ENUM = 0xFFFFFFFF  # An enum fills only half of its word.
 
 
@@ -95,20 +96,20 @@ class Tab:
         name = "webkit_web_view_call_async_javascript_function"
         self._scripts.add(self._begin(respond, read, name, self._view, body, -1, None, world, None))
 
-    def snapshot(self, respond: Respond, whole: bool, path: str) -> None:
-        """Writes rows of blue, green, red and alpha."""
+    def screen(self, respond: Respond, width: int, height: int, path: str) -> None:
+        """Writes the compositor's last frame, as rows of blue, green, red and a spare byte.
 
-        def save(surface: int) -> Json:
-            keys = ("width", "height", "stride")
-            shape = {key: number(f"cairo_image_surface_get_{key}", surface) for key in keys}
-            pixels = ctypes.c_char * (shape["height"] * shape["stride"])
-            Path(path).write_bytes(
-                pixels.from_address(call("cairo_image_surface_get_data", surface))
-            )
-            call("cairo_surface_destroy", surface)
-            return shape
-
-        self._begin(respond, save, "webkit_web_view_get_snapshot", self._view, whole, 0)
+        WebKit's own snapshot is drawn without the compositor, so without 3D and backdrop filters.
+        """
+        surface = call("cairo_image_surface_create", _RGB24, width, height)
+        canvas = call("cairo_create", surface)
+        call("gtk_widget_draw", self._view, canvas)
+        call("cairo_destroy", canvas)
+        call("cairo_surface_flush", surface)
+        pixels = ctypes.c_char * (4 * width * height)
+        Path(path).write_bytes(pixels.from_address(call("cairo_image_surface_get_data", surface)))
+        call("cairo_surface_destroy", surface)
+        respond({})
 
     def add_cookie(self, respond: Respond, **fields: Any) -> None:
         cookie, jar = setup.new_cookie(fields), setup.jar_of(self._context)

@@ -57,3 +57,7 @@ user_pref("image.animation_mode", "none");
 
 // Firefox turns WebGL off where it finds no display to probe the graphics driver with.
 user_pref("webgl.force-enabled", true);
+
+// A screen is read as soon as it is scrolled to, so its images must be in the first frame.
+user_pref("image.testing.decode-sync.enabled", true);
+user_pref("apz.paint_skipping.enabled", false);

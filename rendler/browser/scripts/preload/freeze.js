@@ -1,5 +1,5 @@
 // Gives a function after which nothing moves, so that the screenshot shows what the VDOM says.
-// To take a tall screenshot, Chromium resizes the window for a moment: the page must get no event
+// For a tall screenshot the window is scrolled, or resized for a moment: the page must get no event
 // for that, and run no transition.
 (clock) => {
   const { apply } = Reflect;
@@ -7,7 +7,7 @@
   let isFrozen = false;
 
   const suppress = (event) => isFrozen && event.stopImmediatePropagation();
-  addEventListener("resize", suppress, true);
+  for (const type of ["resize", "scroll", "scrollend"]) addEventListener(type, suppress, true);
   window.matchMedia = function () {
     const query = apply(matchMedia, window, arguments);
     query.addEventListener("change", suppress);

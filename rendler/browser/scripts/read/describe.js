@@ -1,5 +1,5 @@
 // An element's attributes for the Visual DOM, and what its children need to know of it.
-(tree, paintOf, missingGlyph, { masked, broken }) => {
+(tree, fixed, paintOf, missingGlyph, { masked, broken }) => {
   const LONGEST_DATA_URL = 200;
   const SECRET = /password|one-time-code|cc-(number|csc)/i;
   const CONTROLS = new Set(["input", "textarea", "select", "option", "button"]);
@@ -140,20 +140,21 @@
     // Overflow does not clip what is positioned against something further out (CSS 2.1, 11.1.1).
     const escapes = position === "absolute" || position === "fixed";
     let clip = escapes ? parent[position] : parent.inner;
-    const isOnTop = escapes && Element.prototype.matches.call(node, ":modal, :popover-open");
+    const isOnTop = escapes && fixed.isOnTop(node);
     if (isOnTop) clip = NO_CLIP;
-    if (escapes && style.clip.startsWith("rect")) clip = withinClipRect(clip, style.clip, box);
+    if (position === "fixed" && fixed.isToWindow(node)) clip = narrowed(clip, parent.window);
+    // These two do clip all that is in the element, however it is positioned.
+    const rect = escapes ? style.clip : "auto";
     const clipPath = isInline ? "none" : style.clipPath;
-    if (clipPath.startsWith("inset(")) clip = withinInset(clip, clipPath, box);
+    const cut = (area) => {
+      if (rect.startsWith("rect")) area = withinClipRect(area, rect, box);
+      return clipPath.startsWith("inset(") ? withinInset(area, clipPath, box) : area;
+    };
+    clip = cut(clip);
     const isViewports = name === "body" && parent.takesOverflow;
     const clips = overflow !== "visible" && !isViewports && name !== "img";
     const inner = clips ? withinOverflow(clip, style, overflow, box) : clip;
-    const holdsFixed =
-      inner !== parent.fixed &&
-      !isInline &&
-      (overflow === "clip" ||
-        /transform|filter/.test(style.willChange) ||
-        [style.transform, style.translate, style.filter].some((value) => value !== "none"));
+    const holdsFixed = inner !== parent.fixed && fixed.holds(style);
 
     const isControl = CONTROLS.has(name);
     const mayBeNative = isControl || EMBEDDING.has(name);
@@ -210,8 +211,9 @@
       },
       opacity,
       inner,
-      absolute: position !== "static" || holdsFixed ? inner : parent.absolute,
-      fixed: holdsFixed ? inner : parent.fixed,
+      absolute: position !== "static" || holdsFixed ? inner : cut(parent.absolute),
+      fixed: holdsFixed ? inner : cut(parent.fixed),
+      window: parent.window,
       skipsContent: display !== "inline" && style.contentVisibility === "hidden",
       style,
       counts: null,
@@ -226,6 +228,7 @@
       inner: NO_CLIP,
       absolute: NO_CLIP,
       fixed: NO_CLIP,
+      window: [view.scrollX, view.scrollY, view.scrollX + view.innerWidth, view.scrollY + view.innerHeight],
       // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
       takesOverflow: style?.overflow === "visible",
     };

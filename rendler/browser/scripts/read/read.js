@@ -4,6 +4,7 @@
 // Of a document that has more of something than `options.most` allows, it gives only that word.
 (parts, options) => {
   const { tree } = parts;
+  const fixed = parts.fixed(tree);
   const broken = new Map(); // each image that did not load, with its alt
   const roots = [];
   const links = new Set();
@@ -57,13 +58,11 @@
   for (const { root } of roots) parts.stabilize(root, options, broken);
   roots.forEach(collect);
   if (links.size > options.most.links) return "links";
-  const { text, deferred, parallax } = parts.text(tree, masked);
+  const { text, deferred } = parts.text(tree, masked);
   for (const { style } of deferred) {
     style.setProperty("content-visibility", "visible", "important");
     style.setProperty("contain", "content", "important");
   }
-  // Below the first screen, each browser does something else with these, or paints nothing.
-  for (const { style } of parallax) style.setProperty("background-attachment", "scroll", "important");
   if (isTop && options.unrolls) parts.unroll(tree, parts.scrollers(tree));
 
   const page = document.scrollingElement ?? document.documentElement;
@@ -72,12 +71,12 @@
     .map((element) => (element ? getComputedStyle(element).overflowX : "visible"))
     .find((value) => value !== "visible");
   const scrollsSideways = overflow !== "hidden" && overflow !== "clip";
-  // A page that is read from the right overflows to the left, where Firefox takes no screenshot.
+  // A page that is read from the right overflows to the left.
   if (isTop) scrollTo({ left: -page.scrollWidth, behavior: "instant" });
   const left = Math.round(-scrollX);
   if (isTop) scrollTo({ left: 0, behavior: "instant" });
   const began = performance.now();
-  const describe = parts.describe(tree, parts.paint, parts.glyphs(), { masked, broken });
+  const describe = parts.describe(tree, fixed, parts.paint, parts.glyphs(), { masked, broken });
   const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options);
   const milliseconds = performance.now() - began;
   globalThis.rendlerFrames = foreign.map(({ frame }) => frame);
@@ -106,12 +105,10 @@
     widgets: boxesOf(widgets),
     vertical: getComputedStyle(tree.bodyOf(document) ?? page).writingMode !== "horizontal-tb",
   };
-  // Firefox takes screenshots of the root element only, which in quirks mode can be the smaller.
-  const { documentElement: top } = document;
-  if (isTop && (top.scrollHeight < reading.height || top.scrollWidth < reading.width)) {
-    const rest = Math.ceil(reading.height - top.getBoundingClientRect().height);
-    top.appendChild(document.createElement("rendler-spacer")).style.cssText =
-      `all: initial; display: block; width: ${reading.width}px; height: ${Math.max(rest, 1)}px`;
+  if (isTop && options.picture && (reading.height > innerHeight || reading.width > innerWidth)) {
+    const { stops, spills, detach } = parts.pinned(tree, fixed, reading);
+    Object.assign(reading, { stops, spills });
+    globalThis.rendlerDetach = detach;
   }
   return JSON.stringify(reading, (_, value) => value?.toWellFormed?.() ?? value);
 }

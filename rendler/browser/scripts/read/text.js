@@ -1,6 +1,5 @@
 // The visible text, the same in every browser, less that of the masked elements.
-// Also gives the elements that browsers skip until they are scrolled to, and those whose
-// background image is fixed to the window.
+// Also gives the elements that browsers skip until they are scrolled to.
 (tree, masked) => {
   // Their children are fallbacks or data, and are not painted.
   const OPAQUE = new Set([
@@ -30,7 +29,6 @@
 
   const pieces = [];
   const deferred = [];
-  const parallax = [];
   // A stack, not recursion: pages nest deeper than scripts may.
   const stack = [document.documentElement];
   while (stack.length) {
@@ -45,7 +43,6 @@
     const { display } = style;
     if (display === "none" || style.opacity === "0") continue;
     if (style.contentVisibility === "auto") deferred.push(item);
-    if (display !== "inline" && style.backgroundAttachment.includes("fixed")) parallax.push(item);
     const visible = style.visibility === "visible";
     const inline = /^(inline|contents|ruby|math)/.test(display) && name !== "br";
     const gap = inline ? "" : display === "table-cell" ? " " : "\n";
@@ -66,5 +63,5 @@
     }
   }
   const text = pieces.join("").replace(/[^\S\n]+/g, " ").replace(/ ?\n\s*/g, "\n").trim();
-  return { text, deferred, parallax };
+  return { text, deferred };
 }

@@ -6,10 +6,12 @@
     const { get } = Object.getOwnPropertyDescriptor(type.prototype, name);
     return (node) => get.call(node);
   };
-  const [firstChild, nextSibling, nodeType] = ["firstChild", "nextSibling", "nodeType"].map((name) =>
-    getter(Node, name),
+  const [firstChild, nextSibling, nodeType, parentNode] = [
+    "firstChild", "nextSibling", "nodeType", "parentNode",
+  ].map((name) => getter(Node, name));
+  const [nameOf, shadowOf, slotOf] = ["localName", "shadowRoot", "assignedSlot"].map((name) =>
+    getter(Element, name),
   );
-  const [nameOf, shadowOf] = ["localName", "shadowRoot"].map((name) => getter(Element, name));
   // In WebKit, an image of such a name hides it likewise.
   const [bodyOf, titleOf] = ["body", "title"].map((name) => getter(Document, name));
   const { getAttribute, getBoundingClientRect, hasAttributes } = Element.prototype;
@@ -27,6 +29,11 @@
     return children;
   };
 
+  const parentOf = (element) => {
+    const parent = slotOf(element) ?? parentNode(element);
+    return nodeType(parent) === Node.DOCUMENT_NODE ? null : nodeType(parent) === 1 ? parent : parent.host;
+  };
+
   return {
     bodyOf,
     childrenOf,
@@ -35,6 +42,7 @@
     nameOf,
     nextSibling,
     nodeType,
+    parentOf,
     shadowOf,
     titleOf,
     attribute: (element, name) => getAttribute.call(element, name),
