@@ -33,6 +33,16 @@ export default [
     languageOptions: { sourceType: "commonjs", globals: globals.node },
   },
   {
+    files: ["benchmarks/browsers/sites/sources/**/*.{js,jsx}"],
+    languageOptions: {
+      sourceType: "module",
+      globals: globals.browser,
+      parserOptions: { ecmaFeatures: { jsx: true } },
+    },
+    // ESLint 9 does not count a component's use in JSX.
+    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]", argsIgnorePattern: "^[A-Z_]" }] },
+  },
+  {
     files: ["rendler/browser/scripts/firefox/prefs.js"],
     languageOptions: { globals: { user_pref: "readonly", PROXY_PORT: "readonly" } },
   },

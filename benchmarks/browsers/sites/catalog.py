@@ -1,0 +1,80 @@
+"""The sites, by batch."""
+
+from benchmarks.browsers.sites import generated, shipped
+from benchmarks.browsers.sites.builder import Site
+from benchmarks.browsers.sites.bundled import bundled
+
+_REACT = "react@19.2.0 react-dom@19.2.0"
+_VUE = "vue@3.5.22"
+_SPECS = "@readme/oas-examples@7.0.0"
+
+
+def _fonts(*names: str) -> str:
+    return " ".join(f"@fontsource/{name}@5.2.5" for name in names)
+
+
+def _own(name: str, batch: int, pages: str, *npm: str) -> Site:
+    """A site from `sources/NAME`: its home page and `pages`."""
+    paths = ("/", *(f"/{page}.html" for page in pages.split()))
+    return Site(name, batch, paths, bundled, " ".join(("esbuild@0.25.12", *npm)))
+
+
+_FIRST = (
+    Site(
+        "vitepress",
+        1,
+        ("/", "/markdown-examples.html", "/encapsulation.html", "/lts.html"),
+        generated.vitepress,
+        "vitepress@1.6.4 fastify@5.6.1",
+    ),
+    Site(
+        "mkdocs-material",
+        1,
+        ("/", "/requests/", "/config/"),
+        generated.mkdocs_material,
+        pip="mkdocs-material==9.6.22 mkdocs==1.6.1",
+    ),
+    Site(
+        "swagger-ui",
+        1,
+        ("/petstore.html", "/uspto.html", "/file-uploads.html"),
+        shipped.swagger_ui,
+        f"swagger-ui-dist@5.30.2 {_SPECS}",
+    ),
+    Site("reveal", 1, ("/", "/code.html", "/table.html"), shipped.reveal, "reveal.js@5.2.1"),
+    _own(
+        "mui",
+        1,
+        "settings catalog",
+        "@mui/material@7.3.5 @mui/x-charts@8.17.0 @emotion/react@11.14.0 @emotion/styled@11.14.1",
+        "material-icons@1.13.14",
+        _REACT,
+        _fonts("roboto"),
+    ),
+    _own("element-plus", 1, "form detail", "element-plus@2.11.7", _VUE),
+    _own("chartjs", 1, "shares form", "chart.js@4.5.1 @picocss/pico@2.1.1"),
+    _own(
+        "bootstrap-arabic",
+        1,
+        "article checkout",
+        "bootstrap@5.3.8 bootstrap-icons@1.13.1",
+        _fonts("cairo"),
+    ),
+    _own(
+        "agency",
+        1,
+        "pricing contact",
+        "bootstrap@5.3.8 bootstrap-icons@1.13.1 swiper@11.2.10 aos@2.3.4",
+        _fonts("poppins"),
+    ),
+    _own(
+        "shop",
+        1,
+        "product cart",
+        "bulma@1.0.4 @fortawesome/fontawesome-free@6.7.2",
+        _fonts("dm-sans"),
+    ),
+    _own("magazine", 1, "article archive", _fonts("playfair-display", "source-serif-4")),
+)
+
+SITES = _FIRST

@@ -1,0 +1,31 @@
+"""Recipes for sites that a package ships ready to serve."""
+
+import re
+import shutil
+from pathlib import Path
+
+from benchmarks.browsers.sites.builder import Site
+
+
+def reveal(site: Site, work: Path) -> Path:
+    """The demo, less the media of other hosts. Each page opens at another slide."""
+    out = work / "node_modules/reveal.js"
+    html = (out / "demo.html").read_text("utf-8")
+    html = re.sub(r'<(img|iframe|video)[^>]*src="https?:[^>]*>(</\1>)?', "", html)
+    html = re.sub(r'data-background[a-z-]*="https?:[^"]*"', "", html)
+    slides = {"index": "Hello There", "code": "Pretty Code", "table": "Tabular Tables"}
+    shutil.copy(work / "start.js", out)
+    html = html.replace("</body>", '<script src="start.js"></script></body>')
+    for page, heading in slides.items():
+        marked = html.replace(f">{heading}</h2>", f" data-start>{heading}</h2>", 1)
+        (out / f"{page}.html").write_text(marked, "utf-8")
+    return out
+
+
+def swagger_ui(site: Site, work: Path) -> Path:
+    out = work / "node_modules/swagger-ui-dist"
+    shutil.copy(work / "swagger-initializer.js", out)
+    for page in (Path(path).stem for path in site.pages):
+        shutil.copy(work / f"node_modules/@readme/oas-examples/3.0/json/{page}.json", out)
+        shutil.copy(out / "index.html", out / f"{page}.html")
+    return out
