@@ -1,6 +1,7 @@
 """A site, and building it into the cache."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -100,3 +101,7 @@ def unpack_sdist(work: Path, name: str, version: str) -> Path:
     run(work, "pip", "download", "--no-deps", "--no-binary", name, f"{name}=={version}")
     run(work, "tar", "xzf", f"{name}-{version}.tar.gz")
     return work / f"{name}-{version}"
+
+
+def replace(file: Path, pattern: str, replacement: str) -> None:
+    file.write_text(re.sub(pattern, replacement, file.read_text("utf-8")), "utf-8")

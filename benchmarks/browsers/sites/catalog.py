@@ -1,5 +1,7 @@
 """The sites, by batch."""
 
+from functools import partial
+
 from benchmarks.browsers.sites import generated, shipped
 from benchmarks.browsers.sites.builder import Site
 from benchmarks.browsers.sites.bundled import bundled
@@ -77,4 +79,59 @@ _FIRST = (
     _own("magazine", 1, "article archive", _fonts("playfair-display", "source-serif-4")),
 )
 
-SITES = _FIRST
+_SPHINX = "sphinx==8.2.3 myst-parser==4.0.1"
+_SECOND = (
+    Site(
+        "docusaurus",
+        2,
+        ("/", "/docs/tutorial-basics/markdown-features/", "/blog/"),
+        generated.docusaurus,
+        "create-docusaurus@3.9.2 @docusaurus/core@3.9.2 @docusaurus/preset-classic@3.9.2 "
+        f"@docusaurus/faster@3.9.2 {_REACT}",
+    ),
+    Site(
+        "sphinx-furo",
+        2,
+        ("/", "/why.html", "/entry-points.html"),
+        partial(generated.sphinx, "furo", "click", "8.2.1"),
+        pip=f"{_SPHINX} furo==2025.9.25",
+    ),
+    Site(
+        "sphinx-shibuya",
+        2,
+        ("/installation.html", "/debugging.html", "/logging.html"),
+        partial(generated.sphinx, "shibuya", "flask", "3.1.2"),
+        pip=f"{_SPHINX} shibuya==2025.10.21",
+    ),
+    Site(
+        "uikit",
+        2,
+        ("/tests/index.html", "/tests/article.html", "/tests/comment.html"),
+        shipped.uikit,
+        "uikit@3.24.2",
+    ),
+    _own(
+        "vuetify", 2, "booking journal", "vuetify@3.10.8 @mdi/font@7.4.47", _VUE, _fonts("roboto")
+    ),
+    _own("shoelace", 2, "event walks", "@shoelace-style/shoelace@2.20.1 fullcalendar@6.1.19"),
+    _own("echarts", 2, "sales cities", "echarts@6.0.0"),
+    _own("antd-hebrew", 2, "order article", "antd@5.28.0", _REACT, _fonts("heebo")),
+    _own(
+        "restaurant",
+        2,
+        "menu reserve",
+        "jquery@3.7.1 slick-carousel@1.8.1 remixicon@4.6.0",
+        _fonts("cormorant-garamond", "great-vibes", "lato"),
+    ),
+    _own(
+        "travel",
+        2,
+        "tour map",
+        "foundation-sites@6.9.0 flatpickr@4.6.13 material-symbols@0.39.0",
+        "leaflet@1.9.4 topojson-client@3.1.0 world-atlas@2.0.2",
+        _fonts("montserrat"),
+    ),
+    _own("portfolio", 2, "project about", "masonry-layout@4.2.2", _fonts("syne", "space-grotesk")),
+)
+
+SITES = (*_FIRST, *_SECOND)

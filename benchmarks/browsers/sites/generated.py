@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from benchmarks.browsers.sites.builder import Site, run, unpack_sdist
+from benchmarks.browsers.sites.builder import Site, replace, run, unpack_sdist
 
 _OUTSIDE_IMAGE = re.compile(r"""!\[[^]]*\]\(https?:[^)]*\)|<img[^>]*src=["']https?:[^>]*>""")
 
@@ -32,3 +32,26 @@ def vitepress(site: Site, work: Path) -> Path:
     shutil.copytree(work / "config", work / "docs/.vitepress")
     run(work, "vitepress", "build", "docs")
     return work / "docs/.vitepress/dist"
+
+
+def docusaurus(site: Site, work: Path) -> Path:
+    """The starter site, built with Rspack."""
+    for part in ("shared", "classic"):
+        shutil.copytree(
+            work / "node_modules/create-docusaurus/templates" / part, work, dirs_exist_ok=True
+        )
+    replace(work / "blog/authors.yml", r"image_url: .*", "image_url: /img/docusaurus.png")
+    replace(work / "docusaurus.config.js", "v4: true,", "v4: true, experimental_faster: true,")
+    run(work, "docusaurus", "build")
+    return work / "build"
+
+
+def sphinx(theme: str, project: str, version: str, site: Site, work: Path) -> Path:
+    """A project's manual in another theme, less the parts that need its own extensions."""
+    docs = unpack_sdist(work, project, version) / "docs"
+    settings = {"project": project.title(), "html_theme": theme, "extensions": "myst_parser"}
+    defines = (f"-D{name}={value}" for name, value in settings.items())
+    run(work, "sphinx-build", "--isolated", *defines, docs, "out")
+    for page in work.glob("out/**/*.html"):
+        replace(page, r'<link[^>]*href="https://fonts\.[^>]*>', "")
+    return work / "out"

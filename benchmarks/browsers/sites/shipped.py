@@ -4,7 +4,12 @@ import re
 import shutil
 from pathlib import Path
 
-from benchmarks.browsers.sites.builder import Site
+from benchmarks.browsers.sites.builder import Site, replace
+
+_UIKIT_TAGS = (
+    '<link rel="stylesheet" href="/dist/css/uikit.css">'
+    '<script src="/dist/js/uikit.js"></script><script src="/dist/js/uikit-icons.js"></script>'
+)
 
 
 def reveal(site: Site, work: Path) -> Path:
@@ -28,4 +33,13 @@ def swagger_ui(site: Site, work: Path) -> Path:
     for page in (Path(path).stem for path in site.pages):
         shutil.copy(work / f"node_modules/@readme/oas-examples/3.0/json/{page}.json", out)
         shutil.copy(out / "index.html", out / f"{page}.html")
+    return out
+
+
+def uikit(site: Site, work: Path) -> Path:
+    """The pages on which UIkit's makers show its components."""
+    out = work / "node_modules/uikit"
+    # The package lacks the script that loads UIkit into them.
+    for path in site.pages:
+        replace(out / path[1:], '<script src="js/test.js"></script>', _UIKIT_TAGS)
     return out
