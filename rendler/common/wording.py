@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from http import HTTPStatus
 
 # Control codes, line separators, bidirectional overrides, and what XML 1.0 forbids.
@@ -21,6 +22,10 @@ def shorten(text: str, length: int) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def percent(score: float) -> str:

@@ -73,6 +73,11 @@ class FindingKind(StrEnum):
     NEW_PAGE = "new-page"
     MISSING_PAGE = "missing-page"
 
+    def is_like(self, other: "FindingKind") -> bool:
+        """Whether one difference can be of both kinds, as seen from its two sides."""
+        presence = (FindingKind.MISSING, FindingKind.ADDED, FindingKind.INVISIBLE)
+        return self is other or (self in presence and other in presence)
+
 
 class Finding(Struct, frozen=True):
     """Its `message` is for people, and is made from the rest. Nothing else may depend on it."""
@@ -91,6 +96,9 @@ class Finding(Struct, frozen=True):
     label: str = ""  # the element's first words, unless they vary
     count: int = 1  # of elements with this cause; the other fields are the first one's
     fingerprints: tuple[str, ...] = ()  # of all that it stands for, by which it is approved
+    # These two are set where the first browser is the odd one out. See model/blame.py.
+    blamed: tuple[str, ...] = ()  # views
+    restates: tuple[tuple[str, int], ...] = ()  # other comparisons' findings, by subject and index
 
 
 class Mask(Struct, frozen=True):

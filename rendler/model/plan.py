@@ -186,6 +186,15 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
         """The notes on input that was left out without the user asking for that."""
         return tuple(each for each in self.notes if each != self.sample_note)
 
+    @property
+    def can_outvote(self) -> bool:
+        """Whether there are browsers enough for the first to be the odd one out."""
+        return Side.REFERENCE not in self.sides and len({x.browser for x in self.views}) > 2
+
+    @functools.cached_property
+    def blamable_views(self) -> tuple[View, ...]:
+        return self.views if self.can_outvote else tuple(subject for _, subject in self.pairs())
+
     def asks_for(self, page: Page) -> bool:
         """Whether it is a seed or in a list, and not only linked to."""
         return page.listed or not page.depth or page.url in self._extra_urls

@@ -48,6 +48,7 @@ class Cause:
     worst: Problem
     example: int  # the page that has the worst
     rows: list[int] = field(default_factory=list)
+    views: set[str] = field(default_factory=set)
     approved: set[int] = field(default_factory=set)
     rejected: set[int] = field(default_factory=set)  # for this cause
     rank: tuple[float, int, int] = (0, 0, 0)
@@ -55,7 +56,7 @@ class Cause:
 
 class Catalog:
     def __init__(self, run: Run) -> None:
-        self._views = [subject.label for _, subject in run.plan.pairs()]
+        self._views = [view.label for view in run.plan.blamable_views]
         self._clear()
 
     def _clear(self) -> None:
@@ -114,12 +115,12 @@ class Catalog:
         self.pages.append(summary.page)
         self.states.append(0)
         self.fails.append(0)
-        worst = (each.difference.what for each in summary.problems[:_SEARCHED_PROBLEMS])
+        worst = (each.difference.what for each in summary.listed[:_SEARCHED_PROBLEMS])
         texts = {summary.url, unquote(summary.url), summary.title, summary.why, *worst}
         self.words.append("\n".join(texts).casefold())
         for view, results in self.results.items():
             results.append(summary.views.get(view, summary.result))
-        for problem in summary.problems or _reason_of(summary):
+        for problem in summary.listed or _reason_of(summary):
             if problem.difference.kind != UNLISTED:
                 self._add_to_cause(problem, row)
 
@@ -130,6 +131,7 @@ class Catalog:
             cause = causes[problem.group] = Cause(problem, page)
         if (problem.severity, -page) > (cause.worst.severity, -cause.example):
             cause.worst, cause.example = problem, page
+        cause.views.update(problem.views)
         if cause.rows[-1:] != [row]:
             cause.rows.append(row)
         cause.rank = -cause.worst.severity, -len(cause.rows), cause.example

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from rendler.common.wording import count
 from rendler.model.approvals import Approvals
+from rendler.model.blame import with_views
 from rendler.model.findings import Verdict
-from rendler.model.plan import Limit
+from rendler.model.plan import Limit, Plan
 from rendler.report.cuts import cuts_of, patterns_cut
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
@@ -37,7 +38,7 @@ def check_run(run: Run, approvals: Approvals | None = None) -> Check:
                 continue
             fault = _UNCHECKED if verdict is Verdict.UNCHECKED else _BROKEN
             failing[_REJECTED if standing.state is State.REJECTED else fault] += 1
-            if detail := _detail(summary, standing, compares=compares):
+            if detail := _detail(summary, standing, run.plan):
                 if len(details) < _NAMED:
                     details.append(detail)
                 else:
@@ -78,15 +79,16 @@ def _is_cut_by_default(run: Run) -> bool:
     return Limit.MAX_PAGES in run.cuts() and run.plan.max_pages_is_default
 
 
-def _detail(summary: Summary, standing: Standing, *, compares: bool) -> str | None:
+def _detail(summary: Summary, standing: Standing, plan: Plan) -> str | None:
     if standing.state is State.REJECTED:
         return f"{summary.url} was rejected {standing.source}."
     if summary.result.verdict is Verdict.UNCHECKED and standing.state is State.UNREVIEWED:
-        return f"{summary.url} was not checked: {summary.why}" if compares else None
+        return f"{summary.url} was not checked: {summary.why}" if plan.pairs() else None
     if standing.state is State.UNREVIEWED:
         return None
-    new = next(each for each in summary.problems if each not in standing.approved)
-    where = f"{summary.url} has what is not approved: {new.difference.what}"
+    new = next(each for each in summary.listed if each not in standing.approved)
+    what = with_views(new.difference.what, new.views if plan.can_outvote else (), plan)
+    where = f"{summary.url} has what is not approved: {what}"
     return where + (
         " More has changed there since its approval." if new in standing.outgrown else ""
     )

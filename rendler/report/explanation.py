@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from rendler.common.wording import count, shorten
+from rendler.common.wording import count, listed, shorten
 from rendler.compare.captures import compare_captures
 from rendler.compare.findings import naming
 from rendler.compare.registry import all_rules
 from rendler.compare.suppressions import TOLERANCE, Pass, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
+from rendler.model.blame import reported
 from rendler.model.findings import Comparison, Finding, Scores, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.reasons import Change
@@ -26,6 +27,14 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
         yield f"  {outcome.reason}"
     if outcome and (why := outcome.why):
         yield f"  {why.rule}  {_values(why.changes)}"
+    for each in (x for x in reported(record) if x.finding.blamed):
+        yield from (
+            "",
+            f"The odd one out is {listed(each.views)}, against {each.comparison.reference}",
+        )
+        yield from _findings([each.finding])
+        for view, index in each.finding.restates:
+            yield f"    It stands for finding {index + 1} of {view}."
     for reference, subject in run.plan.pairs():
         if (comparison := record.comparisons.get((reference.label, subject.label))) is None:
             continue

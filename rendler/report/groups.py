@@ -1,5 +1,6 @@
 """Findings with one cause, over all of a run's pages."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rendler.model.findings import Finding
@@ -10,7 +11,7 @@ _NAMED_PAGES = 8
 @dataclass(slots=True)
 class Group:
     worst: Finding
-    view: str  # in which that was found
+    views: set[str] = field(default_factory=set)  # that have it, on any page
     pages: int = 0
     first_pages: list[int] = field(default_factory=list)
     last_page: int | None = None
@@ -25,11 +26,12 @@ class Groups:
     def __init__(self) -> None:
         self._by_id: dict[str | None, Group] = {}
 
-    def add(self, page_id: int, view: str, finding: Finding) -> Group:
+    def add(self, page_id: int, views: Iterable[str], finding: Finding) -> Group:
         """A page's findings must come together."""
-        group = self._by_id.setdefault(finding.group or finding.kind, Group(finding, view))
+        group = self._by_id.setdefault(finding.group or finding.kind, Group(finding))
+        group.views.update(views)
         if finding.severity > group.worst.severity:
-            group.worst, group.view = finding, view
+            group.worst = finding
         if group.last_page != page_id:
             group.pages, group.last_page = group.pages + 1, page_id
             group.first_pages += [page_id] * (group.pages <= _NAMED_PAGES)

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict
 
+from rendler.model.blame import Place, Reported, reported, restatements
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Finding
 from rendler.model.pages import PageRecord
@@ -18,6 +19,7 @@ from rendler.store.run import Run
 
 _Json = dict[str, object]
 _AS_ESCAPES = "rendler.json"
+_INTERNAL = ("fingerprints", "blamed", "restates")
 
 
 def write_jsonl(run: Run, target: Path) -> None:
@@ -46,6 +48,7 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
     page, crawl = record.page, record.crawls[Side.SUBJECT]
     captures = (record.captures.get(view.label) for view in plan.views)
     comparisons = (record.comparisons.get((a.label, b.label)) for a, b in plan.pairs())
+    restated = restatements(record)
     return {
         "url": page.url,
         "state": page.state,
@@ -66,15 +69,25 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
             for view, capture in record.captures.items()
             for fault in capture.faults
         ],
+        "findings": [
+            _placed(each.finding, each.comparison) | {"blamed": each.views}
+            for each in reported(record)
+        ],
         "minor": [_placed(finding, comparison) for comparison, finding in record.minor()],
-        "comparisons": [_comparison(each) for each in comparisons if each],
+        "comparisons": [_comparison(each, restated) for each in comparisons if each],
         **({"resources": _table(record, plan)} if plan.archives else {}),
     }
 
 
-def _comparison(comparison: Comparison) -> _Json:
+def _comparison(comparison: Comparison, restated: dict[Place, Reported]) -> _Json:
+    def blamed(index: int) -> tuple[str, ...]:
+        other = restated.get((comparison.subject, index))
+        return other.views if other else (comparison.subject,)
+
     return asdict(comparison) | {
-        "findings": list(map(_finding, comparison.findings)),
+        "findings": [
+            _finding(x) | {"blamed": blamed(n)} for n, x in enumerate(comparison.findings)
+        ],
         "minor": list(map(_finding, comparison.minor)),
         "unlisted": bool(comparison.unlisted),
     }
@@ -86,7 +99,7 @@ def _placed(finding: Finding, comparison: Comparison) -> _Json:
 
 
 def _finding(finding: Finding) -> _Json:
-    return {name: value for name, value in asdict(finding).items() if name != "fingerprints"}
+    return {name: value for name, value in asdict(finding).items() if name not in _INTERNAL}
 
 
 def _table(record: PageRecord, plan: Plan) -> _Json:

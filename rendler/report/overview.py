@@ -9,8 +9,9 @@ from urllib.parse import unquote, urlsplit
 
 from rapidfuzz.distance import Prefix
 
+from rendler.model.blame import reported, worst_in_words
 from rendler.model.captures import Resource
-from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
+from rendler.model.findings import Comparison, Outcome, Scores, Verdict
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Reason
@@ -19,6 +20,7 @@ from rendler.net.folders import locate
 from rendler.report.groups import Group, Groups
 from rendler.report.missing import MissingUrls
 from rendler.store.run import Run
+from rendler.store.summarizing import ranked_comparisons
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -90,15 +92,15 @@ class Overview:
         if masked := {_short(mask.selector) for each in comparisons for mask in each.masks}:
             self.noise.update(masked)
         self.pages_with_minor += any(each.minor for each in comparisons)
-        for comparison in comparisons:
-            for finding in comparison.findings:
-                group = groups.add(entry.id, comparison.subject, finding)
-                if entry.group is None or finding.severity > entry.severity:
-                    entry.group, entry.severity = group, finding.severity
+        found = reported(record)
+        for each in found:
+            group = groups.add(entry.id, each.views, each.finding)
+            if entry.group is None:
+                entry.group, entry.severity = group, each.finding.severity
         if (entry.group or entry.verdict.is_problem) and (worst := _worst(record, entry.verdict)):
             entry.layout = worst.scores.layout or 0
             if worst.findings:
-                entry.why = sys.intern(worded(worst.findings[0], worst.subject, self.plan))
+                entry.why = sys.intern(worst_in_words(found, self.plan))
 
     def face(self, entry: Entry) -> Face:
         """It is read from the run, which must still be open."""
@@ -128,12 +130,6 @@ class Overview:
         return file.as_uri() if file else url
 
 
-def worded(finding: Finding, view: str, plan: Plan) -> str:
-    """With its view, unless the run has only one to find things in."""
-    is_obvious = len(plan.pairs()) == 1 and Side.REFERENCE in plan.sides
-    return finding.message if is_obvious else f"{view}: {finding.message}"
-
-
 def _short(selector: str | None) -> str:
     """Its last step, which is the same on every page."""
     return (selector or "an area").rpartition(" > ")[2].partition(":nth")[0]
@@ -146,11 +142,7 @@ def _entry(page: Page, outcome: Outcome, plan: Plan) -> Entry:
 
 
 def _worst(record: PageRecord, verdict: Verdict) -> Comparison | None:
-    return min(
-        (each for each in record.comparisons.values() if each.verdict is verdict),
-        key=lambda each: -max((finding.severity for finding in each.findings), default=0),
-        default=None,
-    )
+    return next((each for each in ranked_comparisons(record) if each.verdict is verdict), None)
 
 
 def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:

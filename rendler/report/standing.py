@@ -94,7 +94,7 @@ class Standings:
         if len(approved) == len(summary.problems):
             return Standing(State.APPROVED, False, approved, last)
         is_partly = approved and all(each.group for each in decisions)
-        known = [*on_file, *(x.difference for each in approvals for x in each.problems)]
+        known = _known(approvals, on_file)
         outgrown = tuple(
             each
             for each in summary.problems
@@ -120,12 +120,16 @@ class Standings:
             )
             if is_unlisted or is_covered(problem.difference, fitting):
                 approved.add(problem)
+            if problem.blamed and not all(each.fingerprints for each in fitting):
+                approved.update(summary.restated_by(problem))  # One table by hand is enough.
             if problem.difference.fingerprints and any(each.loose for each in fitting):
                 loose.append(problem)
+        approved |= {x for x in summary.problems if any(_goes_with(x, first) for first in loose)}
+        known = _known(decisions, on_file)
         return tuple(
             each
             for each in summary.problems
-            if each in approved or any(_goes_with(each, first) for first in loose)
+            if (_is_accepted(each, summary, approved, known) if each.blamed else each in approved)
         )
 
     def _fitting(
@@ -156,6 +160,28 @@ class Standings:
             return True
         with Run(self._run.folder, analysis) as then:
             return are_alike(look_of(then, page, seen), look_of(self._run, page, problem))
+
+
+def _known(decisions: list[Decision], on_file: list[Approval]) -> list[Difference]:
+    return [*on_file, *(x.difference for each in decisions for x in each.problems)]
+
+
+def _is_accepted(
+    blamed: Problem, summary: Summary, approved: set[Problem], known: list[Difference]
+) -> bool:
+    """A problem of the odd one out needs the approvals of those that it restates.
+
+    They are enough, as from a run in which nobody was outvoted, unless it has outgrown its own.
+    """
+    view, element = blamed.difference.view, blamed.difference.element
+    own = [each for each in known if each.view == view]
+    if restated := summary.restated_by(blamed):
+        own = [each for each in own if each.element == element]
+    elif blamed in approved:  # It shows only from this side.
+        return True
+    else:
+        restated = [x for x in summary.problems if x.restated_by and x.restated_by[0] == view]
+    return approved.issuperset(restated) and (blamed in approved or not own)
 
 
 def _goes_with(problem: Problem, first: Problem) -> bool:

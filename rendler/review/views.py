@@ -1,6 +1,7 @@
 """The pages about a whole run: the overview, the list and the sign-off."""
 
 from rendler.common.wording import shorten
+from rendler.model.blame import with_views
 from rendler.net.serving import Response
 from rendler.report.check import objections
 from rendler.report.html.causes import cards
@@ -43,7 +44,10 @@ def page_list(context: Context) -> Response:
         causes = catalog.worst_groups(_GROUP_CHOICES) + catalog.commonest_reasons(_REASONS)
         chosen = list(filter(None, [catalog.cause(query.group)]))
         groups = {
-            each.worst.group: shorten(each.worst.difference.what, 80) for each in causes + chosen
+            each.worst.group: with_views(
+                shorten(each.worst.difference.what, 80), each.views, run.plan
+            )
+            for each in causes + chosen
         }
         card = next(cards(run, catalog, chosen, ADDRESSES), None)
     start = min(start, max(0, len(pages) - 1) // _ROWS * _ROWS)
@@ -58,7 +62,7 @@ def page_list(context: Context) -> Response:
         step=_ROWS,
         groups=groups,
         card=card,
-        browsers={subject.label: subject.label for _, subject in run.plan.pairs()},
+        browsers={view.label: view.label for view in run.plan.blamable_views},
     )
 
 

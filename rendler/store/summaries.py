@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rendler.model.approvals import ERROR, Difference, group_of
+from rendler.model.blame import Place
 from rendler.model.findings import Scores, Verdict
 
 
@@ -11,6 +12,12 @@ class Problem(Struct, frozen=True, gc=False, array_like=True):
     group: str
     severity: float
     finding: int | None = None  # its place among its comparison's findings
+    blamed: tuple[str, ...] = ()  # the views, if it is the odd one out's
+    restated_by: Place | None = None  # Then it is not listed, and has that finding's group.
+
+    @property
+    def views(self) -> tuple[str, ...]:
+        return self.blamed or tuple(filter(None, [self.difference.view]))
 
     @classmethod
     def of_reason(cls, difference: Difference) -> "Problem":
@@ -33,9 +40,18 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     why: str  # the reason, or the worst finding
     thumbnail: str | None
     result: Result  # with the lowest of each score
-    views: dict[str, Result]  # by subject view, if there are several comparisons
+    views: dict[str, Result]  # by the views that can be blamed, if there are several
     problems: tuple[Problem, ...]
     is_redirect: bool | None = None  # whether its reason is a redirect; None in format 1
+
+    @property
+    def listed(self) -> list[Problem]:
+        """The problems that are shown. The others are these, as seen from the other side."""
+        return [each for each in self.problems if not each.restated_by]
+
+    def restated_by(self, problem: Problem) -> list[Problem]:
+        place = problem.difference.view, problem.finding
+        return [each for each in self.problems if each.restated_by == place]
 
     @property
     def is_outdated(self) -> bool:

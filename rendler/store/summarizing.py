@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rendler.common.wording import percent
 from rendler.model.approvals import ANY, UNLISTED, Difference, group_of
+from rendler.model.blame import Reported, reported, restatements, worst_in_words
 from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
@@ -22,17 +23,17 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
     assert record.outcome
     comparisons = ranked_comparisons(record)
     verdict, reason = record.outcome.verdict, record.outcome.reason
-    findings = [finding for each in comparisons for finding in each.findings]
+    found = reported(record)
     labels = [label for each in comparisons for label in (each.subject, each.reference)]
-    views = {each.subject: _result(each.verdict, [each]) for each in comparisons}
+    views = _view_results(record, plan)
     return Summary(
         page=record.page.id,
         url=record.page.url,
         reference_url=record.page.reference_url,
         title=record.title(plan.views) if record.captures else "",
-        why=reason or (findings[0].message if findings else ""),
+        why=reason or _worst_finding(found, plan),
         thumbnail=record.thumbnail([*labels, *record.captures]),
-        result=_result(verdict, comparisons),
+        result=_result(verdict, comparisons, found),
         views=views if len(views) > 1 else {},
         problems=tuple(_problems(record, comparisons)) if verdict.needs_approval else (),
         is_redirect=bool(record.outcome.why and record.outcome.why.is_redirect),
@@ -41,27 +42,57 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
 
 def ranked_comparisons(record: PageRecord) -> list[Comparison]:
     """The worst first."""
+    found = reported(record)
 
     def rank(comparison: Comparison) -> tuple[int, float, bool, str]:
-        result = _result(comparison.verdict, [comparison])
-        return result.verdict.rank, -result.severity, not result.minor, comparison.subject
+        own = (each.finding.severity for each in found if each.comparison is comparison)
+        severity = max(own, default=-1)
+        return comparison.verdict.rank, -severity, not comparison.minor, comparison.subject
 
     return sorted(record.comparisons.values(), key=rank)
 
 
-def _result(verdict: Verdict, comparisons: list[Comparison]) -> Result:
+def _view_results(record: PageRecord, plan: Plan) -> dict[str, Result]:
+    """A view differs if it is blamed. So one that differs only from the odd one out matches."""
+    found, results = reported(record), {}
+    for view in plan.blamable_views:
+        own = [each for each in record.comparisons.values() if each.subject == view.label]
+        against = [each for each in record.comparisons.values() if each.reference == view.label]
+        blamed = [each for each in found if view.label in each.views]
+        if blamed:
+            results[view.label] = _result(Verdict.DIFFER, own, blamed)
+        elif own:
+            is_cleared = (
+                own[0].verdict is Verdict.DIFFER and own[0].findings and not own[0].unlisted
+            )
+            results[view.label] = _result(Verdict.MATCH if is_cleared else own[0].verdict, own, [])
+        elif against:  # It is the first browser, which is as sound as its best comparison.
+            verdicts = (
+                Verdict.MATCH if x.verdict is Verdict.DIFFER else x.verdict for x in against
+            )
+            results[view.label] = _result(max(verdicts, key=lambda each: each.rank), [], [])
+    return results
+
+
+def _worst_finding(found: list[Reported], plan: Plan) -> str:
+    if not found:
+        return ""
+    return worst_in_words(found, plan) if len(plan.pairs()) > 1 else found[0].finding.message
+
+
+def _result(verdict: Verdict, comparisons: list[Comparison], found: list[Reported]) -> Result:
     def lowest(name: str) -> float | None:
         scores = (getattr(each.scores, name) for each in comparisons)
         return min((score for score in scores if score is not None), default=None)
 
-    severity = max((x.severity for each in comparisons for x in each.findings), default=0)
+    severity = max((each.finding.severity for each in found), default=0)
     minor = sum(len(each.minor) for each in comparisons)
     return Result(verdict, severity, Scores(*map(lowest, Scores.__struct_fields__)), minor)
 
 
 def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Problem]:
     assert record.outcome
-    page = record.page
+    page, restated = record.page, restatements(record)
     ends: list[Outcome | Comparison] = [record.outcome, *comparisons]
     errors = (_of_reason(each, page) for each in ends if each.verdict is Verdict.ERROR)
     yield from {each.group: each for each in errors}.values()
@@ -69,8 +100,13 @@ def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Pro
         where = {"view": comparison.subject, "state": page.state or ""}
         for index, finding in enumerate(comparison.findings):
             difference = replace(_difference(finding, page), **where)
-            group = finding.group or group_of(difference.kind, *difference.changes)
-            yield Problem(difference, group, finding.severity, index)
+            shown, place = difference, None
+            if other := restated.get((comparison.subject, index)):
+                shown, place = _difference(other.finding, page), other.place
+                difference = replace(difference, what=f"{place[0]} is blamed: {shown.what}")
+            group = (other.finding if other else finding).group
+            group = group or group_of(shown.kind, *shown.changes)
+            yield Problem(difference, group, finding.severity, index, finding.blamed, place)
         # Format 1 kept nothing of the findings past the last, but the scores would show a new one.
         listed = sum(not (each.rule or each.missing_url) for each in comparison.findings)
         if comparison.unlisted or listed >= _MOST_IN_FORMAT_1:

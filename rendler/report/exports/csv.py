@@ -4,7 +4,8 @@ import csv
 import re
 from pathlib import Path
 
-from rendler.common.wording import printable, shorten
+from rendler.common.wording import listed, printable, shorten
+from rendler.model.blame import reported
 from rendler.model.views import Side
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing
@@ -14,7 +15,7 @@ from rendler.store.run import Run
 _COLUMNS = (
     "url", "reference_url", "timestamp", "title", "status", "verdict", "severity", "screenshot",
     "text", "layout", "reason", "findings", "review", "reviewer", "reviewed_at", "notes",
-    "minor",
+    "minor", "blamed",
 )  # fmt: skip
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units.
 # Where lists are separated by semicolons, Excel begins a cell after each, quoted or not.
@@ -36,11 +37,7 @@ def write_csv(run: Run, target: Path) -> None:
 def _row(run: Run, page: Reviewed) -> list[str | float | None]:
     summary, decision = page.summary, page.standing.decision
     record, result = run.record(run.page(summary.page)), summary.result
-    findings = [
-        f"{comparison.subject}: {finding.message}"
-        for comparison in record.comparisons.values()
-        for finding in comparison.findings
-    ]
+    found = reported(record)
     return [
         summary.url,
         summary.reference_url,
@@ -53,12 +50,13 @@ def _row(run: Run, page: Reviewed) -> list[str | float | None]:
         result.scores.text,
         result.scores.layout,
         record.outcome.reason if record.outcome else None,
-        " | ".join(findings),
+        " | ".join(f"{listed(each.views)}: {each.finding.message}" for each in found),
         page.standing.state,
         decision.author if decision else None,
         decision.time if decision else None,
         " | ".join(page.note_lines),
         " | ".join(f"{each.subject}: {finding.message}" for each, finding in record.minor()),
+        " | ".join(dict.fromkeys(view for each in found for view in each.views)),
     ]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from rendler.common.wording import printable
+from rendler.common.wording import listed, printable
 from rendler.model.findings import Verdict
 from rendler.report.check import objections
 from rendler.report.reviewed import Reviewed, reviewed_pages
@@ -54,10 +54,10 @@ def _case(run: Run, page: Reviewed, name: str) -> Element:
     host = printable(urls.host(summary.url))
     case = Element("testcase", classname=host, name=printable(name), time="0")
     details = [
-        ": ".join(filter(None, [each.difference.view, each.difference.what]))
+        ": ".join(filter(None, [listed(each.views), each.difference.what]))
         + f" ({each.difference.element})" * bool(each.difference.element)
         + " [approved]" * (each in standing.approved)
-        for each in summary.problems
+        for each in summary.listed
     ]
     said = [page.decision_line] * (standing.state is not State.UNREVIEWED) + page.note_lines
     if standing.fails:

@@ -8,7 +8,10 @@ import zipfile
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from msgspec.structs import replace
+
 from rendler.common.wording import printable
+from rendler.model.blame import reported
 from rendler.model.findings import Comparison, Verdict
 from rendler.model.views import View
 from rendler.report.reviewed import Reviewed, reviewed_pages
@@ -23,6 +26,8 @@ _LEAST = 0.01  # 0 itself means undecided
 def write_xml_zip(run: Run, target: Path) -> None:
     numbers = itertools.count(1)
     has_sizes = len({view.viewport for view in run.plan.views}) > 1
+    all_names = {view.label: _name(view, has_sizes) for view in run.plan.views}
+    pairs = [(a.label, b.label) for a, b in run.plan.pairs()]
     with (
         Review(run.folder) as review,
         replacing(target) as draft,
@@ -30,11 +35,14 @@ def write_xml_zip(run: Run, target: Path) -> None:
     ):
         signoff = review.signoff
         for page in reviewed_pages(run, review):
-            comparisons = run.record(run.page(page.summary.page)).comparisons
-            for pair in run.plan.pairs():
-                if comparison := comparisons.get((pair[0].label, pair[1].label)):
-                    names = [_name(view, has_sizes) for view in pair]
-                    root = _result(page, comparison, names, signoff)
+            record = run.record(run.page(page.summary.page))
+            found = reported(record)
+            for pair in dict.fromkeys([*pairs, *record.comparisons]):
+                if comparison := record.comparisons.get(pair):
+                    own = [each.finding for each in found if each.comparison is comparison]
+                    shown = replace(comparison, findings=tuple(own))
+                    names = [all_names[label] for label in pair]
+                    root = _result(page, shown, _score(comparison), names, signoff)
                     content = _DECLARATION + tostring(root, encoding="utf-8") + b"\n"
                     archive.writestr(f"result-{next(numbers)}.xml", content)
 
@@ -54,7 +62,7 @@ def _score(comparison: Comparison) -> float:
 
 
 def _result(
-    page: Reviewed, comparison: Comparison, names: list[str], signoff: Signoff | None
+    page: Reviewed, comparison: Comparison, score: float, names: list[str], signoff: Signoff | None
 ) -> Element:
     root = Element("comparisonResult", baseurl=printable(page.summary.url))
     _add(root, "browser_desc", names[0])
@@ -62,7 +70,7 @@ def _result(
     confronter = SubElement(root, "confronter")
     _add(confronter, "browser_desc", names[1])
     _add(confronter, "browser_id", "not used")
-    _add(confronter, "score", f"{_score(comparison):.4f}")
+    _add(confronter, "score", f"{score:.4f}")
     views = {"reference": comparison.reference, "subject": comparison.subject}
     _add(root, "verdict", comparison.verdict, **views, reason=comparison.reason)
     for tag, findings in (("finding", comparison.findings), ("minor", comparison.minor)):

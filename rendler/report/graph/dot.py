@@ -9,13 +9,14 @@ from urllib.parse import quote
 import graphviz
 
 from rendler.common.wording import count
+from rendler.model.blame import with_views
 from rendler.model.findings import Verdict, worst
 from rendler.model.views import Side
 from rendler.report import sources
 from rendler.report.graph import labels
 from rendler.report.graph.layout import Layout, Place, Point, lay_out
 from rendler.report.graph.tree import Card, build_forest
-from rendler.report.overview import Entry, Overview, worded
+from rendler.report.overview import Entry, Overview
 from rendler.web import urls
 
 _MAX_CROSS_LINKS = 120
@@ -93,7 +94,7 @@ def _title(overview: Overview) -> str:
 
 def _worst_problems(overview: Overview) -> Iterator[str]:
     for group in overview.groups[:_LISTED_PROBLEMS]:
-        message = worded(group.worst, group.view, overview.plan)
+        message = with_views(group.worst.message, group.views, overview.plan)
         yield f"Problem {group.number}, on {count(group.pages, 'page')}. {message}"
     if more := overview.groups[_LISTED_PROBLEMS:]:
         yield f"There {'is' if len(more) == 1 else 'are'} {count(len(more), 'lesser problem')}."
@@ -104,6 +105,9 @@ def _explanation(overview: Overview) -> Iterator[str]:
     views = ", ".join(view.label for view in plan.subject_views)
     if Side.REFERENCE in plan.sides:
         yield f"Seen in {views}, against {sources.reference_of(plan)}."
+    elif plan.can_outvote:
+        yield f"Seen in {views}."
+        yield f"Cards show the odd one out, or the differences from {plan.views[0].browser.label}."
     elif plan.pairs():
         yield f"Seen in {views}. Cards show the differences from {plan.views[0].browser.label}."
     else:

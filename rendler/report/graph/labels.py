@@ -48,8 +48,7 @@ def page_label(entry: Entry, face: Face, name: str, scale: float, *, explained: 
     title = face.title or name.rstrip("/").rpartition("/")[2] or name
     lines = [_bold(title), _Line(name, tail=True), _Line(_scores(entry.verdict, face.scores))]
     if explained:
-        wrapped = textwrap.wrap(printable(entry.why), 38, max_lines=4, placeholder="…")
-        lines += map(_Line, wrapped)
+        lines += _wrapped(printable(entry.why))
     if explained and entry.group and entry.group.pages > 1:
         shared = f"Problem {entry.group.number}, on {count(entry.group.pages, 'page')}"
         lines.append(_bold(shared, 10))
@@ -125,6 +124,15 @@ class _Line:
             return text
         kept = characters[: bisect.bisect(ends, room - _ems("…"))].rstrip() + "…"
         return kept[::-1] if self.tail else kept
+
+
+def _wrapped(text: str) -> list[_Line]:
+    """For a card. With wide letters or digits, fewer fit on a line."""
+    for columns in range(38, 29, -2):
+        lines = list(map(_Line, textwrap.wrap(text, columns, max_lines=4, placeholder="…")))
+        if all(each.fitted(_WIDTH - 4) == each.text for each in lines):
+            break
+    return lines
 
 
 def _ems(character: str) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rendler.model.approvals import ERROR
+from rendler.model.blame import view_names
 from rendler.model.views import Side
 from rendler.report import naming, sources
 from rendler.report.catalog import Catalog, Cause
@@ -20,6 +21,7 @@ _NAMED_PAGES = 5
 @dataclass(frozen=True)
 class Card:
     problem: Problem
+    views: str  # that have it, in words
     example: int
     named: list[Summary]  # its first pages
     pages: int
@@ -36,6 +38,7 @@ def cards(
         first = heapq.nsmallest(_NAMED_PAGES, map(catalog.pages.__getitem__, cause.rows))
         yield Card(
             cause.worst,
+            view_names(cause.views, run.plan),
             cause.example,
             list(filter(None, map(run.summary, first))),
             len(cause.rows),

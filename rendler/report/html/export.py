@@ -131,6 +131,7 @@ def _details(run: Run, images: _Images, page: Reviewed) -> Iterator[dict[str, ob
     record = run.record(run.page(page.summary.page))
     every = stage.showings(record, run.plan) if record.captures else []
     failing = [x for x in every if x.comparison and x.comparison.verdict.needs_approval]
+    failing = [each for each in failing if not each.is_cleared]
     minor = [x for x in every if x.comparison and x.comparison.minor and x not in failing]
     for showing in [*failing, *minor] or every[:1]:
         texts = [text for text in texts_of(run, record, showing) if text is not None]

@@ -1,11 +1,13 @@
 """Two captures as a person sees them: their screenshots, and the boxes to draw on them."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rendler.common.errors import InputError
+from rendler.common.wording import listed
+from rendler.model.blame import restatements, with_views
 from rendler.model.captures import Capture
-from rendler.model.findings import Comparison, Finding
+from rendler.model.findings import Comparison, Finding, Mask
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.views import Box, Side
@@ -48,29 +50,70 @@ class Sheet:
     remark: str | None = None
 
 
+class Listed(NamedTuple):
+    position: int  # among its comparison's findings
+    finding: Finding
+    remark: str
+
+
 @dataclass(frozen=True)
 class Showing:
     """A comparison, or a view that nothing is compared with."""
 
     views: tuple[str, ...]  # the reference first
     comparison: Comparison | None
+    findings: tuple[Listed, ...] = ()
+    restated: tuple[tuple[int, Finding], ...] = ()  # the rest, which are the odd one out's
+    majority: str = ""  # if its subject is the odd one out: the browsers that agree, in words
 
     @property
     def subject(self) -> str:
         return self.views[-1]
 
+    @property
+    def is_cleared(self) -> bool:
+        """Whether all that it has found is blamed on the odd one out."""
+        has_more = self.findings or (self.comparison and self.comparison.unlisted)
+        return bool(self.restated) and not has_more
+
 
 def showings(record: PageRecord, plan: Plan) -> list[Showing]:
     pairs = [(a.label, b.label) for a, b in plan.pairs()]
-    compared = [Showing(pair, record.comparisons.get(pair)) for pair in pairs]
+    order = [view.label for view in plan.views]
+    pairs = sorted({*pairs, *record.comparisons}, key=lambda pair: order.index(pair[1]))
+    compared = [_showing(record, plan, pair) for pair in pairs]
     return compared or [Showing((view.label,), None) for view in plan.views]
+
+
+def _showing(record: PageRecord, plan: Plan, pair: tuple[str, str]) -> Showing:
+    comparison, restated = record.comparisons.get(pair), restatements(record)
+    own, others, agreeing = [], [], set[str]()
+    for index, finding in enumerate(comparison.findings if comparison else ()):
+        if (pair[1], index) in restated:
+            others.append((index, finding))
+        else:
+            own.append(Listed(index, finding, _other_side(record, plan, pair[1], finding)))
+            agreeing.update(view for view, _ in finding.restates)
+    majority = [view.browser.label for view in plan.views if view.label in agreeing]
+    return Showing(pair, comparison, tuple(own), tuple(others), listed(majority))
+
+
+def _other_side(record: PageRecord, plan: Plan, view: str, finding: Finding) -> str:
+    """What the majority has, if that is another fault and no lesser one. It may be wrong too."""
+    restated = {x: record.comparisons[view, x].findings[index] for x, index in finding.restates}
+    worse = {
+        other: each.message
+        for other, each in restated.items()
+        if each.severity >= finding.severity and not each.kind.is_like(finding.kind)
+    }
+    return with_views(next(iter(worse.values())), worse, plan) if worse else ""
 
 
 def roles(plan: Plan, showing: Showing) -> tuple[str, ...]:
     if len(showing.views) == 1:
         return ("Replay" if plan.is_qa else "Capture",)
     if Side.REFERENCE not in plan.sides:
-        return "Reference", "Subject"
+        return ("Majority", "Odd one out") if showing.majority else ("Reference", "Subject")
     before = "Crawl" if plan.against_crawl else "Earlier run" if plan.earlier_run else "Reference"
     return before, "Replay" if plan.is_qa else "Subject"
 
@@ -84,7 +127,7 @@ def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses)
         else:
             tops = enumerate(range(0, sheet.height, TILE_ROWS))
             tiles = [(addresses.tile(image, n), min(TILE_ROWS, sheet.height - y)) for n, y in tops]
-        marks = _marks(capture, showing.comparison, is_subject=capture.view == showing.subject)
+        marks = _marks(capture, showing)
         return replace(sheet, tiles=tuple(tiles), marks=marks)
 
     return [
@@ -165,19 +208,17 @@ def _window(box: Box, width: int, page_width: int, page_height: int) -> Box:
     return Box(x, y, columns, rows)
 
 
-def _marks(
-    capture: Capture, comparison: Comparison | None, *, is_subject: bool
-) -> tuple[Mark, ...]:
+def _marks(capture: Capture, showing: Showing) -> tuple[Mark, ...]:
     marks = [Mark(box, f"mask-own-{n}", "--mask") for n, box in enumerate(capture.masks)]
-    if comparison:
-        for number, mask in enumerate(comparison.masks):
-            if box := mask.subject_box if is_subject else mask.reference_box:
-                marks.append(Mark(box, f"mask-{number}", "masked"))
-        for number, finding in enumerate(comparison.findings):
-            if box := finding.subject_box if is_subject else finding.reference_box:
-                marks.append(Mark(box, f"finding-{number}", str(number + 1)))
-        for number, finding in enumerate(comparison.minor):
-            if box := finding.subject_box if is_subject else finding.reference_box:
-                marks.append(Mark(box, f"minor-{number}", "minor"))
+    if comparison := showing.comparison:
+        marked: list[tuple[Finding | Mask, str, str]] = [
+            *((x, f"mask-{n}", "masked") for n, x in enumerate(comparison.masks)),
+            *((x, f"finding-{at}", str(n)) for n, (at, x, _) in enumerate(showing.findings, 1)),
+            *((x, f"restated-{at}", "") for at, x in showing.restated),
+            *((x, f"minor-{n}", "minor") for n, x in enumerate(comparison.minor)),
+        ]
+        for each, name, label in marked:
+            if box := each.subject_box if capture.view == showing.subject else each.reference_box:
+                marks.append(Mark(box, name, label))
     # The small ones lie on top, or they could not be clicked.
     return tuple(sorted(marks, key=lambda mark: -mark.box.width * mark.box.height))

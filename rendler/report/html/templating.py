@@ -47,5 +47,6 @@ def environment(*folders: Path) -> jinja2.Environment:
         "STATE_WORDS": STATE_WORDS,
         "State": State,
         "cuts_of": cuts_of,
+        "enumerate": enumerate,
     }
     return made

@@ -9,12 +9,13 @@ from rich.text import Text
 
 from rendler.common.wording import count, duration, printable
 from rendler.compare.rules.resources import failure
+from rendler.model.blame import with_views
 from rendler.model.captures import Match
 from rendler.model.findings import Verdict
 from rendler.model.reasons import Why
 from rendler.report.cuts import cuts_of
 from rendler.report.dumps import Dump
-from rendler.report.overview import Entry, Overview, worded
+from rendler.report.overview import Entry, Overview
 from rendler.report.reuse import savings_of
 from rendler.store.run import Run
 
@@ -125,7 +126,8 @@ def _problems(overview: Overview) -> Iterator[Text]:
     for group in overview.groups[:_GROUPS]:
         finding, (first, *_) = group.worst, group.first_pages
         kind = (f"{finding.kind:<10}", STYLES[Verdict.DIFFER])
-        yield Text.assemble(kind, " ", printable(worded(finding, group.view, overview.plan)))
+        message = with_views(finding.message, group.views, overview.plan)
+        yield Text.assemble(kind, " ", printable(message))
         others = f" and {count(group.pages - 1, 'other page')}" * (group.pages > 1)
         where = (printable(_name(overview.entries[first], overview) + others), "bold")
         selector = (printable(_tail(finding.selector or "")), "dim")

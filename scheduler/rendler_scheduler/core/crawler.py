@@ -271,6 +271,7 @@ class RenderingCrawler:
         yield from self._follow(judging.advance())
         if judging.is_complete:
             record = judging.record
+            yield from self._follow(judging.blame())
             yield from self._close(record.page, verdicts.final(record, self._plan))
 
     def _follow(self, steps: Iterable[Job | Instruction]) -> Steps:

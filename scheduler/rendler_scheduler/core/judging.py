@@ -5,12 +5,16 @@ of each side, to tell noise from change. A first take that lacks what a later on
 script that failed once, is replaced. And where machines differ in fonts or browser versions, two
 renders that ran at once may come out unlike: one is then replaced by a render on a machine like the
 other's.
+
+Last, if most browsers differ from the first, further comparisons tell whether it is the odd one
+out. Only their blame is recorded, with the outcome, so a resumed run makes them again.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from rendler.compare import odd_one_out
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison
 from rendler.model.pages import PageRecord
@@ -39,11 +43,16 @@ class Judging:
     _retaking: set[View] = field(default_factory=set)
     _replacements: int = 0
     _incomplete_takes: Counter[View] = field(default_factory=Counter)
+    _further: dict[odd_one_out.Pair, Comparison] = field(default_factory=dict)
 
     @property
     def is_complete(self) -> bool:
+        return self._is_compared and not self._comparing
+
+    @property
+    def _is_compared(self) -> bool:
         is_captured = len(self.record.captures) == len(self.plan.views)
-        return is_captured and len(self.record.comparisons) == len(self.pairs)
+        return is_captured and len(self.record.comparisons) >= len(self.pairs)
 
     def first_render(self, view: View) -> Job:
         partners = tuple(a if b == view else b for a, b in self.pairs if view in (a, b))
@@ -61,7 +70,9 @@ class Judging:
     def compared(self, pair: Pair, comparison: Comparison, *, wants_take: bool = False) -> Steps:
         self._comparing.discard(pair)
         takes = self._takes_wanted.get(pair, 1)
-        if wants_take and takes < MAX_TAKES:
+        if pair not in self.pairs:
+            self._further[pair[0].label, pair[1].label] = comparison
+        elif wants_take and takes < MAX_TAKES:
             self._takes_wanted[pair] = takes + 1
         else:
             comparison = verdicts.with_portable_why(comparison, self.record.page)
@@ -93,6 +104,29 @@ class Judging:
             else:
                 self._comparing.add(pair)
                 yield Job(Kind.COMPARE, record, subject, reference)
+        if self._is_compared and not (self._comparing or self._further):
+            yield from self._compare_further()
+
+    def blame(self) -> Steps:
+        """Once it is complete."""
+        for firsts in self._firsts():
+            if comparison := odd_one_out.blame(firsts, self._further):
+                yield Record(self.record.page.id, comparison)
+
+    def _compare_further(self) -> Steps:
+        for firsts in self._firsts():
+            for labels in odd_one_out.pairs_to_compare(firsts):
+                views = {view.label: view for view in self.plan.views}
+                reference, subject = (views[label] for label in labels)
+                self._comparing.add((reference, subject))
+                yield Job(Kind.COMPARE, self.record, subject, reference)
+
+    def _firsts(self) -> Iterable[list[Comparison]]:
+        """The comparisons of each reference."""
+        firsts: dict[View, list[Comparison]] = {}
+        for a, b in self.pairs:
+            firsts.setdefault(a, []).append(self.record.comparisons[a.label, b.label])
+        return firsts.values()
 
     def _replace(self, job: Job) -> Steps:
         record, label = self.record, job.view.label

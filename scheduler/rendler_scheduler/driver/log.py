@@ -80,6 +80,7 @@ class RunLog:
     def launched(self, task_id: str, job: Job) -> None:
         self._launched_at[task_id] = time.monotonic()
         view = "" if job.kind is Kind.CRAWL else f" in {job.view.label}"
+        view += f" against {job.reference.label}" if job.reference else ""
         take = f", take {job.take}" if job.take > 1 else ""
         machine = f", on {job.place}" if job.place else ""
         self.add(f"{task_id} started: {job.url}{view}{take}{machine}")

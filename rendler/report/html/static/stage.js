@@ -65,7 +65,7 @@ for (const stage of document.querySelectorAll(".stage")) {
   new IntersectionObserver(([{ isIntersecting }], observer) => {
     if (!isIntersecting) return;
     observer.disconnect();
-    const asked = location.hash.match(/^#((finding|minor)-\d+)$/)?.[1];
+    const asked = location.hash.match(/^#((finding|restated|minor)-\d+)$/)?.[1];
     const first = asked ?? viewer.querySelector('[data-jump^="finding"]')?.dataset.jump;
     if (!current && first) jump(first);
   }).observe(stage);
