@@ -29,6 +29,7 @@ _BROWSERS_HEADERS = re.compile(
     r"accept(-.*)?|sec-.*|user-agent|referer|origin|range|priority|upgrade-insecure-requests"
     r"|content-type|x-requested-with"
 )
+_CAPTURING = 2  # Goes up when an unchanged page gets another screenshot or VDOM.
 _MAY_BE_SECRET = re.compile(r"auth|token|key|secret|session|[cx]srf")
 
 
@@ -39,7 +40,7 @@ def settings_of(task: RenderTask) -> str:
     irrelevant = {name: getattr(usual, name) for name in ("timeout", "record", "reuses_tab")}
     options = replace(options, route=route, keeps_cache_key=False, **irrelevant)
     program = Path(installed.program_of(task.view.browser)).name  # Chromium, or its shell
-    facts = [__version__, program, options, _has_session(task)]
+    facts = [__version__, _CAPTURING, program, options, _has_session(task)]
     return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:12]
 
 

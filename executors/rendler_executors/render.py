@@ -146,7 +146,7 @@ class RenderExecutor:
         put, image, thumbnail, crawler_text = self._blobs.put, None, None, None
         if rendering.png:
             viewport = (task.visit and task.visit.viewport) or task.view.viewport
-            thumbnail = put(images.thumbnail(rendering.png, viewport.width), ".png")
+            thumbnail = put(images.thumbnail(rendering.png, viewport.width, rendering.left), ".png")
             image = put(rendering.png, ".png")
         if task.options.crawler_text:
             crawler_text = put(rendering.crawler_text.encode(), ".all.txt")

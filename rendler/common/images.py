@@ -3,6 +3,7 @@
 import copy
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import pyvips
@@ -84,6 +85,13 @@ def decode(png: bytes, width: int) -> Pixels:
     return pixels
 
 
+def read_bgrx(path: Path, width: int, height: int) -> Pixels:
+    """A file of pixels that are blue, green, red and a spare byte."""
+    pixels = np.fromfile(path, np.uint8).reshape(height, width, 4)
+    pixels[..., 0], pixels[..., 2] = pixels[..., 2].copy(), pixels[..., 0].copy()
+    return pixels
+
+
 def part_of(pixels: Pixels, area: _Area) -> Pixels:
     """Where the area goes beyond them, their edge is repeated."""
     x, y, width, height = area
@@ -107,12 +115,12 @@ def _quickly(image: pyvips.Image) -> bytes:
     return bytes(image.pngsave_buffer(compression=2, filter="none", keep="none"))
 
 
-def thumbnail(png: bytes, viewport_width: int) -> bytes:
-    """The top of the page, shrunk."""
+def thumbnail(png: bytes, viewport_width: int, left: int = 0) -> bytes:
+    """The top of the page, shrunk. Its first screen begins at `left`."""
     width, height = THUMBNAIL_SIZE
     image = pyvips.Image.pngload_buffer(png, access="sequential")
     columns = min(viewport_width, image.width)
-    top = image.crop(0, 0, columns, min(columns * height // width, image.height))
+    top = image.crop(left, 0, columns, min(columns * height // width, image.height))
     # With that gap, whole factors are done by averaging, at a third of the cost.
     small = top.resize(width / columns, gap=1)[:3].embed(0, 0, width, height, extend="white")
     return bytes(small.pngsave_buffer(compression=3, keep="none"))

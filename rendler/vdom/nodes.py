@@ -366,6 +366,7 @@ class Window(Node):
     inner_height = _Key("innerHeight", int)
     outer_width = _Key("outerWidth", int)
     outer_height = _Key("outerHeight", int)
+    scroll_x = _Key("scrollX", int)
     scroll_max_x = _Key("scrollMaxX", int)
     scroll_max_y = _Key("scrollMaxY", int)
 

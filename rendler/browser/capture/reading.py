@@ -16,6 +16,7 @@ from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Why
 from rendler.model.views import Box
 
+MAX_WIDTH = 8_000
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
@@ -39,8 +40,7 @@ class Reading:
     is_page: bool  # and not a browser's own error page
     url: str
     title: str
-    left: int  # pixels that lie to the left of the first screen
-    vertical: bool
+    left: int  # pixels of the screenshot that lie to the left of the first screen
     width: int
     height: int
     text: str
@@ -53,7 +53,7 @@ class Reading:
     widgets: tuple[Box, ...]
     foreign: list[_Foreign]
     stops: tuple[int, ...] = ()  # this and the next are pinned.js's
-    spills: bool = False
+    needs_scrolling: bool = False
 
 
 class Reader:
@@ -71,7 +71,11 @@ class Reader:
             "unrolls": options.unrolls,
             "failed": [each.url for each in resources if each.failed],
             "unanswered": self._unanswered,
-            "most": {"elements": limits.MAX_ELEMENTS, "links": limits.MAX_LINKS},
+            "most": {
+                "elements": limits.MAX_ELEMENTS,
+                "links": limits.MAX_LINKS,
+                "width": MAX_WIDTH,
+            },
         }
 
     def read(self, frame: str | None = None, place: _Foreign | None = None) -> Reading:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rendler.auth.login import Login
 from rendler.browser.capture.dependencies import Dependencies, dependencies_of
 from rendler.browser.capture.loading import Loader, check_document
-from rendler.browser.capture.reading import Reader
+from rendler.browser.capture.reading import MAX_WIDTH, Reader
 from rendler.browser.capture.settle import command
 from rendler.browser.capture.summarizing import summarize
 from rendler.browser.capture.tab_pool import TabKey, TabPool
@@ -38,7 +38,6 @@ from rendler.net.proxy import Proxy
 from rendler.substitutes.summary import Summary
 from rendler.web import urls
 
-MAX_WIDTH = 8_000
 MAX_HEIGHT = 500_000
 MAX_PIXELS = 1280 * MAX_HEIGHT
 
@@ -56,6 +55,7 @@ class Rendering:
     url: str  # of the document, after redirects
     png: bytes  # empty if no screenshot was asked for
     cut: bool
+    left: int  # where the first screen begins in the screenshot
     title: str
     text: str
     crawler_text: str
@@ -195,9 +195,8 @@ def _capture(
 
     width = min(reading.width, MAX_WIDTH)
     height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
-    shot = Shot(
-        Box(0, 0, width, height), viewport, reading.stops, reading.spills or reading.left > 0
-    )
+    area = Box(-reading.left, 0, width, height)
+    shot = Shot(area, viewport, reading.stops, reading.needs_scrolling)
     png = session.screenshot(shot, allowance) if options.picture else b""
     document = session.traffic.document
     session.connection.allow(_STEP_SECONDS)
@@ -205,8 +204,8 @@ def _capture(
     return Rendering(
         url=(document and urls.canonical(document.url.partition("#")[0])) or url,
         png=png,
-        cut=(width, height) != (reading.width, reading.height)
-        or (reading.vertical and reading.left > 0),
+        cut=(width, height) != (reading.width, reading.height),
+        left=reading.left,
         title=shorten(reading.title, MAX_TITLE),
         text=reading.text,
         crawler_text=reading.crawler_text,

@@ -144,6 +144,7 @@ class Outline:
             raise ValueError("It has no body.")
         self.page = Rect(0, 0, width, height)
         self.viewport_width = window.inner_width or width
+        self.left = window.scroll_x or 0  # of the first screen, on a right-to-left page
         self.items: list[Item] = []
         self.selector_steps: dict[Node, str] = {}  # a cache for findings/naming.py
         self._gather(body)

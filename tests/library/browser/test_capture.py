@@ -3,6 +3,7 @@
 import pytest
 from PIL import Image
 
+from rendler import vdom
 from rendler.browser.capture import renderer
 from rendler.common import limits
 from rendler.common.errors import PageError
@@ -231,13 +232,32 @@ def test_a_page_without_a_doctype_is_captured_whole(render, markup, height):
 
 
 @pytest.mark.parametrize("height", [700, 2000])
-def test_a_right_to_left_page_is_taken_from_its_first_screen(render, height):
+def test_a_right_to_left_page_is_taken_with_what_lies_to_its_left(render, height):
     markup = f"""<!doctype html><html dir="rtl">{BARE}
+        <div id="bar" style="position:fixed;left:0;width:9px;height:9px;background:lime"></div>
         <div style="height:{height - 1}px;border-left:9px solid red;border-right:9px solid blue">
-        </div><div style="width:2000px;height:1px"></div>"""
-    image = opened(render(markup).png)
-    assert image.size == (1280, max(height, 800))
-    assert [image.getpixel((x, height - 9)) for x in (0, 1279)] == [(255, 0, 0), (0, 0, 255)]
+        </div><div id="wide" style="width:3000px;height:1px;background:black"></div>"""
+    rendering = render(markup, mask=("#wide",))
+    image, window = opened(rendering.png), vdom.parse(rendering.vdom)
+    assert (image.size, rendering.cut) == ((3000, max(height, 800)), False)
+    assert [image.getpixel((x, height - 9)) for x in (1720, 2999)] == [(255, 0, 0), (0, 0, 255)]
+    assert [image.getpixel((x, 0)) for x in (0, 440, 1720)] == [(255,) * 3] * 2 + [(0, 255, 0)]
+    assert image.getpixel((0, height - 1)) == (0, 0, 0)
+    assert rendering.left == window.scroll_x == 1720
+    assert window.select_one("#bar").visible_box == (1720, 0, 9, 9)
+    assert window.select_one("#wide").box == rendering.masks[0] == (0, height - 1, 3000, 1)
+
+
+@pytest.mark.parametrize(
+    ("overflow", "width", "is_cut"), [("auto", 8000, True), ("hidden", 1280, False)]
+)
+def test_a_right_to_left_page_keeps_its_first_screen_at_any_width(render, overflow, width, is_cut):
+    markup = f"""<!doctype html><html dir="rtl" style="overflow-x:{overflow}">{BARE}
+        <div style="width:20000px;height:9px;border-right:9px solid blue"></div>"""
+    rendering = render(markup)
+    image = opened(rendering.png)
+    assert (image.width, rendering.cut) == (width, is_cut)
+    assert image.getpixel((width - 1, 0)) == (0, 0, 255)
 
 
 def test_the_colour_scheme_and_the_locale_are_the_given_ones(render, site):

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 
 import msgspec
-import numpy as np
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
@@ -119,7 +118,7 @@ class WebKit(LocalSession):
             self._await_corner(lambda seen: seen == color)
             self._mark(None)
             self._await_corner(lambda seen: seen != color)
-        else:  # It is an SVG, in which HTML has no box.
+        else:  # The page has removed it, or is an SVG.
             self.connection.listen(_FRAME_SECONDS)
         return self._columns(self._viewport.width)
 
@@ -128,13 +127,13 @@ class WebKit(LocalSession):
         return self.evaluate(call, isolated=True) == "true"
 
     def _await_corner(self, is_awaited: Callable[[bytes], bool]) -> None:
-        while not is_awaited(self._columns(1)[0, 0].tobytes()):
+        while not is_awaited(self._columns(1)[0, 0, :3].tobytes()):
             self.connection.listen(0.004)
 
     def _columns(self, width: int) -> images.Pixels:
         height, path = self._viewport.height, self.process.folder / "screen"
         self.connection.call("screen", {"width": width, "height": height, "path": str(path)})
-        return np.fromfile(path, np.uint8).reshape(height, width, 4)[..., [2, 1, 0]]
+        return images.read_bgrx(path, width, height)
 
     def _on_event(self, event: Json) -> None:
         params = event["params"]

@@ -11,21 +11,24 @@ WORLD = "rendler"
 _CUSTOM_PROXY, _IGNORE_TLS_ERRORS, _ALWAYS_COMPOSITE, _ACCEPT_ALL_COOKIES = 2, 0, 1, 0
 _ALL_FRAMES = _AT_START = _USER_LEVEL = _TOP_LEVEL = 0
 _BESIDE_SCREEN = 2000
-_DESKTOP = {
+DESKTOP = {
     "gtk-font-name": "Liberation Sans 10",
     "gtk-xft-hinting": 0,
     "gtk-xft-hintstyle": "hintnone",
     "gtk-xft-rgba": "none",
+}
+FONTS = {
+    "default_font_family": "Liberation Serif",
+    "serif_font_family": "Liberation Serif",
+    "sans_serif_font_family": "Liberation Sans",
+    "monospace_font_family": "Liberation Mono",
 }
 _SETTINGS = {
     "hardware_acceleration_policy": _ALWAYS_COMPOSITE,
     "enable_page_cache": False,
     "enable_site_specific_quirks": False,
     "enable_webrtc": False,
-    "default_font_family": "Liberation Serif",
-    "serif_font_family": "Liberation Serif",
-    "sans_serif_font_family": "Liberation Sans",
-    "monospace_font_family": "Liberation Mono",
+    **FONTS,
     "default_charset": "windows-1252",
 }
 _UNWANTED_FEATURES = {
@@ -63,7 +66,7 @@ def jar_of(context: int) -> int:
 
 
 def new_view(context: int, user_agent: str | None, *, is_dark: bool) -> int:
-    for name, choice in {**_DESKTOP, "gtk-application-prefer-dark-theme": is_dark}.items():
+    for name, choice in {**DESKTOP, "gtk-application-prefer-dark-theme": is_dark}.items():
         call("g_object_set", call("gtk_settings_get_default"), name, choice, None)
     view = call("webkit_web_view_new_with_context", context)
     settings = call("webkit_web_view_get_settings", view)

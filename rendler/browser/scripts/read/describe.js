@@ -221,14 +221,14 @@
     };
   };
 
-  const root = (view) => {
+  const root = (view, x, y) => {
     const style = view.getComputedStyle(view.document.documentElement);
     return {
       opacity: Number(style?.opacity || 1),
       inner: NO_CLIP,
       absolute: NO_CLIP,
       fixed: NO_CLIP,
-      window: [view.scrollX, view.scrollY, view.scrollX + view.innerWidth, view.scrollY + view.innerHeight],
+      window: [x, y, x + view.innerWidth, y + view.innerHeight],
       // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
       takesOverflow: style?.overflow === "visible",
     };

@@ -1,19 +1,19 @@
 // Finds what stays with the window when a page scrolls. In the screenshot, fixed and sticky elements
 // show once, as on the first screen, and a backdrop shows behind every screen that it is seen on.
-// Gives `stops`, the tops of the sections that have such a backdrop; `spills`, whether drawing
-// the page at once would get any of this wrong; and `detach`, to call after the first screen.
+// Gives `stops`, the tops of the sections that have such a backdrop; `needsScrolling`, if the page
+// would be wrong when drawn at once; and `detach`, to call after the first screen.
 (tree, fixed, page) => {
   const MARK = "data-rendler-fixed";
   const SHADOW = 100; // px that a shadow may reach
   const [hidden, sticky, stops, roots] = [new Map(), [], new Set(), [document]];
-  let spills = false;
+  let needsScrolling = false;
 
   const hasFixedBackground = (style) =>
     style.backgroundAttachment.includes("fixed") && style.backgroundImage !== "none";
   const addBackdrop = (element) => {
     const { top, bottom, left, right } = tree.rectOf(element);
     if (bottom > top && right > left && top >= innerHeight) stops.add(Math.round(top));
-    spills = true;
+    needsScrolling = true;
   };
   const leavesWindow = ({ left, right, top, bottom }, reach) =>
     right > left &&
@@ -35,7 +35,7 @@
       return false;
     }
     hidden.set(element, `${hidden.get(element) ?? ""} ${pseudo ?? "self"}`);
-    spills ||= Boolean(pseudo); // Its box cannot be measured.
+    needsScrolling ||= Boolean(pseudo); // Its box cannot be measured.
     return true;
   };
 
@@ -57,9 +57,14 @@
       }
     }
     const isFixed = ((position === "fixed" && addFixed(element, style)) || mayShow) && style.opacity !== "0";
-    if (isFixed && !spills && style.visibility === "visible") {
+    if (isFixed && !needsScrolling && style.visibility === "visible") {
       const hasShadow = style.boxShadow !== "none" || style.filter !== "none";
-      spills = leavesWindow(tree.rectOf(element), hasShadow ? SHADOW : 0);
+      needsScrolling = leavesWindow(tree.rectOf(element), hasShadow ? SHADOW : 0);
+    }
+    // Chromium draws a frame from another origin only while that is in the window.
+    if (tree.isFrame(name) && !element.contentDocument && style.visibility === "visible") {
+      const rect = tree.rectOf(element);
+      needsScrolling ||= rect.width > 2 && rect.height > 2 && leavesWindow(rect, 0);
     }
     if (tree.shadowOf(element)) roots.push(tree.shadowOf(element));
     if (name === "svg") continue;
@@ -96,5 +101,5 @@
       force(sticky[at], { left: `${stuck[at].x - loose.x}px`, top: `${stuck[at].y - loose.y}px` });
     });
   };
-  return { stops: [...stops].sort((a, b) => a - b), spills, detach };
+  return { stops: [...stops].sort((a, b) => a - b), needsScrolling, detach };
 }

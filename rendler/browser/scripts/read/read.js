@@ -30,7 +30,7 @@
 
   const boxOf = (element, frames) => {
     const { x, y, width, height } = tree.rectOf(element);
-    const [offsetX, offsetY] = options.offset ?? [scrollX, scrollY];
+    const [offsetX, offsetY] = options.offset ?? [scrollX + before, scrollY];
     let [left, top] = [x + offsetX, y + offsetY];
     for (const frame of frames) {
       const outer = frame.getBoundingClientRect();
@@ -71,13 +71,17 @@
     .map((element) => (element ? getComputedStyle(element).overflowX : "visible"))
     .find((value) => value !== "visible");
   const scrollsSideways = overflow !== "hidden" && overflow !== "clip";
-  // A page that is read from the right overflows to the left.
-  if (isTop) scrollTo({ left: -page.scrollWidth, behavior: "instant" });
-  const left = Math.round(-scrollX);
-  if (isTop) scrollTo({ left: 0, behavior: "instant" });
+  // A page that is read from the right overflows to the left. Its screenshot begins there, so all
+  // boxes count from there. Another crawler's screenshot begins at the first screen.
+  const goesLeft = isTop && scrollsSideways && page.scrollWidth > innerWidth;
+  if (goesLeft) scrollTo({ left: -page.scrollWidth, behavior: "instant" });
+  const reach = goesLeft ? Math.max(Math.round(-scrollX), 0) : 0;
+  if (goesLeft) scrollTo({ left: 0, behavior: "instant" });
+  const before = options.unrolls ? Math.max(Math.min(reach, options.most.width - innerWidth), 0) : 0;
+  const pageWidth = scrollsSideways ? Math.max(page.scrollWidth, innerWidth) : innerWidth;
   const began = performance.now();
   const describe = parts.describe(tree, fixed, parts.paint, parts.glyphs(), { masked, broken });
-  const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options);
+  const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options, before);
   const milliseconds = performance.now() - began;
   globalThis.rendlerFrames = foreign.map(({ frame }) => frame);
   const boxesOf = (found) =>
@@ -88,8 +92,8 @@
     is_page: /^(https?:|data:|blob:|about:(blank|srcdoc))/.test(document.documentURI),
     url: location.href.split("#")[0],
     title: tree.titleOf(document),
-    left,
-    width: scrollsSideways && !left ? Math.max(page.scrollWidth, innerWidth) : innerWidth,
+    left: before,
+    width: reach && !options.unrolls ? innerWidth : pageWidth,
     height: Math.max(page.scrollHeight, innerHeight),
     text,
     crawler_text: options.crawlerText ? parts["crawler-text"](tree) : "",
@@ -103,11 +107,10 @@
     links: [...links],
     masks: boxesOf(masked),
     widgets: boxesOf(widgets),
-    vertical: getComputedStyle(tree.bodyOf(document) ?? page).writingMode !== "horizontal-tb",
   };
   if (isTop && options.picture && (reading.height > innerHeight || reading.width > innerWidth)) {
-    const { stops, spills, detach } = parts.pinned(tree, fixed, reading);
-    Object.assign(reading, { stops, spills });
+    const { stops, needsScrolling, detach } = parts.pinned(tree, fixed, reading);
+    Object.assign(reading, { stops, needs_scrolling: needsScrolling || before > 0 });
     globalThis.rendlerDetach = detach;
   }
   return JSON.stringify(reading, (_, value) => value?.toWellFormed?.() ?? value);

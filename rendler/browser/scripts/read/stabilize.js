@@ -25,6 +25,16 @@
     image.alt = "broken"; // Browsers give an image with an empty text no box.
   };
 
+  // What scrolling drives is held as it is when its subject, below the first screen, is in the
+  // middle of the window.
+  const showAsInView = (animation) => {
+    const { subject, source, axis } = animation.timeline ?? {};
+    const isByWindow = subject && source === document.scrollingElement && /block|y/.test(axis);
+    if (!isByWindow || subject.getBoundingClientRect().top < innerHeight) return;
+    animation.pause();
+    animation.currentTime = CSS.percent(50);
+  };
+
   for (const selector of hide) {
     for (const element of root.querySelectorAll(selector)) force(element, "display", "none");
   }
@@ -47,7 +57,10 @@
   }
   if (root.activeElement) force(root.activeElement, "caret-color", "transparent");
   for (const animation of root.getAnimations()) {
-    if (animation.timeline !== (root.ownerDocument ?? root).timeline) continue;
+    if (animation.timeline !== (root.ownerDocument ?? root).timeline) {
+      showAsInView(animation);
+      continue;
+    }
     if (animation.effect.getComputedTiming().endTime < Infinity && animation.playbackRate) {
       animation.finish();
     } else {

@@ -1,6 +1,7 @@
 // Writes a window's Visual DOM, in the text format of docs/vdom.md.
 // A frame from another origin leaves a line with only a NUL, and is listed in `foreign`.
-(tree, runFinder, describe, { placement, scripts }) => {
+// The top document begins `left` pixels before its first screen.
+(tree, runFinder, describe, { placement, scripts }, left) => {
   const LONGEST_STRING = 12000; // as in rendler/vdom/keys.py
   const LONGEST_WITH_RUNS = 200000; // A range's rectangles cost more, the longer its text node is.
   const MOST_NODES = 500000;
@@ -80,7 +81,8 @@
   };
 
   const writeWindow = (view, where) => {
-    const { document, innerWidth, innerHeight, scrollX, scrollY } = view;
+    const { document, innerWidth, innerHeight, scrollY } = view;
+    const scrollX = view.scrollX + (where ? 0 : left);
     const page = document.scrollingElement ?? document.documentElement;
     const width = Math.max(page?.scrollWidth ?? 0, innerWidth);
     const height = Math.max(page?.scrollHeight ?? 0, innerHeight);
@@ -92,13 +94,13 @@
       outerWidth: innerWidth,
       scrollMaxX: width - innerWidth,
       scrollMaxY: height - innerHeight,
-      ...(where && { ...where, scrollX: round(scrollX), scrollY: round(scrollY) }),
+      ...(where ? { ...where, scrollX: round(scrollX), scrollY: round(scrollY) } : { scrollX: left || null }),
     };
     lines.push(`window${pairs(facts)} {`);
     if (/html/.test(document.contentType)) {
       const head = lines.push("") - 1;
       const body = tree.bodyOf(document);
-      if (body) writeBody(view, body);
+      if (body) writeBody(view, body, scrollX, scrollY);
       const cut = nodes > MOST_NODES ? 1 : null;
       lines[head] = `document${pairs({ width, height, title: tree.titleOf(document) || null, cut })} {`;
       lines.push("}");
@@ -106,8 +108,7 @@
     lines.push("}");
   };
 
-  const writeBody = (view, body) => {
-    const { scrollX, scrollY } = view;
+  const writeBody = (view, body, scrollX, scrollY) => {
     const range = view.document.createRange();
     const findRuns = runFinder(range);
     // This runs once, before any JIT, where destructuring an array costs more than reading a style.
@@ -161,7 +162,7 @@
 
     // A stack, not recursion: pages nest deeper than scripts may.
     const stack = [body];
-    const parents = [describe.root(view)];
+    const parents = [describe.root(view, scrollX, scrollY)];
     while (stack.length) {
       const node = stack.pop();
       if (node === "}") {

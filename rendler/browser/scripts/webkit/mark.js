@@ -1,6 +1,6 @@
 // Shows a mark of this colour in the window's corner, or with null takes it away. Says whether it
 // shows. WebKit tells nobody when a change has reached the screen, but one can see the mark do so.
-(color) => {
+async (color) => {
   const make = (name) => document.createElementNS("http://www.w3.org/1999/xhtml", name);
   if (!globalThis.rendlerMark) {
     // In there, the page's styles and observers do not reach it.
@@ -13,6 +13,7 @@
   const mark = globalThis.rendlerMark;
   mark.style.cssText = `all: initial; display: ${color ? "block" : "none"}; position: fixed;
     top: 0; left: 0; width: 8px; height: 8px; z-index: 2147483647; background: ${color}`;
-  mark.togglePopover?.(Boolean(color));
+  if (mark.isConnected) mark.togglePopover?.(Boolean(color));
+  await null; // An observer of the page's may remove it.
   return mark.offsetWidth > 0;
 }
