@@ -134,4 +134,76 @@ _SECOND = (
     _own("portfolio", 2, "project about", "masonry-layout@4.2.2", _fonts("syne", "space-grotesk")),
 )
 
-SITES = (*_FIRST, *_SECOND)
+_THIRD = (
+    Site(
+        "starlight",
+        3,
+        ("/", "/proxy/", "/errors/"),
+        generated.starlight,
+        "astro@5.15.3 @astrojs/starlight@0.36.2 undici@7.16.0",
+    ),
+    Site(
+        "typedoc",
+        3,
+        ("/", "/classes/Argument.html", "/interfaces/OutputConfiguration.html"),
+        generated.typedoc,
+        "typedoc@0.28.14 typescript@5.9.3 commander@14.0.2",
+    ),
+    Site(
+        "mdbook",
+        3,
+        (
+            "/ch01-02-hello-world.html",
+            "/ch03-01-variables-and-mutability.html",
+            "/ch00-00-introduction.html",
+        ),
+        shipped.mdbook,
+        "clipboard@2.0.11",
+    ),
+    Site(
+        "pdoc",
+        3,
+        ("/itsdangerous/signer.html", "/itsdangerous/exc.html", "/itsdangerous/timed.html"),
+        generated.pdoc,
+        pip="pdoc==16.0.0 itsdangerous==2.2.0",
+    ),
+    _own("mantine", 3, "account journal", "@mantine/core@8.3.6 @mantine/hooks@8.3.6", _REACT),
+    _own(
+        "carbon",
+        3,
+        "request grid",
+        "@carbon/react@1.94.0 @carbon/styles@1.93.0 ag-grid-react@34.3.1",
+        _REACT,
+        _fonts("ibm-plex-sans"),
+    ),
+    _own(
+        "apex-plotly",
+        3,
+        "seasons study",
+        "apexcharts@4.7.0 plotly.js-cartesian-dist-min@3.0.1",
+        _fonts("nunito"),
+    ),
+    _own("ionic-arabic", 3, "orders settings", "@ionic/core@8.7.8", _fonts("tajawal")),
+    _own(
+        "festival",
+        3,
+        "programme tickets",
+        "@splidejs/splide@4.1.4 @phosphor-icons/web@2.1.2",
+        _fonts("outfit"),
+    ),
+    _own(
+        "realty",
+        3,
+        "search listing",
+        "fomantic-ui-css@2.9.4 jquery@3.7.1 owl.carousel@2.3.4 nouislider@15.8.1",
+    ),
+    _own(
+        "bakery",
+        3,
+        "story order",
+        "boxicons@2.1.4 animate.css@4.1.1",
+        _fonts("fraunces", "quicksand"),
+    ),
+)
+
+SITES = (*_FIRST, *_SECOND, *_THIRD)

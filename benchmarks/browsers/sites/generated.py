@@ -55,3 +55,27 @@ def sphinx(theme: str, project: str, version: str, site: Site, work: Path) -> Pa
     for page in work.glob("out/**/*.html"):
         replace(page, r'<link[^>]*href="https://fonts\.[^>]*>', "")
     return work / "out"
+
+
+def starlight(site: Site, work: Path) -> Path:
+    for name in ("proxy", "mocking-request", "Errors", "RetryHandler", "Cookies", "Debug"):
+        file = next((work / "node_modules/undici/docs").rglob(f"{name}.md"))
+        heading, _, body = _without_outside_images(file).partition("\n")
+        page = f'---\ntitle: "{heading.lstrip("# ")}"\n---\n{body}'
+        (work / "src/content/docs" / file.name.lower()).write_text(page, "utf-8")
+    run(work, "astro", "build")
+    return work / "dist"
+
+
+def typedoc(site: Site, work: Path) -> Path:
+    shutil.copy(work / "node_modules/commander/typings/index.d.ts", work / "commander.d.ts")
+    (work / "tsconfig.json").write_text("{}")
+    options = ("--name", "Commander", "--readme", "none", "--skipErrorChecking", "--disableSources")
+    run(work, "typedoc", *options, "commander.d.ts")
+    return work / "docs"
+
+
+def pdoc(site: Site, work: Path) -> Path:
+    modules = (f"itsdangerous.{Path(path).stem}" for path in site.pages)
+    run(work, "pdoc", "--docformat=restructuredtext", "-o", "out", *modules)
+    return work / "out"

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from benchmarks.browsers.sites.builder import Site, replace
+from benchmarks.browsers.sites.builder import Site, replace, unpack_debian
 
 _UIKIT_TAGS = (
     '<link rel="stylesheet" href="/dist/css/uikit.css">'
@@ -42,4 +42,16 @@ def uikit(site: Site, work: Path) -> Path:
     # The package lacks the script that loads UIkit into them.
     for path in site.pages:
         replace(out / path[1:], '<script src="js/test.js"></script>', _UIKIT_TAGS)
+    return out
+
+
+def mdbook(site: Site, work: Path) -> Path:
+    """The Rust book, with the fonts and scripts that Debian's copy lacks."""
+    linked = ("libjs-highlight.js", "fonts-open-sans", "fonts-font-awesome", "libjs-mathjax")
+    tree = unpack_debian(work, "rust-doc=1.63.0+dfsg1-2", *linked)
+    shutil.copytree(tree / "usr/share/doc/rust-doc/html/book", out := work / "out")
+    shutil.copy(work / "node_modules/clipboard/dist/clipboard.js", out)
+    for page in (out / path[1:] for path in site.pages):
+        replace(page, '(?=<script src="book.js")', '<script src="clipboard.js"></script>')
+        replace(page, ' class="playground"', "")  # which asks another host for its crates
     return out
