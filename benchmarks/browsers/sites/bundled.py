@@ -2,7 +2,7 @@
 
 `site.html` is a Jinja template, rendered for each page with `page` and the texts of
 `sources/content/`. An app that draws itself needs none. esbuild bundles `main.js` or `main.jsx`,
-and `style.css`.
+and `style.css`, which may import the `utilities.css` that Tailwind makes of `tailwind.css`.
 """
 
 import json
@@ -20,6 +20,8 @@ _FILE_TYPES = ("eot", "gif", "png", "svg", "ttf", "woff", "woff2")
 def bundled(site: Site, work: Path) -> Path:
     out = work / "out"
     shutil.copytree(SOURCES / "content", work / "content")
+    if (work / "tailwind.css").exists():
+        run(work, "tailwindcss", "--input", "tailwind.css", "--output", "utilities.css")
     entries = [*work.glob("main.js*"), *work.glob("style.css")]
     run(
         work,

@@ -206,4 +206,70 @@ _THIRD = (
     ),
 )
 
-SITES = (*_FIRST, *_SECOND, *_THIRD)
+_TAILWIND = "tailwindcss@4.1.17 @tailwindcss/cli@4.1.17"
+_FOURTH = (
+    Site(
+        "next",
+        4,
+        ("/", "/journal/", "/journal/meadow/"),
+        generated.next_export,
+        f"next@16.0.10 create-next-app@16.0.10 geist@1.5.1 {_REACT}",
+    ),
+    Site(
+        "docsify",
+        4,
+        ("/child-loggers.html", "/redaction.html", "/lts.html"),
+        generated.docsify,
+        "docsify@4.13.1 pino@9.14.0",
+    ),
+    Site(
+        "redoc",
+        4,
+        ("/petstore-expanded.html", "/callbacks.html", "/link-example.html"),
+        shipped.redoc,
+        f"redoc@2.5.2 {_SPECS}",
+    ),
+    _own(
+        "notebook",
+        4,
+        "diagrams code",
+        "katex@0.16.25 mermaid@11.12.1 github-markdown-css@5.8.1",
+        "codemirror@6.0.2 @codemirror/lang-javascript@6.2.4",
+    ),
+    _own(
+        "shadcn",
+        4,
+        "orders settings",
+        "radix-ui@1.4.3 class-variance-authority@0.7.1 lucide-react@0.553.0 recharts@3.3.0",
+        _TAILWIND,
+        _REACT,
+        _fonts("inter"),
+    ),
+    _own("chakra", 4, "join prints", "@chakra-ui/react@3.29.0 @emotion/react@11.14.0", _REACT),
+    _own("vega", 4, "shares trends", "vega@6.2.0 vega-lite@6.4.1 vega-embed@7.0.2"),
+    _own("daisyui-hebrew", 4, "account order", "daisyui@5.4.7", _TAILWIND, _fonts("rubik")),
+    _own(
+        "saas",
+        4,
+        "pricing article",
+        "@tailwindcss/forms@0.5.10 @tailwindcss/typography@0.5.19",
+        _TAILWIND,
+        _fonts("plus-jakarta-sans"),
+    ),
+    _own(
+        "hotel",
+        4,
+        "rooms rates",
+        "embla-carousel@8.6.0 lucide@0.553.0",
+        _fonts("marcellus", "jost"),
+    ),
+    _own(
+        "charity",
+        4,
+        "gallery donate",
+        "glightbox@3.3.1 line-awesome@1.3.0",
+        _fonts("oswald", "open-sans"),
+    ),
+)
+
+SITES = (*_FIRST, *_SECOND, *_THIRD, *_FOURTH)

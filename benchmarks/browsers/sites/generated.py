@@ -4,7 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
-from benchmarks.browsers.sites.builder import Site, replace, run, unpack_sdist
+from benchmarks.browsers.sites.builder import SOURCES, Site, replace, run, unpack_sdist
+from benchmarks.browsers.sites.photos import add_photos
 
 _OUTSIDE_IMAGE = re.compile(r"""!\[[^]]*\]\(https?:[^)]*\)|<img[^>]*src=["']https?:[^>]*>""")
 
@@ -79,3 +80,27 @@ def pdoc(site: Site, work: Path) -> Path:
     modules = (f"itsdangerous.{Path(path).stem}" for path in site.pages)
     run(work, "pdoc", "--docformat=restructuredtext", "-o", "out", *modules)
     return work / "out"
+
+
+def next_export(site: Site, work: Path) -> Path:
+    """The starter's home page, and a journal."""
+    starter = work / "node_modules/create-next-app/dist/templates/app/js"
+    for name in ("page.js", "page.module.css", "globals.css"):
+        shutil.copy(starter / "app" / name, work / "app")
+    shutil.copytree(starter / "public", work / "public")
+    shutil.copytree(SOURCES / "content", work / "content")
+    add_photos(work / "public")
+    run(work, "next", "build")
+    return work / "out"
+
+
+def docsify(site: Site, work: Path) -> Path:
+    """Pino's manual, which is written for docsify."""
+    out = work / "node_modules/pino"
+    shutil.copytree(work / "node_modules/docsify/lib", out / "lib", dirs_exist_ok=True)
+    shutil.copy(out / "docsify/sidebar.md", out)
+    replace(out / "lib/themes/vue.css", r"@import url\([^)]*\);", "")
+    html = (work / "page.html").read_text("utf-8")
+    for page in (Path(path).stem for path in site.pages):
+        (out / f"{page}.html").write_text(html.replace("PAGE", f"docs/{page}"), "utf-8")
+    return out

@@ -55,3 +55,13 @@ def mdbook(site: Site, work: Path) -> Path:
         replace(page, '(?=<script src="book.js")', '<script src="clipboard.js"></script>')
         replace(page, ' class="playground"', "")  # which asks another host for its crates
     return out
+
+
+def redoc(site: Site, work: Path) -> Path:
+    out = work / "node_modules/redoc/bundles"
+    replace(out / "redoc.standalone.js", r"https://cdn\.redoc\.ly/redoc/logo-mini\.svg", "data:,")
+    html = (work / "page.html").read_text("utf-8")
+    for page in (Path(path).stem for path in site.pages):
+        shutil.copy(work / f"node_modules/@readme/oas-examples/3.0/json/{page}.json", out)
+        (out / f"{page}.html").write_text(html.replace("SPEC", page), "utf-8")
+    return out
