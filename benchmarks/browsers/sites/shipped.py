@@ -51,8 +51,10 @@ def mdbook(site: Site, work: Path) -> Path:
     tree = unpack_debian(work, "rust-doc=1.63.0+dfsg1-2", *linked)
     shutil.copytree(tree / "usr/share/doc/rust-doc/html/book", out := work / "out")
     shutil.copy(work / "node_modules/clipboard/dist/clipboard.js", out)
+    shutil.copy(work / "sidebar.js", out)
     for page in (out / path[1:] for path in site.pages):
         replace(page, '(?=<script src="book.js")', '<script src="clipboard.js"></script>')
+        replace(page, "<body>", '<body><script src="sidebar.js"></script>')
         replace(page, ' class="playground"', "")  # which asks another host for its crates
     return out
 
