@@ -1,8 +1,9 @@
-"""What a browser draws only when it comes into view is in the screenshot all the same."""
+"""Each screen of a screenshot shows the page, whole and uncovered."""
 
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from tests.support.pictures import opened, png
@@ -50,3 +51,18 @@ def test_what_scrolling_fades_in_is_shown_as_when_it_is_in_view(render):
     rendering = render(screens("<p></p>", "<p></p>", "<p></p>") + style)
     assert blue_screens(rendering) == [True] * 3
     assert "opacity=0" not in rendering.vdom
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "Object.assign(document.createElement('a'), {href: '/other', target: '_blank'}).click()",
+        "navigator.requestMediaKeySystemAccess('com.widevine.alpha', [{}])",
+        "fetch('/private')",
+    ],
+)
+def test_nothing_of_the_browsers_own_covers_the_page(render, site, call):
+    site.routes["/other"] = '<body style="background:red">'
+    site.routes["/private"] = Answer(status=401, headers={"WWW-Authenticate": 'Basic realm="a"'})
+    markup = f'<body style="margin:0;height:1600px;background:rgb{BLUE}"><script>{call}</script>'
+    assert opened(render(markup, delay=0.5).png).getcolors() == [(1280 * 1600, BLUE)]
