@@ -218,6 +218,8 @@ class Firefox(FullSession):
             params = {"context": self.tab.context}
             reply = self.connection.call("browsingContext.captureScreenshot", params)
             return images.decode(base64.b64decode(reply["data"]), width)
+        if self.evaluate("document.visibilityState", isolated=True) != "visible":
+            raise CommandError("Another tab has come before the page.")
         self._await_paint()
         path = self.process.folder / "screen"
         read = f"({script('firefox/read-window.js')})({width}, {height}, {json.dumps(str(path))})"

@@ -61,3 +61,7 @@ user_pref("webgl.force-enabled", true);
 // A screen is read as soon as it is scrolled to, so its images must be in the first frame.
 user_pref("image.testing.decode-sync.enabled", true);
 user_pref("apz.paint_skipping.enabled", false);
+
+// The window is what is read, so no other tab and no prompt may come before the page.
+user_pref("browser.tabs.loadDivertedInBackground", true);
+user_pref("network.auth.subresource-http-auth-allow", 0);
