@@ -34,34 +34,34 @@ def _tables_of(outcomes: Sequence[Outcome]) -> Iterator[str]:
     sound = [each for each in outcomes if not each.is_broken]
 
     def verdicts(some: Sequence[Outcome]) -> str:
-        return _share([each.is_flagged for each in some])
+        return share([each.is_flagged for each in some])
 
     def by_pixels(some: Sequence[Outcome]) -> str:
-        return _share([_is_above(each, threshold) for each in some])
+        return share([_is_above(each, threshold) for each in some])
 
     def named(some: Sequence[Outcome]) -> str:
-        return _share([each.names_right_element for each in some if not each.case.wall])
+        return share([each.names_right_element for each in some if not each.case.wall])
 
     def others(some: Sequence[Outcome]) -> list[str]:
-        return [_share([x.verdict == each for x in some]) for each in ("unchecked", "error")]
+        return [share([x.verdict == each for x in some]) for each in ("unchecked", "error")]
 
-    yield _table(
+    yield table(
         ["", "Faults found", "False alarms", "Right element"],
         [
             ["Rendler", verdicts(broken), verdicts(sound), named(broken)],
             [f"Pixels, above {threshold:.3%}", by_pixels(broken), by_pixels(sound), ""],
         ],
     )
-    yield _table(
+    yield table(
         ["Pages", "`unchecked`", "`error`"],
         [["Broken", *others(broken)], ["Sound", *others(sound)]],
     )
     faults, noises = _group(broken, by_noise=False), _group(sound, by_noise=True)
-    yield _table(
+    yield table(
         ["Fault", "Found", "Right element", "Found by pixels"],
         ([kind, verdicts(some), named(some), by_pixels(some)] for kind, some in faults),
     )
-    yield _table(
+    yield table(
         ["Noise", "False alarms", "False alarms by pixels"],
         ([kind, verdicts(some), by_pixels(some)] for kind, some in noises),
     )
@@ -81,9 +81,9 @@ def _is_above(outcome: Outcome, threshold: float) -> bool:
     return (outcome.mismatched or 0.0) > threshold
 
 
-def _share(flags: Sequence[bool]) -> str:
+def share(flags: Sequence[bool]) -> str:
     return f"{sum(flags)}/{len(flags)} ({sum(flags) / len(flags):.0%})" if flags else ""
 
 
-def _table(head: list[str], rows: Iterable[list[str]]) -> str:
+def table(head: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *rows])

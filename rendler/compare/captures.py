@@ -76,6 +76,7 @@ def compare_captures(
         verdict=verdict,
         scores=scores,
         findings=tuple(map(worded, findings)),
+        minor=tuple(map(worded, _without(ignore, judgement.minor)[:MOST_FINDINGS])),
         unlisted=tuple(unlisted),
         masks=tuple(itertools.islice(judgement.masks, _MOST_MASKS)),
         reason=reason.text if reason else None,

@@ -10,6 +10,7 @@ from rendler.common.images import Picture
 from rendler.compare.findings.fingerprints import Fingerprints
 from rendler.compare.findings.grouping import findings_of
 from rendler.compare.matching.outline import Outline
+from rendler.compare.matching.sides import MOST_HITS
 from rendler.compare.noise import masks
 from rendler.compare.noise.evidence import Evidence
 from rendler.compare.noise.extent import is_mostly_noise
@@ -37,6 +38,7 @@ T = TypeVar("T")
 @dataclass
 class Judgement:
     findings: list[Finding] = field(default_factory=list)
+    minor: list[Finding] = field(default_factory=list)
     masks: Iterable[Mask] = ()
     is_noisy: bool = False
     has_swaps: bool = False  # More takes may show that what has been steady so far varies too.
@@ -106,7 +108,8 @@ class Judge:
             )
         is_noisy = is_mostly_noise(before) or is_mostly_noise(after)
         shown = masks.masks_of(sides, *areas)
-        return Judgement(findings, shown, is_noisy, has_swaps, sides.is_incomplete)
+        minor = findings_of([x for x in sides.minor[:MOST_HITS] if x.kind not in x.item.varies])
+        return Judgement(findings, minor, shown, is_noisy, has_swaps, sides.is_incomplete)
 
     def _by_pixels(self, rasters: Rasters, known: list[Finding]) -> Judgement:
         exact = self._tolerance.is_exact
@@ -135,7 +138,8 @@ class Judge:
             findings += page_text_findings(*takes)
         masked = {box: box.width * box.height for box in noise.masks}
         is_noisy = 2 * sum(masked.values()) > rasters[1].page.area
-        return Judgement(findings, [Mask(None, x, x) for x in masked], is_noisy, noise.has_varied)
+        shown = [Mask(None, each, each) for each in masked]
+        return Judgement(findings, masks=shown, is_noisy=is_noisy, has_swaps=noise.has_varied)
 
     def _by_crawlers_text(self) -> list[Finding]:
         takes = [self._read(x.crawler_text).decode() for x in self._takes[1] if x.crawler_text]

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rendler.compare.api import Hit, Item, Rect, Sides, Stage
-from rendler.compare.matching.outline import CONTROLS
+from rendler.compare.harm import harmful
+from rendler.compare.matching.outline import CONTROLS, WORDLESS
 from rendler.compare.matching.sides import MOST_HITS
-from rendler.compare.pixels.areas import changed_areas
+from rendler.compare.pixels.areas import Area, changed_areas
 from rendler.compare.pixels.patches import Alignment, Patch, align
 from rendler.compare.registry import checks
 from rendler.compare.rules.geometry import box_hits, page_size_hit
@@ -19,35 +20,51 @@ from rendler.compare.suppressions.unseen_markup import seen_in_boxes, seen_in_pi
 from rendler.compare.tolerances import IN_PLACE
 
 Masks = Sequence[Sequence[Rect]]  # on each side
-_WORDLESS = ("checkbox", "radio", "range", "color", "image")
 
 
 def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[Hit]:
     """`own_masks` are the user's. Those of `noise` hide only pixels, not what the VDOM says."""
     masks = [[*x, *y] for x, y in zip(noise, own_masks, strict=True)]
-    hits = sides.hits = [*_run(Stage.CONTENT, sides), *_style_hits(sides)]
+    hits = [*_run(Stage.CONTENT, sides), *_style_hits(sides)]
+    if not sides.tolerance.is_exact:
+        return _across_browsers(hits, sides, masks)
+    sides.hits = hits
     if len(hits) > MOST_HITS:
         sides.is_incomplete = True
         return hits
     is_unchanged = functools.cache(lambda: _is_unchanged(sides, masks))
-    if sides.tolerance.is_exact:
-        hits[:] = seen_in_pixels(hits, sides, [*noise[0], *noise[1]], is_unchanged)
+    hits[:] = seen_in_pixels(hits, sides, [*noise[0], *noise[1]], is_unchanged)
     for each in (*checks(Stage.LAYOUT), *checks(Stage.OVERFLOW)):
         hits += seen_in_boxes(each(sides), is_unchanged)
-    if sides.tolerance.is_exact and not hits and not _has_noise_pushed(sides):
+    if not hits and not _has_noise_pushed(sides):
         # Nothing explains a shift, so every pixel counts where it is.
         areas = _areas_in_place(sides, masks)
         if not areas and sides.before.page == sides.after.page:
             return []
         if not (shifts := box_hits(sides, 0)):
-            return area_hits(areas, sides) or [page_size_hit(sides)]
+            return area_hits(sides.limited(areas), sides) or [page_size_hit(sides)]
         hits.append(shifts[0])
         for later in shifts[1:]:  # They may be only the rounding of its push.
             shifts[0].explains(later.item, later.changes)
+    return [*hits, *_pixel_hits(sides, masks)]
+
+
+def _across_browsers(found: list[Hit], sides: Sides, masks: Masks) -> list[Hit]:
+    hits = sides.hits = sides.limited(harmful(found, sides))
+    if sides.is_incomplete:
+        return hits
+    for each in (*checks(Stage.LAYOUT), *checks(Stage.OVERFLOW)):
+        hits += sides.limited(harmful(each(sides), sides))
+    return [*hits, *_pixel_hits(sides, masks)]
+
+
+def _pixel_hits(sides: Sides, masks: Masks) -> list[Hit]:
     alignment = align(sides, masks)
     areas = changed_areas(sides.rasters, alignment, sides.tolerance.pixels)
-    painted = area_hits(unexplained_areas(areas, sides, alignment), sides)
-    return [*hits, *painted, *contrast_hits(alignment.words, sides, masks)]
+    hits = area_hits(unexplained_areas(areas, sides, alignment), sides)
+    hits += contrast_hits(alignment.words, sides, masks)
+    sides.minor += (each for each in hits if each.is_minor)
+    return sides.limited(each for each in hits if not each.is_minor)
 
 
 def _run(stage: Stage, *arguments: Item | Sides) -> Iterator[Hit]:
@@ -73,14 +90,14 @@ def _style_hits(sides: Sides) -> Iterator[Hit]:
 
 
 def _has_words(item: Item) -> bool:
-    is_labelled = item.tag in CONTROLS and item.style.get("type") not in _WORDLESS
+    is_labelled = item.tag in CONTROLS and item.style.get("type") not in WORDLESS
     is_glyph = re.search(r'::\w+: "[^"]', item.paint)
     return not item.tag or (not item.children and bool(is_labelled or is_glyph))
 
 
 def _is_unchanged(sides: Sides, masks: Masks) -> bool:
     """Whether the screenshots are equal but for their masks."""
-    is_comparable = sides.tolerance.is_exact and sides.before.page == sides.after.page
+    is_comparable = sides.before.page == sides.after.page
     return is_comparable and any(masks) and not _areas_in_place(sides, masks)
 
 
@@ -93,7 +110,7 @@ def _has_noise_pushed(sides: Sides) -> bool:
     )
 
 
-def _areas_in_place(sides: Sides, masks: Masks) -> list[Rect]:
+def _areas_in_place(sides: Sides, masks: Masks) -> list[Area]:
     both = [*masks[0], *masks[1]]
     alignment = Alignment([Patch(sides.after.page, 0, 0)], (both, both))
     return changed_areas(sides.rasters, alignment, IN_PLACE)

@@ -16,7 +16,7 @@ from rendler.model.reasons import Change
 
 if TYPE_CHECKING:
     from rendler.compare.matching.outline import Item
-    from rendler.vdom import Rect
+    from rendler.vdom import Element, Rect
 
 Check = TypeVar("Check", bound=Callable[..., Iterable["Hit"]])
 RULES: dict[str, "Rule"] = {}
@@ -66,6 +66,7 @@ class Rule:
     message: str | Callable[[Finding], str]  # as findings/messages.py takes it
     _: KW_ONLY
     needs_look: bool = False  # Its changes do not describe the element, so approvals keep its look.
+    repaints: bool = False  # Across browsers, its box's pixels say whether it is plain.
 
     def __post_init__(self) -> None:
         assert RULES.setdefault(self.id, self) is self, f"Two rules have the id {self.id}."
@@ -94,6 +95,8 @@ class Hit:
     area: "Rect | None" = None  # on the subject, where the pixels have changed
     is_swap: bool = False  # one content in place of another, as in an advert or a clock
     is_paint: bool = False  # It cannot move or resize any box.
+    is_minor: bool = False  # It is harmless drift between two browsers.
+    shape: "Element | None" = None  # on the subject, in a drawing
     weight: float = 1  # how large it is for its kind, from 0; more than 1 counts as 1
     effects: list[Change] = field(default_factory=list)  # the differences that it explains
 

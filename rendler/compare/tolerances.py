@@ -14,6 +14,10 @@ LEAST_AREA = 12  # px²; a smaller element is a spacer or a tracking pixel
 SPACING = 1  # Each browser rounds a margin or a padding in its own way.
 STRETCHED_LEVELS = 24  # in a background image that is scaled to another size
 
+# Across browsers: by how many levels how many pixels must differ, to be seen and to be plain.
+SEEN = ((4, 12),)
+PLAIN = ((48, 20), (14, 100), (9, 10_000))
+
 
 @dataclass(frozen=True)
 class PixelTolerance:
@@ -79,6 +83,14 @@ class Tolerance:
     image_cell: int = 40
     image_mean: int = 6
 
+    # A smaller change is minor: it is shown, and does not fail the page.
+    plain_shift: int = 0
+    plain_size: int = 0
+    plain_size_share: float = 0
+    plain_spill: int = 0
+    plain_colour: int = 0
+    plain_font_share: float = 0
+
     # Without a VDOM, nothing explains a page's size.
     page_width_share: float = 0
     page_height: int = 0
@@ -106,6 +118,12 @@ TWO_BROWSERS = Tolerance(
     pixels=PixelTolerance(reach=2, levels=ONE_COLOUR, share=0.35, least=14),
     text_brightness=14,  # Glyphs are drawn with another weight.
     text_brightness_share=0.1,
+    plain_shift=12,  # Less than a line's height, by which a box may follow its baseline.
+    plain_size=6,
+    plain_size_share=0.15,
+    plain_spill=8,
+    plain_colour=40,
+    plain_font_share=0.18,
     page_width_share=0.02,
     page_height=80,  # Lines break in other places.
     page_height_share=0.08,

@@ -14,6 +14,7 @@ from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import group_of
 from rendler.model.views import Viewport
 
+Boxes = tuple[Box | None, Box | None]
 SAME_CAUSE = Suppression("same-cause", "It is counted in a finding on an element like it.")
 # For a change as large as the viewport. One as small as an icon gets about half.
 _SEVERITY = {
@@ -26,7 +27,8 @@ _OUTCOMES = (Kind.OVERFLOW, Kind.CLIPPED, Kind.IMAGE)
 _GEOMETRY = (Kind.MOVED, Kind.RESIZED, Kind.OVERLAP, Kind.LAYOUT)
 
 
-def findings_of(hits: Sequence[Hit], fingerprints: Fingerprints) -> list[Finding]:
+def findings_of(hits: Sequence[Hit], fingerprints: Fingerprints | None = None) -> list[Finding]:
+    """Minor ones need no approval, and so no fingerprints."""
     causes: dict[str, list[Hit]] = {}
     siblings = Counter(map(_sibling_key, hits))
     for hit in _joined(hits):
@@ -112,8 +114,9 @@ def _severity(alike: list[Hit]) -> float:
     return round(_SEVERITY[alike[0].kind] * (1 + size) / 2 * (1 + weight) / 2, 2)
 
 
-def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints) -> Finding:
-    hit, *others = alike
+def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints | None) -> Finding:
+    hit, *others = sorted(alike, key=lambda each: each.shape is None)
+    keys = (x for each in alike for x in fingerprints.of(each)) if fingerprints else ()
     for each in others:
         SAME_CAUSE.note(each.item, *each.changes)
     a, b = hit.before, hit.after
@@ -125,18 +128,30 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints) -> Findin
     boxes = box_of(a), box_of(b)
     if hit.area and b and hit.is_on_a_part and any(map(_is_block, b.children)):
         boxes = Box(*moved(hit.area, (a or b).shift_from(b))), Box(*hit.area)
+    noun = naming.noun(described, has_label=bool(label))
+    if shape := hit.shape or (item.node.parent_node if item.in_drawing else None):
+        label = "" if hit.kind is Kind.TEXT else naming.label_in_drawing(shape)
+        noun = naming.noun_in_drawing(shape, has_label=bool(label))
+        boxes = _boxes_in_drawing(hit, boxes)
     return hit.rule.finding(
         *hit.changes,
-        noun=naming.noun(described, has_label=bool(label)),
+        noun=noun,
         label=label,
         count=len(alike),
         reference_box=boxes[0],
         subject_box=boxes[1],
-        selector=naming.selector(item),
+        selector=naming.selector(item, shape),
         severity=_severity(alike),
         group=group,
-        fingerprints=tuple(dict.fromkeys(x for each in alike for x in fingerprints.of(each))),
+        fingerprints=tuple(dict.fromkeys(keys)),
     )
+
+
+def _boxes_in_drawing(hit: Hit, whole: Boxes) -> Boxes:
+    a, b = hit.before, hit.after
+    if hit.area and b:
+        return Box(*moved(hit.area, (a or b).shift_from(b))), Box(*hit.area)
+    return Box(*a.box) if a else whole[0], Box(*b.box) if b else whole[1]
 
 
 def _is_block(item: Item) -> bool:

@@ -20,6 +20,7 @@ _NOUNS = {
     "VIDEO": "video", **{f"H{level}": "heading" for level in range(1, 7)},
 }  # fmt: skip
 _LANDMARKS = frozenset({"HEADER", "FOOTER", "NAV", "ASIDE", "MAIN", "BODY"})
+_MIXED_CASE = {"FOREIGNOBJECT": "foreignObject", "TEXTPATH": "textPath"}  # SVG's keep their case.
 _PLAIN_NAME = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII)
 _QUOTE = 32
 _SAMPLE = 30  # items in which a label is looked for
@@ -45,6 +46,14 @@ def label(item: Item) -> str:
     return words if words == shorten(steady_words(item, _SAMPLE), _QUOTE) else ""
 
 
+def noun_in_drawing(shape: Node, *, has_label: bool) -> str:
+    return "text" if has_label else f"shape {_tag_and_name(shape)}"
+
+
+def label_in_drawing(shape: Node) -> str:
+    return shorten(" ".join(shape.text_content.split()), _QUOTE)
+
+
 def steady_words(item: Item, most: int = sys.maxsize) -> str:
     texts = item.outline.within(item, most)
     steady = (each for each in texts if not (each.is_noise or WORDS in each.varies))
@@ -64,9 +73,12 @@ def file_name(url: str) -> str:
     return shorten(url.partition("?")[0].rpartition("/")[2], 60)
 
 
-def selector(item: Item) -> str:
-    """From the nearest id, or else the body. ` >>> ` enters a frame or a shadow root."""
-    node: Node | None = item.element.node
+def selector(item: Item, shape: Node | None = None) -> str:
+    """From the nearest id, or else the body. ` >>> ` enters a frame or a shadow root.
+
+    With a shape in the item's drawing, it is that of the shape.
+    """
+    node: Node | None = shape or item.element.node
     text, slots = "", 0
     while node is not None:
         if isinstance(node, Element) and node.tag_name == "SLOT" and text:
@@ -121,7 +133,8 @@ def _step(element: Element, outline: Outline) -> str:
 
 def _tag_and_name(node: Node) -> str:
     assert isinstance(node, Element)
-    tag = re.sub(r"[^\w-]", lambda found: f"\\{ord(found[0]):x} ", node.tag_name.lower())
+    name = _MIXED_CASE.get(node.tag_name, node.tag_name.lower())
+    tag = re.sub(r"[^\w-]", lambda found: f"\\{ord(found[0]):x} ", name)
     return tag + _name(node)
 
 

@@ -35,9 +35,16 @@ def find_deviations(sides: Sides, flow: Flow, pixels: int) -> Iterator[Deviation
     """In the reference's order of their parents."""
     checker = _Checker(sides, flow, pixels)
     for parent in flow.units:
-        # Where a column ends depends on every line before it.
-        if not (_is_rigid(parent, pixels // 2) or parent.a.style.get("columns")):
+        if not (_is_rigid(parent, pixels // 2) or _spans_columns(parent, sides)):
             yield from checker.members_of(parent)
+
+
+def _spans_columns(unit: Unit, sides: Sides) -> bool:
+    """Where a column ends depends on every line before it."""
+    if not unit.a.style.get("columns"):
+        return False
+    whole = next((each for each in unit.a.ancestors() if each.has_columns), unit.a)
+    return sides.tolerance.is_exact or 2 * max(unit.a.box.w, unit.b.box.w) > whole.box.w + 2
 
 
 def _is_rigid(parent: Unit, slack: int) -> bool:

@@ -15,6 +15,7 @@ from rendler.vdom.keys import Attributes
 TRANSPARENT = "rgba(0, 0, 0, 0)"
 CONTROLS = frozenset({"INPUT", "SELECT", "TEXTAREA", "BUTTON", "PROGRESS", "METER"})
 FIELDS = ("INPUT", "SELECT", "TEXTAREA")
+WORDLESS = ("checkbox", "radio", "range", "color", "image")  # types of input
 EMBEDDED = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
 SHADED = ("inset", "outset", "groove", "ridge")  # styles of border
 _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOURCE", "AREA"})
@@ -22,6 +23,7 @@ _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOU
 _DRAWINGS = frozenset({"SVG", "MATH"})
 _SHORTHAND = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))
 _BACKGROUND_IMAGE = re.compile(r"background-image: [^;]*url\(")
+_EFFECT = re.compile(r"^mask|^blend| (filter|clip-path): ")
 _STEADY: frozenset[str] = frozenset()
 NOWHERE = Rect(0, 0, 0, 0)
 
@@ -103,6 +105,30 @@ class Item:
         return not self.children and "::" in self.paint
 
     @property
+    def has_columns(self) -> bool:
+        """Whether it is the outermost of the boxes with several."""
+        is_in_columns = self.parent and self.parent.style.get("columns")
+        return bool(self.tag and self.style.get("columns") and not is_in_columns)
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether a mask, a blend, a filter or a clip-path repaints all that is in it."""
+        is_block = self.tag and (self.display != "inline" or self.tag in EMBEDDED)
+        return bool(is_block and _EFFECT.search(f"{self.style.get('effects')} {self.paint}"))
+
+    @property
+    def is_right_to_left(self) -> bool:
+        return self.style.get("direction") == "rtl"
+
+    @property
+    def shows_a_value(self) -> bool:
+        return self.tag in FIELDS and self.style.get("type") not in WORDLESS
+
+    @property
+    def missing_glyph(self) -> str:
+        return self.own("missingGlyph")
+
+    @property
     def is_out_of_flow(self) -> bool:
         return self.style.get("position") in ("absolute", "fixed")
 
@@ -174,7 +200,7 @@ class Outline:
 
     @functools.cached_property
     def id_counts(self) -> Counter[object]:
-        return Counter(each.node.own.get("id") for each in self.items)
+        return Counter(each.own.get("id") for each in self.root.node.walk())
 
     def extent(self, item: Item) -> Rect:
         """Its box, or if that is empty, the box around what it holds."""

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.matching.pairing import Shuffled, match
-from rendler.compare.pixels.raster import Rasters
+from rendler.compare.pixels.raster import Raster, Rasters
 from rendler.compare.registry import Hit
 from rendler.compare.tolerances import Tolerance
 
@@ -25,6 +25,7 @@ class Sides:
     reordered: list[tuple[Item, Item]] = field(init=False)
     pairs: list[tuple[Item, Item]] = field(init=False)  # in the reference's order
     hits: list[Hit] = field(default_factory=list)
+    minor: list[Hit] = field(default_factory=list)
     is_incomplete: bool = False  # The judge has stopped early, so this can be no match.
 
     def __post_init__(self) -> None:
@@ -33,6 +34,9 @@ class Sides:
 
     def steady(self) -> Iterator[tuple[Item, Item]]:
         return (pair for pair in self.pairs if not (pair[0].is_masked or pair[1].is_masked))
+
+    def raster_of(self, item: Item) -> Raster:
+        return self.rasters[item.outline is self.after]
 
     def limited(self, found: Iterable[T], most: int = MOST_HITS) -> list[T]:
         """The first ones. If that leaves any out, the comparison is incomplete."""

@@ -1,11 +1,13 @@
 """Reading the VDOM's colours, and its `paint`: borders, shadows, backgrounds and the like."""
 
 import functools
+import itertools
 import re
 
-from rendler.compare.matching.outline import SHADED, four_sides
+from rendler.compare.matching.outline import SHADED, Item, four_sides
 from rendler.vdom import Color
 
+WHITE = Color(255, 255, 255)
 _GREY = 12  # levels by which its channels may differ
 _CLEAR_SHADOW = re.compile(r"rgba\([^)]*, 0\)[^,]*(, |$)")
 
@@ -16,6 +18,32 @@ def colour_of(text: object) -> Color:
         return Color.parse(str(text))
     except ValueError:
         return Color(0, 0, 0, 0)
+
+
+def background_of(item: Item) -> Color:
+    """The colour behind its contents, as far as background colours tell."""
+    layers = []
+    for each in itertools.chain([item.element], item.element.ancestors()):
+        layers.append(colour := colour_of(each.style.get("backgroundColor")))
+        if colour.alpha == 1:
+            break
+    return functools.reduce(lambda below, above: over(above, below), reversed(layers), WHITE)
+
+
+def over(above: Color, below: Color) -> Color:
+    channels = zip(above[:3], below[:3], strict=True)
+    r, g, b = (round(x * above.alpha + y * (1 - above.alpha)) for x, y in channels)
+    return Color(r, g, b)
+
+
+def distance(a: Color, b: Color) -> int:
+    return max(abs(a.r - b.r), abs(a.g - b.g), abs(a.b - b.b))
+
+
+def hex_of(colour: Color) -> str:
+    r, g, b, alpha = colour
+    share = f" at {alpha:.0%}" if alpha < 1 else ""
+    return f"#{r:02x}{g:02x}{b:02x}{share}" if alpha else "transparent"
 
 
 def paints_of(paint: str) -> dict[str, str]:

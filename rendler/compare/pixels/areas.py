@@ -1,20 +1,21 @@
 """What no box or style shows: matched elements' own pixels, each where it is on its side."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rendler.common.images import Pixels
-from rendler.compare.api import Change, Item, Outline, Rect
-from rendler.compare.boxes import BoxIndex, grown, moved, relative_to
+from rendler.compare.api import Change, Rect
+from rendler.compare.boxes import BoxIndex, moved, relative_to
 from rendler.compare.pixels import cells
+from rendler.compare.pixels.difference import Points
 from rendler.compare.pixels.patches import Alignment, Patch
 from rendler.compare.pixels.raster import Rasters
 from rendler.compare.suppressions import Suppression, recording
 from rendler.compare.tolerances import IN_PLACE, STRETCHED_LEVELS, PixelTolerance
 
-Points = NDArray[np.intp]
 Holes = Sequence[BoxIndex]  # on each side
 FEW_PIXELS = Suppression("few-pixels", "So few pixels may be only the smoothing of an edge.")
 SAMPLED = Suppression("sampled-pixels", "So many pixels differ that only a sample was examined.")
@@ -25,8 +26,13 @@ _MOST_POINTS = 4000  # of one patch; more are sampled
 _HOLE = 0
 
 
-def changed_areas(rasters: Rasters, alignment: Alignment, tolerance: PixelTolerance) -> list[Rect]:
-    """On the subject, the largest first."""
+class Area(NamedTuple):
+    box: Rect  # on the subject
+    points: Points
+
+
+def changed_areas(rasters: Rasters, alignment: Alignment, tolerance: PixelTolerance) -> list[Area]:
+    """The largest first."""
     found: list[Points] = []
     areas = np.array([patch.area for patch in alignment.patches]).reshape(-1, 4)
     starts, stops = areas[:, 1], areas[:, 1] + areas[:, 3]
@@ -73,7 +79,6 @@ class _Band:
                 self._fill(side, hole, _HOLE)
 
     def wrong_points(self, tolerance: PixelTolerance) -> Iterator[Points]:
-        """Rows of x, y and how many pixels each point stands for."""
         if not self._old.size:
             return
         old, new, (theirs, ours) = _packed(self._old), _packed(self._new), self._areas
@@ -99,7 +104,7 @@ class _Band:
                 candidates.append(np.stack(np.broadcast_arrays(*places, step, levels)))
         if candidates:
             points = self._unexplained(np.concatenate(candidates, axis=1), tolerance)
-            yield np.stack([points[0], points[1] + ours.y, points[4]])
+            yield points[:5] + np.array([0, ours.y, 0, theirs.y, 0])[:, None]
 
     def _unexplained(self, points: Points, tolerance: PixelTolerance) -> Points:
         new = self._new[points[1], points[0], :3].astype(np.int16)
@@ -138,8 +143,8 @@ def _range_near(
     return near.min(axis=0)[:, :3].astype(np.int16), near.max(axis=0)[:, :3].astype(np.int16)
 
 
-def _areas(points: Points, least: int) -> list[Rect]:
-    x, y, weight = points[:, np.argsort(points[1], kind="stable")]
+def _areas(points: Points, least: int) -> list[Area]:
+    x, y, _, _, weight = points = points[:, np.argsort(points[1], kind="stable")]
     if not len(x):
         return []
     marks = np.zeros((y.max() // cells.CELL + 1, x.max() // cells.CELL + 1), bool)
@@ -151,23 +156,8 @@ def _areas(points: Points, least: int) -> list[Rect]:
         area, wrong = cells.around(x[inside], y[inside]), weight[inside].sum()
         change = Change("pixels", None, f"{wrong} in {list(area)}")
         if not FEW_PIXELS.applies(wrong < least, "an area", change):
-            areas.append(area)
+            areas.append(Area(area, points[:, inside]))
     return areas
-
-
-def owner_of(area: Rect, outline: Outline) -> Item | None:
-    """The element whose box is most like the area. An outline or a shadow lies just outside it."""
-    best: tuple[float, Item | None] = 0, None
-    for item in outline.near(grown(area, 2)):
-        if not (box := item.shown).area or item.is_masked:
-            continue
-        shared = (box & area).area
-        likeness = shared / (box.area + area.area - shared)
-        if grown(box, 2).contains(area):
-            likeness = max(likeness, 0.3 + 0.2 * min(1, area.area / box.area))
-        if likeness >= best[0] and likeness > 0:
-            best = likeness, item
-    return best[1].element if best[1] else None
 
 
 def is_alike(rasters: Rasters, patch: Patch, holes: Holes, tolerance: PixelTolerance) -> bool:
@@ -179,4 +169,4 @@ def is_alike(rasters: Rasters, patch: Patch, holes: Holes, tolerance: PixelToler
     rows = (max(0, top + patch.dy), bottom + patch.dy), (top, bottom)
     with recording(None):
         found = _Band(rasters, rows, [patch], holes).wrong_points(tolerance)
-        return sum(int(each[2].sum()) for each in found) < tolerance.least
+        return sum(int(each[4].sum()) for each in found) < tolerance.least

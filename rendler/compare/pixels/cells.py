@@ -43,6 +43,10 @@ def gaps(a: Pixels, b: Pixels) -> Pixels:
     return np.maximum(a, b) - np.minimum(a, b)
 
 
+def largest_channel(pixels: Pixels) -> Pixels:
+    return np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+
+
 def changed(a: Pixels, b: Pixels) -> Marks:
     """The cells that hold a visibly changed pixel, in the area that both bands have."""
     rows, columns = min(len(a), len(b)), min(a.shape[1], b.shape[1])

@@ -14,10 +14,11 @@ import numpy as np
 
 from rendler.compare.api import Hit, Item, Rect, Sides
 from rendler.compare.boxes import Shift, grown
-from rendler.compare.matching.outline import FIELDS, NOWHERE, SHADED
+from rendler.compare.matching.outline import NOWHERE, SHADED
 from rendler.compare.noise.aspects import SIZE
 
 MARKER = 44  # px to the left of a list item's first line, for its bullet or number
+_INSIDE = 24  # px of its box that a marker may take
 _THUMB = 12  # px by which a slider's knob stands out
 _SHADOW = 24  # px round a changed element that its decoration may reach
 _FOOT = 24  # px at the bottom of a box that go with its lower edge
@@ -80,9 +81,11 @@ class _Aligner:
         elif self._sides.is_native(a, b) or is_unfiltered:
             self._add_holes(a, b, _THUMB if a.style.get("type") == "range" else 3)
         elif a.display == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
+            is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.is_painted
+            if not (self._is_exact or is_only_words) and _is_one_line(a) and _is_one_line(b):
+                return self._place_box(a, b, background)
             # Its padding, background and generated content flow with its words.
             has_shifted = not self._is_exact or a.box.x != b.box.x or a.box[2:] != b.box[2:]
-            is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.is_painted
             if has_shifted and (self._is_exact or not is_only_words):
                 self._add_holes(a, b, 1)
         else:
@@ -138,12 +141,14 @@ class _Aligner:
         shaded = not self._is_exact and _SHADED_BORDER.search(paint)
         radius = b.position == "fixed" and _RADIUS.search(paint)
         is_item = b.display == "list-item"
-        has_marker = is_item and (not self._is_exact or a.shift_from(b) != (0, 0))
-        for holes, box in zip(self.alignment.holes, (a.box, b.box), strict=True):
+        for holes, item in zip(self.alignment.holes, (a, b), strict=True):
+            box = item.box
             # The VDOM has no boxes for a field's words.
-            if a.tag in FIELDS and not self._is_exact and box.w > 2 * box.h:
+            if a.shows_a_value and not self._is_exact:
                 holes.append(grown(box, -3))
-            if has_marker:
+            if is_item and not self._is_exact:
+                holes.append(marker_area(item))
+            elif is_item and a.shift_from(b) != (0, 0):
                 holes.append(Rect(box.x - MARKER, box.y, MARKER + 24, min(box.h, 48)))
             if shaded:
                 holes += _frame(box, round(float(shaded[1])) + 1)
@@ -163,6 +168,18 @@ class _Aligner:
 
 def align(sides: Sides, masks: Sequence[Sequence[Rect]]) -> Alignment:
     return _Aligner(sides, masks).alignment
+
+
+def marker_area(item: Item) -> Rect:
+    """Where a list item's bullet or number may be, within its box or beside it."""
+    if "list-style" not in item.paint and item.tag != "SUMMARY":
+        return NOWHERE
+    x = item.box.right - _INSIDE if item.is_right_to_left else item.box.x - MARKER
+    return Rect(x, item.box.y, MARKER + _INSIDE, min(item.box.h, 48))
+
+
+def _is_one_line(item: Item) -> bool:
+    return item.box.h < 2 * item.node.numeric_font_size
 
 
 def _layer(item: Item, outer: int) -> int:

@@ -93,6 +93,8 @@ def _cause_of(deviation: Deviation, rivals: list[Deviation], sides: Sides) -> Hi
     if deviation.aspect in SIZES:
         inner = None if unit.differs_in("padding") else _with_other_padding(unit)
         return spacing_hit(inner, "padding") if inner else _resized(deviation, rivals)
+    if hit := _of_collapsed(deviation, parent):
+        return hit
     has_same_margin = not unit.differs_in("margin")
     if deviation.aspect == "y" and has_same_margin and (spaced := with_other_margin(unit)):
         is_above = spaced.a.order < unit.a.order
@@ -100,6 +102,19 @@ def _cause_of(deviation: Deviation, rivals: list[Deviation], sides: Sides) -> Hi
     if _is_rearranged(rivals) and has_same_margin:
         return REARRANGED.hit(parent.a, parent.b, deviation.change)
     return _moved(unit, rivals, unit)
+
+
+def _of_collapsed(deviation: Deviation, parent: Unit) -> Hit | None:
+    """A box before it that takes room on one side only, and so is no unit."""
+    unit, axis = deviation.unit, 3 if deviation.aspect == "y" else 2
+    start = parent.members[unit.index - 1].a.end if unit.index else parent.a.order + 1
+    for a in unit.a.outline.items[start : unit.a.order][:_NEAR]:
+        if (b := a.twin) and a.tag and bool(a.box.area) != bool(b.box.area):
+            old, new = a.box[axis], b.box[axis]
+            if abs(new - old - deviation.by) <= 2 + abs(deviation.by) / 4:
+                name = SIZES[axis - 2]
+                return RESIZED.hit(a, b, pixels_change(name, old, new), detail=name)
+    return None
 
 
 def _are_all_resized(row: Sequence[Unit]) -> bool:

@@ -1,13 +1,13 @@
 """Colours, judged as they come out over what is behind them."""
 
-import functools
 from collections.abc import Iterator
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.matching.sides import differing, outermost
-from rendler.compare.matching.styles import colour_of
+from rendler.compare.matching.styles import WHITE, background_of, colour_of, distance, hex_of, over
+from rendler.compare.pixels.ink import ink_in
 from rendler.compare.suppressions import NATIVE, TOLERANCE
-from rendler.vdom import Color
+from rendler.compare.suppressions.unseen_markup import UNSEEN_MARKUP
 
 TEXT_COLOUR = Rule(
     "text-colour",
@@ -26,11 +26,15 @@ BACKGROUND = Rule(
     Kind.COLOR,
     "The element has another background colour.",
     "{name} has the background {new}, not {old}",
+    repaints=True,
 )
 OPACITY = Rule(
-    "opacity", Kind.COLOR, "The element has another opacity.", "{name} is {new} opaque, not {old}"
+    "opacity",
+    Kind.COLOR,
+    "The element has another opacity.",
+    "{name} is {new} opaque, not {old}",
+    repaints=True,
 )
-_WHITE = Color(255, 255, 255)
 _UNREADABLE_LEVELS = 12
 
 
@@ -38,15 +42,22 @@ _UNREADABLE_LEVELS = 12
 def text_colour(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     if (old := a.style.get("color")) == (new := b.style.get("color")) or a.in_drawing:
         return
-    behind, change = _background(b), Change("color", _hex(old), _hex(new))
-    before, after = _over(colour_of(old), behind), _over(colour_of(new), behind)
-    if _is_allowed(gap := _distance(before, after), a, b, sides, change):
+    behind, change = background_of(b), Change("color", *(hex_of(colour_of(x)) for x in (old, new)))
+    before, after = over(colour_of(old), behind), over(colour_of(new), behind)
+    if _is_allowed(gap := distance(before, after), a, b, sides, change):
         return
     top = outermost(a, b, differing("color", old, new))
-    if _distance(after, behind) < _UNREADABLE_LEVELS and not _is_on_an_image(b):
+    if not sides.tolerance.is_exact:
+        inks = (ink_in(sides.raster_of(each), each.widest_line & each.shown) for each in (a, b))
+        drawn = distance(*(each.colour for each in inks))
+        if UNSEEN_MARKUP.applies(drawn < gap / 3, b, change):
+            return
+    if distance(after, behind) < _UNREADABLE_LEVELS and not _is_on_an_image(b):
         yield UNREADABLE.hit(*top, change, detail="colour", is_paint=True)
     else:
-        yield _hit(TEXT_COLOUR, *top, change, f"colour {new}", gap)
+        hit = _hit(TEXT_COLOUR, *top, change, f"colour {new}", gap)
+        hit.is_minor = gap < sides.tolerance.plain_colour
+        yield hit
 
 
 @check(Stage.BOX_STYLE)
@@ -54,9 +65,9 @@ def background(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     old, new = a.style.get("backgroundColor"), b.style.get("backgroundColor")
     if old == new or not (a.shown.area and b.shown.area):
         return
-    behind = _background(b.parent) if b.parent else _WHITE
-    gap = _distance(_over(colour_of(old), behind), _over(colour_of(new), behind))
-    change = Change("background-color", _hex(old), _hex(new))
+    behind = background_of(b.parent) if b.parent else WHITE
+    gap = distance(over(colour_of(old), behind), over(colour_of(new), behind))
+    change = Change("background-color", *(hex_of(colour_of(x)) for x in (old, new)))
     if not _is_allowed(gap, a, b, sides, change):
         yield _hit(BACKGROUND, a, b, change, f"background {new}", gap)
 
@@ -89,35 +100,9 @@ def _is_allowed(gap: int, a: Item, b: Item, sides: Sides, change: Change) -> boo
     return is_slight or NATIVE.applies(is_controls, b, change)
 
 
-def _background(item: Item) -> Color:
-    """The colour behind it, as far as background colours tell."""
-    layers = []
-    for each in (item.element, *item.element.ancestors()):
-        layers.append(colour := colour_of(each.style.get("backgroundColor")))
-        if colour.alpha == 1:
-            break
-    return functools.reduce(lambda below, above: _over(above, below), reversed(layers), _WHITE)
-
-
 def _is_on_an_image(item: Item) -> bool:
     return any("background-image" in each.paint for each in item.ancestors())
 
 
-def _over(above: Color, below: Color) -> Color:
-    channels = zip(above[:3], below[:3], strict=True)
-    r, g, b = (round(x * above.alpha + y * (1 - above.alpha)) for x, y in channels)
-    return Color(r, g, b)
-
-
-def _distance(a: Color, b: Color) -> int:
-    return max(abs(a.r - b.r), abs(a.g - b.g), abs(a.b - b.b))
-
-
 def _hit(rule: Rule, a: Item, b: Item, change: Change, detail: str, gap: int) -> Hit:
     return rule.hit(a, b, change, detail=detail, is_paint=True, weight=0.4 + gap / 160)
-
-
-def _hex(text: object) -> str:
-    r, g, b, alpha = colour_of(text)
-    share = f" at {alpha:.0%}" if alpha < 1 else ""
-    return f"#{r:02x}{g:02x}{b:02x}{share}" if alpha else "transparent"

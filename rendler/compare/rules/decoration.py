@@ -37,12 +37,14 @@ DECORATION = Rule(
     Kind.APPEARANCE,
     "A border, shadow, outline, bullet, background image or generated content differs.",
     for_each_change(_phrase),
+    repaints=True,
 )
 CLIP_PATH = Rule(
     "clip-path",
     Kind.CLIPPED,
     "The element has gained a `clip-path`.",
     "{name} is cut off by a clip-path",
+    repaints=True,
 )
 
 

@@ -64,7 +64,8 @@ def font_size(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         or NATIVE.applies(is_controls, b, change(a, b))
     ):
         a, b = outermost(a, b, lambda x, y: abs(ratio(x, y) - by) < 0.01)
-        yield FONT_SIZE.hit(a, b, change(a, b), detail=f"size {by:.2f}", weight=0.5 + abs(by - 1))
+        facts = {"weight": 0.5 + abs(by - 1), "is_minor": abs(by - 1) < tolerance.plain_font_share}
+        yield FONT_SIZE.hit(a, b, change(a, b), detail=f"size {by:.2f}", **facts)
 
 
 @check(Stage.TEXT_STYLE)
@@ -91,7 +92,8 @@ def line_height(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     if TOLERANCE.applies(is_slight, b, change) or NATIVE.applies(a.is_in_a_control, b, change):
         return
     top = outermost(a, b, differing("lineHeight", old, new))
-    yield LINE_HEIGHT.hit(*top, change, detail="leading", weight=0.6)
+    is_minor = abs(heights[1] - heights[0]) < 1.5 * tolerance.plain_font_share * min(heights)
+    yield LINE_HEIGHT.hit(*top, change, detail="leading", weight=0.6, is_minor=is_minor)
 
 
 def _has_same_letters(key: str, a: Item, b: Item, sides: Sides) -> bool:

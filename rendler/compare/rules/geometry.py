@@ -1,10 +1,12 @@
 """From boxes that are out of place to one hit for each row or table."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from rendler.compare.api import Hit, Item, Kind, Sides, Stage, check
 from rendler.compare.layout.deviations import Deviation, find_deviations
 from rendler.compare.layout.flow import Flow, Unit
+from rendler.compare.layout.plainness import is_drawn, is_plain
 from rendler.compare.matching.sides import MOST_HITS
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import RESIZED, SIZES, causes_of, spacing_hit
@@ -12,6 +14,7 @@ from rendler.compare.rules.overflow import with_overlap
 from rendler.compare.suppressions.boxes import BLOCK_GAP, is_browsers_gap, note_explained_boxes
 from rendler.compare.suppressions.floats import BESIDE_A_FLOAT, Floats
 from rendler.compare.suppressions.unseen_boxes import UNSEEN_BOX, shows
+from rendler.compare.suppressions.unseen_markup import UNSEEN_MARKUP
 
 _SHAPING = (Kind.MISSING, Kind.ADDED, Kind.TEXT, Kind.FONT, Kind.IMAGE, Kind.MOVED, Kind.LAYOUT)
 _SHAPING_ALL_INSIDE = (Kind.FONT, Kind.INVISIBLE, Kind.LAYOUT)
@@ -31,7 +34,7 @@ def box_hits(sides: Sides, slack: int) -> list[Hit]:
     if (body := flow.units[0]).differs_in("margin") and max(abs(body.left), abs(body.top)) > slack:
         found.append(spacing_hit(body, "margin"))
     for rivals in _deviations_by_scope(sides, flow, slack):
-        deviation = max(rivals, key=_suspicion)
+        deviation = max(rivals, key=lambda each: (is_plain(each, sides), _suspicion(each)))
         a, changes = deviation.unit.a, [each.change for each in rivals]
         cause = _around(a, settled) or next(_causes_in(deviation, causes), None)
         hits = [] if cause else causes_of(deviation, rivals, sides)
@@ -40,6 +43,9 @@ def box_hits(sides: Sides, slack: int) -> list[Hit]:
             continue
         is_gap = hits[0].kind is Kind.MOVED and len(rivals) == 1
         if BLOCK_GAP.applies(is_gap and is_browsers_gap(deviation, sides), a, *changes):
+            continue
+        if not any(is_plain(each, sides) for each in rivals):
+            sides.minor += [replace(each, is_minor=True) for each in hits]
             continue
         hits[0].effects += changes
         found += hits
@@ -67,6 +73,7 @@ def _deviations_by_scope(sides: Sides, flow: Flow, slack: int) -> Iterable[list[
         if not (
             UNSEEN_BOX.applies(not shows(each, sides), each.unit.b, each.change)
             or BESIDE_A_FLOAT.applies(floats.explain(each), each.unit.b, each.change)
+            or UNSEEN_MARKUP.applies(not is_drawn(each, sides), each.unit.b, each.change)
         ):
             by_scope.setdefault(_table_of(each) or each.row[0], []).append(each)
     return by_scope.values()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
 from rendler.compare.boxes import are_level
+from rendler.compare.findings.messages import fill, length
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import box_phrase
 from rendler.compare.suppressions import NOISE, TOLERANCE
@@ -15,17 +16,28 @@ def _overlap_phrase(finding: Finding) -> str:
     return f"{box_phrase(finding)}, and overlaps " + (f"“{words}”" if words else "its neighbour")
 
 
+def _clipped_phrase(finding: Finding) -> str:
+    change = finding.changes[0]
+    if length(change.subject) < length(change.reference):
+        return fill("is cut off: {new} of its {old} show", change)
+    return fill("is whole, and cut off in the reference, where {old} of its {new} show", change)
+
+
+def _sideways_phrase(finding: Finding) -> str:
+    change = finding.changes[0]
+    if length(change.subject) > length(change.reference):
+        return fill("makes the page scroll sideways: it is {new} wide, not {old}", change)
+    return fill("makes the reference scroll sideways: that is {old} wide, not {new}", change)
+
+
 CLIPPED = Rule(
-    "clipped",
-    Kind.CLIPPED,
-    "The element cuts off more of its contents.",
-    "{name} is cut off: {new} of its {old} show",
+    "clipped", Kind.CLIPPED, "The element cuts off more of its contents.", _clipped_phrase
 )
 SIDEWAYS = Rule(
     "sideways-scroll",
     Kind.OVERFLOW,
     "The page is wider than the viewport, and than the reference.",
-    "{name} makes the page scroll sideways: it is {new} wide, not {old}",
+    _sideways_phrase,
 )
 OVERLAP = Rule(
     "overlap", Kind.OVERLAP, "The element has moved or grown over other content.", _overlap_phrase
@@ -35,6 +47,8 @@ _NEAR = 2000  # items. One that is overlapped further away leaves a finding `mov
 
 @check(Stage.OVERFLOW)
 def clipping(sides: Sides) -> Iterator[Hit]:
+    if not sides.tolerance.is_exact:  # Then spills.py looks at each text.
+        return
     resized = {each.before for each in sides.hits if each.kind in (Kind.RESIZED, Kind.OVERLAP)}
     shaping = [(each.before, each) for each in sides.hits if each.before and not each.is_paint]
     for a, b in sides.steady():
@@ -90,9 +104,11 @@ def _cut(item: Item, reach: Rect) -> tuple[int, int]:
 def sideways(sides: Sides) -> Iterator[Hit]:
     """On the outermost element that sticks out further than it did, or on what has made it."""
     before, after = sides.before, sides.after
+    change = pixels_change("page width", before.page.w, after.page.w)
+    if is_swapped := before.page.w > after.page.w and not sides.tolerance.is_exact:
+        before, after = after, before  # The reference is only another browser.
     allowed = sides.tolerance.sideways_share * after.viewport_width
     allowed += sides.tolerance.text_width_share * (before.page.w - before.viewport_width) * 2
-    change = pixels_change("page width", before.page.w, after.page.w)
     is_slight = after.page.w - before.page.w <= allowed
     if after.page.w <= after.viewport_width or after.page.w == before.page.w:
         return
@@ -104,9 +120,12 @@ def sideways(sides: Sides) -> Iterator[Hit]:
     if NOISE.applies(varies, after.root, change):
         return
     item = next((each for each in out if each.parent), after.root).element
-    causes = (each.after for each in sides.hits if each.kind is Kind.LAYOUT and each.after)
-    item = next((each for each in causes if each.holds(item)), item)
-    yield SIDEWAYS.hit(item.twin, item, change)
+    causes = (x.before if is_swapped else x.after for x in sides.hits if x.kind is Kind.LAYOUT)
+    item = next((each for each in causes if each and each.holds(item)), item)
+    a, b = (item, item.twin) if is_swapped else (item.twin, item)
+    yield SIDEWAYS.hit(
+        a, b, change, is_minor=after.page.w - before.page.w < sides.tolerance.plain_spill
+    )
 
 
 def _varies_across(item: Item) -> bool:

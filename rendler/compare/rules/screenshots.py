@@ -9,7 +9,7 @@ from rendler.compare.findings.fingerprints import look_of
 from rendler.compare.findings.grouping import one_for_each_group
 from rendler.compare.matching.outline import TRANSPARENT
 from rendler.compare.pixels import cells
-from rendler.compare.pixels.areas import owner_of
+from rendler.compare.pixels.owners import owner_of
 from rendler.compare.pixels.raster import Raster, Rasters
 from rendler.compare.pixels.screenshots import changed_areas
 from rendler.compare.registry import pixels_change

@@ -18,6 +18,7 @@ CHECKED = Rule(
     "checked", Kind.TEXT, "A checkbox or radio button is in another state.", "{name} is {new}"
 )
 REGROUPED = Suppression("regrouped-text", "The same words are split among other elements.")
+_ELLIPSES = ("…", "...")
 _LEAST_LIKENESS = 0.7  # A text that is less like the other may be another content
 
 
@@ -33,7 +34,8 @@ def texts(sides: Sides) -> Iterator[Hit]:
             is_unlike = text_likeness(a, b) < _LEAST_LIKENESS
             is_swap = is_unlike or bool(re.search(r"\d", change.reference or ""))
             detail = f"{change.reference}\n{change.subject}"
-            yield TEXT.hit(a, b, change, detail=detail, is_swap=is_swap)
+            is_minor = not sides.tolerance.is_exact and _is_respelt(a.text, b.text)
+            yield TEXT.hit(a, b, change, detail=detail, is_swap=is_swap, is_minor=is_minor)
 
 
 @check(Stage.BOX_STYLE)
@@ -55,6 +57,17 @@ def reworded(before: str, after: str) -> Change:
     head = Prefix.similarity(old, new)
     tail = Postfix.similarity(old[head:], new[head:])
     return Change("text", *(" ".join(each[head : len(each) - tail]) for each in (old, new)))
+
+
+def _is_respelt(before: str, after: str) -> bool:
+    """Each browser has its own data for the commas in a date, and its own place for an ellipsis."""
+    old, new = (
+        re.sub(r"\W+", "", re.sub(r"(?<=\d)[.,](?=\d)|-(?=\d)", "_", x)) for x in (before, after)
+    )
+    is_shortened = before.endswith(_ELLIPSES) or after.endswith(_ELLIPSES)
+    return bool(old) and (
+        old == new or (is_shortened and (old.startswith(new) or new.startswith(old)))
+    )
 
 
 def has_same_words(item: Item | None) -> bool:

@@ -42,7 +42,12 @@ def contrast_hits(
     named: set[Item] = set()
     fixed = [(a, b) for a, b in sides.pairs if b.position == "fixed" and b.tag]
     for a, b in words:
-        if a.shown != a.box or b.shown != b.box or a.text != b.text or a.in_drawing:
+        if (
+            a.shown != a.box
+            or b.shown != b.box
+            or a.text != b.text
+            or (a.in_drawing and sides.tolerance.is_exact)
+        ):
             continue
         if a.element in named or sides.is_native(a, b):
             continue

@@ -8,17 +8,14 @@ from numpy.typing import NDArray
 from rendler.common.images import Pixels
 from rendler.compare.api import Change, Item, Outline, Rect, Sides
 from rendler.compare.boxes import BoxIndex, Shift, grown, moved, overlap
-from rendler.compare.findings.naming import ICON
-from rendler.compare.matching.outline import EMBEDDED
-from rendler.compare.pixels.areas import is_alike, owner_of
+from rendler.compare.pixels.areas import Area, is_alike
 from rendler.compare.pixels.cells import CELL
+from rendler.compare.pixels.owners import owner_of
 from rendler.compare.pixels.patches import Alignment, Patch
 from rendler.compare.suppressions import Suppression
 from rendler.compare.tolerances import ONE_COLOUR
 
-HAIRLINE = Suppression("hairline", "Only one browser smooths a line that lies between two pixels.")
 RESAMPLED = Suppression("resampled-image", "The same image is scaled by another browser or factor.")
-GLYPH = Suppression("icon-glyph", "An icon from a font is drawn as differently as letters are.")
 SHIFTED = Suppression("shifted-paint", "The same pixels are beside a box that has been pushed.")
 _HALO = 32  # px round a box that its shadow or outline may reach
 _LARGEST_AREA = 2_000_000
@@ -27,22 +24,22 @@ _MOST_TRIES = 12
 _LEAST_IMAGE = 3 * CELL  # A smaller one is an icon, in which each stroke counts.
 
 
-def unexplained_areas(areas: Sequence[Rect], sides: Sides, alignment: Alignment) -> Iterator[Rect]:
-    """Of those on the subject."""
+def unexplained_areas(areas: Sequence[Area], sides: Sides, alignment: Alignment) -> Iterator[Area]:
     if not areas:
         return
     search = _Search(sides, alignment)
     patches = [each for each in reversed(alignment.patches) if not each.is_hole]
     boxes = np.array([each.area for each in patches]).reshape(-1, 4)
     starts, stops = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
-    for area in sides.limited(areas, _MOST_SEARCHES):
+    for each in sides.limited(areas, _MOST_SEARCHES):
+        area = each.box
         shared = np.minimum(stops, (area.right, area.bottom)) - np.maximum(starts, area[:2])
         owners = np.flatnonzero((shared > 0).all(axis=1))
         is_searched = len(owners) and area.area <= _LARGEST_AREA
         if is_searched and (reason := search.suppression(area, patches[owners[0]])):
             reason.note(owner_of(area, sides.after) or "", Change("pixels", None, str(list(area))))
         else:
-            yield area
+            yield each
 
 
 class _Search:
@@ -52,27 +49,9 @@ class _Search:
         self._fixed = [BoxIndex(pair[side].box for pair in fixed) for side in (0, 1)]
 
     def suppression(self, area: Rect, patch: Patch) -> Suppression | None:
-        if min(area.w, area.h) == 1 and not self.sides.tolerance.is_exact:
-            return HAIRLINE
         if self._is_resampled(area):
             return RESAMPLED
-        if self._is_glyph(area, (patch.dx, patch.dy)):
-            return GLYPH
         return SHIFTED if self._is_elsewhere(area, (patch.dx, patch.dy)) else None
-
-    def _is_glyph(self, area: Rect, shift: Shift) -> bool:
-        if self.sides.tolerance.is_exact or max(area.w, area.h) > ICON:
-            return False
-        if (owner := owner_of(area, self.sides.after)) and owner.tag in EMBEDDED:
-            return False
-        here = grown(area, 3)
-        old, new = self.sides.rasters[0].crop(moved(here, shift)), self.sides.rasters[1].crop(here)
-        if not (old.size and new.size):
-            return False
-        low, high = sorted(int(np.ptp(each[..., :3], axis=(0, 1)).max()) for each in (old, new))
-        gap = np.abs(old.mean(axis=(0, 1)) - new.mean(axis=(0, 1)))[:3]
-        is_as_bright, is_as_tinted = gap.max() <= 8 + high / 8, np.ptp(gap) <= 8
-        return bool(low >= max(high / 2, 24) and is_as_bright and is_as_tinted)
 
     def _is_resampled(self, area: Rect) -> bool:
         for b, a in _pairs_near(area, self.sides.after):

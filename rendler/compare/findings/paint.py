@@ -1,0 +1,74 @@
+"""What has happened in an area of changed pixels: which part of its element, and how."""
+
+import numpy as np
+
+from rendler.compare.api import Change, Item, Rect, Sides
+from rendler.compare.boxes import grown, moved
+from rendler.compare.matching.styles import distance, hex_of
+from rendler.compare.pixels.difference import Difference
+from rendler.compare.pixels.ink import ink_in
+from rendler.compare.pixels.patches import MARKER, shadow_reach
+from rendler.vdom import Color
+
+DRAWN = "drawn"
+_LINE = 4  # px; the thickest
+_SAME = 12  # levels
+_OTHER = 24  # levels between two colours that are worth naming
+
+
+def drawn_change(part: str, *, is_lost: bool) -> Change:
+    return Change(part, DRAWN, None) if is_lost else Change(part, None, DRAWN)
+
+
+def paint_change(area: Rect, difference: Difference, item: Item, sides: Sides) -> Change:
+    """The area and the item are the subject's."""
+    is_strong = difference.levels >= difference.levels.max() / 2
+    old, new = difference.old[is_strong], difference.new[is_strong]
+    x, y, old_x, old_y, _ = difference.points[:, 0].tolist()
+    areas = moved(area, (old_x - x, old_y - y)), area
+    was_bare, is_bare = (
+        np.mean(np.abs(colours - behind[:3]).max(axis=1) <= _SAME) > 0.7
+        for colours, behind in zip(
+            (old, new), map(_around, (0, 1), areas, (sides, sides)), strict=True
+        )
+    )
+    if was_bare != is_bare:
+        return drawn_change(_part(area, item), is_lost=bool(is_bare))
+    before, after = (Color(*each.mean(axis=0).round().astype(int).tolist()) for each in (old, new))
+    were_grey, are_grey = (np.ptp(each, axis=1).mean() <= _SAME / 2 for each in (old, new))
+    if item.tag == "IMG" and were_grey != are_grey:
+        return Change("paint colour", *("grey" if x else "colour" for x in (were_grey, are_grey)))
+    if distance(before, after) >= _OTHER:
+        return Change("paint colour", hex_of(before), hex_of(after))
+    return Change("shape")
+
+
+def _around(side: int, area: Rect, sides: Sides) -> Color:
+    return ink_in(sides.rasters[side], grown(area, _LINE), [area]).background
+
+
+def _part(area: Rect, item: Item) -> str:
+    box, kind = item.box, item.style.get("type")
+    if kind == "range":
+        return "track" if area.w > 2 * area.h else "thumb"
+    if item.tag in ("PROGRESS", "METER"):
+        return "bar"
+    if item.tag in ("UL", "OL", "LI", "SUMMARY") and area.w <= 3 * MARKER and area.w < box.w / 2:
+        return "markers" if item.tag in ("UL", "OL") else "marker"
+    if min(area[2:]) <= _LINE and max(area[2:]) > 4 * _LINE and item.tag != "SVG":
+        return _line(area, box)
+    if shadow_reach(item) and not grown(box, 1).contains(area):
+        return "shadow"
+    if "background-image" in item.paint:
+        return "background image"
+    if item.has_generated_content:
+        return "generated content"
+    return "content" if 2 * area.area > box.area and not item.children else "part"
+
+
+def _line(area: Rect, box: Rect) -> str:
+    gaps = {"above": area.y - box.y, "below": area.bottom - box.bottom}
+    if area.h > area.w:
+        gaps = {"left of": area.x - box.x, "right of": area.right - box.right}
+    side = min(gaps, key=lambda each: abs(gaps[each]))
+    return f"line {side} it" if abs(gaps[side]) <= _LINE else "line"

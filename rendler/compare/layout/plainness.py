@@ -1,0 +1,43 @@
+"""Across browsers: whether a box that is out of place shows at all, and whether it is plain."""
+
+from rendler.compare.api import Rect, Sides
+from rendler.compare.boxes import grown, moved
+from rendler.compare.layout.deviations import Deviation
+from rendler.compare.pixels.difference import difference_in
+
+_PUSHED = 120  # px below a box, in which what it has pushed is looked for
+_LARGE = 5  # times `plain_shift`: so much is plain in a box of any size
+
+
+def is_plain(deviation: Deviation, sides: Sides) -> bool:
+    unit, by, tolerance = deviation.unit, abs(deviation.by), sides.tolerance
+    match deviation.aspect:
+        case "x" | "y":
+            return by >= tolerance.plain_shift
+        case "letters":
+            return by >= tolerance.plain_font_share * unit.a.text_width
+        case "leading":
+            return by >= 1.5 * tolerance.plain_font_share * unit.a.lines[0].h
+    axis = 2 if deviation.aspect == "width" else 3
+    share = tolerance.plain_size_share * min(unit.a.box[axis], unit.b.box[axis])
+    return by >= min(max(tolerance.plain_size, share), _LARGE * tolerance.plain_shift)
+
+
+def is_drawn(deviation: Deviation, sides: Sides) -> bool:
+    """Whether the screenshots differ around it, once they are aligned as if it were in place."""
+    a, b, by = deviation.unit.a, deviation.unit.b, deviation.by
+    if sides.tolerance.is_exact or not a.tag or not is_plain(deviation, sides):
+        return True
+    dx, dy = a.shift_from(b)
+    if deviation.aspect in ("x", "y"):
+        across, down = (by, 0) if deviation.aspect == "x" else (0, by)
+        shifts = [(dx + across, dy + down)]
+    else:  # It may hang on either edge.
+        shifts = [(dx, dy), (a.box.right - b.box.right, a.box.bottom - b.box.bottom)]
+    below = 0 if deviation.unit.is_placed or deviation.aspect in ("x", "width") else _PUSHED
+    for shift in shifts:
+        area = grown(Rect.around([b.box, moved(a.box, (-shift[0], -shift[1]))]), 1)
+        area = area._replace(h=area.h + below)
+        if not difference_in(sides.rasters, area, shift).is_seen:
+            return False
+    return True

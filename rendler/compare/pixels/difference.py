@@ -1,0 +1,111 @@
+"""How plainly two screenshots differ at some points, to a visitor who does not look closely.
+
+Glyphs, dashes, smoothing and small shifts all leave the same colours near by. So a point counts by
+how far its colour, or the mean of those around it, is from all that the other side has near it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rendler.compare.boxes import Shift, grown, moved, relative_to
+from rendler.compare.pixels import cells
+from rendler.compare.pixels.raster import Raster, Rasters
+from rendler.compare.tolerances import PLAIN, SEEN, UNSEEN
+from rendler.vdom import Rect
+
+Points = NDArray[np.intp]  # rows: x and y on the subject, x and y on the reference, and a weight
+Levels = NDArray[np.int16]
+REACH = 5  # px
+_BLOCK = 5  # px; the side of a square whose mean is taken
+_SPREAD_SHARE, _MEAN_SPREAD_SHARE = (
+    1.25,
+    0.6,
+)  # A line that lies between two pixels is half as dark.
+_MOST_POINTS = 1500
+_ROWS = 1024  # that are read at a time
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Each array has a row for each point of a sample."""
+
+    points: Points
+    levels: Levels  # that nothing near by explains
+    old: Levels  # red, green and blue
+    new: Levels
+
+    def exceeds(self, limits: Sequence[tuple[int, int]]) -> bool:
+        """Whether, for any pair of levels and pixels, so many pixels differ by more than that."""
+        return any(self.points[4][self.levels > by].sum() >= pixels for by, pixels in limits)
+
+    @property
+    def is_seen(self) -> bool:
+        return self.exceeds(SEEN)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.exceeds(PLAIN)
+
+
+def difference_at(rasters: Rasters, points: Points, reach: int = REACH) -> Difference:
+    step = points.shape[1] // _MOST_POINTS | 1
+    points = points[:, ::step] * np.array([1, 1, 1, 1, step])[:, None]
+    old, new = _windows(rasters[0], *points[2:4]), _windows(rasters[1], *points[:2])
+    levels = np.maximum(_unexplained(old, new, reach), _unexplained(new, old, reach))
+    return Difference(points, levels, old[:, REACH, REACH], new[:, REACH, REACH])
+
+
+def difference_in(
+    rasters: Rasters, area: Rect, shift: Shift, holes: Sequence[Rect] = ()
+) -> Difference:
+    """The area and its holes are on the subject. The shift leads from there to the reference."""
+    area &= rasters[1].page & moved(rasters[0].page, (-shift[0], -shift[1]))
+    found = [np.empty((5, 0), np.intp)]
+    for top in range(area.y, area.bottom if area.area else 0, _ROWS):
+        part = Rect(area.x, top, area.w, min(_ROWS, area.bottom - top))
+        old, new = rasters[0].crop(moved(part, shift)), rasters[1].crop(part)
+        wrong = cells.largest_channel(cells.gaps(old, new)) > UNSEEN
+        wrong &= cells.uncovered(new, [relative_to(part, each) for each in holes])
+        step = len(flat := np.flatnonzero(wrong)) // _MOST_POINTS | 1
+        y, x = np.divmod(flat[::step], part.w) + np.array([[part.y], [part.x]])
+        found.append(np.stack(np.broadcast_arrays(x, y, x + shift[0], y + shift[1], step)))
+    return difference_at(rasters, np.concatenate(found, axis=1))
+
+
+def _windows(raster: Raster, x: Points, y: Points) -> Levels:
+    """The pixels around each point."""
+    steps = np.arange(-REACH, REACH + 1)
+    windows = np.empty((len(x), len(steps), len(steps), 3), np.int16)
+    for band in np.unique(y // _ROWS):
+        chosen = y // _ROWS == band
+        area = grown(cells.around(x[chosen], y[chosen]), REACH) & raster.page
+        rows = np.clip(y[chosen, None] + steps - area.y, 0, area.h - 1)
+        columns = np.clip(x[chosen, None] + steps - area.x, 0, area.w - 1)
+        windows[chosen] = raster.crop(area)[rows[:, :, None], columns[:, None, :], :3]
+    return windows
+
+
+def _unexplained(ours: Levels, theirs: Levels, reach: int) -> Levels:
+    near = slice(REACH - reach, REACH + reach + 1)
+    by_colour = _outside(ours[:, REACH, REACH], theirs[:, near, near], _SPREAD_SHARE)
+    by = min(reach, REACH - _BLOCK // 2)
+    means = _means(theirs, (-by, 0, by))
+    return np.maximum(by_colour, _outside(_means(ours, (0,))[:, 0, 0], means, _MEAN_SPREAD_SHARE))
+
+
+def _means(windows: Levels, offsets: Sequence[int]) -> Levels:
+    """Of the squares that lie so far from the middle, across and down."""
+    spans = [slice(REACH + x - _BLOCK // 2, REACH + x + _BLOCK // 2 + 1) for x in offsets]
+    rows = np.stack([windows[:, each].sum(axis=1) for each in spans], axis=1)
+    sums = np.stack([rows[:, :, each].sum(axis=2) for each in spans], axis=2)
+    return np.asarray(sums // _BLOCK**2, np.int16)
+
+
+def _outside(colours: Levels, others: Levels, share: float) -> Levels:
+    """How far each lies outside the range of its others, less a share of that range."""
+    low, high = others.min(axis=(1, 2)), others.max(axis=(1, 2))
+    beyond = np.maximum(low - colours, colours - high) - share * (high - low)
+    return np.asarray(beyond.max(axis=1), np.int16)

@@ -1,0 +1,121 @@
+"""Controls and list markers. Each browser draws its own, but they must be there and be readable."""
+
+from collections.abc import Iterator
+
+from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
+from rendler.compare.boxes import grown
+from rendler.compare.findings.messages import fill, length
+from rendler.compare.findings.paint import drawn_change
+from rendler.compare.matching.outline import FIELDS
+from rendler.compare.matching.styles import distance, hex_of
+from rendler.compare.pixels.ink import Ink, ink_in
+from rendler.compare.pixels.patches import marker_area
+from rendler.compare.registry import pixels_change
+from rendler.compare.rules.box_causes import MOVED
+from rendler.compare.rules.colours import BACKGROUND
+from rendler.compare.rules.pixels import PIXELS, WHOLE
+
+
+def _cut_phrase(finding: Finding) -> str:
+    change = finding.changes[0]
+    if length(change.subject) > length(change.reference):
+        return fill("has its value cut off: {new} of it are hidden", change)
+    return fill("shows its whole value, and hides {old} of it in the reference", change)
+
+
+VALUE_CUT = Rule("value-cut", Kind.CLIPPED, "A field's value fits on one side only.", _cut_phrase)
+FIELD_TYPE = Rule(
+    "field-type",
+    Kind.APPEARANCE,
+    "One browser does not know the field's type.",
+    "{name} is of the type {new}, not {old}",
+)
+_BUTTONS = 24  # px at a field's end, for the browser's own arrows, icon or grip
+_BORDER = 3  # px
+_LEAST_INK = 12  # pixels
+_LOST = 0.4  # of the ink on the other side
+_HIDDEN_SHARE = 0.2  # of a field's width
+
+
+@check(Stage.OVERFLOW)
+def controls(sides: Sides) -> Iterator[Hit]:
+    if sides.tolerance.is_exact:
+        return
+    known = [each.before for each in sides.hits if each.before]
+    for a, b in sides.steady():
+        is_control = a.tag in FIELDS or (a.tag and a.style.get("native") and not a.children)
+        if not (is_control or (a.tag and a.display == "list-item")) or a.is_noise or a.varies:
+            continue
+        if a.shown != a.box or b.shown != b.box or any(each.holds(a) for each in known):
+            continue
+        if not (a.box.area and b.box.area) or a.tag in ("VIDEO", "EMBED", "OBJECT", "IFRAME"):
+            continue
+        if not is_control:
+            yield from _marker(a, b, sides)
+        elif a.style.get("type") != b.style.get("type"):
+            yield FIELD_TYPE.hit(a, b, Change("type", *(str(x.style["type"]) for x in (a, b))))
+        elif a.shows_a_value:
+            yield from _cut_value(a, b) or _value(a, b, sides)
+        elif sides.is_native(a, b):
+            old, new = (ink_in(sides.raster_of(x), grown(x.box, 2)) for x in (a, b))
+            if old.is_blank != new.is_blank:
+                yield PIXELS.hit(a, b, WHOLE, drawn_change("content", is_lost=new.is_blank))
+
+
+def _cut_value(a: Item, b: Item) -> list[Hit]:
+    old, new = (int(each.style.get("hiddenWidth", 0)) for each in (a, b))
+    is_cut = min(old, new) <= 1 and abs(new - old) > max(4, _HIDDEN_SHARE * b.box.w)
+    has_value = bool(b.style.get("value"))
+    return [VALUE_CUT.hit(a, b, pixels_change("hidden width", old, new))] * (is_cut and has_value)
+
+
+def _value(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    """Or its placeholder. The VDOM has no box for those words."""
+    old, new = (ink_in(sides.raster_of(each), _room_for_words(each)) for each in (a, b))
+    if distance(old.background, new.background) > sides.tolerance.control_colour:
+        change = Change("background-color", hex_of(old.background), hex_of(new.background))
+        yield BACKGROUND.hit(a, b, change, is_paint=True)
+    elif _is_lost(old, new) or _is_lost(new, old):
+        yield PIXELS.hit(a, b, WHOLE, drawn_change("readable text", is_lost=_is_lost(old, new)))
+    elif min(old.pixels, new.pixels) >= _LEAST_INK:
+        changes = [
+            pixels_change(f"text-offset-{name}", 0, by)
+            for name, axis in (("y", 1), ("x", 0))
+            if abs(by := _offset(a.box, b.box, old.box, new.box, axis))
+            >= sides.tolerance.plain_shift
+        ]
+        yield from [MOVED.hit(a, b, *changes)] if changes else []
+
+
+def _room_for_words(item: Item) -> Rect:
+    x, y, width, height = grown(item.box, -_BORDER)
+    buttons = min(_BUTTONS + round(item.edges("padding")[1]), width // 2)
+    return Rect(x + (buttons if item.is_right_to_left else 0), y, width - buttons, height)
+
+
+def _offset(a: Rect, b: Rect, old: Rect, new: Rect, axis: int) -> int:
+    """The least by which the words have moved against their field's start, middle or end."""
+
+    def place(words: Rect, field: Rect, part: float) -> float:
+        return words[axis] - field[axis] + part * (words[2 + axis] - field[2 + axis])
+
+    offsets = [round(place(new, b, part) - place(old, a, part)) for part in (0, 0.5, 1)]
+    return min(offsets, key=abs)
+
+
+def _marker(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    if not (marker_area(a).area or marker_area(b).area):
+        return
+    old, new = (_ink_of_marker(each, sides) for each in (a, b))
+    if old.is_blank != new.is_blank and max(old.pixels, new.pixels) >= _LEAST_INK / 2:
+        yield PIXELS.hit(a, b, WHOLE, drawn_change("marker", is_lost=new.is_blank))
+
+
+def _ink_of_marker(item: Item, sides: Sides) -> Ink:
+    area = marker_area(item)
+    others = (x for x in item.outline.near(area) if x.is_seen and not x.children)
+    return ink_in(sides.raster_of(item), area, [line for x in others for line in x.lines])
+
+
+def _is_lost(there: Ink, here: Ink) -> bool:
+    return there.pixels >= _LEAST_INK and here.pixels < _LOST * there.pixels

@@ -1,0 +1,118 @@
+"""Content that spills out of its box, is cut by it, or runs into other words, in one browser only.
+
+Any way to break lines is right, and so no box need be out of place for these. The reference is
+only another browser, so they count on either side.
+"""
+
+from collections.abc import Iterator
+
+from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rule, Sides, Stage, check
+from rendler.compare.findings.messages import fill, length
+from rendler.compare.layout.damage import clipper_of, collisions, containers, cut, spill
+from rendler.compare.registry import pixels_change
+from rendler.compare.rules.overflow import CLIPPED
+
+
+def _spill_phrase(finding: Finding) -> str:
+    change = finding.changes[0]
+    if length(change.subject) > length(change.reference):
+        return fill("spills {new} out of its box", change)
+    return fill("fits its box, and spills {old} out of it in the reference", change)
+
+
+def _collision_phrase(finding: Finding) -> str:
+    change = finding.changes[0]
+    words = "runs into “{new}”" if change.subject else "runs into “{old}” in the reference only"
+    return fill(words, change)
+
+
+SPILL = Rule(
+    "spill",
+    Kind.OVERFLOW,
+    "The element sticks out of the box that is drawn around it.",
+    _spill_phrase,
+)
+COLLISION = Rule("collision", Kind.OVERLAP, "Words lie on other words.", _collision_phrase)
+_ROUNDING = 2  # px
+_LINE_SHARE = 0.35  # of a line's height; less is only the room around its letters
+_BOX_SHARE = 0.2  # of an image or a control
+
+
+@check(Stage.OVERFLOW)
+def spills(sides: Sides) -> Iterator[Hit]:
+    if sides.tolerance.is_exact:
+        return
+    until, least = 0, sides.tolerance.plain_spill
+    for a, around in containers(sides.before):
+        if a.order < until or not (a.twin and around.twin and _is_compared(a, a.twin)):
+            continue
+        old, new = spill(a, around), spill(a.twin, around.twin)
+        if abs(new - old) >= (
+            least if min(old, new) <= _ROUNDING else max(3 * least, min(old, new))
+        ):
+            until = a.end
+            yield from _unexplained(SPILL.hit(a, a.twin, pixels_change("spill", old, new)), sides)
+
+
+@check(Stage.OVERFLOW)
+def cuts(sides: Sides) -> Iterator[Hit]:
+    if sides.tolerance.is_exact:
+        return
+    named: set[Item] = set()
+    for a, b in sides.steady():
+        if (a.shown == a.box and b.shown == b.box) or a.is_hidden or b.is_hidden:
+            continue
+        if not (a.is_painted and not a.children and (a.is_seen or b.is_seen)) or a.is_noise:
+            continue
+        for axis, (old, new) in enumerate(zip(cut(a), cut(b), strict=True)):
+            item, size = (a, a.box[2 + axis]) if old > new else (b, b.box[2 + axis])
+            least = _LINE_SHARE * item.lines[0].h if item.text else _BOX_SHARE * size
+            if min(old, new) > _ROUNDING or abs(new - old) < max(least, sides.tolerance.least_cut):
+                continue
+            if (clipper := clipper_of(item, axis)) and clipper not in named:
+                named.add(clipper)
+                shown = size - old, size - new
+                change = pixels_change(("shown width", "shown height")[axis], *shown)
+                top = (
+                    (a, b)
+                    if not clipper.twin or len(clipper.children) > 1
+                    else _pair(clipper, sides)
+                )
+                yield from _unexplained(CLIPPED.hit(*top, change, detail=change.property), sides)
+
+
+@check(Stage.OVERFLOW)
+def collisions_on_one_side(sides: Sides) -> Iterator[Hit]:
+    if sides.tolerance.is_exact:
+        return
+    for outline in (sides.before, sides.after):
+        named: set[Item] = set()
+        for x, y in collisions(outline, share=0.3):
+            if not (x.twin and y.twin and _is_compared(x, x.twin) and _is_compared(y, y.twin)):
+                continue
+            if named & {x, y} or any((p & q).area for p in x.twin.lines for q in y.twin.lines):
+                continue
+            named |= {x, y}
+            values = (y.text[:30], None) if outline is sides.before else (None, y.text[:30])
+            hit = COLLISION.hit(*_pair(x, sides), Change("overlaps", *values))
+            yield from _unexplained(hit, sides, _pair(y, sides)[0])
+
+
+def _is_compared(a: Item, b: Item) -> bool:
+    return a.is_seen and b.is_seen and not (a.is_noise or b.is_noise or a.varies)
+
+
+def _pair(item: Item, sides: Sides) -> tuple[Item, Item]:
+    assert item.twin
+    return (item, item.twin) if item.outline is sides.before else (item.twin, item)
+
+
+def _unexplained(hit: Hit, sides: Sides, *others: Item) -> Iterator[Hit]:
+    """One on an element around it is the cause. One on the element itself is joined with it."""
+    assert hit.before
+    for cause in (each for each in sides.hits if not each.is_paint):
+        is_own = cause.before is hit.before.element and cause.kind is not Kind.OVERFLOW
+        if cause.before and not is_own and any(map(cause.before.holds, (hit.before, *others))):
+            cause.explains(hit.item, hit.changes)
+            return
+    yield hit
