@@ -6,6 +6,7 @@ docs/performance.md.
 
 import functools
 import http.server
+import os
 import sys
 import threading
 from pathlib import Path
@@ -23,6 +24,14 @@ class Server(http.server.ThreadingHTTPServer):
 
     def handle_error(self, *_: object) -> None:
         """Browsers hang up on what they no longer need."""
+
+
+def isolated(module: str, *arguments: str) -> list[str]:
+    """A benchmark's command where there is only loopback. It is told so by --isolated."""
+    user = [] if os.geteuid() == 0 else ["--map-root-user"]
+    shell = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    program = [sys.executable, "-m", module, "--isolated", *arguments]
+    return ["unshare", "--net", *user, *shell, *program]
 
 
 def serve_manual() -> str:

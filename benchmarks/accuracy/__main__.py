@@ -18,9 +18,10 @@ from pathlib import Path
 
 from benchmarks.accuracy import trials
 from benchmarks.accuracy.cases import Mode, cache_folder, load_cases
-from benchmarks.accuracy.prepare import isolated, prepare, seed
+from benchmarks.accuracy.prepare import prepare, seed
 from benchmarks.accuracy.server import CaseServer
 from benchmarks.accuracy.tables import tables
+from benchmarks.sites import isolated
 
 _SITES = ("tuning", "held-out")
 Runs = list[tuple[str, Mode]]
@@ -76,7 +77,7 @@ def main() -> None:
     elif options.command == "score":
         score(runs)
     elif not options.isolated:
-        os.execvp("unshare", isolated(*sys.argv[1:]))
+        os.execvp("unshare", isolated("benchmarks.accuracy", *sys.argv[1:]))
     elif options.command == "seed":
         seed()
     else:

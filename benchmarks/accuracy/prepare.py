@@ -1,9 +1,7 @@
 """Fetching the sites and seeding their cases, each only once."""
 
 import itertools
-import os
 import subprocess
-import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from msgspec.structs import replace
@@ -12,20 +10,13 @@ from benchmarks.accuracy.cases import cases_file, save_cases
 from benchmarks.accuracy.seed_further import KINDS, seed_further
 from benchmarks.accuracy.seeding import seed_site
 from benchmarks.accuracy.sites import SITES, Site, fetch
+from benchmarks.sites import isolated
 
 
 def prepare() -> None:
     for site in SITES:
         fetch(site)
-    subprocess.run(isolated("seed"), check=True)
-
-
-def isolated(*arguments: str) -> list[str]:
-    """This program's command where there is only loopback, since the sites name outside hosts."""
-    user = [] if os.geteuid() == 0 else ["--map-root-user"]
-    shell = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-    program = [sys.executable, "-m", "benchmarks.accuracy", "--isolated", *arguments]
-    return ["unshare", "--net", *user, *shell, *program]
+    subprocess.run(isolated("benchmarks.accuracy", "seed"), check=True)
 
 
 def seed() -> None:
