@@ -35,6 +35,18 @@
     animation.currentTime = CSS.percent(50);
   };
 
+  const stopAnimations = () => {
+    for (const animation of root.getAnimations()) {
+      if (animation.timeline !== (root.ownerDocument ?? root).timeline) showAsInView(animation);
+      else if (animation.effect.getComputedTiming().endTime < Infinity && animation.playbackRate) {
+        animation.finish();
+      } else {
+        animation.pause();
+        animation.currentTime = 0;
+      }
+    }
+  };
+
   for (const selector of hide) {
     for (const element of root.querySelectorAll(selector)) force(element, "display", "none");
   }
@@ -56,16 +68,8 @@
     svg.setCurrentTime?.(0);
   }
   if (root.activeElement) force(root.activeElement, "caret-color", "transparent");
-  for (const animation of root.getAnimations()) {
-    if (animation.timeline !== (root.ownerDocument ?? root).timeline) {
-      showAsInView(animation);
-      continue;
-    }
-    if (animation.effect.getComputedTiming().endTime < Infinity && animation.playbackRate) {
-      animation.finish();
-    } else {
-      animation.pause();
-      animation.currentTime = 0;
-    }
-  }
+  stopAnimations();
+  // For a tall screenshot Chromium's window is 1 px wide for a moment. Media queries then start
+  // animations anew.
+  matchMedia("(max-width: 2px)").addEventListener("change", stopAnimations);
 }
