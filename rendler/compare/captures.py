@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
 from rendler.common.wording import percent
 from rendler.compare.findings.grouping import layout_score
 from rendler.compare.findings.messages import worded
@@ -41,6 +43,8 @@ def compare_captures(
     judge = Judge(references, subjects, read)
     judgement = judge.judge()
     off_screen = list(brief_text_findings(references, subjects, read))
+    if not judge.tolerance.is_exact:  # No pixel shows these, and browsers time slides differently.
+        judgement.minor, off_screen = [*off_screen, *judgement.minor], []
     if all(each.kind in ignore for each in judgement.findings) and reference.vdom:
         sides = (references, lambda: judge.outline(0)), (subjects, lambda: judge.outline(1))
         off_screen += scrolled_text_findings(*sides, read)
@@ -51,6 +55,7 @@ def compare_captures(
             text = read(capture.text).decode()
             findings = with_replay_faults(findings, capture, text, judge.outline(side))
     findings, unlisted = _listed(_without(ignore, findings))
+    minor = _without(ignore, judgement.minor)[:MOST_FINDINGS]
     scores = Scores(
         judgement.screenshot,
         text_score(*judge.texts) if judge.texts else None,
@@ -76,7 +81,7 @@ def compare_captures(
         verdict=verdict,
         scores=scores,
         findings=tuple(map(worded, findings)),
-        minor=tuple(map(worded, _without(ignore, judgement.minor)[:MOST_FINDINGS])),
+        minor=tuple(worded(replace(each, fingerprints=())) for each in minor),
         unlisted=tuple(unlisted),
         masks=tuple(itertools.islice(judgement.masks, _MOST_MASKS)),
         reason=reason.text if reason else None,

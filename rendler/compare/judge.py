@@ -52,7 +52,7 @@ class Judge:
     ) -> None:
         self._takes, self._read = (references, subjects), read
         self._firsts = reference, subject = references[0], subjects[0]
-        self._tolerance = tolerance_for(reference, subject)
+        self.tolerance = tolerance_for(reference, subject)
         self._outline = functools.cache(self._read_outline)
         self._is_crawlers = bool(reference.crawler_text and subject.crawler_text)
         names = [each.crawler_text if self._is_crawlers else each.text for each in self._firsts]
@@ -88,7 +88,7 @@ class Judge:
     def _by_structure(self, *firsts: Take) -> Judgement:
         with recording(None):  # The rules also find what varies among one side's takes.
             before, after = (Takes(self._each_take(x, firsts[x], self._take)) for x in (0, 1))
-        evidence = Evidence(before, after, self._tolerance)
+        evidence = Evidence(before, after, self.tolerance)
         sides, areas = evidence.sides, evidence.areas
         noise = masks.boxes(sides, *areas)
         own_masks = [[vdom.Rect(*box) for box in each.masks] for each in self._firsts]
@@ -112,7 +112,7 @@ class Judge:
         return Judgement(findings, minor, shown, is_noisy, has_swaps, sides.is_incomplete)
 
     def _by_pixels(self, rasters: Rasters, known: list[Finding]) -> Judgement:
-        exact = self._tolerance.is_exact
+        exact = self.tolerance.is_exact
         before, after = (
             self._each_take(side, first, functools.partial(self._raster, first=first))
             for side, first in enumerate(rasters)
@@ -129,7 +129,7 @@ class Judge:
             (self.outline(0), self.outline(1)),
             [*noise.masks, *own_masks, *controls],
             known,
-            self._tolerance,
+            self.tolerance,
             is_screen=self._firsts[0].is_screen,
             changed=noise.changed,
         )

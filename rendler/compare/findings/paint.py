@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rendler.compare.api import Change, Item, Rect, Sides
+from rendler.compare.api import Change, Hit, Item, Rect, Sides
 from rendler.compare.boxes import grown, moved
 from rendler.compare.matching.styles import distance, hex_of
 from rendler.compare.pixels.difference import Difference
@@ -20,8 +20,9 @@ def drawn_change(part: str, *, is_lost: bool) -> Change:
     return Change(part, DRAWN, None) if is_lost else Change(part, None, DRAWN)
 
 
-def paint_change(area: Rect, difference: Difference, item: Item, sides: Sides) -> Change:
-    """The area and the item are the subject's."""
+def paint_change(hit: Hit, difference: Difference, sides: Sides) -> Change:
+    area, item = hit.area, hit.item
+    assert area
     is_strong = difference.levels >= difference.levels.max() / 2
     old, new = difference.old[is_strong], difference.new[is_strong]
     x, y, old_x, old_y, _ = difference.points[:, 0].tolist()
@@ -33,7 +34,7 @@ def paint_change(area: Rect, difference: Difference, item: Item, sides: Sides) -
         )
     )
     if was_bare != is_bare:
-        return drawn_change(_part(area, item), is_lost=bool(is_bare))
+        return drawn_change("content" if hit.shape else _part(area, item), is_lost=bool(is_bare))
     before, after = (Color(*each.mean(axis=0).round().astype(int).tolist()) for each in (old, new))
     were_grey, are_grey = (np.ptp(each, axis=1).mean() <= _SAME / 2 for each in (old, new))
     if item.tag == "IMG" and were_grey != are_grey:
@@ -63,7 +64,7 @@ def _part(area: Rect, item: Item) -> str:
         return "background image"
     if item.has_generated_content:
         return "generated content"
-    return "content" if 2 * area.area > box.area and not item.children else "part"
+    return "content" if 2 * area.area > box.area else "part"
 
 
 def _line(area: Rect, box: Rect) -> str:

@@ -125,6 +125,11 @@ class Item:
         return self.tag in FIELDS and self.style.get("type") not in WORDLESS
 
     @property
+    def is_on_a_path(self) -> bool:
+        """Browsers give such a text quite different boxes."""
+        return self.in_drawing and getattr(self.node.parent_node, "tag_name", "") == "TEXTPATH"
+
+    @property
     def missing_glyph(self) -> str:
         return self.own("missingGlyph")
 
@@ -245,11 +250,14 @@ class Outline:
         item.tag, item.text, item.style, item.in_drawing = tag, text, style, in_drawing
         item.order, item.is_wrapper = len(self.items), False
         item.box = box = stage.place(node.box)
-        is_plain = stage.opening is None and not style.get("clip") and not item.is_hidden
-        shown = box if is_plain else stage.shown(node)
-        item.shown = shown if self.page.contains(shown) else shown & self.page
         has_runs = text and node.child_nodes
         item.lines = [stage.place(run.box) for run in node.child_nodes] if has_runs else [box]
+        if has_runs and _is_an_initial(*node.child_nodes[:2]):
+            del item.lines[0]  # Each browser gives it another box, or none, so its pixels decide.
+            item.box = box = Rect.around(item.lines)
+        is_plain = stage.opening is None and not style.get("clip") and not item.is_hidden
+        shown = box if is_plain else stage.shown(node) & box
+        item.shown = shown if self.page.contains(shown) else shown & self.page
         item.is_painted = bool(text) or tag in EMBEDDED or tag in CONTROLS or _is_painted(style)
         item.is_seen = item.is_painted and item.shown.area > 1
         item.outline = self
@@ -257,6 +265,10 @@ class Outline:
             parent.children.append(item)
         self.items.append(item)
         return item
+
+
+def _is_an_initial(run: Node, following: Node | None = None) -> bool:
+    return bool(following and run.get("len") in (1, 2) and run.box.h > 1.5 * following.box.h)
 
 
 def four_sides(shorthand: list[str]) -> list[str]:

@@ -39,7 +39,12 @@ class Difference:
 
     def exceeds(self, limits: Sequence[tuple[int, int]]) -> bool:
         """Whether, for any pair of levels and pixels, so many pixels differ by more than that."""
-        return any(self.points[4][self.levels > by].sum() >= pixels for by, pixels in limits)
+        return any(self.pixels_over(levels) >= pixels for levels, pixels in limits)
+
+    def pixels_over(self, levels: int) -> int:
+        """A few points of a sparse sample prove little."""
+        weights = self.points[4][self.levels > levels]
+        return int(min(weights.sum(), len(weights) ** 3))
 
     @property
     def is_seen(self) -> bool:
@@ -50,11 +55,17 @@ class Difference:
         return self.exceeds(PLAIN)
 
 
-def difference_at(rasters: Rasters, points: Points, reach: int = REACH) -> Difference:
+def difference_at(
+    rasters: Rasters, points: Points, reach: int = REACH, *, is_scaled: bool = False
+) -> Difference:
+    """Each browser scales an image with its own filter, so there only the means count."""
     step = points.shape[1] // _MOST_POINTS | 1
     points = points[:, ::step] * np.array([1, 1, 1, 1, step])[:, None]
     old, new = _windows(rasters[0], *points[2:4]), _windows(rasters[1], *points[:2])
-    levels = np.maximum(_unexplained(old, new, reach), _unexplained(new, old, reach))
+    measures = [_by_mean] if is_scaled else [_by_mean, _by_colour]
+    levels = np.max(
+        [each(*x, reach) for each in measures for x in ((old, new), (new, old))], axis=0
+    )
     return Difference(points, levels, old[:, REACH, REACH], new[:, REACH, REACH])
 
 
@@ -88,12 +99,15 @@ def _windows(raster: Raster, x: Points, y: Points) -> Levels:
     return windows
 
 
-def _unexplained(ours: Levels, theirs: Levels, reach: int) -> Levels:
+def _by_colour(ours: Levels, theirs: Levels, reach: int) -> Levels:
     near = slice(REACH - reach, REACH + reach + 1)
-    by_colour = _outside(ours[:, REACH, REACH], theirs[:, near, near], _SPREAD_SHARE)
+    return _outside(ours[:, REACH, REACH], theirs[:, near, near], _SPREAD_SHARE)
+
+
+def _by_mean(ours: Levels, theirs: Levels, reach: int) -> Levels:
     by = min(reach, REACH - _BLOCK // 2)
     means = _means(theirs, (-by, 0, by))
-    return np.maximum(by_colour, _outside(_means(ours, (0,))[:, 0, 0], means, _MEAN_SPREAD_SHARE))
+    return _outside(_means(ours, (0,))[:, 0, 0], means, _MEAN_SPREAD_SHARE)
 
 
 def _means(windows: Levels, offsets: Sequence[int]) -> Levels:

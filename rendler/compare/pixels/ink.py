@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from rendler.compare.boxes import moved, relative_to
 from rendler.compare.matching.outline import NOWHERE
@@ -19,12 +21,30 @@ class Ink(NamedTuple):
     background: Color
     colour: Color  # of its strongest pixels
     contrast: int  # levels between the two
-    pixels: int  # that have at least a third of that contrast
+    pixels: int  # that have at least a quarter of that contrast
     box: Rect  # around those
 
     @property
     def is_blank(self) -> bool:
         return not self.pixels
+
+
+def likeness(first: Raster, old: Ink, second: Raster, new: Ink) -> float:
+    """From 1 for two inks of one shape, to 0 and less. It is how well their pixels correlate."""
+    size = max(old.box.w, new.box.w), max(old.box.h, new.box.h)
+    ours, theirs = _strengths(first, old, size, 1), _strengths(second, new, size, 2)
+    shifted = sliding_window_view(theirs, ours.shape).reshape(-1, ours.size)
+    with np.errstate(invalid="ignore"):
+        return float(np.nan_to_num(np.corrcoef(ours.ravel(), shifted)[0, 1:]).max())
+
+
+def _strengths(raster: Raster, ink: Ink, size: tuple[int, int], margin: int) -> NDArray[np.float64]:
+    """Smoothed across, since a glyph may begin anywhere within a pixel."""
+    crop = raster.crop(ink.box)
+    gaps = cells.largest_channel(cells.gaps(crop, np.array([*ink.background[:3], 0], np.uint8)))
+    spare = (margin, margin + size[1] - ink.box.h), (margin + 1, margin + size[0] - ink.box.w)
+    padded = np.pad(gaps.astype(float), spare)
+    return np.asarray(padded[:, 1:] + padded[:, :-1])
 
 
 def ink_in(raster: Raster, area: Rect, holes: Sequence[Rect] = ()) -> Ink:
@@ -38,6 +58,6 @@ def ink_in(raster: Raster, area: Rect, holes: Sequence[Rect] = ()) -> Ink:
     gaps = cells.largest_channel(cells.gaps(crop, background)) * is_kept
     contrast = int(gaps.max())
     colour = np.median(crop[gaps >= 0.9 * contrast], axis=0).astype(np.uint8)
-    y, x = np.nonzero(gaps > max(_FAINT, contrast // 3))
+    y, x = np.nonzero(gaps > max(_FAINT, contrast // 4))
     box = moved(cells.around(x, y), area[:2]) if len(x) else NOWHERE
     return Ink(Color(*background[:3].tolist()), Color(*colour[:3].tolist()), contrast, len(x), box)

@@ -1,6 +1,8 @@
 """The element that an area of changed pixels belongs to."""
 
-from rendler.compare.boxes import grown
+import itertools
+
+from rendler.compare.boxes import grown, moved
 from rendler.compare.matching.outline import Item, Outline
 from rendler.compare.matching.styles import colour_of, distance
 from rendler.compare.tolerances import ONE_COLOUR
@@ -33,15 +35,24 @@ def painter_of(area: Rect, owner: Item, colour: Color) -> Item:
 
 
 def shape_at(area: Rect, drawing: Item) -> Element | None:
-    """Of the elements in an SVG. The innermost, where several have one box."""
+    """Of the elements in an SVG: one whose box has changed, or the innermost that fits as well."""
+    ours = _shapes(drawing, drawing.box)
+    theirs = _shapes(drawing.twin, drawing.box) if drawing.twin else []
     best: tuple[float, Element | None] = _LEAST_LIKENESS, None
-    dx, dy = drawing.box.x - drawing.node.box.x, drawing.box.y - drawing.node.box.y
-    for _, node in zip(range(_MOST_SHAPES), drawing.node.walk(), strict=False):
-        if isinstance(node, Element) and node is not drawing.node:
-            x, y, width, height = node.box
-            likeness = _likeness(Rect(x + dx, y + dy, max(1, width), max(1, height)), area)
-            best = (likeness, node) if likeness >= best[0] else best
+    for (node, new), (_, old) in zip(
+        ours, theirs if len(theirs) == len(ours) else ours, strict=True
+    ):
+        likeness = max(_likeness(old, area), _likeness(new, area))
+        has_changed = likeness >= _LEAST_LIKENESS and 3 * (old & new).area < max(old.area, new.area)
+        best = (likeness + has_changed, node) if likeness + has_changed >= best[0] else best
     return best[1]
+
+
+def _shapes(drawing: Item, place: Rect) -> list[tuple[Element, Rect]]:
+    """With their boxes, were the drawing at this place. A line's has a thickness."""
+    shift = place.x - drawing.node.box.x, place.y - drawing.node.box.y
+    nodes = itertools.islice(drawing.node.walk(), 1, _MOST_SHAPES)
+    return [(x, grown(moved(x.box, shift), 1)) for x in nodes if isinstance(x, Element)]
 
 
 def _likeness(box: Rect, area: Rect) -> float:

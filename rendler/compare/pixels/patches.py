@@ -76,6 +76,8 @@ class _Aligner:
         """Gives the background for what is in it."""
         # Firefox leaves a backdrop filter out of its screenshots.
         is_unfiltered = not self._is_exact and "backdrop" in b.paint
+        if a.is_on_a_path and not self._is_exact:
+            return background
         if a.text:
             self._place_words(a, b, background)
         elif self._sides.is_native(a, b) or is_unfiltered:
@@ -175,7 +177,8 @@ def marker_area(item: Item) -> Rect:
     if "list-style" not in item.paint and item.tag != "SUMMARY":
         return NOWHERE
     x = item.box.right - _INSIDE if item.is_right_to_left else item.box.x - MARKER
-    return Rect(x, item.box.y, MARKER + _INSIDE, min(item.box.h, 48))
+    first = next((each.lines[0] for each in item.outline.within(item, 20) if each.text), item.box)
+    return Rect(x, first.y - 2, MARKER + _INSIDE, min(first.h, 48) + 4)
 
 
 def _is_one_line(item: Item) -> bool:

@@ -1,5 +1,6 @@
 """Controls and list markers. Each browser draws its own, but they must be there and be readable."""
 
+import re
 from collections.abc import Iterator
 
 from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
@@ -8,12 +9,13 @@ from rendler.compare.findings.messages import fill, length
 from rendler.compare.findings.paint import drawn_change
 from rendler.compare.matching.outline import FIELDS
 from rendler.compare.matching.styles import distance, hex_of
-from rendler.compare.pixels.ink import Ink, ink_in
+from rendler.compare.pixels.ink import Ink, ink_in, likeness
 from rendler.compare.pixels.patches import marker_area
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import MOVED
 from rendler.compare.rules.colours import BACKGROUND
 from rendler.compare.rules.pixels import PIXELS, WHOLE
+from rendler.compare.tolerances import TWO_BROWSERS
 
 
 def _cut_phrase(finding: Finding) -> str:
@@ -33,6 +35,10 @@ FIELD_TYPE = Rule(
 _BUTTONS = 24  # px at a field's end, for the browser's own arrows, icon or grip
 _BORDER = 3  # px
 _LEAST_INK = 12  # pixels
+_LINE = 16  # px
+_BULLETS = re.compile("list-style: (disc|circle|square|disclosure)")
+_SAME_SHAPE = 0.75
+_SMALLER = 0.55
 _LOST = 0.4  # of the ink on the other side
 _HIDDEN_SHARE = 0.2  # of a field's width
 
@@ -57,9 +63,24 @@ def controls(sides: Sides) -> Iterator[Hit]:
         elif a.shows_a_value:
             yield from _cut_value(a, b) or _value(a, b, sides)
         elif sides.is_native(a, b):
-            old, new = (ink_in(sides.raster_of(x), grown(x.box, 2)) for x in (a, b))
-            if old.is_blank != new.is_blank:
-                yield PIXELS.hit(a, b, WHOLE, drawn_change("content", is_lost=new.is_blank))
+            yield from _native(a, b, sides)
+
+
+def _native(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    """It must take about as much of its box."""
+    old, new = (ink_in(sides.raster_of(x), grown(x.box, 2)) for x in (a, b))
+    if old.is_blank != new.is_blank:
+        yield PIXELS.hit(a, b, WHOLE, drawn_change("content", is_lost=new.is_blank))
+    elif any(_are_unlike(old.box[x] * b.box[x] / a.box[x], new.box[x]) for x in (2, 3)):
+        yield PIXELS.hit(a, b, WHOLE, _size_change("drawn size", old, new))
+
+
+def _are_unlike(old: float, new: float) -> bool:
+    return min(old, new) < _SMALLER * max(old, new) and abs(new - old) > _LINE
+
+
+def _size_change(name: str, old: Ink, new: Ink) -> Change:
+    return Change(name, *(f"{each.box.w} x {each.box.h} px" for each in (old, new)))
 
 
 def _cut_value(a: Item, b: Item) -> list[Hit]:
@@ -77,7 +98,11 @@ def _value(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         yield BACKGROUND.hit(a, b, change, is_paint=True)
     elif _is_lost(old, new) or _is_lost(new, old):
         yield PIXELS.hit(a, b, WHOLE, drawn_change("readable text", is_lost=_is_lost(old, new)))
-    elif min(old.pixels, new.pixels) >= _LEAST_INK:
+    elif min(old.pixels, new.pixels) < _LEAST_INK:
+        return
+    elif _are_unlike(old.box.h, new.box.h):
+        yield PIXELS.hit(a, b, WHOLE, _size_change("text size", old, new))
+    else:
         changes = [
             pixels_change(f"text-offset-{name}", 0, by)
             for name, axis in (("y", 1), ("x", 0))
@@ -107,8 +132,14 @@ def _marker(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     if not (marker_area(a).area or marker_area(b).area):
         return
     old, new = (_ink_of_marker(each, sides) for each in (a, b))
+    is_written = not (
+        old.is_blank or new.is_blank or _BULLETS.search(a.paint) or a.tag == "SUMMARY"
+    )
+    is_written = is_written and sides.tolerance is TWO_BROWSERS  # With other fonts, all differ.
     if old.is_blank != new.is_blank and max(old.pixels, new.pixels) >= _LEAST_INK / 2:
         yield PIXELS.hit(a, b, WHOLE, drawn_change("marker", is_lost=new.is_blank))
+    elif is_written and likeness(sides.rasters[0], old, sides.rasters[1], new) < _SAME_SHAPE:
+        yield PIXELS.hit(a, b, WHOLE, Change("marker"), detail="marker")
 
 
 def _ink_of_marker(item: Item, sides: Sides) -> Ink:

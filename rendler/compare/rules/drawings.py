@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from rendler.compare.api import Hit, Item, Sides, Stage, check
 from rendler.compare.noise.aspects import OWN_PIXELS
+from rendler.compare.pixels.difference import difference_in
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import MOVED
 from rendler.compare.suppressions import TOLERANCE
+from rendler.compare.suppressions.unseen_markup import UNSEEN_MARKUP
 
 _PLAIN_SHARE = 0.25  # of a line's height
 _SIDEWAYS = 2  # times as far across, where a neighbour's other width may have pushed it
@@ -20,7 +22,7 @@ def words_in_drawings(sides: Sides) -> Iterator[Hit]:
         if not (a.in_drawing and a.is_seen and b.is_seen and a.parent and b.parent):
             continue
         is_comparable = a.parent.tag == "SVG" and OWN_PIXELS not in a.parent.varies
-        if not is_comparable or a.text != b.text or a.is_noise or a.varies:
+        if not is_comparable or a.text != b.text or a.is_noise or a.varies or a.is_on_a_path:
             continue
         across, down = (_offset(a, b, axis) for axis in (0, 1))
         changes = [
@@ -28,7 +30,10 @@ def words_in_drawings(sides: Sides) -> Iterator[Hit]:
         ]
         least = max(2 * sides.tolerance.position, _PLAIN_SHARE * min(b.lines[0][2:]))
         is_slight = abs(down) <= least and abs(across) <= _SIDEWAYS * least
-        if changes and not TOLERANCE.applies(is_slight, b, *changes):
+        if not changes or TOLERANCE.applies(is_slight, b, *changes):
+            continue
+        difference = difference_in(sides.rasters, b.shown, a.parent.shift_from(b.parent))
+        if not UNSEEN_MARKUP.applies(not difference.is_seen, b, *changes):
             yield MOVED.hit(a, b, *changes, detail="in a drawing")
 
 

@@ -6,7 +6,8 @@ from rendler.compare.api import Change, Finding, Hit, Kind, Rect, Rule, Sides
 from rendler.compare.findings.messages import fill
 from rendler.compare.findings.paint import DRAWN, paint_change
 from rendler.compare.pixels.areas import Area
-from rendler.compare.pixels.difference import REACH, difference_at
+from rendler.compare.pixels.difference import difference_at
+from rendler.compare.pixels.images import least_difference
 from rendler.compare.pixels.owners import owner_of, painter_of, shape_at
 from rendler.compare.suppressions import Suppression
 from rendler.vdom import Color
@@ -15,24 +16,28 @@ WHOLE = Change("pixels", None, "all of it")
 NEAR_BY = Suppression("same-paint", "The other side has the same colours within a few pixels.")
 
 
+_PHRASES = {
+    "paint colour": "is drawn in {new}, not {old}",
+    "shape": "is drawn in another shape",
+    "letters": "has its letters drawn heavier, lighter or in another shape",
+    "text background": "has its text on {new}, not on {old}",
+    "marker": "has another marker",
+    "drawn size": "is drawn {new} large, not {old}",
+    "text size": "has its text drawn {new} large, not {old}",
+}
+
+
 def _phrase(finding: Finding) -> str:
     area, change = finding.changes[0], finding.changes[-1]
-    where = "" if area == WHOLE else f" in an area of {area.subject}"
-    if DRAWN in (change.reference, change.subject):
-        return _presence(change.property, where, is_lost=change.subject is None)
-    if change.property == "paint colour":
-        return fill("is drawn in {new}, not {old}", change) + (where and f",{where}")
-    return (
-        "is drawn in another shape" if change.property == "shape" else "looks different"
-    ) + where
-
-
-def _presence(part: str, where: str, *, is_lost: bool) -> str:
-    if part == "content":
-        return "is blank" if is_lost else "is drawn, and is blank in the reference"
-    if part == "part":
-        return f"has {'nothing' if is_lost else 'something else'} drawn{where or ' in part of it'}"
-    return f"has no {part}" if is_lost else f"has its {part}, unlike in the reference"
+    where = "" if area == WHOLE else f", in an area of {area.subject}"
+    if DRAWN not in (change.reference, change.subject):
+        return fill(_PHRASES[change.property], change) + where
+    is_lost = change.subject is None
+    if change.property == "content":
+        return "is not drawn" if is_lost else "is drawn, and is not in the reference"
+    if change.property == "part":
+        return ("has a part missing" if is_lost else "has a part that the reference lacks") + where
+    return f"has no {change.property}" if is_lost else f"has its {change.property} here only"
 
 
 PIXELS = Rule(
@@ -51,9 +56,11 @@ def area_change(area: Rect) -> Change:
 def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
     hits, is_exact = [], sides.tolerance.is_exact
     for area, points in areas:
-        difference = difference_at(sides.rasters, points, 0 if is_exact else REACH)
         item = owner_of(area, sides.after) or sides.after.root
-        if not is_exact:
+        if is_exact:
+            difference = difference_at(sides.rasters, points, reach=0)
+        else:
+            difference = least_difference(Area(area, points), sides)
             if NEAR_BY.applies(not difference.is_seen, item, area_change(area)):
                 continue
             item = painter_of(
@@ -65,5 +72,5 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
         hit.shape = shape_at(area, item) if item.tag == "SVG" else None
         if hit.is_on_a_part:
             hit.changes = [area_change(area)]
-        hit.changes.append(paint_change(area, difference, item, sides))
+        hit.changes.append(paint_change(hit, difference, sides))
     return hits

@@ -60,7 +60,7 @@ def cuts(sides: Sides) -> Iterator[Hit]:
         return
     named: set[Item] = set()
     for a, b in sides.steady():
-        if (a.shown == a.box and b.shown == b.box) or a.is_hidden or b.is_hidden:
+        if (a.shown == a.box and b.shown == b.box) or a.is_hidden or b.is_hidden or a.is_on_a_path:
             continue
         if not (a.is_painted and not a.children and (a.is_seen or b.is_seen)) or a.is_noise:
             continue

@@ -11,6 +11,9 @@ import numpy as np
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
 from rendler.compare.boxes import BoxIndex, overlap
+from rendler.compare.findings.paint import drawn_change
+from rendler.compare.matching.styles import distance, hex_of
+from rendler.compare.pixels.ink import ink_in
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.rules.pixels import PIXELS, WHOLE
 from rendler.compare.suppressions import Suppression
@@ -23,6 +26,7 @@ COVERED = Rule(
     needs_look=True,
 )
 SURROUNDINGS = Suppression("text-surroundings", "What lies behind or over the text explains it.")
+_OTHER_COLOUR = 12  # levels
 _LEAST_WIDTH = 16  # A narrower piece depends too much on how its glyphs fall on the pixels.
 _FALLBACK = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
 
@@ -72,8 +76,20 @@ def contrast_hits(
             )
             if not SURROUNDINGS.applies(has_crossed or is_under or is_under_fixed, b, *changes):
                 named.add(a.element)
+                changes += [_drawn(old, new, sides)] if rule is PIXELS else []
                 yield rule.hit(a.element, b.element, WHOLE, *changes)
                 break
+
+
+def _drawn(old: Rect, new: Rect, sides: Sides) -> Change:
+    before, after = ink_in(sides.rasters[0], old), ink_in(sides.rasters[1], new)
+    if 2 * before.contrast < after.contrast:
+        return drawn_change("readable text", is_lost=False)
+    for name, key in (("text background", "background"), ("paint colour", "colour")):
+        colours = getattr(before, key), getattr(after, key)
+        if distance(*colours) > _OTHER_COLOUR:
+            return Change(name, *map(hex_of, colours))
+    return Change("letters")
 
 
 def _rule(old: _Measure, new: _Measure, sides: Sides, *, is_alike: bool) -> Rule | None:

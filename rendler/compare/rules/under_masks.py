@@ -102,7 +102,7 @@ def _changed_in_front(
     # Edges are blended with the background, so only solid parts count.
     solid = lost[1:, 1:] & lost[:-1, 1:] & lost[1:, :-1] & lost[:-1, :-1]
     if solid.sum() >= LEAST_AREA:
-        yield PIXELS.hit(a, b, WHOLE)
+        yield PIXELS.hit(a, b, WHOLE, Change("shape"))
 
 
 def _colours_around(version: Version, background: Rect) -> pixels.Colours:

@@ -10,18 +10,19 @@ from rendler.compare.api import Change, Item, Outline, Rect, Sides
 from rendler.compare.boxes import BoxIndex, Shift, grown, moved, overlap
 from rendler.compare.pixels.areas import Area, is_alike
 from rendler.compare.pixels.cells import CELL
+from rendler.compare.pixels.images import is_image
 from rendler.compare.pixels.owners import owner_of
 from rendler.compare.pixels.patches import Alignment, Patch
 from rendler.compare.suppressions import Suppression
 from rendler.compare.tolerances import ONE_COLOUR
 
-RESAMPLED = Suppression("resampled-image", "The same image is scaled by another browser or factor.")
+RESAMPLED = Suppression("resampled-image", "The same image is scaled by another factor.")
+GLYPH = Suppression("glyph-overhang", "A tall or slanted letter reaches beyond its line's box.")
 SHIFTED = Suppression("shifted-paint", "The same pixels are beside a box that has been pushed.")
 _HALO = 32  # px round a box that its shadow or outline may reach
 _LARGEST_AREA = 2_000_000
 _MOST_SEARCHES = 2000
 _MOST_TRIES = 12
-_LEAST_IMAGE = 3 * CELL  # A smaller one is an icon, in which each stroke counts.
 
 
 def unexplained_areas(areas: Sequence[Area], sides: Sides, alignment: Alignment) -> Iterator[Area]:
@@ -49,14 +50,16 @@ class _Search:
         self._fixed = [BoxIndex(pair[side].box for pair in fixed) for side in (0, 1)]
 
     def suppression(self, area: Rect, patch: Patch) -> Suppression | None:
-        if self._is_resampled(area):
+        if self.sides.tolerance.is_exact and self._is_resampled(area):
             return RESAMPLED
+        if not self.sides.tolerance.is_exact and _is_glyphs(area, patch, self.sides):
+            return GLYPH
         return SHIFTED if self._is_elsewhere(area, (patch.dx, patch.dy)) else None
 
     def _is_resampled(self, area: Rect) -> bool:
         for b, a in _pairs_near(area, self.sides.after):
-            if grown(b.box, 2).contains(area) and _is_image(b):
-                if self.sides.tolerance.is_exact and a.box[2:] == b.box[2:]:
+            if grown(b.box, 2).contains(area) and is_image(b):
+                if a.box[2:] == b.box[2:]:
                     return False
                 inside = grown(area, CELL) & grown(b.shown, -1)
                 old = self.sides.rasters[0].crop(moved(inside, a.shift_from(b)))
@@ -92,9 +95,15 @@ class _Search:
         return is_alike(self.sides.rasters, patch, holes, self.sides.tolerance.pixels)
 
 
-def _is_image(item: Item) -> bool:
-    is_one = item.tag in ("IMG", "VIDEO") or item.has_background_image
-    return bool(item.tag) and is_one and min(item.box.w, item.box.h) >= _LEAST_IMAGE
+def _is_glyphs(area: Rect, patch: Patch, sides: Sides) -> bool:
+    for outline, box in ((sides.after, area), (sides.before, moved(area, (patch.dx, patch.dy)))):
+        texts = (each for each in outline.near(grown(box, _HALO)) if each.text and each.is_seen)
+        for text in (each for each in texts if not each.is_on_a_path):
+            size = text.node.numeric_font_size
+            is_letters = min(box[2:]) > 1 and box.w < 3 * size and box.h < 1.5 * size
+            if is_letters and any(grown(x, round(0.4 * size)).contains(box) for x in text.lines):
+                return True
+    return False
 
 
 def _pairs_near(area: Rect, outline: Outline) -> list[tuple[Item, Item]]:

@@ -13,9 +13,10 @@
     if (width && height && styleOf(image).aspectRatio.startsWith("auto")) {
       force(image, "aspect-ratio", `${width} / ${height}`);
     }
-    force(image, "content", "linear-gradient(transparent, transparent)");
     const hatching = "repeating-linear-gradient(45deg, #ddd 0 8px, #eee 8px 16px)";
-    if (!(width <= 2 && height <= 2)) force(image, "background", hatching); // or it is a beacon
+    const isBeacon = width <= 2 && height <= 2;
+    force(image, "content", isBeacon ? "linear-gradient(transparent, transparent)" : hatching);
+    if (!isBeacon) force(image, "background", hatching); // for its padding
     force(image, "contain", "size");
     force(image, "contain-intrinsic-size", `${width || side}px ${height || side}px`);
     // WebKit gives it no height in a column of a flex box.
