@@ -16,7 +16,7 @@ STRETCHED_LEVELS = 24  # in a background image that is scaled to another size
 
 # Across browsers: by how many levels how many pixels must differ, to be seen and to be plain.
 SEEN = ((4, 12),)
-PLAIN = ((48, 20), (14, 100), (9, 10_000))
+PLAIN = ((48, 20), (16, 100))
 
 
 @dataclass(frozen=True)

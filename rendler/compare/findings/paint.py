@@ -25,8 +25,7 @@ def paint_change(hit: Hit, difference: Difference, sides: Sides) -> Change:
     assert area
     is_strong = difference.levels >= difference.levels.max() / 2
     old, new = difference.old[is_strong], difference.new[is_strong]
-    x, y, old_x, old_y, _ = difference.points[:, 0].tolist()
-    areas = moved(area, (old_x - x, old_y - y)), area
+    areas = moved(area, difference.shift), area
     was_bare, is_bare = (
         np.mean(np.abs(colours - behind[:3]).max(axis=1) <= _SAME) > 0.7
         for colours, behind in zip(

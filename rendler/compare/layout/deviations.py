@@ -205,11 +205,13 @@ class _Checker:
 
     def _table_slack(self, parent: Unit) -> int:
         """A column is as wide as its widest cell, in whichever row that is."""
-        if parent.a.display != "table-row":
+        if not parent.members[0].a.display.startswith("table-") or not parent.members[0].a.tag:
             return 0
         table = parent
-        while table.parent and not table.a.display.endswith("table"):
+        while table.parent and table.a.display.startswith("table-"):
             table = table.parent
+        if parent.a.display != "table-row":
+            return table.growth
         return 2 * table.growth + round(self._tolerance.table_share * table.a.box.w)
 
 

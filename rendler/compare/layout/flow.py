@@ -11,6 +11,7 @@ from rendler.compare.matching.sides import Sides
 from rendler.compare.tolerances import SPACING
 
 _FIELDS = CONTROLS - {"BUTTON"}  # Their default size comes from each browser's font metrics.
+_JOINTS = ("-", "/", "\N{EN DASH}", "?", "|")
 
 
 class Unit:
@@ -57,7 +58,7 @@ class Flow:
         self._unmatched = _unmatched_counts(sides.before), _unmatched_counts(sides.after)
         self.units = list(_units(sides))
         for unit in reversed(self.units):
-            _sum_up(unit)
+            _sum_up(unit, is_exact=sides.tolerance.is_exact)
             if unit.members and self.has_unmatched_between(unit.last, unit.end):
                 unit.content_growth = unit.height  # So it may stretch its neighbours.
 
@@ -135,6 +136,12 @@ def _is_box(a: Item, b: Item) -> bool:
     return is_atom or not displays & {"inline", "contents", "ruby"}
 
 
+def _joints(text: Item) -> list[str]:
+    """Its lines that end within a word, at a hyphen, a slash or the like."""
+    lines = (run.text_content for run in text.node.child_nodes[:-1])
+    return [each for each in lines if each.endswith(_JOINTS)]
+
+
 def _unmatched_counts(outline: Outline) -> list[int]:
     is_unmatched = (
         not item.is_wrapper
@@ -147,10 +154,13 @@ def _unmatched_counts(outline: Outline) -> list[int]:
     return [0, *itertools.accumulate(is_unmatched)]
 
 
-def _sum_up(unit: Unit) -> None:
+def _sum_up(unit: Unit, *, is_exact: bool) -> None:
     a, b = unit.a, unit.b
     if not a.tag:
         unit.growth = abs(b.text_width - a.text_width)
+        # Browsers differ in whether a line may end there, and so in how narrow a text can be.
+        if not is_exact and unit.has_other_lines and _joints(a) != _joints(b):
+            unit.growth = max(unit.growth, abs(unit.width))
         unit.content_growth = unit.height
     elif unit.is_free:
         unit.growth, unit.content_growth = abs(unit.width), unit.height

@@ -47,6 +47,12 @@ class Difference:
         return int(min(weights.sum(), len(weights) ** 3))
 
     @property
+    def shift(self) -> Shift:
+        """From the subject to the reference, at the point that differs most."""
+        x, y, old_x, old_y, _ = self.points[:, self.levels.argmax()].tolist()
+        return old_x - x, old_y - y
+
+    @property
     def is_seen(self) -> bool:
         return self.exceeds(SEEN)
 

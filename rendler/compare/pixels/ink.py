@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rendler.compare.boxes import moved, relative_to
 from rendler.compare.matching.outline import NOWHERE
+from rendler.compare.matching.styles import WHITE
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.raster import Raster
 from rendler.vdom import Color, Rect
@@ -20,8 +21,9 @@ _LARGEST = 1200  # px across or down that are looked at
 class Ink(NamedTuple):
     background: Color
     colour: Color  # of its strongest pixels
-    contrast: int  # levels between the two
-    pixels: int  # that have at least a quarter of that contrast
+    tone: Color  # the mean of all
+    contrast: int  # levels between its background and its colour
+    pixels: int
     box: Rect  # around those
 
     @property
@@ -47,17 +49,23 @@ def _strengths(raster: Raster, ink: Ink, size: tuple[int, int], margin: int) -> 
     return np.asarray(padded[:, 1:] + padded[:, :-1])
 
 
-def ink_in(raster: Raster, area: Rect, holes: Sequence[Rect] = ()) -> Ink:
+def ink_in(
+    raster: Raster, area: Rect, holes: Sequence[Rect] = (), *, faintest: float = 0.25
+) -> Ink:
+    """`faintest` is the share of the contrast from which a pixel is ink."""
     area = Rect(area.x, area.y, min(area.w, _LARGEST), min(area.h, _LARGEST)) & raster.page
     crop = raster.crop(area)
     is_kept = cells.uncovered(crop, [relative_to(area, each) for each in holes])
     if not is_kept.any():
-        return Ink(Color(0, 0, 0), Color(0, 0, 0), 0, 0, NOWHERE)
+        return Ink(WHITE, WHITE, WHITE, 0, 0, NOWHERE)
     kept = crop[is_kept]
     background = np.median(kept[:: len(kept) // 500 | 1], axis=0).astype(np.uint8)
     gaps = cells.largest_channel(cells.gaps(crop, background)) * is_kept
     contrast = int(gaps.max())
     colour = np.median(crop[gaps >= 0.9 * contrast], axis=0).astype(np.uint8)
-    y, x = np.nonzero(gaps > max(_FAINT, contrast // 4))
+    y, x = np.nonzero(gaps > max(_FAINT, faintest * contrast))
     box = moved(cells.around(x, y), area[:2]) if len(x) else NOWHERE
-    return Ink(Color(*background[:3].tolist()), Color(*colour[:3].tolist()), contrast, len(x), box)
+    behind, strongest, tone = (
+        Color(*map(int, each[:3])) for each in (background, colour, kept.mean(axis=0))
+    )
+    return Ink(behind, strongest, tone, contrast, len(x), box)

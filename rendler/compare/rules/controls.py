@@ -68,7 +68,7 @@ def controls(sides: Sides) -> Iterator[Hit]:
 
 def _native(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     """It must take about as much of its box."""
-    old, new = (ink_in(sides.raster_of(x), grown(x.box, 2)) for x in (a, b))
+    old, new = (ink_in(sides.raster_of(x), grown(x.box, 2), faintest=0) for x in (a, b))
     if old.is_blank != new.is_blank:
         yield PIXELS.hit(a, b, WHOLE, drawn_change("content", is_lost=new.is_blank))
     elif any(_are_unlike(old.box[x] * b.box[x] / a.box[x], new.box[x]) for x in (2, 3)):
@@ -109,7 +109,8 @@ def _value(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
             if abs(by := _offset(a.box, b.box, old.box, new.box, axis))
             >= sides.tolerance.plain_shift
         ]
-        yield from [MOVED.hit(a, b, *changes)] if changes else []
+        if changes:  # Browsers differ in the side on which a number or an address begins.
+            yield MOVED.hit(a, b, *changes, is_minor=changes[0].property.endswith("x"))
 
 
 def _room_for_words(item: Item) -> Rect:

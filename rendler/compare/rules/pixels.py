@@ -3,15 +3,20 @@
 from collections.abc import Iterable
 
 from rendler.compare.api import Change, Finding, Hit, Kind, Rect, Rule, Sides
+from rendler.compare.boxes import grown, moved
 from rendler.compare.findings.messages import fill
 from rendler.compare.findings.paint import DRAWN, paint_change
+from rendler.compare.matching.styles import distance
 from rendler.compare.pixels.areas import Area
-from rendler.compare.pixels.difference import difference_at
+from rendler.compare.pixels.difference import Difference, difference_at
 from rendler.compare.pixels.images import least_difference
+from rendler.compare.pixels.ink import ink_in
 from rendler.compare.pixels.owners import owner_of, painter_of, shape_at
 from rendler.compare.suppressions import Suppression
+from rendler.compare.tolerances import ONE_COLOUR
 from rendler.vdom import Color
 
+_DETAIL = 0.05  # of an element's area
 WHOLE = Change("pixels", None, "all of it")
 NEAR_BY = Suppression("same-paint", "The other side has the same colours within a few pixels.")
 
@@ -53,6 +58,23 @@ def area_change(area: Rect) -> Change:
     return Change("pixels", None, f"{area.w:,} x {area.h:,} px")
 
 
+def _is_redrawn(hit: Hit, difference: Difference, sides: Sides) -> bool:
+    """Whether a detail of something large has only shifted or wrapped, as a chart's label may."""
+    assert hit.area
+    if hit.area.area > _DETAIL * hit.item.box.area:
+        return False
+    near = grown(hit.area, sides.tolerance.plain_shift)
+    old, new = (
+        ink_in(sides.rasters[0], moved(near, difference.shift)),
+        ink_in(sides.rasters[1], near),
+    )
+    few, many = sorted((old.pixels, new.pixels))
+    is_tinted_alike = (
+        distance(old.tone, new.tone) <= ONE_COLOUR and distance(old.colour, new.colour) <= 64
+    )
+    return is_tinted_alike and few > 0.7 * many
+
+
 def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
     hits, is_exact = [], sides.tolerance.is_exact
     for area, points in areas:
@@ -68,7 +90,9 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
             )
         is_swap = not item.children and item.tag in ("IMG", "CANVAS", "VIDEO", "SVG")
         hits.append(hit := PIXELS.hit(item.twin, item, WHOLE, area=area, is_swap=is_swap))
-        hit.is_minor = not (is_exact or difference.is_plain)
+        hit.is_minor = not is_exact and (
+            not difference.is_plain or _is_redrawn(hit, difference, sides)
+        )
         hit.shape = shape_at(area, item) if item.tag == "SVG" else None
         if hit.is_on_a_part:
             hit.changes = [area_change(area)]

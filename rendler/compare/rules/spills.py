@@ -85,9 +85,10 @@ def cuts(sides: Sides) -> Iterator[Hit]:
 def collisions_on_one_side(sides: Sides) -> Iterator[Hit]:
     if sides.tolerance.is_exact:
         return
-    for outline in (sides.before, sides.after):
-        named: set[Item] = set()
-        for x, y in collisions(outline, share=0.3):
+    found = [list(collisions(each, share=0.3)) for each in (sides.before, sides.after)]
+    for outline, ours, theirs in zip((sides.before, sides.after), found, found[::-1], strict=True):
+        named = {each.twin for pair in theirs for each in pair}  # They are stacked on purpose.
+        for x, y in ours:
             if not (x.twin and y.twin and _is_compared(x, x.twin) and _is_compared(y, y.twin)):
                 continue
             if named & {x, y} or any((p & q).area for p in x.twin.lines for q in y.twin.lines):

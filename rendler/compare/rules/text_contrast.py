@@ -75,10 +75,26 @@ def contrast_hits(
                 not x.holds(a) and (overlap(old, x.box) or overlap(new, y.box)) for x, y in passing
             )
             if not SURROUNDINGS.applies(has_crossed or is_under or is_under_fixed, b, *changes):
-                named.add(a.element)
-                changes += [_drawn(old, new, sides)] if rule is PIXELS else []
-                yield rule.hit(a.element, b.element, WHOLE, *changes)
-                break
+                hit = rule.hit(a.element, b.element, WHOLE, *changes)
+                if rule is PIXELS:
+                    hit.changes.append(_drawn(old, new, sides))
+                    hit.is_minor = not (sides.tolerance.is_exact or _is_plain(old, new, sides))
+                yield hit
+                if not hit.is_minor:
+                    named.add(a.element)
+                    break
+
+
+def _is_plain(old: Rect, new: Rect, sides: Sides) -> bool:
+    """Thin strokes never reach their colour, so that of a text must differ by twice as much."""
+    before, after = ink_in(sides.rasters[0], old), ink_in(sides.rasters[1], new)
+    least, (few, many) = sides.tolerance.plain_colour, sorted((before.pixels, after.pixels))
+    is_recoloured = distance(before.colour, after.colour) >= 2 * least
+    return (
+        is_recoloured
+        or distance(before.background, after.background) >= least / 2
+        or 2 * few < many
+    )
 
 
 def _drawn(old: Rect, new: Rect, sides: Sides) -> Change:
