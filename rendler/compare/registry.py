@@ -16,7 +16,7 @@ from rendler.model.reasons import Change
 
 if TYPE_CHECKING:
     from rendler.compare.matching.outline import Item
-    from rendler.vdom import Element, Rect
+    from rendler.vdom import Node, Rect
 
 Check = TypeVar("Check", bound=Callable[..., Iterable["Hit"]])
 RULES: dict[str, "Rule"] = {}
@@ -96,7 +96,7 @@ class Hit:
     is_swap: bool = False  # one content in place of another, as in an advert or a clock
     is_paint: bool = False  # It cannot move or resize any box.
     is_minor: bool = False  # It is harmless drift between two browsers.
-    shape: "Element | None" = None  # on the subject, in a drawing
+    shape: "Node | None" = None  # on the subject, in a drawing
     weight: float = 1  # how large it is for its kind, from 0; more than 1 counts as 1
     effects: list[Change] = field(default_factory=list)  # the differences that it explains
 

@@ -1,11 +1,13 @@
 """Across browsers: whether a box that is out of place shows at all, and whether it is plain."""
 
 from rendler.compare.api import Rect, Sides
-from rendler.compare.boxes import grown, moved
+from rendler.compare.boxes import grown, moved, overlap
 from rendler.compare.layout.deviations import Deviation
+from rendler.compare.layout.flow import Unit
 from rendler.compare.pixels.difference import difference_in
 
 _PUSHED = 120  # px below a box, in which what it has pushed is looked for
+_LEAST_TILES = 3  # beside it
 _LARGE = 5  # times `plain_shift`: so much is plain in a box of any size
 
 
@@ -13,7 +15,7 @@ def is_plain(deviation: Deviation, sides: Sides) -> bool:
     unit, by, tolerance = deviation.unit, abs(deviation.by), sides.tolerance
     match deviation.aspect:
         case "x" | "y":
-            return by >= tolerance.plain_shift
+            return by >= tolerance.plain_shift and (tolerance.is_exact or not _is_repacked(unit))
         case "letters":
             return by >= tolerance.plain_font_share * unit.a.text_width
         case "leading":
@@ -21,6 +23,22 @@ def is_plain(deviation: Deviation, sides: Sides) -> bool:
     axis = 2 if deviation.aspect == "width" else 3
     share = tolerance.plain_size_share * min(unit.a.box[axis], unit.b.box[axis])
     return by >= min(max(tolerance.plain_size, share), _LARGE * tolerance.plain_shift)
+
+
+def _is_repacked(unit: Unit) -> bool:
+    """A script that packs tiles takes the shortest column, and one pixel may decide which."""
+    parent = unit.parent
+    if not (unit.is_placed and parent and abs(parent.height) < unit.a.box.h):
+        return False
+    tiles = [x for x in parent.members if x.is_placed and x.a.tag == unit.a.tag and x is not unit]
+    has_column = any(abs(x.a.box.x + parent.left - unit.b.box.x) <= 2 for x in tiles)
+    is_clear = not any(overlap(grown(x.b.box, -2), unit.b.box) for x in tiles)
+    return (
+        len(tiles) >= _LEAST_TILES
+        and has_column
+        and is_clear
+        and parent.b.box.contains(grown(unit.b.box, -2))
+    )
 
 
 def is_drawn(deviation: Deviation, sides: Sides) -> bool:

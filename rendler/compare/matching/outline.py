@@ -125,6 +125,14 @@ class Item:
         return self.tag in FIELDS and self.style.get("type") not in WORDLESS
 
     @property
+    def has_an_initial(self) -> bool:
+        """Whether a text's first letter is much larger. It is then not among its lines."""
+        runs = self.node.child_nodes
+        return (
+            len(runs) > 1 and runs[0].get("len") in (1, 2) and runs[0].box.h > 1.5 * runs[1].box.h
+        )
+
+    @property
     def is_on_a_path(self) -> bool:
         """Browsers give such a text quite different boxes."""
         return self.in_drawing and getattr(self.node.parent_node, "tag_name", "") == "TEXTPATH"
@@ -252,7 +260,7 @@ class Outline:
         item.box = box = stage.place(node.box)
         has_runs = text and node.child_nodes
         item.lines = [stage.place(run.box) for run in node.child_nodes] if has_runs else [box]
-        if has_runs and _is_an_initial(*node.child_nodes[:2]):
+        if has_runs and item.has_an_initial:
             del item.lines[0]  # Each browser gives it another box, or none, so its pixels decide.
             item.box = box = Rect.around(item.lines)
         is_plain = stage.opening is None and not style.get("clip") and not item.is_hidden
@@ -265,10 +273,6 @@ class Outline:
             parent.children.append(item)
         self.items.append(item)
         return item
-
-
-def _is_an_initial(run: Node, following: Node | None = None) -> bool:
-    return bool(following and run.get("len") in (1, 2) and run.box.h > 1.5 * following.box.h)
 
 
 def four_sides(shorthand: list[str]) -> list[str]:

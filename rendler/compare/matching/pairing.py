@@ -76,6 +76,8 @@ class _Matcher:
 
     def _children(self, a: Item, b: Item) -> list[Pair]:
         xs, ys, tags = a.children, b.children, self._shuffled(a, b)
+        if a.tag == "TABLE" and [x.tag for x in xs] != [y.tag for y in ys]:
+            xs, ys = _rows_of(xs), _rows_of(ys)
         pairs = []
         if tags is None or tags:
             old, new = ([x for x in side if tags is None or x.tag in tags] for side in (xs, ys))
@@ -178,6 +180,13 @@ def _gaps(
             yield xs[at_x : block.a], ys[at_y : block.b]
         at_x, at_y = block.a + block.size, block.b + block.size
         pairs += zip(xs[block.a : at_x], ys[block.b : at_y], strict=True)
+
+
+def _rows_of(children: Items) -> Items:
+    """A table's rows look the same in whichever section they stand."""
+    for each in children:
+        each.is_wrapper = each.tag in ("THEAD", "TBODY", "TFOOT")
+    return [row for each in children for row in (each.children if each.is_wrapper else [each])]
 
 
 def _is_evident(x: Item, y: Item) -> bool:

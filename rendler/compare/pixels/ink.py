@@ -7,14 +7,17 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from rendler.common.images import Pixels
 from rendler.compare.boxes import moved, relative_to
 from rendler.compare.matching.outline import NOWHERE
 from rendler.compare.matching.styles import WHITE
 from rendler.compare.pixels import cells
-from rendler.compare.pixels.raster import Raster
+from rendler.compare.pixels.raster import Raster, Rasters
+from rendler.compare.tolerances import UNSEEN
 from rendler.vdom import Color, Rect
 
 _FAINT = 20  # levels from the background, up to which a pixel is no ink
+_SPACE = 7  # px
 _LARGEST = 1200  # px across or down that are looked at
 
 
@@ -25,28 +28,11 @@ class Ink(NamedTuple):
     contrast: int  # levels between its background and its colour
     pixels: int
     box: Rect  # around those
+    is_on_one_colour: bool
 
     @property
     def is_blank(self) -> bool:
         return not self.pixels
-
-
-def likeness(first: Raster, old: Ink, second: Raster, new: Ink) -> float:
-    """From 1 for two inks of one shape, to 0 and less. It is how well their pixels correlate."""
-    size = max(old.box.w, new.box.w), max(old.box.h, new.box.h)
-    ours, theirs = _strengths(first, old, size, 1), _strengths(second, new, size, 2)
-    shifted = sliding_window_view(theirs, ours.shape).reshape(-1, ours.size)
-    with np.errstate(invalid="ignore"):
-        return float(np.nan_to_num(np.corrcoef(ours.ravel(), shifted)[0, 1:]).max())
-
-
-def _strengths(raster: Raster, ink: Ink, size: tuple[int, int], margin: int) -> NDArray[np.float64]:
-    """Smoothed across, since a glyph may begin anywhere within a pixel."""
-    crop = raster.crop(ink.box)
-    gaps = cells.largest_channel(cells.gaps(crop, np.array([*ink.background[:3], 0], np.uint8)))
-    spare = (margin, margin + size[1] - ink.box.h), (margin + 1, margin + size[0] - ink.box.w)
-    padded = np.pad(gaps.astype(float), spare)
-    return np.asarray(padded[:, 1:] + padded[:, :-1])
 
 
 def ink_in(
@@ -57,7 +43,7 @@ def ink_in(
     crop = raster.crop(area)
     is_kept = cells.uncovered(crop, [relative_to(area, each) for each in holes])
     if not is_kept.any():
-        return Ink(WHITE, WHITE, WHITE, 0, 0, NOWHERE)
+        return Ink(WHITE, WHITE, WHITE, 0, 0, NOWHERE, True)
     kept = crop[is_kept]
     background = np.median(kept[:: len(kept) // 500 | 1], axis=0).astype(np.uint8)
     gaps = cells.largest_channel(cells.gaps(crop, background)) * is_kept
@@ -68,4 +54,50 @@ def ink_in(
     behind, strongest, tone = (
         Color(*map(int, each[:3])) for each in (background, colour, kept.mean(axis=0))
     )
-    return Ink(behind, strongest, tone, contrast, len(x), box)
+    return Ink(
+        behind, strongest, tone, contrast, len(x), box, bool(np.median(gaps[is_kept]) <= UNSEEN)
+    )
+
+
+def pieces_in(raster: Raster, area: Rect) -> list[Rect]:
+    """From left to right, with gaps between them that are wider than a space."""
+    columns = np.flatnonzero((_strengths(raster, ink := ink_in(raster, area)) > _FAINT).any(axis=0))
+    runs = np.split(columns, np.flatnonzero(np.diff(columns) > _SPACE) + 1)
+    return [ink.box._replace(x=ink.box.x + int(x[0]), w=int(np.ptp(x)) + 1) for x in runs if len(x)]
+
+
+def line_share(raster: Raster, area: Rect) -> float:
+    """How much of the area's width its fullest row of ink takes. No row of letters is full."""
+    is_ink = _strengths(raster, ink := ink_in(raster, area)) > max(_FAINT, ink.contrast // 4)
+    return float(is_ink.sum(axis=1).max(initial=0) / max(1, area.w))
+
+
+def likeness(rasters: Rasters, old: Ink, new: Ink) -> float:
+    """1 for the same letters, and less for others: how well their least alike parts correlate."""
+    width, height = max(old.box.w, new.box.w), max(old.box.h, new.box.h)
+    ours, theirs = (
+        _padded(_strengths(raster, ink), width, height, margin)
+        for raster, ink, margin in zip(rasters, (old, new), (0, 1), strict=True)
+    )
+    least, letter = 1.0, min(ours.shape[1], max(6, round(0.8 * height)))
+    for x in range(0, ours.shape[1] - letter + 1, 2):
+        part = ours[:, x : x + letter]
+        if part.std() > old.contrast / 4:
+            shifted = sliding_window_view(theirs[:, x : x + letter + 2], part.shape)
+            with np.errstate(invalid="ignore", divide="ignore"):
+                values = np.corrcoef(part.ravel(), shifted.reshape(-1, part.size))[0, 1:]
+            least = min(least, float(np.nan_to_num(values).max()))
+    return least
+
+
+def _strengths(raster: Raster, ink: Ink) -> Pixels:
+    background = np.array([*ink.background[:3], 0], np.uint8)
+    return cells.largest_channel(cells.gaps(raster.crop(ink.box), background))
+
+
+def _padded(strengths: Pixels, width: int, height: int, margin: int) -> NDArray[np.float64]:
+    """And smoothed, since a glyph may begin anywhere within a pixel."""
+    rows, columns = strengths.shape
+    spare = [(margin + 1, margin + 1 + each) for each in (height - rows, width - columns)]
+    padded = np.pad(strengths.astype(float), spare)
+    return np.asarray(padded[1:, 1:] + padded[1:, :-1] + padded[:-1, 1:] + padded[:-1, :-1]) / 3

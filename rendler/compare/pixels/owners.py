@@ -38,7 +38,8 @@ def shape_at(area: Rect, drawing: Item) -> Element | None:
     """Of the elements in an SVG: one whose box has changed, or the innermost that fits as well."""
     ours = _shapes(drawing, drawing.box)
     theirs = _shapes(drawing.twin, drawing.box) if drawing.twin else []
-    best: tuple[float, Element | None] = _LEAST_LIKENESS, None
+    is_a_part = 2 * area.area < drawing.box.area  # such as a line's end, which its box leaves out
+    best: tuple[float, Element | None] = 1e-6 if is_a_part else _LEAST_LIKENESS, None
     for (node, new), (_, old) in zip(
         ours, theirs if len(theirs) == len(ours) else ours, strict=True
     ):

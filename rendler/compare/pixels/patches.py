@@ -19,6 +19,7 @@ from rendler.compare.noise.aspects import SIZE
 
 MARKER = 44  # px to the left of a list item's first line, for its bullet or number
 _INSIDE = 24  # px of its box that a marker may take
+_MOST_STRETCH = 1.25
 _THUMB = 12  # px by which a slider's knob stands out
 _SHADOW = 24  # px round a changed element that its decoration may reach
 _FOOT = 24  # px at the bottom of a box that go with its lower edge
@@ -74,13 +75,11 @@ class _Aligner:
 
     def _place(self, a: Item, b: Item, background: _Background) -> _Background:
         """Gives the background for what is in it."""
-        # Firefox leaves a backdrop filter out of its screenshots.
-        is_unfiltered = not self._is_exact and "backdrop" in b.paint
         if a.is_on_a_path and not self._is_exact:
             return background
         if a.text:
             self._place_words(a, b, background)
-        elif self._sides.is_native(a, b) or is_unfiltered:
+        elif self._sides.is_native(a, b):
             self._add_holes(a, b, _THUMB if a.style.get("type") == "range" else 3)
         elif a.display == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
             is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.is_painted
@@ -107,7 +106,8 @@ class _Aligner:
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
-        if not (a in self._known or a.is_noise or b.is_noise or background.area is NOWHERE):
+        is_apart = background.area is NOWHERE and self._is_exact
+        if not (a in self._known or a.is_noise or b.is_noise or is_apart):
             self.alignment.words.append((a, b))
 
     def _place_box(self, a: Item, b: Item, background: _Background) -> _Background:
@@ -121,7 +121,7 @@ class _Aligner:
                 patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_hole=True))
                 off = max(off, 2)
         self._add_edge_holes(a, b)
-        if _shows_another_background(a, b, background):
+        if _shows_another_background(a, b, background, is_exact=self._is_exact):
             if background.area is not NOWHERE:
                 patches.append(Patch(b.shown, *shift, is_hole=True))
             return _Background(shift, NOWHERE, layer)
@@ -203,14 +203,24 @@ def shadow_reach(item: Item) -> int:
     return round(min(max(reaches, default=0), 2 * _SHADOW))
 
 
-def _shows_another_background(a: Item, b: Item, background: _Background) -> bool:
-    """Whether the image behind it is scaled in another way, or has shifted against it."""
+def _shows_another_background(a: Item, b: Item, background: _Background, *, is_exact: bool) -> bool:
+    """Whether the image behind it is scaled in another way, or has shifted against it.
+
+    Across browsers nearly every image is, so there images.py allows for it.
+    """
     has_image = b.has_background_image
-    if has_image and b.children and a.box[2:] != b.box[2:]:
+    is_rescaled = a.box[2:] != b.box[2:] if is_exact else not is_about_as_large(a.box, b.box)
+    if has_image and b.children and is_rescaled:
         return True
     is_overlay = b.position == "fixed" and b.is_painted and not has_image
-    has_slid = background.is_image and a.shift_from(b) != background.shift
+    has_slid = is_exact and background.is_image and a.shift_from(b) != background.shift
     return (is_overlay or has_slid or background.area is NOWHERE) and not _is_opaque(b)
+
+
+def is_about_as_large(old: Rect, new: Rect) -> bool:
+    return all(
+        max(x, y) <= _MOST_STRETCH * min(x, y) for x, y in zip(old[2:], new[2:], strict=True)
+    )
 
 
 def _is_opaque(item: Item) -> bool:

@@ -1,6 +1,5 @@
-"""Controls and list markers. Each browser draws its own, but they must be there and be readable."""
+"""Controls. Each browser draws its own, but they must be there and be readable."""
 
-import re
 from collections.abc import Iterator
 
 from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
@@ -9,13 +8,11 @@ from rendler.compare.findings.messages import fill, length
 from rendler.compare.findings.paint import drawn_change
 from rendler.compare.matching.outline import FIELDS
 from rendler.compare.matching.styles import distance, hex_of
-from rendler.compare.pixels.ink import Ink, ink_in, likeness
-from rendler.compare.pixels.patches import marker_area
+from rendler.compare.pixels.ink import Ink, ink_in, pieces_in
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import MOVED
 from rendler.compare.rules.colours import BACKGROUND
 from rendler.compare.rules.pixels import PIXELS, WHOLE
-from rendler.compare.tolerances import TWO_BROWSERS
 
 
 def _cut_phrase(finding: Finding) -> str:
@@ -36,8 +33,6 @@ _BUTTONS = 24  # px at a field's end, for the browser's own arrows, icon or grip
 _BORDER = 3  # px
 _LEAST_INK = 12  # pixels
 _LINE = 16  # px
-_BULLETS = re.compile("list-style: (disc|circle|square|disclosure)")
-_SAME_SHAPE = 0.75
 _SMALLER = 0.55
 _LOST = 0.4  # of the ink on the other side
 _HIDDEN_SHARE = 0.2  # of a field's width
@@ -50,18 +45,16 @@ def controls(sides: Sides) -> Iterator[Hit]:
     known = [each.before for each in sides.hits if each.before]
     for a, b in sides.steady():
         is_control = a.tag in FIELDS or (a.tag and a.style.get("native") and not a.children)
-        if not (is_control or (a.tag and a.display == "list-item")) or a.is_noise or a.varies:
+        if not is_control or a.is_noise or a.varies:
             continue
         if a.shown != a.box or b.shown != b.box or any(each.holds(a) for each in known):
             continue
         if not (a.box.area and b.box.area) or a.tag in ("VIDEO", "EMBED", "OBJECT", "IFRAME"):
             continue
-        if not is_control:
-            yield from _marker(a, b, sides)
-        elif a.style.get("type") != b.style.get("type"):
+        if a.style.get("type") != b.style.get("type"):
             yield FIELD_TYPE.hit(a, b, Change("type", *(str(x.style["type"]) for x in (a, b))))
         elif a.shows_a_value:
-            yield from _cut_value(a, b) or _value(a, b, sides)
+            yield from _cut_value(a, b) or _icons(a, b, sides) or _value(a, b, sides)
         elif sides.is_native(a, b):
             yield from _native(a, b, sides)
 
@@ -113,6 +106,25 @@ def _value(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
             yield MOVED.hit(a, b, *changes, is_minor=changes[0].property.endswith("x"))
 
 
+def _icons(a: Item, b: Item, sides: Sides) -> list[Hit]:
+    """A page that draws a field's arrow or icon means to hide the browser's own."""
+    if not (a.has_background_image and b.has_background_image):
+        return []
+    old, new = (_count_icons(each, sides) for each in (a, b))
+    change = drawn_change("second icon", is_lost=new < old)
+    return [PIXELS.hit(a, b, WHOLE, change)] if {old, new} == {1, 2} else []
+
+
+def _count_icons(item: Item, sides: Sides) -> int:
+    """The narrow pieces of ink near its end. The first piece is its value."""
+    pieces = pieces_in(sides.raster_of(item), grown(item.box, -2 * _BORDER))
+    if not item.is_right_to_left:
+        pieces.reverse()
+    reach = 3 * _BUTTONS
+    end = item.box.x if item.is_right_to_left else item.box.right
+    return sum(x.w <= _BUTTONS + 4 and abs(x.x + x.w // 2 - end) < reach for x in pieces[:-1][:3])
+
+
 def _room_for_words(item: Item) -> Rect:
     x, y, width, height = grown(item.box, -_BORDER)
     buttons = min(_BUTTONS + round(item.edges("padding")[1]), width // 2)
@@ -127,26 +139,6 @@ def _offset(a: Rect, b: Rect, old: Rect, new: Rect, axis: int) -> int:
 
     offsets = [round(place(new, b, part) - place(old, a, part)) for part in (0, 0.5, 1)]
     return min(offsets, key=abs)
-
-
-def _marker(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
-    if not (marker_area(a).area or marker_area(b).area):
-        return
-    old, new = (_ink_of_marker(each, sides) for each in (a, b))
-    is_written = not (
-        old.is_blank or new.is_blank or _BULLETS.search(a.paint) or a.tag == "SUMMARY"
-    )
-    is_written = is_written and sides.tolerance is TWO_BROWSERS  # With other fonts, all differ.
-    if old.is_blank != new.is_blank and max(old.pixels, new.pixels) >= _LEAST_INK / 2:
-        yield PIXELS.hit(a, b, WHOLE, drawn_change("marker", is_lost=new.is_blank))
-    elif is_written and likeness(sides.rasters[0], old, sides.rasters[1], new) < _SAME_SHAPE:
-        yield PIXELS.hit(a, b, WHOLE, Change("marker"), detail="marker")
-
-
-def _ink_of_marker(item: Item, sides: Sides) -> Ink:
-    area = marker_area(item)
-    others = (x for x in item.outline.near(area) if x.is_seen and not x.children)
-    return ink_in(sides.raster_of(item), area, [line for x in others for line in x.lines])
 
 
 def _is_lost(there: Ink, here: Ink) -> bool:

@@ -55,7 +55,8 @@ def decoration(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     is_exact = sides.tolerance.is_exact
     olds, news = (drawn_paints(each.paint, is_exact) for each in (a, b))
     for name in {**olds, **news}:
-        if (old := olds.get(name)) == (new := news.get(name)):
+        old, new = olds.get(name), news.get(name)
+        if old == new or (name == "text-decoration" and not is_exact):  # Then see text_marks.py.
             continue
         change, is_generated = Change(name, old, new), name[0] == ":" and not is_exact
         # One browser gives the result of counter() or attr(), and another the function.

@@ -27,8 +27,19 @@ _PHRASES = {
     "letters": "has its letters drawn heavier, lighter or in another shape",
     "text background": "has its text on {new}, not on {old}",
     "marker": "has another marker",
+    "generated content": "has another number or sign before its words",
     "drawn size": "is drawn {new} large, not {old}",
     "text size": "has its text drawn {new} large, not {old}",
+}
+_PRESENCE = {
+    "content": ("is not drawn", "is drawn, and is not in the reference"),
+    "part": ("has a part missing{where}", "has a part that the reference lacks{where}"),
+    "readable text": ("has no readable text", "can be read, and cannot in the reference"),
+    "whole text": ("is partly covered or cut off", "is partly covered or cut off in the reference"),
+    "second icon": (
+        "has one icon, and two in the reference",
+        "has the browser's icon beside its own",
+    ),
 }
 
 
@@ -38,11 +49,8 @@ def _phrase(finding: Finding) -> str:
     if DRAWN not in (change.reference, change.subject):
         return fill(_PHRASES[change.property], change) + where
     is_lost = change.subject is None
-    if change.property == "content":
-        return "is not drawn" if is_lost else "is drawn, and is not in the reference"
-    if change.property == "part":
-        return ("has a part missing" if is_lost else "has a part that the reference lacks") + where
-    return f"has no {change.property}" if is_lost else f"has its {change.property} here only"
+    lost, gained = _PRESENCE.get(change.property, ("has no {}", "has its {}, unlike the reference"))
+    return (lost if is_lost else gained).format(change.property, where=where)
 
 
 PIXELS = Rule(

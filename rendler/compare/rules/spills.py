@@ -4,11 +4,13 @@ Any way to break lines is right, and so no box need be out of place for these. T
 only another browser, so they count on either side.
 """
 
+import itertools
 from collections.abc import Iterator
 
-from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rule, Sides, Stage, check
+from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.layout.damage import clipper_of, collisions, containers, cut, spill
+from rendler.compare.pixels.ink import ink_in
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.overflow import CLIPPED
 
@@ -50,8 +52,21 @@ def spills(sides: Sides) -> Iterator[Hit]:
         if abs(new - old) >= (
             least if min(old, new) <= _ROUNDING else max(3 * least, min(old, new))
         ):
-            until = a.end
-            yield from _unexplained(SPILL.hit(a, a.twin, pixels_change("spill", old, new)), sides)
+            top = _outermost(a, around, old, new)
+            until = top.end
+            yield from _unexplained(
+                SPILL.hit(top, top.twin, pixels_change("spill", old, new)), sides
+            )
+
+
+def _outermost(item: Item, around: Item, old: int, new: int) -> Item:
+    """A box that paints nothing may have taken it along."""
+    assert around.twin
+    for each in itertools.takewhile(lambda each: each is not around, item.ancestors()):
+        if not each.twin or spill(each, around) < old or spill(each.twin, around.twin) < new:
+            break
+        item = each
+    return item
 
 
 @check(Stage.OVERFLOW)
@@ -69,7 +84,11 @@ def cuts(sides: Sides) -> Iterator[Hit]:
             least = _LINE_SHARE * item.lines[0].h if item.text else _BOX_SHARE * size
             if min(old, new) > _ROUNDING or abs(new - old) < max(least, sides.tolerance.least_cut):
                 continue
-            if (clipper := clipper_of(item, axis)) and clipper not in named:
+            if (
+                (clipper := clipper_of(item, axis))
+                and clipper not in named
+                and _is_seen_cut(item, axis, sides)
+            ):
                 named.add(clipper)
                 shown = size - old, size - new
                 change = pixels_change(("shown width", "shown height")[axis], *shown)
@@ -99,6 +118,15 @@ def collisions_on_one_side(sides: Sides) -> Iterator[Hit]:
             yield from _unexplained(hit, sides, _pair(y, sides)[0])
 
 
+def _is_seen_cut(item: Item, axis: int, sides: Sides) -> bool:
+    """Words that are cut at their end reach the edge. In a drawing their box may be wrong."""
+    if axis or not (item.in_drawing and item.shown.area):
+        return True
+    x, y, width, height = item.shown
+    edge = Rect(x if x > item.box.x else x + width - height // 2, y, height // 2, height)
+    return not ink_in(sides.raster_of(item), edge).is_blank
+
+
 def _is_compared(a: Item, b: Item) -> bool:
     return a.is_seen and b.is_seen and not (a.is_noise or b.is_noise or a.varies)
 
@@ -112,7 +140,10 @@ def _unexplained(hit: Hit, sides: Sides, *others: Item) -> Iterator[Hit]:
     """One on an element around it is the cause. One on the element itself is joined with it."""
     assert hit.before
     for cause in (each for each in sides.hits if not each.is_paint):
-        is_own = cause.before is hit.before.element and cause.kind is not Kind.OVERFLOW
+        is_own = cause.before is hit.before.element and cause.kind not in (
+            Kind.OVERFLOW,
+            Kind.LAYOUT,
+        )
         if cause.before and not is_own and any(map(cause.before.holds, (hit.before, *others))):
             cause.explains(hit.item, hit.changes)
             return

@@ -12,7 +12,8 @@ import numpy as np
 from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
 from rendler.compare.boxes import BoxIndex, overlap
 from rendler.compare.findings.paint import drawn_change
-from rendler.compare.matching.styles import distance, hex_of
+from rendler.compare.matching.styles import colour_of, distance, hex_of
+from rendler.compare.noise.pixels import colours_of, distance_to
 from rendler.compare.pixels.ink import ink_in
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.rules.pixels import PIXELS, WHOLE
@@ -26,6 +27,7 @@ COVERED = Rule(
     needs_look=True,
 )
 SURROUNDINGS = Suppression("text-surroundings", "What lies behind or over the text explains it.")
+_NEAR_ITS_COLOUR = 48  # levels
 _OTHER_COLOUR = 12  # levels
 _LEAST_WIDTH = 16  # A narrower piece depends too much on how its glyphs fall on the pixels.
 _FALLBACK = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
@@ -69,6 +71,9 @@ def contrast_hits(
             changes = [Change(name, f"{x:.0f}", f"{y:.0f}") for name, x, y in values]
             # Words that are pushed may cross an edge or an image, or pass under a fixed element.
             has_crossed = old[:2] != new[:2] and not _is_on_one_colour(rasters[0], old)
+            has_crossed = has_crossed and (
+                sides.tolerance.is_exact or _has_its_colour(a, old, new, sides)
+            )
             is_under = known_before.over(old) or known_after.over(new)
             passing = (x for x in fixed if old.y - x[0].box.y != new.y - x[1].box.y)
             is_under_fixed = any(
@@ -76,6 +81,7 @@ def contrast_hits(
             )
             if not SURROUNDINGS.applies(has_crossed or is_under or is_under_fixed, b, *changes):
                 hit = rule.hit(a.element, b.element, WHOLE, *changes)
+                hit.shape = b.node.parent_node if b.in_drawing else None
                 if rule is PIXELS:
                     hit.changes.append(_drawn(old, new, sides))
                     hit.is_minor = not (sides.tolerance.is_exact or _is_plain(old, new, sides))
@@ -83,6 +89,14 @@ def contrast_hits(
                 if not hit.is_minor:
                     named.add(a.element)
                     break
+
+
+def _has_its_colour(text: Item, old: Rect, new: Rect, sides: Sides) -> bool:
+    """Whether some pixel comes about as near to the text's colour on one side as on the other."""
+    colour = colour_of(text.style.get("color"))[:3]
+    crops = (raster.crop(line) for raster, line in zip(sides.rasters, (old, new), strict=True))
+    near, far = sorted(distance_to(colour, colours_of(each)) for each in crops)
+    return near > _NEAR_ITS_COLOUR or far < near + 2 * _NEAR_ITS_COLOUR
 
 
 def _is_plain(old: Rect, new: Rect, sides: Sides) -> bool:
@@ -105,6 +119,8 @@ def _drawn(old: Rect, new: Rect, sides: Sides) -> Change:
         colours = getattr(before, key), getattr(after, key)
         if distance(*colours) > _OTHER_COLOUR:
             return Change(name, *map(hex_of, colours))
+    if 2 * min(before.pixels, after.pixels) < max(before.pixels, after.pixels):
+        return drawn_change("whole text", is_lost=after.pixels < before.pixels)
     return Change("letters")
 
 

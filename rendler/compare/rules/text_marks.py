@@ -1,0 +1,105 @@
+"""What is drawn with a text and has no box: a list's marker, a generated number, a line through it.
+
+In one browser the pixels tell. Across browsers these are drawn as differently as letters are.
+"""
+
+import re
+from collections.abc import Iterator
+
+from rendler.compare.api import Change, Hit, Item, Rect, Sides, Stage, check
+from rendler.compare.findings.paint import drawn_change
+from rendler.compare.matching.outline import NOWHERE
+from rendler.compare.matching.styles import paints_of
+from rendler.compare.pixels.ink import Ink, ink_in, likeness, line_share
+from rendler.compare.pixels.patches import marker_area
+from rendler.compare.rules.pixels import PIXELS, WHOLE
+from rendler.compare.tolerances import TWO_BROWSERS
+
+_BULLETS = re.compile("list-style: (disc|circle|square|disclosure)")
+_LEAST_INK = 6  # pixels
+_LEGIBLE, _CLEAR = 8, 60  # px high, and levels of contrast
+_SAME_LETTERS = 0.6
+_LEAD_INS = range(6, 120)  # px from a block's edge to its first word
+_FULL, _LETTERS = 0.92, 0.8  # of a row's width
+_LEAST_LINE = 2  # times as wide as it is high
+
+
+@check(Stage.OVERFLOW)
+def marks(sides: Sides) -> Iterator[Hit]:
+    if sides.tolerance.is_exact:
+        return
+    known = {x for hit in sides.hits if hit.before for x in sides.before.within(hit.before)}
+    decorations: set[tuple[int, int]] = set()  # Texts share their styles, and one shows all.
+    for a, b in sides.steady():
+        is_whole = a.is_seen and a.shown == a.box and b.is_seen and b.shown == b.box
+        if not (a.tag and is_whole) or a in known or a.is_noise or a.varies:
+            continue
+        if marker_area(a).area or marker_area(b).area:
+            yield from _marker(a, b, sides)
+        yield from _lead_in(a, b, sides)
+        is_decorated = "text-decoration" in a.paint + b.paint
+        if is_decorated and (key := (id(a.style), id(b.style))) not in decorations:
+            decorations.add(key)
+            yield from _line(a, b, sides)
+
+
+def _marker(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    old, new = (_ink_beside(each, marker_area(each), sides) for each in (a, b))
+    if old.is_blank != new.is_blank and max(old.pixels, new.pixels) >= _LEAST_INK:
+        yield PIXELS.hit(a, b, WHOLE, drawn_change("marker", is_lost=new.is_blank))
+    elif not (_BULLETS.search(a.paint) or a.tag == "SUMMARY") and _differ(old, new, sides):
+        yield PIXELS.hit(a, b, WHOLE, Change("marker"), detail="marker")
+
+
+def _lead_in(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    """Generated content before its first word. One that is lost leaves pixels or moves words."""
+    old, new = _generated(a), _generated(b)
+    if old.w in _LEAD_INS and new.w in _LEAD_INS:
+        inks = _ink_beside(a, old, sides), _ink_beside(b, new, sides)
+        if _differ(*inks, sides):
+            yield PIXELS.hit(a, b, WHOLE, Change("generated content"), detail="generated")
+
+
+def _generated(item: Item) -> Rect:
+    if not item.children:
+        return item.box if "counter" in item.paint else NOWHERE
+    if (first := item.children[0]).tag or item.tag == "SVG" or first.has_an_initial:
+        return NOWHERE
+    line, padding = first.lines[0], [0.0] * 4 if item.display == "inline" else item.edges("padding")
+    if item.is_right_to_left:
+        return line._replace(x=line.right, w=item.box.right - round(padding[1]) - line.right)
+    return line._replace(x=(x := item.box.x + round(padding[3])), w=line.x - x)
+
+
+def _ink_beside(item: Item, area: Rect, sides: Sides) -> Ink:
+    raster = sides.raster_of(item)
+    if (ink := ink_in(raster, area)).is_blank:
+        return ink
+    others = (x for x in item.outline.near(area) if x.is_seen and not x.children)
+    return ink_in(raster, area, [line for x in others for line in x.lines])
+
+
+def _differ(old: Ink, new: Ink, sides: Sides) -> bool:
+    """Whether they are other letters. With other fonts, all are."""
+    is_legible = all(
+        x.box.h >= _LEGIBLE and x.contrast > _CLEAR and x.is_on_one_colour for x in (old, new)
+    )
+    if not is_legible or sides.tolerance is not TWO_BROWSERS:
+        return False
+    return likeness(sides.rasters, old, new) < _SAME_LETTERS
+
+
+def _line(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    """A lost underline is minor. Without a line through them, words say something else."""
+    text = next((x for x in a.outline.within(a, 10) if x.text and x.twin and x.is_seen), None)
+    if not (text and text.twin) or text.widest_line.w < _LEAST_LINE * text.widest_line.h:
+        return
+    old, new = (line_share(sides.raster_of(x), x.widest_line) for x in (text, text.twin))
+    if min(old, new) < _LETTERS and max(old, new) > _FULL:
+        lines = " ".join(paints_of(each.paint).get("text-decoration", "") for each in (a, b))
+        is_struck = "line-through" in lines
+        if is_struck or a.paint != b.paint:
+            change = drawn_change(
+                "line through it" if is_struck else "underline", is_lost=new < old
+            )
+            yield PIXELS.hit(a, b, WHOLE, change, is_minor=not is_struck)
