@@ -16,7 +16,8 @@ _SAMPLE = 400  # items of an element that are looked at
 def harmful(hits: Iterable[Hit], sides: Sides) -> Iterator[Hit]:
     """The minor ones go to the sides. They explain nothing, so they can hide no other."""
     for hit in hits:
-        if hit.rule.repaints and hit.before and hit.after:
+        is_generated = hit.changes[0].property.startswith("::")  # It counts as words do.
+        if hit.rule.repaints and hit.before and hit.after and not is_generated:
             difference = _repainted(hit, hit.before, hit.after, sides)
             shows, hit.is_minor = difference.is_seen, not difference.is_plain
         elif hit.before and hit.after and hit.before.is_seen == hit.after.is_seen:

@@ -63,7 +63,8 @@ def _pixel_hits(sides: Sides, masks: Masks) -> list[Hit]:
     areas = changed_areas(sides.rasters, alignment, sides.tolerance.pixels)
     hits = area_hits(unexplained_areas(areas, sides, alignment), sides)
     hits += contrast_hits(alignment.words, sides, masks)
-    sides.minor += (each for each in hits if each.is_minor)
+    named = {each.after for each in sides.minor}
+    sides.minor += (each for each in hits if each.is_minor and each.after not in named)
     return sides.limited(each for each in hits if not each.is_minor)
 
 

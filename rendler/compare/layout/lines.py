@@ -73,7 +73,8 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
     breaks = max(len(a.lines), len(b.lines)) - 1 + spaces
     allowed = 2 * tolerance.position + tolerance.text_width_share * old + breaks * a.lines[0].h / 3
     allowed += tolerance.rewrapped_width_share * old + a.lines[0].h if unit.has_other_lines else 0
-    if tolerance.is_exact or letters >= max(_LEAST_LETTERS, len(start) / 2):
+    is_in_its_font = letters >= max(_LEAST_LETTERS, len(start) / 2) and not b.missing_glyph
+    if tolerance.is_exact or is_in_its_font:
         found.append(("letters", _excess(new - old, allowed)))
     if (fewest := min(len(a.lines), len(b.lines))) > 1:
         old, new = (min(y.y - x.y for x, y in itertools.pairwise(each.lines)) for each in (a, b))

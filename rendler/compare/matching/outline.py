@@ -139,7 +139,7 @@ class Item:
 
     @property
     def missing_glyph(self) -> str:
-        return self.own("missingGlyph")
+        return str(self.style.get("missingGlyph", ""))
 
     @property
     def is_out_of_flow(self) -> bool:

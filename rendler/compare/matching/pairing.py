@@ -75,7 +75,9 @@ class _Matcher:
                     item.is_wrapper = any(each.twin or each.is_wrapper for each in item.children)
 
     def _children(self, a: Item, b: Item) -> list[Pair]:
-        xs, ys, tags = a.children, b.children, self._shuffled(a, b)
+        xs: Items = a.children
+        ys: Items = b.children
+        tags = self._shuffled(a, b)
         if a.tag == "TABLE" and [x.tag for x in xs] != [y.tag for y in ys]:
             xs, ys = _rows_of(xs), _rows_of(ys)
         pairs = []

@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from rendler.common.images import Pixels
-from rendler.compare.boxes import moved, relative_to
-from rendler.compare.matching.outline import NOWHERE
+from rendler.compare.boxes import moved, overlap, relative_to
+from rendler.compare.matching.outline import NOWHERE, Outline
 from rendler.compare.matching.styles import WHITE
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.raster import Raster, Rasters
@@ -59,6 +59,11 @@ def ink_in(
     )
 
 
+def ink_beside_words(raster: Raster, outline: Outline, area: Rect) -> Ink:
+    texts = (x for x in outline.near(area) if x.text and x.is_seen and not x.is_on_a_path)
+    return ink_in(raster, area, [line for x in texts for line in x.lines if overlap(line, area)])
+
+
 def pieces_in(raster: Raster, area: Rect) -> list[Rect]:
     """From left to right, with gaps between them that are wider than a space."""
     columns = np.flatnonzero((_strengths(raster, ink := ink_in(raster, area)) > _FAINT).any(axis=0))
@@ -82,7 +87,7 @@ def likeness(rasters: Rasters, old: Ink, new: Ink) -> float:
     least, letter = 1.0, min(ours.shape[1], max(6, round(0.8 * height)))
     for x in range(0, ours.shape[1] - letter + 1, 2):
         part = ours[:, x : x + letter]
-        if part.std() > old.contrast / 4:
+        if part.std() > old.contrast * 0.75:
             shifted = sliding_window_view(theirs[:, x : x + letter + 2], part.shape)
             with np.errstate(invalid="ignore", divide="ignore"):
                 values = np.corrcoef(part.ravel(), shifted.reshape(-1, part.size))[0, 1:]
@@ -100,4 +105,4 @@ def _padded(strengths: Pixels, width: int, height: int, margin: int) -> NDArray[
     rows, columns = strengths.shape
     spare = [(margin + 1, margin + 1 + each) for each in (height - rows, width - columns)]
     padded = np.pad(strengths.astype(float), spare)
-    return np.asarray(padded[1:, 1:] + padded[1:, :-1] + padded[:-1, 1:] + padded[:-1, :-1]) / 3
+    return np.asarray(padded[1:, 1:] + padded[1:, :-1] + padded[:-1, 1:] + padded[:-1, :-1])

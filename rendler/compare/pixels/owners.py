@@ -3,7 +3,7 @@
 import itertools
 
 from rendler.compare.boxes import grown, moved
-from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.outline import EMBEDDED, Item, Outline
 from rendler.compare.matching.styles import colour_of, distance
 from rendler.compare.tolerances import ONE_COLOUR
 from rendler.vdom import Color, Element, Rect
@@ -30,6 +30,8 @@ def painter_of(area: Rect, owner: Item, colour: Color) -> Item:
         is_over = is_its_colour and not item.holds(owner) and _likeness(item.shown, area) > 0.4
         if is_over and not owner.holds(item):
             return item
+    inside = (x for x in owner.outline.within(owner, _MOST_SHAPES)[1:] if x.tag in EMBEDDED)
+    owner = next((each for each in inside if each.shown.contains(area)), owner)
     effects = (x for x in (owner, *owner.ancestors()) if x.has_effects and x.twin)
     return next(effects, owner)
 

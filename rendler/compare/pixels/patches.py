@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rendler.compare.api import Hit, Item, Rect, Sides
-from rendler.compare.boxes import Shift, grown
+from rendler.compare.boxes import Shift, grown, moved
 from rendler.compare.matching.outline import NOWHERE, SHADED
 from rendler.compare.noise.aspects import SIZE
 
@@ -23,7 +23,7 @@ _MOST_STRETCH = 1.25
 _THUMB = 12  # px by which a slider's knob stands out
 _SHADOW = 24  # px round a changed element that its decoration may reach
 _FOOT = 24  # px at the bottom of a box that go with its lower edge
-_SHADED_BORDER = re.compile(rf"border: ([\d.]+)px[^;]* (?:{'|'.join(SHADED)}) ")
+_FREE_BORDER = re.compile(rf"border: ((?:[\d.]+px )+)[^;]*?(?:{'|'.join(SHADED)}|dashed|dotted)")
 _RADIUS = re.compile(r"border-radius: ([\d.]+)(px|%)")
 _HALO = re.compile(r"(?:box-shadow|outline): ([^;]*)")
 
@@ -81,6 +81,8 @@ class _Aligner:
             self._place_words(a, b, background)
         elif self._sides.is_native(a, b):
             self._add_holes(a, b, _THUMB if a.style.get("type") == "range" else 3)
+        elif b.style.get("type") == "range" and not self._is_exact:
+            self._place_slider(a, b, background)
         elif a.display == "inline" and a.children and a.tag not in ("SVG", "IFRAME"):
             is_only_words = a.box == a.children[0].box and len(a.children) == 1 and not a.is_painted
             if not (self._is_exact or is_only_words) and _is_one_line(a) and _is_one_line(b):
@@ -109,6 +111,14 @@ class _Aligner:
         is_apart = background.area is NOWHERE and self._is_exact
         if not (a in self._known or a.is_noise or b.is_noise or is_apart):
             self.alignment.words.append((a, b))
+
+    def _place_slider(self, a: Item, b: Item, background: _Background) -> None:
+        """One browser's box holds the thumb, and another's only the track in its middle."""
+        dx, dy = a.shift_from(b)
+        dx, dy = dx + (a.box.w - b.box.w) // 2, dy + (a.box.h - b.box.h) // 2
+        area = Rect.around([b.box, moved(a.box, (-dx, -dy))])
+        patch = Patch(grown(area, _THUMB // 2), dx, dy, is_hole=not b.shown.area)
+        self._layers.setdefault(_layer(b, background.layer), []).append(patch)
 
     def _place_box(self, a: Item, b: Item, background: _Background) -> _Background:
         shift, layer = a.shift_from(b), _layer(b, background.layer)
@@ -140,7 +150,7 @@ class _Aligner:
     def _add_edge_holes(self, a: Item, b: Item) -> None:
         """The parts of a box that a browser draws in its own way, or that show what is behind."""
         paint = b.paint
-        shaded = not self._is_exact and _SHADED_BORDER.search(paint)
+        border = not self._is_exact and _FREE_BORDER.search(paint)
         radius = b.position == "fixed" and _RADIUS.search(paint)
         is_item = b.display == "list-item"
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
@@ -152,8 +162,8 @@ class _Aligner:
                 holes.append(marker_area(item))
             elif is_item and a.shift_from(b) != (0, 0):
                 holes.append(Rect(box.x - MARKER, box.y, MARKER + 24, min(box.h, 48)))
-            if shaded:
-                holes += _frame(box, round(float(shaded[1])) + 1)
+            if border:  # No standard says how it is shaded, or where its dashes fall.
+                holes += _frame(box, round(max(map(float, border[1].split("px")[:-1]))) + 1)
             if radius:
                 holes += _tips(box, float(radius[1]) * (box.w / 100 if radius[2] == "%" else 1))
 

@@ -10,13 +10,13 @@ from rendler.compare.matching.styles import distance
 from rendler.compare.pixels.areas import Area
 from rendler.compare.pixels.difference import Difference, difference_at
 from rendler.compare.pixels.images import least_difference
-from rendler.compare.pixels.ink import ink_in
+from rendler.compare.pixels.ink import ink_beside_words
 from rendler.compare.pixels.owners import owner_of, painter_of, shape_at
 from rendler.compare.suppressions import Suppression
 from rendler.compare.tolerances import ONE_COLOUR
 from rendler.vdom import Color
 
-_DETAIL = 0.05  # of an element's area
+_DETAIL = 0.12  # of an element's area
 WHOLE = Change("pixels", None, "all of it")
 NEAR_BY = Suppression("same-paint", "The other side has the same colours within a few pixels.")
 
@@ -72,10 +72,8 @@ def _is_redrawn(hit: Hit, difference: Difference, sides: Sides) -> bool:
     if hit.area.area > _DETAIL * hit.item.box.area:
         return False
     near = grown(hit.area, sides.tolerance.plain_shift)
-    old, new = (
-        ink_in(sides.rasters[0], moved(near, difference.shift)),
-        ink_in(sides.rasters[1], near),
-    )
+    old = ink_beside_words(sides.rasters[0], sides.before, moved(near, difference.shift))
+    new = ink_beside_words(sides.rasters[1], sides.after, near)
     few, many = sorted((old.pixels, new.pixels))
     is_tinted_alike = (
         distance(old.tone, new.tone) <= ONE_COLOUR and distance(old.colour, new.colour) <= 64

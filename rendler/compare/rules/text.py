@@ -19,6 +19,7 @@ CHECKED = Rule(
 )
 REGROUPED = Suppression("regrouped-text", "The same words are split among other elements.")
 _ELLIPSES = ("…", "...")
+_PUNCTUATION = re.compile(r"[\s…]|[.,;](?!\d)")  # but none within a number
 _LEAST_LIKENESS = 0.7  # A text that is less like the other may be another content
 
 
@@ -61,13 +62,9 @@ def reworded(before: str, after: str) -> Change:
 
 def _is_respelt(before: str, after: str) -> bool:
     """Each browser has its own data for the commas in a date, and its own place for an ellipsis."""
-    old, new = (
-        re.sub(r"\W+", "", re.sub(r"(?<=\d)[.,](?=\d)|-(?=\d)", "_", x)) for x in (before, after)
-    )
+    old, new = sorted((_PUNCTUATION.sub("", each) for each in (before, after)), key=len)
     is_shortened = before.endswith(_ELLIPSES) or after.endswith(_ELLIPSES)
-    return bool(old) and (
-        old == new or (is_shortened and (old.startswith(new) or new.startswith(old)))
-    )
+    return bool(old) and (old == new or (is_shortened and new.startswith(old)))
 
 
 def has_same_words(item: Item | None) -> bool:
