@@ -26,6 +26,7 @@ def harmful(hits: Iterable[Hit], sides: Sides) -> Iterator[Hit]:
             shows = _shows_on_its_side(hit, sides)
         if UNSEEN_MARKUP.applies(not shows, hit.item, *hit.changes):
             continue
+        hit.shape = hit.item.node.parent_node if hit.item.in_drawing else None
         if hit.is_minor:
             sides.minor.append(hit)
         else:

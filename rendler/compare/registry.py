@@ -96,7 +96,7 @@ class Hit:
     is_swap: bool = False  # one content in place of another, as in an advert or a clock
     is_paint: bool = False  # It cannot move or resize any box.
     is_minor: bool = False  # It is harmless drift between two browsers.
-    shape: "Node | None" = None  # on the subject, in a drawing
+    shape: "Node | None" = None  # the element in a drawing that it is about
     weight: float = 1  # how large it is for its kind, from 0; more than 1 counts as 1
     effects: list[Change] = field(default_factory=list)  # the differences that it explains
 

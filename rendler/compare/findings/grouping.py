@@ -129,7 +129,7 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints | None) ->
     if hit.area and b and hit.is_on_a_part and any(map(_is_block, b.children)):
         boxes = Box(*moved(hit.area, (a or b).shift_from(b))), Box(*hit.area)
     noun = naming.noun(described, has_label=bool(label))
-    if shape := hit.shape or (item.node.parent_node if item.in_drawing else None):
+    if shape := hit.shape:
         label = "" if hit.kind is Kind.TEXT else naming.label_in_drawing(shape)
         noun = naming.noun_in_drawing(shape, has_label=bool(label))
         boxes = _boxes_in_drawing(hit, boxes)

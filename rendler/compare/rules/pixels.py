@@ -99,7 +99,8 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
         hit.is_minor = not is_exact and (
             not difference.is_plain or _is_redrawn(hit, difference, sides)
         )
-        hit.shape = shape_at(area, item) if item.tag == "SVG" else None
+        # In one browser, stored approvals know a finding by the drawing itself.
+        hit.shape = shape_at(area, item) if item.tag == "SVG" and not is_exact else None
         if hit.is_on_a_part:
             hit.changes = [area_change(area)]
         hit.changes.append(paint_change(hit, difference, sides))
