@@ -15,8 +15,9 @@ SPACING = 1  # Each browser rounds a margin or a padding in its own way.
 STRETCHED_LEVELS = 24  # in a background image that is scaled to another size
 
 # Across browsers: by how many levels how many pixels must differ, to be seen and to be plain.
-SEEN = ((4, 12),)
-PLAIN = ((48, 20), (16, 100))
+SEEN = 4, 12
+PLAIN = (48, 24), (28, 100)
+PLAIN_LINE = 15, 100  # where the other side has one flat colour: a separator is often this faint
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from rendler.compare.matching.outline import CONTROLS
 _OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
 _STRETCHING = ("flex", "grid", "table-cell", "table-row", "-box")
 _LABEL_HEIGHT = 48
+_DEFAULT_HEIGHT = 150  # of a video that has no picture
 
 
 @dataclass(frozen=True)
@@ -145,9 +146,10 @@ class _Checker:
             across = beyond(unit.width, widths, share * a.box.w + pixels)
             down = beyond(unit.height, [0, *parent.stretch], share * a.box.h + pixels)
             is_slider = a.style.get("type") == "range"
+            is_unloaded = a.tag == "VIDEO" and _DEFAULT_HEIGHT in (a.box.h, unit.b.box.h)
             return [
                 ("width", 0 if a.style.get("type") in _OF_ANY_WIDTH else across),
-                ("height", 0 if a.tag == "AUDIO" or is_slider else down),
+                ("height", 0 if a.tag == "AUDIO" or is_slider or is_unloaded else down),
             ]
         if unit.is_placed or a.parent is None or a.position == "sticky":
             above: Unit | None = parent

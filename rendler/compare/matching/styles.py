@@ -9,6 +9,9 @@ from rendler.vdom import Color
 
 WHITE = Color(255, 255, 255)
 _GREY = 12  # levels by which its channels may differ
+_ENDLESS = re.compile(
+    r"(?<![\d.])(\d{4,}[\d.]*|[\d.]+e\+\d+)px"
+)  # Each browser has its own largest.
 _CLEAR_SHADOW = re.compile(r"rgba\([^)]*, 0\)[^,]*(, |$)")
 
 
@@ -58,6 +61,8 @@ def drawn_paints(paint: str, is_exact: bool) -> dict[str, str]:
         found["box-shadow"] = shadows
     if border := found.pop("border", None):
         found |= _drawn_border(border, is_exact=is_exact)
+    if (radius := found.get("border-radius")) and not is_exact:
+        found["border-radius"] = _ENDLESS.sub("9999px", radius)
     if image := found.get("background-image"):
         # The address differs between sources, and browsers spell one gradient in different ways.
         image = re.sub(r'url\("(?!data:)[^"]*/([^"/?]*)[^"]*"\)', r"url(\1)", image)

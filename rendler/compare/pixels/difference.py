@@ -4,8 +4,9 @@ Glyphs, dashes, smoothing and small shifts all leave the same colours near by. S
 how far its colour, or the mean of those around it, is from all that the other side has near it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from rendler.compare.boxes import Shift, grown, moved, relative_to
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.raster import Raster, Rasters
-from rendler.compare.tolerances import PLAIN, SEEN, UNSEEN
+from rendler.compare.tolerances import ONE_COLOUR, PLAIN, PLAIN_LINE, SEEN, UNSEEN
 from rendler.vdom import Rect
 
 Points = NDArray[np.intp]  # rows: x and y on the subject, x and y on the reference, and a weight
@@ -36,15 +37,11 @@ class Difference:
     levels: Levels  # that nothing near by explains
     old: Levels  # red, green and blue
     new: Levels
+    is_an_edge_on_one_side: cells.Marks
 
-    def exceeds(self, limits: Sequence[tuple[int, int]]) -> bool:
-        """Whether, for any pair of levels and pixels, so many pixels differ by more than that."""
-        return any(self.pixels_over(levels) >= pixels for levels, pixels in limits)
-
-    def pixels_over(self, levels: int) -> int:
-        """A few points of a sparse sample prove little."""
-        weights = self.points[4][self.levels > levels]
-        return int(min(weights.sum(), len(weights) ** 3))
+    def exceeds(self, levels: int, pixels: int, among: cells.Marks | bool = True) -> bool:
+        weights = self.points[4][(self.levels > levels) & among]
+        return bool(min(weights.sum(), len(weights) ** 3) >= pixels)  # A few points prove little.
 
     @property
     def shift(self) -> Shift:
@@ -54,25 +51,63 @@ class Difference:
 
     @property
     def is_seen(self) -> bool:
-        return self.exceeds(SEEN)
+        return self.exceeds(*SEEN)
 
     @property
     def is_plain(self) -> bool:
-        return self.exceeds(PLAIN)
+        is_line = self.exceeds(*PLAIN_LINE, among=self.is_an_edge_on_one_side)
+        return is_line or any(self.exceeds(*each) for each in PLAIN)
+
+
+class Mapping(NamedTuple):
+    """From the subject to the reference: a place is `scale` times as far out, plus `offset`."""
+
+    scale: tuple[float, float]
+    offset: tuple[float, float]
+
+    def inverse(self) -> "Mapping":
+        (across, down), (x, y) = self
+        return Mapping((1 / across, 1 / down), (-x / across, -y / down))
+
+    def apply(self, places: Points) -> Points:
+        scale, offset = (np.array(each)[:, None] for each in self)
+        return np.asarray(np.round(places * scale + offset), np.intp)
 
 
 def difference_at(
-    rasters: Rasters, points: Points, reach: int = REACH, *, is_scaled: bool = False
+    rasters: Rasters,
+    points: Points,
+    reach: int = REACH,
+    *,
+    others: Collection[Mapping] = (),
+    is_scaled: bool = False,
 ) -> Difference:
-    """Each browser scales an image with its own filter, so there only the means count."""
+    """What a side has at a point may also be found where one of the `others` leads.
+
+    Each browser scales an image with its own filter, so with `is_scaled` only the means count.
+    """
     step = points.shape[1] // _MOST_POINTS | 1
     points = points[:, ::step] * np.array([1, 1, 1, 1, step])[:, None]
-    old, new = _windows(rasters[0], *points[2:4]), _windows(rasters[1], *points[:2])
+    old, new = _windows(rasters[0], points[2:4]), _windows(rasters[1], points[:2])
     measures = [_by_mean] if is_scaled else [_by_mean, _by_colour]
-    levels = np.max(
-        [each(*x, reach) for each in measures for x in ((old, new), (new, old))], axis=0
+
+    def unexplained(ours: Levels, theirs: Levels) -> Levels:
+        return np.asarray(np.max([each(ours, theirs, reach) for each in measures], axis=0))
+
+    gained, lost = unexplained(new, old), unexplained(old, new)
+    for mapping in others:
+        for levels, ours, raster, places in (
+            (gained, new, rasters[0], mapping.apply(points[:2])),
+            (lost, old, rasters[1], mapping.inverse().apply(points[2:4])),
+        ):
+            if (left := levels > UNSEEN).any():
+                found = unexplained(ours[left], _windows(raster, places[:, left]))
+                levels[left] = np.minimum(levels[left], found)
+    was_flat, is_flat = (
+        np.ptp(each, axis=(1, 2)).max(axis=1) < ONE_COLOUR / 2 for each in (old, new)
     )
-    return Difference(points, levels, old[:, REACH, REACH], new[:, REACH, REACH])
+    colours = old[:, REACH, REACH], new[:, REACH, REACH]
+    return Difference(points, np.maximum(gained, lost), *colours, was_flat != is_flat)
 
 
 def difference_in(
@@ -92,8 +127,9 @@ def difference_in(
     return difference_at(rasters, np.concatenate(found, axis=1))
 
 
-def _windows(raster: Raster, x: Points, y: Points) -> Levels:
-    """The pixels around each point."""
+def _windows(raster: Raster, places: Points) -> Levels:
+    """The pixels around each."""
+    x, y = np.clip(places[0], 0, raster.width - 1), np.clip(places[1], 0, raster.height - 1)
     steps = np.arange(-REACH, REACH + 1)
     windows = np.empty((len(x), len(steps), len(steps), 3), np.int16)
     for band in np.unique(y // _ROWS):

@@ -17,6 +17,7 @@ from rendler.compare.tolerances import UNSEEN
 from rendler.vdom import Color, Rect
 
 _FAINT = 20  # levels from the background, up to which a pixel is no ink
+SAME_LETTERS = 0.6  # the least likeness
 _SPACE = 7  # px
 _LARGEST = 1200  # px across or down that are looked at
 

@@ -144,7 +144,7 @@ class _Aligner:
         if is_apart or off > (0 if self._is_exact or a.is_painted else 1):
             patches.append(Patch(b.shown, *shift))
             return _Background(shift, b.shown, layer, b.has_background_image)
-        is_image = b.has_background_image or (background.is_image and not _is_opaque(b))
+        is_image = b.has_background_image or (background.is_image and not is_opaque(b))
         return background._replace(layer=layer, is_image=is_image)
 
     def _add_edge_holes(self, a: Item, b: Item) -> None:
@@ -224,7 +224,7 @@ def _shows_another_background(a: Item, b: Item, background: _Background, *, is_e
         return True
     is_overlay = b.position == "fixed" and b.is_painted and not has_image
     has_slid = is_exact and background.is_image and a.shift_from(b) != background.shift
-    return (is_overlay or has_slid or background.area is NOWHERE) and not _is_opaque(b)
+    return (is_overlay or has_slid or background.area is NOWHERE) and not is_opaque(b)
 
 
 def is_about_as_large(old: Rect, new: Rect) -> bool:
@@ -233,7 +233,7 @@ def is_about_as_large(old: Rect, new: Rect) -> bool:
     )
 
 
-def _is_opaque(item: Item) -> bool:
+def is_opaque(item: Item) -> bool:
     return item.tag == "IMG" or str(item.style.get("backgroundColor")).startswith("rgb(")
 
 

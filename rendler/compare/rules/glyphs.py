@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rule, Sides, Stage, check
-from rendler.compare.pixels.ink import ink_in
+from rendler.compare.api import Change, Finding, Hit, Kind, Rule, Sides, Stage, check
+from rendler.compare.pixels.ink import SAME_LETTERS, ink_in, likeness
 from rendler.compare.suppressions import Suppression
 
 
@@ -20,7 +20,7 @@ MISSING_GLYPH = Rule(
     "No font has a character, and the two sides show something else in its place.",
     _phrase,
 )
-NO_GLYPH = Suppression("no-glyph", "Neither side has a font for it, and each draws its own box.")
+NO_GLYPH = Suppression("no-glyph", "Both sides draw a box in place of a character that they lack.")
 
 
 @check(Stage.CONTENT)
@@ -31,10 +31,9 @@ def glyphs(sides: Sides) -> Iterator[Hit]:
         if not (a.missing_glyph or b.missing_glyph) or not (a.is_seen and b.is_seen):
             continue
         change = Change("missing glyph", a.missing_glyph or None, b.missing_glyph or None)
-        is_alike = a.missing_glyph == b.missing_glyph and _is_blank(a, sides) == _is_blank(b, sides)
+        old, new = (ink_in(sides.raster_of(each), each.shown) for each in (a, b))
+        is_alike = old.is_blank == new.is_blank
+        if is_alike and not old.is_blank and a.missing_glyph != b.missing_glyph:
+            is_alike = likeness(sides.rasters, old, new) >= SAME_LETTERS
         if not NO_GLYPH.applies(is_alike, b, change):
             yield MISSING_GLYPH.hit(a, b, change, detail=b.missing_glyph)
-
-
-def _is_blank(item: Item, sides: Sides) -> bool:
-    return ink_in(sides.raster_of(item), item.shown).is_blank

@@ -9,7 +9,7 @@ from rendler.compare.findings.paint import DRAWN, paint_change
 from rendler.compare.matching.styles import distance
 from rendler.compare.pixels.areas import Area
 from rendler.compare.pixels.difference import Difference, difference_at
-from rendler.compare.pixels.images import least_difference
+from rendler.compare.pixels.images import least_difference, shows_a_slid_image
 from rendler.compare.pixels.ink import ink_beside_words
 from rendler.compare.pixels.owners import owner_of, painter_of, shape_at
 from rendler.compare.suppressions import Suppression
@@ -88,7 +88,7 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
         if is_exact:
             difference = difference_at(sides.rasters, points, reach=0)
         else:
-            difference = least_difference(Area(area, points), sides)
+            difference = least_difference(Area(area, points), item, sides)
             if NEAR_BY.applies(not difference.is_seen, item, area_change(area)):
                 continue
             item = painter_of(
@@ -97,7 +97,9 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
         is_swap = not item.children and item.tag in ("IMG", "CANVAS", "VIDEO", "SVG")
         hits.append(hit := PIXELS.hit(item.twin, item, WHOLE, area=area, is_swap=is_swap))
         hit.is_minor = not is_exact and (
-            not difference.is_plain or _is_redrawn(hit, difference, sides)
+            not difference.is_plain
+            or _is_redrawn(hit, difference, sides)
+            or shows_a_slid_image(item, sides)
         )
         # In one browser, stored approvals know a finding by the drawing itself.
         hit.shape = shape_at(area, item) if item.tag == "SVG" and not is_exact else None

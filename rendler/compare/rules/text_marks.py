@@ -10,7 +10,7 @@ from rendler.compare.api import Change, Hit, Item, Rect, Sides, Stage, check
 from rendler.compare.findings.paint import drawn_change
 from rendler.compare.matching.outline import NOWHERE
 from rendler.compare.matching.styles import paints_of
-from rendler.compare.pixels.ink import Ink, ink_in, likeness, line_share
+from rendler.compare.pixels.ink import SAME_LETTERS, Ink, ink_in, likeness, line_share
 from rendler.compare.pixels.patches import marker_area
 from rendler.compare.rules.pixels import PIXELS, WHOLE
 from rendler.compare.tolerances import TWO_BROWSERS
@@ -18,7 +18,6 @@ from rendler.compare.tolerances import TWO_BROWSERS
 _BULLETS = re.compile("list-style: (disc|circle|square|disclosure)")
 _LEAST_INK = 6  # pixels
 _LEGIBLE, _CLEAR = 8, 60  # px high, and levels of contrast
-_SAME_LETTERS = 0.6
 _LEAD_INS = range(6, 120)  # px from a block's edge to its first word
 _FULL, _LETTERS = 0.92, 0.8  # of a row's width
 _LEAST_LINE = 2  # times as wide as it is high
@@ -86,7 +85,7 @@ def _differ(old: Ink, new: Ink, sides: Sides) -> bool:
     )
     if not is_legible or sides.tolerance is not TWO_BROWSERS:
         return False
-    return likeness(sides.rasters, old, new) < _SAME_LETTERS
+    return likeness(sides.rasters, old, new) < SAME_LETTERS
 
 
 def _line(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
