@@ -37,7 +37,8 @@ class Difference:
     levels: Levels  # that nothing near by explains
     old: Levels  # red, green and blue
     new: Levels
-    is_an_edge_on_one_side: cells.Marks
+    was_flat: cells.Marks  # all near it
+    is_flat: cells.Marks
 
     def exceeds(self, levels: int, pixels: int, among: cells.Marks | bool = True) -> bool:
         weights = self.points[4][(self.levels > levels) & among]
@@ -55,8 +56,10 @@ class Difference:
 
     @property
     def is_plain(self) -> bool:
-        is_line = self.exceeds(*PLAIN_LINE, among=self.is_an_edge_on_one_side)
-        return is_line or any(self.exceeds(*each) for each in PLAIN)
+        edges = self.is_flat & ~self.was_flat, self.was_flat & ~self.is_flat
+        is_lost, is_new = (self.exceeds(*PLAIN_LINE, among=each) for each in edges)
+        # With both, a faint pattern has only shifted.
+        return is_lost != is_new or any(self.exceeds(*each) for each in PLAIN)
 
 
 class Mapping(NamedTuple):
@@ -107,7 +110,7 @@ def difference_at(
         np.ptp(each, axis=(1, 2)).max(axis=1) < ONE_COLOUR / 2 for each in (old, new)
     )
     colours = old[:, REACH, REACH], new[:, REACH, REACH]
-    return Difference(points, np.maximum(gained, lost), *colours, was_flat != is_flat)
+    return Difference(points, np.maximum(gained, lost), *colours, was_flat, is_flat)
 
 
 def difference_in(

@@ -107,8 +107,8 @@ def _cause_of(deviation: Deviation, rivals: list[Deviation], sides: Sides) -> Hi
 def _of_collapsed(deviation: Deviation, parent: Unit) -> Hit | None:
     """A box before it that takes room on one side only, and so is no unit."""
     unit, axis = deviation.unit, 3 if deviation.aspect == "y" else 2
-    start = parent.members[unit.index - 1].a.end if unit.index else parent.a.order + 1
-    for a in unit.a.outline.items[start : unit.a.order][:_NEAR]:
+    start = max(parent.a.order + 1, unit.a.order - _NEAR)
+    for a in unit.a.outline.items[start : unit.a.order]:
         if (b := a.twin) and a.tag and bool(a.box.area) != bool(b.box.area):
             old, new = a.box[axis], b.box[axis]
             if abs(new - old - deviation.by) <= 2 + abs(deviation.by) / 4:

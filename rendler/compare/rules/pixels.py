@@ -1,5 +1,6 @@
 """Changed pixels that no box or style explains."""
 
+import math
 from collections.abc import Iterable
 
 from rendler.compare.api import Change, Finding, Hit, Kind, Rect, Rule, Sides
@@ -78,7 +79,8 @@ def _is_redrawn(hit: Hit, difference: Difference, sides: Sides) -> bool:
     is_tinted_alike = (
         distance(old.tone, new.tone) <= ONE_COLOUR and distance(old.colour, new.colour) <= 64
     )
-    return is_tinted_alike and few > 0.7 * many
+    drift = math.dist(moved(new.box, difference.shift)[:2], old.box[:2])
+    return is_tinted_alike and few > 0.7 * many and drift < sides.tolerance.plain_shift
 
 
 def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
