@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterator
 
 from rendler.compare.api import Item, Rect, Sides
-from rendler.compare.boxes import grown, overlap
+from rendler.compare.boxes import overlap
 from rendler.compare.pixels.areas import Area
 from rendler.compare.pixels.difference import REACH, Difference, Mapping, difference_at
-from rendler.compare.pixels.patches import is_about_as_large, is_opaque
+from rendler.compare.pixels.patches import is_opaque
 
 _MOST_LAYERS = 3
 _LEAST_IMAGE = 24  # px; a smaller one is an icon, in which each stroke counts
@@ -17,11 +17,11 @@ _LEAST_IMAGE = 24  # px; a smaller one is an icon, in which each stroke counts
 def least_difference(area: Area, owner: Item, sides: Sides) -> Difference:
     """An image or a background that lies there may have kept its own place, and been scaled."""
     near = (x for x in reversed(sides.after.near(area.box)) if x.twin and is_image(x))
-    images = [x for x in near if 2 * (x.box & area.box).area > area.box.area][:_MOST_LAYERS]
+    images = [each for each in near if overlap(each.box, area.box)][: 2 * _MOST_LAYERS]
     holders = (x for x in owner.ancestors() if x.twin and x.is_painted)
     behind = dict.fromkeys([*images, *itertools.islice(holders, _MOST_LAYERS)])
     others = {each for x in behind if x.twin for each in _mappings(x.twin.box, x.box, x in images)}
-    is_scaled = any(grown(each.box, 2).contains(area.box) for each in images)
+    is_scaled = 2 * sum((each.box & area.box).area for each in images) > area.box.area
     return difference_at(sides.rasters, area.points, others=others, is_scaled=is_scaled)
 
 
@@ -43,7 +43,7 @@ def is_image(item: Item) -> bool:
 def _mappings(old: Rect, new: Rect, is_scaled: bool) -> Iterator[Mapping]:
     """It hangs on its start, middle or end. An image may be stretched, or cover its box."""
     scales = {(1.0, 1.0)}
-    if is_scaled and old.area and is_about_as_large(old, new):
+    if is_scaled and old.area:
         across, down = old.w / new.w, old.h / new.h
         scales |= {(across, down), (across, across), (down, down)}
     for scale, anchor in itertools.product(scales, (0, 0.5, 1)):

@@ -95,7 +95,8 @@ def opacity(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
 
 
 def _is_allowed(gap: int, a: Item, b: Item, sides: Sides, change: Change) -> bool:
-    is_controls = sides.is_native(a, b) and gap <= sides.tolerance.control_colour
+    is_any = a.tag in ("PROGRESS", "METER")  # Only one browser draws its bar with these colours.
+    is_controls = sides.is_native(a, b) and (is_any or gap <= sides.tolerance.control_colour)
     is_slight = TOLERANCE.applies(gap <= sides.tolerance.colour, b, change)
     return is_slight or NATIVE.applies(is_controls, b, change)
 

@@ -11,10 +11,7 @@ import numpy as np
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
 from rendler.compare.boxes import BoxIndex, overlap
-from rendler.compare.findings.paint import drawn_change
-from rendler.compare.matching.styles import colour_of, distance, hex_of
-from rendler.compare.noise.pixels import colours_of, distance_to
-from rendler.compare.pixels.ink import ink_in
+from rendler.compare.findings.words import has_its_colour, words_change
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.rules.pixels import PIXELS, WHOLE
 from rendler.compare.suppressions import Suppression
@@ -27,8 +24,7 @@ COVERED = Rule(
     needs_look=True,
 )
 SURROUNDINGS = Suppression("text-surroundings", "What lies behind or over the text explains it.")
-_NEAR_ITS_COLOUR = 48  # levels
-_OTHER_COLOUR = 12  # levels
+_LETTER = 5  # px
 _LEAST_WIDTH = 16  # A narrower piece depends too much on how its glyphs fall on the pixels.
 _FALLBACK = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
 
@@ -42,86 +38,70 @@ class _Measure(NamedTuple):
 def contrast_hits(
     words: Sequence[tuple[Item, Item]], sides: Sides, masks: Sequence[Sequence[Rect]]
 ) -> Iterator[Hit]:
-    known_before = BoxIndex([*masks[0], *(x.before.shown for x in sides.hits if x.before)])
-    known_after = BoxIndex([*masks[1], *(x.after.shown for x in sides.hits if x.after)])
-    rasters = sides.rasters
-    named: set[Item] = set()
-    fixed = [(a, b) for a, b in sides.pairs if b.position == "fixed" and b.tag]
+    surroundings, named = _Surroundings(sides, masks), set[Item]()
     for a, b in words:
-        if (
-            a.shown != a.box
-            or b.shown != b.box
-            or a.text != b.text
-            or (a.in_drawing and sides.tolerance.is_exact)
-        ):
-            continue
-        if a.element in named or sides.is_native(a, b):
-            continue
-        same_lines = a.has_lines_of(b)
-        # Each browser finds its own font, and its own bold, for letters that the page's lacks.
-        is_fallback = not sides.tolerance.is_exact and bool(_FALLBACK.search(a.text[:100]))
-        widest = [(a.widest_line, b.widest_line)]
-        for old, new in zip(a.lines, b.lines, strict=True) if same_lines else widest:
-            if min(old.w, new.w) < _LEAST_WIDTH:
-                continue
-            measures = _measure(rasters[0], old), _measure(rasters[1], new)
-            if not (rule := _rule(*measures, sides, is_alike=same_lines and not is_fallback)):
+        for old, new, is_alike in _lines(a, b, sides):
+            if a.element in named:
+                break
+            measures = _measure(sides.rasters[0], old), _measure(sides.rasters[1], new)
+            if not (rule := _rule(*measures, sides, is_alike=is_alike)):
                 continue
             values = zip(_Measure._fields, *measures, strict=True)
             changes = [Change(name, f"{x:.0f}", f"{y:.0f}") for name, x, y in values]
-            # Words that are pushed may cross an edge or an image, or pass under a fixed element.
-            has_crossed = old[:2] != new[:2] and not _is_on_one_colour(rasters[0], old)
-            has_crossed = has_crossed and (
-                sides.tolerance.is_exact or _has_its_colour(a, old, new, sides)
-            )
-            is_under = known_before.over(old) or known_after.over(new)
-            passing = (x for x in fixed if old.y - x[0].box.y != new.y - x[1].box.y)
-            is_under_fixed = any(
-                not x.holds(a) and (overlap(old, x.box) or overlap(new, y.box)) for x, y in passing
-            )
-            if not SURROUNDINGS.applies(has_crossed or is_under or is_under_fixed, b, *changes):
+            if not SURROUNDINGS.applies(surroundings.explain(a, old, new), b, *changes):
                 hit = rule.hit(a.element, b.element, WHOLE, *changes)
-                hit.shape = b.node.parent_node if b.in_drawing else None
-                if rule is PIXELS:
-                    hit.changes.append(_drawn(old, new, sides))
-                    hit.is_minor = not (sides.tolerance.is_exact or _is_plain(old, new, sides))
+                _describe(hit, b, old, new, sides)
+                named |= set() if hit.is_minor else {a.element}
                 yield hit
-                if not hit.is_minor:
-                    named.add(a.element)
-                    break
 
 
-def _has_its_colour(text: Item, old: Rect, new: Rect, sides: Sides) -> bool:
-    """Whether some pixel comes about as near to the text's colour on one side as on the other."""
-    colour = colour_of(text.style.get("color"))[:3]
-    crops = (raster.crop(line) for raster, line in zip(sides.rasters, (old, new), strict=True))
-    near, far = sorted(distance_to(colour, colours_of(each)) for each in crops)
-    return near > _NEAR_ITS_COLOUR or far < near + 2 * _NEAR_ITS_COLOUR
+def _lines(a: Item, b: Item, sides: Sides) -> Iterator[tuple[Rect, Rect, bool]]:
+    """Those to compare, and whether they have the same letters."""
+    is_exact, has_same_lines = sides.tolerance.is_exact, a.has_lines_of(b)
+    is_cut = a.shown != a.box or b.shown != b.box
+    if a.text != b.text or (is_exact and (is_cut or a.in_drawing)):
+        return
+    # Each browser finds its own font, and its own bold, for letters that the page's lacks.
+    is_alike = has_same_lines and (is_exact or not _FALLBACK.search(a.text[:100]))
+    widest = [(a.widest_line, b.widest_line)]
+    for whole_old, whole_new in zip(a.lines, b.lines, strict=True) if has_same_lines else widest:
+        old, new = whole_old & a.shown, whole_new & b.shown
+        is_shown = 4 * old.h >= 3 * whole_old.h and 4 * new.h >= 3 * whole_new.h
+        if is_shown and min(old.w, new.w) >= (_LEAST_WIDTH if is_exact or is_cut else _LETTER):
+            yield old, new, is_alike
 
 
-def _is_plain(old: Rect, new: Rect, sides: Sides) -> bool:
-    """Thin strokes never reach their colour, so that of a text must differ by twice as much."""
-    before, after = ink_in(sides.rasters[0], old), ink_in(sides.rasters[1], new)
-    least, (few, many) = sides.tolerance.plain_colour, sorted((before.pixels, after.pixels))
-    is_recoloured = distance(before.colour, after.colour) >= 2 * least
-    return (
-        is_recoloured
-        or distance(before.background, after.background) >= least / 2
-        or 2 * few < many
-    )
+def _describe(hit: Hit, text: Item, old: Rect, new: Rect, sides: Sides) -> None:
+    change, is_plain = words_change(text, old, new, sides)
+    if not sides.tolerance.is_exact:
+        # So little, or what each browser colours itself, need only be readable.
+        is_loose = new.w < _LEAST_WIDTH or text.style.get("native")
+        is_readable = change.property != "readable text"
+        hit.is_minor = not is_plain or bool(is_loose and is_readable)
+        hit.shape = text.node.parent_node if text.in_drawing else None
+        hit.rule = PIXELS if is_readable else hit.rule
+    if hit.rule is PIXELS:
+        hit.changes.append(change)
 
 
-def _drawn(old: Rect, new: Rect, sides: Sides) -> Change:
-    before, after = ink_in(sides.rasters[0], old), ink_in(sides.rasters[1], new)
-    if 2 * before.contrast < after.contrast:
-        return drawn_change("readable text", is_lost=False)
-    for name, key in (("text background", "background"), ("paint colour", "colour")):
-        colours = getattr(before, key), getattr(after, key)
-        if distance(*colours) > _OTHER_COLOUR:
-            return Change(name, *map(hex_of, colours))
-    if 2 * min(before.pixels, after.pixels) < max(before.pixels, after.pixels):
-        return drawn_change("whole text", is_lost=after.pixels < before.pixels)
-    return Change("letters")
+class _Surroundings:
+    """Words that are pushed may cross an edge or an image, or pass under a fixed element."""
+
+    def __init__(self, sides: Sides, masks: Sequence[Sequence[Rect]]) -> None:
+        self._sides = sides
+        self._before = BoxIndex([*masks[0], *(x.before.shown for x in sides.hits if x.before)])
+        self._after = BoxIndex([*masks[1], *(x.after.shown for x in sides.hits if x.after)])
+        self._fixed = [(a, b) for a, b in sides.pairs if b.position == "fixed" and b.tag]
+
+    def explain(self, a: Item, old: Rect, new: Rect) -> bool:
+        sides = self._sides
+        has_crossed = old[:2] != new[:2] and not _is_on_one_colour(sides.rasters[0], old)
+        if has_crossed and (sides.tolerance.is_exact or has_its_colour(a, old, new, sides)):
+            return True
+        passing = (x for x in self._fixed if old.y - x[0].box.y != new.y - x[1].box.y)
+        return bool(self._before.over(old) or self._after.over(new)) or any(
+            not x.holds(a) and (overlap(old, x.box) or overlap(new, y.box)) for x, y in passing
+        )
 
 
 def _rule(old: _Measure, new: _Measure, sides: Sides, *, is_alike: bool) -> Rule | None:
