@@ -16,6 +16,7 @@ from rendler.compare.rules.geometry import box_hits, page_size_hit
 from rendler.compare.rules.pixels import area_hits
 from rendler.compare.rules.text_contrast import contrast_hits
 from rendler.compare.suppressions.pixels import unexplained_areas
+from rendler.compare.suppressions.scrollbars import mask_scrollbars
 from rendler.compare.suppressions.unseen_markup import seen_in_boxes, seen_in_pixels
 from rendler.compare.tolerances import IN_PLACE
 
@@ -25,10 +26,9 @@ Masks = Sequence[Sequence[Rect]]  # on each side
 def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[Hit]:
     """`own_masks` are the user's. Those of `noise` hide only pixels, not what the VDOM says."""
     masks = [[*x, *y] for x, y in zip(noise, own_masks, strict=True)]
-    hits = [*_run(Stage.CONTENT, sides), *_style_hits(sides)]
     if not sides.tolerance.is_exact:
-        return _across_browsers(hits, sides, masks)
-    sides.hits = hits
+        return _across_browsers(sides, masks)
+    hits = sides.hits = [*_run(Stage.CONTENT, sides), *_style_hits(sides)]
     if len(hits) > MOST_HITS:
         sides.is_incomplete = True
         return hits
@@ -49,7 +49,9 @@ def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[H
     return [*hits, *_pixel_hits(sides, masks)]
 
 
-def _across_browsers(found: list[Hit], sides: Sides, masks: Masks) -> list[Hit]:
+def _across_browsers(sides: Sides, masks: Masks) -> list[Hit]:
+    masks = [[*x, *y] for x, y in zip(masks, mask_scrollbars(sides), strict=True)]
+    found = itertools.chain(_run(Stage.CONTENT, sides), _style_hits(sides))
     hits = sides.hits = sides.limited(harmful(found, sides))
     if sides.is_incomplete:
         return hits

@@ -130,8 +130,8 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints | None) ->
         boxes = Box(*moved(hit.area, (a or b).shift_from(b))), Box(*hit.area)
     noun = naming.noun(described, has_label=bool(label))
     if shape := hit.shape:
-        label = "" if hit.kind is Kind.TEXT else naming.label_in_drawing(shape)
-        noun = naming.noun_in_drawing(shape, has_label=bool(label))
+        words = naming.words_in_drawing(shape)
+        noun, label = naming.noun_in_drawing(shape), "" if hit.kind is Kind.TEXT else words
         boxes = _boxes_in_drawing(hit, boxes)
     return hit.rule.finding(
         *hit.changes,

@@ -46,11 +46,11 @@ def label(item: Item) -> str:
     return words if words == shorten(steady_words(item, _SAMPLE), _QUOTE) else ""
 
 
-def noun_in_drawing(shape: Node, *, has_label: bool) -> str:
-    return "text" if has_label else f"shape {_tag_and_name(shape)}"
+def noun_in_drawing(shape: Node) -> str:
+    return "text" if words_in_drawing(shape) else f"shape {_tag_and_name(shape)}"
 
 
-def label_in_drawing(shape: Node) -> str:
+def words_in_drawing(shape: Node) -> str:
     return shorten(" ".join(shape.text_content.split()), _QUOTE)
 
 

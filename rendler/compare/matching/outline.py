@@ -261,7 +261,7 @@ class Outline:
         has_runs = text and node.child_nodes
         item.lines = [stage.place(run.box) for run in node.child_nodes] if has_runs else [box]
         if has_runs and item.has_an_initial:
-            del item.lines[0]  # Each browser gives it another box, or none, so its pixels decide.
+            del item.lines[0]  # Each browser gives it another box, or none, so its ink decides.
             item.box = box = Rect.around(item.lines)
         is_plain = stage.opening is None and not style.get("clip") and not item.is_hidden
         shown = box if is_plain else stage.shown(node) & box

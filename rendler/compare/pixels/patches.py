@@ -108,6 +108,7 @@ class _Aligner:
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
+            holes += [] if self._is_exact else [initial_area(item)]
         is_apart = background.area is NOWHERE and self._is_exact
         if not (a in self._known or a.is_noise or b.is_noise or is_apart):
             self.alignment.words.append((a, b))
@@ -189,6 +190,16 @@ def marker_area(item: Item) -> Rect:
     x = item.box.right - _INSIDE if item.is_right_to_left else item.box.x - MARKER
     first = next((each.lines[0] for each in item.outline.within(item, 20) if each.text), item.box)
     return Rect(x, first.y - 2, MARKER + _INSIDE, min(first.h, 48) + 4)
+
+
+def initial_area(text: Item) -> Rect:
+    """Where a paragraph's large first letter may be, if either side gives that a box."""
+    owners = [each for each in (text, text.twin) if each and each.has_an_initial]
+    if not owners:
+        return NOWHERE
+    letter, block = owners[0].node.child_nodes[0].box, text.element.box
+    x = block.right - letter.w if text.is_right_to_left else block.x
+    return Rect(x - 2, block.y - letter.h // 2, letter.w + 4, 2 * letter.h)
 
 
 def _is_one_line(item: Item) -> bool:

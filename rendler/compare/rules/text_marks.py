@@ -1,4 +1,4 @@
-"""What is drawn with a text and has no box: a list's marker, a generated number, a line through it.
+"""What is drawn with a text and has no box: a marker, an initial, a counter, a line through it.
 
 In one browser the pixels tell. Across browsers these are drawn as differently as letters are.
 """
@@ -11,7 +11,9 @@ from rendler.compare.findings.paint import drawn_change
 from rendler.compare.matching.outline import NOWHERE
 from rendler.compare.matching.styles import paints_of
 from rendler.compare.pixels.ink import SAME_LETTERS, Ink, ink_in, likeness, line_share
-from rendler.compare.pixels.patches import marker_area
+from rendler.compare.pixels.patches import initial_area, marker_area
+from rendler.compare.registry import pixels_change
+from rendler.compare.rules.box_causes import MOVED
 from rendler.compare.rules.pixels import PIXELS, WHOLE
 from rendler.compare.tolerances import TWO_BROWSERS
 
@@ -31,7 +33,10 @@ def marks(sides: Sides) -> Iterator[Hit]:
     decorations: set[tuple[int, int]] = set()  # Texts share their styles, and one shows all.
     for a, b in sides.steady():
         is_whole = a.is_seen and a.shown == a.box and b.is_seen and b.shown == b.box
-        if not (a.tag and is_whole) or a in known or a.is_noise or a.varies:
+        if not is_whole or a in known or a.is_noise or a.varies:
+            continue
+        if not a.tag:
+            yield from _initial(a, b, sides)
             continue
         if marker_area(a).area or marker_area(b).area:
             yield from _marker(a, b, sides)
@@ -48,6 +53,19 @@ def _marker(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         yield PIXELS.hit(a, b, WHOLE, drawn_change("marker", is_lost=new.is_blank))
     elif not (_BULLETS.search(a.paint) or a.tag == "SUMMARY") and _differ(old, new, sides):
         yield PIXELS.hit(a, b, WHOLE, Change("marker"), detail="marker")
+
+
+def _initial(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    """Browsers differ a little in how high a large first letter sits."""
+    if not initial_area(a).area:
+        return
+    old, new = (_ink_beside(each, initial_area(each), sides) for each in (a, b))
+    down = (new.box.y - b.element.box.y) - (old.box.y - a.element.box.y)
+    if 2 * min(old.pixels, new.pixels) < max(old.pixels, new.pixels):
+        change = drawn_change("large first letter", is_lost=new.pixels < old.pixels)
+        yield PIXELS.hit(a.element, b.element, WHOLE, change)
+    elif abs(down) > max(sides.tolerance.plain_shift, old.box.h / 4):
+        yield MOVED.hit(a.element, b.element, pixels_change("text-offset-y", 0, down))
 
 
 def _lead_in(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:

@@ -25,6 +25,9 @@ COUNTED = NUMBERED % "counter(n) '. '" + "</style>"
 TILES = """<div style='position: relative; height: 100px'><i></i><i></i><i></i><i id=it></i></div>
 <style>i { position: absolute; width: 40px; height: 40px; background: teal }
 i:nth-child(2) { left: 50px } i:nth-child(3) { left: 100px } #it { top: 50px }</style>"""
+PANE = """<div style='position: relative; width: 200px; height: 120px; overflow: hidden'>
+<p style='line-height: 70px'>One<br>Two<br>Three</p><i id=it></i></div><style>
+#it { position: absolute; top: 0; right: 2px; width: 6px; height: 40px; background: gray }</style>"""
 TABLE = "<table width=300>%s<tr><th style='padding: 12px; background: #eee'>Sun%s<tr><td>1</table>"
 
 
@@ -104,6 +107,7 @@ UNSEEN = {
         "#it { position: absolute; clip-path: polygon(0 0, 0 0); margin: 40px }",
         "#it { position: absolute; clip-path: polygon(0 0, 0 0); margin: 60px; font-size: 30px }",
     ),
+    "a scrollbar's thumb": (PANE, "", "#it { height: 80px }"),
     "a styled slider": (SLIDER, "", TRACK),
 }
 
@@ -157,6 +161,8 @@ def test_a_minor_change_of_a_box_hides_no_harm_in_it():
 def test_an_initial_that_sits_a_little_higher_is_minor():
     initial = "#it::first-letter { float: left; font: 40px/40px serif }"
     assert across(WORDS, initial, ours=initial).findings == ()
+    (finding,) = across(WORDS, initial.replace("40px/40px", "14px/20px"), ours=initial).findings
+    assert finding.selector == "p#it"
 
 
 def test_rows_in_another_section_of_their_table_match():
