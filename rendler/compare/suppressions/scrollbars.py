@@ -1,4 +1,4 @@
-"""Scrollbars that a script draws. They follow the height of the content, which browsers differ in."""
+"""Scrollbars that a script draws. They follow their content's height, which browsers differ in."""
 
 from collections.abc import Iterator
 

@@ -27,7 +27,7 @@ TILES = """<div style='position: relative; height: 100px'><i></i><i></i><i></i><
 i:nth-child(2) { left: 50px } i:nth-child(3) { left: 100px } #it { top: 50px }</style>"""
 PANE = """<div style='position: relative; width: 200px; height: 120px; overflow: hidden'>
 <p style='line-height: 70px'>One<br>Two<br>Three</p><i id=it></i></div><style>
-#it { position: absolute; top: 0; right: 2px; width: 6px; height: 40px; background: gray }</style>"""
+#it { position: absolute; top: 0; right: 2px; width: 6px; height: 40px; background: red }</style>"""
 TABLE = "<table width=300>%s<tr><th style='padding: 12px; background: #eee'>Sun%s<tr><td>1</table>"
 
 
