@@ -57,7 +57,8 @@ def _marker(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
 
 def _initial(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     """Browsers differ a little in how high a large first letter sits."""
-    if not initial_area(a).area:
+    is_in_a_line = any(len(x.lines) > 1 and x.lines[0].h > 1.5 * x.lines[1].h for x in (a, b))
+    if is_in_a_line or not initial_area(a).area:  # Firefox may give it one box with the first line.
         return
     old, new = (_ink_beside(each, initial_area(each), sides) for each in (a, b))
     down = (new.box.y - b.element.box.y) - (old.box.y - a.element.box.y)
