@@ -69,7 +69,10 @@ def prominence(area: int) -> float:
 
 
 def box_of(item: Item | None) -> Box | None:
-    return Box(*item.outline.extent(item.element)) if item else None
+    if not item:
+        return None
+    extent = item.outline.extent(item.element)
+    return Box(*(extent if extent.area else item.element.box))
 
 
 def _joined(hits: Sequence[Hit]) -> Iterable[Hit]:

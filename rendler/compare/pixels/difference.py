@@ -15,7 +15,7 @@ from rendler.compare.boxes import Shift, grown, moved, relative_to
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.raster import Raster, Rasters
 from rendler.compare.tolerances import ONE_COLOUR, PLAIN, PLAIN_LINE, SEEN, UNSEEN
-from rendler.vdom import Rect
+from rendler.vdom import Color, Rect
 
 Points = NDArray[np.intp]  # rows: x and y on the subject, x and y on the reference, and a weight
 Levels = NDArray[np.int16]
@@ -51,15 +51,24 @@ class Difference:
         return old_x - x, old_y - y
 
     @property
+    def strongest_colour(self) -> Color:
+        """On the subject."""
+        return Color(*self.new[self.levels.argmax()].tolist())
+
+    @property
     def is_seen(self) -> bool:
         return self.exceeds(*SEEN)
+
+    @property
+    def is_strong(self) -> bool:
+        return any(self.exceeds(*each) for each in PLAIN)
 
     @property
     def is_plain(self) -> bool:
         edges = self.is_flat & ~self.was_flat, self.was_flat & ~self.is_flat
         is_lost, is_new = (self.exceeds(*PLAIN_LINE, among=each) for each in edges)
         # With both, a faint pattern has only shifted.
-        return is_lost != is_new or any(self.exceeds(*each) for each in PLAIN)
+        return is_lost != is_new or self.is_strong
 
 
 class Mapping(NamedTuple):

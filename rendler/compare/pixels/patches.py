@@ -227,7 +227,7 @@ def shadow_reach(item: Item) -> int:
 def _shows_another_background(a: Item, b: Item, background: _Background, *, is_exact: bool) -> bool:
     """Whether the image behind it is scaled in another way, or has shifted against it.
 
-    Across browsers nearly every image is, so there images.py allows for it.
+    Across browsers nearly every image is, so there displacement.py allows for it.
     """
     has_image = b.has_background_image
     is_rescaled = a.box[2:] != b.box[2:] if is_exact else not is_about_as_large(a.box, b.box)

@@ -3,7 +3,19 @@
 import itertools
 from collections.abc import Iterator
 
-from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
+from rendler.compare.api import (
+    Change,
+    Finding,
+    Hit,
+    Item,
+    Kind,
+    Outline,
+    Rect,
+    Rule,
+    Sides,
+    Stage,
+    check,
+)
 from rendler.compare.boxes import are_level
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.registry import pixels_change
@@ -114,8 +126,7 @@ def sideways(sides: Sides) -> Iterator[Hit]:
         return
     if TOLERANCE.applies(is_slight, after.root, change):
         return
-    edge = before.page.w + (after.page.w - before.page.w) // 2
-    out = [each for each in after.items if each.box.right > edge and _is_unclipped(each, edge)]
+    out = list(_sticking_out(after, by=(after.page.w - before.page.w + 1) // 2))
     varies = out and all(_varies_across(x) or _varies_across(after.items[x.end - 1]) for x in out)
     if NOISE.applies(varies, after.root, change):
         return
@@ -132,8 +143,12 @@ def _varies_across(item: Item) -> bool:
     return item.is_noise or not item.varies.isdisjoint(("x", "width"))
 
 
-def _is_unclipped(item: Item, edge: int) -> bool:
-    return item.position != "fixed" and (item.shown.right > edge or not item.style.get("clip"))
+def _sticking_out(outline: Outline, by: int) -> Iterator[Item]:
+    """Those within so far of the page's far edge, which on a right-to-left page is its left."""
+    for item in (each for each in outline.items if each.position != "fixed"):
+        box = item.shown if item.style.get("clip") else item.box
+        if (box.x if outline.left else outline.page.w - box.right) < by and box.w:
+            yield item
 
 
 def with_overlap(hit: Hit) -> Hit:

@@ -1,23 +1,18 @@
 """Changed pixels that no box or style explains."""
 
-import math
 from collections.abc import Iterable
 
-from rendler.compare.api import Change, Finding, Hit, Kind, Rect, Rule, Sides
-from rendler.compare.boxes import grown, moved
+from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides
 from rendler.compare.findings.messages import fill
 from rendler.compare.findings.paint import DRAWN, paint_change
-from rendler.compare.matching.styles import distance
 from rendler.compare.pixels.areas import Area
 from rendler.compare.pixels.difference import Difference, difference_at
-from rendler.compare.pixels.images import least_difference, shows_a_slid_image
-from rendler.compare.pixels.ink import ink_beside_words
+from rendler.compare.pixels.displacement import is_displaced, least_difference
 from rendler.compare.pixels.owners import owner_of, painter_of, shape_at
 from rendler.compare.suppressions import Suppression
-from rendler.compare.tolerances import ONE_COLOUR
-from rendler.vdom import Color
 
-_DETAIL = 0.12  # of an element's area
+_HAIRLINE = 2  # px
+_MANY_LINES = 3
 WHOLE = Change("pixels", None, "all of it")
 NEAR_BY = Suppression("same-paint", "The other side has the same colours within a few pixels.")
 
@@ -67,45 +62,36 @@ def area_change(area: Rect) -> Change:
     return Change("pixels", None, f"{area.w:,} x {area.h:,} px")
 
 
-def _is_redrawn(hit: Hit, difference: Difference, sides: Sides) -> bool:
-    """Whether a detail of something large has only shifted or wrapped, as a chart's label may."""
-    assert hit.area
-    if hit.area.area > _DETAIL * hit.item.box.area:
-        return False
-    near = grown(hit.area, sides.tolerance.plain_shift)
-    old = ink_beside_words(sides.rasters[0], sides.before, moved(near, difference.shift))
-    new = ink_beside_words(sides.rasters[1], sides.after, near)
-    few, many = sorted((old.pixels, new.pixels))
-    is_tinted_alike = (
-        distance(old.tone, new.tone) <= ONE_COLOUR and distance(old.colour, new.colour) <= 64
-    )
-    drift = math.dist(moved(new.box, difference.shift)[:2], old.box[:2])
-    return is_tinted_alike and few > 0.7 * many and drift < sides.tolerance.plain_shift
-
-
 def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
-    hits, is_exact = [], sides.tolerance.is_exact
-    for area, points in areas:
-        item = owner_of(area, sides.after) or sides.after.root
-        if is_exact:
-            difference = difference_at(sides.rasters, points, reach=0)
-        else:
-            difference = least_difference(Area(area, points), item, sides)
-            if NEAR_BY.applies(not difference.is_seen, item, area_change(area)):
-                continue
-            item = painter_of(
-                area, item, Color(*difference.new[difference.levels.argmax()].tolist())
-            )
-        is_swap = not item.children and item.tag in ("IMG", "CANVAS", "VIDEO", "SVG")
-        hits.append(hit := PIXELS.hit(item.twin, item, WHOLE, area=area, is_swap=is_swap))
-        hit.is_minor = not is_exact and (
-            not difference.is_plain
-            or _is_redrawn(hit, difference, sides)
-            or shows_a_slid_image(item, sides)
-        )
-        # In one browser, stored approvals know a finding by the drawing itself.
-        hit.shape = shape_at(area, item) if item.tag == "SVG" and not is_exact else None
-        if hit.is_on_a_part:
-            hit.changes = [area_change(area)]
-        hit.changes.append(paint_change(hit, difference, sides))
+    if sides.tolerance.is_exact:
+        owners = ((each, owner_of(each.box, sides.after) or sides.after.root) for each in areas)
+        return [
+            _hit(x.box, item, difference_at(sides.rasters, x.points, 0), sides)
+            for x, item in owners
+        ]
+    hits, faint_lines = [], []
+    for area in areas:
+        item = owner_of(area.box, sides.after) or sides.after.root
+        difference = least_difference(area, item, sides)
+        if NEAR_BY.applies(not difference.is_seen, item, area_change(area.box)):
+            continue
+        item = painter_of(area.box, item, difference.strongest_colour)
+        hits.append(hit := _hit(area.box, item, difference, sides))
+        hit.is_minor = not difference.is_plain or is_displaced(area.box, item, difference, sides)
+        if not (hit.is_minor or difference.is_strong) and min(area.box[2:]) <= _HAIRLINE:
+            faint_lines.append(hit)
+    for hit in faint_lines:  # One may be rounded away at an edge. Many are a table's separators.
+        hit.is_minor = len(faint_lines) < _MANY_LINES
     return hits
+
+
+def _hit(area: Rect, item: Item, difference: Difference, sides: Sides) -> Hit:
+    is_swap = not item.children and item.tag in ("IMG", "CANVAS", "VIDEO", "SVG")
+    hit = PIXELS.hit(item.twin, item, WHOLE, area=area, is_swap=is_swap)
+    # In one browser, stored approvals know a finding by the drawing itself.
+    if item.tag == "SVG" and not sides.tolerance.is_exact:
+        hit.shape = shape_at(area, item)
+    if hit.is_on_a_part:
+        hit.changes = [area_change(area)]
+    hit.changes.append(paint_change(hit, difference, sides))
+    return hit

@@ -10,7 +10,7 @@ from rendler.compare.api import Change, Item, Outline, Rect, Sides
 from rendler.compare.boxes import BoxIndex, Shift, grown, moved, overlap
 from rendler.compare.pixels.areas import Area, is_alike
 from rendler.compare.pixels.cells import CELL
-from rendler.compare.pixels.images import is_image
+from rendler.compare.pixels.displacement import is_image
 from rendler.compare.pixels.owners import owner_of
 from rendler.compare.pixels.patches import Alignment, Patch
 from rendler.compare.suppressions import Suppression
