@@ -20,6 +20,7 @@ from rendler.store.run import Run
 
 REFERENCE, *SUBJECTS = BROWSERS = ("chromium", "firefox", "webkit")
 FIRST_FINDINGS = 2
+_ANY_PAGE = ("--ignore-robots", "--allow-login-pages")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def capture(urls: Sequence[str], viewports: Sequence[str], folder: Path) -> None
     (listed := folder.with_suffix(".txt")).write_text("".join(f"{url}\n" for url in urls))
     options = ["--urls", str(listed), "--out", str(folder), "--browser", ",".join(BROWSERS)]
     options += [f"--viewport={each}" for each in viewports]
-    command = [sys.executable, "-m", "rendler_scheduler", "run", "--ignore-robots", *options]
+    command = [sys.executable, "-m", "rendler_scheduler", "run", *_ANY_PAGE, *options]
     subprocess.run(command, check=True, stdout=sys.stderr)
 
 

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from rendler.compare.api import Hit, Item, Rect, Sides
 from rendler.compare.boxes import grown, moved
+from rendler.compare.matching.outline import EMBEDDED
 from rendler.compare.pixels.difference import Difference, difference_in
 from rendler.compare.pixels.ink import ink_in
 from rendler.compare.pixels.patches import shadow_reach
 from rendler.compare.suppressions.unseen_markup import UNSEEN_MARKUP
 from rendler.compare.tolerances import UNSEEN
 
+_OF_ALL_INSIDE = ("opacity", "clip-path", "filter")
+_RIM = 6  # px by which a border may have made its box larger
 _SAMPLE = 400  # items of an element that are looked at
 
 
@@ -43,17 +46,22 @@ def is_drawn(item: Item, sides: Sides) -> bool:
 
 
 def _repainted(hit: Hit, a: Item, b: Item, sides: Sides) -> Difference:
-    """Of the part that both boxes have. Words may break elsewhere, so they are left out."""
+    """Of the part that both boxes have, without the words and images in it."""
     shift, reach = a.shift_from(b), max(shadow_reach(a), shadow_reach(b))
-    area = grown(Rect(b.box.x, b.box.y, min(a.box.w, b.box.w), min(a.box.h, b.box.h)), reach)
-    holes = [] if hit.changes[0].property in ("opacity", "clip-path", "filter") else _lines_in(b)
-    holes += [moved(each, (-shift[0], -shift[1])) for each in _lines_in(a) if holes]
+    name, sizes = hit.changes[0].property, zip(a.box[2:], b.box[2:], strict=True)
+    width, height = (
+        max(x) if name == "border" and abs(x[0] - x[1]) < 2 * _RIM else min(x) for x in sizes
+    )
+    area, holes = grown(Rect(b.box.x, b.box.y, width, height), reach), list[Rect]()
+    if name not in _OF_ALL_INSIDE:
+        holes = [*_contents(b), *(moved(each, (-shift[0], -shift[1])) for each in _contents(a))]
     return difference_in(sides.rasters, area, shift, holes)
 
 
-def _lines_in(item: Item) -> list[Rect]:
-    texts = (each for each in item.outline.within(item) if each.text and each.is_seen)
-    return [grown(line, 2) for each in texts for line in each.lines]
+def _contents(item: Item) -> list[Rect]:
+    inside = item.outline.within(item)[1:]
+    leaves = (each for each in inside if each.is_seen and (each.text or each.tag in EMBEDDED))
+    return [line for each in leaves for line in each.lines]
 
 
 def _shows_on_its_side(hit: Hit, sides: Sides) -> bool:

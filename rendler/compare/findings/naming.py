@@ -17,8 +17,15 @@ _NOUNS = {
     "MAIN": "main content", "NAV": "navigation", "OL": "list", "P": "paragraph",
     "PRE": "code block", "SECTION": "section", "SELECT": "menu", "SVG": "drawing",
     "TABLE": "table", "TD": "cell", "TEXTAREA": "field", "TH": "cell", "TR": "row", "UL": "list",
-    "VIDEO": "video", **{f"H{level}": "heading" for level in range(1, 7)},
+    "PROGRESS": "progress bar", "VIDEO": "video",
+    **{f"H{level}": "heading" for level in range(1, 7)},
 }  # fmt: skip
+_INPUTS: dict[object, str] = {
+    "checkbox": "checkbox",
+    "radio": "radio button",
+    "range": "slider",
+    "submit": "button",
+}
 _LANDMARKS = frozenset({"HEADER", "FOOTER", "NAV", "ASIDE", "MAIN", "BODY"})
 _MIXED_CASE = {"FOREIGNOBJECT": "foreignObject", "TEXTPATH": "textPath"}  # SVG's keep their case.
 _PLAIN_NAME = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII)
@@ -33,6 +40,7 @@ def noun(item: Item, *, has_label: bool) -> str:
     is_icon = not item.outline.words(item, _SAMPLE) and max(item.box.w, item.box.h) <= ICON
     plain = "icon" if is_icon else "text" if item.display == "inline" else "box"
     name = "icon" if is_icon and item.tag == "SVG" else _NOUNS.get(item.tag, plain)
+    name = _INPUTS.get(item.style.get("type"), name) if item.tag == "INPUT" else name
     return name if has_label or name != plain else f"{name} {_tag_and_name(item.node)}"
 
 
@@ -47,7 +55,7 @@ def label(item: Item) -> str:
 
 
 def noun_in_drawing(shape: Node) -> str:
-    return "text" if words_in_drawing(shape) else f"shape {_tag_and_name(shape)}"
+    return "text" if words_in_drawing(shape) else f"drawing's {_tag_and_name(shape)}"
 
 
 def words_in_drawing(shape: Node) -> str:

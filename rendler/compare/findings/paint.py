@@ -33,7 +33,11 @@ def paint_change(hit: Hit, difference: Difference, sides: Sides) -> Change:
         )
     )
     if was_bare != is_bare:
-        return drawn_change("content" if hit.shape else _part(area, item), is_lost=bool(is_bare))
+        is_whole = (
+            hit.shape or ink_in(sides.rasters[int(is_bare)], grown(areas[int(is_bare)], 1)).is_blank
+        )
+        part = "content" if is_whole and (hit.shape or 2 * area.area > item.box.area) else "part"
+        return drawn_change(_part(area, item) or part, is_lost=bool(is_bare))
     before, after = (Color(*each.mean(axis=0).round().astype(int).tolist()) for each in (old, new))
     were_grey, are_grey = (np.ptp(each, axis=1).mean() <= _SAME / 2 for each in (old, new))
     if item.tag == "IMG" and were_grey != are_grey:
@@ -47,7 +51,7 @@ def _around(side: int, area: Rect, sides: Sides) -> Color:
     return ink_in(sides.rasters[side], grown(area, _LINE), [area]).background
 
 
-def _part(area: Rect, item: Item) -> str:
+def _part(area: Rect, item: Item) -> str | None:
     box, kind = item.box, item.style.get("type")
     if kind == "range":
         return "track" if area.w > 2 * area.h else "thumb"
@@ -63,7 +67,7 @@ def _part(area: Rect, item: Item) -> str:
         return "background image"
     if item.has_generated_content:
         return "generated content"
-    return "content" if 2 * area.area > box.area else "part"
+    return None
 
 
 def _line(area: Rect, box: Rect) -> str:

@@ -44,13 +44,12 @@ def cut(item: Item) -> tuple[int, int]:
 
 
 def clipper_of(item: Item, axis: int) -> Item | None:
-    """The element that cuts it, unless that scrolls or shortens texts on purpose."""
+    """The element that cuts it, unless that scrolls."""
     start, size = item.box[axis], item.box[2 + axis]
     for each in item.ancestors():
         if each.clips and not 0 <= start - each.box[axis] <= each.box[2 + axis] - size:
             ways = str(each.style["overflow"]).split()
-            is_meant = ways[-axis] in ("auto", "scroll") or each.style.get("ellipsis")
-            return None if is_meant else each
+            return None if ways[-axis] in ("auto", "scroll") else each
     return None
 
 

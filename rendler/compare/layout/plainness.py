@@ -1,19 +1,22 @@
 """Across browsers: whether a box that is out of place shows at all, and whether it is plain."""
 
 from rendler.compare.api import Rect, Sides
-from rendler.compare.boxes import grown, moved, overlap
+from rendler.compare.boxes import are_level, grown, moved, overlap
 from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Unit
 from rendler.compare.pixels.difference import difference_in
 
 _PUSHED = 120  # px below a box, in which what it has pushed is looked for
 _LEAST_TILES = 3  # beside it
+_SPACE = 6  # px
 _LARGE = 5  # times `plain_shift`: so much is plain in a box of any size
 
 
 def is_plain(deviation: Deviation, sides: Sides) -> bool:
     unit, by, tolerance = deviation.unit, abs(deviation.by), sides.tolerance
     match deviation.aspect:
+        case "x" if not tolerance.is_exact and _has_closed_a_gap(unit):
+            return True
         case "x" | "y":
             return by >= tolerance.plain_shift and (tolerance.is_exact or not _is_repacked(unit))
         case "letters":
@@ -23,6 +26,21 @@ def is_plain(deviation: Deviation, sides: Sides) -> bool:
     axis = 2 if deviation.aspect == "width" else 3
     share = tolerance.plain_size_share * min(unit.a.box[axis], unit.b.box[axis])
     return by >= min(max(tolerance.plain_size, share), _LARGE * tolerance.plain_shift)
+
+
+def _has_closed_a_gap(unit: Unit) -> bool:
+    """Whether its words run into those before it on one side, and stand apart on the other."""
+    before = unit.parent.members[unit.index - 1] if unit.parent and unit.index else None
+    if not (before and are_level(before.a.box, unit.a.box)):
+        return False
+    gaps = []
+    for first, second in ((before.a, unit.a), (before.b, unit.b)):
+        ends = [x.outline.items[x.end - 1] for x in (first, second)]
+        if not all(each.text and len(each.lines) == 1 for each in ends):
+            return False
+        left, right = sorted(each.box for each in ends)
+        gaps.append(right.x - left.right)
+    return min(gaps) <= 1 and max(gaps) >= _SPACE
 
 
 def _is_repacked(unit: Unit) -> bool:

@@ -107,7 +107,8 @@ class _Aligner:
         ):
             return
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
-            holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in item.lines]
+            lines = item.lines if self._is_exact else [x & item.shown for x in item.lines]
+            holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in lines if w and h]
             holes += [] if self._is_exact else [initial_area(item)]
         is_apart = background.area is NOWHERE and self._is_exact
         if not (a in self._known or a.is_noise or b.is_noise or is_apart):
@@ -158,11 +159,13 @@ class _Aligner:
             box = item.box
             # The VDOM has no boxes for a field's words.
             if a.shows_a_value and not self._is_exact:
-                holes.append(grown(box, -3))
+                holes.append(room_for_a_value(item))
             if is_item and not self._is_exact:
                 holes.append(marker_area(item))
             elif is_item and a.shift_from(b) != (0, 0):
                 holes.append(Rect(box.x - MARKER, box.y, MARKER + 24, min(box.h, 48)))
+            if "3px auto" in paint and not self._is_exact:  # Each has its own focus ring.
+                holes += _frame(grown(box, 3), 7)
             if border:  # No standard says how it is shaded, or where its dashes fall.
                 holes += _frame(box, round(max(map(float, border[1].split("px")[:-1]))) + 1)
             if radius:
@@ -190,6 +193,17 @@ def marker_area(item: Item) -> Rect:
     x = item.box.right - _INSIDE if item.is_right_to_left else item.box.x - MARKER
     first = next((each.lines[0] for each in item.outline.within(item, 20) if each.text), item.box)
     return Rect(x, first.y - 2, MARKER + _INSIDE, min(first.h, 48) + 4)
+
+
+def room_for_a_value(field: Item) -> Rect:
+    """Its words, and the browser's own buttons, lie within its padding. The page's icons do not."""
+    _, right, _, left = (max(0, round(each) - 2) for each in field.edges("padding"))
+    x, y, width, height = grown(field.box, -3)
+    return (
+        Rect(x + left, y, width - left - right, height)
+        if not field.style.get("native")
+        else Rect(x, y, width, height)
+    )
 
 
 def initial_area(text: Item) -> Rect:
@@ -233,7 +247,7 @@ def _shows_another_background(a: Item, b: Item, background: _Background, *, is_e
     is_rescaled = a.box[2:] != b.box[2:] if is_exact else not is_about_as_large(a.box, b.box)
     if has_image and b.children and is_rescaled:
         return True
-    is_overlay = b.position == "fixed" and b.is_painted and not has_image
+    is_overlay = is_exact and b.position == "fixed" and b.is_painted and not has_image
     has_slid = is_exact and background.is_image and a.shift_from(b) != background.shift
     return (is_overlay or has_slid or background.area is NOWHERE) and not is_opaque(b)
 

@@ -1,5 +1,6 @@
 """Controls. Each browser draws its own, but they must be there and be readable."""
 
+import re
 from collections.abc import Iterator
 
 from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
@@ -29,9 +30,11 @@ FIELD_TYPE = Rule(
     "One browser does not know the field's type.",
     "{name} is of the type {new}, not {old}",
 )
+_OF_OWN_WORDS = ("file", "date", "datetime-local", "month", "week", "time")
 _BUTTONS = 24  # px at a field's end, for the browser's own arrows, icon or grip
 _BORDER = 3  # px
 _LEAST_INK = 12  # pixels
+_LEAST_ROWS = 4  # times its font's size, from which a menu is a list box
 _LINE = 16  # px
 _SMALLER = 0.55
 _LOST = 0.4  # of the ink on the other side
@@ -54,7 +57,9 @@ def controls(sides: Sides) -> Iterator[Hit]:
         if a.style.get("type") != b.style.get("type"):
             yield FIELD_TYPE.hit(a, b, Change("type", *(str(x.style["type"]) for x in (a, b))))
         elif a.shows_a_value:
-            yield from _cut_value(a, b) or _icons(a, b, sides) or _value(a, b, sides)
+            yield from (
+                _options(a, b) or _cut_value(a, b) or _icons(a, b, sides) or _value(a, b, sides)
+            )
         elif sides.is_native(a, b):
             yield from _native(a, b, sides)
 
@@ -76,6 +81,19 @@ def _size_change(name: str, old: Ink, new: Ink) -> Change:
     return Change(name, *(f"{each.box.w} x {each.box.h} px" for each in (old, new)))
 
 
+def _options(a: Item, b: Item) -> list[Hit]:
+    """Those that a list box shows."""
+    if a.tag != "SELECT" or min(a.box.h, b.box.h) < _LEAST_ROWS * b.node.numeric_font_size:
+        return []
+    old, new = (
+        ", ".join(
+            " ".join(x.text_content.split()) for x in each.node.get_elements_by_tag_name("option")
+        )
+        for each in (a, b)
+    )
+    return [PIXELS.hit(a, b, WHOLE, Change("options", old, new))] if old != new else []
+
+
 def _cut_value(a: Item, b: Item) -> list[Hit]:
     old, new = (int(each.style.get("hiddenWidth", 0)) for each in (a, b))
     is_cut = min(old, new) <= 1 and abs(new - old) > max(4, _HIDDEN_SHARE * b.box.w)
@@ -89,8 +107,10 @@ def _value(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     if distance(old.background, new.background) > sides.tolerance.control_colour:
         change = Change("background-color", hex_of(old.background), hex_of(new.background))
         yield BACKGROUND.hit(a, b, change, is_paint=True)
-    elif _is_lost(old, new) or _is_lost(new, old):
-        yield PIXELS.hit(a, b, WHOLE, drawn_change("readable text", is_lost=_is_lost(old, new)))
+    elif _is_lost(old, new, a) or _is_lost(new, old, a):
+        yield PIXELS.hit(
+            a, b, WHOLE, drawn_change("readable text", is_lost=new.pixels < old.pixels)
+        )
     elif min(old.pixels, new.pixels) < _LEAST_INK:
         return
     elif _are_unlike(old.box.h, new.box.h):
@@ -126,9 +146,16 @@ def _count_icons(item: Item, sides: Sides) -> int:
 
 
 def _room_for_words(item: Item) -> Rect:
-    x, y, width, height = grown(item.box, -_BORDER)
+    x, y, width, height = grown(item.box, -_BORDER - 2 * ("3px auto" in item.paint))
+    if (corner := round(min(_radius(item), height / 2) / 2)) > _BORDER:  # Its border cuts in there.
+        x, width = x + corner, width - 2 * corner
     buttons = min(_BUTTONS + round(item.edges("padding")[1]), width // 2)
     return Rect(x + (buttons if item.is_right_to_left else 0), y, width - buttons, height)
+
+
+def _radius(item: Item) -> float:
+    found = re.search(r"border-radius: ([\d.]+)", item.paint)
+    return float(found[1]) if found else 0
 
 
 def _offset(a: Rect, b: Rect, old: Rect, new: Rect, axis: int) -> int:
@@ -141,5 +168,7 @@ def _offset(a: Rect, b: Rect, old: Rect, new: Rect, axis: int) -> int:
     return min(offsets, key=abs)
 
 
-def _is_lost(there: Ink, here: Ink) -> bool:
-    return there.pixels >= _LEAST_INK and here.pixels < _LOST * there.pixels
+def _is_lost(there: Ink, here: Ink, field: Item) -> bool:
+    """Each browser has its own words for a date or a file."""
+    least = 1 if field.style.get("type") in _OF_OWN_WORDS else _LOST * there.pixels
+    return there.pixels >= _LEAST_INK and here.pixels < least

@@ -98,7 +98,8 @@ def line_height(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
 
 def _has_same_letters(key: str, a: Item, b: Item, sides: Sides) -> bool:
     if key == "textTransform":
-        return bool(a.tag) or a.lines == b.lines or a.is_in_a_control
+        is_formula = "math-auto" in (a.style.get(key), b.style.get(key))
+        return bool(a.tag) or a.lines == b.lines or a.is_in_a_control or is_formula
     if sides.tolerance.is_exact or key == "fontStyle":
         return False
     return _is_bold(a) == _is_bold(b) if key == "fontWeight" else not _is_other_font(a, b, sides)

@@ -19,18 +19,24 @@ NEAR_BY = Suppression("same-paint", "The other side has the same colours within 
 
 _PHRASES = {
     "paint colour": "is drawn in {new}, not {old}",
-    "shape": "is drawn in another shape",
+    "shape": "is drawn in another shape or shade",
     "letters": "has its letters drawn heavier, lighter or in another shape",
     "text background": "has its text on {new}, not on {old}",
+    "hue": "has its letters in another colour",
+    "garbled": "has its letters drawn wrongly: doubled, blurred, turned or out of order",
+    "options": "lists “{new}”, not “{old}”",
     "marker": "has another marker",
     "generated content": "has another number or sign before its words",
     "drawn size": "is drawn {new} large, not {old}",
     "text size": "has its text drawn {new} large, not {old}",
 }
 _PRESENCE = {
-    "content": ("is not drawn", "is drawn, and is not in the reference"),
+    "content": ("is not drawn", "is drawn, and is blank in the reference"),
     "part": ("has a part missing{where}", "has a part that the reference lacks{where}"),
-    "readable text": ("has no readable text", "can be read, and cannot in the reference"),
+    "readable text": (
+        "has text that is missing or cannot be read",
+        "has text that is missing or cannot be read in the reference",
+    ),
     "whole text": ("is partly covered or cut off", "is partly covered or cut off in the reference"),
     "second icon": (
         "has one icon, and two in the reference",
@@ -40,7 +46,10 @@ _PRESENCE = {
 
 
 def _phrase(finding: Finding) -> str:
-    area, change = finding.changes[0], finding.changes[-1]
+    area = finding.changes[0]
+    change = next(
+        x for x in finding.changes if x.property in _PHRASES or DRAWN in (x.reference, x.subject)
+    )
     where = "" if area == WHOLE else f", in an area of {area.subject}"
     if DRAWN not in (change.reference, change.subject):
         return fill(_PHRASES[change.property], change) + where

@@ -73,31 +73,32 @@ def _outermost(item: Item, around: Item, old: int, new: int) -> Item:
 def cuts(sides: Sides) -> Iterator[Hit]:
     if sides.tolerance.is_exact:
         return
-    named: set[Item] = set()
+    named, resized = set[Item](), {x for hit in sides.hits for x in (hit.before, hit.after)}
     for a, b in sides.steady():
         if (a.shown == a.box and b.shown == b.box) or a.is_hidden or b.is_hidden or a.is_on_a_path:
             continue
         if not (a.is_painted and not a.children and (a.is_seen or b.is_seen)) or a.is_noise:
             continue
-        for axis, (old, new) in enumerate(zip(cut(a), cut(b), strict=True)):
-            item, size = (a, a.box[2 + axis]) if old > new else (b, b.box[2 + axis])
-            least = _LINE_SHARE * item.lines[0].h if item.text else _BOX_SHARE * size
-            if min(old, new) > _ROUNDING or abs(new - old) < max(least, sides.tolerance.least_cut):
-                continue
-            if (
-                (clipper := clipper_of(item, axis))
-                and clipper not in named
-                and _is_seen_cut(item, axis, sides)
-            ):
+        for clipper, change in (x for axis in (0, 1) for x in _cut_on_one_side(a, b, axis, sides)):
+            if clipper not in named:
                 named.add(clipper)
-                shown = size - old, size - new
-                change = pixels_change(("shown width", "shown height")[axis], *shown)
-                top = (
-                    (a, b)
-                    if not clipper.twin or len(clipper.children) > 1
-                    else _pair(clipper, sides)
-                )
+                top = _pair(clipper, sides) if clipper.twin and clipper in resized else (a, b)
                 yield from _unexplained(CLIPPED.hit(*top, change, detail=change.property), sides)
+
+
+def _cut_on_one_side(a: Item, b: Item, axis: int, sides: Sides) -> Iterator[tuple[Item, Change]]:
+    """With the element that cuts it. A text that just fits on one side may end in an ellipsis."""
+    old, new = cut(a)[axis], cut(b)[axis]
+    item = a if old > new else b
+    size = item.box[2 + axis]
+    least = _LINE_SHARE * item.lines[0].h if item.text else _BOX_SHARE * size
+    if min(old, new) > _ROUNDING or abs(new - old) < max(least, sides.tolerance.least_cut):
+        return
+    if (clipper := clipper_of(item, axis)) and _is_seen_cut(item, axis, sides):
+        is_shortened = clipper.style.get("ellipsis") and (axis or max(old, new) < _BOX_SHARE * size)
+        if not is_shortened:
+            name = ("shown width", "shown height")[axis]
+            yield clipper, pixels_change(name, size - old, size - new)
 
 
 @check(Stage.OVERFLOW)

@@ -3,7 +3,6 @@
 This sees words that are covered, blurred or on another background, in boxes that are right.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
 from rendler.compare.boxes import BoxIndex, overlap
 from rendler.compare.findings.words import has_its_colour, words_change
 from rendler.compare.pixels.raster import Raster
+from rendler.compare.rules.letters import FALLBACK, other_letters
 from rendler.compare.rules.pixels import PIXELS, WHOLE
 from rendler.compare.suppressions import Suppression
 
@@ -26,7 +26,6 @@ COVERED = Rule(
 SURROUNDINGS = Suppression("text-surroundings", "What lies behind or over the text explains it.")
 _LETTER = 5  # px
 _LEAST_WIDTH = 16  # A narrower piece depends too much on how its glyphs fall on the pixels.
-_FALLBACK = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
 
 
 class _Measure(NamedTuple):
@@ -40,29 +39,38 @@ def contrast_hits(
 ) -> Iterator[Hit]:
     surroundings, named = _Surroundings(sides, masks), set[Item]()
     for a, b in words:
-        for old, new, is_alike in _lines(a, b, sides):
+        for hit, old, new in _hits(a, b, sides) if a.text == b.text else ():
             if a.element in named:
                 break
-            measures = _measure(sides.rasters[0], old), _measure(sides.rasters[1], new)
-            if not (rule := _rule(*measures, sides, is_alike=is_alike)):
-                continue
-            values = zip(_Measure._fields, *measures, strict=True)
-            changes = [Change(name, f"{x:.0f}", f"{y:.0f}") for name, x, y in values]
-            if not SURROUNDINGS.applies(surroundings.explain(a, old, new), b, *changes):
-                hit = rule.hit(a.element, b.element, WHOLE, *changes)
-                _describe(hit, b, old, new, sides)
+            if not SURROUNDINGS.applies(surroundings.explain(a, old, new), b, *hit.changes[1:]):
+                hit.shape = b.node.parent_node if b.in_drawing else None
                 named |= set() if hit.is_minor else {a.element}
                 yield hit
+
+
+def _hits(a: Item, b: Item, sides: Sides) -> Iterator[tuple[Hit, Rect, Rect]]:
+    """Each with the line in which it shows, on both sides."""
+    for old, new, is_alike in _lines(a, b, sides):
+        measures = _measure(sides.rasters[0], old), _measure(sides.rasters[1], new)
+        if rule := _rule(*measures, sides, is_alike=is_alike):
+            values = zip(_Measure._fields, *measures, strict=True)
+            changes = (Change(name, f"{x:.0f}", f"{y:.0f}") for name, x, y in values)
+            hit = rule.hit(a.element, b.element, WHOLE, *changes)
+            _describe(hit, b, old, new, sides)
+            yield hit, old, new
+    if not (sides.tolerance.is_exact or b.style.get("native")):
+        for old, new, change in other_letters(a, b, sides):
+            yield PIXELS.hit(a.element, b.element, WHOLE, change), old, new
 
 
 def _lines(a: Item, b: Item, sides: Sides) -> Iterator[tuple[Rect, Rect, bool]]:
     """Those to compare, and whether they have the same letters."""
     is_exact, has_same_lines = sides.tolerance.is_exact, a.has_lines_of(b)
     is_cut = a.shown != a.box or b.shown != b.box
-    if a.text != b.text or (is_exact and (is_cut or a.in_drawing)):
+    if is_exact and (is_cut or a.in_drawing):
         return
     # Each browser finds its own font, and its own bold, for letters that the page's lacks.
-    is_alike = has_same_lines and (is_exact or not _FALLBACK.search(a.text[:100]))
+    is_alike = has_same_lines and (is_exact or not FALLBACK.search(a.text[:100]))
     widest = [(a.widest_line, b.widest_line)]
     for whole_old, whole_new in zip(a.lines, b.lines, strict=True) if has_same_lines else widest:
         old, new = whole_old & a.shown, whole_new & b.shown
@@ -78,7 +86,6 @@ def _describe(hit: Hit, text: Item, old: Rect, new: Rect, sides: Sides) -> None:
         is_loose = new.w < _LEAST_WIDTH or text.style.get("native")
         is_readable = change.property != "readable text"
         hit.is_minor = not is_plain or bool(is_loose and is_readable)
-        hit.shape = text.node.parent_node if text.in_drawing else None
         hit.rule = PIXELS if is_readable else hit.rule
     if hit.rule is PIXELS:
         hit.changes.append(change)

@@ -1,4 +1,4 @@
-"""What is drawn with a text and has no box: a marker, an initial, a counter, a line through it.
+"""What is drawn with a text and has no box: a marker, an initial, a counter, a highlight, a line.
 
 In one browser the pixels tell. Across browsers these are drawn as differently as letters are.
 """
@@ -18,6 +18,7 @@ from rendler.compare.rules.pixels import PIXELS, WHOLE
 from rendler.compare.tolerances import TWO_BROWSERS
 
 _BULLETS = re.compile("list-style: (disc|circle|square|disclosure)")
+_COMPUTED = re.compile(r"::\w+: .*(counters?|attr)\(")
 _LEAST_INK = 6  # pixels
 _LEGIBLE, _CLEAR = 8, 60  # px high, and levels of contrast
 _LEAD_INS = range(6, 120)  # px from a block's edge to its first word
@@ -41,6 +42,7 @@ def marks(sides: Sides) -> Iterator[Hit]:
         if marker_area(a).area or marker_area(b).area:
             yield from _marker(a, b, sides)
         yield from _lead_in(a, b, sides)
+        yield from _highlight(a, b, sides)
         is_decorated = "text-decoration" in a.paint + b.paint
         if is_decorated and (key := (id(a.style), id(b.style))) not in decorations:
             decorations.add(key)
@@ -69,6 +71,20 @@ def _initial(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         yield MOVED.hit(a.element, b.element, pixels_change("text-offset-y", 0, down))
 
 
+def _highlight(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
+    """A painted inline box that wraps has its padding on each line, or only on the first."""
+    if a.display != "inline" or not a.is_painted or len(a.children) != 1 or len(b.children) != 1:
+        return
+    indents = [{x.x - each.box.x for x in each.children[0].lines[1:]} for each in (a, b)]
+    if all(len(each) == 1 for each in indents) and a.box.x == b.box.x and not a.is_right_to_left:
+        by = indents[1].pop() - indents[0].pop()
+        if (
+            abs(by) >= sides.tolerance.plain_shift
+            and abs(a.children[0].lines[0].x - b.children[0].lines[0].x) <= 2
+        ):
+            yield MOVED.hit(a, b, pixels_change("text-offset-x", 0, by))
+
+
 def _lead_in(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     """Generated content before its first word. One that is lost leaves pixels or moves words."""
     old, new = _generated(a), _generated(b)
@@ -80,7 +96,11 @@ def _lead_in(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
 
 def _generated(item: Item) -> Rect:
     if not item.children:
-        return item.box if "counter" in item.paint else NOWHERE
+        return (
+            item.box
+            if _COMPUTED.search(item.paint + item.twin.paint if item.twin else "")
+            else NOWHERE
+        )
     if (first := item.children[0]).tag or item.tag == "SVG" or first.has_an_initial:
         return NOWHERE
     line, padding = first.lines[0], [0.0] * 4 if item.display == "inline" else item.edges("padding")

@@ -7,7 +7,7 @@ from rendler.model.views import USUAL_BROWSERS
 
 BELOW = "".join(f"<p>Paragraph {number} stays as it is.</p>" for number in range(12))
 BELOW += '<div id="box" style="width: 80px; height: 30px; background: teal"></div>'
-RED = "<style>#box { outline: 1px solid red }</style>"
+RED = "<style>#box { outline: 6px solid red }</style>"
 
 
 def clock(time):
