@@ -23,7 +23,7 @@ def drawn_change(part: str, *, is_lost: bool) -> Change:
 def paint_change(hit: Hit, difference: Difference, sides: Sides) -> Change:
     area, item = hit.area, hit.item
     assert area
-    is_strong = difference.levels >= difference.levels.max() / 2
+    is_strong = difference.levels >= min(most := difference.levels.max(), most / 2)
     old, new = difference.old[is_strong], difference.new[is_strong]
     areas = moved(area, difference.shift), area
     was_bare, is_bare = (

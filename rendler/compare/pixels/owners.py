@@ -9,6 +9,7 @@ from rendler.compare.tolerances import ONE_COLOUR
 from rendler.vdom import Color, Element, Rect
 
 _LEAST_LIKENESS = 0.25
+_SAME_BOX = 0.7
 _MOST_SHAPES = 5000
 
 
@@ -30,6 +31,10 @@ def painter_of(area: Rect, owner: Item, colour: Color) -> Item:
         is_over = is_its_colour and not item.holds(owner) and _likeness(item.shown, area) > 0.4
         if is_over and not owner.holds(item):
             return item
+    overhanging = (
+        x for x in owner.outline.near(area) if x.tag and x.is_painted and x.shown != x.box
+    )
+    owner = next((x for x in overhanging if _likeness(x.box, area) > _SAME_BOX), owner)
     inside = (x for x in owner.outline.within(owner, _MOST_SHAPES)[1:] if x.tag in EMBEDDED)
     owner = next((each for each in inside if each.shown.contains(area)), owner)
     effects = (x for x in (owner, *owner.ancestors()) if x.has_effects and x.twin)

@@ -126,11 +126,13 @@ class _Aligner:
         shift, layer = a.shift_from(b), _layer(b, background.layer)
         patches = self._layers.setdefault(layer, [])
         off = max(abs(x - y) for x, y in zip(shift, background.shift, strict=True))
-        is_alike = a.box[2:] == b.box[2:]
+        growth = max(abs(a.box.w - b.box.w), abs(a.box.h - b.box.h))
+        is_alike = growth <= (0 if self._is_exact else self._sides.tolerance.pixels.reach)
         if a.is_painted and (reach := shadow_reach(b)):
             halo = grown(b.box, reach + 1)
             if off or not is_alike or not background.area.contains(halo):
-                patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_hole=True))
+                is_hole = self._is_exact or not is_alike
+                patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_hole=is_hole))
                 off = max(off, 2)
         self._add_edge_holes(a, b)
         if _shows_another_background(a, b, background, is_exact=self._is_exact):

@@ -34,7 +34,7 @@ _OF_OWN_WORDS = ("file", "date", "datetime-local", "month", "week", "time")
 _BUTTONS = 24  # px at a field's end, for the browser's own arrows, icon or grip
 _BORDER = 3  # px
 _LEAST_INK = 12  # pixels
-_LEAST_ROWS = 4  # times its font's size, from which a menu is a list box
+_SAME_WORDS = 0.8  # of their width on the other side
 _LINE = 16  # px
 _SMALLER = 0.55
 _LOST = 0.4  # of the ink on the other side
@@ -57,9 +57,7 @@ def controls(sides: Sides) -> Iterator[Hit]:
         if a.style.get("type") != b.style.get("type"):
             yield FIELD_TYPE.hit(a, b, Change("type", *(str(x.style["type"]) for x in (a, b))))
         elif a.shows_a_value:
-            yield from (
-                _options(a, b) or _cut_value(a, b) or _icons(a, b, sides) or _value(a, b, sides)
-            )
+            yield from (_cut_value(a, b) or _icons(a, b, sides) or _value(a, b, sides))
         elif sides.is_native(a, b):
             yield from _native(a, b, sides)
 
@@ -81,19 +79,6 @@ def _size_change(name: str, old: Ink, new: Ink) -> Change:
     return Change(name, *(f"{each.box.w} x {each.box.h} px" for each in (old, new)))
 
 
-def _options(a: Item, b: Item) -> list[Hit]:
-    """Those that a list box shows."""
-    if a.tag != "SELECT" or min(a.box.h, b.box.h) < _LEAST_ROWS * b.node.numeric_font_size:
-        return []
-    old, new = (
-        ", ".join(
-            " ".join(x.text_content.split()) for x in each.node.get_elements_by_tag_name("option")
-        )
-        for each in (a, b)
-    )
-    return [PIXELS.hit(a, b, WHOLE, Change("options", old, new))] if old != new else []
-
-
 def _cut_value(a: Item, b: Item) -> list[Hit]:
     old, new = (int(each.style.get("hiddenWidth", 0)) for each in (a, b))
     is_cut = min(old, new) <= 1 and abs(new - old) > max(4, _HIDDEN_SHARE * b.box.w)
@@ -113,7 +98,7 @@ def _value(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         )
     elif min(old.pixels, new.pixels) < _LEAST_INK:
         return
-    elif _are_unlike(old.box.h, new.box.h):
+    elif _are_unlike(old.box.h, new.box.h) or _are_other_words(a, b, old, new):
         yield PIXELS.hit(a, b, WHOLE, _size_change("text size", old, new))
     else:
         changes = [
@@ -128,11 +113,18 @@ def _value(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
 
 def _icons(a: Item, b: Item, sides: Sides) -> list[Hit]:
     """A page that draws a field's arrow or icon means to hide the browser's own."""
-    if not (a.has_background_image and b.has_background_image):
+    is_styled_menu = a.tag == "SELECT" and not sides.is_native(a, b)
+    if not (is_styled_menu or (a.has_background_image and b.has_background_image)):
         return []
     old, new = (_count_icons(each, sides) for each in (a, b))
-    change = drawn_change("second icon", is_lost=new < old)
-    return [PIXELS.hit(a, b, WHOLE, change)] if {old, new} == {1, 2} else []
+    part = (
+        "second icon"
+        if {old, new} == {1, 2}
+        else "arrow"
+        if is_styled_menu and old + new == 1
+        else ""
+    )
+    return [PIXELS.hit(a, b, WHOLE, drawn_change(part, is_lost=new < old))] if part else []
 
 
 def _count_icons(item: Item, sides: Sides) -> int:
@@ -151,6 +143,15 @@ def _room_for_words(item: Item) -> Rect:
         x, width = x + corner, width - 2 * corner
     buttons = min(_BUTTONS + round(item.edges("padding")[1]), width // 2)
     return Rect(x + (buttons if item.is_right_to_left else 0), y, width - buttons, height)
+
+
+def _are_other_words(a: Item, b: Item, old: Ink, new: Ink) -> bool:
+    """By their width, where they are all in sight and each browser is to draw the same."""
+    is_alike = a.style["fontSize"] == b.style["fontSize"] and a.tag != "TEXTAREA"
+    is_in_sight = all(grown(x.box, 8).w < _room_for_words(y).w for x, y in ((old, a), (new, b)))
+    narrow, wide = sorted((old.box.w, new.box.w))
+    is_given = b.style.get("type") not in (*_OF_OWN_WORDS, "password")
+    return is_alike and is_in_sight and is_given and narrow < _SAME_WORDS * wide - _BORDER
 
 
 def _radius(item: Item) -> float:

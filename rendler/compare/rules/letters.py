@@ -1,4 +1,4 @@
-"""Words whose line is as bright as it should be, and that still are not what the other side shows."""
+"""Words whose line is as bright as it should be, and that are still drawn wrongly."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ from rendler.compare.pixels.letters import Letters, letters_in
 from rendler.compare.tolerances import TWO_BROWSERS
 
 FALLBACK = re.compile(r"[^\0-\u052f\u2000-\u206f]")  # beyond Latin, Greek, Cyrillic, punctuation
-_LOST = 1.3  # times the font's size: a gap that is so much longer has lost letters
 _CLEAR = 150  # the least contrast, in all three channels together, at which a gap can be told
 _OTHER_HUE = 0.2
 _SAME_WORDS = 0.58  # Sound lines are nearly all over 0.8, and none was under 0.6.
@@ -45,11 +44,11 @@ def _lines(text: Item, sides: Sides) -> list[Letters]:
 
 
 def _lost_letters(olds: list[Letters], news: list[Letters], size: float) -> Iterator[Found]:
-    """Wherever lines break, no gap in them is much longer than on the other side."""
+    """Wherever lines break, no gap in them is a letter or two longer than on the other side."""
     if (contrast := max(each.contrast for each in (*olds, *news))) < _CLEAR:
         return
     (before, old), (after, new) = (
         max((each.longest_gap(contrast), each.line) for each in side) for side in (olds, news)
     )
-    if abs(after - before) > _LOST * size + min(before, after):
+    if abs(after - before) > size + min(before, after):
         yield old, new, drawn_change("whole text", is_lost=after > before)

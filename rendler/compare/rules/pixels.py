@@ -9,6 +9,7 @@ from rendler.compare.pixels.areas import Area
 from rendler.compare.pixels.difference import Difference, difference_at
 from rendler.compare.pixels.displacement import is_displaced, least_difference
 from rendler.compare.pixels.owners import owner_of, painter_of, shape_at
+from rendler.compare.pixels.signs import is_another_sign
 from rendler.compare.suppressions import Suppression
 
 _HAIRLINE = 2  # px
@@ -24,7 +25,7 @@ _PHRASES = {
     "text background": "has its text on {new}, not on {old}",
     "hue": "has its letters in another colour",
     "garbled": "has its letters drawn wrongly: doubled, blurred, turned or out of order",
-    "options": "lists “{new}”, not “{old}”",
+    "sign": "shows another sign or other letters",
     "marker": "has another marker",
     "generated content": "has another number or sign before its words",
     "drawn size": "is drawn {new} large, not {old}",
@@ -82,12 +83,15 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
     for area in areas:
         item = owner_of(area.box, sides.after) or sides.after.root
         difference = least_difference(area, item, sides)
-        if NEAR_BY.applies(not difference.is_seen, item, area_change(area.box)):
+        is_sign = is_another_sign(area.box, item, sides)
+        if NEAR_BY.applies(not (difference.is_seen or is_sign), item, area_change(area.box)):
             continue
         item = painter_of(area.box, item, difference.strongest_colour)
         hits.append(hit := _hit(area.box, item, difference, sides))
         hit.is_minor = not difference.is_plain or is_displaced(area.box, item, difference, sides)
-        if not (hit.is_minor or difference.is_strong) and min(area.box[2:]) <= _HAIRLINE:
+        if is_sign and hit.is_minor:
+            hit.is_minor, hit.changes[-1] = False, Change("sign")
+        elif not (hit.is_minor or difference.is_strong) and min(area.box[2:]) <= _HAIRLINE:
             faint_lines.append(hit)
     for hit in faint_lines:  # One may be rounded away at an edge. Many are a table's separators.
         hit.is_minor = len(faint_lines) < _MANY_LINES
