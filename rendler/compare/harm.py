@@ -19,15 +19,7 @@ _SAMPLE = 400  # items of an element that are looked at
 def harmful(hits: Iterable[Hit], sides: Sides) -> Iterator[Hit]:
     """The minor ones go to the sides. They explain nothing, so they can hide no other."""
     for hit in hits:
-        is_generated = hit.changes[0].property.startswith("::")  # It counts as words do.
-        if hit.rule.repaints and hit.before and hit.after and not is_generated:
-            difference = _repainted(hit, hit.before, hit.after, sides)
-            shows, hit.is_minor = difference.is_seen, not difference.is_plain
-        elif hit.before and hit.after and hit.before.is_seen == hit.after.is_seen:
-            shows = not hit.item.is_seen or any(is_drawn(x, sides) for x in (hit.before, hit.after))
-        else:
-            shows = _shows_on_its_side(hit, sides)
-        if UNSEEN_MARKUP.applies(not shows, hit.item, *hit.changes):
+        if UNSEEN_MARKUP.applies(not _shows(hit, sides), hit.item, *hit.changes):
             continue
         hit.shape = hit.item.node.parent_node if hit.item.in_drawing else None
         if hit.is_minor:
@@ -36,7 +28,25 @@ def harmful(hits: Iterable[Hit], sides: Sides) -> Iterator[Hit]:
             yield hit
 
 
-def is_drawn(item: Item, sides: Sides) -> bool:
+def _shows(hit: Hit, sides: Sides) -> bool:
+    """Where the pixels tell how plainly, it marks the hit as minor or not."""
+    a, b, name = hit.before, hit.after, hit.changes[0].property
+    seen = [each for each in (a, b) if each and each.is_seen]
+    if a and b and hit.rule.repaints and not name.startswith("::"):  # That counts as words do.
+        difference = _repainted(name, a, b, sides)
+    elif not seen or name == "page width":  # It shows by what it has pushed, or by the page's size.
+        return True
+    elif not any(_is_drawn(each, sides) for each in seen):
+        return False
+    elif len(seen) == 2 or seen[0].outline.words(seen[0]):  # One word looks much like another.
+        return True
+    else:
+        difference = _in_its_place(seen[0], sides)
+    hit.is_minor = not difference.is_plain
+    return difference.is_seen
+
+
+def _is_drawn(item: Item, sides: Sides) -> bool:
     """Whether the screenshot has more than one colour where it, or what it holds, should show."""
     raster = sides.raster_of(item)
     painted = (x for x in item.outline.within(item, _SAMPLE) if x.is_painted and x.shown.area)
@@ -45,10 +55,10 @@ def is_drawn(item: Item, sides: Sides) -> bool:
     )
 
 
-def _repainted(hit: Hit, a: Item, b: Item, sides: Sides) -> Difference:
+def _repainted(name: str, a: Item, b: Item, sides: Sides) -> Difference:
     """Of the part that both boxes have, without the words and images in it."""
     shift, reach = a.shift_from(b), max(shadow_reach(a), shadow_reach(b))
-    name, sizes = hit.changes[0].property, zip(a.box[2:], b.box[2:], strict=True)
+    sizes = zip(a.box[2:], b.box[2:], strict=True)
     width, height = (
         max(x) if name == "border" and abs(x[0] - x[1]) < 2 * _RIM else min(x) for x in sizes
     )
@@ -64,16 +74,10 @@ def _contents(item: Item) -> list[Rect]:
     return [line for each in leaves for line in each.lines]
 
 
-def _shows_on_its_side(hit: Hit, sides: Sides) -> bool:
-    """For what only one side has or shows. One word looks much like another, so words always do."""
-    item = next(each for each in (hit.before, hit.after) if each and each.is_seen)
-    if not is_drawn(item, sides):
-        return False
-    holder = next(each for each in item.ancestors() if each.twin) if item.parent else item
-    if item.outline.words(item) or not holder.twin:
-        return True
+def _in_its_place(item: Item, sides: Sides) -> Difference:
+    """For what only one side has or shows."""
+    holder = next((each for each in item.ancestors() if each.twin), item)
+    assert holder.twin
     rasters = sides.raster_of(holder.twin), sides.raster_of(item)
     area = grown(Rect.around(each.shown for each in item.outline.within(item, _SAMPLE)), 1)
-    difference = difference_in(rasters, area, holder.twin.shift_from(holder))
-    hit.is_minor |= not difference.is_plain
-    return difference.is_seen
+    return difference_in(rasters, area, holder.twin.shift_from(holder))

@@ -55,7 +55,7 @@ def _across_browsers(sides: Sides, masks: Masks) -> list[Hit]:
     hits = sides.hits = sides.limited(harmful(found, sides))
     if sides.is_incomplete:
         return hits
-    for each in (*checks(Stage.LAYOUT), *checks(Stage.OVERFLOW)):
+    for each in (*checks(Stage.LAYOUT), *checks(Stage.OVERFLOW), *checks(Stage.ACROSS_BROWSERS)):
         hits += sides.limited(harmful(each(sides), sides))
     return [*hits, *_pixel_hits(sides, masks)]
 

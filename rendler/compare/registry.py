@@ -30,6 +30,7 @@ class Stage(Enum):
     BOX_STYLE = auto()  # for each element whose styles differ
     LAYOUT = auto()
     OVERFLOW = auto()
+    ACROSS_BROWSERS = auto()  # for harm that the tolerances of two browsers would let pass
 
 
 _CHECKS: dict[Stage, list[Callable[..., Iterable["Hit"]]]] = {stage: [] for stage in Stage}

@@ -5,9 +5,11 @@ import numpy as np
 from rendler.compare.api import Change, Hit, Item, Rect, Sides
 from rendler.compare.boxes import grown, moved
 from rendler.compare.matching.styles import distance, hex_of
-from rendler.compare.pixels.difference import Difference
+from rendler.compare.pixels.difference import Difference, Levels
+from rendler.compare.pixels.holes import MARKER
 from rendler.compare.pixels.ink import ink_in
-from rendler.compare.pixels.patches import MARKER, shadow_reach
+from rendler.compare.pixels.patches import shadow_reach
+from rendler.compare.pixels.raster import Raster
 from rendler.vdom import Color
 
 DRAWN = "drawn"
@@ -26,18 +28,12 @@ def paint_change(hit: Hit, difference: Difference, sides: Sides) -> Change:
     is_strong = difference.levels >= min(most := difference.levels.max(), most / 2)
     old, new = difference.old[is_strong], difference.new[is_strong]
     areas = moved(area, difference.shift), area
-    was_bare, is_bare = (
-        np.mean(np.abs(colours - behind[:3]).max(axis=1) <= _SAME) > 0.7
-        for colours, behind in zip(
-            (old, new), map(_around, (0, 1), areas, (sides, sides)), strict=True
-        )
-    )
+    was_bare, is_bare = map(_is_bare, (old, new), sides.rasters, areas)
     if was_bare != is_bare:
-        is_whole = (
-            hit.shape or ink_in(sides.rasters[int(is_bare)], grown(areas[int(is_bare)], 1)).is_blank
-        )
-        part = "content" if is_whole and (hit.shape or 2 * area.area > item.box.area) else "part"
-        return drawn_change(_part(area, item) or part, is_lost=bool(is_bare))
+        is_blank = ink_in(sides.rasters[is_bare], grown(areas[is_bare], 1)).is_blank
+        is_whole = hit.shape or (is_blank and 2 * area.area > item.box.area)
+        part = _part(area, item) or ("content" if is_whole else "part")
+        return drawn_change(part, is_lost=is_bare)
     before, after = (Color(*each.mean(axis=0).round().astype(int).tolist()) for each in (old, new))
     were_grey, are_grey = (np.ptp(each, axis=1).mean() <= _SAME / 2 for each in (old, new))
     if item.tag == "IMG" and were_grey != are_grey:
@@ -47,8 +43,10 @@ def paint_change(hit: Hit, difference: Difference, sides: Sides) -> Change:
     return Change("shape")
 
 
-def _around(side: int, area: Rect, sides: Sides) -> Color:
-    return ink_in(sides.rasters[side], grown(area, _LINE), [area]).background
+def _is_bare(colours: Levels, raster: Raster, area: Rect) -> bool:
+    """Whether most of them are the colour that lies around the area."""
+    around = ink_in(raster, grown(area, _LINE), [area]).background
+    return bool(np.mean(np.abs(colours - around[:3]).max(axis=1) <= _SAME) > 0.7)
 
 
 def _part(area: Rect, item: Item) -> str | None:

@@ -12,9 +12,8 @@ from rendler.compare.api import Change, Rect, Sides
 from rendler.compare.layout import lines
 from rendler.compare.layout.flow import Flow, Unit, rows
 from rendler.compare.layout.lines import MOST_MEMBERS, NEIGHBOURS, Found, beyond
-from rendler.compare.matching.outline import CONTROLS
+from rendler.compare.matching.outline import CONTROLS, OF_OWN_WORDS
 
-_OF_ANY_WIDTH = ("file", "date", "datetime-local", "month", "week", "time")
 _STRETCHING = ("flex", "grid", "table-cell", "table-row", "-box")
 _LABEL_HEIGHT = 48
 _DEFAULT_HEIGHT = 150  # of a video that has no picture
@@ -148,7 +147,7 @@ class _Checker:
             is_slider = a.style.get("type") == "range"
             is_unloaded = a.tag == "VIDEO" and _DEFAULT_HEIGHT in (a.box.h, unit.b.box.h)
             return [
-                ("width", 0 if a.style.get("type") in _OF_ANY_WIDTH else across),
+                ("width", 0 if a.style.get("type") in OF_OWN_WORDS else across),
                 ("height", 0 if a.tag == "AUDIO" or is_slider or is_unloaded else down),
             ]
         if unit.is_placed or a.parent is None or a.position == "sticky":

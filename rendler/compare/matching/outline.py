@@ -16,6 +16,7 @@ TRANSPARENT = "rgba(0, 0, 0, 0)"
 CONTROLS = frozenset({"INPUT", "SELECT", "TEXTAREA", "BUTTON", "PROGRESS", "METER"})
 FIELDS = ("INPUT", "SELECT", "TEXTAREA")
 WORDLESS = ("checkbox", "radio", "range", "color", "image")  # types of input
+OF_OWN_WORDS = ("file", "date", "datetime-local", "month", "week", "time")  # in each browser
 EMBEDDED = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
 SHADED = ("inset", "outset", "groove", "ridge")  # styles of border
 _SKIPPED = frozenset({"BR", "WBR", "OPTION", "OPTGROUP", "COL", "COLGROUP", "SOURCE", "AREA"})
@@ -90,6 +91,11 @@ class Item:
     @property
     def scrolls(self) -> bool:
         return any(each in str(self.style.get("overflow")) for each in ("auto", "scroll"))
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it takes room, and all of its box is in the screenshot."""
+        return self.shown == self.box and self.box.area > 0
 
     @property
     def is_hidden(self) -> bool:

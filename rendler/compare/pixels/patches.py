@@ -4,7 +4,6 @@ A patch is a box that has shifted as a whole. Holes are the areas that are not c
 changes that are known already, and words that are drawn with other glyphs.
 """
 
-import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,17 +13,14 @@ import numpy as np
 
 from rendler.compare.api import Hit, Item, Rect, Sides
 from rendler.compare.boxes import Shift, grown, moved
-from rendler.compare.matching.outline import NOWHERE, SHADED
+from rendler.compare.matching.outline import NOWHERE
 from rendler.compare.noise.aspects import SIZE
+from rendler.compare.pixels.holes import holes_of, initial_area
 
-MARKER = 44  # px to the left of a list item's first line, for its bullet or number
-_INSIDE = 24  # px of its box that a marker may take
 _MOST_STRETCH = 1.25
 _THUMB = 12  # px by which a slider's knob stands out
 _SHADOW = 24  # px round a changed element that its decoration may reach
 _FOOT = 24  # px at the bottom of a box that go with its lower edge
-_FREE_BORDER = re.compile(rf"border: ((?:[\d.]+px )+)[^;]*?(?:{'|'.join(SHADED)}|dashed|dotted)")
-_RADIUS = re.compile(r"border-radius: ([\d.]+)(px|%)")
 _HALO = re.compile(r"(?:box-shadow|outline): ([^;]*)")
 
 
@@ -109,7 +105,8 @@ class _Aligner:
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             lines = item.lines if self._is_exact else [x & item.shown for x in item.lines]
             holes += [Rect(x - 3, y - 2, w + 6, h + 5) for x, y, w, h in lines if w and h]
-            holes += [] if self._is_exact else [initial_area(item)]
+            if not self._is_exact and (initial := initial_area(item)).area:
+                holes.append(initial)
         is_apart = background.area is NOWHERE and self._is_exact
         if not (a in self._known or a.is_noise or b.is_noise or is_apart):
             self.alignment.words.append((a, b))
@@ -134,7 +131,8 @@ class _Aligner:
                 is_hole = self._is_exact or not is_alike
                 patches.append(Patch(grown(_covering(a, b), reach + 1), *shift, is_hole=is_hole))
                 off = max(off, 2)
-        self._add_edge_holes(a, b)
+        for holes, item in zip(self.alignment.holes, (a, b), strict=True):
+            holes += holes_of(item, is_exact=self._is_exact, has_shifted=shift != (0, 0))
         if _shows_another_background(a, b, background, is_exact=self._is_exact):
             if background.area is not NOWHERE:
                 patches.append(Patch(b.shown, *shift, is_hole=True))
@@ -151,28 +149,6 @@ class _Aligner:
         is_image = b.has_background_image or (background.is_image and not is_opaque(b))
         return background._replace(layer=layer, is_image=is_image)
 
-    def _add_edge_holes(self, a: Item, b: Item) -> None:
-        """The parts of a box that a browser draws in its own way, or that show what is behind."""
-        paint = b.paint
-        border = not self._is_exact and _FREE_BORDER.search(paint)
-        radius = b.position == "fixed" and _RADIUS.search(paint)
-        is_item = b.display == "list-item"
-        for holes, item in zip(self.alignment.holes, (a, b), strict=True):
-            box = item.box
-            # The VDOM has no boxes for a field's words.
-            if a.shows_a_value and not self._is_exact:
-                holes.append(room_for_a_value(item))
-            if is_item and not self._is_exact:
-                holes.append(marker_area(item))
-            elif is_item and a.shift_from(b) != (0, 0):
-                holes.append(Rect(box.x - MARKER, box.y, MARKER + 24, min(box.h, 48)))
-            if "3px auto" in paint and not self._is_exact:  # Each has its own focus ring.
-                holes += _frame(grown(box, 3), 7)
-            if border:  # No standard says how it is shaded, or where its dashes fall.
-                holes += _frame(box, round(max(map(float, border[1].split("px")[:-1]))) + 1)
-            if radius:
-                holes += _tips(box, float(radius[1]) * (box.w / 100 if radius[2] == "%" else 1))
-
     def _add_holes(self, a: Item, b: Item, reach: int) -> None:
         for holes, item in zip(self.alignment.holes, (a, b), strict=True):
             holes.append(grown(item.box, reach))
@@ -186,36 +162,6 @@ class _Aligner:
 
 def align(sides: Sides, masks: Sequence[Sequence[Rect]]) -> Alignment:
     return _Aligner(sides, masks).alignment
-
-
-def marker_area(item: Item) -> Rect:
-    """Where a list item's bullet or number may be, within its box or beside it."""
-    if "list-style" not in item.paint and item.tag != "SUMMARY":
-        return NOWHERE
-    x = item.box.right - _INSIDE if item.is_right_to_left else item.box.x - MARKER
-    first = next((each.lines[0] for each in item.outline.within(item, 20) if each.text), item.box)
-    return Rect(x, first.y - 2, MARKER + _INSIDE, min(first.h, 48) + 4)
-
-
-def room_for_a_value(field: Item) -> Rect:
-    """Its words, and the browser's own buttons, lie within its padding. The page's icons do not."""
-    _, right, _, left = (max(0, round(each) - 2) for each in field.edges("padding"))
-    x, y, width, height = grown(field.box, -3)
-    return (
-        Rect(x + left, y, width - left - right, height)
-        if not field.style.get("native")
-        else Rect(x, y, width, height)
-    )
-
-
-def initial_area(text: Item) -> Rect:
-    """Where a paragraph's large first letter may be, if either side gives that a box."""
-    owners = [each for each in (text, text.twin) if each and each.has_an_initial]
-    if not owners:
-        return NOWHERE
-    letter, block = owners[0].node.child_nodes[0].box, text.element.box
-    x = block.right - letter.w if text.is_right_to_left else block.x
-    return Rect(x - 2, block.y - letter.h // 2, letter.w + 4, 2 * letter.h)
 
 
 def _is_one_line(item: Item) -> bool:
@@ -267,18 +213,6 @@ def is_opaque(item: Item) -> bool:
 def _covering(a: Item, b: Item) -> Rect:
     """On the subject, large enough for both."""
     return Rect(b.box.x, b.box.y, max(a.box.w, b.box.w), max(a.box.h, b.box.h))
-
-
-def _tips(box: Rect, radius: float) -> list[Rect]:
-    width, height = (round(min(radius, length / 2)) + 1 for length in box[2:])
-    corners = itertools.product((box.x, box.right - width), (box.y, box.bottom - height))
-    return [Rect(x, y, width, height) for x, y in corners]
-
-
-def _frame(box: Rect, thickness: int) -> list[Rect]:
-    x, y, width, height = grown(box, 1)
-    across = [Rect(x, top, width, thickness + 1) for top in (y, box.bottom - thickness)]
-    return across + [Rect(left, y, thickness + 1, height) for left in (x, box.right - thickness)]
 
 
 def _corners(a: Item, b: Item) -> list[Patch]:

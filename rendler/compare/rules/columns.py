@@ -23,10 +23,8 @@ _LEAST_SHARE, _LEAST_PIECES = 0.25, 2
 _NARROWEST = 40  # px; a column with its gap
 
 
-@check(Stage.LAYOUT)
+@check(Stage.ACROSS_BROWSERS)
 def columns(sides: Sides) -> Iterator[Hit]:
-    if sides.tolerance.is_exact:
-        return
     for a, b in sides.steady():
         if a.has_columns and b.has_columns and abs(a.box.w - b.box.w) < _NARROWEST:
             yield from _split(a) or _in_other_columns(a, b)

@@ -7,6 +7,7 @@ from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, che
 from rendler.compare.findings.messages import for_each_change
 from rendler.compare.matching.outline import CONTROLS
 from rendler.compare.matching.styles import drawn_paints
+from rendler.compare.pixels.holes import FOCUS_RING
 from rendler.compare.suppressions import NATIVE, TOLERANCE
 
 _NOUNS = {
@@ -61,7 +62,7 @@ def decoration(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         change, is_generated = Change(name, old, new), name[0] == ":" and not is_exact
         # One browser gives the result of counter() or attr(), and another the function.
         is_spelling = is_generated and old and new and "(" in old + new
-        is_spelling = is_spelling or (not is_exact and "3px auto" in (old, new))  # a focus ring
+        is_spelling = is_spelling or (not is_exact and FOCUS_RING in (old, new))
         is_native = sides.is_native(a, b) or (is_generated and a.tag in CONTROLS)
         if not (
             NATIVE.applies(is_native, b, change)

@@ -14,10 +14,8 @@ _PLAIN_SHARE = 0.25  # of a line's height
 _SIDEWAYS = 2  # times as far across, where a neighbour's other width may have pushed it
 
 
-@check(Stage.LAYOUT)
+@check(Stage.ACROSS_BROWSERS)
 def words_in_drawings(sides: Sides) -> Iterator[Hit]:
-    if sides.tolerance.is_exact:
-        return
     for a, b in sides.steady():
         if not (a.in_drawing and a.is_seen and b.is_seen and a.parent and b.parent):
             continue

@@ -22,7 +22,7 @@ Found = tuple[Rect, Rect, Change]  # with the line in which it shows, on each si
 def other_letters(a: Item, b: Item, sides: Sides) -> Iterator[Found]:
     olds, news = (_lines(each, sides) for each in (a, b))
     size = b.node.numeric_font_size
-    if olds and news and a.shown == a.box and b.shown == b.box:
+    if olds and news and a.is_whole and b.is_whole:
         yield from _lost_letters(olds, news, size)
     if len(olds) != len(news) or not a.has_lines_of(b):
         return

@@ -16,8 +16,6 @@ _HAIRLINE = 2  # px
 _MANY_LINES = 3
 WHOLE = Change("pixels", None, "all of it")
 NEAR_BY = Suppression("same-paint", "The other side has the same colours within a few pixels.")
-
-
 _PHRASES = {
     "paint colour": "is drawn in {new}, not {old}",
     "shape": "is drawn in another shape or shade",
@@ -47,10 +45,8 @@ _PRESENCE = {
 
 
 def _phrase(finding: Finding) -> str:
-    area = finding.changes[0]
-    change = next(
-        x for x in finding.changes if x.property in _PHRASES or DRAWN in (x.reference, x.subject)
-    )
+    area, *changes = finding.changes
+    change = next(x for x in changes if x.property in _PHRASES or DRAWN in (x.reference, x.subject))
     where = "" if area == WHOLE else f", in an area of {area.subject}"
     if DRAWN not in (change.reference, change.subject):
         return fill(_PHRASES[change.property], change) + where
@@ -74,11 +70,7 @@ def area_change(area: Rect) -> Change:
 
 def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
     if sides.tolerance.is_exact:
-        owners = ((each, owner_of(each.box, sides.after) or sides.after.root) for each in areas)
-        return [
-            _hit(x.box, item, difference_at(sides.rasters, x.points, 0), sides)
-            for x, item in owners
-        ]
+        return [_exact_hit(each, sides) for each in areas]
     hits, faint_lines = [], []
     for area in areas:
         item = owner_of(area.box, sides.after) or sides.after.root
@@ -96,6 +88,11 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
     for hit in faint_lines:  # One may be rounded away at an edge. Many are a table's separators.
         hit.is_minor = len(faint_lines) < _MANY_LINES
     return hits
+
+
+def _exact_hit(area: Area, sides: Sides) -> Hit:
+    item = owner_of(area.box, sides.after) or sides.after.root
+    return _hit(area.box, item, difference_at(sides.rasters, area.points, reach=0), sides)
 
 
 def _hit(area: Rect, item: Item, difference: Difference, sides: Sides) -> Hit:

@@ -35,28 +35,24 @@ SPILL = Rule(
     _spill_phrase,
 )
 COLLISION = Rule("collision", Kind.OVERLAP, "Words lie on other words.", _collision_phrase)
+_EXPLAINING = (Kind.OVERFLOW, Kind.LAYOUT)  # They say more than a spill on the same element.
 _ROUNDING = 2  # px
 _LINE_SHARE = 0.35  # of a line's height; less is only the room around its letters
 _BOX_SHARE = 0.2  # of an image or a control
 
 
-@check(Stage.OVERFLOW)
+@check(Stage.ACROSS_BROWSERS)
 def spills(sides: Sides) -> Iterator[Hit]:
-    if sides.tolerance.is_exact:
-        return
     until, least = 0, sides.tolerance.plain_spill
     for a, around in containers(sides.before):
         if a.order < until or not (a.twin and around.twin and _is_compared(a, a.twin)):
             continue
         old, new = spill(a, around), spill(a.twin, around.twin)
-        if abs(new - old) >= (
-            least if min(old, new) <= _ROUNDING else max(3 * least, min(old, new))
-        ):
+        is_meant = min(old, new) > _ROUNDING  # It sticks out on both sides.
+        if abs(new - old) >= (max(3 * least, min(old, new)) if is_meant else least):
             top = _outermost(a, around, old, new)
-            until = top.end
-            yield from _unexplained(
-                SPILL.hit(top, top.twin, pixels_change("spill", old, new)), sides
-            )
+            until, change = top.end, pixels_change("spill", old, new)
+            yield from _unexplained(SPILL.hit(top, top.twin, change), sides)
 
 
 def _outermost(item: Item, around: Item, old: int, new: int) -> Item:
@@ -69,10 +65,8 @@ def _outermost(item: Item, around: Item, old: int, new: int) -> Item:
     return item
 
 
-@check(Stage.OVERFLOW)
+@check(Stage.ACROSS_BROWSERS)
 def cuts(sides: Sides) -> Iterator[Hit]:
-    if sides.tolerance.is_exact:
-        return
     named, resized = set[Item](), {x for hit in sides.hits for x in (hit.before, hit.after)}
     for a, b in sides.steady():
         if (a.shown == a.box and b.shown == b.box) or a.is_hidden or b.is_hidden or a.is_on_a_path:
@@ -101,10 +95,8 @@ def _cut_on_one_side(a: Item, b: Item, axis: int, sides: Sides) -> Iterator[tupl
             yield clipper, pixels_change(name, size - old, size - new)
 
 
-@check(Stage.OVERFLOW)
+@check(Stage.ACROSS_BROWSERS)
 def collisions_on_one_side(sides: Sides) -> Iterator[Hit]:
-    if sides.tolerance.is_exact:
-        return
     found = [list(collisions(each, share=0.3)) for each in (sides.before, sides.after)]
     for outline, ours, theirs in zip((sides.before, sides.after), found, found[::-1], strict=True):
         named = {each.twin for pair in theirs for each in pair}  # They are stacked on purpose.
@@ -141,10 +133,7 @@ def _unexplained(hit: Hit, sides: Sides, *others: Item) -> Iterator[Hit]:
     """One on an element around it is the cause. One on the element itself is joined with it."""
     assert hit.before
     for cause in (each for each in sides.hits if not each.is_paint):
-        is_own = cause.before is hit.before.element and cause.kind not in (
-            Kind.OVERFLOW,
-            Kind.LAYOUT,
-        )
+        is_own = cause.before is hit.before.element and cause.kind not in _EXPLAINING
         if cause.before and not is_own and any(map(cause.before.holds, (hit.before, *others))):
             cause.explains(hit.item, hit.changes)
             return

@@ -10,8 +10,8 @@ from rendler.compare.api import Change, Hit, Item, Rect, Sides, Stage, check
 from rendler.compare.findings.paint import drawn_change
 from rendler.compare.matching.outline import NOWHERE
 from rendler.compare.matching.styles import paints_of
+from rendler.compare.pixels.holes import initial_area, marker_area
 from rendler.compare.pixels.ink import SAME_LETTERS, Ink, ink_in, likeness, line_share
-from rendler.compare.pixels.patches import initial_area, marker_area
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import MOVED
 from rendler.compare.rules.pixels import PIXELS, WHOLE
@@ -26,14 +26,12 @@ _FULL, _LETTERS = 0.92, 0.8  # of a row's width
 _LEAST_LINE = 2  # times as wide as it is high
 
 
-@check(Stage.OVERFLOW)
+@check(Stage.ACROSS_BROWSERS)
 def marks(sides: Sides) -> Iterator[Hit]:
-    if sides.tolerance.is_exact:
-        return
     known = {x for hit in sides.hits if hit.before for x in sides.before.within(hit.before)}
     decorations: set[tuple[int, int]] = set()  # Texts share their styles, and one shows all.
     for a, b in sides.steady():
-        is_whole = a.is_seen and a.shown == a.box and b.is_seen and b.shown == b.box
+        is_whole = a.is_seen and a.is_whole and b.is_seen and b.is_whole
         if not is_whole or a in known or a.is_noise or a.varies:
             continue
         if not a.tag:
@@ -75,14 +73,10 @@ def _highlight(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     """A painted inline box that wraps has its padding on each line, or only on the first."""
     if a.display != "inline" or not a.is_painted or len(a.children) != 1 or len(b.children) != 1:
         return
-    indents = [{x.x - each.box.x for x in each.children[0].lines[1:]} for each in (a, b)]
-    if all(len(each) == 1 for each in indents) and a.box.x == b.box.x and not a.is_right_to_left:
-        by = indents[1].pop() - indents[0].pop()
-        if (
-            abs(by) >= sides.tolerance.plain_shift
-            and abs(a.children[0].lines[0].x - b.children[0].lines[0].x) <= 2
-        ):
-            yield MOVED.hit(a, b, pixels_change("text-offset-x", 0, by))
+    old, new = ([line.x - x.box.x for line in x.children[0].lines] for x in (a, b))
+    is_flush = len(set(old[1:])) == len(set(new[1:])) == 1 and abs(new[0] - old[0]) <= 2
+    if is_flush and abs(by := new[1] - old[1]) >= sides.tolerance.plain_shift:
+        yield MOVED.hit(a, b, pixels_change("text-offset-x", 0, by))
 
 
 def _lead_in(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
@@ -96,11 +90,8 @@ def _lead_in(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
 
 def _generated(item: Item) -> Rect:
     if not item.children:
-        return (
-            item.box
-            if _COMPUTED.search(item.paint + item.twin.paint if item.twin else "")
-            else NOWHERE
-        )
+        paints = (each.paint for each in (item, item.twin) if each)
+        return item.box if any(map(_COMPUTED.search, paints)) else NOWHERE
     if (first := item.children[0]).tag or item.tag == "SVG" or first.has_an_initial:
         return NOWHERE
     line, padding = first.lines[0], [0.0] * 4 if item.display == "inline" else item.edges("padding")
@@ -137,7 +128,7 @@ def _line(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         lines = " ".join(paints_of(each.paint).get("text-decoration", "") for each in (a, b))
         is_struck = "line-through" in lines
         if is_struck or a.paint != b.paint:
-            change = drawn_change(
-                "line through it" if is_struck else "underline", is_lost=new < old
+            part = "line through it" if is_struck else "underline"
+            yield PIXELS.hit(
+                a, b, WHOLE, drawn_change(part, is_lost=new < old), is_minor=not is_struck
             )
-            yield PIXELS.hit(a, b, WHOLE, change, is_minor=not is_struck)

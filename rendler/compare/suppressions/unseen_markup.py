@@ -6,7 +6,7 @@ from rendler.compare.api import Hit, Kind, Rect, Sides
 from rendler.compare.boxes import BoxIndex, grown, relative_to
 from rendler.compare.noise.aspects import PLACE
 from rendler.compare.pixels import cells
-from rendler.compare.pixels.patches import MARKER
+from rendler.compare.pixels.holes import MARKER
 from rendler.compare.suppressions import Suppression
 from rendler.compare.tolerances import UNSEEN
 
