@@ -19,7 +19,7 @@ _LABEL_HEIGHT = 48
 _DEFAULT_HEIGHT = 150  # of a video that has no picture
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Deviation:
     unit: Unit
     aspect: lines.Aspect

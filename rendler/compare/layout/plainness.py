@@ -1,24 +1,46 @@
 """Across browsers: whether a box that is out of place shows at all, and whether it is plain."""
 
+from collections.abc import Iterator
+from enum import IntEnum, auto
+
 from rendler.compare.api import Rect, Sides
 from rendler.compare.boxes import are_level, grown, moved, overlap
 from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Unit
-from rendler.compare.pixels.difference import difference_in
+from rendler.compare.pixels.difference import Difference, difference_in
 
 _PUSHED = 120  # px below a box, in which what it has pushed is looked for
 _LEAST_TILES = 3  # beside it
 _SPACE = 6  # px
-_LARGE = 5  # times `plain_shift`: so much is plain in a box of any size
+_FAR, _LARGE = 3, 5  # times `plain_shift`: so much is plain in a faint box, and in one of any size
 
 
-def is_plain(deviation: Deviation, sides: Sides) -> bool:
+class Grade(IntEnum):
+    UNSEEN = auto()
+    MINOR = auto()
+    PLAIN = auto()
+
+
+def grade_of(deviation: Deviation, sides: Sides) -> Grade:
+    """A faint box must be far out of place to be plain."""
+    if sides.tolerance.is_exact or (deviation.aspect == "x" and _has_closed_a_gap(deviation.unit)):
+        return Grade.PLAIN
+    if not _is_large(deviation, sides):
+        return Grade.MINOR
+    if not deviation.unit.a.tag:
+        return Grade.PLAIN
+    differences = list(_differences(deviation, sides))
+    if not all(each.is_seen for each in differences):
+        return Grade.UNSEEN
+    is_far = abs(deviation.by) >= _FAR * sides.tolerance.plain_shift
+    return Grade.PLAIN if is_far or all(each.is_plain for each in differences) else Grade.MINOR
+
+
+def _is_large(deviation: Deviation, sides: Sides) -> bool:
     unit, by, tolerance = deviation.unit, abs(deviation.by), sides.tolerance
     match deviation.aspect:
-        case "x" if not tolerance.is_exact and _has_closed_a_gap(unit):
-            return True
         case "x" | "y":
-            return by >= tolerance.plain_shift and (tolerance.is_exact or not _is_repacked(unit))
+            return by >= tolerance.plain_shift and not _is_repacked(unit)
         case "letters":
             return by >= tolerance.plain_font_share * unit.a.text_width
         case "leading":
@@ -51,19 +73,13 @@ def _is_repacked(unit: Unit) -> bool:
     tiles = [x for x in parent.members if x.is_placed and x.a.tag == unit.a.tag and x is not unit]
     has_column = any(abs(x.a.box.x + parent.left - unit.b.box.x) <= 2 for x in tiles)
     is_clear = not any(overlap(grown(x.b.box, -2), unit.b.box) for x in tiles)
-    return (
-        len(tiles) >= _LEAST_TILES
-        and has_column
-        and is_clear
-        and parent.b.box.contains(grown(unit.b.box, -2))
-    )
+    is_inside = parent.b.box.contains(grown(unit.b.box, -2))
+    return len(tiles) >= _LEAST_TILES and has_column and is_clear and is_inside
 
 
-def is_drawn(deviation: Deviation, sides: Sides) -> bool:
-    """Whether the screenshots differ around it, once they are aligned as if it were in place."""
+def _differences(deviation: Deviation, sides: Sides) -> Iterator[Difference]:
+    """Of the screenshots around it, for each way to align them as if it were in place."""
     a, b, by = deviation.unit.a, deviation.unit.b, deviation.by
-    if sides.tolerance.is_exact or not a.tag or not is_plain(deviation, sides):
-        return True
     dx, dy = a.shift_from(b)
     if deviation.aspect in ("x", "y"):
         across, down = (by, 0) if deviation.aspect == "x" else (0, by)
@@ -73,7 +89,4 @@ def is_drawn(deviation: Deviation, sides: Sides) -> bool:
     below = 0 if deviation.unit.is_placed or deviation.aspect in ("x", "width") else _PUSHED
     for shift in shifts:
         area = grown(Rect.around([b.box, moved(a.box, (-shift[0], -shift[1]))]), 1)
-        area = area._replace(h=area.h + below)
-        if not difference_in(sides.rasters, area, shift).is_seen:
-            return False
-    return True
+        yield difference_in(sides.rasters, area._replace(h=area.h + below), shift)

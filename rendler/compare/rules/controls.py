@@ -34,6 +34,7 @@ _PLAYERS = (
     "IFRAME",
 )  # They depend on the machine's codecs and viewers.
 _HIDDEN_SHARE = 0.2  # of a field's width
+_LEAST_ICON = 12  # pixels
 _RIM = 6  # px of a field that its border and corners take
 
 
@@ -74,7 +75,10 @@ def _icons(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     is_styled_menu = a.tag == "SELECT" and not sides.is_native(a, b)
     if not (is_styled_menu or (a.has_background_image and b.has_background_image)):
         return
+    inks = [ink_in(sides.raster_of(each), grown(each.box, -_RIM)).pixels for each in (a, b)]
     old, new = (_count_icons(each, sides) for each in (a, b))
+    if (new - old) * (inks[1] - inks[0]) < _LEAST_ICON:  # Two pieces have only come to touch.
+        return
     if {old, new} == {1, 2}:
         yield PIXELS.hit(a, b, WHOLE, drawn_change("second icon", is_lost=new < old))
     elif {old, new} == {0, 1} and is_styled_menu:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rendler.compare.api import Hit, Item, Kind, Sides, Stage, check
 from rendler.compare.layout.deviations import Deviation, find_deviations
 from rendler.compare.layout.flow import Flow, Unit
-from rendler.compare.layout.plainness import is_drawn, is_plain
+from rendler.compare.layout.plainness import Grade, grade_of
 from rendler.compare.matching.sides import MOST_HITS
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.box_causes import RESIZED, SIZES, causes_of, spacing_hit
@@ -33,8 +33,9 @@ def box_hits(sides: Sides, slack: int) -> list[Hit]:
     flow, found = Flow(sides), list[Hit]()
     if (body := flow.units[0]).differs_in("margin") and max(abs(body.left), abs(body.top)) > slack:
         found.append(spacing_hit(body, "margin"))
-    for rivals in _deviations_by_scope(sides, flow, slack):
-        deviation = max(rivals, key=lambda each: (is_plain(each, sides), _suspicion(each)))
+    for grades in _deviations_by_scope(sides, flow, slack):
+        rivals, worst = list(grades), max(grades.values())
+        deviation = max((x for x in rivals if grades[x] == worst), key=_suspicion)
         a, changes = deviation.unit.a, [each.change for each in rivals]
         cause = _around(a, settled) or next(_causes_in(deviation, causes), None)
         hits = [] if cause else causes_of(deviation, rivals, sides)
@@ -44,7 +45,7 @@ def box_hits(sides: Sides, slack: int) -> list[Hit]:
         is_gap = hits[0].kind is Kind.MOVED and len(rivals) == 1
         if BLOCK_GAP.applies(is_gap and is_browsers_gap(deviation, sides), a, *changes):
             continue
-        if not any(is_plain(each, sides) for each in rivals):
+        if worst is Grade.MINOR:
             sides.minor += [replace(each, is_minor=True) for each in hits]
             continue
         hits[0].effects += changes
@@ -63,19 +64,20 @@ def page_size_hit(sides: Sides) -> Hit:
     return RESIZED.hit(sides.before.root, sides.after.root, *changes, weight=0.3)
 
 
-def _deviations_by_scope(sides: Sides, flow: Flow, slack: int) -> Iterable[list[Deviation]]:
+def _deviations_by_scope(sides: Sides, flow: Flow, slack: int) -> Iterable[dict[Deviation, Grade]]:
     """Boxes in one row, or in one table, push each other about. So they have one cause."""
     deviations, floats = list(find_deviations(sides, flow, slack)), Floats(sides, flow)
     if slack:
         note_explained_boxes(flow, deviations, slack)
-    by_scope: dict[Item | Unit, list[Deviation]] = {}
+    by_scope: dict[Item | Unit, dict[Deviation, Grade]] = {}
     for each in deviations:
         if not (
             UNSEEN_BOX.applies(not shows(each, sides), each.unit.b, each.change)
             or BESIDE_A_FLOAT.applies(floats.explain(each), each.unit.b, each.change)
-            or UNSEEN_MARKUP.applies(not is_drawn(each, sides), each.unit.b, each.change)
         ):
-            by_scope.setdefault(_table_of(each) or each.row[0], []).append(each)
+            grade = grade_of(each, sides)
+            if not UNSEEN_MARKUP.applies(grade is Grade.UNSEEN, each.unit.b, each.change):
+                by_scope.setdefault(_table_of(each) or each.row[0], {})[each] = grade
     return by_scope.values()
 
 
