@@ -1,6 +1,7 @@
 """The judge's common types, so that a rule needs one import for them."""
 
-from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.item import Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.registry import Hit, Rule, Stage, check
 from rendler.model.findings import Finding

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rendler.compare.api import Hit, Item, Rect, Sides
 from rendler.compare.boxes import grown, moved
-from rendler.compare.matching.outline import EMBEDDED
+from rendler.compare.matching.item import EMBEDDED
 from rendler.compare.pixels.difference import Difference, difference_in
 from rendler.compare.pixels.ink import ink_in
 from rendler.compare.pixels.patches import shadow_reach

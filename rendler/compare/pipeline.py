@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from rendler.compare.api import Hit, Item, Rect, Sides, Stage
 from rendler.compare.harm import harmful
-from rendler.compare.matching.outline import CONTROLS, WORDLESS
+from rendler.compare.matching.item import CONTROLS, WORDLESS
 from rendler.compare.matching.sides import MOST_HITS
 from rendler.compare.pixels.areas import Area, changed_areas
 from rendler.compare.pixels.patches import Alignment, Patch, align

@@ -15,7 +15,7 @@ from rendler.model.findings import Finding, FindingKind
 from rendler.model.reasons import Change
 
 if TYPE_CHECKING:
-    from rendler.compare.matching.outline import Item
+    from rendler.compare.matching.item import Item
     from rendler.vdom import Node, Rect
 
 Check = TypeVar("Check", bound=Callable[..., Iterable["Hit"]])

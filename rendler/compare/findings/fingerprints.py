@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from rendler.common.dates import without_times
 from rendler.compare.findings import naming
-from rendler.compare.matching.outline import EMBEDDED, Item, Outline
+from rendler.compare.matching.item import EMBEDDED, Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.cells import CELL
 from rendler.compare.pixels.edges import edge_counts

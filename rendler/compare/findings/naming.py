@@ -5,7 +5,8 @@ import sys
 from collections import Counter
 
 from rendler.common.wording import shorten
-from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.item import Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.noise.aspects import SOURCE, WORDS
 from rendler.vdom import Element, Node, Window
 

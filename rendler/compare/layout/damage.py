@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.item import Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.styles import background_of, distance
 from rendler.compare.tolerances import UNSEEN
 

@@ -12,7 +12,7 @@ from rendler.compare.api import Change, Rect, Sides
 from rendler.compare.layout import lines
 from rendler.compare.layout.flow import Flow, Unit, rows
 from rendler.compare.layout.lines import MOST_MEMBERS, NEIGHBOURS, Found, beyond
-from rendler.compare.matching.outline import CONTROLS, OF_OWN_WORDS
+from rendler.compare.matching.item import CONTROLS, OF_OWN_WORDS
 
 _STRETCHING = ("flex", "grid", "table-cell", "table-row", "-box")
 _LABEL_HEIGHT = 48

@@ -6,7 +6,8 @@ Inline elements and wrappers take no part: their contents are members of the box
 import itertools
 from collections.abc import Iterator
 
-from rendler.compare.matching.outline import CONTROLS, EMBEDDED, Item, Outline
+from rendler.compare.matching.item import CONTROLS, EMBEDDED, Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.tolerances import SPACING
 

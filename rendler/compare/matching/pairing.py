@@ -9,7 +9,8 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.item import Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.shuffling import Items, Pair, name_of, pairs_in_any_order, unpaired
 
 # For two parents, the tags of the children that may stand in any order. None for all.

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
-from rendler.compare.matching.outline import Item
+from rendler.compare.matching.item import Item
 
 Items = Sequence[Item]
 Pair = tuple[Item, Item]

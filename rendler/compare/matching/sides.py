@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from rendler.compare.matching.outline import Item, Outline
+from rendler.compare.matching.item import Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.pairing import Shuffled, match
 from rendler.compare.pixels.raster import Raster, Rasters
 from rendler.compare.registry import Hit

@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 
-from rendler.compare.matching.outline import SHADED, Item, four_sides
+from rendler.compare.matching.item import SHADED, Item, four_sides
 from rendler.vdom import Color
 
 WHITE = Color(255, 255, 255)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable
 
-from rendler.compare.matching.outline import FIELDS, Item
+from rendler.compare.matching.item import FIELDS, Item
 from rendler.compare.matching.styles import drawn_paints, paints_of
 
 WORDS = "words"  # of a text, or a field's value

@@ -1,7 +1,8 @@
 """Which of the images and areas that vary on one side are noise between the sides."""
 
 from rendler.compare.boxes import grown, overlap, relative_to
-from rendler.compare.matching.outline import EMBEDDED, Item, Outline
+from rendler.compare.matching.item import EMBEDDED, Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.noise import masks, pixels
 from rendler.compare.noise.aspects import OWN_PIXELS
 from rendler.compare.noise.takes import Takes

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Hashable
 
 from rendler.compare.findings.naming import file_name
-from rendler.compare.matching.outline import Item
+from rendler.compare.matching.item import Item
 from rendler.compare.noise import words
 from rendler.compare.noise.aspects import COUNT
 from rendler.compare.noise.takes import Takes, Version, place_of

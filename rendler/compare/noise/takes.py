@@ -13,7 +13,7 @@ from rendler.compare.api import Hit, Item, Kind, Outline, Rect, Sides
 from rendler.compare.boxes import BoxIndex, grown, relative_to
 from rendler.compare.layout.deviations import find_deviations
 from rendler.compare.layout.flow import Flow
-from rendler.compare.matching.outline import EMBEDDED
+from rendler.compare.matching.item import EMBEDDED
 from rendler.compare.matching.pairing import unmatched
 from rendler.compare.noise import aspects, masks
 from rendler.compare.noise.aspects import LOADED, OWN_PIXELS, PLACE, SHOWN, SIZE, SOURCE

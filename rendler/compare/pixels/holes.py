@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from rendler.compare.boxes import grown
-from rendler.compare.matching.outline import NOWHERE, SHADED, Item
+from rendler.compare.matching.item import NOWHERE, SHADED, Item
 from rendler.vdom import Rect
 
 MARKER = 44  # px beside a list item's first line, for its bullet or number

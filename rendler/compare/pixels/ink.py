@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from rendler.common.images import Pixels
 from rendler.compare.boxes import moved, overlap, relative_to
-from rendler.compare.matching.outline import NOWHERE, Outline
+from rendler.compare.matching.item import NOWHERE
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.styles import WHITE
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.raster import Raster, Rasters

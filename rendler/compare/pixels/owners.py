@@ -3,7 +3,8 @@
 import itertools
 
 from rendler.compare.boxes import grown, moved
-from rendler.compare.matching.outline import EMBEDDED, Item, Outline
+from rendler.compare.matching.item import EMBEDDED, Item
+from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.styles import colour_of, distance
 from rendler.compare.tolerances import ONE_COLOUR
 from rendler.vdom import Color, Element, Rect

@@ -13,7 +13,7 @@ import numpy as np
 
 from rendler.compare.api import Hit, Item, Rect, Sides
 from rendler.compare.boxes import Shift, grown, moved
-from rendler.compare.matching.outline import NOWHERE
+from rendler.compare.matching.item import NOWHERE
 from rendler.compare.noise.aspects import SIZE
 from rendler.compare.pixels.holes import holes_of, initial_area
 

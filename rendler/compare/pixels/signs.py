@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rendler.compare.api import Item, Rect, Sides
+from rendler.compare.api import Item, Outline, Rect, Sides
 from rendler.compare.boxes import grown, moved, overlap
 from rendler.compare.pixels.ink import ink_in
 from rendler.compare.pixels.raster import Raster
@@ -20,25 +20,21 @@ def is_another_sign(area: Rect, owner: Item, sides: Sides) -> bool:
         return False
     if not owner.twin or owner.tag == "IMG" or owner.has_background_image:  # They are scaled.
         return False
-    areas, reach = (
-        (moved(grown(area, 1), owner.twin.shift_from(owner)), grown(area, 1)),
-        sides.tolerance.plain_shift,
+    areas = moved(grown(area, 1), owner.twin.shift_from(owner)), grown(area, 1)
+    if not all(map(_is_a_sign, areas, (sides.before, sides.after), sides.rasters)):
+        return False
+    near = [grown(each, sides.tolerance.plain_shift) for each in areas]
+    matches = map(_best_match, sides.rasters, areas, sides.rasters[::-1], near[::-1])
+    return max(matches) < _SAME_SIGN
+
+
+def _is_a_sign(area: Rect, outline: Outline, raster: Raster) -> bool:
+    ink = ink_in(raster, grown(area, 3))
+    lines = (
+        line for each in outline.near(area) if each.text and each.is_seen for line in each.lines
     )
-    for outline, raster, box in zip((sides.before, sides.after), sides.rasters, areas, strict=True):
-        ink = ink_in(raster, grown(box, 3))
-        lines = (line for x in outline.near(box) if x.text and x.is_seen for line in x.lines)
-        is_clear = (
-            ink.contrast >= _CLEAR
-            and ink.is_on_one_colour
-            and raster.page.contains(grown(box, reach))
-        )
-        if not is_clear or any(overlap(each, box) for each in lines):
-            return False
-    return all(
-        _best_match(sides.rasters[x], areas[x], sides.rasters[1 - x], grown(areas[1 - x], reach))
-        < _SAME_SIGN
-        for x in (0, 1)
-    )
+    is_clear = ink.contrast >= _CLEAR and ink.is_on_one_colour and raster.page.contains(area)
+    return is_clear and not any(overlap(each, area) for each in lines)
 
 
 def _best_match(ours: Raster, area: Rect, theirs: Raster, around: Rect) -> float:

@@ -7,7 +7,7 @@ from rendler.compare.api import Change, Finding, Hit, Kind, Rule, Sides
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.layout.deviations import Deviation
 from rendler.compare.layout.flow import Unit, with_other_margin
-from rendler.compare.matching.outline import CONTROLS, EMBEDDED
+from rendler.compare.matching.item import CONTROLS, EMBEDDED
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.display import LAYOUT_MODE
 

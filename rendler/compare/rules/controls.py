@@ -6,7 +6,7 @@ from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rule, Sides, S
 from rendler.compare.boxes import grown
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.findings.paint import drawn_change
-from rendler.compare.matching.outline import FIELDS
+from rendler.compare.matching.item import FIELDS
 from rendler.compare.pixels.ink import ink_in, pieces_in
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.field_words import BUTTONS, are_unlike, size_change, word_hits

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import for_each_change
-from rendler.compare.matching.outline import CONTROLS
+from rendler.compare.matching.item import CONTROLS
 from rendler.compare.matching.styles import drawn_paints
 from rendler.compare.pixels.holes import FOCUS_RING
 from rendler.compare.suppressions import NATIVE, TOLERANCE

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rendler.compare.api import Change, Hit, Item, Rect, Sides
 from rendler.compare.boxes import grown
 from rendler.compare.findings.paint import drawn_change
-from rendler.compare.matching.outline import OF_OWN_WORDS
+from rendler.compare.matching.item import OF_OWN_WORDS
 from rendler.compare.matching.styles import distance, hex_of
 from rendler.compare.pixels.holes import FOCUS_RING, radius_of
 from rendler.compare.pixels.ink import Ink, ink_in

@@ -14,7 +14,7 @@ from rendler.compare.boxes import grown
 from rendler.compare.findings import naming
 from rendler.compare.findings.grouping import prominence, taking_in
 from rendler.compare.findings.naming import file_name
-from rendler.compare.matching.outline import CONTROLS, EMBEDDED
+from rendler.compare.matching.item import CONTROLS, EMBEDDED
 from rendler.compare.rules.blank import BLANK
 from rendler.compare.rules.resources import DAMAGE, HARMLESS
 from rendler.compare.rules.screenshots import is_gap

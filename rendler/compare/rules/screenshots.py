@@ -7,7 +7,7 @@ from rendler.compare.boxes import BoxIndex, grown
 from rendler.compare.findings import naming
 from rendler.compare.findings.fingerprints import look_of
 from rendler.compare.findings.grouping import one_for_each_group
-from rendler.compare.matching.outline import TRANSPARENT
+from rendler.compare.matching.item import TRANSPARENT
 from rendler.compare.pixels import cells
 from rendler.compare.pixels.owners import owner_of
 from rendler.compare.pixels.raster import Raster, Rasters

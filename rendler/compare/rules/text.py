@@ -8,7 +8,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import words_phrase
-from rendler.compare.matching.outline import FIELDS
+from rendler.compare.matching.item import FIELDS
 from rendler.compare.matching.pairing import text_likeness
 from rendler.compare.noise.aspects import WORDS
 from rendler.compare.suppressions import Suppression

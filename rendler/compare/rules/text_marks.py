@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from rendler.compare.api import Change, Hit, Item, Rect, Sides, Stage, check
 from rendler.compare.findings.paint import drawn_change
-from rendler.compare.matching.outline import NOWHERE
+from rendler.compare.matching.item import NOWHERE
 from rendler.compare.matching.styles import paints_of
 from rendler.compare.pixels.holes import initial_area, marker_area
 from rendler.compare.pixels.ink import SAME_LETTERS, Ink, ink_in, likeness, line_share

@@ -6,7 +6,7 @@ import numpy as np
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rect, Rule, Sides
 from rendler.compare.boxes import BoxIndex, moved, relative_to
-from rendler.compare.matching.outline import EMBEDDED
+from rendler.compare.matching.item import EMBEDDED
 from rendler.compare.matching.styles import colour_of
 from rendler.compare.noise import masks, pixels
 from rendler.compare.noise.aspects import OWN_PIXELS, SOURCE

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rendler.model.reasons import Change
 
 if TYPE_CHECKING:
-    from rendler.compare.matching.outline import Item
+    from rendler.compare.matching.item import Item
 
 
 @dataclass(frozen=True)

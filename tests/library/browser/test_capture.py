@@ -61,7 +61,7 @@ def test_all_browsers_have_the_same_width_and_fonts(render_in):
         "'DejaVu Sans'",
     ]  # fmt: skip
     sample = "Sphinx of black quartz, judge my vow ☂ → Ω 日本語 한글 مرحبا"
-    spans = "".join(f'<p><span style="font-family:{each}">{sample}</span>' for each in families)
+    spans = "".join(f'<p lang=en><span style="font-family:{x}">{sample}</span>' for x in families)
     measure = """<div style="height:2000px"></div><script>document.title = [document.body,
         ...document.querySelectorAll("span")].map((e) => e.getBoundingClientRect().width)
         </script>"""
@@ -209,6 +209,14 @@ def test_what_the_browser_skips_off_screen_is_painted(render):
         <div style="content-visibility:auto">
         <div style="height:500px;background:red"></div></div>"""
     assert opened(render(page(body, head=BARE)).png).getpixel((9, 5499)) == (255, 0, 0)
+
+
+def test_an_animation_that_a_media_query_names_has_ended_on_a_tall_page(render):
+    style = """<style>p { height: 50px; margin: 0; background: red; animation: wide 9s }
+    @media (max-width: 500px) { p { animation-name: narrow } }
+    @keyframes wide { from { opacity: 0 } } @keyframes narrow { from { opacity: 0 } }</style>"""
+    markup = page("<p></p><div style='height: 2000px'></div>", head=BARE + style)
+    assert opened(render(markup).png).getpixel((9, 9)) == (255, 0, 0)
 
 
 def test_nothing_is_hovered(render, site):

@@ -245,3 +245,10 @@ def test_what_is_hidden_by_the_usual_tricks_is_not_visible(dump):
 def test_a_float_is_on_top_of_the_paragraph_beside_it(dump):
     window = dump(page(SPOT.format("float: left; height: 90px") + f"<p>{'text<br>' * 5}"))
     assert window.node_at(20, 50).class_name == "spot"
+
+
+def test_a_character_that_no_font_has_is_named(render):
+    body = "<p>Stars ★ 日本語</p><p>Icon &#xe9ab;</p><p>Pharaoh &#x13000;</p>"
+    nodes = vdom.parse(render(page(body)).vdom).walk()
+    glyphs = [each.get("missingGlyph") for each in nodes if isinstance(each, vdom.Text)]
+    assert glyphs == [None, "U+E9AB", "U+13000"]

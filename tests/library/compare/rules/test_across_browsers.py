@@ -28,6 +28,13 @@ i:nth-child(2) { left: 50px } i:nth-child(3) { left: 100px } #it { top: 50px }</
 PANE = """<div style='position: relative; width: 200px; height: 120px; overflow: hidden'>
 <p style='line-height: 70px'>One<br>Two<br>Three</p><i id=it></i></div><style>
 #it { position: absolute; top: 0; right: 2px; width: 6px; height: 40px; background: red }</style>"""
+BAR = """<nav style='position: fixed; inset: 0 0 auto; background: #0003'><svg width=30 height=30>
+<circle id=it cx=15 cy=15 r=12 /></svg></nav><p style='margin-top: 40px'>Next</p>"""
+BADGE = """<div class=card style='position: relative; margin-top: 30px; overflow: clip'>Plan
+<b id=it style='position: absolute; top: -18px; right: -30px; padding: 4px; background: gold'
+>Save</b></div>"""
+MENU = "<nav id=it style='display: flex; gap: 8px'><a>Home</a><a>Prices</a><a>Contact</a></nav>"
+PRICE = "<p id=it>Price</p><style>#it::after { content: ' 249'; font-size: 20px }</style>"
 TABLE = "<table width=300>%s<tr><th style='padding: 12px; background: #eee'>Sun%s<tr><td>1</table>"
 
 
@@ -77,6 +84,25 @@ HARM = {
         "“D”",
     ),
     "strike": (WORDS, "#it { text-decoration: line-through }", "pixels", "p#it", "line through it"),
+    "covered words": (
+        WORDS,
+        "#it::after { content: ''; position: absolute; inset: 14px 250px 208px 50px; "
+        "background: #fff }",
+        *("pixels", "p#it", "partly covered"),
+    ),
+    "mirrored words": (
+        "<p id=it style='width: fit-content'>Free returns on all orders",
+        *("#it { scale: -1 1 }", "pixels", "p#it", "letters drawn wrongly"),
+    ),
+    "painted words": (
+        WORDS + "<style>#it { color: #c00 }</style>",
+        "#it { -webkit-text-fill-color: #080 }",
+        *("pixels", "p#it", "colour"),
+    ),
+    "generated words": (PRICE, "#it::after { content: ' NaN' }", "pixels", "p#it", "other letters"),
+    "icon in a fixed bar": (BAR, "#it { fill: none }", "pixels", "circle#it", "is not drawn"),
+    "overhang": (BADGE, ".card { overflow-clip-margin: 40px }", "pixels", "b#it", "reference"),
+    "closed gaps": (MENU, "#it { gap: 0 !important }", "rearranged", "nav#it", "laid out"),
     "collapsed": (
         "<div id=it style='height: 0'></div><p>Next</p>",
         "#it { height: 80px !important }",
@@ -108,6 +134,12 @@ UNSEEN = {
         "#it { position: absolute; clip-path: polygon(0 0, 0 0); margin: 60px; font-size: 30px }",
     ),
     "a scrollbar's thumb": (PANE, "", "#it { height: 80px }"),
+    "a focus ring": (
+        "<input autofocus value=Hello style='border: 1px solid; border-radius: 9px'>",
+        "",
+        "",
+    ),
+    "a formula": ("<p>So <math><mi>a</mi><mo>+</mo><mi>b</mi></math>", "", ""),
     "a styled slider": (SLIDER, "", TRACK),
 }
 
@@ -163,6 +195,15 @@ def test_an_initial_that_sits_a_little_higher_is_minor():
     assert across(WORDS, initial, ours=initial).findings == ()
     (finding,) = across(WORDS, initial.replace("40px/40px", "14px/20px"), ours=initial).findings
     assert finding.selector == "p#it"
+
+
+def test_two_slight_changes_of_one_paragraph_are_worded():
+    body = "<p>Press the key <a id=it>Enter</a> to go on"
+    comparison = across(body, "#it { outline: 3px solid navy }")
+    assert all(
+        each.message.startswith("The ") for each in (*comparison.findings, *comparison.minor)
+    )
+    assert comparison.findings or comparison.minor
 
 
 def test_rows_in_another_section_of_their_table_match():
