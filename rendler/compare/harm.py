@@ -29,7 +29,7 @@ def harmful(hits: Iterable[Hit], sides: Sides) -> Iterator[Hit]:
 
 
 def _shows(hit: Hit, sides: Sides) -> bool:
-    """Where the pixels tell how plainly, it marks the hit as minor or not."""
+    """Where the pixels tell how plainly, it marks a faint hit as minor."""
     a, b, name = hit.before, hit.after, hit.changes[0].property
     seen = [each for each in (a, b) if each and each.is_seen]
     if a and b and hit.rule.repaints and not name.startswith("::"):  # That counts as words do.
@@ -42,7 +42,7 @@ def _shows(hit: Hit, sides: Sides) -> bool:
         return True
     else:
         difference = _in_its_place(seen[0], sides)
-    hit.is_minor = not difference.is_plain
+    hit.is_minor |= not difference.is_plain
     return difference.is_seen
 
 

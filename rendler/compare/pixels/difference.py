@@ -25,6 +25,7 @@ _SPREAD_SHARE, _MEAN_SPREAD_SHARE = (
     1.25,
     0.6,
 )  # A line that lies between two pixels is half as dark.
+_SMOOTH, _GLOW = 12, 64  # levels
 _MOST_POINTS = 1500
 _ROWS = 1024  # that are read at a time
 
@@ -37,8 +38,7 @@ class Difference:
     levels: Levels  # that nothing near by explains
     old: Levels  # red, green and blue
     new: Levels
-    was_flat: cells.Marks  # all near it
-    is_flat: cells.Marks
+    spreads: tuple[Levels, Levels]  # of the colours near it, on each side
 
     def exceeds(self, levels: int, pixels: int, among: cells.Marks | bool = True) -> bool:
         weights = self.points[4][(self.levels > levels) & among]
@@ -56,16 +56,31 @@ class Difference:
         return Color(*self.new[self.levels.argmax()].tolist())
 
     @property
+    def thickness(self) -> int:
+        """Of the box around the points that differ plainly."""
+        x, y = self.points[:2, self.levels > PLAIN_LINE[0]]
+        return min(cells.around(x, y)[2:]) if len(x) else 0
+
+    @property
     def is_seen(self) -> bool:
         return self.exceeds(*SEEN)
 
     @property
     def is_strong(self) -> bool:
-        return any(self.exceeds(*each) for each in PLAIN)
+        return not self._is_a_glow and any(self.exceeds(*each) for each in PLAIN)
+
+    @property
+    def _is_a_glow(self) -> bool:
+        """It fades out and has no edge, as where browsers blur a shadow or a colour differently."""
+        most, is_smooth = self.levels.max(initial=0), np.maximum(*self.spreads) <= _SMOOTH
+        return bool(
+            0 < most < _GLOW and is_smooth.mean() > 0.8 and np.median(self.levels) < 0.85 * most
+        )
 
     @property
     def is_plain(self) -> bool:
-        edges = self.is_flat & ~self.was_flat, self.was_flat & ~self.is_flat
+        was_flat, is_flat = (each < ONE_COLOUR / 2 for each in self.spreads)
+        edges = is_flat & ~was_flat, was_flat & ~is_flat
         is_lost, is_new = (self.exceeds(*PLAIN_LINE, among=each) for each in edges)
         # With both, a faint pattern has only shifted.
         return is_lost != is_new or self.is_strong
@@ -115,11 +130,9 @@ def difference_at(
             if (left := levels > UNSEEN).any():
                 found = unexplained(ours[left], _windows(raster, places[:, left]))
                 levels[left] = np.minimum(levels[left], found)
-    was_flat, is_flat = (
-        np.ptp(each, axis=(1, 2)).max(axis=1) < ONE_COLOUR / 2 for each in (old, new)
-    )
+    before, after = (np.ptp(each, axis=(1, 2)).max(axis=1) for each in (old, new))
     colours = old[:, REACH, REACH], new[:, REACH, REACH]
-    return Difference(points, np.maximum(gained, lost), *colours, was_flat, is_flat)
+    return Difference(points, np.maximum(gained, lost), *colours, (before, after))
 
 
 def difference_in(

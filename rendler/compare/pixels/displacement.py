@@ -40,12 +40,15 @@ def _is_redrawn(area: Rect, owner: Item, difference: Difference, sides: Sides) -
     """Whether a detail of something large has only shifted or wrapped, as a chart's label may."""
     if area.area > _DETAIL * owner.box.area:
         return False
-    near = grown(area, reach := sides.tolerance.plain_shift)
+    near = grown(area, sides.tolerance.plain_shift)
     old = ink_beside_words(sides.rasters[0], sides.before, moved(near, difference.shift))
     new = ink_beside_words(sides.rasters[1], sides.after, near)
     few, many = sorted((old.pixels, new.pixels))
     is_as_dark = distance(old.tone, new.tone) <= ONE_COLOUR and few > _SAME_INK * many
     drift = math.dist(moved(new.box, difference.shift)[:2], old.box[:2])
+    reach = sides.tolerance.plain_shift * (
+        3 if new.contrast < _SAME_COLOUR else 1
+    )  # if it is faint
     return is_as_dark and distance(old.colour, new.colour) <= _SAME_COLOUR and drift < reach
 
 

@@ -70,6 +70,7 @@ def decoration(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         ):
             rule = CLIP_PATH if name == "clip-path" and old is None else DECORATION
             facts = {"is_swap": "url(" in (new or ""), "is_paint": name not in _TAKING_ROOM}
+            facts["is_minor"] = bool(name == "box-shadow" and old and new and not is_exact)
             yield rule.hit(a, b, change, detail=f"{name} {new}", **facts)
 
 

@@ -47,8 +47,10 @@ def _lost_letters(olds: list[Letters], news: list[Letters], size: float) -> Iter
     """Wherever lines break, no gap in them is a letter or two longer than on the other side."""
     if (contrast := max(each.contrast for each in (*olds, *news))) < _CLEAR:
         return
-    (before, old), (after, new) = (
-        max((each.longest_gap(contrast), each.line) for each in side) for side in (olds, news)
-    )
-    if abs(after - before) > size + min(before, after):
-        yield old, new, drawn_change("whole text", is_lost=after > before)
+    old, new = (max(side, key=lambda each: each.longest_gap(contrast)) for side in (olds, news))
+    before, after = old.longest_gap(contrast), new.longest_gap(contrast)
+    is_whole_on_one_side = (old if before < after else new).is_legible and min(
+        before, after
+    ) < 2 * size
+    if is_whole_on_one_side and abs(after - before) > size + min(before, after):
+        yield old.line, new.line, drawn_change("whole text", is_lost=after > before)

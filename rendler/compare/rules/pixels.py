@@ -71,7 +71,7 @@ def area_change(area: Rect) -> Change:
 def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
     if sides.tolerance.is_exact:
         return [_exact_hit(each, sides) for each in areas]
-    hits, faint_lines = [], []
+    hits, lines = [], []
     for area in areas:
         item = owner_of(area.box, sides.after) or sides.after.root
         difference = least_difference(area, item, sides)
@@ -83,10 +83,14 @@ def area_hits(areas: Iterable[Area], sides: Sides) -> list[Hit]:
         hit.is_minor = not difference.is_plain or is_displaced(area.box, item, difference, sides)
         if is_sign and hit.is_minor:
             hit.is_minor, hit.changes[-1] = False, Change("sign")
-        elif not (hit.is_minor or difference.is_strong) and min(area.box[2:]) <= _HAIRLINE:
-            faint_lines.append(hit)
-    for hit in faint_lines:  # One may be rounded away at an edge. Many are a table's separators.
-        hit.is_minor = len(faint_lines) < _MANY_LINES
+        elif not hit.is_minor and difference.thickness <= (
+            1 if difference.is_strong else _HAIRLINE
+        ):
+            lines.append(hit)
+    # One may be rounded away at an edge, or have moved. Many that are lost were separators.
+    balance = sum(1 if each.changes[-1].subject else -1 for each in lines)
+    for hit in lines:
+        hit.is_minor = abs(balance) < _MANY_LINES
     return hits
 
 

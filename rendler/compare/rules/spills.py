@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from rendler.compare.api import Change, Finding, Hit, Item, Kind, Rect, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.layout.damage import clipper_of, collisions, containers, cut, spill
-from rendler.compare.pixels.ink import ink_in
+from rendler.compare.pixels.ink import ink_beside_words, ink_in
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.overflow import CLIPPED
+from rendler.compare.suppressions.unseen_markup import UNSEEN_MARKUP
+from rendler.compare.tolerances import UNSEEN
 
 
 def _spill_phrase(finding: Finding) -> str:
@@ -36,6 +38,7 @@ SPILL = Rule(
 )
 COLLISION = Rule("collision", Kind.OVERLAP, "Words lie on other words.", _collision_phrase)
 _EXPLAINING = (Kind.OVERFLOW, Kind.LAYOUT)  # They say more than a spill on the same element.
+_RIM = 4  # px
 _ROUNDING = 2  # px
 _LINE_SHARE = 0.35  # of a line's height; less is only the room around its letters
 _BOX_SHARE = 0.2  # of an image or a control
@@ -52,7 +55,17 @@ def spills(sides: Sides) -> Iterator[Hit]:
         if abs(new - old) >= (max(3 * least, min(old, new)) if is_meant else least):
             top = _outermost(a, around, old, new)
             until, change = top.end, pixels_change("spill", old, new)
-            yield from _unexplained(SPILL.hit(top, top.twin, change), sides)
+            if not UNSEEN_MARKUP.applies(not _has_a_rim(around, sides), top, change):
+                yield from _unexplained(SPILL.hit(top, top.twin, change), sides)
+
+
+def _has_a_rim(item: Item, sides: Sides) -> bool:
+    """Whether its top, right or bottom edge shows. That of a white card on white does not."""
+    box = item.box
+    edge = Rect(box.x + box.w // 4, box.y - _RIM, box.w // 2, 2 * _RIM)
+    corner = Rect(box.right - _RIM, box.y + box.h // 2, 2 * _RIM, box.h // 2 + _RIM)
+    inks = (ink_beside_words(sides.raster_of(item), item.outline, each) for each in (edge, corner))
+    return any(each.contrast > UNSEEN for each in inks)
 
 
 def _outermost(item: Item, around: Item, old: int, new: int) -> Item:

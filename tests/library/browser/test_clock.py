@@ -112,6 +112,13 @@ def test_what_a_timer_reveals_far_down_is_scrolled_to(render_in):
     ]
 
 
+def test_what_lies_between_two_screens_is_revealed_by_an_observer_with_a_margin(render):
+    script = """const options = {rootMargin: "-20% 0px"};
+        new IntersectionObserver(([x]) => x.isIntersecting && say("drawn"), options).observe(it)"""
+    body = "<div style='height:1580px'></div><div id=it>.</div><div style='height:2000px'></div>"
+    assert "drawn" in render(scripted(script, body, BARE)).text
+
+
 def test_an_endless_list_stops_loading(render_in):
     script = """let isInView = false;
         new IntersectionObserver(([entry]) => (isInView = entry.isIntersecting)).observe(end);

@@ -57,7 +57,9 @@
       rounds++;
       clock.extend();
       isScrolling = true;
-      for (let screen = 1; screen <= SCREENS && (screen - 1) * innerHeight < scrollable(); screen++) {
+      // An observer with a margin has blind bands between the screens, which the second round covers.
+      const first = 1 / rounds;
+      for (let screen = first; screen <= SCREENS && (screen - 1) * innerHeight < scrollable(); screen++) {
         scrollTo({ top: screen * innerHeight, behavior: "instant" });
         await nextFrame();
         await clock.advanceOneFrame();
