@@ -1,4 +1,4 @@
-"""Sound sites, on which every finding across browsers is a false alarm.
+"""Modern sites that are meant to be sound in every browser.
 
 They are built from public packages, which needs npm, Node 20, pip and apt-get. A generator or a
 library is in one batch only, so that a batch stays unseen while rules are set on the others.
