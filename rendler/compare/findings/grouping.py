@@ -83,8 +83,8 @@ def _joined(hits: Sequence[Hit]) -> Iterable[Hit]:
         element = hit.item.element
         if hit.kind in _OUTCOMES:
             outcomes.setdefault(element, hit)
-        key = hit if hit.kind is Kind.TEXT or hit.area else (element, hit.rule)
-        outcome = outcomes.get(element) if hit.kind in _GEOMETRY else None
+        key = hit if hit.kind is Kind.TEXT or hit.area else (element, hit.rule, hit.shape)
+        outcome = outcomes.get(element) if hit.kind in _GEOMETRY and not hit.shape else None
         if (first := outcome or joined.setdefault(key, hit)) is not hit:
             first.changes += [each for each in hit.changes if each not in first.changes]
             first.effects += hit.effects

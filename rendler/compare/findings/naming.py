@@ -60,7 +60,8 @@ def noun_in_drawing(shape: Node) -> str:
 
 
 def words_in_drawing(shape: Node) -> str:
-    return shorten(" ".join(shape.text_content.split()), _QUOTE)
+    is_group = isinstance(shape, Element) and shape.tag_name in ("G", "SVG")
+    return "" if is_group else shorten(" ".join(shape.text_content.split()), _QUOTE)
 
 
 def steady_words(item: Item, most: int = sys.maxsize) -> str:

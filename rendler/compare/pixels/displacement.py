@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rendler.compare.api import Item, Rect, Sides
 from rendler.compare.boxes import grown, moved, overlap
+from rendler.compare.matching.item import EMBEDDED
 from rendler.compare.matching.styles import distance
 from rendler.compare.pixels.areas import Area
 from rendler.compare.pixels.difference import REACH, Difference, Mapping, difference_at
@@ -27,7 +28,12 @@ def least_difference(area: Area, owner: Item, sides: Sides) -> Difference:
     images = [x for x in near if is_image(x) and overlap(x.box, area.box)][:_MOST_BOXES]
     holders = [each for each in owner.ancestors() if each.is_painted][:_MOST_BOXES]
     behind = {owner, *images, *holders, *near[:_MOST_BOXES]}
-    others = {each for x in behind if x.twin for each in _mappings(x.twin.box, x.box, x in images)}
+    others = {
+        each
+        for x in behind
+        if x.twin
+        for each in _mappings(x.twin.box, x.box, x in images or x.tag in EMBEDDED)
+    }
     is_scaled = 2 * sum((each.box & area.box).area for each in images) > area.box.area
     return difference_at(sides.rasters, area.points, others=others, is_scaled=is_scaled)
 

@@ -7,6 +7,7 @@ from rendler.compare.boxes import grown
 from rendler.compare.findings.messages import fill, length
 from rendler.compare.findings.paint import drawn_change
 from rendler.compare.matching.item import FIELDS
+from rendler.compare.matching.styles import distance, hex_of
 from rendler.compare.pixels.ink import ink_in, pieces_in
 from rendler.compare.registry import pixels_change
 from rendler.compare.rules.field_words import BUTTONS, are_unlike, size_change, word_hits
@@ -62,6 +63,11 @@ def _native(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         yield PIXELS.hit(a, b, WHOLE, drawn_change("content", is_lost=new.is_blank))
     elif any(are_unlike(old.box[x] * b.box[x] / a.box[x], new.box[x]) for x in (2, 3)):
         yield PIXELS.hit(a, b, WHOLE, size_change("drawn size", old, new))
+    elif (
+        a.style.get("type") == "color"
+        and distance(old.tone, new.tone) > sides.tolerance.control_colour
+    ):
+        yield PIXELS.hit(a, b, WHOLE, Change("paint colour", hex_of(old.tone), hex_of(new.tone)))
 
 
 def _cut_value(a: Item, b: Item) -> Iterator[Hit]:

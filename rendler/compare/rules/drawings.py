@@ -27,7 +27,9 @@ def words_in_drawings(sides: Sides) -> Iterator[Hit]:
             pixels_change(f"offset-{x}", 0, by) for x, by in (("y", down), ("x", across)) if by
         ]
         least = max(2 * sides.tolerance.position, _PLAIN_SHARE * min(b.lines[0][2:]))
-        is_slight = abs(down) <= least and abs(across) <= _SIDEWAYS * least
+        # A script that lays a diagram out by its words has pushed them by as much as it has grown.
+        wider, taller = (abs(a.parent.box[x] - b.parent.box[x]) for x in (2, 3))
+        is_slight = abs(down) <= least + taller and abs(across) <= _SIDEWAYS * least + wider
         if not changes or TOLERANCE.applies(is_slight, b, *changes):
             continue
         difference = difference_in(sides.rasters, b.shown, a.parent.shift_from(b.parent))

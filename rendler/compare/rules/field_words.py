@@ -33,6 +33,8 @@ def word_hits(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         yield PIXELS.hit(a, b, WHOLE, drawn_change("readable text", is_lost=new.pixels == few))
     elif few < _LEAST_INK:
         return
+    elif a.tag == "SELECT" and not sides.is_native(a, b) and (cut := _cut_at_the_end(a, b, sides)):
+        yield PIXELS.hit(a, b, WHOLE, cut)
     elif are_unlike(old.box.h, new.box.h) or _are_other_words(a, b, old, new):
         yield PIXELS.hit(a, b, WHOLE, size_change("text size", old, new))
     else:
@@ -53,6 +55,18 @@ def _room(field: Item) -> Rect:
         x, width = x + corner, width - 2 * corner
     buttons = min(BUTTONS + round(field.edges("padding")[1]), width // 2)
     return Rect(x + (buttons if field.is_right_to_left else 0), y, width - buttons, height)
+
+
+def _cut_at_the_end(a: Item, b: Item, sides: Sides) -> Change | None:
+    """Whether its words run up to its border on one side, and end well before it on the other."""
+    gaps = []
+    for field in (a, b):
+        x, y, width, height = grown(field.box, -2)
+        inside = Rect(x, y + height // 4, width, height // 2)
+        ink = ink_in(sides.raster_of(field), inside).box
+        gaps.append(ink.x - inside.x if field.is_right_to_left else inside.right - ink.right)
+    is_cut = min(gaps) <= 1 and max(gaps) > 2 * _BORDER
+    return drawn_change("whole text", is_lost=gaps[1] < gaps[0]) if is_cut else None
 
 
 def _are_other_words(a: Item, b: Item, old: Ink, new: Ink) -> bool:

@@ -95,6 +95,10 @@ def test_the_text_has_only_visible_words(render, site):
     assert render(page(body)).text.splitlines() == lines
 
 
+def test_a_formula_reads_the_same_in_every_browser(render):
+    assert render(page("<math><mi>a</mi><mo>+</mo><mi>b</mi></math>")).text == "a+b"
+
+
 def test_links_come_from_the_rendered_dom(render, site):
     script = """<script>document.body.insertAdjacentHTML("beforeend",
         '<a href="made#top">x</a> <a href="mailto:a@b">y</a>')</script>"""

@@ -7,6 +7,8 @@
     "title", "video",
   ]);
 
+  const MATHML = "http://www.w3.org/1998/Math/MathML";
+
   const childrenOf = (element, name) => {
     if (!tree.isFrame(name)) return tree.childrenOf(element, name);
     const inner = element.contentDocument?.documentElement;
@@ -44,7 +46,8 @@
     if (display === "none" || style.opacity === "0") continue;
     if (style.contentVisibility === "auto") deferred.push(item);
     const visible = style.visibility === "visible";
-    const inline = /^(inline|contents|ruby|math)/.test(display) && name !== "br";
+    const isFormula = item.namespaceURI === MATHML; // Each browser has another display for its parts.
+    const inline = isFormula || (/^(inline|contents|ruby)/.test(display) && name !== "br");
     const gap = inline ? "" : display === "table-cell" ? " " : "\n";
     const label = labelOf(item, name);
     if (label !== null) {

@@ -102,6 +102,12 @@ HARM = {
     "generated words": (PRICE, "#it::after { content: ' NaN' }", "pixels", "p#it", "other letters"),
     "icon in a fixed bar": (BAR, "#it { fill: none }", "pixels", "circle#it", "is not drawn"),
     "overhang": (BADGE, ".card { overflow-clip-margin: 40px }", "pixels", "b#it", "reference"),
+    "cut menu": (
+        "<select id=it style='appearance: none; width: 150px; height: 40px; font: inherit; "
+        "border: 1px solid'>"
+        "<option>Bahasa Melayu</select>",
+        *("#it { text-indent: 32px }", "pixels", "select#it", "cut off"),
+    ),
     "closed gaps": (MENU, "#it { gap: 0 !important }", "rearranged", "nav#it", "laid out"),
     "collapsed": (
         "<div id=it style='height: 0'></div><p>Next</p>",
