@@ -1,6 +1,6 @@
 """Modern sites that are meant to be sound in every browser.
 
-They are built from public packages, which needs npm, Node 20, pip and apt-get. A generator or a
+They are built from public packages, which needs npm, Node 20, pip and apt-get. A theme or a
 library is in one batch only, so that a batch stays unseen while rules are set on the others.
 """
 

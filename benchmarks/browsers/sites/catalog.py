@@ -272,4 +272,69 @@ _FOURTH = (
     ),
 )
 
-SITES = (*_FIRST, *_SECOND, *_THIRD, *_FOURTH)
+_FIFTH = (
+    Site(
+        "sphinx-rtd",
+        5,
+        ("/installation.html", "/levels.html", "/request_data.html"),
+        partial(generated.sphinx, "sphinx_rtd_theme", "werkzeug", "3.1.3"),
+        pip=f"{_SPHINX} sphinx-rtd-theme==3.0.2",
+    ),
+    Site(
+        "jsdoc",
+        5,
+        ("/", "/Limiter.html", "/limiter.js.html"),
+        generated.jsdoc,
+        "jsdoc@4.0.4 docdash@2.0.2 ws@8.18.3",
+    ),
+    Site(
+        "rapidoc",
+        5,
+        ("/uspto.html", "/petstore-expanded.html", "/petstore.html"),
+        shipped.rapidoc,
+        f"rapidoc@9.3.8 {_SPECS}",
+    ),
+    Site(
+        "spectre",
+        5,
+        ("/index.html", "/components/cards.html", "/elements/typography.html"),
+        shipped.spectre,
+        "spectre.css@0.5.9",
+    ),
+    _own(
+        "primevue",
+        5,
+        "booking product",
+        "primevue@4.4.1 @primeuix/themes@1.2.5 primeicons@7.0.0",
+        _VUE,
+        _fonts("figtree"),
+    ),
+    _own(
+        "blueprint", 5, "settings library", "@blueprintjs/core@6.3.2 react@18.3.1 react-dom@18.3.1"
+    ),
+    _own(
+        "billboard-plot",
+        5,
+        "report orders",
+        "billboard.js@3.17.0 @observablehq/plot@0.6.17 tabulator-tables@6.3.1",
+        _fonts("manrope"),
+    ),
+    _own("beercss-arabic", 5, "orders article", "beercss@3.12.13", _fonts("almarai")),
+    _own("school", 5, "courses apply", "@materializecss/materialize@2.2.2", _fonts("raleway")),
+    _own(
+        "club",
+        5,
+        "timetable join",
+        "@glidejs/glide@3.7.1 feather-icons@4.29.2",
+        _fonts("bebas-neue", "barlow"),
+    ),
+    _own(
+        "podcast",
+        5,
+        "episode support",
+        "flickity@2.3.0 purecss@3.0.0",
+        _fonts("dm-serif-display", "karla"),
+    ),
+)
+
+SITES = (*_FIRST, *_SECOND, *_THIRD, *_FOURTH, *_FIFTH)

@@ -104,3 +104,15 @@ def docsify(site: Site, work: Path) -> Path:
     for page in (Path(path).stem for path in site.pages):
         (out / f"{page}.html").write_text(html.replace("PAGE", f"docs/{page}"), "utf-8")
     return out
+
+
+def jsdoc(site: Site, work: Path) -> Path:
+    """The reference of ws, in the Docdash theme."""
+    ws = work / "node_modules/ws"
+    introduction, _, _ = _without_outside_images(ws / "README.md").partition("### Simple server")
+    (work / "README.md").write_text(introduction, "utf-8")
+    (work / "lib").mkdir()
+    for name in ("websocket-server", "permessage-deflate", "limiter"):  # JSDoc rejects others
+        shutil.copy(ws / f"lib/{name}.js", work / "lib")
+    run(work, "jsdoc", "--template", "node_modules/docdash", "--readme", "README.md", "lib")
+    return work / "out"

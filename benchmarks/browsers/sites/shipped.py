@@ -67,3 +67,22 @@ def redoc(site: Site, work: Path) -> Path:
         shutil.copy(work / f"node_modules/@readme/oas-examples/3.0/json/{page}.json", out)
         (out / f"{page}.html").write_text(html.replace("SPEC", page), "utf-8")
     return out
+
+
+def rapidoc(site: Site, work: Path) -> Path:
+    """Each page is in another of RapiDoc's three layouts."""
+    out = work / "node_modules/rapidoc/dist"
+    html = (work / "page.html").read_text("utf-8")
+    for path, layout in zip(site.pages, ("read", "view", "focused"), strict=True):
+        page = Path(path).stem
+        shutil.copy(work / f"node_modules/@readme/oas-examples/3.0/json/{page}.json", out)
+        (out / path[1:]).write_text(html.replace("SPEC", page).replace("LAYOUT", layout), "utf-8")
+    return out
+
+
+def spectre(site: Site, work: Path) -> Path:
+    """Spectre's manual, less its advertisements and analytics."""
+    out = work / "node_modules/spectre.css/docs"
+    for path in site.pages:
+        replace(out / path[1:], r"(?s)<script.*?</script>", "")
+    return out

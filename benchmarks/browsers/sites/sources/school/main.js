@@ -1,0 +1,3 @@
+import { AutoInit } from "@materializecss/materialize";
+
+AutoInit();
