@@ -207,6 +207,8 @@ class Chromium(FullSession):
 
     def screen(self) -> images.Pixels:
         assert self.tab.screen
+        # An iframe of another origin is painted one frame after it has come into view.
+        self._call("Page.captureScreenshot", {"format": "jpeg", "quality": 0})
         return images.decode(self.screenshot_tile(self.tab.screen), self.tab.screen.width)
 
     def screenshot_tile(self, area: Box) -> bytes:
