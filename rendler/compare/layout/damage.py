@@ -1,4 +1,4 @@
-"""What is wrong with one side's boxes, whatever the other has: spills, cuts and collisions."""
+"""What is wrong with one side's boxes: spills, cuts and collisions."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -45,12 +45,13 @@ def cut(item: Item) -> tuple[int, int]:
 
 
 def clipper_of(item: Item, axis: int) -> Item | None:
-    """The element that cuts it, unless that scrolls."""
+    """The element that cuts it, unless that scrolls, and is not far smaller than its twin."""
     start, size = item.box[axis], item.box[2 + axis]
     for each in item.ancestors():
         if each.clips and not 0 <= start - each.box[axis] <= each.box[2 + axis] - size:
             ways = str(each.style["overflow"]).split()
-            return None if ways[-axis] in ("auto", "scroll") else each
+            has_collapsed = each.twin and each.box[2 + axis] < each.twin.box[2 + axis] / 2
+            return None if ways[-axis] in ("auto", "scroll") and not has_collapsed else each
     return None
 
 

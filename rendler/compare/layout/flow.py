@@ -118,7 +118,7 @@ def _units(sides: Sides) -> Iterator[Unit]:
         a, parent = stack.pop()
         if a.in_drawing or a in reordered or not (a.twin or a.is_wrapper):
             continue
-        if (b := a.twin) and (parent is None or _is_box(a, b)):
+        if (b := a.twin) and (parent is None or _is_box(a, b, is_exact=sides.tolerance.is_exact)):
             is_own = sides.is_native(a, b) or (a.tag in _FIELDS and not sides.tolerance.is_exact)
             unit = Unit(a, b, parent, is_free=a.is_noise or b.is_noise or is_own)
             if parent:
@@ -129,10 +129,12 @@ def _units(sides: Sides) -> Iterator[Unit]:
         stack += [(child, parent) for child in reversed(a.children)]
 
 
-def _is_box(a: Item, b: Item) -> bool:
+def _is_box(a: Item, b: Item, *, is_exact: bool) -> bool:
     if not (a.box.area and b.box.area):
         return False
     displays = {a.display, b.display}
+    if not (is_exact or a.children or a.is_painted) and a.tag and displays == {"inline"}:
+        return False  # It holds only white space, whose box each browser gives in its own way.
     is_atom = not a.children or a.tag in EMBEDDED or a.tag == "IFRAME"
     return is_atom or not displays & {"inline", "contents", "ruby"}
 

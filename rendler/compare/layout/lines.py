@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from rendler.compare.layout.flow import Unit
-from rendler.compare.tolerances import Tolerance
+from rendler.compare.tolerances import OTHER_FONTS, Tolerance
 from rendler.vdom import Rect
 
 Aspect = Literal["x", "y", "width", "height", "letters", "leading"]
@@ -76,6 +76,8 @@ def size(unit: Unit, tolerance: Tolerance) -> list[Found]:
     is_in_its_font = letters >= max(_LEAST_LETTERS, len(start) / 2) and not b.missing_glyph
     if tolerance.is_exact or is_in_its_font:
         found.append(("letters", _excess(new - old, allowed)))
+    elif len(start) >= 2 * _LEAST_LETTERS and not (a.missing_glyph or b.missing_glyph):
+        found.append(("letters", _excess(new - old, allowed + OTHER_FONTS.text_width_share * old)))
     if (fewest := min(len(a.lines), len(b.lines))) > 1:
         old, new = (min(y.y - x.y for x, y in itertools.pairwise(each.lines)) for each in (a, b))
         least = tolerance.line_spacing + (1 if fewest == 2 and not tolerance.is_exact else 0)

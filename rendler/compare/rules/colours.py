@@ -56,7 +56,11 @@ def text_colour(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
         yield UNREADABLE.hit(*top, change, detail="colour", is_paint=True)
     else:
         hit = _hit(TEXT_COLOUR, *top, change, f"colour {new}", gap)
-        hit.is_minor = gap < sides.tolerance.plain_colour
+        # Each browser has its own grey for a control that is disabled.
+        is_controls = a.is_in_a_control and not sides.tolerance.is_exact
+        hit.is_minor = gap < (
+            sides.tolerance.control_colour if is_controls else sides.tolerance.plain_colour
+        )
         yield hit
 
 

@@ -116,12 +116,16 @@ def collisions_on_one_side(sides: Sides) -> Iterator[Hit]:
         for x, y in ours:
             if not (x.twin and y.twin and _is_compared(x, x.twin) and _is_compared(y, y.twin)):
                 continue
-            if named & {x, y} or any((p & q).area for p in x.twin.lines for q in y.twin.lines):
+            if named & {x, y} or _do_touch(x.twin, y.twin):
                 continue
             named |= {x, y}
             values = (y.text[:30], None) if outline is sides.before else (None, y.text[:30])
             hit = COLLISION.hit(*_pair(x, sides), Change("overlaps", *values))
             yield from _unexplained(hit, sides, _pair(y, sides)[0])
+
+
+def _do_touch(x: Item, y: Item) -> bool:
+    return any((p & x.shown & q & y.shown).area for p in x.lines for q in y.lines)
 
 
 def _is_seen_cut(item: Item, axis: int, sides: Sides) -> bool:

@@ -108,6 +108,14 @@ HARM = {
         "<option>Bahasa Melayu</select>",
         *("#it { text-indent: 32px }", "pixels", "select#it", "cut off"),
     ),
+    "collapsed scroller": (
+        "<table><tr><td><p id=it style='overflow: auto'>One<br>Two<br>Three<br>Four</table>",
+        *("#it { height: 20px }", "clipped", "p#it", "cut off"),
+    ),
+    "torn letters": (
+        "<p id=it>مرحبا بكم في مطعمنا",
+        *("#it { word-spacing: 30px }", "text-width", "p#it", "wider"),
+    ),
     "closed gaps": (MENU, "#it { gap: 0 !important }", "rearranged", "nav#it", "laid out"),
     "collapsed": (
         "<div id=it style='height: 0'></div><p>Next</p>",
@@ -210,6 +218,13 @@ def test_two_slight_changes_of_one_paragraph_are_worded():
         each.message.startswith("The ") for each in (*comparison.findings, *comparison.minor)
     )
     assert comparison.findings or comparison.minor
+
+
+def test_a_disabled_button_in_each_browser_s_own_grey_matches():
+    assert (
+        across("<button disabled style='border: 1px solid; background: none'>First", "").findings
+        == ()
+    )
 
 
 def test_rows_in_another_section_of_their_table_match():
