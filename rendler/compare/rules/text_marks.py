@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from rendler.compare.api import Change, Hit, Item, Rect, Sides, Stage, check
+from rendler.compare.boxes import grown
 from rendler.compare.findings.paint import drawn_change
 from rendler.compare.matching.item import NOWHERE
 from rendler.compare.matching.styles import paints_of
@@ -94,6 +95,8 @@ def _generated(item: Item) -> Rect:
         return item.box if any(map(_COMPUTED.search, paints)) else NOWHERE
     if (first := item.children[0]).tag or item.tag == "SVG" or first.has_an_initial:
         return NOWHERE
+    if item.display == "inline" and item.box.h > 2 * first.lines[0].h - 2:
+        return NOWHERE  # It wraps, so its box begins before its first line does.
     line, padding = first.lines[0], [0.0] * 4 if item.display == "inline" else item.edges("padding")
     if item.is_right_to_left:
         return line._replace(x=line.right, w=item.box.right - round(padding[1]) - line.right)
@@ -105,7 +108,7 @@ def _ink_beside(item: Item, area: Rect, sides: Sides) -> Ink:
     if (ink := ink_in(raster, area)).is_blank:
         return ink
     others = (x for x in item.outline.near(area) if x.is_seen and not x.children)
-    return ink_in(raster, area, [line for x in others for line in x.lines])
+    return ink_in(raster, area, [grown(line, 2) for x in others for line in x.lines])
 
 
 def _differ(old: Ink, new: Ink, sides: Sides) -> bool:
