@@ -25,7 +25,7 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
     verdict, reason = record.outcome.verdict, record.outcome.reason
     found = reported(record)
     labels = [label for each in comparisons for label in (each.subject, each.reference)]
-    views = _view_results(record, plan)
+    views = _view_results(record, plan, found)
     return Summary(
         page=record.page.id,
         url=record.page.url,
@@ -52,9 +52,9 @@ def ranked_comparisons(record: PageRecord) -> list[Comparison]:
     return sorted(record.comparisons.values(), key=rank)
 
 
-def _view_results(record: PageRecord, plan: Plan) -> dict[str, Result]:
+def _view_results(record: PageRecord, plan: Plan, found: list[Reported]) -> dict[str, Result]:
     """A view differs if it is blamed. So one that differs only from the odd one out matches."""
-    found, results = reported(record), {}
+    results = {}
     for view in plan.blamable_views:
         own = [each for each in record.comparisons.values() if each.subject == view.label]
         against = [each for each in record.comparisons.values() if each.reference == view.label]

@@ -13,6 +13,7 @@ from rendler.compare.findings.fingerprints import Fingerprints
 from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import group_of
 from rendler.model.views import Viewport
+from rendler.vdom import Rect
 
 Boxes = tuple[Box | None, Box | None]
 SAME_CAUSE = Suppression("same-cause", "It is counted in a finding on an element like it.")
@@ -130,7 +131,7 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints | None) ->
     label = "" if hit.kind is Kind.TEXT else naming.label(described)
     boxes = box_of(a), box_of(b)
     if hit.area and b and hit.is_on_a_part and any(map(_is_block, b.children)):
-        boxes = Box(*moved(hit.area, (a or b).shift_from(b))), Box(*hit.area)
+        boxes = _on_both_sides(hit.area, a, b)
     noun = naming.noun(described, has_label=bool(label))
     if shape := hit.shape:
         words = naming.words_in_drawing(shape)
@@ -153,8 +154,12 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints | None) ->
 def _boxes_in_drawing(hit: Hit, whole: Boxes) -> Boxes:
     a, b = hit.before, hit.after
     if hit.area and b:
-        return Box(*moved(hit.area, (a or b).shift_from(b))), Box(*hit.area)
+        return _on_both_sides(hit.area, a, b)
     return Box(*a.box) if a else whole[0], Box(*b.box) if b else whole[1]
+
+
+def _on_both_sides(area: Rect, before: Item | None, after: Item) -> Boxes:
+    return Box(*moved(area, (before or after).shift_from(after))), Box(*area)
 
 
 def _is_block(item: Item) -> bool:

@@ -26,15 +26,14 @@ def owner_of(area: Rect, outline: Outline) -> Item | None:
 
 def painter_of(area: Rect, owner: Item, colour: Color) -> Item:
     """One that has painted over the owner in this colour, or that repaints all that is in it."""
-    for item in owner.outline.near(area):
+    near = list(owner.outline.near(area))
+    for item in near:
         own = colour_of(item.style.get("backgroundColor"))
         is_its_colour = item.tag and own.alpha == 1 and distance(own, colour) <= ONE_COLOUR
         is_over = is_its_colour and not item.holds(owner) and _likeness(item.shown, area) > 0.4
         if is_over and not owner.holds(item):
             return item
-    overhanging = (
-        x for x in owner.outline.near(area) if x.tag and x.is_painted and x.shown != x.box
-    )
+    overhanging = (x for x in near if x.tag and x.is_painted and x.shown != x.box)
     owner = next((x for x in overhanging if _likeness(x.box, area) > _SAME_BOX), owner)
     inside = (x for x in owner.outline.within(owner, _MOST_SHAPES)[1:] if x.tag in EMBEDDED)
     owner = next((each for each in inside if each.shown.contains(area)), owner)

@@ -192,7 +192,7 @@ def _shows_another_background(a: Item, b: Item, background: _Background, *, is_e
     Across browsers nearly every image is, so there displacement.py allows for it.
     """
     has_image = b.has_background_image
-    is_rescaled = a.box[2:] != b.box[2:] if is_exact else not is_about_as_large(a.box, b.box)
+    is_rescaled = a.box[2:] != b.box[2:] if is_exact else not _is_about_as_large(a.box, b.box)
     if has_image and b.children and is_rescaled:
         return True
     is_overlay = is_exact and b.position == "fixed" and b.is_painted and not has_image
@@ -200,7 +200,7 @@ def _shows_another_background(a: Item, b: Item, background: _Background, *, is_e
     return (is_overlay or has_slid or background.area is NOWHERE) and not is_opaque(b)
 
 
-def is_about_as_large(old: Rect, new: Rect) -> bool:
+def _is_about_as_large(old: Rect, new: Rect) -> bool:
     return all(
         max(x, y) <= _MOST_STRETCH * min(x, y) for x, y in zip(old[2:], new[2:], strict=True)
     )

@@ -49,8 +49,7 @@ def _lost_letters(olds: list[Letters], news: list[Letters], size: float) -> Iter
         return
     old, new = (max(side, key=lambda each: each.longest_gap(contrast)) for side in (olds, news))
     before, after = old.longest_gap(contrast), new.longest_gap(contrast)
-    is_whole_on_one_side = (old if before < after else new).is_legible and min(
-        before, after
-    ) < 2 * size
-    if is_whole_on_one_side and abs(after - before) > size + min(before, after):
+    whole, gap = (old, before) if before < after else (new, after)
+    is_whole_on_one_side = whole.is_legible and gap < 2 * size
+    if is_whole_on_one_side and abs(after - before) > size + gap:
         yield old.line, new.line, drawn_change("whole text", is_lost=after > before)
