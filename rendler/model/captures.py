@@ -47,6 +47,15 @@ class Resource(Struct, frozen=True, omit_defaults=True):
         return self.match is Match.MISSING and not self.failed_in_crawl
 
 
+class ScriptError(Struct, frozen=True):
+    """An exception or a rejected promise that the page did not catch."""
+
+    message: str
+    url: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+
 class Visit(Struct, frozen=True):
     """One of an archive's visits to a page, which a replay is to repeat."""
 
@@ -130,7 +139,10 @@ class Capture(Struct, frozen=True, kw_only=True):
     login_prompt: str | None = None  # how it asks for a login, if its URL is not that of one
     unfinished: str | None = None  # what the page was still waiting for, as a clause
     why_unfinished: Reason | None = None
-    faults: tuple[Finding, ...] = ()  # findings about this capture by itself
+    faults: tuple[Finding, ...] | None = None  # the worst first; None if none were looked for
+    minor_faults: tuple[Finding, ...] = ()
+    is_partly_examined: bool = False  # the search for faults stopped at a limit
+    script_errors: tuple[ScriptError, ...] = ()
     text_length: int = 0
     brief_text: dict[str, int] | None = None  # words that came and went, with their seconds
     cache_key: CacheKey | None = None
@@ -155,4 +167,6 @@ class Capture(Struct, frozen=True, kw_only=True):
 
     @property
     def blobs(self) -> tuple[str, ...]:
-        return tuple(blob for name in BLOB_FIELDS if (blob := getattr(self, name)))
+        own = (getattr(self, name) for name in BLOB_FIELDS)
+        of_faults = (each.image for each in (*(self.faults or ()), *self.minor_faults))
+        return tuple(filter(None, (*own, *of_faults)))

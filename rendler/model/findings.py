@@ -14,6 +14,7 @@ class Verdict(StrEnum):
 
     ERROR = "error"
     DIFFER = "differ"
+    BROKEN = "broken"  # it has a fault of its own; never a comparison's verdict
     UNCHECKED = "unchecked"
     MATCH = "match"
     CLEAN = "clean"  # it was to be checked by itself, and has no fault
@@ -25,7 +26,7 @@ class Verdict(StrEnum):
 
     @property
     def is_problem(self) -> bool:
-        return self in (Verdict.ERROR, Verdict.DIFFER)
+        return self in (Verdict.ERROR, Verdict.DIFFER, Verdict.BROKEN)
 
     @property
     def needs_approval(self) -> bool:
@@ -56,6 +57,7 @@ class FindingKind(StrEnum):
     BLANK = "blank"
     CHALLENGE = "challenge"
     RESOURCE = "resource"
+    SCRIPT = "script"
     MISSING = "missing"
     ADDED = "added"
     INVISIBLE = "invisible"
@@ -99,6 +101,10 @@ class Finding(Struct, frozen=True):
     # These two are set where the first browser is the odd one out. See model/blame.py.
     blamed: tuple[str, ...] = ()  # views
     restates: tuple[tuple[str, int], ...] = ()  # other comparisons' findings, by subject and index
+    # These are set on a fault: a finding about one capture by itself.
+    widths: tuple[int, int] | None = None  # of the window, from and to
+    worst_width: int | None = None  # where `lint` has taken `image`
+    image: str | None = None  # a blob with one screen; then `subject_box` is in that
 
 
 class Mask(Struct, frozen=True):

@@ -118,6 +118,8 @@ class RenderOptions(Struct, frozen=True):
     keeps_cache_key: bool = field(default=False, name="notes_basis")  # for --changed-only
     color_scheme: ColorScheme = ColorScheme.LIGHT
     locale: str = LOCALE
+    finds_faults: bool = False
+    sweeps: bool = False  # it finds them at every width, as for `lint`
 
     @property
     def languages(self) -> list[str]:
@@ -180,6 +182,10 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def is_qa(self) -> bool:
         return Side.SUBJECT in self.archives
+
+    @property
+    def is_lint(self) -> bool:
+        return self.render.sweeps
 
     @property
     def unread(self) -> tuple[str, ...]:

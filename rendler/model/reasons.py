@@ -177,6 +177,9 @@ class Why(StrEnum):
     STILL_BUSY = "it was still at work after {limit:g} s (see --timeout)"
     NOISY = "Most of the page changes from one load to the next, so there is little to compare."
     INCOMPLETE = "It has so many differences that not all were examined."
+    PARTLY_EXAMINED = (
+        "It is so large, or has so much that may be a fault, that not all was examined."
+    )
     CUT_OFF = "The page is larger than a picture can be. The part in the picture matches."
     ALONE = "It lacks nothing that shows. The archive has no picture or text to compare it with."
 

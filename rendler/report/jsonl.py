@@ -67,7 +67,7 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
         "faults": [
             _finding(fault) | {"view": view}
             for view, capture in record.captures.items()
-            for fault in capture.faults
+            for fault in capture.faults or ()
         ],
         "findings": [
             _placed(each.finding, each.comparison) | {"blamed": each.views}

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rendler.compare.rules.pages import MISSING_PAGE, NEW_PAGE, one_sided_page
 from rendler.model.captures import Capture, Match, Resource
+from rendler.model.faults import faults_of
 from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Verdict
 from rendler.model.pages import Crawl, Found, Page, PageRecord
 from rendler.model.plan import Plan
@@ -141,12 +142,34 @@ def without_comparing(
 
 
 def final(record: PageRecord, plan: Plan) -> Outcome:
-    """A page takes its worst comparison's verdict."""
-    if pairs := plan.pairs():
-        comparisons = (record.comparisons[a.label, b.label] for a, b in pairs)
-        worst = min(comparisons, key=lambda comparison: comparison.verdict.rank)
-        return Outcome(worst.verdict, worst.reason, worst.why)
-    for view in plan.views:
-        if (capture := record.captures[view.label]).error:
-            return Outcome(Verdict.ERROR, *capture.failure)
-    return Outcome(Verdict.UNCHECKED, *Why.NOTHING_COMPARED())
+    """A page takes the worst verdict of its comparisons, and of its captures by themselves.
+
+    A `broken` page that is also unchecked keeps the reason, which needs an approval of its own.
+    """
+    comparisons = [record.comparisons[a.label, b.label] for a, b in plan.pairs()]
+    outcomes = [Outcome(each.verdict, each.reason, each.why) for each in comparisons]
+    compared = {label for each in comparisons for label in (each.reference, each.subject)}
+    for view in plan.subject_views:
+        capture = record.captures[view.label]
+        if view.label not in compared:
+            outcomes.append(_by_itself(capture, plan))
+        elif capture.is_partly_examined and Side.REFERENCE not in plan.sides:
+            outcomes.append(Outcome(Verdict.UNCHECKED, *Why.PARTLY_EXAMINED()))
+    worst = min(outcomes, key=lambda each: each.verdict.rank)
+    if worst.verdict.is_problem or not faults_of(record, plan).counted:
+        return worst
+    is_unchecked = worst.verdict is Verdict.UNCHECKED
+    return replace(worst, verdict=Verdict.BROKEN) if is_unchecked else Outcome(Verdict.BROKEN)
+
+
+def _by_itself(capture: Capture, plan: Plan) -> Outcome:
+    if capture.error:
+        return Outcome(Verdict.ERROR, *capture.failure)
+    if capture.faults is None or not (plan.is_lint or plan.pairs()):
+        return Outcome(Verdict.UNCHECKED, *Why.NOTHING_COMPARED())
+    if capture.unfinished:
+        cause = Explanation.of(capture.unfinished, capture.why_unfinished)
+        return Outcome(Verdict.UNCHECKED, *Why.UNFINISHED(cause))
+    if capture.is_partly_examined:
+        return Outcome(Verdict.UNCHECKED, *Why.PARTLY_EXAMINED())
+    return Outcome(Verdict.CLEAN)

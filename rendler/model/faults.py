@@ -1,0 +1,101 @@
+"""Which of the faults in a page's captures count against it.
+
+A fault is a finding about one capture by itself. One that a reference site or run has too is
+minor, so that a release is blamed only for what it broke. So is one in what varies between loads.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Finding, Verdict
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
+from rendler.model.reasons import Why
+from rendler.model.views import Box, Side
+
+_WORSE = 0.05  # of severity; a fault that has grown by more is no longer the reference's
+
+
+class Fault(NamedTuple):
+    finding: Finding  # with the group of a comparison's finding that is about the same thing
+    view: str
+    position: int  # among its capture's faults, and then its minor faults
+
+
+class Faults(NamedTuple):
+    """Both have the worst first."""
+
+    counted: list[Fault]
+    minor: list[Fault]
+
+
+def faults_of(record: PageRecord, plan: Plan) -> Faults:
+    found = Faults([], [])
+    for view in plan.subject_views:
+        if not (capture := record.captures.get(view.label)) or capture.error:
+            continue
+        comparisons = [x for pair, x in record.comparisons.items() if view.label in pair]
+        if any(map(_is_no_page, comparisons)):
+            continue
+        faults = capture.faults or ()
+        for position, finding in enumerate((*faults, *capture.minor_faults)):
+            if finding.kind in plan.ignore:
+                continue
+            counts = position < len(faults) and not _is_noise(finding, view.label, comparisons)
+            if counts and Side.REFERENCE in plan.sides:
+                counts = all(_is_new(finding, x, record.captures[x.reference]) for x in comparisons)
+            if counts and (twin := _same_harm(finding, view.label, comparisons)):
+                finding = replace(finding, group=twin.group)
+            (found.counted if counts else found.minor).append(Fault(finding, view.label, position))
+    for each in found:
+        each.sort(key=lambda fault: -fault.finding.severity)
+    return found
+
+
+def _is_no_page(comparison: Comparison) -> bool:
+    """It is a login that was expected, or lies out of scope."""
+    is_ignored = comparison.why and comparison.why.involves(Why.ONE_SIDE_IGNORED)
+    return comparison.verdict is Verdict.SKIPPED and not is_ignored
+
+
+def _is_noise(fault: Finding, view: str, comparisons: Iterable[Comparison]) -> bool:
+    return any(
+        _share_in(fault.subject_box, mask.subject_box if x.subject == view else mask.reference_box)
+        > 0.9
+        for x in comparisons
+        for mask in x.masks
+    )
+
+
+def _is_new(fault: Finding, comparison: Comparison, reference: Capture) -> bool:
+    if reference.error or not (reference.image or reference.text or reference.thumbnail):
+        return True
+    if reference.faults is None:
+        # An archive's picture, or a run of format 1. What looks the same there was there.
+        return any(_share_in(fault.subject_box, each.subject_box) for each in comparison.findings)
+    return not any(
+        old.group == fault.group
+        and old.count >= fault.count
+        and old.severity + _WORSE >= fault.severity
+        for old in (*reference.faults, *reference.minor_faults)
+    )
+
+
+def _same_harm(fault: Finding, view: str, comparisons: Iterable[Comparison]) -> Finding | None:
+    for comparison in comparisons:
+        for each in (x for x in comparison.findings if x.kind is fault.kind):
+            box = each.subject_box if comparison.subject == view else each.reference_box
+            if each.selector == fault.selector or _share_in(fault.subject_box, box) > 0.5:
+                return each
+    return None
+
+
+def _share_in(box: Box | None, other: Box | None) -> float:
+    if not (box and other):
+        return 0
+    across = min(box.x + box.width, other.x + other.width) - max(box.x, other.x)
+    down = min(box.y + box.height, other.y + other.height) - max(box.y, other.y)
+    return max(across, 0) * max(down, 0) / max(box.width * box.height, 1)
