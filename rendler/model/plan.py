@@ -195,11 +195,16 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def can_outvote(self) -> bool:
         """Whether there are browsers enough for the first to be the odd one out."""
-        return Side.REFERENCE not in self.sides and len({x.browser for x in self.views}) > 2
+        sizes = [view.viewport for view in self.views]
+        return Side.REFERENCE not in self.sides and max(map(sizes.count, sizes)) > 2
 
     @functools.cached_property
     def blamable_views(self) -> tuple[View, ...]:
-        return self.views if self.can_outvote else tuple(subject for _, subject in self.pairs())
+        """The first browser is among them if it can be outvoted, or have a fault of its own."""
+        if self.can_outvote or self.render.finds_faults:
+            return self.subject_views
+        references = {reference for reference, _ in self.pairs()}
+        return tuple(view for view in self.subject_views if view not in references)
 
     def asks_for(self, page: Page) -> bool:
         """Whether it is a seed or in a list, and not only linked to."""

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from rendler.model.approvals import Approval, Approvals, are_alike, is_covered, overlaps
+from rendler.model.approvals import UNCHECKED, Approval, Approvals, are_alike, is_covered, overlaps
 from rendler.model.findings import Verdict
 from rendler.report import naming
 from rendler.report.looks import look_of
 from rendler.report.standing import Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
-from rendler.store.summaries import Problem
+from rendler.store.summaries import Problem, Summary
 from rendler.web import urls
 
 _NOT_COMPARED = (Verdict.ERROR, Verdict.UNCHECKED, Verdict.SKIPPED)
@@ -114,7 +114,7 @@ def _decisions(run: Run, site: str) -> tuple[list[_Entry], list[_Entry], set[str
     given, tables = run.plan.approvals, dict[object, list[Approval]]()
     with Review(run.folder) as review:
         for summary, standing in Standings(run, review).all():
-            if given.approved and summary.result.verdict not in _NOT_COMPARED:
+            if given.approved and _was_checked(summary):
                 compared |= naming.names_of(summary.url, site, given.site)
             is_rejected = standing.state is State.REJECTED
             for problem in summary.problems if is_rejected else standing.approved:
@@ -122,6 +122,11 @@ def _decisions(run: Run, site: str) -> tuple[list[_Entry], list[_Entry], set[str
                 entries = approved if problem in standing.approved else rejected
                 entries.append(_Entry(approval, summary.url))
     return approved, rejected, compared
+
+
+def _was_checked(summary: Summary) -> bool:
+    is_unchecked = any(each.difference.kind == UNCHECKED for each in summary.problems)
+    return not is_unchecked and summary.result.verdict not in _NOT_COMPARED
 
 
 def _approval(

@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rendler.common.wording import count
-from rendler.model.approvals import Approvals
+from rendler.model.approvals import UNCHECKED, Approvals
 from rendler.model.blame import with_views
 from rendler.model.findings import Verdict
 from rendler.model.plan import Limit, Plan
 from rendler.report.cuts import cuts_of, patterns_cut
+from rendler.report.sources import can_pass
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
@@ -29,22 +30,25 @@ class Check:
 
 def check_run(run: Run, approvals: Approvals | None = None) -> Check:
     failing, approved, details, unnamed = Counter[str](), 0, list[str](), 0
-    compares = bool(run.plan.pairs())
+    has_unchecked = False
     with Review(run.folder) as review:
         for summary, standing in Standings(run, review, approvals).all():
             verdict = summary.result.verdict
             if not standing.fails:
                 approved += verdict.needs_approval
                 continue
-            fault = _UNCHECKED if verdict is Verdict.UNCHECKED else _BROKEN
-            failing[_REJECTED if standing.state is State.REJECTED else fault] += 1
+            kinds = {x.difference.kind for x in summary.problems if x not in standing.approved}
+            is_unchecked = verdict is Verdict.UNCHECKED or kinds == {UNCHECKED}
+            word = _UNCHECKED if is_unchecked else _BROKEN
+            failing[_REJECTED if standing.state is State.REJECTED else word] += 1
+            has_unchecked |= UNCHECKED in kinds
             if detail := _detail(summary, standing, run.plan):
                 if len(details) < _NAMED:
                     details.append(detail)
                 else:
                     unnamed += 1
     reasons = [_counted(failing)] if failing else []
-    if failing[_UNCHECKED] and not compares:
+    if has_unchecked and not can_pass(run.plan):
         reasons.append("nothing was compared. Give --against, or a second --browser.")
     failure = " Also, ".join([*reasons, *objections(run, has_failing=bool(failing))])
     details += [f"and {unnamed:,} more"] * bool(unnamed)
@@ -70,7 +74,8 @@ def objections(run: Run, *, has_failing: bool) -> list[str]:
         found.append(f"part of the input is left out. {unread[0]}{more}")
     if not has_failing and run.verdicts().keys() <= {Verdict.ERROR, Verdict.SKIPPED}:
         _, first = next(run.outcomes())
-        found.append(f"nothing was compared. The first page is {first.verdict}: {first.reason}")
+        done = "checked" if plan.is_lint else "compared"
+        found.append(f"nothing was {done}. The first page is {first.verdict}: {first.reason}")
     return found
 
 
@@ -83,11 +88,14 @@ def _detail(summary: Summary, standing: Standing, plan: Plan) -> str | None:
     if standing.state is State.REJECTED:
         return f"{summary.url} was rejected {standing.source}."
     if summary.result.verdict is Verdict.UNCHECKED and standing.state is State.UNREVIEWED:
-        return f"{summary.url} was not checked: {summary.why}" if plan.pairs() else None
+        return f"{summary.url} was not checked: {summary.why}" if can_pass(plan) else None
     if standing.state is State.UNREVIEWED:
         return None
     new = next(each for each in summary.listed if each not in standing.approved)
-    what = with_views(new.difference.what, new.views if plan.can_outvote else (), plan)
+    same = (x for x in summary.listed if x.group == new.group and x not in standing.approved)
+    views = {view for each in same for view in each.views} if new.is_fault else new.views
+    is_named = plan.can_outvote or new.is_fault
+    what = with_views(new.difference.what, views if is_named else (), plan, is_fault=new.is_fault)
     where = f"{summary.url} has what is not approved: {what}"
     return where + (
         " More has changed there since its approval." if new in standing.outgrown else ""

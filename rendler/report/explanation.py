@@ -8,11 +8,14 @@ from rendler.compare.findings import naming
 from rendler.compare.registry import all_rules
 from rendler.compare.suppressions import TOLERANCE, Pass, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
-from rendler.model.blame import reported
+from rendler.model.blame import own_outcomes, reported, reported_faults
+from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Finding, Scores, Verdict
 from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
 from rendler.model.reasons import Change
 from rendler.model.takes import equally_complete
+from rendler.model.views import Side
 from rendler.store.run import Run
 
 _SHOWN = 5  # uses of each suppression
@@ -56,6 +59,40 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
         yield from _let_pass(passes, in_full=in_full)
         if _rules(again) != _rules(comparison):
             yield from ("", f"Judged again by this version: {again.verdict}", *_fired(again))
+    for subject in run.plan.subject_views:
+        if capture := record.captures.get(subject.label):
+            yield from _by_itself(capture, record, run.plan)
+
+
+def _by_itself(capture: Capture, record: PageRecord, plan: Plan) -> Iterator[str]:
+    if capture.faults is None and not capture.script_errors:
+        return
+    view, own = capture.view, own_outcomes(record, plan).get(capture.view)
+    counted, minor = ([x for x in some if x.view == view] for some in reported_faults(record, plan))
+    yield from ("", f"{view} by itself: {count(len(counted), 'fault') if counted else 'no fault'}")
+    if own and own.reason and not (record.outcome and own.reason == record.outcome.reason):
+        yield f"  {own.reason}"
+    if counted:
+        yield from ("", "Faults", *_findings(each.finding for each in counted))
+    if minor:
+        yield from ("", "Minor faults, so not counted")
+    for fault in minor:
+        yield from _findings([fault.finding])
+        if fault.position < len(capture.faults or ()):
+            yield f"    {_why_minor(record, plan)}"
+    if capture.script_errors:
+        yield from ("", "Uncaught script errors")
+    for error in capture.script_errors:
+        place = ":".join(str(each) for each in (error.url, error.line, error.column) if each)
+        yield f"  {error.message}" + f"  at {place}" * bool(error.url)
+
+
+def _why_minor(record: PageRecord, plan: Plan) -> str:
+    """For a fault that would count by itself."""
+    has_masks = any(each.masks for each in record.comparisons.values())
+    reasons = ["the reference has it too"] * (Side.REFERENCE in plan.sides)
+    reasons += ["it lies in what changes between loads"] * has_masks
+    return f"It does not count, since {', or '.join(reasons)}."
 
 
 def _rules(comparison: Comparison) -> list[list[str | None]]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from rendler.model.blame import with_views
 from rendler.model.findings import Finding
+from rendler.model.plan import Plan
 
 _NAMED_PAGES = 8
 
@@ -20,6 +22,9 @@ class Group:
     @property
     def rank(self) -> tuple[float, int, int]:
         return -self.worst.severity, -self.pages, self.first_pages[0]
+
+    def in_words(self, plan: Plan) -> str:
+        return with_views(self.worst.message, self.views, plan, is_fault=bool(self.worst.widths))
 
 
 class Groups:

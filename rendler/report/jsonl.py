@@ -7,8 +7,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import asdict
 
-from rendler.model.blame import Place, Reported, reported, restatements
+from rendler.model.blame import Place, Reported, reported, reported_faults, restatements
 from rendler.model.captures import Capture
+from rendler.model.faults import Fault
 from rendler.model.findings import Comparison, Finding
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
@@ -19,7 +20,7 @@ from rendler.store.run import Run
 
 _Json = dict[str, object]
 _AS_ESCAPES = "rendler.json"
-_INTERNAL = ("fingerprints", "blamed", "restates")
+_INTERNAL = ("fingerprints", "blamed", "restates", "widths", "worst_width", "image")
 
 
 def write_jsonl(run: Run, target: Path) -> None:
@@ -48,7 +49,7 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
     page, crawl = record.page, record.crawls[Side.SUBJECT]
     captures = (record.captures.get(view.label) for view in plan.views)
     comparisons = (record.comparisons.get((a.label, b.label)) for a, b in plan.pairs())
-    restated = restatements(record)
+    restated, faults = restatements(record), reported_faults(record, plan)
     return {
         "url": page.url,
         "state": page.state,
@@ -64,16 +65,15 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
         "reason": record.outcome.reason,
         "links": record.links(plan.subject_views),
         "captures": [_capture(each, record) for each in captures if each],
-        "faults": [
-            _finding(fault) | {"view": view}
-            for view, capture in record.captures.items()
-            for fault in capture.faults or ()
-        ],
+        "faults": [_fault(each, record) for each in faults.counted],
         "findings": [
             _placed(each.finding, each.comparison) | {"blamed": each.views}
             for each in reported(record)
         ],
-        "minor": [_placed(finding, comparison) for comparison, finding in record.minor()],
+        "minor": [
+            *(_placed(finding, comparison) for comparison, finding in record.minor()),
+            *(_fault(each, record) | {"reference": None} for each in faults.minor),
+        ],
         "comparisons": [_comparison(each, restated) for each in comparisons if each],
         **({"resources": _table(record, plan)} if plan.archives else {}),
     }
@@ -96,6 +96,16 @@ def _comparison(comparison: Comparison, restated: dict[Place, Reported]) -> _Jso
 def _placed(finding: Finding, comparison: Comparison) -> _Json:
     """With the views that its two boxes are in."""
     return _finding(finding) | {"view": comparison.subject, "reference": comparison.reference}
+
+
+def _fault(fault: Fault, record: PageRecord) -> _Json:
+    finding = fault.finding
+    return _finding(finding) | {
+        "view": fault.view,
+        "widths": finding.widths,
+        "worst_width": finding.worst_width,
+        "image": finding.image or record.captures[fault.view].image,
+    }
 
 
 def _finding(finding: Finding) -> _Json:
@@ -131,5 +141,6 @@ def _capture(capture: Capture, record: PageRecord) -> _Json:
         **({"viewport": str(capture.viewport)} if capture.viewport else {}),
         "masks": capture.masks,
         "resources": resources,
+        "script_errors": capture.script_errors,
         "error": capture.error,
     }

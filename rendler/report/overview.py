@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from rapidfuzz.distance import Prefix
 
-from rendler.model.blame import reported, worst_in_words
+from rendler.model.blame import counted_of, minor_of, worst_in_words
 from rendler.model.captures import Resource
 from rendler.model.findings import Comparison, Outcome, Scores, Verdict
 from rendler.model.pages import Page, PageRecord
@@ -20,7 +20,7 @@ from rendler.net.folders import locate
 from rendler.report.groups import Group, Groups
 from rendler.report.missing import MissingUrls
 from rendler.store.run import Run
-from rendler.store.summarizing import ranked_comparisons
+from rendler.store.summarizing import ranked_comparisons, thumbnail_of
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -36,8 +36,9 @@ class Entry:
     paired_with: str | None  # the reference, where a list of pairs names it
     depth: int
     verdict: Verdict
-    why: str  # the reason, or the worst finding
+    why: str  # the reason, or the worst finding or fault
     reason: Reason | None = None
+    unchecked: str = ""  # why it is, which a broken page can be too
     layout: float = 0  # the score, if it is a problem
     severity: float = 0  # that of its worst finding
     group: Group | None = None  # that of its worst finding
@@ -79,7 +80,7 @@ class Overview:
                 self.missing.add(record)
                 if failed := _failed_resources(record, run.plan):
                     self.failed_resources.update(failed)
-                self._add_comparisons(entry, record, groups)
+                self._add_findings(entry, record, groups)
                 for target in _targets(record, run.plan, by_url):
                     _connect(entry, target)
         self.groups = groups.ranked()
@@ -87,31 +88,31 @@ class Overview:
         first = urls.origin(next(iter(by_url))) if by_url else ""
         self._only_origin = first if all(url.startswith(first) for url in by_url) else None
 
-    def _add_comparisons(self, entry: Entry, record: PageRecord, groups: Groups) -> None:
+    def _add_findings(self, entry: Entry, record: PageRecord, groups: Groups) -> None:
         comparisons = record.comparisons.values()
         if masked := {_short(mask.selector) for each in comparisons for mask in each.masks}:
             self.noise.update(masked)
-        self.pages_with_minor += any(each.minor for each in comparisons)
-        found = reported(record)
+        self.pages_with_minor += bool(minor_of(record, self.plan))
+        found = counted_of(record, self.plan)
         for each in found:
             group = groups.add(entry.id, each.views, each.finding)
-            if entry.group is None:
-                entry.group, entry.severity = group, each.finding.severity
-        if (entry.group or entry.verdict.is_problem) and (worst := _worst(record, entry.verdict)):
+            entry.group = entry.group or group
+            entry.severity = max(entry.severity, each.finding.severity)
+        worst = _worst(record, entry.verdict) if found or entry.verdict.is_problem else None
+        if worst:
             entry.layout = worst.scores.layout or 0
-            if worst.findings:
-                entry.why = sys.intern(worst_in_words(found, self.plan))
+        if found and (entry.verdict is Verdict.BROKEN or (worst and worst.findings)):
+            entry.why = sys.intern(worst_in_words(found, self.plan))
 
     def face(self, entry: Entry) -> Face:
         """It is read from the run, which must still be open."""
         record, views = self._run.record(self._run.page(entry.id)), self.plan.views
         worst, crawl = _worst(record, entry.verdict), record.crawls.get(Side.SUBJECT)
-        labels = [worst.subject, worst.reference] if worst else [view.label for view in views]
         return Face(
             title=record.title(views) if record.captures else "",
             status=crawl.status if crawl else None,
             scores=worst.scores if worst else Scores(),
-            thumbnail=record.thumbnail(labels),
+            thumbnail=thumbnail_of(record, self.plan),
             failed_resources=len(_failed_resources(record, self.plan)),
         )
 
@@ -138,7 +139,10 @@ def _short(selector: str | None) -> str:
 def _entry(page: Page, outcome: Outcome, plan: Plan) -> Entry:
     paired_with = page.reference_url if page.reference_url and plan.is_from_pairs_file else None
     why = sys.intern(outcome.reason or "")
-    return Entry(page.id, page.url, paired_with, page.depth, outcome.verdict, why, outcome.why)
+    unchecked = why if outcome.verdict in (Verdict.UNCHECKED, Verdict.BROKEN) else ""
+    return Entry(
+        page.id, page.url, paired_with, page.depth, outcome.verdict, why, outcome.why, unchecked
+    )
 
 
 def _worst(record: PageRecord, verdict: Verdict) -> Comparison | None:

@@ -1,8 +1,38 @@
 """What a report calls the things that a run compared."""
 
+from rendler.model.findings import Verdict
 from rendler.model.plan import Plan
-from rendler.model.views import Side
+from rendler.model.views import Side, Viewport
 from rendler.web import urls
+
+_LINT_WIDTHS = "from 320 to 1440 px"
+
+
+def can_pass(plan: Plan) -> bool:
+    """Whether a page can be sound. With one browser and no reference, `run` has no such verdict."""
+    return plan.is_lint or bool(plan.pairs())
+
+
+def verdicts_of(plan: Plan) -> list[Verdict]:
+    """Those that a report counts, in its order."""
+    ordered = dict.fromkeys([Verdict.DIFFER, Verdict.BROKEN, *Verdict])
+    return [x for x in ordered if not (plan.is_lint and x in (Verdict.DIFFER, Verdict.MATCH))]
+
+
+def views_of(plan: Plan) -> str:
+    """What follows "in"."""
+    names = (
+        f"{x.browser.label}, {_LINT_WIDTHS}"
+        if plan.is_lint and x.viewport == Viewport()
+        else x.label
+        for x in plan.subject_views
+    )
+    return ("; " if plan.is_lint else ", ").join(names)
+
+
+def how_seen(plan: Plan) -> str:
+    seen = f"{'Checked' if plan.is_lint else 'Seen'} in {views_of(plan)}"
+    return f"{seen}, against {reference_of(plan)}" if Side.REFERENCE in plan.sides else seen
 
 
 def archive_of(plan: Plan, side: Side) -> str:

@@ -3,13 +3,15 @@
 import numpy as np
 
 from rendler import vdom
+from rendler.model.findings import Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.views import Box
 from rendler.net.serving import Response
 from rendler.report import naming
 from rendler.report.html import stage
-from rendler.report.html.stage import Sheet, Showing
+from rendler.report.html.showings import Showing, roles, showings
+from rendler.report.html.stage import Sheet
 from rendler.report.html.worddiff import Row, texts_of, word_diff
 from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed
@@ -45,8 +47,8 @@ def page_view(context: Context, page: int) -> Response:
     with context.catalog() as catalog:
         pages = select(catalog, context.query, including=summary.page)
     place = int(np.argmax(pages == summary.page))
-    showings = stage.showings(record, run.plan)
-    showing = _chosen(context, record, showings)
+    every = showings(record, run.plan)
+    showing = _chosen(context, record, every)
     tabs = {name: label for name, label in TABS.items() if name != "replay" or run.plan.archives}
     tab = context.query.tab if context.query.tab in tabs else "screenshots"
     standing = Standings(run, context.review).of(summary)
@@ -60,9 +62,14 @@ def page_view(context: Context, page: int) -> Response:
         total=len(pages),
         previous=int(pages[place - 1]) if place else None,
         next=int(pages[place + 1]) if place + 1 < len(pages) else None,
-        showings=showings,
+        showings=every,
+        elsewhere={
+            each.key: context.query.url(context.request.path, tab=None, view=each.key)
+            for each in every
+            if each is not showing
+        },
         showing=showing,
-        roles=stage.roles(run.plan, showing),
+        roles=roles(run.plan, showing),
         tabs=tabs,
         tab=tab,
         **_tab(context, record, showing, tab),
@@ -94,10 +101,25 @@ def _is_live(url: str, plan: Plan) -> bool:
     return bool(urls.canonical(url)) and not plan.is_qa and urls.host(url) not in plan.folders
 
 
-def _chosen(context: Context, record: PageRecord, showings: list[Showing]) -> Showing:
-    worst = [each.subject for each in ranked_comparisons(record)]
-    wanted = (context.request.fields.get("view"), context.query.browser, *worst)
-    return next((x for view in wanted for x in showings if x.subject == view), showings[0])
+def _chosen(context: Context, record: PageRecord, every: list[Showing]) -> Showing:
+    """The one that is asked for, or else the worst that fits the list's filters."""
+    asked, query = context.request.fields.get("view"), context.query
+    subjects = [each.subject for each in ranked_comparisons(record)]
+
+    def rank(showing: Showing) -> tuple[object, ...]:
+        faults = [each.finding for each in showing.own(showing.faults)]
+        found = (*(each.finding for each in showing.findings), *faults)
+        return (
+            showing.key != asked,
+            query.browser not in showing.views,
+            showing.subject != query.browser,
+            not any(each.group == query.group for each in found),
+            (showing.verdict or Verdict.SKIPPED).rank,
+            0 if showing.findings else -max((each.severity for each in faults), default=0),
+            subjects.index(showing.subject) if showing.subject in subjects else len(subjects),
+        )
+
+    return min(every, key=rank)
 
 
 def _tab(context: Context, record: PageRecord, showing: Showing, tab: str) -> dict[str, object]:

@@ -10,7 +10,7 @@ from rendler.review.exchange import Request, bad_request
 
 SORTS = ("severity", *SCORES, "comments", "approval", "discovery")
 VERDICTS = {
-    "problem": "Error, differ or unchecked",
+    "problem": "Error, differ, broken or unchecked",
     **{each.value: each.capitalize() for each in Verdict},
     "minor": "With minor findings",
 }

@@ -45,7 +45,10 @@ def page_list(context: Context) -> Response:
         chosen = list(filter(None, [catalog.cause(query.group)]))
         groups = {
             each.worst.group: with_views(
-                shorten(each.worst.difference.what, 80), each.views, run.plan
+                shorten(each.worst.difference.what, 80),
+                each.views,
+                run.plan,
+                is_fault=each.worst.is_fault,
             )
             for each in causes + chosen
         }

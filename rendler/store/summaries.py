@@ -14,6 +14,11 @@ class Problem(Struct, frozen=True, gc=False, array_like=True):
     finding: int | None = None  # its place among its comparison's findings
     blamed: tuple[str, ...] = ()  # the views, if it is the odd one out's
     restated_by: Place | None = None  # Then it is not listed, and has that finding's group.
+    fault: int | None = None  # its position in its view's capture, if it is a fault
+
+    @property
+    def is_fault(self) -> bool:
+        return self.fault is not None
 
     @property
     def views(self) -> tuple[str, ...]:
@@ -29,7 +34,7 @@ class Result(Struct, frozen=True, gc=False, array_like=True):
     verdict: Verdict
     severity: float
     scores: Scores
-    minor: int = 0  # how many minor findings
+    minor: int = 0  # how many minor findings and faults
 
 
 class Summary(Struct, frozen=True, gc=False, array_like=True):
@@ -37,7 +42,7 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     url: str
     reference_url: str | None
     title: str
-    why: str  # the reason, or the worst finding
+    why: str  # the reason, or the worst finding or fault
     thumbnail: str | None
     result: Result  # with the lowest of each score
     views: dict[str, Result]  # by the views that can be blamed, if there are several

@@ -1,14 +1,24 @@
 """From a page's record to its summary, in which no difference names a host or a position."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from rendler.common.wording import percent
 from rendler.model.approvals import ANY, UNLISTED, Difference, group_of
-from rendler.model.blame import Reported, reported, restatements, worst_in_words
-from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict
+from rendler.model.blame import (
+    Blamed,
+    across_views,
+    counted_of,
+    own_outcomes,
+    reported,
+    reported_faults,
+    restatements,
+    worst_in_words,
+)
+from rendler.model.faults import Fault
+from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict, worst
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Change, portable
@@ -23,21 +33,29 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
     assert record.outcome
     comparisons = ranked_comparisons(record)
     verdict, reason = record.outcome.verdict, record.outcome.reason
-    found = reported(record)
-    labels = [label for each in comparisons for label in (each.subject, each.reference)]
-    views = _view_results(record, plan, found)
+    found, faults = counted_of(record, plan), reported_faults(record, plan)
+    views = _view_results(record, plan, found, faults.minor)
+    problems = _problems(record, plan, comparisons, faults.counted)
     return Summary(
         page=record.page.id,
         url=record.page.url,
         reference_url=record.page.reference_url,
         title=record.title(plan.views) if record.captures else "",
-        why=reason or _worst_finding(found, plan),
-        thumbnail=record.thumbnail([*labels, *record.captures]),
-        result=_result(verdict, comparisons, found),
+        why=reason if reason and verdict is not Verdict.BROKEN else _worst_finding(found, plan),
+        thumbnail=thumbnail_of(record, plan),
+        result=_result(verdict, comparisons, found, faults.minor),
         views=views if len(views) > 1 else {},
-        problems=tuple(_problems(record, comparisons)) if verdict.needs_approval else (),
+        problems=tuple(problems) if verdict.needs_approval else (),
         is_redirect=bool(record.outcome.why and record.outcome.why.is_redirect),
     )
+
+
+def thumbnail_of(record: PageRecord, plan: Plan) -> str | None:
+    """Of the view that gives the page its verdict."""
+    labels = [x for each in ranked_comparisons(record) for x in (each.subject, each.reference)]
+    if record.outcome and record.outcome.verdict is Verdict.BROKEN:
+        labels[:0] = (each.view for each in reported_faults(record, plan).counted)
+    return record.thumbnail([*labels, *(view.label for view in plan.views)])
 
 
 def ranked_comparisons(record: PageRecord) -> list[Comparison]:
@@ -52,50 +70,95 @@ def ranked_comparisons(record: PageRecord) -> list[Comparison]:
     return sorted(record.comparisons.values(), key=rank)
 
 
-def _view_results(record: PageRecord, plan: Plan, found: list[Reported]) -> dict[str, Result]:
-    """A view differs if it is blamed. So one that differs only from the odd one out matches."""
-    results = {}
-    for view in plan.blamable_views:
-        own = [each for each in record.comparisons.values() if each.subject == view.label]
-        against = [each for each in record.comparisons.values() if each.reference == view.label]
-        blamed = [each for each in found if view.label in each.views]
-        if blamed:
-            results[view.label] = _result(Verdict.DIFFER, own, blamed)
-        elif own:
-            is_cleared = (
-                own[0].verdict is Verdict.DIFFER and own[0].findings and not own[0].unlisted
-            )
-            results[view.label] = _result(Verdict.MATCH if is_cleared else own[0].verdict, own, [])
-        elif against:  # It is the first browser, which is as sound as its best comparison.
-            verdicts = (
-                Verdict.MATCH if x.verdict is Verdict.DIFFER else x.verdict for x in against
-            )
-            results[view.label] = _result(max(verdicts, key=lambda each: each.rank), [], [])
+def _view_results(
+    record: PageRecord, plan: Plan, found: list[Blamed], minor_faults: list[Fault]
+) -> dict[str, Result]:
+    results, by_itself = {}, own_outcomes(record, plan)
+    if record.outcome and record.outcome.verdict is Verdict.SKIPPED:
+        by_itself = {}
+    for label in (view.label for view in plan.blamable_views):
+        own = [each for each in record.comparisons.values() if each.subject == label]
+        blamed = [each for each in found if label in each.views]
+        verdicts = [Verdict.BROKEN if each.finding.widths else Verdict.DIFFER for each in blamed]
+        if Verdict.DIFFER not in verdicts and (compared := _unblamed_verdict(record, label)):
+            verdicts.append(compared)
+        if label in by_itself:
+            verdicts.append(by_itself[label].verdict)
+        if verdicts:
+            minor = [each for each in minor_faults if each.view == label]
+            results[label] = _result(worst(verdicts), own, blamed, minor)
     return results
 
 
-def _worst_finding(found: list[Reported], plan: Plan) -> str:
+def _unblamed_verdict(record: PageRecord, view: str) -> Verdict | None:
+    """A view differs if it is blamed. So one that differs only from the odd one out matches."""
+    comparisons = record.comparisons.values()
+    if own := next((each for each in comparisons if each.subject == view), None):
+        is_cleared = own.verdict is Verdict.DIFFER and own.findings and not own.unlisted
+        return Verdict.MATCH if is_cleared else own.verdict
+    # The first browser is as sound as its best comparison.
+    against = (each.verdict for each in comparisons if each.reference == view)
+    verdicts = (Verdict.MATCH if each is Verdict.DIFFER else each for each in against)
+    return max(verdicts, key=lambda each: each.rank, default=None)
+
+
+def _worst_finding(found: list[Blamed], plan: Plan) -> str:
     if not found:
         return ""
-    return worst_in_words(found, plan) if len(plan.pairs()) > 1 else found[0].finding.message
+    has_choice = found[0].finding.widths or len(plan.pairs()) > 1
+    return worst_in_words(found, plan) if has_choice else found[0].finding.message
 
 
-def _result(verdict: Verdict, comparisons: list[Comparison], found: list[Reported]) -> Result:
+def _result(
+    verdict: Verdict, comparisons: list[Comparison], found: list[Blamed], minor_faults: list[Fault]
+) -> Result:
     def lowest(name: str) -> float | None:
         scores = (getattr(each.scores, name) for each in comparisons)
         return min((score for score in scores if score is not None), default=None)
 
     severity = max((each.finding.severity for each in found), default=0)
-    minor = sum(len(each.minor) for each in comparisons)
+    minor = sum(len(each.minor) for each in comparisons) + len(across_views(minor_faults))
     return Result(verdict, severity, Scores(*map(lowest, Scores.__struct_fields__)), minor)
 
 
-def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Problem]:
+def _problems(
+    record: PageRecord, plan: Plan, comparisons: list[Comparison], faults: list[Fault]
+) -> Iterator[Problem]:
+    page, ends = record.page, _ends(record, plan, comparisons)
+    yield from _of_reasons(ends, Verdict.ERROR, page)
+    yield from _of_comparisons(record, comparisons)
+    for finding, view, position in faults:
+        difference = replace(_difference(finding, page), view=view, state=page.state or "")
+        group = finding.group or group_of(difference.kind, *difference.changes)
+        yield Problem(difference, group, finding.severity, fault=position)
+    yield from _of_reasons(ends, Verdict.UNCHECKED, page)
+
+
+def _ends(
+    record: PageRecord, plan: Plan, comparisons: list[Comparison]
+) -> list[Outcome | Comparison]:
+    """All that may have a reason. The page's outcome has only the worst one's."""
     assert record.outcome
+    outcome, urls = record.outcome, record.page.urls
+    own = [
+        replace(x, why=x.why and x.why.portable(urls)) for x in own_outcomes(record, plan).values()
+    ]
+    if outcome.verdict is Verdict.BROKEN and outcome.reason:
+        outcome = replace(outcome, verdict=Verdict.UNCHECKED)
+    others: list[Outcome | Comparison] = [*comparisons, *own]
+    is_repeated = any((x.verdict, x.reason) == (outcome.verdict, outcome.reason) for x in others)
+    return others if is_repeated and outcome.verdict is Verdict.UNCHECKED else [outcome, *others]
+
+
+def _of_reasons(
+    ends: Sequence[Outcome | Comparison], verdict: Verdict, page: Page
+) -> list[Problem]:
+    problems = (_of_reason(each, page) for each in ends if each.verdict is verdict)
+    return list({(each.group, each.difference.view): each for each in problems}.values())
+
+
+def _of_comparisons(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Problem]:
     page, restated = record.page, restatements(record)
-    ends: list[Outcome | Comparison] = [record.outcome, *comparisons]
-    errors = (_of_reason(each, page) for each in ends if each.verdict is Verdict.ERROR)
-    yield from {each.group: each for each in errors}.values()
     for comparison in comparisons:
         where = {"view": comparison.subject, "state": page.state or ""}
         for index, finding in enumerate(comparison.findings):
@@ -118,8 +181,6 @@ def _problems(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Pro
                 fingerprints=comparison.unlisted,
             )
             yield Problem(replace(difference, **where), UNLISTED, 0)
-    unchecked = (each for each in comparisons or ends if each.verdict is Verdict.UNCHECKED)
-    yield from (_of_reason(each, page) for each in unchecked)
 
 
 def _of_reason(end: Outcome | Comparison, page: Page) -> Problem:

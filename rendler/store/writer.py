@@ -5,6 +5,7 @@ import fcntl
 import os
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +19,7 @@ from rendler.model.findings import Comparison, Outcome
 from rendler.model.pages import Crawl, Page
 from rendler.model.plan import Keep, Limit, Plan
 from rendler.model.views import Side
+from rendler.store.fault_images import fault_images
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
 from rendler.store.run import (
@@ -85,6 +87,7 @@ class RunWriter(Run):
         self.handover = Handover(self._db)
         self.has_removed_blobs = False
         self._released: set[str] = set()
+        self._fault_image_uses = Counter(self._fault_images() if self.plan.is_lint else ())
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 
     @classmethod
@@ -160,7 +163,12 @@ class RunWriter(Run):
     def pictures(self) -> Iterator[str]:
         """The names of all analyses' pictures, thumbnails, texts and VDOMs."""
         query = "SELECT image, text, vdom, json_extract(capture, '$.thumbnail') FROM captures"
-        return (name for row in self._db.execute(query) for name in row if name)
+        yield from (name for row in self._db.execute(query) for name in row if name)
+        yield from self._fault_images()
+
+    def _fault_images(self) -> Iterator[str]:
+        for (capture,) in self._db.execute("SELECT capture FROM captures"):
+            yield from fault_images(capture).values()
 
     def add_page(self, page: Page) -> None:
         _add_page(self._db, self.analysis, page)
@@ -174,12 +182,13 @@ class RunWriter(Run):
         self._insert("crawls", page_id, side, _json(crawl))
 
     def add_capture(self, page_id: int, capture: Capture) -> None:
-        blobs = capture.image, capture.text, capture.vdom
-        self._insert("captures", page_id, capture.view, capture.take, *blobs, _json(capture))
+        blobs, stored = (capture.image, capture.text, capture.vdom), _json(capture)
+        self._insert("captures", page_id, capture.view, capture.take, *blobs, stored)
+        self._fault_image_uses.update(fault_images(stored).values())
 
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ? AND take = 1"
-        self._release(self._select(f"image, text, vdom FROM captures {where}", page_id, view))
+        self._release(where, page_id, view)
         self._db.execute(f"DELETE FROM captures {where}", (self.analysis, page_id, view))
         self._db.execute(
             "DELETE FROM comparisons WHERE analysis = ? AND page = ? AND ? IN (reference, subject)",
@@ -214,12 +223,17 @@ class RunWriter(Run):
                 (self.analysis,),
             )
             where = f"WHERE analysis = ?1 AND page IN ({errors})"
-            self._release(self._select(f"image, text, vdom FROM captures {where}"))
+            self._release(where)
             for table in ("crawls", "captures", "comparisons", "summaries", "outcomes"):
                 self._db.execute(f"DELETE FROM {table} {where}", (self.analysis,))
 
-    def _release(self, rows: Iterable[Iterable[str | None]]) -> None:
-        self._released.update(name for row in rows for name in row if name)
+    def _release(self, where: str, *values: object) -> None:
+        """These captures' blobs go when the transaction ends, unless another has them."""
+        rows = self._select(f"capture, image, text, vdom FROM captures {where}", *values)
+        for capture, *names in rows:
+            of_faults = fault_images(capture).values()
+            self._fault_image_uses.subtract(of_faults)
+            self._released.update(filter(None, names), of_faults)
 
     def _remove_unshared(self, names: Iterable[str]) -> None:
         # Hashes are the dearest keys to index, so only a run that removes a blob pays for it.
@@ -230,18 +244,22 @@ class RunWriter(Run):
             )
         query = " UNION ALL ".join(f"SELECT 1 FROM captures WHERE {x} = ?1" for x in _REMOVABLE)
         for name in names:
-            if not self._db.execute(query, (name,)).fetchone():
+            is_of_fault = self._fault_image_uses[name] > 0
+            if not (is_of_fault or self._db.execute(query, (name,)).fetchone()):
                 self.has_removed_blobs = True
                 self.blobs.path(name).unlink(missing_ok=True)
 
     def _keep_thumbnails_only(self, page_id: int) -> None:
         where = "WHERE analysis = ? AND page = ?"
-        self._release(self._select(f"image, text, vdom FROM captures {where}", page_id))
-        self._db.execute(
-            "UPDATE captures SET image = NULL, text = NULL, vdom = NULL, "
-            f"capture = json_remove(capture, '$.image', '$.text', '$.vdom') {where}",
-            (self.analysis, page_id),
-        )
+        self._release(where, page_id)
+        rows = self._select(f"view, take, capture FROM captures {where}", page_id).fetchall()
+        for view, take, capture in rows:
+            paths = "$.image", "$.text", "$.vdom", *fault_images(capture)
+            self._db.executemany(
+                "UPDATE captures SET image = NULL, text = NULL, vdom = NULL, "
+                f"capture = json_remove(capture, ?) {where} AND view = ? AND take = ?",
+                ((path, self.analysis, page_id, view, take) for path in paths),
+            )
 
     def _insert(self, table: str, *values: object) -> None:
         marks = ", ?" * len(values)

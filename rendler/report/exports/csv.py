@@ -2,10 +2,11 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from rendler.common.wording import listed, printable, shorten
-from rendler.model.blame import reported
+from rendler.model.blame import Blamed, counted_of, minor_of
 from rendler.model.views import Side
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing
@@ -15,7 +16,7 @@ from rendler.store.run import Run
 _COLUMNS = (
     "url", "reference_url", "timestamp", "title", "status", "verdict", "severity", "screenshot",
     "text", "layout", "reason", "findings", "review", "reviewer", "reviewed_at", "notes",
-    "minor", "blamed",
+    "minor", "blamed", "faults",
 )  # fmt: skip
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units.
 # Where lists are separated by semicolons, Excel begins a cell after each, quoted or not.
@@ -37,7 +38,7 @@ def write_csv(run: Run, target: Path) -> None:
 def _row(run: Run, page: Reviewed) -> list[str | float | None]:
     summary, decision = page.summary, page.standing.decision
     record, result = run.record(run.page(summary.page)), summary.result
-    found = reported(record)
+    found = counted_of(record, run.plan)
     return [
         summary.url,
         summary.reference_url,
@@ -50,14 +51,19 @@ def _row(run: Run, page: Reviewed) -> list[str | float | None]:
         result.scores.text,
         result.scores.layout,
         record.outcome.reason if record.outcome else None,
-        " | ".join(f"{listed(each.views)}: {each.finding.message}" for each in found),
+        _sentences(each for each in found if not each.finding.widths),
         page.standing.state,
         decision.author if decision else None,
         decision.time if decision else None,
         " | ".join(page.note_lines),
-        " | ".join(f"{each.subject}: {finding.message}" for each, finding in record.minor()),
+        _sentences(minor_of(record, run.plan)),
         " | ".join(dict.fromkeys(view for each in found for view in each.views)),
+        _sentences(each for each in found if each.finding.widths),
     ]
+
+
+def _sentences(found: Iterable[Blamed]) -> str:
+    return " | ".join(f"{listed(each.views)}: {each.finding.message}" for each in found)
 
 
 def _cell(value: str | float | None) -> str | float | None:

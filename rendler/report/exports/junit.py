@@ -6,6 +6,7 @@ from tempfile import TemporaryFile
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rendler.common.wording import listed, printable
+from rendler.model.blame import minor_of
 from rendler.model.findings import Verdict
 from rendler.report.check import objections
 from rendler.report.reviewed import Reviewed, reviewed_pages
@@ -70,8 +71,8 @@ def _case(run: Run, page: Reviewed, name: str) -> Element:
     else:
         said += details
     if summary.result.minor:
-        minor = run.record(run.page(summary.page)).minor()
-        said += (f"{each.subject}: {finding.message} [minor]" for each, finding in minor)
+        minor = minor_of(run.record(run.page(summary.page)), run.plan)
+        said += (f"{listed(views)}: {finding.message} [minor]" for finding, views in minor)
     if said:
         SubElement(case, "system-out").text = _lines(said)
     return case

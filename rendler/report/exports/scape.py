@@ -1,20 +1,26 @@
 """--format xml-zip: SCAPE's browser-shots results, a file for each comparison, as C3PO reads them.
 
 C3PO takes a confronter's children by position, and ignores the elements that it does not know.
+A view that is checked by itself is its own confronter.
 """
 
 import itertools
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from msgspec.structs import replace
 
 from rendler.common.wording import printable
-from rendler.model.blame import reported
+from rendler.model.blame import own_outcomes, reported, reported_faults
+from rendler.model.faults import Faults
 from rendler.model.findings import Comparison, Verdict
+from rendler.model.pages import PageRecord
+from rendler.model.plan import Plan
 from rendler.model.views import View
 from rendler.report.reviewed import Reviewed, reviewed_pages
+from rendler.report.sources import can_pass
 from rendler.store.files import replacing
 from rendler.store.review import Review, Signoff
 from rendler.store.run import Run
@@ -27,7 +33,6 @@ def write_xml_zip(run: Run, target: Path) -> None:
     numbers = itertools.count(1)
     has_sizes = len({view.viewport for view in run.plan.views}) > 1
     all_names = {view.label: _name(view, has_sizes) for view in run.plan.views}
-    pairs = [(a.label, b.label) for a, b in run.plan.pairs()]
     with (
         Review(run.folder) as review,
         replacing(target) as draft,
@@ -37,14 +42,30 @@ def write_xml_zip(run: Run, target: Path) -> None:
         for page in reviewed_pages(run, review):
             record = run.record(run.page(page.summary.page))
             found = reported(record)
-            for pair in dict.fromkeys([*pairs, *record.comparisons]):
-                if comparison := record.comparisons.get(pair):
-                    own = [each.finding for each in found if each.comparison is comparison]
-                    shown = replace(comparison, findings=tuple(own))
-                    names = [all_names[label] for label in pair]
-                    root = _result(page, shown, _score(comparison), names, signoff)
-                    content = _DECLARATION + tostring(root, encoding="utf-8") + b"\n"
-                    archive.writestr(f"result-{next(numbers)}.xml", content)
+            for comparison, faults in _comparisons(record, run.plan):
+                own = [each.finding for each in found if each.comparison is comparison]
+                shown = replace(comparison, findings=tuple(own))
+                names = [all_names[comparison.reference], all_names[comparison.subject]]
+                root = _result(page, shown, faults, _score(comparison, faults), names, signoff)
+                content = _DECLARATION + tostring(root, encoding="utf-8") + b"\n"
+                archive.writestr(f"result-{next(numbers)}.xml", content)
+
+
+def _comparisons(record: PageRecord, plan: Plan) -> Iterator[tuple[Comparison, Faults]]:
+    """Each with the faults of its views."""
+
+    def faults_in(*views: str) -> Faults:
+        return Faults(*([x for x in some if x.view in views] for some in faults))
+
+    faults, pairs = reported_faults(record, plan), [(a.label, b.label) for a, b in plan.pairs()]
+    made = [x for x in dict.fromkeys([*pairs, *record.comparisons]) if x in record.comparisons]
+    yield from ((record.comparisons[pair], faults_in(*pair)) for pair in made)
+    is_skipped = record.outcome and record.outcome.verdict is Verdict.SKIPPED
+    for view, end in ({} if is_skipped else own_outcomes(record, plan)).items():
+        own = faults_in(view)
+        if not any(view in pair for pair in made) and (can_pass(plan) or any(own)):
+            verdict = Verdict.BROKEN if own.counted else end.verdict
+            yield Comparison(reference=view, subject=view, verdict=verdict, reason=end.reason), own
 
 
 def _name(view: View, has_sizes: bool) -> str:
@@ -52,9 +73,10 @@ def _name(view: View, has_sizes: bool) -> str:
     return view.browser.label + f"-{view.viewport}" * has_sizes
 
 
-def _score(comparison: Comparison) -> float:
-    if comparison.verdict is Verdict.DIFFER:
-        return -max([_LEAST, *(each.severity for each in comparison.findings)])
+def _score(comparison: Comparison, faults: Faults) -> float:
+    if comparison.verdict is Verdict.DIFFER or faults.counted:
+        found = (*comparison.findings, *(each.finding for each in faults.counted))
+        return -max([_LEAST, *(each.severity for each in found)])
     if comparison.verdict.is_sound:
         pixels = comparison.scores.screenshot
         return 1 if pixels is None else max(_LEAST, pixels)
@@ -62,7 +84,12 @@ def _score(comparison: Comparison) -> float:
 
 
 def _result(
-    page: Reviewed, comparison: Comparison, score: float, names: list[str], signoff: Signoff | None
+    page: Reviewed,
+    comparison: Comparison,
+    faults: Faults,
+    score: float,
+    names: list[str],
+    signoff: Signoff | None,
 ) -> Element:
     root = Element("comparisonResult", baseurl=printable(page.summary.url))
     _add(root, "browser_desc", names[0])
@@ -76,6 +103,10 @@ def _result(
     for tag, findings in (("finding", comparison.findings), ("minor", comparison.minor)):
         for each in findings:
             _add(root, tag, each.message, kind=each.kind, selector=each.selector)
+    for tag, some in (("fault", faults.counted), ("minor", faults.minor)):
+        for each, view, _ in some:
+            where = {"view": view, "widths": " ".join(map(str, each.widths or ()))}
+            _add(root, tag, each.message, kind=each.kind, selector=each.selector, **where)
     rating = signoff.rating if signoff else None
     review = _add(root, "review", "", state=page.standing.state, rating=rating)
     for note in page.notes:

@@ -9,7 +9,6 @@ from urllib.parse import quote
 import graphviz
 
 from rendler.common.wording import count
-from rendler.model.blame import with_views
 from rendler.model.findings import Verdict, worst
 from rendler.model.views import Side
 from rendler.report import sources
@@ -39,7 +38,8 @@ def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
     )
     scale = max(1.0, layout.width / 1500)
     notes = [*notes, *_worst_problems(overview), *_explanation(overview)]
-    legend = labels.legend_label(_title(overview), notes, overview.verdicts, scale)
+    counts = {each: overview.verdicts[each] for each in sources.verdicts_of(overview.plan)}
+    legend = labels.legend_label(_title(overview), notes, counts, scale)
     above = legend.height + 30 * scale
     graph.node("legend", f"<{legend.markup}>", penwidth="0", **_box(0, -above, legend))
     for source, target in _cross_links(overview, layout):
@@ -75,7 +75,7 @@ def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label
     # One card stands out for each problem, however many pages have it.
     scale = problem_scale if card.entry.verdict.is_problem and not card.entry.is_repeat else 1
     # Where nothing is compared, the one reason for that need not stand on every card.
-    explained = card.entry.verdict is not Verdict.UNCHECKED or bool(overview.plan.pairs())
+    explained = card.entry.verdict is not Verdict.UNCHECKED or sources.can_pass(overview.plan)
     face, name = overview.face(card.entry), overview.name(card.entry.url)
     return labels.page_label(card.entry, face, name, scale, explained=explained)
 
@@ -94,7 +94,7 @@ def _title(overview: Overview) -> str:
 
 def _worst_problems(overview: Overview) -> Iterator[str]:
     for group in overview.groups[:_LISTED_PROBLEMS]:
-        message = with_views(group.worst.message, group.views, overview.plan)
+        message = group.in_words(overview.plan)
         yield f"Problem {group.number}, on {count(group.pages, 'page')}. {message}"
     if more := overview.groups[_LISTED_PROBLEMS:]:
         yield f"There {'is' if len(more) == 1 else 'are'} {count(len(more), 'lesser problem')}."
@@ -102,17 +102,15 @@ def _worst_problems(overview: Overview) -> Iterator[str]:
 
 def _explanation(overview: Overview) -> Iterator[str]:
     plan = overview.plan
-    views = ", ".join(view.label for view in plan.subject_views)
-    if Side.REFERENCE in plan.sides:
-        yield f"Seen in {views}, against {sources.reference_of(plan)}."
-    elif plan.can_outvote:
-        yield f"Seen in {views}."
-        yield f"Cards show the odd one out, or the differences from {plan.views[0].browser.label}."
-    elif plan.pairs():
-        yield f"Seen in {views}. Cards show the differences from {plan.views[0].browser.label}."
+    seen, first = sources.how_seen(plan), plan.views[0].browser.label
+    if plan.can_outvote:
+        yield from (f"{seen}.", f"Cards show the odd one out, or the differences from {first}.")
+    elif plan.pairs() and Side.REFERENCE not in plan.sides:
+        yield f"{seen}. Cards show the differences from {first}."
     else:
-        yield f"Seen in {views}."
-    yield "Scores say how much of the layout, pixels and text agree. A click opens the page."
+        yield f"{seen}."
+    scores = "Scores say how much of the layout, pixels and text agree. " if plan.pairs() else ""
+    yield f"{scores}A click opens the page."
     yield (
         "Dark arrow: a link towards the page. Pale arrow: another link. "
         "Dashed: by way of other pages. Site-wide links are left out."

@@ -29,8 +29,9 @@ class Paint:
 # Problems are dark and solid and the rest is pale, which also tells them apart without colour.
 PAINTS = {
     Verdict.DIFFER: Paint("#d81b2a", "#d81b2a", "#ffffff", "looks different"),
+    Verdict.BROKEN: Paint("#c2500a", "#c2500a", "#ffffff", "has a fault of its own"),
     Verdict.ERROR: Paint("#6a1b9a", "#6a1b9a", "#ffffff", "failed to load"),
-    Verdict.UNCHECKED: Paint("#5b93d1", "#d3e3f7", TEXT, "not compared"),
+    Verdict.UNCHECKED: Paint("#5b93d1", "#d3e3f7", TEXT, "not checked in full"),
     Verdict.MATCH: Paint("#a8d8b4", "#e3f4e7", TEXT, "looks the same"),
     Verdict.CLEAN: Paint("#9fd6cf", "#e2f5f2", TEXT, "sound by itself"),
     Verdict.SKIPPED: Paint("#d5d9de", "#f1f3f5", FAINT_TEXT, "left out"),
@@ -71,7 +72,7 @@ def fold_label(folded: Counter[Verdict]) -> Label:
 
 
 def legend_label(
-    title: str, notes: Sequence[str], verdicts: Counter[Verdict], scale: float
+    title: str, notes: Sequence[str], verdicts: dict[Verdict, int], scale: float
 ) -> Label:
     width, spacing = 180, 6
 
@@ -86,12 +87,14 @@ def legend_label(
         gap = _cell("", spacing * scale, 50 * scale)
         return _cell(content, (width - spacing) * scale, 50 * scale, look) + gap
 
-    chips = "".join(chip(verdict, paint) for verdict, paint in PAINTS.items())
-    full = width * len(PAINTS)
+    chips = "".join(
+        chip(verdict, paint) for verdict, paint in PAINTS.items() if verdict in verdicts
+    )
+    full = width * len(verdicts)
 
     def row(line: "_Line", colour: str) -> str:
         text = _text(line.fitted(full), line.size * scale, colour, bold=line.bold)
-        span = f'COLSPAN="{2 * len(PAINTS)}" ALIGN="LEFT"'
+        span = f'COLSPAN="{2 * len(verdicts)}" ALIGN="LEFT"'
         return f"<TR>{_cell(text, full * scale, 1.7 * line.size * scale, span)}</TR>"
 
     heading = row(_bold(title, 26), TEXT)

@@ -2,20 +2,30 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rendler.model.approvals import ERROR
 from rendler.model.blame import view_names
 from rendler.model.views import Side
 from rendler.report import naming, sources
 from rendler.report.catalog import Catalog, Cause
-from rendler.report.html.stage import Addresses, Sheet, excerpts, showings
+from rendler.report.html.showings import showings
+from rendler.report.html.stage import Addresses, Sheet, excerpts
 from rendler.report.standing import State
 from rendler.store.run import Run
 from rendler.store.summaries import Problem, Summary
 from rendler.web import urls
 
 _NAMED_PAGES = 5
+
+
+class Example(NamedTuple):
+    """The worst problem of a group, on its page."""
+
+    sheets: list[Sheet]
+    showing: str = ""  # its key
+    mark: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,7 +38,7 @@ class Card:
     approved: int
     rejected: int
     is_rejected: bool  # as a group
-    sheets: list[Sheet]
+    shown: Example
 
 
 def cards(
@@ -38,43 +48,41 @@ def cards(
         first = heapq.nsmallest(_NAMED_PAGES, map(catalog.pages.__getitem__, cause.rows))
         yield Card(
             cause.worst,
-            view_names(cause.views, run.plan),
+            view_names(cause.views, run.plan, is_fault=cause.worst.is_fault),
             cause.example,
             list(filter(None, map(run.summary, first))),
             len(cause.rows),
             len(cause.approved),
             catalog.state_counts(cause.rows)[State.REJECTED],
             len(cause.rejected) == len(cause.rows),
-            _sheets(run, cause, addresses),
+            _example(run, cause, addresses),
         )
 
 
 def heading(run: Run) -> tuple[str, str]:
     """What was checked, and how."""
     plan, site = run.plan, naming.site_of(run)
-    views = ", ".join(view.label for view in plan.subject_views)
     name = site or "Pages of several sites"
     if plan.is_qa:
         name = sources.archive_of(plan, Side.SUBJECT)
     elif site and urls.host(site) in plan.folders:
         home = run.summary(0)
         name = (home and home.title) or plan.folders[urls.host(site)]
-    if Side.REFERENCE not in plan.sides:
-        return name, f"Seen in {views}"
-    return name, f"Seen in {views}, against {sources.reference_of(plan)}"
+    return name, sources.how_seen(plan)
 
 
-def _sheets(run: Run, cause: Cause, addresses: Addresses) -> list[Sheet]:
-    record, index = run.record(run.page(cause.example)), cause.worst.finding
-    is_error = cause.worst.difference.kind == ERROR
-    pictured_errors = {view for view, each in record.captures.items() if each.error and each.image}
+def _example(run: Run, cause: Cause, addresses: Addresses) -> Example:
+    record, problem = run.record(run.page(cause.example)), cause.worst
+    view, index = problem.difference.view, problem.finding
+    pictured_errors = {name for name, each in record.captures.items() if each.error and each.image}
     for showing in showings(record, run.plan):
-        if is_error and pictured_errors.intersection(showing.views):
-            return excerpts(run, record, showing, None, addresses)
-        if (
-            index is not None
-            and showing.comparison
-            and showing.subject == cause.worst.difference.view
-        ):
-            return excerpts(run, record, showing, showing.comparison.findings[index], addresses)
-    return []
+        if problem.difference.kind == ERROR and pictured_errors.intersection(showing.views):
+            return Example(excerpts(run, record, showing, None, addresses), showing.key)
+        if index is not None and showing.comparison and showing.subject == view:
+            sheets = excerpts(run, record, showing, showing.comparison.findings[index], addresses)
+            return Example(sheets, showing.key, f"finding-{index}")
+        for entry in (x for x in showing.own(showing.faults) if x.is_at(view, problem.fault)):
+            fault = next(each.finding for each in entry.faults if each.view == view)
+            sheets = excerpts(run, record, replace(showing, views=(view,)), fault, addresses)
+            return Example(sheets, showing.key, entry.name)
+    return Example([], view)

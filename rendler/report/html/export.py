@@ -5,16 +5,19 @@ import functools
 import hashlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
 
 from rendler.common.errors import InputError
+from rendler.model.blame import minor_of
 from rendler.model.findings import Verdict
 from rendler.model.views import Box
-from rendler.report import naming
+from rendler.report import naming, sources
 from rendler.report.catalog import Catalog
 from rendler.report.html import causes, stage
+from rendler.report.html.showings import Showing, roles, showings
 from rendler.report.html.templating import FOLDER, environment
 from rendler.report.html.worddiff import texts_of, word_diff
 from rendler.report.resources import resource_table
@@ -107,7 +110,7 @@ def _write(run: Run, target: Path, images: _Images) -> None:
             problems=[page for page in pages if _has_details(run, page)],
             minor=sorted(minor, key=lambda page: -page.summary.result.minor),
             pictured_minor=_PICTURED_MINOR,
-            minor_of=lambda page: run.record(run.page(page.summary.page)).minor(),
+            minor_of=lambda page: minor_of(run.record(run.page(page.summary.page)), run.plan),
             has_details=functools.partial(_has_details, run),
             details=functools.partial(_details, run, images),
         )
@@ -118,7 +121,7 @@ def _write(run: Run, target: Path, images: _Images) -> None:
 def _has_details(run: Run, page: Reviewed) -> bool:
     """Where nothing is compared, all pages are unchecked, which would be too many screenshots."""
     verdict = page.summary.result.verdict
-    is_unchecked = verdict is Verdict.UNCHECKED and bool(run.plan.pairs())
+    is_unchecked = verdict is Verdict.UNCHECKED and sources.can_pass(run.plan)
     return verdict.is_problem or is_unchecked or page.standing.state is State.REJECTED
 
 
@@ -126,19 +129,32 @@ def _rank(page: Reviewed) -> tuple[int, float]:
     return page.summary.result.verdict.rank, -page.summary.result.severity
 
 
+def _worth_showing(every: list[Showing]) -> list[Showing]:
+    """The failing ones first. A fault that several browsers have is shown once."""
+    failing, minor, shown = list[Showing](), list[Showing](), set[object]()
+    for showing in sorted(every, key=lambda each: not each.findings):
+        counted, lesser = (
+            {(x.finding.group, x.finding.selector, x.finding.widths) for x in showing.own(some)}
+            for some in (showing.faults, showing.minor_faults)
+        )
+        verdict = replace(showing, faults=()).verdict
+        if counted - shown or (verdict and verdict.needs_approval):
+            failing.append(showing)
+        elif lesser - shown or (showing.comparison and showing.comparison.minor):
+            minor.append(showing)
+        shown |= counted | lesser
+    return [*failing, *minor] or every[:1]
+
+
 def _details(run: Run, images: _Images, page: Reviewed) -> Iterator[dict[str, object]]:
-    """For each comparison that has something to show. Only one is in memory at a time."""
+    """For each showing that has something to show. Only one is in memory at a time."""
     record = run.record(run.page(page.summary.page))
-    every = stage.showings(record, run.plan) if record.captures else []
-    failing = [x for x in every if x.comparison and x.comparison.verdict.needs_approval]
-    failing = [each for each in failing if not each.is_cleared]
-    minor = [x for x in every if x.comparison and x.comparison.minor and x not in failing]
-    for showing in [*failing, *minor] or every[:1]:
+    for showing in _worth_showing(showings(record, run.plan) if record.captures else []):
         texts = [text for text in texts_of(run, record, showing) if text is not None]
         rows = word_diff(*texts) if len(texts) == 2 else []
         yield {
             "showing": showing,
-            "roles": stage.roles(run.plan, showing),
+            "roles": roles(run.plan, showing),
             "sheets": stage.sheets(run, record, showing, images),
             "rows": rows if any(row.differs for row in rows) else [],
             "resources": resource_table(record, run.plan),

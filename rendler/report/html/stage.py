@@ -1,16 +1,16 @@
-"""Two captures as a person sees them: their screenshots, and the boxes to draw on them."""
+"""Captures as a person sees them: their screenshots, and the boxes to draw on them."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import structs
 
 from rendler.common.errors import InputError
-from rendler.common.wording import listed
-from rendler.model.blame import restatements, with_views
 from rendler.model.captures import Capture
-from rendler.model.findings import Comparison, Finding, Mask
+from rendler.model.findings import Finding, Mask
 from rendler.model.pages import PageRecord
-from rendler.model.plan import Plan
-from rendler.model.views import Box, Side
+from rendler.model.views import Box
+from rendler.report.html.showings import Showing, roles
 from rendler.report.screenshots import HEADER_BYTES, TILE_ROWS, size_of
 from rendler.store.run import Run
 
@@ -32,7 +32,7 @@ class Addresses(Protocol):
 @dataclass(frozen=True)
 class Mark:
     box: Box
-    name: str  # finding-0, minor-0, mask-0: the same on both sides
+    name: str  # finding-0, fault-0, minor-0, mask-0: the same on both sides
     label: str
 
 
@@ -48,74 +48,6 @@ class Sheet:
     marks: tuple[Mark, ...] = ()
     thumbnail: str | None = None  # in place of the screenshot
     remark: str | None = None
-
-
-class Listed(NamedTuple):
-    position: int  # among its comparison's findings
-    finding: Finding
-    remark: str
-
-
-@dataclass(frozen=True)
-class Showing:
-    """A comparison, or a view that nothing is compared with."""
-
-    views: tuple[str, ...]  # the reference first
-    comparison: Comparison | None
-    findings: tuple[Listed, ...] = ()
-    restated: tuple[tuple[int, Finding], ...] = ()  # the rest, which are the odd one out's
-    majority: str = ""  # if its subject is the odd one out: the browsers that agree, in words
-
-    @property
-    def subject(self) -> str:
-        return self.views[-1]
-
-    @property
-    def is_cleared(self) -> bool:
-        """Whether all that it has found is blamed on the odd one out."""
-        has_more = self.findings or (self.comparison and self.comparison.unlisted)
-        return bool(self.restated) and not has_more
-
-
-def showings(record: PageRecord, plan: Plan) -> list[Showing]:
-    pairs = [(a.label, b.label) for a, b in plan.pairs()]
-    order = [view.label for view in plan.views]
-    pairs = sorted({*pairs, *record.comparisons}, key=lambda pair: order.index(pair[1]))
-    compared = [_showing(record, plan, pair) for pair in pairs]
-    return compared or [Showing((view.label,), None) for view in plan.views]
-
-
-def _showing(record: PageRecord, plan: Plan, pair: tuple[str, str]) -> Showing:
-    comparison, restated = record.comparisons.get(pair), restatements(record)
-    own, others, agreeing = [], [], set[str]()
-    for index, finding in enumerate(comparison.findings if comparison else ()):
-        if (pair[1], index) in restated:
-            others.append((index, finding))
-        else:
-            own.append(Listed(index, finding, _other_side(record, plan, pair[1], finding)))
-            agreeing.update(view for view, _ in finding.restates)
-    majority = [view.browser.label for view in plan.views if view.label in agreeing]
-    return Showing(pair, comparison, tuple(own), tuple(others), listed(majority))
-
-
-def _other_side(record: PageRecord, plan: Plan, view: str, finding: Finding) -> str:
-    """What the majority has, if that is another fault and no lesser one. It may be wrong too."""
-    restated = {x: record.comparisons[view, x].findings[index] for x, index in finding.restates}
-    worse = {
-        other: each.message
-        for other, each in restated.items()
-        if each.severity >= finding.severity and not each.kind.is_like(finding.kind)
-    }
-    return with_views(next(iter(worse.values())), worse, plan) if worse else ""
-
-
-def roles(plan: Plan, showing: Showing) -> tuple[str, ...]:
-    if len(showing.views) == 1:
-        return ("Replay" if plan.is_qa else "Capture",)
-    if Side.REFERENCE not in plan.sides:
-        return ("Majority", "Odd one out") if showing.majority else ("Reference", "Subject")
-    before = "Crawl" if plan.against_crawl else "Earlier run" if plan.earlier_run else "Reference"
-    return before, "Replay" if plan.is_qa else "Subject"
 
 
 def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses) -> list[Sheet]:
@@ -170,8 +102,12 @@ def _bare_sheets(
     for role, view in zip(roles(run.plan, showing), showing.views, strict=True):
         capture = record.captures.get(view)
         is_stored = run.plan.against_crawl and view != showing.subject
+        if capture and showing.picture:
+            screen = structs.replace(capture, image=showing.picture.image, masks=(), cut=False)
+            browser = next(each.browser.label for each in run.plan.views if each.label == view)
+            made.append(_described(run, Sheet(role, browser, screen), addresses))
         # A crawl that stored no screenshot gets no pane. It was made in none of our views.
-        if not is_stored or (capture and capture.image):
+        elif not is_stored or (capture and capture.image):
             name = "" if is_stored else view.removesuffix(" reference")
             made.append(_described(run, Sheet(role, name, capture), addresses))
     return made
@@ -204,7 +140,7 @@ def _window(box: Box, width: int, page_width: int, page_height: int) -> Box:
         return max(0, min(start - before, limit - room)), max(1, min(room, limit))
 
     x, columns = span(box.x, box.width, width, page_width)
-    y, rows = span(box.y, box.height, round(width / _ASPECT), page_height)
+    y, rows = span(box.y, box.height, round(max(width, _NARROWEST) / _ASPECT), page_height)
     return Box(x, y, columns, rows)
 
 
@@ -220,5 +156,8 @@ def _marks(capture: Capture, showing: Showing) -> tuple[Mark, ...]:
         for each, name, label in marked:
             if box := each.subject_box if capture.view == showing.subject else each.reference_box:
                 marks.append(Mark(box, name, label))
+    for entry in showing.own(showing.faults + showing.minor_faults):
+        boxes = (each.finding.subject_box for each in entry.faults if each.view == capture.view)
+        marks += (Mark(box, entry.name, entry.label) for box in boxes if box)
     # The small ones lie on top, or they could not be clicked.
     return tuple(sorted(marks, key=lambda mark: -mark.box.width * mark.box.height))

@@ -8,15 +8,13 @@ from urllib.parse import unquote
 import jinja2
 
 from rendler.common import wording
-from rendler.model.findings import Verdict
-from rendler.report import naming
+from rendler.report import naming, sources
 from rendler.report.catalog import SCORES
 from rendler.report.cuts import cuts_of
 from rendler.report.reviewed import STATE_WORDS
 from rendler.report.standing import State
 
 FOLDER = Path(__file__).parent
-_VERDICTS = tuple(dict.fromkeys([Verdict.DIFFER, *Verdict]))
 # Escaping leaves these alone, and with them a title could turn the rest of its line around.
 _OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
@@ -42,11 +40,10 @@ def environment(*folders: Path) -> jinja2.Environment:
         "name": lambda url, site: wording.printable(unquote(naming.name_of(url, site))),
     }
     made.globals |= {
-        "VERDICTS": _VERDICTS,
-        "SCORES": SCORES,
+        "verdicts_of": sources.verdicts_of,
+        "scores_of": lambda plan: SCORES if plan.pairs() else (),
         "STATE_WORDS": STATE_WORDS,
         "State": State,
         "cuts_of": cuts_of,
-        "enumerate": enumerate,
     }
     return made

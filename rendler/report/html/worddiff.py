@@ -10,7 +10,7 @@ from rendler.common.errors import InputError
 from rendler.compare.rules.stored_text import without_title
 from rendler.model.captures import Capture
 from rendler.model.pages import PageRecord
-from rendler.report.html.stage import Showing
+from rendler.report.html.showings import Showing
 from rendler.store.run import Run
 
 Pieces = list[tuple[str, bool]]  # text, and whether it differs

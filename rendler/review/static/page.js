@@ -43,7 +43,7 @@ document.addEventListener("key", (event) => {
 
 // On the other tabs, a finding leads to the screenshots.
 document.querySelector("#findings").addEventListener("click", ({ target, currentTarget }) => {
-  const name = target.closest("[data-jump]")?.dataset.jump;
+  const name = target.closest("button[data-jump]")?.dataset.jump;
   if (name && !document.querySelector(".stage")) location.assign(`${currentTarget.dataset.pictures}#${name}`);
 });
 

@@ -9,7 +9,6 @@ from rich.text import Text
 
 from rendler.common.wording import count, duration, printable
 from rendler.compare.rules.resources import failure
-from rendler.model.blame import with_views
 from rendler.model.captures import Match
 from rendler.model.findings import Verdict
 from rendler.model.reasons import Why
@@ -23,6 +22,7 @@ STYLES = {
     Verdict.MATCH: "green",
     Verdict.CLEAN: "cyan",
     Verdict.DIFFER: "bold red",
+    Verdict.BROKEN: "bold dark_orange3",
     Verdict.ERROR: "bold magenta",
     Verdict.UNCHECKED: "bold blue",
     Verdict.SKIPPED: "dim",
@@ -118,16 +118,15 @@ def _savings(run: Run) -> Iterator[Text]:
 
 
 def _problems_heading(overview: Overview) -> str:
-    pages = overview.verdicts[Verdict.DIFFER]
+    pages = sum(entry.group is not None for entry in overview.entries.values())
     return f"{count(len(overview.groups), 'problem')} on {count(pages, 'page')}, the worst first"
 
 
 def _problems(overview: Overview) -> Iterator[Text]:
     for group in overview.groups[:_GROUPS]:
         finding, (first, *_) = group.worst, group.first_pages
-        kind = (f"{finding.kind:<10}", STYLES[Verdict.DIFFER])
-        message = with_views(finding.message, group.views, overview.plan)
-        yield Text.assemble(kind, " ", printable(message))
+        kind = (f"{finding.kind:<10}", STYLES[Verdict.BROKEN if finding.widths else Verdict.DIFFER])
+        yield Text.assemble(kind, " ", printable(group.in_words(overview.plan)))
         others = f" and {count(group.pages - 1, 'other page')}" * (group.pages > 1)
         where = (printable(_name(overview.entries[first], overview) + others), "bold")
         selector = (printable(_tail(finding.selector or "")), "dim")
@@ -152,13 +151,13 @@ def _errors(overview: Overview) -> Iterator[Text]:
 def _unchecked(overview: Overview) -> Iterator[Text]:
     by_reason: dict[str, list[Entry]] = {}
     for entry in overview.entries.values():
-        if entry.verdict is Verdict.UNCHECKED:
-            by_reason.setdefault(entry.why, []).append(entry)
+        if entry.unchecked or entry.verdict is Verdict.UNCHECKED:
+            by_reason.setdefault(entry.unchecked, []).append(entry)
     groups = sorted(by_reason.values(), key=len, reverse=True)
     for first, *others in groups[:_ERRORS]:
         where = _name(first, overview) + f" and {count(len(others), 'other page')}" * bool(others)
         yield Text(printable(where), STYLES[Verdict.UNCHECKED])
-        yield Text(f"  {printable(first.why)}")
+        yield Text(f"  {printable(first.unchecked)}")
     yield from _and_more(sum(map(len, groups[_ERRORS:])))
 
 

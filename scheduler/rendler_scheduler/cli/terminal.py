@@ -22,7 +22,7 @@ from rendler.common.wording import byte_size, count, duration, printable
 from rendler.model.findings import Outcome, Verdict
 from rendler.model.pages import Page
 from rendler.model.views import Side
-from rendler.report import dumps
+from rendler.report import dumps, sources
 from rendler.report.overview import Overview
 from rendler.store.run import Run
 from rendler.web.scope import Scope
@@ -90,7 +90,7 @@ class Terminal(Observer):
                 stack.callback(signal.signal, each, signal.signal(each, self._note_signal))
             for line in (
                 _describe_replay(run) if run.plan.is_qa else _describe(run.plan.scope),
-                f"Rendering in {', '.join(view.label for view in run.plan.subject_views)}{where}",
+                f"Rendering in {sources.views_of(run.plan)}{where}",
                 f"Writing to {self._target or run.folder}",
             ):
                 self._console.print(Text(printable(line), "dim"))

@@ -23,7 +23,7 @@ def test_the_overview_has_counts_groups_worst_first_and_reasons(client):
         "It is a download, not a page.",
     ]
     crops = [client.request("GET", each["src"]) for each in page.select("#group-table img")]
-    assert [opened(each.body).size for each in crops] == [(200, 77)] * 2
+    assert [opened(each.body).size for each in crops] == [(200, 100)] * 2
     assert "3 pages" in page.select_one("#group-footer .facts").text
     assert client.page("/pages/3/referrers").select_one("a")["href"] == "/pages/0"
 

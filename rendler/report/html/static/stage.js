@@ -65,8 +65,9 @@ for (const stage of document.querySelectorAll(".stage")) {
   new IntersectionObserver(([{ isIntersecting }], observer) => {
     if (!isIntersecting) return;
     observer.disconnect();
-    const asked = location.hash.match(/^#((finding|restated|minor)-\d+)$/)?.[1];
-    const first = asked ?? viewer.querySelector('[data-jump^="finding"]')?.dataset.jump;
+    const asked = location.hash.match(/^#((finding|fault|restated|minor)-\d+)$/)?.[1];
+    const counted = 'button:is([data-jump^="finding"], [data-jump^="fault"])';
+    const first = asked ?? viewer.querySelector(counted)?.dataset.jump;
     if (!current && first) jump(first);
   }).observe(stage);
 }
