@@ -131,8 +131,13 @@ def _rank(page: Reviewed) -> tuple[int, float]:
 
 def _worth_showing(every: list[Showing]) -> list[Showing]:
     """The failing ones first. A fault that several browsers have is shown once."""
+
+    def rank(showing: Showing) -> tuple[bool, float]:
+        severities = (each.finding.severity for each in showing.own(showing.faults))
+        return not showing.findings, -max(severities, default=0)
+
     failing, minor, shown = list[Showing](), list[Showing](), set[object]()
-    for showing in sorted(every, key=lambda each: not each.findings):
+    for showing in sorted(every, key=rank):
         counted, lesser = (
             {(x.finding.group, x.finding.selector, x.finding.widths) for x in showing.own(some)}
             for some in (showing.faults, showing.minor_faults)

@@ -77,7 +77,7 @@ def test_lint_opens_at_the_worst_fault_and_links_to_the_pictures_of_the_others(t
 def test_the_report_of_lint_has_each_fault_beside_its_picture(tmp_path):
     viewers = report_of(lint(tmp_path)).select(".viewer")
     counts = [(len(x.select("[data-jump]")), len(x.select(".mark"))) for x in viewers]
-    assert counts == [(1, 0), (2, 2), (1, 1)]
+    assert counts == [(1, 1), (2, 2), (1, 0)]
 
 
 def test_the_report_shows_a_fault_of_three_browsers_once(tmp_path):
