@@ -12,6 +12,7 @@ from rendler.auth.redaction import Redactor
 from rendler.browser.capture.renderer import Renderer, Rendering
 from rendler.common import images
 from rendler.common.errors import PageError
+from rendler.faults.page import page_faults
 from rendler.model.captures import Match, Visit
 from rendler.model.plan import Route
 from rendler.model.reasons import Explanation, Why
@@ -91,6 +92,7 @@ class RenderExecutor:
         rendering = self._in_browser(task, self._live, recorder)
         result = _without_blocked(self._result(task, rendering, redactor), route)
         result = with_substitute_noted(result, task, rendering, redactor)
+        result = self._with_faults(result, task, rendering, redactor)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
             result = replace(result, traffic=self._traffic.put(exchanges, options))
@@ -127,7 +129,23 @@ class RenderExecutor:
         )
         result = self._result(task, rendering, Redactor())
         result = replace(result, resources=resources, viewport=visit.viewport)
-        return _without_blocked(result, route)
+        return self._with_faults(_without_blocked(result, route), task, rendering, Redactor())
+
+    def _with_faults(
+        self, result: RenderResult, task: RenderTask, rendering: Rendering, redactor: Redactor
+    ) -> RenderResult:
+        if result.error or not (evidence := rendering.evidence):
+            return result
+        evidence = evidence.with_texts(redactor.hide)
+        store = functools.partial(self._blobs.put, suffix=".png")
+        faults = page_faults(evidence, result, task.view.viewport, task.options.route, store)
+        return replace(
+            result,
+            faults=faults.counted,
+            minor_faults=faults.minor,
+            is_partly_examined=not evidence.is_whole,
+            script_errors=evidence.script_errors,
+        )
 
     def _renderer(self, task: RenderTask, proxy: Proxy) -> Renderer:
         browser = task.view.browser
@@ -145,8 +163,8 @@ class RenderExecutor:
     def _result(self, task: RenderTask, rendering: Rendering, redactor: Redactor) -> RenderResult:
         put, image, thumbnail, crawler_text = self._blobs.put, None, None, None
         if rendering.png:
-            viewport = (task.visit and task.visit.viewport) or task.view.viewport
-            thumbnail = put(images.thumbnail(rendering.png, viewport.width, rendering.left), ".png")
+            width = rendering.viewport.width
+            thumbnail = put(images.thumbnail(rendering.png, width, rendering.left), ".png")
             image = put(rendering.png, ".png")
         if task.options.crawler_text:
             crawler_text = put(rendering.crawler_text.encode(), ".all.txt")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 VIEWPORT_SIDES = range(100, 4097)
+LINT_WIDTHS = range(320, 1441)
 
 
 class BrowserType(StrEnum):
@@ -34,16 +35,29 @@ class Box(NamedTuple):
     height: int
 
 
+class Device(Struct, frozen=True):
+    """A phone or a tablet. It has a touch screen, no mouse, and obeys a page's viewport tag."""
+
+    name: str
+    pixel_ratio: float
+    user_agent: str  # `{version}` stands for the browser's own major version
+
+    @property
+    def is_phone(self) -> bool:
+        return "iPad" not in self.user_agent and "Mobile" in self.user_agent
+
+
 class Viewport(Struct, frozen=True):
     width: int = 1280
     height: int = 800
+    device: Device | None = None
 
     @property
     def is_usable(self) -> bool:
         return self.width in VIEWPORT_SIDES and self.height in VIEWPORT_SIDES
 
     def __str__(self) -> str:
-        return f"{self.width}x{self.height}"
+        return self.device.name if self.device else f"{self.width}x{self.height}"
 
 
 class Browser(Struct, frozen=True):

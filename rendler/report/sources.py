@@ -2,10 +2,10 @@
 
 from rendler.model.findings import Verdict
 from rendler.model.plan import Plan
-from rendler.model.views import Side, Viewport
+from rendler.model.views import LINT_WIDTHS, Side, Viewport
 from rendler.web import urls
 
-_LINT_WIDTHS = "from 320 to 1440 px"
+_LINT_WIDTHS = f"from {LINT_WIDTHS[0]} to {LINT_WIDTHS[-1]} px"
 
 
 def can_pass(plan: Plan) -> bool:

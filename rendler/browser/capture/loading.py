@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.browser.capture.brief_text import BriefText
+from rendler.browser.capture.examining import first_viewport
 from rendler.browser.capture.preparing import check_logged_in, load_lazy_content, prepare
 from rendler.browser.capture.settle import Settler
 from rendler.browser.drivers.connection import CommandError
@@ -14,6 +15,7 @@ from rendler.browser.drivers.traffic import Traffic
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Explanation, Why
+from rendler.model.views import Viewport
 from rendler.net import guard
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
@@ -28,9 +30,15 @@ class Loader:
     """
 
     def __init__(
-        self, session: Session, url: str, options: RenderOptions, long_polls: Iterable[str]
+        self,
+        session: Session,
+        url: str,
+        viewport: Viewport,
+        options: RenderOptions,
+        long_polls: Iterable[str],
     ) -> None:
         self._session, self._url, self._long_polls = session, url, set(long_polls)
+        self._viewport = viewport
         self.brief_text = BriefText(session, options.mask + options.hide)
         self.slow_requests: dict[str, bool] = {}
         self.later_links: list[str] = []  # where a timer navigates to
@@ -64,6 +72,10 @@ class Loader:
     def _navigate(self, options: RenderOptions) -> None:
         session = self._session
         session.connection.allow(options.timeout)
+        if self._viewport.device:
+            session.resize(self._viewport)  # A tab that is used again has the last page's layout.
+        elif options.sweeps:
+            session.resize(first_viewport(self._viewport, options))
         try:
             session.navigate(self._url)
         except CommandError:

@@ -20,7 +20,7 @@ MAX_WIDTH = 8_000
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
-    *("tree", "fixed", "pinned", "stabilize", "scrollers", "unroll"),
+    *("tree", "fixed", "restyle", "pinned", "stabilize", "scrollers", "unroll"),
     *("text", "crawler-text", "unplaced", "runs", "paint", "glyphs", "describe", "vdom"),
 )
 _HOLE = "\0\n"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.browser.capture.dependencies import Dependencies, dependencies_of
+from rendler.browser.capture.examining import Sweep, examine
 from rendler.browser.capture.loading import Loader, check_document
 from rendler.browser.capture.reading import MAX_WIDTH, Reader
 from rendler.browser.capture.settle import command
@@ -28,6 +29,7 @@ from rendler.browser.drivers.session import (
 from rendler.browser.drivers.stitching import Shot
 from rendler.browser.drivers.traffic import Traffic
 from rendler.browser.drivers.webkit.session import WebKit
+from rendler.browser.faults.evidence import Evidence
 from rendler.common.errors import PageError
 from rendler.common.wording import byte_size, shorten
 from rendler.model.captures import MAX_TITLE, Resource
@@ -72,6 +74,8 @@ class Rendering:
     unfinished: Explanation | None
     slow_requests: dict[str, bool]
     is_loaded_twice: bool
+    viewport: Viewport  # at which it is laid out, which a device may show shrunk
+    evidence: Evidence | None = None  # with `finds_faults`
     summary: Summary | None = None  # with a screenshot
     dependencies: Dependencies | None = None  # with `keeps_cache_key`
 
@@ -113,7 +117,7 @@ class Renderer:
                 tabs.open(TabKey(urls.origin(url), viewport, options, login))
             else:
                 session.open_tab(viewport, options, login)
-            loader = Loader(session, url, options, long_polls)
+            loader = Loader(session, url, viewport, options, long_polls)
             if again := loader.load(options, login, may_repeat=True):
                 tabs = None
                 session.close_tab()
@@ -187,9 +191,13 @@ def _capture(
 ) -> Rendering:
     allowance = max(options.timeout, _STEP_SECONDS)
     session.connection.allow(allowance)
+    sweeps = options.sweeps and options.finds_faults and not viewport.device
+    evidence = Sweep(session, url, viewport, options).run() if sweeps else None
+    session.connection.allow(allowance)
     resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
     check_document(session.traffic)
     command(session, "freeze")
+    viewport = session.hold_layout(viewport)
     reading = Reader(session, options).read()
     summary = summarize(session) if options.picture else None
 
@@ -198,6 +206,8 @@ def _capture(
     area = Box(-reading.left, 0, width, height)
     shot = Shot(area, viewport, reading.stops, reading.needs_scrolling)
     png = session.screenshot(shot, allowance) if options.picture else b""
+    if options.finds_faults and not evidence:
+        evidence = examine(session, options, viewport.width, reading.left)
     document = session.traffic.document
     session.connection.allow(_STEP_SECONDS)
     has_dependencies = options.keeps_cache_key and is_all_listed
@@ -218,6 +228,8 @@ def _capture(
         resources=resources,
         browser=session.version,
         fonts=session.fonts,
+        viewport=viewport,
+        evidence=evidence,
         summary=summary,
         brief_text=loader.brief_text.gone_from(reading.text),
         unfinished=loader.unfinished,

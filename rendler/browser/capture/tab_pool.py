@@ -60,6 +60,7 @@ class TabPool:
         session, tab = self._session, self._open
         assert tab
         tab.pages += 1
+        tab.handle = session.tab  # It may have been resized.
         if tab.pages >= _MOST_PAGES or not self._wipe(tab.key.origin):
             session.close_tab()
             return

@@ -10,10 +10,11 @@ from rendler.browser.drivers.connection import CommandError, Json
 from rendler.browser.drivers.response_bodies import BUFFERS, ResponseBodies
 from rendler.browser.drivers.session import FullSession
 from rendler.browser.drivers.stitching import Shot
+from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
 from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Box, Device, Viewport
 from rendler.net.digests import Seen
 
 # A Grid's Chromium gets these too.
@@ -81,6 +82,21 @@ class _Tab(NamedTuple):
     target: str = ""
     session: str = ""
     screen: Box | None = None
+    pixel_ratio: float = 1
+
+
+def _identity_of(device: Device, browser: str) -> Json:
+    """Without metadata there are no client hints, as in Safari."""
+    major = browser.split()[-1].partition(".")[0]
+    identity: Json = {"userAgent": device.user_agent.format(version=major)}
+    if "Android" not in device.user_agent:
+        return identity | {"platform": "iPhone" if device.is_phone else "iPad"}
+    metadata = dict.fromkeys(("platformVersion", "architecture", "model"), "") | {
+        "brands": [{"brand": "Chromium", "version": major}],
+        "platform": "Android",
+        "mobile": device.is_phone,
+    }
+    return identity | {"platform": "Linux armv81", "userAgentMetadata": metadata}
 
 
 class Chromium(FullSession):
@@ -108,10 +124,9 @@ class Chromium(FullSession):
         self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
         target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
         session = call("Target.attachToTarget", {"targetId": target, "flatten": True})["sessionId"]
-        self.tab = _Tab(context, target, session, Box(0, 0, viewport.width, viewport.height))
+        self.tab = _Tab(context, target, session)
         if login:
             self.set_cookies(login)
-        size = {"width": viewport.width, "height": viewport.height}
         self._send("Page.enable")
         # The emulated pointer rests in the corner, and would hover over whatever lies there.
         self._send("Input.setIgnoreInputEvents", {"ignore": True})
@@ -122,21 +137,47 @@ class Chromium(FullSession):
             self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
             self._send("Emulation.setScriptExecutionDisabled", {"value": True})
-        self._emulate(options)
-        screen = {"screenWidth": viewport.width, "screenHeight": viewport.height}
-        metrics = {**size, **screen, "deviceScaleFactor": 1, "mobile": False}
-        self._call("Emulation.setDeviceMetricsOverride", metrics)
+        self._emulate(options, viewport.device)
+        self.resize(viewport)
 
-    def _emulate(self, options: RenderOptions) -> None:
+    def resize(self, viewport: Viewport) -> None:
+        self._set_metrics(viewport, viewport, obeys_tag=bool(viewport.device))
+
+    def hold_layout(self, viewport: Viewport) -> Viewport:
+        if not viewport.device:
+            return viewport
+        width = int(self.evaluate(script("layout-width.js"), isolated=True))
+        layout = Viewport(width, round(viewport.height * width / viewport.width))
+        self._set_metrics(layout, viewport, obeys_tag=False)
+        return layout
+
+    def _set_metrics(self, window: Viewport, screen: Viewport, *, obeys_tag: bool) -> None:
+        ratio = screen.device.pixel_ratio if screen.device else 1
+        self.tab = self.tab._replace(
+            screen=Box(0, 0, window.width, window.height), pixel_ratio=ratio
+        )
+        metrics = {"width": window.width, "height": window.height, "mobile": obeys_tag}
+        metrics |= {"screenWidth": screen.width, "screenHeight": screen.height}
+        self._call("Emulation.setDeviceMetricsOverride", {**metrics, "deviceScaleFactor": ratio})
+
+    def stylesheet(self, url: str) -> str | None:
+        with contextlib.suppress(CommandError):
+            reply = self._call("Page.getResourceContent", {"frameId": self.tab.target, "url": url})
+            return None if reply["base64Encoded"] else str(reply["content"])
+        return None
+
+    def _emulate(self, options: RenderOptions, device: Device | None) -> None:
         if options.color_scheme is not ColorScheme.LIGHT:
             scheme = {"name": "prefers-color-scheme", "value": options.color_scheme}
             self._send("Emulation.setEmulatedMedia", {"features": [scheme]})
-        if options.user_agent or options.locale != LOCALE:
-            agent, languages = options.user_agent or self._user_agent, ",".join(options.languages)
+        if options.user_agent or options.locale != LOCALE or device:
+            agent: Json = {"userAgent": options.user_agent or self._user_agent}
+            agent |= _identity_of(device, self.version) if device else {}
             self._send("Emulation.setLocaleOverride", {"locale": options.locale})
-            self._send(
-                "Emulation.setUserAgentOverride", {"userAgent": agent, "acceptLanguage": languages}
-            )
+            languages = ",".join(options.languages)
+            self._send("Emulation.setUserAgentOverride", {**agent, "acceptLanguage": languages})
+        if device:  # This also makes `pointer` coarse, and `hover` none.
+            self._send("Emulation.setTouchEmulationEnabled", {"enabled": True, "maxTouchPoints": 5})
 
     def cookies(self) -> tuple[Cookie, ...]:
         reply = self.connection.call("Storage.getCookies", self.tab.context)
@@ -209,12 +250,22 @@ class Chromium(FullSession):
         assert self.tab.screen
         # An iframe of another origin is painted one frame after it has come into view.
         self._call("Page.captureScreenshot", {"format": "jpeg", "quality": 0})
-        return images.decode(self.screenshot_tile(self.tab.screen), self.tab.screen.width)
+        png = self._call("Page.captureScreenshot", {"optimizeForSpeed": True})["data"]
+        return images.decode(base64.b64decode(png), self.tab.screen.width)
+
+    def screen_part(self, area: Box) -> images.Pixels:
+        """It takes less time than the whole."""
+        scrolled = self._call("Page.getLayoutMetrics", {})["cssLayoutViewport"]
+        clip = area._asdict() | {"x": area.x + scrolled["pageX"], "y": area.y + scrolled["pageY"]}
+        params = {"optimizeForSpeed": True, "clip": clip | {"scale": 1 / self.tab.pixel_ratio}}
+        png = base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
+        return images.decode(png, area.width)
 
     def screenshot_tile(self, area: Box) -> bytes:
         params: Json = {"optimizeForSpeed": True}
-        if area != self.tab.screen:
-            params |= {"clip": {**area._asdict(), "scale": 1}, "captureBeyondViewport": True}
+        if area != self.tab.screen or self.tab.pixel_ratio != 1:
+            clip = {**area._asdict(), "scale": 1 / self.tab.pixel_ratio}
+            params |= {"clip": clip, "captureBeyondViewport": True}
         return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
 
     def _call(self, method: str, params: Json) -> Json:

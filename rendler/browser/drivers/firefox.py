@@ -139,14 +139,19 @@ class Firefox(FullSession):
             self.bypass_cache()
         if login:
             self.set_cookies(login)
-        size = {"width": viewport.width, "height": viewport.height}
-        call("browsingContext.setViewport", {"context": self.tab.context, "viewport": size})
-        if self._window:
-            fit = f"({script('firefox/fit-window.js')})({viewport.width}, {viewport.height})"
-            self._evaluate(fit, False, self._window)
+        self.resize(viewport)
         if options.user_agent:
             agent = {"userAgent": options.user_agent, "userContexts": [self.tab.user]}
             call("emulation.setUserAgentOverride", agent)
+
+    def resize(self, viewport: Viewport) -> None:
+        self.tab = self._front = self.tab._replace(viewport=viewport)
+        size = {"width": viewport.width, "height": viewport.height}
+        params = {"context": self.tab.context, "viewport": size}
+        self.connection.call("browsingContext.setViewport", params)
+        if self._window:
+            fit = f"({script('firefox/fit-window.js')})({viewport.width}, {viewport.height})"
+            self._evaluate(fit, False, self._window)
 
     def cookies(self) -> tuple[Cookie, ...]:
         return tuple(

@@ -14,7 +14,7 @@ from rendler.common import images
 from rendler.common.errors import RendlerError
 from rendler.model.captures import Resource
 from rendler.model.plan import RenderOptions
-from rendler.model.views import Viewport
+from rendler.model.views import Box, Viewport
 from rendler.net.digests import Seen
 from rendler.net.proxy import Proxy
 
@@ -60,6 +60,21 @@ class Session(ABC):
         """
 
     @abstractmethod
+    def resize(self, viewport: Viewport) -> None:
+        """The page may hear of it only with its next frame."""
+
+    def hold_layout(self, viewport: Viewport) -> Viewport:
+        """Gives the size at which the page is laid out, which a device may show shrunk.
+
+        From then on the window has that size, so one CSS pixel is one pixel of a screenshot.
+        """
+        return viewport
+
+    def stylesheet(self, url: str) -> str | None:
+        """The text of one that the page has loaded, if the browser gives it."""
+        return None
+
+    @abstractmethod
     def cookies(self) -> tuple[Cookie, ...]:
         """All that the tab has, for any host."""
 
@@ -96,6 +111,9 @@ class Session(ABC):
     @abstractmethod
     def screen(self) -> images.Pixels:
         """What the window shows of the page, with all that scripts have done to it so far."""
+
+    def screen_part(self, area: Box) -> images.Pixels:
+        return images.part_of(self.screen(), area)
 
 
 class LocalSession(Session):

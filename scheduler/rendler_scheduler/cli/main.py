@@ -18,6 +18,7 @@ from rendler_scheduler.cli import (
     explain,
     export,
     graph,
+    lint,
     qa,
     resume,
     review,
@@ -31,6 +32,7 @@ Examples:
   rendler demo
   rendler run https://example.com/
   rendler run https://staging.example.com/ --against https://example.com/ --check
+  rendler lint https://example.com/
   rendler qa site.wacz
 
 \b
@@ -70,6 +72,7 @@ def rendler() -> None:
 
 for _command in (
     run.run,
+    lint.lint,
     qa.qa,
     demo.demo,
     resume.resume,

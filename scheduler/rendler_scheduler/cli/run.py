@@ -7,6 +7,7 @@ import click
 
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
+from rendler_scheduler.cli.values import together
 
 _EXAMPLES = """\b
 Examples:
@@ -19,18 +20,23 @@ Examples:
   rendler run example.com --master mesos.example.com:5050"""
 _FILE = click.Path(path_type=Path)
 _SOURCES = {"seeds": (), "urls": None, "pairs": None}
+page_options = together(
+    click.argument("seeds", metavar="[URL]...", nargs=-1),
+    click.option(
+        "--urls",
+        type=_FILE,
+        metavar="FILE",
+        help="Pages to check, one per line, or a sitemap. Their links are not followed.",
+    ),
+    click.option(
+        "--sitemap", is_flag=True, help="Also check the pages in the sitemaps of the site."
+    ),
+)
 
 
 @click.command(epilog=_EXAMPLES)
-@click.argument("seeds", metavar="[URL]...", nargs=-1)
-@click.option(
-    "--urls",
-    type=_FILE,
-    metavar="FILE",
-    help="Pages to check, one per line, or a sitemap. Their links are not followed.",
-)
+@page_options
 @click.option("--pairs", type=_FILE, metavar="FILE", help="Two URLs per line: reference, subject.")
-@click.option("--sitemap", is_flag=True, help="Also check the pages in the sitemaps of the site.")
 @click.option("--record", is_flag=True, help="Keep the traffic too, to export the run as a WACZ.")
 @click.option(
     "--changed-only",
@@ -46,11 +52,15 @@ def run(context: click.Context, /, **options: Any) -> int:
     """
     from rendler_scheduler.cli.running import start
 
-    # Pages that are named on the command line replace all that rendler.toml names.
+    return start(with_typed_pages(options, context), context)
+
+
+def with_typed_pages(options: dict[str, Any], context: click.Context) -> dict[str, Any]:
+    """Pages that are named on the command line replace all that rendler.toml names."""
     typed = typed_options(context)
     if typed & _SOURCES.keys():
         options |= {name: nothing for name, nothing in _SOURCES.items() if name not in typed}
         options["sitemap"] &= "sitemap" in typed or "seeds" in typed
     if "pairs" in typed and "against" not in typed:
         options["against"] = None
-    return start(options, context)
+    return options

@@ -4,6 +4,7 @@ import re
 
 import click
 
+from rendler.model.devices import DEVICES
 from rendler.model.plan import LOCALE, LOCALE_PATTERN, ColorScheme
 from rendler.model.views import VIEWPORT_SIDES, Viewport
 from rendler_scheduler.cli.values import Parsed
@@ -21,6 +22,14 @@ def _viewport(text: str) -> Viewport:
             f"give WIDTHxHEIGHT, such as 1280x800, from {least} to {most}, or {', '.join(_NAMED)}"
         )
     return viewport
+
+
+def _device(text: str) -> Viewport:
+    """Spaces, hyphens and capitals do not matter."""
+    by_letters = {name.replace("-", ""): each for name, each in DEVICES.items()}
+    if device := by_letters.get(re.sub(r"[\W_]", "", text.lower())):
+        return device
+    raise ValueError(f"give one of {', '.join(DEVICES)}")
 
 
 def _locale(text: str) -> str:
@@ -57,6 +66,12 @@ VIEW_OPTIONS = (
         metavar="WxH",
         multiple=True,
         help=f"The window's size, or {', '.join(_NAMED)}. Repeatable.  [default: {Viewport()}]",
+    ),
+    click.option(
+        "--device",
+        type=Parsed("NAME", _device),
+        multiple=True,
+        help=f"A phone or tablet, emulated in Chromium: {', '.join(DEVICES)}. Repeatable.",
     ),
     color_scheme_option,
     locale_option,

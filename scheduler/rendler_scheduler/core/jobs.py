@@ -60,7 +60,7 @@ class Job:
             # These are of no use to a comparison, and can be most of a capture.
             before, after = (
                 tuple(
-                    replace(x, links=(), cache_key=None)
+                    replace(x, links=(), cache_key=None, faults=None, minor_faults=())
                     for x in equally_complete(self.record.takes(view))
                 )
                 for view in (self.reference, self.view)
@@ -71,6 +71,8 @@ class Job:
         if self.kind is Kind.RENDER:
             visit = self.record.crawls[self.view.side].visits.get(self.view.label)
             options, earlier = self._options(plan, visit), self._earlier(plan)
+            if self.take > 1:  # It serves only to show noise.
+                options = replace(options, finds_faults=False)
             return RenderTask(
                 task_id, self.url, self.view, options, visit, earlier=earlier, long_polls=long_polls
             )

@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rendler.compare.rules.pages import MISSING_PAGE, NEW_PAGE, one_sided_page
+from rendler.model.blame import own_outcomes
 from rendler.model.captures import Capture, Match, Resource
 from rendler.model.faults import faults_of
 from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Verdict
@@ -148,28 +149,9 @@ def final(record: PageRecord, plan: Plan) -> Outcome:
     """
     comparisons = [record.comparisons[a.label, b.label] for a, b in plan.pairs()]
     outcomes = [Outcome(each.verdict, each.reason, each.why) for each in comparisons]
-    compared = {label for each in comparisons for label in (each.reference, each.subject)}
-    for view in plan.subject_views:
-        capture = record.captures[view.label]
-        if view.label not in compared:
-            outcomes.append(_by_itself(capture, plan))
-        elif capture.is_partly_examined and Side.REFERENCE not in plan.sides:
-            outcomes.append(Outcome(Verdict.UNCHECKED, *Why.PARTLY_EXAMINED()))
+    outcomes += own_outcomes(record, plan).values()
     worst = min(outcomes, key=lambda each: each.verdict.rank)
     if worst.verdict.is_problem or not faults_of(record, plan).counted:
         return worst
     is_unchecked = worst.verdict is Verdict.UNCHECKED
     return replace(worst, verdict=Verdict.BROKEN) if is_unchecked else Outcome(Verdict.BROKEN)
-
-
-def _by_itself(capture: Capture, plan: Plan) -> Outcome:
-    if capture.error:
-        return Outcome(Verdict.ERROR, *capture.failure)
-    if capture.faults is None or not (plan.is_lint or plan.pairs()):
-        return Outcome(Verdict.UNCHECKED, *Why.NOTHING_COMPARED())
-    if capture.unfinished:
-        cause = Explanation.of(capture.unfinished, capture.why_unfinished)
-        return Outcome(Verdict.UNCHECKED, *Why.UNFINISHED(cause))
-    if capture.is_partly_examined:
-        return Outcome(Verdict.UNCHECKED, *Why.PARTLY_EXAMINED())
-    return Outcome(Verdict.CLEAN)

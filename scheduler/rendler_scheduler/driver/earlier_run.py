@@ -29,6 +29,8 @@ class EarlierRun:
                 capture, cache_key=CacheKey(uncacheable="it changes from one load to the next")
             )
         capture = replace(capture, traffic=None, crawler_text=None, reused=False, not_reused=None)
+        if self.run.plan.is_lint:  # Its faults are those of other widths, with their own pictures.
+            capture = replace(capture, faults=None, minor_faults=())
         copies = {
             field: self._blobs.adopt(self.run.blobs, name)
             for field in BLOB_FIELDS

@@ -1,4 +1,4 @@
-"""The options of `rendler run` and `qa`, as the command line and rendler.toml give them."""
+"""The options of `rendler run`, `lint` and `qa`, as the command line and rendler.toml give them."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -28,6 +28,7 @@ class RunOptions(LoginOptions):
     against: str | None = None
     browser: tuple[str, ...] = ()
     viewport: tuple[Viewport, ...] = ()
+    device: tuple[Viewport, ...] = ()
     color_scheme: plan.ColorScheme | None = None
     locale: str | None = None
     max_pages: int | None = None
@@ -64,4 +65,5 @@ class RunOptions(LoginOptions):
     archives: tuple[Path, ...] = ()  # to replay, in place of a live site
     sample: int | None = None
     workers: int | None = None
+    lints: bool = False
     on_cluster: bool = False  # so the browsers need not be on this machine

@@ -168,6 +168,8 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
             script=options.script,
             color_scheme=options.color_scheme or before.color_scheme,
             locale=crawl.locale,
+            finds_faults=True,
+            sweeps=options.lints,
         ),
         ignore=tuple(map(FindingKind, options.ignore)),
         keep=options.keep,

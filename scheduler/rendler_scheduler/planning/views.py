@@ -24,17 +24,24 @@ def choose_views(options: RunOptions, *, two_sided: bool, earlier: Run | None) -
     """Against an earlier run, what is not given is taken from that run."""
     names = [name.strip() for each in options.browser for name in each.split(",") if name]
     browsers = [_browser(name, on_cluster=options.on_cluster) for name in names]
-    viewports: Sequence[Viewport] = options.viewport
+    viewports: Sequence[Viewport] = (*options.viewport, *options.device)
+    if options.lints:
+        if len(browsers) > 1:
+            raise InputError("lint uses one browser. To compare several, use `rendler run`.")
+        viewports = (Viewport(), *viewports)
     if len({browser.label for browser in browsers}) < len(browsers):
         raise InputError("--browser names one browser twice. Label them: old=PATH,new=firefox.")
     if earlier:
         browsers = browsers or [earlier.plan.views[0].browser]
         viewports = viewports or [view.viewport for view in earlier.plan.views]
-    browsers = browsers or _usual(on_cluster=options.on_cluster)[: 1 if two_sided else None]
+    usual = [] if browsers else _usual(on_cluster=options.on_cluster)
+    browsers = browsers or usual[: 1 if two_sided or options.lints else None]
+    on_devices = usual[:1] or browsers
+    _check_emulated([each for each in viewports if each.device], on_devices)
     views = tuple(
         View(browser, viewport, side)
         for viewport in dict.fromkeys(viewports or [Viewport()])
-        for browser in browsers
+        for browser in (on_devices if viewport.device else browsers)
         for side in (Side if two_sided else [Side.SUBJECT])
     )
     if earlier:
@@ -42,6 +49,16 @@ def choose_views(options: RunOptions, *, two_sided: bool, earlier: Run | None) -
     if not options.on_cluster:
         check_installed(views)
     return views
+
+
+def _check_emulated(devices: Sequence[Viewport], browsers: Sequence[Browser]) -> None:
+    unable = [each.label for each in browsers if each.engine is not BrowserType.CHROMIUM]
+    if devices and unable:
+        raise InputError(
+            f"{unable[0]} cannot emulate --device {devices[0]}: only a local Chromium can be given "
+            "a touch screen and made to obey the viewport tag. Use --browser chromium, or for the "
+            f"size alone --viewport {devices[0].width}x{devices[0].height}."
+        )
 
 
 def choose_browser(names: Sequence[str], *, on_cluster: bool = False) -> Browser:

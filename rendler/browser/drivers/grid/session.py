@@ -92,6 +92,10 @@ class Grid(Session):
             raise CommandError("This time it has not reached Rendler's proxy.")
         self._go("about:blank", START_SECONDS)
         self._preload(options)
+        self.resize(viewport)
+
+    def resize(self, viewport: Viewport) -> None:
+        self._viewport, options = viewport, self._opened_with
         if refusal := compatibility.fit_window(self._command, self._run, viewport, options):
             raise RendlerError(f"The browser at {self._base} {refusal}")
 

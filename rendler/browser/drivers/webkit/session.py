@@ -77,6 +77,10 @@ class WebKit(LocalSession):
             with contextlib.suppress(CommandError):
                 self.connection.call("add_cookie", fields)
 
+    def resize(self, viewport: Viewport) -> None:
+        self._viewport = viewport
+        self.connection.call("resize", {"width": viewport.width, "height": viewport.height})
+
     def cookies(self) -> tuple[Cookie, ...]:
         return tuple(Cookie(**each) for each in self.connection.call("cookies")["cookies"])
 

@@ -66,6 +66,11 @@ class Tab:
         self._window = setup.new_window(self._view, *size)
         respond({})
 
+    def resize(self, respond: Respond, width: int, height: int) -> None:
+        call("gtk_widget_set_size_request", self._view, width, height)
+        call("gtk_window_resize", self._window, width, height)
+        respond({})
+
     def close(self, respond: Respond) -> None:
         view, self._view = self._view, 0
         self._loads.watch(0)

@@ -162,6 +162,7 @@
   }
 
   const limit = () => min(end, (stopsAt ?? Infinity) - 1);
+  let knownId = lastId;
   let reads = 0;
   let readAt = 0;
   return {
@@ -184,6 +185,17 @@
       return runUntil(min(limit(), ceil((queue.next.due + 1) / SLICE) * SLICE - 1), mustWait);
     },
     advanceOneFrame: () => runUntil(min(limit(), now() + FRAME), () => false),
+    // Runs the short timers that are new since the last call, for at least `least` ms. Says if any were.
+    async runNewTimers(least) {
+      let until = 0;
+      for (let timer = queue.next; timer !== queue; timer = timer.next) {
+        if (timer.id > knownId && timer.delay <= SLICE) until = max(timer.due, now() + least);
+      }
+      knownId = lastId;
+      if (until) await runUntil(min(until, (stopsAt ?? Infinity) - 1), () => false);
+      return until > 0;
+    },
+    forgetNewTimers: () => void (knownId = lastId),
     // These two are about the timer that is firing.
     noteRequest: () => void (current && (current.requests = true)),
     notePoll: () => void (current && (current.polls = true)),

@@ -125,6 +125,17 @@
       const rotators = clock.rotators();
       return { isBusy, hasChanged, next, time: clock.now(), last: clock.lastDue(), unanswered, rotators };
     },
+    // After the window has got that width. Handlers often wait for a timer, and may then animate.
+    async resized({ width }) {
+      if (window !== top) return;
+      for (let tries = 0; tries === 0 || (innerWidth !== width && tries < 100); tries++) await nextFrame();
+      for (let least = 0, before = -1; changes !== before && least < 1000; least = 2 * least + 100) {
+        before = changes;
+        if (!(await clock.runNewTimers(least))) break;
+        if (changes !== before) await nextFrame(); // for ResizeObservers
+      }
+      clock.forgetNewTimers();
+    },
     extend: clock.extend,
     flow: ({ flows }) => clock.flow(flows),
     freeze,

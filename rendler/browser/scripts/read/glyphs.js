@@ -2,9 +2,9 @@
 // No API says so. Such a character is drawn as one that Unicode has not assigned: as a box, in
 // which Firefox writes its number.
 () => {
-  // Letters, digits, symbols and icons beyond Latin, Greek and Cyrillic, and control characters.
-  const RARE = /(?![\0-\u052f])[\p{L}\p{N}\p{S}\p{Co}]|(?!\s)\p{Cc}/gu;
-  const MAY_HAVE_RARE = /[^\s -~\xa0-\u052f\u2000-\u206f]/;
+  // Letters, digits, symbols and icons beyond Latin, Greek and Cyrillic, and what is no character.
+  const RARE = /(?![\0-\u052f])[\p{L}\p{N}\p{S}\p{Co}]|(?!\s)[\p{Cc}\p{Cn}]/gu;
+  const MAY_HAVE_RARE = /[^\s -~\xa0-\u052f\u2000-\u206f]|\p{Cn}/u;
   const UNASSIGNED = ["\u0378", "\u{1fffd}"]; // Firefox's box is wider beyond the first plane.
   const SIZE = 64;
   const SIDE = 2 * SIZE; // of the canvas

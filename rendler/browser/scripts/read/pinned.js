@@ -1,8 +1,9 @@
 // Finds what stays with the window when a page scrolls. In the screenshot, fixed and sticky elements
 // show once, as on the first screen, and a backdrop shows behind every screen that it is seen on.
 // Gives `stops`, the tops of the sections that have such a backdrop; `needsScrolling`, if the page
-// would be wrong when drawn at once; and `detach`, to call after the first screen.
-(tree, fixed, page) => {
+// would be wrong when drawn at once; and `detach`, to call after the first screen. Then
+// `rendlerAttach` brings the elements back.
+(tree, fixed, restyle, page) => {
   const MARK = "data-rendler-fixed";
   const SHADOW = 100; // px that a shadow may reach
   const [hidden, sticky, stops, roots] = [new Map(), [], new Set(), [document]];
@@ -74,11 +75,7 @@
     }
   }
 
-  const force = ({ style }, values) => {
-    for (const [name, value] of Object.entries(values)) style?.setProperty?.(name, value, "important");
-  };
   const detach = () => {
-    force(document.documentElement, { "scroll-snap-type": "none", "overflow-anchor": "none" });
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(`[${MARK}~="::before"]::before, [${MARK}~="::after"]::after, ::backdrop {
       opacity: 0 !important; transition: none !important }`);
@@ -89,17 +86,16 @@
         if (animation.timeline !== document.timeline) animation.pause();
       }
     }
+    for (const [element, parts] of hidden) if (parts.includes("::")) element.setAttribute(MARK, parts);
     const stuck = sticky.map(tree.rectOf);
-    for (const [element, parts] of hidden) {
-      if (parts.includes("self")) force(element, { transition: "none", opacity: "0" });
-      if (parts.includes("::")) element.setAttribute(MARK, parts);
-    }
-    for (const element of sticky) {
-      force(element, { transition: "none", position: "relative", inset: "auto", isolation: "isolate" });
-    }
-    sticky.map(tree.rectOf).forEach((loose, at) => {
-      force(sticky[at], { left: `${stuck[at].x - loose.x}px`, top: `${stuck[at].y - loose.y}px` });
-    });
+    // This also takes back the places that the loose ones are given below.
+    globalThis.rendlerAttach = restyle([
+      [document.documentElement, { "scroll-snap-type": "none", "overflow-anchor": "none" }],
+      ...[...hidden].filter(([, parts]) => parts.includes("self")).map(([each]) => [each, { opacity: "0" }]),
+      ...sticky.map((each) => [each, { position: "relative", inset: "auto", isolation: "isolate" }]),
+    ]);
+    const offsetOf = ({ x, y }, at) => ({ left: `${stuck[at].x - x}px`, top: `${stuck[at].y - y}px` });
+    restyle(sticky.map(tree.rectOf).map((loose, at) => [sticky[at], offsetOf(loose, at)]));
   };
   return { stops: [...stops].sort((a, b) => a - b), needsScrolling, detach };
 }

@@ -5,7 +5,7 @@
 (parts, options) => {
   const { tree } = parts;
   const fixed = parts.fixed(tree);
-  const broken = new Map(); // each image that did not load, with its alt
+  const broken = (globalThis.rendlerBroken ??= new Map()); // each image that did not load, with its alt
   const roots = [];
   const links = new Set();
   let elements = 0;
@@ -109,7 +109,7 @@
     widgets: boxesOf(widgets),
   };
   if (isTop && options.picture && (reading.height > innerHeight || reading.width > innerWidth)) {
-    const { stops, needsScrolling, detach } = parts.pinned(tree, fixed, reading);
+    const { stops, needsScrolling, detach } = parts.pinned(tree, fixed, parts.restyle, reading);
     Object.assign(reading, { stops, needs_scrolling: needsScrolling || before > 0 });
     globalThis.rendlerDetach = detach;
   }

@@ -56,6 +56,7 @@
     if (unanswered.includes(frame.src.split("#")[0])) force(frame, "visibility", "hidden");
   }
   for (const image of root.querySelectorAll("img")) {
+    if (broken.has(image)) continue;
     const source = image.currentSrc || image.src;
     // In some versions of Firefox a valid SVG has no natural width either.
     const maybeValid = /\.svg\b|^data:image\/svg/.test(source) && !failed.includes(source);

@@ -17,6 +17,7 @@
 
   const lines = [];
   const foreign = [];
+  const elements = []; // those that have a line, in order
   let nodes = 0;
 
   // VDOM.pm refuses half a surrogate pair, and drops a raw DEL.
@@ -184,6 +185,7 @@
       const state = describe.element(node, name, style, display, box, nth, parent);
       const changes = moved(box, parent.box) + changedPairs(state, parent.values);
       lines.push(`${tagOf(name)}${pairs(state.own)}${changes}${pairs(state.leafKeys)} {`);
+      elements.push(node);
       stack.push("}");
       parents.push(state);
       const holdsWindow = tree.isFrame(name) || (name === "object" && node.contentDocument);
@@ -196,5 +198,5 @@
   };
 
   writeWindow(window, placement);
-  return { vdom: `${lines.join("\n")}\n`, foreign };
+  return { vdom: `${lines.join("\n")}\n`, foreign, elements };
 }

@@ -1,0 +1,1 @@
+"""Looking for a page's own faults: scripts find suspects, and screenshots prove them."""

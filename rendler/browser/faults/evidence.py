@@ -1,0 +1,97 @@
+"""What the search for a page's faults finds. rendler/faults/ makes findings of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Self
+
+from msgspec import Struct, structs
+
+from rendler.common.wording import shorten
+from rendler.model.captures import ScriptError
+from rendler.model.views import Box
+
+_LONGEST_MESSAGE = 300
+
+
+class Suspicion(StrEnum):
+    """Each is a file of scripts/faults/, or a part of one."""
+
+    SIDEWAYS = "sideways"
+    CUT = "cut"
+    SPILL = "spill"
+    OVERLAP = "overlap"
+    PANELS = "panels"
+    FAINT = "faint"
+    BROKEN_IMAGE = "broken-image"
+    STRETCHED = "stretched"
+    GLYPH = "glyph"
+
+
+class Sight(StrEnum):
+    """What the pixels show of a suspect."""
+
+    NOTHING = "nothing"  # that a visitor would notice
+    HARM = "harm"
+    COVERED = "covered"  # of an overlap: the lower one is hidden
+    EMPTY_SPACE = "empty-space"  # the page scrolls sideways, to where nothing is
+
+
+class Suspect(Struct, frozen=True):
+    """Something that the boxes of a page say may be a fault."""
+
+    index: int  # in its scan
+    suspicion: Suspicion
+    key: str  # equal for those with one cause, at any width
+    amount: int  # how bad it is, mostly in px
+    count: int  # of elements with its key
+    box: Box  # from the corner of the first screen
+    detail: str = ""
+
+
+class Scan(Struct, frozen=True):
+    """A page at one width."""
+
+    suspects: tuple[Suspect, ...]
+    is_whole: bool = True
+    shape: int = 0  # equal at two widths between which the page is only centred anew
+    containers: str = ""  # equal at two widths at which the same container queries hold
+
+    def is_like(self, other: "Scan") -> bool:
+        keys = [{each.key for each in scan.suspects} for scan in (self, other)]
+        return (self.shape, self.containers, keys[0]) == (other.shape, other.containers, keys[1])
+
+    def amount_of(self, key: str) -> int | None:
+        return next((each.amount for each in self.suspects if each.key == key), None)
+
+
+@dataclass(frozen=True)
+class Proof:
+    suspect: Suspect
+    sight: Sight
+    widths: tuple[int, int]
+    width: int  # at which it was proved
+    vdom: str  # of the page at that width
+    elements: tuple[int, int | None]  # its own and the other one, by their order in `vdom`
+    box: Box  # in `screen`, or else in the page's screenshot
+    screen: bytes = b""  # a PNG, from a sweep
+
+
+@dataclass
+class Evidence:
+    widths: tuple[int, int]  # at which the page was examined
+    proofs: list[Proof] = field(default_factory=list)
+    is_whole: bool = True
+    viewport_tag: str | None = None
+    script_errors: tuple[ScriptError, ...] = ()
+    unfinished_sign: str = ""  # what shows that scripts have not done their work, as a clause
+
+    def with_texts(self, change: Callable[[str], str]) -> Self:
+        """A login's tokens must be hidden before a text is cut short, or half of one would stay."""
+        vdoms = {text: change(text) for text in {each.vdom for each in self.proofs}}
+        errors = (
+            structs.replace(each, message=shorten(change(each.message), _LONGEST_MESSAGE))
+            for each in self.script_errors
+        )
+        proofs = [replace(each, vdom=vdoms[each.vdom]) for each in self.proofs]
+        return replace(self, proofs=proofs, script_errors=tuple(errors))

@@ -1,0 +1,74 @@
+"""Whether pixels bear a suspect out.
+
+Each suspect has one or two trials: styles that mostly hide one thing. What a trial changes in a
+screenshot is exactly what a visitor sees of that thing, whatever lies on it or under it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rendler.browser.faults.evidence import Sight, Suspect, Suspicion
+from rendler.common.images import Pixels
+
+Part = tuple[slice, slice]
+_Shades = NDArray[np.int16]
+
+# Differences of a colour channel, of 255.
+_FAINT = 6  # A card that is this much darker than the page can just be seen.
+_LEGIBLE = 48
+_LEAST_PIXELS = 6
+_FADED = 0.55  # of a text's contrast: with less at the edge, it fades out on purpose
+_LOST = 0.3  # of a text's contrast: with less, it is hidden
+_DISTORTED = 0.05  # the share of an image's pixels that fitting it must change
+
+
+def sight_of(suspect: Suspect, screens: Sequence[Pixels], part: Part) -> Sight:
+    """`screens` show the suspect's area as it is, and in each trial. `part` is where harm is."""
+    plain, *tried = (each[..., :3].astype(np.int16) for each in screens)
+    if not plain[part].size:
+        return Sight.NOTHING
+    inks = [np.abs(each - plain).max(axis=2) for each in tried]
+    ink = inks[0]
+    match suspect.suspicion:
+        case Suspicion.SIDEWAYS:
+            return Sight.HARM if _strength(ink) > _FAINT else Sight.EMPTY_SPACE
+        case Suspicion.OVERLAP:
+            return _overlap(inks, tried[1], is_text=suspect.detail.startswith("text"))
+        case Suspicion.CUT:
+            is_harm = _strength(ink[part]) > max(_FADED * _strength(ink), _FAINT)
+        case Suspicion.SPILL:
+            is_sideways = suspect.detail in ("left", "right")
+            is_harm = _strength(ink) > _FAINT and _has_edge(tried[0][part], is_sideways)
+        case Suspicion.PANELS:
+            is_harm = all(_strength(each) > _FAINT for each in inks)
+        case Suspicion.FAINT:
+            is_harm = _strength(ink) < _LEGIBLE < _strength(inks[1])
+        case Suspicion.STRETCHED:
+            is_harm = bool((ink > _LEGIBLE / 2).mean() > _DISTORTED)
+        case Suspicion.BROKEN_IMAGE | Suspicion.GLYPH:
+            is_harm = _strength(ink) > _FAINT
+    return Sight.HARM if is_harm else Sight.NOTHING
+
+
+def _overlap(inks: list[_Shades], uncovered: _Shades, *, is_text: bool) -> Sight:
+    lower, upper = map(_strength, inks)
+    contrast = int(np.ptp(uncovered, axis=(0, 1)).max())
+    least = _LEGIBLE if is_text else 2 * _FAINT
+    if contrast >= least and upper >= least and lower < _LOST * contrast:
+        return Sight.COVERED
+    return Sight.HARM if lower >= least and upper >= _LEGIBLE else Sight.NOTHING
+
+
+def _strength(ink: _Shades) -> int:
+    """How much the few pixels that have changed most have changed."""
+    if ink.size < _LEAST_PIXELS:
+        return 0
+    return int(np.partition(ink, -_LEAST_PIXELS, axis=None)[-_LEAST_PIXELS])
+
+
+def _has_edge(strip: _Shades, is_upright: bool) -> bool:
+    """Whether the colour changes across a strip, along most of its length."""
+    across = np.median(strip, axis=0 if is_upright else 1)
+    return bool(np.ptp(across, axis=0).max() > _FAINT)

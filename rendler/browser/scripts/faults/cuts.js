@@ -1,0 +1,76 @@
+// Texts, controls and images that a box or the page's edge cuts off.
+(function* ({ rects, layout, intent, changes }) {
+  const LETTER = 0.45; // of the font's size: so much must be lost at a line's end
+  const LINE = 0.3; // of the letters' height
+  const [CONTROL, IMAGE] = [0.15, 0.2]; // of their size
+  const NEAR = 300; // px within which wholly hidden words still belong to their box
+  const { contents, reach, pathOf, contentsIn } = layout;
+
+  const leastOf = ({ kind, size }, line, side) => {
+    const length = rects.isSideways(side) ? rects.width(line) : rects.height(line);
+    if (kind === "text") return rects.isSideways(side) ? Math.max(LETTER * size, 4) : LINE * length;
+    return kind === "control" ? Math.max(Math.min(CONTROL * length, 24), 6) : Math.max(IMAGE * length, 16);
+  };
+  // The innermost clip that takes something from it. Beyond a pane, only what is in its window counts.
+  const cutOf = (content) => {
+    let { lines } = content;
+    for (let { clip } = content; clip && lines.length; clip = clip.outer) {
+      for (const side of rects.SIDES) {
+        if (rects.isSideways(side) ? clip.scrollsX : clip.scrollsY) continue;
+        const lost = lines.filter(
+          (line) => rects.beyond(line, clip.rect, side) >= leastOf(content, line, side),
+        );
+        if (lost.length) return { clip, side, lost };
+      }
+      lines = lines.map((line) => rects.common(line, clip.rect)).filter(rects.area);
+    }
+    return null;
+  };
+  const shownOf = ({ lines, clip }) =>
+    lines.map((line) => rects.common(line, reach(clip, true))).filter(rects.area);
+
+  for (const content of contents) {
+    const { kind, box, rect } = content;
+    const cut = rects.shareIn(rect, reach(content.clip)) < 0.99 && cutOf(content);
+    if (!cut) continue;
+    const { clip, side, lost } = cut;
+    const [clipper, isSideways, shown] = [clip.box, rects.isSideways(side), shownOf(content)];
+    const path = pathOf(box, clipper);
+    const isPlaced = path.some((each) => intent.isPlaced(each) || intent.isPulled(each, side));
+    // Pictures are cropped on purpose, but not by the edge of the window.
+    const isWindow = isSideways && Math.abs(clip.rect[side] - layout.screen[side]) < 2;
+    if (kind === "image" && (!isWindow || isPlaced || rects.width(rect) > 1.5 * innerWidth)) continue;
+    const isFar =
+      rects.beyond(rect, clip.rect, side) > NEAR + (isSideways ? rects.width(rect) : rects.height(rect));
+    const isIndented = Math.abs(parseFloat(box.style.textIndent)) > 20;
+    if (isIndented || (!shown.length && (isPlaced || isFar || kind === "image"))) continue;
+    if (intent.isOrnament(content) || intent.isTurned(box) || intent.isSliding(path, clipper)) continue;
+    if (!clip.isPage && intent.isShortened(path, clipper, isSideways)) continue;
+    // What shows of it proves the cut. If nothing does, the last words that show in its box must.
+    const witness = shown.length
+      ? content
+      : contentsIn(clipper).findLast((each) => each.kind === "text" && shownOf(each).length);
+    if (!witness) continue;
+    const lines = witness === content ? shown : shownOf(witness);
+    const last =
+      (isSideways && lost.map((line) => rects.common(line, reach(content.clip, true))).find(rects.area)) ||
+      lines.at(side === "top" ? 0 : -1);
+    const area = rects.common(lines.reduce(rects.around), rects.grown(last, 0, 100));
+    yield {
+      suspicion: "cut",
+      key: [clipper, side],
+      box,
+      other: clip.isPage ? null : clipper,
+      detail: side,
+      amount: Math.max(...lost.map((line) => rects.beyond(line, clip.rect, side))),
+      mark: shown.length ? rect : rects.around(rect, area),
+      anchor: witness.box,
+      area,
+      part:
+        kind === "text" && witness === content
+          ? rects.edge(last, side, (isSideways ? 1.5 : 0.5) * content.size)
+          : area,
+      trials: () => [changes.hide(witness)],
+    };
+  }
+})

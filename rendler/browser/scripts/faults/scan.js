@@ -1,0 +1,36 @@
+// Finds the suspects: what the boxes of the page, as it is now, say may be a fault.
+// Those with one `key` have one cause. Of each key the worst few are given, to be tried in turn.
+(parts, tools, { mask, failed }) => {
+  const RULES = ["sideways", "cuts", "spills", "overlaps", "panels", "contrast", "images", "glyphs"];
+  const TRIES = 3;
+  const { tree, fixed, rects, idOf } = tools;
+  const layout = parts.layout(tree, fixed, rects, mask);
+  const paint = parts.paint(layout, fixed, failed);
+  const { meetings, isWhole } = parts.meetings(rects, layout, paint);
+  const page = {
+    ...tools,
+    layout,
+    paint,
+    meetings,
+    intent: parts.intent(tree, rects, layout),
+    changes: parts.changes(layout),
+  };
+
+  const causes = new Map();
+  for (const suspect of RULES.flatMap((name) => [...parts[name](page)])) {
+    const key = [
+      suspect.suspicion,
+      ...suspect.key.map((each) => (each.element ? idOf(each.element) : each)),
+    ].join(" ");
+    (causes.get(key) ?? causes.set(key, []).get(key)).push({ amount: 0, ...suspect, key });
+  }
+  const weightOf = ({ weight, amount }) => weight ?? amount;
+  const suspects = [...causes.values()].flatMap((alike) => {
+    const count = new Set(alike.map(({ box }) => box)).size;
+    return alike
+      .sort((a, b) => weightOf(b) - weightOf(a))
+      .slice(0, TRIES)
+      .map((each) => ({ ...each, count }));
+  });
+  return { ...page, suspects, isWhole };
+}

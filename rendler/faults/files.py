@@ -1,0 +1,68 @@
+"""Faults that no box shows: stylesheets and scripts that failed, and errors that scripts threw."""
+
+import re
+from collections.abc import Iterator
+
+from rendler.browser.faults.evidence import Evidence
+from rendler.compare.api import Change, Finding
+from rendler.compare.findings.naming import file_name
+from rendler.compare.rules import faults as rules
+from rendler.compare.rules.resources import failure
+from rendler.model.approvals import digest, group_of
+from rendler.model.captures import Capture, Resource
+from rendler.web import urls
+from rendler.web.trackers import is_tracker
+
+# Without these, the text is only set in another font, or the page is printed otherwise.
+_NOT_FOR_LAYOUT = re.compile(r"//(fonts\.|use\.typekit\.|fast\.fonts\.)|/[^/]*print[^/]*\.css")
+_SEVERITY = {"stylesheet": 0.85, "script": 0.6}
+_UNSEEN = 0.2
+
+
+def file_faults(evidence: Evidence, capture: Capture) -> Iterator[tuple[Finding, bool]]:
+    """Each with whether it is minor."""
+    page, sign = capture.redirect or capture.url, evidence.unfinished_sign
+    for each in capture.visible_failures:
+        # What a replay lacks is a finding of its comparison, and what its crawl lacked no fault.
+        if each.type in _SEVERITY and not (each.match or is_tracker(each.url, page)):
+            is_minor = not _is_needed(each, page, evidence)
+            yield _failed(each, sign if each.type == "script" else "", is_minor=is_minor), is_minor
+    for error in evidence.script_errors:
+        if not (error.url and is_tracker(error.url, page)):
+            message = error.message.removeprefix("Uncaught ")
+            name, anywhere = file_name(error.url or ""), re.sub(r"\d+", "0", message)
+            finding = rules.SCRIPT_ERROR.finding(
+                Change("error", None, message),
+                *_sign(sign),
+                noun="script" if name else "page",
+                label=f"{name}:{error.line}" if name else "",
+                severity=_SEVERITY["script"] if sign else _UNSEEN,
+                group=group_of(rules.SCRIPT_ERROR.id, anywhere),
+                fingerprints=(digest(rules.SCRIPT_ERROR.id, anywhere, sign),),
+            )
+            yield finding, not sign
+
+
+def _is_needed(resource: Resource, page: str, evidence: Evidence) -> bool:
+    """Other sites' scripts are mostly widgets and adverts, without which a page is still whole."""
+    if resource.type == "stylesheet":
+        return not _NOT_FOR_LAYOUT.search(resource.url)
+    return urls.host(resource.url) == urls.host(page) or bool(evidence.unfinished_sign)
+
+
+def _failed(resource: Resource, sign: str, *, is_minor: bool) -> Finding:
+    name = file_name(resource.url) or urls.host(resource.url)
+    return rules.FAILED_FILE.finding(
+        Change("request", None, f"failed to load ({failure(resource)})"),
+        Change("url", None, resource.url),
+        *_sign(sign),
+        noun=resource.type,
+        label=name,
+        severity=_UNSEEN if is_minor else _SEVERITY[resource.type],
+        group=group_of(rules.FAILED_FILE.kind, resource.type, name),  # as a comparison's
+        fingerprints=(digest(rules.FAILED_FILE.id, name, sign),),
+    )
+
+
+def _sign(sign: str) -> list[Change]:
+    return [Change("sign", None, sign)] if sign else []

@@ -1,0 +1,127 @@
+"""All the faults of one capture: one for each cause and range of widths, in words."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rendler.browser.faults.evidence import Evidence, Sight, Suspicion
+from rendler.compare.api import Change, Finding
+from rendler.compare.findings.grouping import taking_in, worst_first
+from rendler.compare.findings.messages import worded
+from rendler.compare.findings.naming import file_name
+from rendler.compare.rules import faults as rules
+from rendler.compare.rules.resources import failure
+from rendler.faults.elements import element_faults
+from rendler.faults.files import file_faults
+from rendler.model.approvals import digest
+from rendler.model.captures import Capture
+from rendler.model.plan import Route
+from rendler.model.views import Viewport
+from rendler.net.blocking import is_blocked
+from rendler.web import urls
+from rendler.web.trackers import is_tracker
+
+_MOST_MINOR = 20
+_WIDEST_PHONE = 600  # px
+_SETS_WIDTH = re.compile(r"\b(width|initial-scale)\s*=", re.I)
+
+
+class PageFaults(NamedTuple):
+    counted: tuple[Finding, ...]
+    minor: tuple[Finding, ...]
+
+
+def page_faults(
+    evidence: Evidence,
+    capture: Capture,
+    viewport: Viewport,
+    route: Route,
+    store: Callable[[bytes], str],
+) -> PageFaults:
+    """`store` keeps a PNG, and gives its blob's name."""
+    found = [
+        *_of_elements(evidence, capture, route, store),
+        *file_faults(evidence, capture),
+        *_of_viewport_tag(evidence, viewport),
+    ]
+
+    def finished(*, minor: bool) -> tuple[Finding, ...]:
+        some = (replace(x, widths=x.widths or evidence.widths) for x, y in found if y == minor)
+        return tuple(_in_words(each, evidence) for each in _merged(some))
+
+    minor = (replace(each, fingerprints=()) for each in finished(minor=True)[:_MOST_MINOR])
+    return PageFaults(finished(minor=False), tuple(minor))
+
+
+def _of_elements(
+    evidence: Evidence, capture: Capture, route: Route, store: Callable[[bytes], str]
+) -> Iterator[tuple[Finding, bool]]:
+    resources = {each.url: each for each in capture.resources}
+    sideways = [
+        x.widths
+        for x in evidence.proofs
+        if x.suspect.suspicion is Suspicion.SIDEWAYS and x.sight is Sight.HARM
+    ]
+    for proof, finding, is_minor in element_faults(evidence.proofs):
+        if proof.sight is Sight.EMPTY_SPACE and any(a <= proof.width <= b for a, b in sideways):
+            continue
+        if finding.rule == rules.BROKEN_IMAGE.id:
+            url = urls.canonical(proof.suspect.detail) or proof.suspect.detail
+            resource = resources.get(url)
+            if is_blocked(url, route) or is_tracker(url, capture.url):
+                continue
+            why = f"fails ({failure(resource)})" if resource and resource.failed else "is no image"
+            request = Change("request", None, f"{file_name(url)} {why}")
+            finding = replace(finding, changes=(request, *finding.changes))
+            is_minor = bool(resource and resource.match)  # A replay's comparison judges those.
+        if proof.screen:
+            finding = replace(finding, image=store(proof.screen), worst_width=proof.width)
+        yield finding, is_minor
+
+
+def _of_viewport_tag(evidence: Evidence, viewport: Viewport) -> Iterator[tuple[Finding, bool]]:
+    """A narrow window does not shrink the page, so there it is minor."""
+    first, last = evidence.widths
+    is_phone = viewport.device.is_phone if viewport.device else first <= _WIDEST_PHONE
+    if is_phone and not _SETS_WIDTH.search(evidence.viewport_tag or ""):
+        widths = (viewport.width,) * 2 if viewport.device else (first, min(last, _WIDEST_PHONE))
+        tag = Change("viewport", None, evidence.viewport_tag)
+        is_minor = not viewport.device and first == last
+        yield rules.SHRUNK.finding(tag, severity=0.7, widths=widths), is_minor
+
+
+def _merged(faults: Iterable[Finding]) -> list[Finding]:
+    """The worst of a group stands for those whose widths meet its own."""
+    merged: list[Finding] = []
+    for fault in worst_first(faults):
+        assert fault.widths
+        first, last = fault.widths
+        for at, other in enumerate(merged):
+            assert other.widths
+            if (
+                other.group == fault.group
+                and first <= other.widths[1] + 1
+                and other.widths[0] <= last + 1
+            ):
+                widths = min(first, other.widths[0]), max(last, other.widths[1])
+                is_same = (other.selector, other.label) == (fault.selector, fault.label)
+                count = max(other.count, fault.count) if is_same else other.count + fault.count
+                merged[at] = replace(taking_in(other, [fault]), widths=widths, count=count)
+                break
+        else:
+            merged.append(fault)
+    return merged
+
+
+def _in_words(fault: Finding, evidence: Evidence) -> Finding:
+    fault = worded(fault)
+    assert fault.widths
+    first, last = fault.widths
+    if fault.widths == evidence.widths or not fault.image:
+        return fault
+    when = f"At {first} px" if first == last else f"From {first} to {last} px"
+    # An approval covers about as many widths as it was given for.
+    keys = tuple(digest(each, (last - first).bit_length()) for each in fault.fingerprints)
+    return replace(fault, message=f"{when} t{fault.message[1:]}", fingerprints=keys)
