@@ -29,7 +29,9 @@ _RULES: dict[Suspicion | Sight, tuple[Rule, float, int]] = {
     Suspicion.STRETCHED: (rules.STRETCHED_IMAGE, 0.5, 300),
     Suspicion.GLYPH: (rules.NO_GLYPH, 0.4, 0),
 }
-_LITTLE_EMPTY_SPACE = 0.1  # of the window's width
+# A page that scrolls sideways by less has only a minor fault.
+_LEAST_SCROLL = 6  # px
+_LEAST_EMPTY_SPACE = 0.1  # of the window's width
 _UNBOUNDED = 10**7  # px
 _PARTS = ("NAV", "HEADER", "FOOTER", "ASIDE", "FORM", "TABLE")
 _LOGO = re.compile(r"logo|brand", re.I)
@@ -53,6 +55,8 @@ def _items_of(dump: str) -> list[Item]:
     """For each element in order: its item or, if it has none, that of the nearest around it."""
     window = vdom.parse(dump)
     by_node = {each.node: each for each in Outline(window, _UNBOUNDED, _UNBOUNDED).items}
+    for item in by_node.values():
+        item.is_seen = not item.is_hidden  # Words that are cut off name their element too.
     elements = (each for each in window.walk() if isinstance(each, vdom.Element))
     return [
         by_node.get(each) or next(by_node[x] for x in each.ancestors() if x in by_node)
@@ -80,7 +84,7 @@ def _finding(proof: Proof, item: Item, other: Item | None) -> Finding:
     # Its words and its rough size, so that an approval covers no further harm.
     key = digest(rule.id, *cause, without_times(words), suspect.count, suspect.amount.bit_length())
     return rule.finding(
-        *_changes(proof, beside),
+        *_changes(proof, item, beside),
         noun=_noun(named, words),
         label=words,
         selector=naming.selector(item),
@@ -95,12 +99,12 @@ def _finding(proof: Proof, item: Item, other: Item | None) -> Finding:
     )
 
 
-def _changes(proof: Proof, other: Item | None) -> Iterator[Change]:
+def _changes(proof: Proof, item: Item, other: Item | None) -> Iterator[Change]:
     suspect = proof.suspect
     values = {"amount": f"{suspect.amount}px"}
     match suspect.suspicion:
         case Suspicion.CUT | Suspicion.SPILL:
-            values |= {"side": suspect.detail, "other": _name(other) if other else "the window"}
+            values |= {"side": suspect.detail, "other": _frame(item, other)}
         case Suspicion.OVERLAP | Suspicion.PANELS if other:
             values["other"] = _name(other)
         case Suspicion.FAINT:
@@ -118,8 +122,8 @@ def _is_minor(proof: Proof) -> bool:
     if proof.suspect.suspicion is Suspicion.GLYPH:
         # A visitor's own fonts may well have a letter or a symbol that this machine's lack.
         return not unicodedata.category(chr(int(proof.suspect.detail[2:], 16))).startswith("C")
-    is_little = proof.suspect.amount < _LITTLE_EMPTY_SPACE * proof.width
-    return proof.sight is Sight.EMPTY_SPACE and is_little
+    least = _LEAST_EMPTY_SPACE * proof.width if proof.sight is Sight.EMPTY_SPACE else _LEAST_SCROLL
+    return proof.suspect.suspicion is Suspicion.SIDEWAYS and proof.suspect.amount < least
 
 
 def _part_of_page(item: Item, other: Item) -> Item:
@@ -135,6 +139,12 @@ def _is_logo(item: Item) -> bool:
 
 def _noun(item: Item, words: str) -> str:
     return "logo" if _is_logo(item) else naming.noun(item, has_label=bool(words))
+
+
+def _frame(item: Item, frame: Item | None) -> str:
+    if frame is None or frame.tag == "BODY":
+        return "the window"
+    return "its own box" if frame is item else f"the {_noun(frame, '')}"
 
 
 def _name(item: Item) -> str:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from rendler.browser.faults.evidence import Evidence
 from rendler.compare.api import Change, Finding
 from rendler.compare.findings.naming import file_name
@@ -13,22 +15,26 @@ from rendler.model.captures import Capture, Resource
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
-# Without these, the text is only set in another font, or the page is printed otherwise.
-_NOT_FOR_LAYOUT = re.compile(r"//(fonts\.|use\.typekit\.|fast\.fonts\.)|/[^/]*print[^/]*\.css")
+_FONT_SERVICE = re.compile(r"https?://(fonts|use\.typekit|fast\.fonts)\.")
 _SEVERITY = {"stylesheet": 0.85, "script": 0.6}
 _UNSEEN = 0.2
+_IS_A_PAGE = "the server sent a web page"
 
 
 def file_faults(evidence: Evidence, capture: Capture) -> Iterator[tuple[Finding, bool]]:
     """Each with whether it is minor."""
     page, sign = capture.redirect or capture.url, evidence.unfinished_sign
-    for each in capture.visible_failures:
+    # Servers of single-page apps answer with their page where a file is missing.
+    threw = {each.url for each in evidence.script_errors}
+    mistyped = evidence.html_answers & {*evidence.head.strictly_typed, *threw} - {page}
+    answered = (replace(x, error=_IS_A_PAGE) for x in capture.resources if x.url in mistyped)
+    for each in (*capture.visible_failures, *answered):
         # What a replay lacks is a finding of its comparison, and what its crawl lacked no fault.
         if each.type in _SEVERITY and not (each.match or is_tracker(each.url, page)):
             is_minor = not _is_needed(each, page, evidence)
             yield _failed(each, sign if each.type == "script" else "", is_minor=is_minor), is_minor
     for error in evidence.script_errors:
-        if not (error.url and is_tracker(error.url, page)):
+        if not (error.url and (error.url in mistyped or is_tracker(error.url, page))):
             message = error.message.removeprefix("Uncaught ")
             name, anywhere = file_name(error.url or ""), re.sub(r"\d+", "0", message)
             finding = rules.SCRIPT_ERROR.finding(
@@ -44,9 +50,9 @@ def file_faults(evidence: Evidence, capture: Capture) -> Iterator[tuple[Finding,
 
 
 def _is_needed(resource: Resource, page: str, evidence: Evidence) -> bool:
-    """Other sites' scripts are mostly widgets and adverts, without which a page is still whole."""
+    """A page is whole in another font, and mostly without other sites' scripts, such as widgets."""
     if resource.type == "stylesheet":
-        return not _NOT_FOR_LAYOUT.search(resource.url)
+        return not (_FONT_SERVICE.match(resource.url) or resource.url in evidence.head.idle)
     return urls.host(resource.url) == urls.host(page) or bool(evidence.unfinished_sign)
 
 

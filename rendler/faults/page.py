@@ -85,9 +85,9 @@ def _of_viewport_tag(evidence: Evidence, viewport: Viewport) -> Iterator[tuple[F
     """A narrow window does not shrink the page, so there it is minor."""
     first, last = evidence.widths
     is_phone = viewport.device.is_phone if viewport.device else first <= _WIDEST_PHONE
-    if is_phone and not _SETS_WIDTH.search(evidence.viewport_tag or ""):
+    if is_phone and not _SETS_WIDTH.search(evidence.head.viewport_tag or ""):
         widths = (viewport.width,) * 2 if viewport.device else (first, min(last, _WIDEST_PHONE))
-        tag = Change("viewport", None, evidence.viewport_tag)
+        tag = Change("viewport", None, evidence.head.viewport_tag)
         is_minor = not viewport.device and first == last
         yield rules.SHRUNK.finding(tag, severity=0.7, widths=widths), is_minor
 

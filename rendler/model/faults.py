@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rendler.model.captures import Capture
-from rendler.model.findings import Comparison, Finding, Verdict
+from rendler.model.findings import Comparison, Finding, FindingKind, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Why
@@ -47,7 +47,7 @@ def faults_of(record: PageRecord, plan: Plan) -> Faults:
             counts = position < len(faults) and not _is_noise(finding, view.label, comparisons)
             if counts and Side.REFERENCE in plan.sides:
                 counts = all(_is_new(finding, x, record.captures[x.reference]) for x in comparisons)
-            if counts and (twin := _same_harm(finding, view.label, comparisons)):
+            if counts and (twin := _same_harm(finding, view.label, comparisons, record)):
                 finding = replace(finding, group=twin.group)
             (found.counted if counts else found.minor).append(Fault(finding, view.label, position))
     for each in found:
@@ -76,19 +76,33 @@ def _is_new(fault: Finding, comparison: Comparison, reference: Capture) -> bool:
     if reference.faults is None:
         # An archive's picture, or a run of format 1. What looks the same there was there.
         return any(_share_in(fault.subject_box, each.subject_box) for each in comparison.findings)
-    return not any(
+    return not _has_too(reference, fault)
+
+
+def _has_too(other: Capture, fault: Finding) -> bool:
+    return any(
         old.group == fault.group
         and old.count >= fault.count
         and old.severity + _WORSE >= fault.severity
-        for old in (*reference.faults, *reference.minor_faults)
+        for old in (*(other.faults or ()), *other.minor_faults)
     )
 
 
-def _same_harm(fault: Finding, view: str, comparisons: Iterable[Comparison]) -> Finding | None:
+def _same_harm(
+    fault: Finding, view: str, comparisons: Iterable[Comparison], record: PageRecord
+) -> Finding | None:
+    """A finding that says the same, of a comparison whose other side lacks the fault."""
     for comparison in comparisons:
-        for each in (x for x in comparison.findings if x.kind is fault.kind):
-            box = each.subject_box if comparison.subject == view else each.reference_box
-            if each.selector == fault.selector or _share_in(fault.subject_box, box) > 0.5:
+        is_subject = comparison.subject == view
+        if _has_too(
+            record.captures[comparison.reference if is_subject else comparison.subject], fault
+        ):
+            continue
+        for each in sorted(comparison.findings, key=lambda each: each.kind is not fault.kind):
+            own, box = fault.subject_box, each.subject_box if is_subject else each.reference_box
+            if own and box and each.kind is fault.kind is FindingKind.OVERFLOW:
+                own = own._replace(x=box.x, width=box.width)  # It lies beyond what it overflows.
+            if _share_in(own, box) > 0.5:
                 return each
     return None
 

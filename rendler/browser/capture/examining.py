@@ -9,7 +9,7 @@ import msgspec
 from rendler.browser.capture.settle import Settler, command
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
-from rendler.browser.faults.evidence import Evidence, Scan
+from rendler.browser.faults.evidence import Evidence, Head, Scan
 from rendler.browser.faults.examiner import Examiner
 from rendler.browser.faults.widths import Samples, visits
 from rendler.model.captures import ScriptError
@@ -95,7 +95,10 @@ class Sweep:
 
 
 def _with_signs(evidence: Evidence, session: Session, examiner: Examiner) -> Evidence:
-    evidence.viewport_tag = examiner.ask("viewportTag", str) or None
+    evidence.head, evidence.html_answers = (
+        examiner.ask("head", Head),
+        session.traffic.html_answers(),
+    )
     if session.runs_scripts:
         with contextlib.suppress(CommandError):  # A page can break what this needs.
             errors = session.evaluate(_SCRIPT_ERRORS, isolated=False)

@@ -19,6 +19,7 @@ class Exchange:
     status: int | None = None
     error: Explanation | None = None
     open: bool = True
+    media_type: str = ""
 
 
 class Traffic:
@@ -46,6 +47,7 @@ class Traffic:
             exchange.error = self._explain(exchange.url) if status == 502 else None
             # A response from the cache counts as 200, whether or not it was revalidated.
             exchange.status = None if exchange.error else 200 if status == 304 else status
+            exchange.media_type = media_type
             if media_type.startswith(_NO_END):
                 self.ended(key)
 
@@ -67,6 +69,10 @@ class Traffic:
     def has_unlisted(self) -> bool:
         """Whether the page may depend on a request that is not among its `resources`."""
         return any(len(each.url) > urls.MAX_LENGTH for each in self._all)
+
+    def html_answers(self) -> frozenset[str]:
+        answers = (x for x in self._all if x.status == 200 and x.media_type.startswith("text/html"))
+        return frozenset(each.url for each in answers)
 
     def types(self) -> dict[str, str]:
         return {exchange.url: exchange.type for exchange in self._all}

@@ -65,6 +65,12 @@ class Scan(Struct, frozen=True):
         return next((each.amount for each in self.suspects if each.key == key), None)
 
 
+class Head(Struct, frozen=True):
+    viewport_tag: str | None = None
+    idle: tuple[str, ...] = ()  # the URLs of stylesheets that are not for the screen
+    strictly_typed: tuple[str, ...] = ()  # of files that a browser refuses under another media type
+
+
 @dataclass(frozen=True)
 class Proof:
     suspect: Suspect
@@ -82,7 +88,8 @@ class Evidence:
     widths: tuple[int, int]  # at which the page was examined
     proofs: list[Proof] = field(default_factory=list)
     is_whole: bool = True
-    viewport_tag: str | None = None
+    head: Head = field(default_factory=Head)
+    html_answers: frozenset[str] = frozenset()  # the URLs that a server answered with a page
     script_errors: tuple[ScriptError, ...] = ()
     unfinished_sign: str = ""  # what shows that scripts have not done their work, as a clause
 

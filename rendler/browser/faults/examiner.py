@@ -21,8 +21,30 @@ _MOST_SCREENS = 40  # places to scroll to, for one page
 _STEP_SECONDS = 30
 _READING = ("tree", "fixed", "restyle", "stabilize", "runs", "paint", "glyphs", "describe", "vdom")
 _PARTS = (
-    *("rects", "layout", "paint", "meetings", "intent", "changes", "scan", "trials", "queries"),
-    *("sideways", "cuts", "spills", "overlaps", "panels", "contrast", "images", "glyphs", "signs"),
+    *(
+        "rects",
+        "layout",
+        "paint",
+        "meetings",
+        "intent",
+        "layering",
+        "changes",
+        "scan",
+        "trials",
+        "queries",
+    ),
+    *(
+        "sideways",
+        "cuts",
+        "spills",
+        "overlaps",
+        "panels",
+        "contrast",
+        "images",
+        "glyphs",
+        "signs",
+        "head",
+    ),
 )
 
 

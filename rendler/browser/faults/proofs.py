@@ -21,6 +21,7 @@ _LEGIBLE = 48
 _LEAST_PIXELS = 6
 _FADED = 0.55  # of a text's contrast: with less at the edge, it fades out on purpose
 _LOST = 0.3  # of a text's contrast: with less, it is hidden
+_MARRED = 0.1  # the share of a text's ink in an overlap that must touch the other's
 _DISTORTED = 0.05  # the share of an image's pixels that fitting it must change
 
 
@@ -35,7 +36,7 @@ def sight_of(suspect: Suspect, screens: Sequence[Pixels], part: Part) -> Sight:
         case Suspicion.SIDEWAYS:
             return Sight.HARM if _strength(ink) > _FAINT else Sight.EMPTY_SPACE
         case Suspicion.OVERLAP:
-            return _overlap(inks, tried[1], is_text=suspect.detail.startswith("text"))
+            return _overlap(inks, tried[1], [each == "text" for each in suspect.detail.split()])
         case Suspicion.CUT:
             is_harm = _strength(ink[part]) > max(_FADED * _strength(ink), _FAINT)
         case Suspicion.SPILL:
@@ -52,13 +53,26 @@ def sight_of(suspect: Suspect, screens: Sequence[Pixels], part: Part) -> Sight:
     return Sight.HARM if is_harm else Sight.NOTHING
 
 
-def _overlap(inks: list[_Shades], uncovered: _Shades, *, is_text: bool) -> Sight:
+def _overlap(inks: list[_Shades], uncovered: _Shades, are_texts: list[bool]) -> Sight:
+    """Of the lower one and the upper one, in that order."""
     lower, upper = map(_strength, inks)
     contrast = int(np.ptp(uncovered, axis=(0, 1)).max())
-    least = _LEGIBLE if is_text else 2 * _FAINT
+    least = _LEGIBLE if are_texts[0] else 2 * _FAINT
     if contrast >= least and upper >= least and lower < _LOST * contrast:
         return Sight.COVERED
-    return Sight.HARM if lower >= least and upper >= _LEGIBLE else Sight.NOTHING
+    masks = inks[0] >= least, inks[1] >= _LEGIBLE
+    letters = min(
+        (x.sum() for x, is_text in zip(masks, are_texts, strict=True) if is_text), default=0
+    )
+    # The upper one hides the pixels that both have, so it is enough that they touch.
+    touching = (_widened(masks[0]) & masks[1]).sum()
+    return Sight.HARM if touching >= max(2 * _LEAST_PIXELS, _MARRED * letters) else Sight.NOTHING
+
+
+def _widened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """By one pixel."""
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(mask, 1), (3, 3))
+    return np.asarray(windows.any(axis=(2, 3)))
 
 
 def _strength(ink: _Shades) -> int:

@@ -17,7 +17,7 @@ _ABOUT_A_LOGIN = {"cookies", "header", "auth", "login"}
 _EXAMPLES = """\b
 Examples:
   rendler demo
-  rendler demo --viewport 390x844 --out phone"""
+  rendler demo --device iphone-15 --viewport desktop --out both"""
 
 
 @click.command(epilog=_EXAMPLES)
@@ -26,7 +26,8 @@ Examples:
 def demo(context: click.Context, /, **options: Any) -> int:
     """Run on a bundled site that has real faults.
 
-    Three of its pages break in Firefox, one link is dead and one image is missing.
+    Three of its pages break in Firefox, and one cuts off its text in every browser. One link is
+    dead, one image is missing, and on a phone a table is too wide.
     """
     from rendler_scheduler.cli.running import start
 

@@ -41,7 +41,7 @@ def capture(renderers, site):
     def capture(body, engine="chromium", viewport=None, head=HEAD, **options):
         site.routes["/"] = page(body, head=head)
         view = View(Browser(engine, BrowserType(engine)), viewport or Viewport(390, 700))
-        options = RenderOptions(finds_faults=True, **options)
+        options = RenderOptions(**{"finds_faults": True, **options})
         return renderers.run(RenderTask("1-rndr", f"{site.url}/", view, options))
 
     return capture

@@ -42,7 +42,7 @@ FAULTY = {
     ),
     "a link wrapped out of its bar": (
         "cut-off",
-        f'<nav style="height:20px;overflow:hidden;background:#dde"><a style="float:left;width:300px">Home</a>'
+        '<nav style="height:20px;overflow:hidden;background:#dde"><a style="float:left;width:300px">Home</a>'
         '<a id=it style="float:left;width:200px">Tickets</a></nav>',
     ),
     "a cut far down a pane": (
@@ -95,6 +95,15 @@ FAULTY = {
     "a heading under the fixed header": (
         "covered",
         f'<header style="position:fixed;inset:0 0 auto;height:70px;background:teal"></header><h1 id=it>Prices</h1><p style="margin-top:90px">{WORDS}</p>{_BELOW}',
+    ),
+    "words under a fixed sidebar": (
+        "covered",
+        f'<nav style="position:fixed;inset:0 auto 0 0;width:90px;background:teal"></nav><p id=it>{WORDS}</p>',
+    ),
+    "a label cut by its button": ("cut-off", '<p>Hello</p><input id=it type=submit value="Reserve your seats" style="width:70px">'),
+    "dark words on a dark shape": (
+        "faint-text",
+        '<div style="position:absolute;z-index:-1;inset:0 0 auto;height:90px;background:#111"></div><p id=it>Your seats</p>',
     ),
     "pale words": ("faint-text", f'<h1>Prices</h1><p id=it style="color:#f2f2f2">{WORDS}</p>'),
     "dark words on a dark card": ("faint-text", '<p id=it style="background:#111;color:#222">Your seats</p>'),
@@ -156,6 +165,11 @@ SOUND = {
     "white words on a shape behind them": '<div style="position:absolute;z-index:-1;width:300px;height:90px;background:teal"></div><p style="color:white">Prices</p>',
     "a cropped photograph": '<img src="/photo.png" width="360" height="90" style="object-fit:cover">'
     f'<div style="width:150px;height:90px;overflow:hidden">{PHOTO}</div>',
+    "a drawing that keeps its proportions": '<p>Hello</p><img width="100" height="200" src="data:image/svg+xml,'
+    "%3Csvg xmlns='http://www.w3.org/2000/svg' width='90' height='30' viewBox='0 0 9 3'%3E%3Cpath d='M0 0h9L4 3z'/%3E%3C/svg%3E\">",
+    "a shape behind a heading": '<img src="/photo.png" width="60" style="position:absolute;z-index:-1"><h1>Our trains and trams</h1>',
+    "a table whose foot follows it": f'<div><div style="overflow:auto"><table><tr>{_CELLS}</table></div>'
+    f'<div style="overflow:hidden"><table><tr>{_CELLS}</table></div></div>',
     "a stretched gradient": '<p>Hello</p><img src="/flat.png" width="360" height="40">',
     "words that overflow a box which is not drawn": f'<div style="height:20px">{WORDS}</div>',
 }  # fmt: skip

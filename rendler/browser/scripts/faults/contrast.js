@@ -10,10 +10,9 @@
       (sum, weight, at) => sum + weight * ((colour[at] / 255 + 0.055) / 1.055) ** 2.4,
       0.05,
     );
-  const isClose = (ink, behind) => {
-    const mixed = paint.over(ink, behind);
-    if (paint.distance(mixed, behind) >= DISTANCE) return false;
-    const [a, b] = [mixed, behind].map(luminance);
+  const isClose = (colour, behind) => {
+    if (paint.distance(colour, behind) >= DISTANCE) return false;
+    const [a, b] = [colour, behind].map(luminance);
     return Math.max(a / b, b / a) < RATIO;
   };
   const hex = (colour) =>
@@ -21,56 +20,50 @@
       .slice(0, 3)
       .map((each) => Math.round(each).toString(16).padStart(2, "0"))
       .join("")}`;
-  const generatedFills = (box) =>
-    (box.generatedFills ??= ["::before", "::after"]
-      .map((pseudo) => getComputedStyle(box.element, pseudo))
-      .filter(
-        (style) => style.content !== "none" && /absolute|fixed/.test(style.position) && style.opacity > 0.3,
-      )
-      .map(paint.fillOf));
+
+  // What is under it without holding it, such as a shape or a photograph. The lowest comes first.
+  const thingsUnder = (content) =>
+    [...(meetings.get(content)?.keys() ?? [])]
+      .filter((each) => each.kind !== "text" && paint.isAbove(content, each))
+      .sort((a, b) => (paint.isAbove(a, b) ? 1 : -1));
+  const hasGeneratedBackdrop = ({ element }) =>
+    ["::before", "::after"].some((pseudo) => {
+      const style = getComputedStyle(element, pseudo);
+      const isLarge =
+        style.content !== "none" && Math.min(parseFloat(style.width), parseFloat(style.height)) > 12;
+      return isLarge && style.position !== "static" && style.opacity > 0.3 && paint.fillOf(style).paints;
+    });
 
   for (const content of contents) {
     const { kind, box, size, words } = content;
-    if (kind !== "text") continue;
+    if (kind !== "text" || size >= WATERMARK || words.length < 2) continue;
     const ink = (box.ink ??= paint.parse(box.style.webkitTextFillColor));
     // Words that are wholly transparent, or are being faded in, are meant to be so.
-    if (!ink[3] || box.opacity < 0.9 || !isClose(ink, paint.backdrop(box))) continue;
-    const area = content.lines.map((line) => rects.common(line, reach(content.clip, true))).find(rects.area);
-    if (!area || size >= WATERMARK || words.length < 2 || intent.isOrnament(content)) continue;
-    // Its ancestors' colours are not all that may be behind it.
-    const path = pathOf(box);
-    const painted = path.slice(
-      0,
-      path.findIndex((each) => paint.fill(each).colour[3] > 0.9) + 1 || undefined,
+    if (!ink[3] || box.opacity < 0.9) continue;
+    const under = thingsUnder(content);
+    const shape = under.findLast(
+      (each) => !each.kind && paint.isOpaque(each.box) && rects.shareIn(content.rect, each.rect) > 0.9,
     );
-    const met = [...(meetings.get(content)?.keys() ?? [])].filter(
-      (each) => each.kind !== "text" && !(each.box.pinned && paint.isAbove(each, content)),
+    const behind = paint.backdrop(
+      shape && paint.isAbove(shape, { box: paint.groundOf(box) }) ? shape.box : box,
     );
-    const fills = [
-      ...painted.map(paint.fill),
-      ...painted.flatMap(generatedFills),
-      ...met.map((each) => paint.fill(each.box)),
-    ];
-    const isOther = (colour) => !isClose(ink, paint.over(colour, paint.backdrop(box)));
-    if (
-      met.some((each) => each.kind === "image") ||
-      fills.some(({ hasImage, stops }) => hasImage || (stops.length && stops.every(isOther)))
-    )
+    const colour = paint.over(ink, behind);
+    const area =
+      isClose(colour, behind) &&
+      content.lines.map((line) => rects.common(line, reach(content.clip, true))).find(rects.area);
+    if (!area || intent.isOrnament(content) || intent.isInactive(box)) continue;
+    // Words on a photograph are a caption.
+    const around = pathOf(box, paint.groundOf(box).parent);
+    const hasImage = (each) => each.kind === "image" || paint.fill(each).hasImage;
+    if ([...around, ...under.map((each) => each.box)].some(hasImage) || around.some(hasGeneratedBackdrop))
       continue;
-    if (fills.slice(painted.length).some(({ colour }) => isOther(colour))) continue;
-    if (
-      intent.hasAbove(box, ":disabled, [aria-disabled=true], [inert]") ||
-      intent.isNamed(path.slice(0, 3), /disabled|spoiler|skeleton|placeholder/i)
-    )
-      continue;
-    const behind = paint.backdrop(box);
-    const detail = `${hex(paint.over(ink, behind))} on ${hex(behind)}`;
+    const detail = `${hex(colour)} on ${hex(behind)}`;
     yield {
       suspicion: "faint",
       key: [detail, box.name],
       box,
       detail,
-      amount: DISTANCE - paint.distance(paint.over(ink, behind), behind),
+      amount: DISTANCE - paint.distance(colour, behind),
       mark: content.rect,
       area,
       trials: () => [

@@ -3,6 +3,7 @@
   const LETTER = 0.45; // of the font's size: so much must be lost at a line's end
   const LINE = 0.3; // of the letters' height
   const [CONTROL, IMAGE] = [0.15, 0.2]; // of their size
+  const LABEL = 12; // px of the words of a button that is an `input`
   const NEAR = 300; // px within which wholly hidden words still belong to their box
   const { contents, reach, pathOf, contentsIn } = layout;
 
@@ -28,6 +29,25 @@
   };
   const shownOf = ({ lines, clip }) =>
     lines.map((line) => rects.common(line, reach(clip, true))).filter(rects.area);
+
+  for (const { box } of contents) {
+    const isButton = box.name === "input" && /^(submit|button|reset)$/.test(box.element.type);
+    const amount = isButton ? box.element.scrollWidth - box.element.clientWidth : 0;
+    if (amount < LABEL) continue;
+    const area = rects.common(box.rect, reach(box.clip, true));
+    const trials = () => [changes.colourText(box, "transparent")];
+    yield {
+      suspicion: "cut",
+      key: [box],
+      box,
+      other: box,
+      detail: "right",
+      amount,
+      mark: area,
+      area,
+      trials,
+    };
+  }
 
   for (const content of contents) {
     const { kind, box, rect } = content;

@@ -27,7 +27,7 @@
   const commands = {
     unreadStylesheets: () => (queries = parts.queries(tree)).unread,
     queriedWidths: (texts) => queries.widths(texts),
-    viewportTag: () => [...document.querySelectorAll("meta[name=viewport i]")].at(-1)?.content ?? "",
+    head: parts.head,
     unfinishedSign: () => parts.signs(tree, parts.layout(tree, fixed, rects, options.mask)),
     scan() {
       globalThis.rendlerAttach?.(); // from pinned.js
@@ -52,14 +52,12 @@
       };
     },
     show: (indices) =>
-      trials
-        .show(indices)
-        .map(({ index, trials: { length }, area, part }) => ({
-          index,
-          trials: length,
-          area: boxOf(area),
-          part: boxOf(part),
-        })),
+      trials.show(indices).map(({ index, trials: { length }, area, part }) => ({
+        index,
+        trials: length,
+        area: boxOf(area),
+        part: boxOf(part),
+      })),
     frame: (indices) =>
       Object.fromEntries(trials.frame(indices).map(({ index, area }) => [index, boxOf(area)])),
     apply: (number) => trials.apply(number),

@@ -1,6 +1,7 @@
 // Images that did not load, and those that are drawn out of proportion.
 (function* ({ rects, layout, changes, broken }) {
-  const STRETCH = 1.4;
+  const [STRETCH, THUMBNAIL_STRETCH] = [1.4, 1.8];
+  const THUMBNAIL = 100; // px
   const SMALLEST = 24; // px; a thinner picture is a line or a spacer
 
   for (const content of layout.contents) {
@@ -32,7 +33,9 @@
     if (Math.min(width, height, naturalWidth, naturalHeight) < SMALLEST || style.objectFit !== "fill")
       continue;
     const ratio = width / height / (naturalWidth / naturalHeight);
-    if (Math.max(ratio, 1 / ratio) < STRETCH) continue;
+    const least = Math.max(width, height) > THUMBNAIL ? STRETCH : THUMBNAIL_STRETCH;
+    // An SVG keeps its proportions within its box.
+    if (Math.max(ratio, 1 / ratio) < least || /\.svg\b|^data:image\/svg/.test(source)) continue;
     yield {
       ...found,
       suspicion: "stretched",

@@ -1,5 +1,5 @@
 // Signs that a page's author meant what would else be a fault.
-(tree, rects, { pathOf, contentsIn }) => {
+(tree, rects, { pathOf, paneOf, contentsIn }) => {
   const SLIDING =
     /carousel|slider|slides|swiper|slick|splide|glide|embla|flickity|owl-|marquee|ticker|scroller|parallax/i;
   const FLOATING = new RegExp(
@@ -7,6 +7,9 @@
       "cookie|consent|gdpr|lightbox|preloader|ribbon|badge",
     "i",
   );
+  const OPENED =
+    "dialog, [role=dialog], [role=menu], [aria-modal], [popover], details[open] > :not(summary), " +
+    "[aria-expanded=true] + *";
   const ARROW = /^([‹›<>«»←→❮❯◀▶⟨⟩]|next|prev(ious)?)$/i;
   const CONSENT = /cookie|consent|gdpr/i;
   const FOLDED = /collaps|expand|truncat|clamp|read-?more|show-?more|teaser|excerpt|accordion|spoiler/i;
@@ -51,15 +54,26 @@
   const isPulled = ({ style }, side) => parseFloat(style.getPropertyValue(`margin-${side}`)) < -3;
 
   const hasButtonsBeside = (box) =>
-    contentsIn(box.parent ?? box).filter(
+    contentsIn(box.parent ?? box).some(
       ({ box: each, words }) =>
         ARROW.test(words ?? "") ||
-        isNamed(pathOf(each).slice(0, 3), /prev|next|arrow|dots?\b|chevron/i) ||
+        isNamed(pathOf(each).slice(0, 3), /prev(?!iew)|next|arrow|dots?\b|chevron|-more\b/i) ||
         hasAbove(each, "[aria-label*=next i], [aria-label*=prev i]"),
-    ).length > 0;
+    );
+  // As a table's head or foot does, by a script.
+  const followsPane = (box) =>
+    (box.parent?.children ?? []).some(
+      (each) =>
+        each !== box &&
+        Math.abs(each.rect.width - box.rect.width) < 20 &&
+        contentsIn(each)
+          .map(({ clip }) => paneOf(clip))
+          .some(
+            (pane) => pane?.scrollsX && Math.abs(pane.box.element.scrollWidth - box.element.scrollWidth) < 20,
+          ),
+    );
 
   return {
-    isMoved,
     isPlaced,
     isPulled,
     isTurned,
@@ -83,6 +97,7 @@
         path.some((box) => isSlide(box) || slides(box) || animates(box, /^$/)) ||
         (!isPage &&
           (clipper.style.scrollSnapType !== "none" ||
+            followsPane(clipper) ||
             (clipper.rect.height < innerHeight && hasButtonsBeside(clipper))))
       );
     },
@@ -92,6 +107,8 @@
       const fades = (style) => style.content !== "none" && /gradient/.test(style.backgroundImage);
       if ([...path, clipper].some(({ style }) => style.webkitLineClamp > 0 || style.maskImage !== "none"))
         return true;
+      // A cell of a calendar or a spreadsheet shows what fits.
+      if (hasAbove(clipper, "[role=gridcell]")) return true;
       if (isSideways) return clipper.style.textOverflow !== "clip";
       const nearby = pathOf(clipper)
         .slice(0, 2)
@@ -111,17 +128,11 @@
 
     // A dialog, an open menu, a cookie banner or a badge: `path` leads to it from its layer.
     isFloating: (path) =>
-      isNamed(path, FLOATING) ||
-      path.some(({ element }) =>
-        Element.prototype.matches.call(
-          element,
-          "[role=menu], [aria-modal], :popover-open, details[open] > *",
-        ),
-      ) ||
-      path.some(
-        (box) =>
-          isPlaced(box) && box.element.textContent.length < 2000 && CONSENT.test(box.element.textContent),
-      ),
+      path.filter(isPlaced).some((box) => {
+        const { element } = box;
+        const isConsent = () => element.textContent.length < 2000 && CONSENT.test(element.textContent);
+        return isNamed(pathOf(box).slice(0, 2), FLOATING) || hasAbove(box, OPENED) || isConsent();
+      }),
 
     // A watermark, a large quotation mark or a letter that serves as an icon.
     isOrnament: ({ kind, words, size, box }) =>
@@ -130,6 +141,10 @@
         (size >= 56 && box.opacity < 0.5) ||
         hasAbove(box, "[aria-hidden=true]")),
 
-    isSmall: (rect) => rects.width(rect) <= 48 && rects.height(rect) <= 48,
+    isInCarousel: (box) => isNamed(pathOf(box), SLIDING),
+
+    isInactive: (box) =>
+      hasAbove(box, ":disabled, [aria-disabled=true], [inert]") ||
+      isNamed(pathOf(box).slice(0, 3), /disabled|spoiler|skeleton|placeholder/i),
   };
 }

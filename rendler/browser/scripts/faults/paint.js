@@ -40,14 +40,21 @@
       box.style.backgroundClip !== "text"
     );
   };
-  // The colour behind what is in the box, going by its ancestors' colours alone.
+  // These two go by a box's ancestors alone: the nearest that hides all below it, and the colour
+  // behind what is in the box. A gradient counts with the mean of its colours.
+  const groundOf = (box) => pathOf(box).find((each) => !each.parent || isOpaque(each));
   const backdrop = (box) => {
-    for (const each of pathOf(
-      box,
-      pathOf(box).find(({ behind }) => behind),
-    ).reverse()) {
+    const unknown = [];
+    for (let each = box; each && !each.behind; each = each.parent) unknown.push(each);
+    for (const each of unknown.reverse()) {
+      const { colour, stops } = fill(each);
       const isDark = !each.parent && /^(only )?dark( only)?$/.test(each.style.colorScheme);
-      each.behind = over(fill(each).colour, each.parent?.behind ?? (isDark ? [18, 18, 18] : [255, 255, 255]));
+      const plain = over(colour, each.parent?.behind ?? (isDark ? [18, 18, 18] : [255, 255, 255]));
+      const shades =
+        stops.length && each.style.backgroundClip !== "text"
+          ? stops.map((stop) => over(stop, plain))
+          : [plain];
+      each.behind = plain.map((_, at) => shades.reduce((sum, shade) => sum + shade[at], 0) / shades.length);
     }
     return box.behind;
   };
@@ -71,14 +78,14 @@
   };
   // Each is one of the contents, or `{box}` for a box's background.
   const isAbove = (one, other) => {
-    const [a, b] = [one, other].map(({ box, kind }) => [
-      ...(box.level ??= levelOf(box)),
-      kind ? INLINE : BLOCK,
-      box.order,
-    ]);
+    const [a, b] = [one, other].map(({ box, kind }) => {
+      const level = (box.level ??= levelOf(box));
+      const isLowest = level.at(-1) === box.order || !box.parent?.parent;
+      return [...level, kind ? INLINE : isLowest ? -Infinity : BLOCK, box.order];
+    });
     const at = a.findIndex((step, index) => step !== b[index]);
     return at >= 0 && (at >= b.length || a[at] > b[at]);
   };
 
-  return { parse, over, distance, fill, fillOf, isOpaque, backdrop, isAbove };
+  return { parse, over, distance, fill, fillOf, isOpaque, groundOf, backdrop, isAbove };
 }

@@ -16,12 +16,19 @@
     changes: parts.changes(layout),
   };
 
+  page.isLayered = parts.layering(page);
+
+  // Boxes with the same classes, in boxes with the same classes, are parts of one template.
+  const classesOf = (box) => box && tree.attribute(box.element, "class");
+  const keyOf = (part) => {
+    if (!part.element) return part;
+    return classesOf(part) && !part.kind
+      ? [part.name, classesOf(part), classesOf(part.parent)]
+      : idOf(part.element);
+  };
   const causes = new Map();
   for (const suspect of RULES.flatMap((name) => [...parts[name](page)])) {
-    const key = [
-      suspect.suspicion,
-      ...suspect.key.map((each) => (each.element ? idOf(each.element) : each)),
-    ].join(" ");
+    const key = JSON.stringify([suspect.suspicion, ...suspect.key.map(keyOf)]);
     (causes.get(key) ?? causes.set(key, []).get(key)).push({ amount: 0, ...suspect, key });
   }
   const weightOf = ({ weight, amount }) => weight ?? amount;

@@ -39,8 +39,11 @@
         continue;
       const path = pathOf(content.box, frame);
       if (path.some((box) => intent.isPlaced(box) || intent.isPulled(box, side))) break;
-      if (intent.isOrnament(content) || intent.isTurned(content.box) || intent.isFloating(path)) break;
+      if (intent.isOrnament(content) || intent.isTurned(content.box)) break;
       const isSideways = rects.isSideways(side);
+      // A picture often breaks its frame on purpose. What leaves the window is found as that.
+      if (content.kind === "image" && (!isSideways || paint.fill(frame).hasImage)) break;
+      if (isSideways && layout.overflow && rects.beyond(shown, layout.screen, side) > LEAST / 2) break;
       const along = rects.common(
         frame.rect,
         isSideways
