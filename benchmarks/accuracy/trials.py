@@ -68,7 +68,8 @@ def score(folder: Path, mode: Mode, number: int, case: Case) -> list[Outcome]:
 def _outcome(run: Run, mode: Mode, page: int, case: Case, is_broken: bool) -> Outcome:
     record = run.record(run.page(page))
     assert record.outcome
-    captured = record.outcome.verdict
+    # A fault that both sides have is not what is measured here.
+    captured = next(iter(record.comparisons.values()), record.outcome).verdict
     if all(each.scores == Scores() for each in record.comparisons.values()):  # an error, mostly
         return Outcome(case, mode, is_broken, captured, False, None, captured)
     takes = [equally_complete(record.takes(view)) for view in run.plan.pairs()[0]]

@@ -37,18 +37,18 @@ def rows(batch: int, trials: Sequence[Trial]) -> Iterator[list[str]]:
 
 
 def mistakes(batch: int, trials: Sequence[Trial]) -> Iterator[str]:
-    pages = _pages(batch)
+    pages = names(batch)
     for each in _false_alarms(batch, trials):
         yield f"{pages[each.page]}, {each.view.label}: {each.verdict}. {each.message}"
 
 
-def _pages(batch: int) -> list[str]:
+def names(batch: int) -> list[str]:
     return [site.name + page for site in sites_of(batch) for page in site.pages]
 
 
 def _false_alarms(batch: int, trials: Sequence[Trial]) -> Iterator[Trial]:
     with _REAL.open(encoding="utf-8") as file:
         real = {(x["page"], x["view"]) for x in csv.DictReader(file, delimiter="\t")}
-    pages = _pages(batch)
+    pages = names(batch)
     failed = (each for each in trials if each.verdict is not Verdict.MATCH)
     return (each for each in failed if (pages[each.page], each.view.label) not in real)

@@ -12,7 +12,7 @@ from rendler.auth.redaction import Redactor
 from rendler.browser.capture.renderer import Renderer, Rendering
 from rendler.common import images
 from rendler.common.errors import PageError
-from rendler.faults.page import page_faults
+from rendler.faults.page import with_faults
 from rendler.model.captures import Match, Visit
 from rendler.model.plan import Route
 from rendler.model.reasons import Explanation, Why
@@ -138,14 +138,7 @@ class RenderExecutor:
             return result
         evidence = evidence.with_texts(redactor.hide)
         store = functools.partial(self._blobs.put, suffix=".png")
-        faults = page_faults(evidence, result, task.view.viewport, task.options.route, store)
-        return replace(
-            result,
-            faults=faults.counted,
-            minor_faults=faults.minor,
-            is_partly_examined=not evidence.is_whole,
-            script_errors=evidence.script_errors,
-        )
+        return with_faults(result, evidence, task.view.viewport, task.options.route, store)
 
     def _renderer(self, task: RenderTask, proxy: Proxy) -> Renderer:
         browser = task.view.browser

@@ -115,14 +115,15 @@ def _quickly(image: pyvips.Image) -> bytes:
     return bytes(image.pngsave_buffer(compression=2, filter="none", keep="none"))
 
 
-def thumbnail(png: bytes, viewport_width: int, left: int = 0) -> bytes:
-    """The top of the page, shrunk. Its first screen begins at `left`."""
+def thumbnail(png: bytes, viewport_width: int, left: int = 0, middle: int = 0) -> bytes:
+    """The part of a page around the row `middle`, shrunk. Its first screen begins at `left`."""
     width, height = THUMBNAIL_SIZE
     image = pyvips.Image.pngload_buffer(png, access="sequential")
     columns = min(viewport_width, image.width)
-    top = image.crop(left, 0, columns, min(columns * height // width, image.height))
+    rows = min(columns * height // width, image.height)
+    part = image.crop(left, max(0, min(middle - rows // 2, image.height - rows)), columns, rows)
     # With that gap, whole factors are done by averaging, at a third of the cost.
-    small = top.resize(width / columns, gap=1)[:3].embed(0, 0, width, height, extend="white")
+    small = part.resize(width / columns, gap=1)[:3].embed(0, 0, width, height, extend="white")
     return bytes(small.pngsave_buffer(compression=3, keep="none"))
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rendler import vdom
-from rendler.browser.faults.evidence import Proof, Sight, Suspicion
+from rendler.browser.faults.evidence import Proof, Sight, Suspect, Suspicion
 from rendler.common.dates import without_times
+from rendler.common.wording import shorten
 from rendler.compare.api import Change, Finding, Item, Rule
 from rendler.compare.findings import naming
 from rendler.compare.matching.outline import Outline
@@ -20,6 +21,8 @@ _RULES: dict[Suspicion | Sight, tuple[Rule, float, int]] = {
     Suspicion.SIDEWAYS: (rules.SIDEWAYS, 0.8, 300),
     Sight.EMPTY_SPACE: (rules.EMPTY_SIDEWAYS, 0.45, 300),
     Suspicion.CUT: (rules.CUT_OFF, 0.7, 150),
+    Suspicion.FIELD: (rules.CUT_OFF, 0.7, 150),
+    Suspicion.LINES: (rules.LINES_OVERLAP, 0.6, 0),
     Suspicion.SPILL: (rules.SPILLS_OUT, 0.6, 150),
     Suspicion.OVERLAP: (rules.OVERLAPS, 0.75, 150),
     Sight.COVERED: (rules.COVERED, 0.75, 150),
@@ -32,8 +35,10 @@ _RULES: dict[Suspicion | Sight, tuple[Rule, float, int]] = {
 # A page that scrolls sideways by less has only a minor fault.
 _LEAST_SCROLL = 6  # px
 _LEAST_EMPTY_SPACE = 0.1  # of the window's width
+_QUOTE = 32
 _UNBOUNDED = 10**7  # px
 _PARTS = ("NAV", "HEADER", "FOOTER", "ASIDE", "FORM", "TABLE")
+_TALLEST_LOGO = 200  # px
 _LOGO = re.compile(r"logo|brand", re.I)
 
 
@@ -43,70 +48,95 @@ class Named(NamedTuple):
     is_minor: bool
 
 
+class _Element(NamedTuple):
+    item: Item  # its own or, if it has none, that of the nearest element around it
+    shape: vdom.Element | None = None  # if it is a text in a drawing
+
+    @property
+    def label(self) -> str:
+        if self.shape:
+            return naming.words_in_drawing(self.shape)
+        value = str(self.item.style.get("value", "")) if self.item.shows_a_value else ""
+        return naming.label(self.item) or shorten(value, _QUOTE)
+
+    @property
+    def noun(self) -> str:
+        if self.shape or _is_logo(self.item):
+            return "label" if self.shape else "logo"
+        return naming.noun(self.item, has_label=bool(self.label))
+
+
 def element_faults(proofs: Iterable[Proof]) -> Iterator[Named]:
-    items_of = functools.cache(_items_of)
+    elements_of = functools.cache(_elements_of)
     for proof in proofs:
-        items, (own, second) = items_of(proof.vdom), proof.elements
-        item, other = items[own], None if second is None else items[second]
-        yield Named(proof, _finding(proof, item, other), _is_minor(proof))
+        elements, (own, second) = elements_of(proof.vdom), proof.elements
+        finding = _finding(proof, elements[own], None if second is None else elements[second])
+        yield Named(proof, finding, _is_minor(proof))
 
 
-def _items_of(dump: str) -> list[Item]:
-    """For each element in order: its item or, if it has none, that of the nearest around it."""
+def _elements_of(dump: str) -> list[_Element]:
     window = vdom.parse(dump)
-    by_node = {each.node: each for each in Outline(window, _UNBOUNDED, _UNBOUNDED).items}
-    for item in by_node.values():
+    items = {each.node: each for each in Outline(window, _UNBOUNDED, _UNBOUNDED).items}
+    for item in items.values():
         item.is_seen = not item.is_hidden  # Words that are cut off name their element too.
-    elements = (each for each in window.walk() if isinstance(each, vdom.Element))
     return [
-        by_node.get(each) or next(by_node[x] for x in each.ancestors() if x in by_node)
-        for each in elements
+        _Element(items[each])
+        if each in items
+        else _Element(next(items[x] for x in each.ancestors() if x in items), each)
+        for each in window.walk()
+        if isinstance(each, vdom.Element)
     ]
 
 
-def _finding(proof: Proof, item: Item, other: Item | None) -> Finding:
+def _finding(proof: Proof, element: _Element, other: _Element | None) -> Finding:
     suspect = proof.suspect
     rule, worst, full = _RULES.get(proof.sight) or _RULES[suspect.suspicion]
-    named, beside = item, other
+    if other and rule is rules.OVERLAPS:  # It is the upper one that overlaps.
+        element, other = other, element
+    named = element
     if other and suspect.suspicion is Suspicion.OVERLAP:
-        named, beside = _part_of_page(item, other), _part_of_page(other, item)
-    if other and beside and rule is rules.OVERLAPS:  # It is the upper one that overlaps.
-        item, other, named, beside = other, item, beside, named
-    words = naming.label(named)
-    where = naming.signature(named), naming.signature(beside) if beside else ""
-    cause = {
-        rules.BROKEN_IMAGE: (naming.file_name(suspect.detail),),
-        rules.FAINT_TEXT: (suspect.detail,),
-        rules.NO_GLYPH: (str(item.style.get("fontFamily")),),
-        rules.CUT_OFF: where[1:] if beside else where,
-        rules.SPILLS_OUT: where[1:],
-    }.get(rule, where)
+        named, other = _part_of_page(element, other), _part_of_page(other, element)
+    cause = _cause(suspect, named.item, other.item if other else None)
     # Its words and its rough size, so that an approval covers no further harm.
-    key = digest(rule.id, *cause, without_times(words), suspect.count, suspect.amount.bit_length())
+    size = suspect.count, suspect.amount.bit_length()
+    share = min(1, suspect.amount / full) ** 0.5 if full else 1
     return rule.finding(
-        *_changes(proof, item, beside),
-        noun=_noun(named, words),
-        label=words,
-        selector=naming.selector(item),
+        *_changes(suspect, element, other),
+        noun=named.noun,
+        label=named.label,
+        selector=naming.selector(*element),
         subject_box=proof.box,
-        count=1 if rule is rules.OVERLAPS or named is not item else suspect.count,
-        severity=round(worst * (1 + min(1, suspect.amount / full) ** 0.5) / 2, 2)
-        if full
-        else worst,
+        count=suspect.count if named is element and rule is not rules.OVERLAPS else 1,
+        severity=round(worst * (1 + share) / 2, 2),
         group=group_of(rule.id, *cause),
-        fingerprints=(key,),
+        fingerprints=(digest(rule.id, *cause, without_times(named.label), *size),),
         widths=proof.widths,
     )
 
 
-def _changes(proof: Proof, item: Item, other: Item | None) -> Iterator[Change]:
-    suspect = proof.suspect
+def _cause(suspect: Suspect, item: Item, other: Item | None) -> tuple[str, ...]:
+    """The same for this fault of a site's template, on each of its pages."""
+    match suspect.suspicion:
+        case Suspicion.BROKEN_IMAGE:
+            return (naming.file_name(suspect.detail),)
+        case Suspicion.FAINT:
+            return (suspect.detail,)
+        case Suspicion.GLYPH:
+            return (str(item.style.get("fontFamily")),)
+        case Suspicion.CUT | Suspicion.SPILL if other:
+            return (naming.signature(other),)
+    return naming.signature(item), naming.signature(other or item.parent or item)
+
+
+def _changes(suspect: Suspect, element: _Element, other: _Element | None) -> Iterator[Change]:
     values = {"amount": f"{suspect.amount}px"}
     match suspect.suspicion:
-        case Suspicion.CUT | Suspicion.SPILL:
-            values |= {"side": suspect.detail, "other": _frame(item, other)}
+        case Suspicion.CUT | Suspicion.FIELD | Suspicion.SPILL:
+            values |= {"side": suspect.detail, "other": _frame(element, other)}
         case Suspicion.OVERLAP | Suspicion.PANELS if other:
-            values["other"] = _name(other)
+            values["other"] = f"the {other.noun}" + f" “{other.label}”" * bool(other.label)
+        case Suspicion.LINES:
+            values = {"font-size": f"{suspect.amount}px"}
         case Suspicion.FAINT:
             values = {"colours": suspect.detail}
         case Suspicion.GLYPH:
@@ -126,27 +156,21 @@ def _is_minor(proof: Proof) -> bool:
     return proof.suspect.suspicion is Suspicion.SIDEWAYS and proof.suspect.amount < least
 
 
-def _part_of_page(item: Item, other: Item) -> Item:
+def _part_of_page(element: _Element, other: _Element) -> _Element:
     """Such as the navigation or the logo that it is in, unless the other is in there too."""
-    around = [each for each in (item, *item.ancestors()) if not each.holds(other)]
-    logo = next(filter(_is_logo, around), None)
-    return logo or next((each for each in around if each.tag in _PARTS), item)
+    around = [x for x in (element.item, *element.item.ancestors()) if not x.holds(other.item)]
+    part = next(filter(_is_logo, around), None) or next(
+        (x for x in around if x.tag in _PARTS), None
+    )
+    return _Element(part) if part and part is not element.item else element
 
 
 def _is_logo(item: Item) -> bool:
-    return bool(_LOGO.search(" ".join(map(item.own, ("id", "className", "alt")))))
+    is_named = _LOGO.search(" ".join(map(item.own, ("id", "className", "alt"))))
+    return bool(is_named) and item.box.h <= _TALLEST_LOGO
 
 
-def _noun(item: Item, words: str) -> str:
-    return "logo" if _is_logo(item) else naming.noun(item, has_label=bool(words))
-
-
-def _frame(item: Item, frame: Item | None) -> str:
-    if frame is None or frame.tag == "BODY":
+def _frame(element: _Element, frame: _Element | None) -> str:
+    if frame is None or frame.item.tag == "BODY":
         return "the window"
-    return "its own box" if frame is item else f"the {_noun(frame, '')}"
-
-
-def _name(item: Item) -> str:
-    words = naming.label(item)
-    return f"the {_noun(item, words)}" + (f" “{words}”" if words else "")
+    return "its own box" if frame == element else f"the {naming.noun(frame.item, has_label=False)}"

@@ -1,12 +1,12 @@
 """All the faults of one capture: one for each cause and range of widths, in words."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from rendler.browser.faults.evidence import Evidence, Sight, Suspicion
+from rendler.common import images
 from rendler.compare.api import Change, Finding
 from rendler.compare.findings.grouping import taking_in, worst_first
 from rendler.compare.findings.messages import worded
@@ -15,6 +15,7 @@ from rendler.compare.rules import faults as rules
 from rendler.compare.rules.resources import failure
 from rendler.faults.elements import element_faults
 from rendler.faults.files import file_faults
+from rendler.faults.viewport_tag import fits_a_phone, viewport_tag_faults
 from rendler.model.approvals import digest
 from rendler.model.captures import Capture
 from rendler.model.plan import Route
@@ -24,39 +25,45 @@ from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
 _MOST_MINOR = 20
-_WIDEST_PHONE = 600  # px
-_SETS_WIDTH = re.compile(r"\b(width|initial-scale)\s*=", re.I)
+_Capture = TypeVar("_Capture", bound=Capture)
 
 
-class PageFaults(NamedTuple):
-    counted: tuple[Finding, ...]
-    minor: tuple[Finding, ...]
-
-
-def page_faults(
+def with_faults(
+    capture: _Capture,
     evidence: Evidence,
-    capture: Capture,
     viewport: Viewport,
     route: Route,
     store: Callable[[bytes], str],
-) -> PageFaults:
+) -> _Capture:
     """`store` keeps a PNG, and gives its blob's name."""
+    screens = {store(png): png for png in {each.screen for each in evidence.proofs} if png}
     found = [
-        *_of_elements(evidence, capture, route, store),
+        *_of_elements(evidence, capture, route, {png: name for name, png in screens.items()}),
         *file_faults(evidence, capture),
-        *_of_viewport_tag(evidence, viewport),
+        *viewport_tag_faults(evidence, viewport),
     ]
 
-    def finished(*, minor: bool) -> tuple[Finding, ...]:
+    def finished(*, minor: bool) -> list[Finding]:
         some = (replace(x, widths=x.widths or evidence.widths) for x, y in found if y == minor)
-        return tuple(_in_words(each, evidence) for each in _merged(some))
+        return [_in_words(each, evidence) for each in _merged(some)]
 
-    minor = (replace(each, fingerprints=()) for each in finished(minor=True)[:_MOST_MINOR])
-    return PageFaults(finished(minor=False), tuple(minor))
+    faults, minor = finished(minor=False), finished(minor=True)[:_MOST_MINOR]
+    if faults and (worst := faults[0]).image and worst.subject_box and worst.worst_width:
+        # A fault at another width does not show in the capture's own screenshot.
+        middle = worst.subject_box.y + min(worst.subject_box.height, images.THUMBNAIL_SIZE[1]) // 2
+        thumbnail = images.thumbnail(screens[worst.image], worst.worst_width, 0, middle)
+        capture = replace(capture, thumbnail=store(thumbnail))
+    return replace(
+        capture,
+        faults=tuple(faults),
+        minor_faults=tuple(replace(each, fingerprints=()) for each in minor),
+        is_partly_examined=not evidence.is_whole,
+        script_errors=evidence.script_errors,
+    )
 
 
 def _of_elements(
-    evidence: Evidence, capture: Capture, route: Route, store: Callable[[bytes], str]
+    evidence: Evidence, capture: Capture, route: Route, blobs: dict[bytes, str]
 ) -> Iterator[tuple[Finding, bool]]:
     resources = {each.url: each for each in capture.resources}
     sideways = [
@@ -77,19 +84,8 @@ def _of_elements(
             finding = replace(finding, changes=(request, *finding.changes))
             is_minor = bool(resource and resource.match)  # A replay's comparison judges those.
         if proof.screen:
-            finding = replace(finding, image=store(proof.screen), worst_width=proof.width)
-        yield finding, is_minor
-
-
-def _of_viewport_tag(evidence: Evidence, viewport: Viewport) -> Iterator[tuple[Finding, bool]]:
-    """A narrow window does not shrink the page, so there it is minor."""
-    first, last = evidence.widths
-    is_phone = viewport.device.is_phone if viewport.device else first <= _WIDEST_PHONE
-    if is_phone and not _SETS_WIDTH.search(evidence.head.viewport_tag or ""):
-        widths = (viewport.width,) * 2 if viewport.device else (first, min(last, _WIDEST_PHONE))
-        tag = Change("viewport", None, evidence.head.viewport_tag)
-        is_minor = not viewport.device and first == last
-        yield rules.SHRUNK.finding(tag, severity=0.7, widths=widths), is_minor
+            finding = replace(finding, image=blobs[proof.screen], worst_width=proof.width)
+        yield finding, is_minor or fits_a_phone(proof, evidence)
 
 
 def _merged(faults: Iterable[Finding]) -> list[Finding]:

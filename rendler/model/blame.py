@@ -16,7 +16,7 @@ from rendler.model.findings import Comparison, Finding, Outcome, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Explanation, Why
-from rendler.model.views import Side
+from rendler.model.views import Side, View
 
 Place = tuple[str, int]  # a comparison's subject, and a finding's index in it
 
@@ -94,16 +94,16 @@ def own_outcomes(record: PageRecord, plan: Plan) -> dict[str, Outcome]:
         if (capture := record.captures.get(view.label)) is None:
             continue
         if view.label not in paired:
-            outcomes[view.label] = _by_itself(capture, plan)
+            outcomes[view.label] = _by_itself(capture, plan, view)
         elif capture.is_partly_examined and Side.REFERENCE not in plan.sides:
             outcomes[view.label] = Outcome(Verdict.UNCHECKED, *Why.PARTLY_EXAMINED())
     return outcomes
 
 
-def _by_itself(capture: Capture, plan: Plan) -> Outcome:
+def _by_itself(capture: Capture, plan: Plan, view: View) -> Outcome:
     if capture.error:
         return Outcome(Verdict.ERROR, *capture.failure)
-    if capture.faults is None or not (plan.is_lint or plan.pairs()):
+    if capture.faults is None or not (plan.is_lint or view.viewport.device):
         return Outcome(Verdict.UNCHECKED, *Why.NOTHING_COMPARED())
     if capture.unfinished:
         cause = Explanation.of(capture.unfinished, capture.why_unfinished)

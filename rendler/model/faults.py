@@ -98,9 +98,9 @@ def _same_harm(
             record.captures[comparison.reference if is_subject else comparison.subject], fault
         ):
             continue
-        for each in sorted(comparison.findings, key=lambda each: each.kind is not fault.kind):
+        for each in (x for x in comparison.findings if x.kind is fault.kind):
             own, box = fault.subject_box, each.subject_box if is_subject else each.reference_box
-            if own and box and each.kind is fault.kind is FindingKind.OVERFLOW:
+            if own and box and fault.kind is FindingKind.OVERFLOW:
                 own = own._replace(x=box.x, width=box.width)  # It lies beyond what it overflows.
             if _share_in(own, box) > 0.5:
                 return each

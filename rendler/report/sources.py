@@ -10,7 +10,7 @@ _LINT_WIDTHS = f"from {LINT_WIDTHS[0]} to {LINT_WIDTHS[-1]} px"
 
 def can_pass(plan: Plan) -> bool:
     """Whether a page can be sound. With one browser and no reference, `run` has no such verdict."""
-    return plan.is_lint or bool(plan.pairs())
+    return plan.is_lint or bool(plan.pairs()) or all(view.viewport.device for view in plan.views)
 
 
 def verdicts_of(plan: Plan) -> list[Verdict]:

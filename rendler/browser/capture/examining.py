@@ -58,8 +58,11 @@ class Sweep:
         try:
             samples.take(self._queried_widths())
             for width, stretches in visits(samples.stretches()).items():
-                by_key = {each.key: each for each in stretches}
-                suspects = (x for x in self._scan_at(width).suspects if x.key in by_key)
+                keys = {each.key for each in stretches}
+                scan = self._scan_at(
+                    width, settles=True
+                )  # The page may only have been slow to follow.
+                suspects = (x for x in scan.suspects if x.key in keys)
                 evidence.proofs += examiner.prove(suspects, width)
             stretches = samples.stretches()
             for at, proof in enumerate(evidence.proofs):
@@ -78,10 +81,12 @@ class Sweep:
         widths = ask("queriedWidths", list[int], list(filter(None, texts)))
         return [*widths, *(_USUAL_QUERIES if None in texts else ())]
 
-    def _scan_at(self, width: int) -> Scan:
+    def _scan_at(self, width: int, *, settles: bool = False) -> Scan:
         if time.monotonic() > self._give_up_at:
             raise _OutOfTimeError
         self._resize(width)
+        if settles:
+            self._settler.settle()
         return self._examiner.scan()
 
     def _resize(self, width: int) -> None:

@@ -19,6 +19,8 @@ class Suspicion(StrEnum):
 
     SIDEWAYS = "sideways"
     CUT = "cut"
+    FIELD = "field"
+    LINES = "lines"
     SPILL = "spill"
     OVERLAP = "overlap"
     PANELS = "panels"
@@ -47,6 +49,7 @@ class Suspect(Struct, frozen=True):
     count: int  # of elements with its key
     box: Box  # from the corner of the first screen
     detail: str = ""
+    length: int = 0  # px that a field's value must have in the direction of its cut, to be whole
 
 
 class Scan(Struct, frozen=True):

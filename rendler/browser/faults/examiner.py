@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rendler.browser.drivers.session import Session
 from rendler.browser.faults.evidence import Proof, Scan, Sight, Suspect
-from rendler.browser.faults.proofs import Part, sight_of
+from rendler.browser.faults.proofs import Part, may_be_harm, sight_of
 from rendler.browser.scripts import parts, script
 from rendler.common import images
 from rendler.model.plan import RenderOptions
@@ -21,30 +21,9 @@ _MOST_SCREENS = 40  # places to scroll to, for one page
 _STEP_SECONDS = 30
 _READING = ("tree", "fixed", "restyle", "stabilize", "runs", "paint", "glyphs", "describe", "vdom")
 _PARTS = (
-    *(
-        "rects",
-        "layout",
-        "paint",
-        "meetings",
-        "intent",
-        "layering",
-        "changes",
-        "scan",
-        "trials",
-        "queries",
-    ),
-    *(
-        "sideways",
-        "cuts",
-        "spills",
-        "overlaps",
-        "panels",
-        "contrast",
-        "images",
-        "glyphs",
-        "signs",
-        "head",
-    ),
+    *("rects", "letters", "layout", "paint", "meetings", "intent", "layering", "changes"),
+    *("sideways", "cuts", "fields", "spills", "overlaps", "lines", "panels", "contrast"),
+    *("images", "glyphs", "scan", "trials", "queries", "signs", "head"),
 )
 
 
@@ -132,12 +111,16 @@ class Examiner:
         x, y, width, height = Rect.around(Rect(*each.area) for each in in_view)
         whole = Box(x, y, max(width, 1), max(height, 1))
         screens = [self._session.screen_part(whole)]
-        for trial in range(max(each.trials for each in in_view)):
+        open_ = [
+            x for x in in_view if may_be_harm(by_index[x.index], screens[0][_slices(x.area, whole)])
+        ]
+        for trial in range(max((each.trials for each in open_), default=0)):
             self.ask("apply", type(None), trial)
             screens.append(self._session.screen_part(whole))
         for each in in_view:
             suspect, crops = by_index[each.index], [x[_slices(each.area, whole)] for x in screens]
-            yield suspect, sight_of(suspect, crops, _slices(each.part, each.area))
+            part = _slices(each.part, each.area)
+            yield suspect, sight_of(suspect, crops, part) if each in open_ else Sight.NOTHING
 
     def _pictures(self, indices: list[int]) -> dict[int, tuple[Box, bytes]]:
         """A screen with each of these suspects, and its box in that."""

@@ -25,6 +25,13 @@ _MARRED = 0.1  # the share of a text's ink in an overlap that must touch the oth
 _DISTORTED = 0.05  # the share of an image's pixels that fitting it must change
 
 
+def may_be_harm(suspect: Suspect, plain: Pixels) -> bool:
+    """Without a trial. Words cannot be faint where there is much contrast."""
+    if suspect.suspicion is not Suspicion.FAINT or not plain.size:
+        return True
+    return bool(np.ptp(plain[..., :3], axis=(0, 1)).max() < 2 * _LEGIBLE)
+
+
 def sight_of(suspect: Suspect, screens: Sequence[Pixels], part: Part) -> Sight:
     """`screens` show the suspect's area as it is, and in each trial. `part` is where harm is."""
     plain, *tried = (each[..., :3].astype(np.int16) for each in screens)
@@ -39,6 +46,9 @@ def sight_of(suspect: Suspect, screens: Sequence[Pixels], part: Part) -> Sight:
             return _overlap(inks, tried[1], [each == "text" for each in suspect.detail.split()])
         case Suspicion.CUT:
             is_harm = _strength(ink[part]) > max(_FADED * _strength(ink), _FAINT)
+        case Suspicion.FIELD:
+            inked = np.flatnonzero((ink > _FAINT).any(axis=0 if suspect.detail == "right" else 1))
+            is_harm = bool(inked.size and np.ptp(inked) + 1 < suspect.length)
         case Suspicion.SPILL:
             is_sideways = suspect.detail in ("left", "right")
             is_harm = _strength(ink) > _FAINT and _has_edge(tried[0][part], is_sideways)
@@ -48,7 +58,7 @@ def sight_of(suspect: Suspect, screens: Sequence[Pixels], part: Part) -> Sight:
             is_harm = _strength(ink) < _LEGIBLE < _strength(inks[1])
         case Suspicion.STRETCHED:
             is_harm = bool((ink > _LEGIBLE / 2).mean() > _DISTORTED)
-        case Suspicion.BROKEN_IMAGE | Suspicion.GLYPH:
+        case Suspicion.BROKEN_IMAGE | Suspicion.GLYPH | Suspicion.LINES:
             is_harm = _strength(ink) > _FAINT
     return Sight.HARM if is_harm else Sight.NOTHING
 

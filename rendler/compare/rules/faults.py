@@ -14,6 +14,8 @@ def _phrase(template: str) -> Callable[[Finding], str]:
 
     def phrase(fault: Finding) -> str:
         values = {each.property: _spaced(each.subject or "") for each in fault.changes}
+        if "amount" in values and fault.widths and fault.widths[0] < fault.widths[1]:
+            values["amount"] = f"up to {values['amount']}"
         return ", and ".join(filter(None, [template.format_map(values), values.get("sign")]))
 
     return phrase
@@ -56,6 +58,12 @@ OVERLAPS = _rule(
     Kind.OVERLAP,
     "The element lies on words, a control, a logo or another panel.",
     "overlaps {other}",
+)
+LINES_OVERLAP = _rule(
+    "lines-overlap",
+    Kind.OVERLAP,
+    "The lines of a text are set so close that they lie on each other.",
+    "has lines that run into each other",
 )
 COVERED = _rule(
     "covered", Kind.OVERLAP, "Other content hides a text or a control.", "is covered by {other}"

@@ -5,6 +5,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from rendler.common.errors import InputError
+from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
 from rendler_scheduler.cli.run import page_options, with_typed_pages
 
@@ -18,7 +20,7 @@ Examples:
   rendler lint https://example.com/
   rendler lint public/ --check
   rendler lint localhost:3000 --device iphone-15    also as that phone shows it
-  rendler lint --urls pages.txt --ignore color"""
+  rendler lint --urls pages.txt --ignore image"""
 
 
 @click.command(epilog=_EXAMPLES)
@@ -33,6 +35,11 @@ def lint(context: click.Context, /, **options: Any) -> int:
     """
     from rendler_scheduler.cli.running import start
 
+    for name in _NOT_FOR_LINT:
+        if options.pop(name) and name in typed_options(context):
+            raise InputError(
+                f"lint checks each page by itself, at every width. For --{name}, use `rendler run`."
+            )
     # Several browsers in rendler.toml are for `run` to compare.
     if (
         options["browser"]
@@ -42,6 +49,6 @@ def lint(context: click.Context, /, **options: Any) -> int:
     return start(with_typed_pages(options, context) | {"lints": True}, context)
 
 
-lint.params = [each for each in lint.params if each.name not in _NOT_FOR_LINT]
 for _option in (each for each in lint.params if isinstance(each, click.Option)):
+    _option.hidden = _option.name in _NOT_FOR_LINT
     _option.help = _HELP.get(str(_option.name), _option.help)

@@ -36,6 +36,7 @@ def renderers(blobs):
 def capture(renderers, site):
     """Gives the capture of a body, with its faults."""
     site.routes["/photo.png"] = Answer(_PHOTO, type="image/png")
+    site.routes["/white.png"] = Answer(png(np.full((9, 9, 3), 248, "uint8")), type="image/png")
     site.routes["/flat.png"] = Answer(png(np.full((90, 90, 3), 99, "uint8")), type="image/png")
 
     def capture(body, engine="chromium", viewport=None, head=HEAD, **options):

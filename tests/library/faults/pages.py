@@ -105,6 +105,29 @@ FAULTY = {
         "faint-text",
         '<div style="position:absolute;z-index:-1;inset:0 0 auto;height:90px;background:#111"></div><p id=it>Your seats</p>',
     ),
+    "a value in a field that is too low": ("cut-off", '<p>Hello</p><input id=it value="Alder Bridge" style="height:9px;font-size:24px;padding:0">'),
+    "a label on its field's value": (
+        "overlaps",
+        '<div style="position:relative"><input value="Alder Bridge" style="padding:9px;font:inherit">'
+        '<label id=it style="position:absolute;left:11px;top:11px">Your station</label></div>',
+    ),
+    "a pale value": ("faint-text", '<p>Hello</p><input id=it value="Alder Bridge" style="color:#eee">'),
+    "labels of a chart on each other": ("overlaps", '<svg><text y="50">January</text><text id=it x="25" y="50">February</text></svg>'),
+    "a label cut by its chart": ("cut-off", '<p>Hello</p><svg width="200"><text id=it x="120" y="50">Passengers in summer</text></svg>'),
+    "lines on each other": ("lines-overlap", f'<p id=it style="line-height:7px">{WORDS}</p>'),
+    "a dialog taller than the window": (
+        "cut-off",
+        f'<div role=dialog style="position:fixed;top:40px;{CARD}"><p>{WORDS}</p><div style="height:650px"></div><a id=it>Accept</a></div>',
+    ),
+    "links beyond the end of a fixed bar": (
+        "cut-off",
+        f'<p>Hello</p><nav style="position:fixed;inset:auto 0 0;{CARD};display:flex;gap:400px"><a>Home</a><a id=it>Tickets</a></nav>',
+    ),
+    "a last line under a fixed bar": (
+        "covered",
+        f'{_BELOW}<a id=it>Imprint</a><nav style="position:fixed;inset:auto 0 0;height:40px;{CARD}">Home</nav>',
+    ),
+    "white words on a white picture": ("faint-text", '<p>Hello</p><div style="background:url(/white.png);color:white"><h2 id=it>Welcome</h2></div>'),
     "pale words": ("faint-text", f'<h1>Prices</h1><p id=it style="color:#f2f2f2">{WORDS}</p>'),
     "dark words on a dark card": ("faint-text", '<p id=it style="background:#111;color:#222">Your seats</p>'),
     "white words whose backdrop is missing": (
@@ -170,6 +193,15 @@ SOUND = {
     "a shape behind a heading": '<img src="/photo.png" width="60" style="position:absolute;z-index:-1"><h1>Our trains and trams</h1>',
     "a table whose foot follows it": f'<div><div style="overflow:auto"><table><tr>{_CELLS}</table></div>'
     f'<div style="overflow:hidden"><table><tr>{_CELLS}</table></div></div>',
+    "a stack of avatars": '<div style="display:flex">' + "".join(f'<b style="width:40px;padding:10px 0;margin-right:-20px;text-align:center;position:relative;background:#dde">{x}</b>' for x in ("ABC", "DEF", "GHI")) + "</div>",
+    "a switch": '<div style="position:relative;width:70px;height:24px;background:#dde">ON OFF<i style="position:absolute;inset:0 0 0 28px;background:teal"></i></div>',
+    "an open tooltip": f'<p>{WORDS}</p><span style="position:relative">Price<span style="position:absolute;bottom:130%;left:0;{CARD}">Includes</span></span>',
+    "a button on a block of code": f'<div style="position:relative"><pre style="overflow:auto">{WORDS}</pre><button style="position:absolute;top:0;right:0">Copy</button></div>',
+    "an open drawer": f"<p>{WORDS}</p>" * 3 + '<div style="position:fixed;inset:0;background:#0008"></div>'
+    f'<div style="position:fixed;inset:0 auto 0 0;width:120px;{CARD}">Home</div>',
+    "a long value in a field": f'<p>Hello</p><input value="{WORDS}"><select><option>Alder Bridge</select>',
+    "a page that a dialog has locked": "<style>html,body{height:100%;overflow:hidden}</style>" + f"<p>{WORDS}</p>" * 30
+    + f'<div style="position:fixed;inset:0;background:#0008"><p style="{CARD}">Join us</p></div>',
     "a stretched gradient": '<p>Hello</p><img src="/flat.png" width="360" height="40">',
     "words that overflow a box which is not drawn": f'<div style="height:20px">{WORDS}</div>',
 }  # fmt: skip

@@ -108,3 +108,9 @@ def test_a_missing_viewport_tag_is_minor_in_a_narrow_window(capture):
     narrow, wide = (capture("Hello", viewport=x, head="") for x in (Viewport(390, 700), Viewport()))
     assert (narrow.faults, rules(narrow.minor_faults)) == ((), ["no-viewport-tag"])
     assert wide.faults + wide.minor_faults == ()
+
+
+@pytest.mark.parametrize(("width", "counted"), [(600, []), (1100, ["scrolls-sideways"])])
+def test_without_a_viewport_tag_only_what_overflows_a_phones_980_px_counts(capture, width, counted):
+    body = f'<p style="width:{width}px;background:#dde">{WORDS}</p>'
+    assert rules(capture(body, head="").faults) == counted

@@ -62,13 +62,21 @@ def test_a_fault_at_a_few_widths_is_found_by_its_container_query(sweep):
 def test_the_end_of_a_range_is_found_by_bisection_and_the_worst_width_is_shown(sweep):
     (fault,) = sweep(f"<style>body {{margin: 0}} p {{width: 1100px}}</style>{_WIDE}").faults
     assert (fault.widths, fault.worst_width) == ((320, 1096), 320)
-    assert "by 780 px" in fault.message
+    assert "by up to 780 px" in fault.message
 
 
 def test_a_script_that_follows_the_window_is_given_its_time(sweep):
-    script = """const fit = () => it.style.width = innerWidth - 20 + (innerWidth > 1000) * 200 + "px";
+    script = """
+      const fit = () => it.style.width = innerWidth - 20 + (innerWidth > 1000) * 200 + "px";
       let timer; fit(); onresize = () => (clearTimeout(timer), timer = setTimeout(fit, 300))"""
     assert ranges(sweep(f"{_WIDE}<script>{script}</script>")) == [(1001, 1440)]
+
+
+def test_a_chart_that_is_drawn_anew_in_its_own_loop_of_frames_is_no_fault(sweep):
+    script = """let isStale = true; onresize = () => (isStale = true, it.title = innerWidth);
+      (function draw() { if (isStale) it.style.width = innerWidth - 20 + "px"; isStale = false;
+        requestAnimationFrame(draw) })()"""
+    assert ranges(sweep(f"{_WIDE}<script>{script}</script>")) == []
 
 
 def test_what_a_script_sizes_once_is_no_fault_of_narrower_windows(sweep):
@@ -77,9 +85,7 @@ def test_what_a_script_sizes_once_is_no_fault_of_narrower_windows(sweep):
 
 def test_an_image_that_only_wide_windows_load_is_checked(sweep):
     picture = '<picture><source media="(min-width: 900px)" srcset="/gone.png">'
-    body = (
-        f'<p>Hello</p>{picture}<img src="/photo.png" alt="Lake" width="90" height="60"></picture>'
-    )
+    body = f'<p>Hello</p>{picture}<img src="/photo.png" width="90" height="60"></picture>'
     assert ranges(sweep(body)) == [(900, 1440)]
 
 
@@ -90,5 +96,6 @@ def test_a_page_without_a_viewport_tag_is_broken_at_the_widths_of_phones(sweep):
 
 def test_a_sweep_that_runs_out_of_time_says_so(sweep, site):
     site.routes["/slow"] = Answer(delay=0.3)
-    slow = "onresize = () => { const x = new XMLHttpRequest(); x.open('GET', '/slow', false); x.send() }"
+    slow = """onresize = () => {
+      const request = new XMLHttpRequest(); request.open("GET", "/slow", false); request.send() }"""
     assert sweep(f"{WORDS}<script>{slow}</script>", timeout=1).is_partly_examined

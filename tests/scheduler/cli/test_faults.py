@@ -61,7 +61,7 @@ def test_lint_crawls_and_checks_every_width_and_each_device(rendler, site):
         (("run", "--device", "ipad", "--browser", "chromium,firefox"), "firefox cannot emulate"),
         (("lint", "--device", "nokia"), "give one of iphone-se,"),
         (("lint", "--browser", "chromium,firefox"), "lint uses one browser"),
-        (("lint", "--against", "."), "No such option"),
+        (("lint", "--against", "."), "For --against, use `rendler run`"),
     ],
 )
 def test_what_cannot_be_done_is_refused(rendler, site, arguments, words):

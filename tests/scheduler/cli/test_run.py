@@ -24,6 +24,8 @@ def test_the_demo_finds_its_faults_and_no_others(rendler):
         "/tickets/passes.html": "differ",
         "/summit/gallery.html": "differ",
         "/summit/stargazing.html": "differ",
+        "/journey/trains.html": "broken",
+        "/summit/cafe.html": "broken",
         "/about/volunteer.html": "error",
     }
     assert "16 pages" in printed
@@ -37,7 +39,7 @@ def test_the_demo_finds_its_faults_and_no_others(rendler):
 
     subprocess.run([ROOT / "bin/make-pdf"], cwd=rendler.folder, check=True)
     assert "Stargazing" in pypdf.PdfReader(rendler.folder / "result.pdf").pages[0].extract_text()
-    assert "4 pages are broken" in rendler("check", folder, status=1).stdout
+    assert "6 pages are broken" in rendler("check", folder, status=1).stdout
 
 
 def test_a_crawl_gives_each_kind_of_line(rendler, site, other_site):

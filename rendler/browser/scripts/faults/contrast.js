@@ -26,6 +26,7 @@
     [...(meetings.get(content)?.keys() ?? [])]
       .filter((each) => each.kind !== "text" && paint.isAbove(content, each))
       .sort((a, b) => (paint.isAbove(a, b) ? 1 : -1));
+  const isOnPicture = (box) => paint.fill(paint.groundOf(box)).hasImage;
   const hasGeneratedBackdrop = ({ element }) =>
     ["::before", "::after"].some((pseudo) => {
       const style = getComputedStyle(element, pseudo);
@@ -37,7 +38,8 @@
   for (const content of contents) {
     const { kind, box, size, words } = content;
     if (kind !== "text" || size >= WATERMARK || words.length < 2) continue;
-    const ink = (box.ink ??= paint.parse(box.style.webkitTextFillColor));
+    const paintOfText = box.isLabel ? box.style.fill : box.style.webkitTextFillColor;
+    const ink = (box.ink ??= paint.parse(/^(none|url)/.test(paintOfText) ? "transparent" : paintOfText));
     // Words that are wholly transparent, or are being faded in, are meant to be so.
     if (!ink[3] || box.opacity < 0.9) continue;
     const under = thingsUnder(content);
@@ -48,27 +50,25 @@
       shape && paint.isAbove(shape, { box: paint.groundOf(box) }) ? shape.box : box,
     );
     const colour = paint.over(ink, behind);
-    const area =
-      isClose(colour, behind) &&
-      content.lines.map((line) => rects.common(line, reach(content.clip, true))).find(rects.area);
-    if (!area || intent.isOrnament(content) || intent.isInactive(box)) continue;
-    // Words on a photograph are a caption.
-    const around = pathOf(box, paint.groundOf(box).parent);
+    // Only the pixels can tell what colour a picture has there.
     const hasImage = (each) => each.kind === "image" || paint.fill(each).hasImage;
-    if ([...around, ...under.map((each) => each.box)].some(hasImage) || around.some(hasGeneratedBackdrop))
-      continue;
-    const detail = `${hex(colour)} on ${hex(behind)}`;
+    const isOnImage = !box.isLabel && (isOnPicture(box) || under.some((each) => hasImage(each.box)));
+    if (!isOnImage && !isClose(colour, behind)) continue;
+    const area = content.lines.map((line) => rects.common(line, reach(content.clip, true))).find(rects.area);
+    if (!area || intent.isOrnament(content) || intent.isInactive(box)) continue;
+    if (!isOnImage && pathOf(box, paint.groundOf(box).parent).some(hasGeneratedBackdrop)) continue;
+    const detail = `${hex(colour)} on ${isOnImage ? "a picture" : hex(behind)}`;
     yield {
       suspicion: "faint",
-      key: [detail, box.name],
+      key: isOnImage ? [detail, paint.groundOf(box)] : [detail, box.name],
       box,
       detail,
-      amount: DISTANCE - paint.distance(colour, behind),
+      amount: isOnImage ? DISTANCE / 2 : DISTANCE - paint.distance(colour, behind),
       mark: content.rect,
       area,
       trials: () => [
         changes.hide(content),
-        changes.colourText(box, luminance(behind) > 0.25 ? "black" : "white"),
+        changes.colourText(box, luminance(colour) > 0.25 ? "black" : "white"),
       ],
     };
   }

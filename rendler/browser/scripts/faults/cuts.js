@@ -3,8 +3,9 @@
   const LETTER = 0.45; // of the font's size: so much must be lost at a line's end
   const LINE = 0.3; // of the letters' height
   const [CONTROL, IMAGE] = [0.15, 0.2]; // of their size
-  const LABEL = 12; // px of the words of a button that is an `input`
+  const OUT = 0.45; // the share of a fixed box that is in the window, or of the window that it fills
   const NEAR = 300; // px within which wholly hidden words still belong to their box
+  const STUB = 12; // px of a mark that lie inside the edge, if all of its element is beyond
   const { contents, reach, pathOf, contentsIn } = layout;
 
   const leastOf = ({ kind, size }, line, side) => {
@@ -30,31 +31,17 @@
   const shownOf = ({ lines, clip }) =>
     lines.map((line) => rects.common(line, reach(clip, true))).filter(rects.area);
 
-  for (const { box } of contents) {
-    const isButton = box.name === "input" && /^(submit|button|reset)$/.test(box.element.type);
-    const amount = isButton ? box.element.scrollWidth - box.element.clientWidth : 0;
-    if (amount < LABEL) continue;
-    const area = rects.common(box.rect, reach(box.clip, true));
-    const trials = () => [changes.colourText(box, "transparent")];
-    yield {
-      suspicion: "cut",
-      key: [box],
-      box,
-      other: box,
-      detail: "right",
-      amount,
-      mark: area,
-      area,
-      trials,
-    };
-  }
-
   for (const content of contents) {
     const { kind, box, rect } = content;
     const cut = rects.shareIn(rect, reach(content.clip)) < 0.99 && cutOf(content);
     if (!cut) continue;
     const { clip, side, lost } = cut;
-    const [clipper, isSideways, shown] = [clip.box, rects.isSideways(side), shownOf(content)];
+    const [isSideways, shown] = [rects.isSideways(side), shownOf(content)];
+    // The window cuts what is in a fixed box, unless that is a drawer or a sheet and mostly put away.
+    const clipper =
+      clip === layout.windowClip ? pathOf(box).findLast((each) => each.position === "fixed") : clip.box;
+    const isOut = (a, b) => Math.max(rects.shareIn(a, b), rects.shareIn(b, a)) < OUT;
+    if (clip === layout.windowClip && isOut(clipper.rect, clip.rect)) continue;
     const path = pathOf(box, clipper);
     const isPlaced = path.some((each) => intent.isPlaced(each) || intent.isPulled(each, side));
     // Pictures are cropped on purpose, but not by the edge of the window.
@@ -83,7 +70,7 @@
       other: clip.isPage ? null : clipper,
       detail: side,
       amount: Math.max(...lost.map((line) => rects.beyond(line, clip.rect, side))),
-      mark: shown.length ? rect : rects.around(rect, area),
+      mark: shown.length ? rect : rects.reaching(rect, rects.grown(clip.rect, -STUB), side),
       anchor: witness.box,
       area,
       part:

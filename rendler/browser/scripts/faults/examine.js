@@ -7,7 +7,16 @@
   const broken = (globalThis.rendlerBroken ??= new Map());
   const ids = new Map(); // They last from one width to the next.
   const idOf = (element) => ids.get(element) ?? ids.set(element, ids.size + 1).get(element);
-  const tools = { tree, fixed, rects, restyle, broken, idOf, missingGlyph: reading.glyphs() };
+  const tools = {
+    tree,
+    fixed,
+    rects,
+    restyle,
+    broken,
+    idOf,
+    letters: parts.letters(rects),
+    missingGlyph: reading.glyphs(),
+  };
   const boxOf = ({ left, top, right, bottom }) => {
     const [x, y] = [Math.floor(left), Math.floor(top)];
     return [x, y, Math.max(Math.ceil(right) - x, 0), Math.max(Math.ceil(bottom) - y, 0)];
@@ -28,7 +37,7 @@
     unreadStylesheets: () => (queries = parts.queries(tree)).unread,
     queriedWidths: (texts) => queries.widths(texts),
     head: parts.head,
-    unfinishedSign: () => parts.signs(tree, parts.layout(tree, fixed, rects, options.mask)),
+    unfinishedSign: () => parts.signs(tree, parts.layout(tools, options.mask)),
     scan() {
       globalThis.rendlerAttach?.(); // from pinned.js
       // A sweep comes before the page is read, and a new width may start animations.
@@ -37,13 +46,14 @@
       page = parts.scan(parts, tools, options);
       trials = parts.trials(page);
       return {
-        suspects: page.suspects.map(({ suspicion, key, amount, detail, count, mark }, index) => ({
+        suspects: page.suspects.map(({ suspicion, key, amount, detail, count, length, mark }, index) => ({
           index,
           suspicion,
           key,
           detail,
           count,
           amount: Math.round(amount),
+          length: Math.round(length ?? 0),
           box: boxOf(mark),
         })),
         is_whole: page.isWhole,

@@ -1,5 +1,5 @@
 // Signs that a page's author meant what would else be a fault.
-(tree, rects, { pathOf, paneOf, contentsIn }) => {
+(tree, rects, { boxes, scrollable, pathOf, paneOf, contentsIn }) => {
   const SLIDING =
     /carousel|slider|slides|swiper|slick|splide|glide|embla|flickity|owl-|marquee|ticker|scroller|parallax/i;
   const FLOATING = new RegExp(
@@ -73,7 +73,25 @@
           ),
     );
 
+  const fillsWindow = ({ rect }) => rects.shareIn(rects.of(0, 0, innerWidth, innerHeight), rect) > 0.95;
+  const veils = boxes.filter(
+    (box) =>
+      box.position === "fixed" &&
+      fillsWindow(box) &&
+      box.style.visibility === "visible" &&
+      box.style.backgroundColor !== "rgba(0, 0, 0, 0)",
+  );
+  // A tooltip or a menu hangs on the outside of what it belongs to.
+  const hangsOn = ({ rect, parent, position }) =>
+    position === "absolute" &&
+    parent.position !== "static" &&
+    Math.min(parent.rect.width, parent.rect.height) > 8 &&
+    parent.rect.height < 80 &&
+    rects.shareIn(rect, parent.rect) < 0.1 &&
+    rects.meet(rects.grown(rect, 20), parent.rect);
+
   return {
+    veils, // what dims the page behind a dialog or a drawer
     isPlaced,
     isPulled,
     isTurned,
@@ -93,6 +111,8 @@
         Math.abs(rect.top - clipper.rect.top) < 40;
       const isPage = !clipper.parent?.parent;
       return (
+        // A script moves the whole page as the window scrolls, or a dialog has locked it.
+        (fillsWindow(clipper) && (clipper.pinned ? scrollable > innerHeight / 2 : veils.length > 0)) ||
         isNamed([...path, ...pathOf(clipper).slice(0, 3)], SLIDING) ||
         path.some((box) => isSlide(box) || slides(box) || animates(box, /^$/)) ||
         (!isPage &&
@@ -131,20 +151,26 @@
       path.filter(isPlaced).some((box) => {
         const { element } = box;
         const isConsent = () => element.textContent.length < 2000 && CONSENT.test(element.textContent);
-        return isNamed(pathOf(box).slice(0, 2), FLOATING) || hasAbove(box, OPENED) || isConsent();
+        return (
+          isNamed(pathOf(box).slice(0, 2), FLOATING) || hasAbove(box, OPENED) || hangsOn(box) || isConsent()
+        );
       }),
 
-    // A watermark, a large quotation mark or a letter that serves as an icon.
+    // A watermark, a blurred teaser, a large quotation mark or a letter that serves as an icon.
     isOrnament: ({ kind, words, size, box }) =>
       kind === "text" &&
       (!/[\p{L}\p{N}]/u.test(words) ||
         (size >= 56 && box.opacity < 0.5) ||
+        pathOf(box).some(({ style }) => style.filter.includes("blur")) ||
         hasAbove(box, "[aria-hidden=true]")),
 
     isInCarousel: (box) => isNamed(pathOf(box), SLIDING),
 
     isInactive: (box) =>
       hasAbove(box, ":disabled, [aria-disabled=true], [inert]") ||
-      isNamed(pathOf(box).slice(0, 3), /disabled|spoiler|skeleton|placeholder/i),
+      isNamed(pathOf(box).slice(0, 3), /disabled|spoiler|skeleton|placeholder/i) ||
+      (box.name === "span" &&
+        box.style.cursor === "pointer" &&
+        box.style.color === box.style.backgroundColor),
   };
 }

@@ -20,6 +20,25 @@
     (under.kind !== "text" || under.words.length < 3) &&
     above.path.some((box) => intent.isPlaced(box) && Math.max(box.rect.width, box.rect.height) <= ICON);
 
+  // The knob of a switch, or one of a stack of avatars.
+  const isWidget = (under, above) => {
+    const [lower, upper] = [under, above].map(({ path, box }) => path.at(-1) ?? box);
+    const fits = ({ rect }, width) => rect.width <= width && rect.height <= ICON;
+    const isStack = [lower, upper].every((box) => fits(box, ICON) && (box.kind || paint.fill(box).paints));
+    return (
+      (isPut(under) || isPut(above)) &&
+      (isStack || (fits(upper.parent, 2 * ICON) && paint.fill(upper.parent).paints))
+    );
+  };
+
+  // Such as one that copies it. Long lines run on under it.
+  const isButtonOnCode = (under, above) =>
+    isPut(above) &&
+    (intent.hasAbove(under.box, "pre") ||
+      Boolean(
+        layout.paneOf(under.clip)?.scrollsX && layout.paneOf(above.clip) !== layout.paneOf(under.clip),
+      ));
+
   // A caption, or anything on a picture that is large or has been put behind it.
   const isOnBackdrop = (under, above) => {
     if (under.kind !== "image") return false;
@@ -31,7 +50,8 @@
 
   // Slides, the sides of a card, or a text and its copy that serves as a shadow.
   const takesTurns = (under, above) => {
-    if (above.kind === "text") return under.words === above.words;
+    const offset = Math.hypot(under.rect.left - above.rect.left, under.rect.top - above.rect.top);
+    if (above.kind === "text") return under.words === above.words && offset < under.size / 2;
     const isEmpty = !above.kind && !paint.fill(above.box).hasImage && !contentsIn(above.box).length;
     const isAlike = (a, b) => Math.min(rects.shareIn(a, b), rects.shareIn(b, a)) > STACKED;
     const holders = pathOf(under.box).slice(0, -2);
@@ -44,13 +64,16 @@
   // Before any scrolling, one that sticks to the top is still where the flow has put it.
   const isAtRest = ({ position, style }) =>
     position === "sticky" && [style.right, style.bottom, style.left].every((each) => each === "auto");
-  // Scrolling brings out what is under a pinned box, unless that is a header or a sidebar.
+  // Scrolling brings out what is under a pinned box, unless that is a header or a sidebar, or
+  // a bar at the foot of the window and the page is at its end.
   const canBeScrolledApart = (under, above) => {
     const [lower, upper] = [under, above].map(({ box: { pinned } }) =>
       pinned && !isAtRest(pinned) ? pinned : null,
     );
     if (lower === upper) return false;
     if (lower || upper.position === "sticky" || under.kind === "image") return true;
+    if (intent.veils.some((box) => paint.isAbove({ box }, under))) return true;
+    if (above.isAtEnd) return false;
     const { top, left, right, width, height } = upper.rect;
     const isHeader = top < 2 && height < innerHeight / 2 && width > innerWidth / 2;
     const isSidebar =
@@ -68,5 +91,7 @@
     ) ||
     isSetIntoField(under, above) ||
     isSetIntoField(above, under) ||
-    [isBadge, isOnBackdrop, takesTurns, isCarouselsButton].some((test) => test(under, above));
+    [isBadge, isWidget, isButtonOnCode, isOnBackdrop, takesTurns, isCarouselsButton].some((test) =>
+      test(under, above),
+    );
 }

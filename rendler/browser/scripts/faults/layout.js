@@ -2,14 +2,13 @@
 //   boxes     the elements that may show, in the order of the tree
 //   contents  the texts, controls and images. A text's `lines` are the boxes of its letters.
 //   clips     a box's `clip` is the nearest element that cuts it, and that one's `outer` is the next
-(tree, fixed, rects, mask) => {
+({ tree, fixed, rects, letters }, mask) => {
   const CONTROLS = new Set(["input", "select", "textarea", "button"]);
   const IMAGES = new Set(["img", "svg", "canvas", "video", "iframe", "embed", "object"]);
   const OPAQUE = new Set([...IMAGES, "select", "textarea", "audio", "math", "noscript", "rt"]);
+  const MOST_LABELS = 300; // of a drawing
   const CLOSED = 4; // px; a box that clips and is smaller is closed, or is for screen readers
-  const [ABOVE, BELOW] = [0.36, 0.42]; // of the font's size: letters reach so far from a line's middle
   const masks = mask.join(",");
-  const range = document.createRange();
   const [boxes, contents] = [[], []];
 
   const root = document.documentElement;
@@ -27,7 +26,7 @@
     ...(isFromRight ? { left: -overflow } : { right: innerWidth + overflow }),
   };
   const pageClip = { rect: pageRect, isPage: true };
-  const windowClip = { rect: screen, isPage: true };
+  const windowClip = { rect: rects.of(0, 0, innerWidth, innerHeight), isPage: true };
 
   const holderOf = (box) => {
     let holder = box.parent;
@@ -87,30 +86,41 @@
       box.clip = holder?.inner ?? (position === "fixed" ? windowClip : pageClip);
       if (position === "fixed" && !holder) box.pinned = box;
     } else if (position === "sticky") box.pinned = box;
-    box.inner = isBlock && !OPAQUE.has(name) && name !== "input" ? clipBy(box) : box.clip;
+    box.inner = isBlock && (name === "svg" || !OPAQUE.has(name)) && name !== "input" ? clipBy(box) : box.clip;
     const { rect } = box.inner;
     if (box.inner.box === box && Math.min(rects.width(rect), rects.height(rect)) < CLOSED) return null;
     boxes.push(box);
     if (kind && Math.min(box.rect.width, box.rect.height) >= CLOSED && style.visibility === "visible") {
       contents.push({ kind, box, holder: parent, clip: box.clip, rect: box.rect, lines: [box.rect] });
+      if (kind === "control") addLetters(box, letters.ofField(box));
     }
     return box;
   };
 
+  const addLetters = (box, found) => {
+    if (!found.lines.length) return;
+    contents.push({
+      kind: "text",
+      box,
+      holder: box,
+      clip: box.inner,
+      rect: found.lines.reduce(rects.around),
+      ...found,
+    });
+  };
   const addText = (node, box) => {
-    if (!/\S/.test(node.data) || box.style.visibility !== "visible") return;
-    box.fontSize ??= parseFloat(box.style.fontSize);
-    range.selectNodeContents(node);
-    const lines = [];
-    let size = box.fontSize;
-    for (const { left, top, right, height } of range.getClientRects()) {
-      if (right - left < 1 || height < CLOSED) continue;
-      size = Math.min(Math.max(box.fontSize, height / 2), height); // It may be scaled.
-      lines.push(rects.of(left, top + height / 2 - ABOVE * size, right, top + height / 2 + BELOW * size));
+    if (!/\S/.test(node.textContent) || box.style.visibility !== "visible") return;
+    addLetters(box, letters.ofNode(node, (box.fontSize ??= parseFloat(box.style.fontSize))));
+  };
+  // Of a drawing, only the level texts are looked at.
+  const addLabels = (drawing) => {
+    for (const text of [...drawing.element.querySelectorAll("text:not(:has(textPath))")].slice(
+      0,
+      MOST_LABELS,
+    )) {
+      const box = Math.abs(text.getScreenCTM?.()?.b ?? 1) < 0.02 && addBox(text, drawing);
+      if (box) addText(text, Object.assign(box, { isLabel: true, isBlock: false }));
     }
-    if (!lines.length) return;
-    const [words, rect] = [node.data.trim(), lines.reduce(rects.around)];
-    contents.push({ kind: "text", box, holder: box, clip: box.inner, rect, lines, size, words });
   };
 
   // A stack, not recursion: pages nest deeper than scripts may.
@@ -119,6 +129,7 @@
     const type = tree.nodeType(node);
     if (type === Node.TEXT_NODE) addText(node, parent);
     const box = type === Node.ELEMENT_NODE && addBox(node, parent);
+    if (box?.name === "svg") addLabels(box);
     if (!box || OPAQUE.has(box.name) || (box.isBlock && box.style.contentVisibility === "hidden")) continue;
     const children = tree.childrenOf(node, box.name);
     for (let at = children.length; at--;) stack.push([children[at], box]);
@@ -126,7 +137,9 @@
   for (let at = boxes.length; at--;) {
     const box = boxes[at];
     box.last ??= box.order;
-    if (box.parent) ((box.parent.children ??= []).push(box), (box.parent.last ??= box.last));
+    if (!box.parent) continue;
+    (box.parent.children ??= []).push(box);
+    box.parent.last ??= box.last;
   }
   pageClip.box = windowClip.box = boxes[0];
 
@@ -158,6 +171,8 @@
     overflow,
     isFromRight,
     screen,
+    windowClip,
+    scrollable: scroller.scrollHeight - innerHeight,
     reach,
     paneOf,
     holds,

@@ -1,6 +1,6 @@
 // Each of the contents, with the other contents and the painted boxes that lie in the same place.
 // `part` is where they meet. Boxes that hold it are left out.
-(rects, { boxes, contents, reach, paneOf, holds }, paint) => {
+(rects, { boxes, contents, scrollable, reach, paneOf, holds }, paint) => {
   const BAND = 64; // px
   const MOST = 3000; // in one band
   const LEAST = 3; // px
@@ -9,7 +9,7 @@
   let isWhole = true;
 
   const add = (thing, line) => {
-    const rect = rects.common(line, reach(thing.clip, true));
+    const rect = thing.isAtEnd ? line : rects.common(line, reach(thing.clip, true));
     if (rects.width(rect) < LEAST || rects.height(rect) < LEAST) return;
     const entry = { thing, rect };
     for (let band = Math.floor(rect.top / BAND); band * BAND < Math.min(rect.bottom, 1e6); band++) {
@@ -18,8 +18,13 @@
   };
   for (const content of contents) for (const line of content.lines) add(content, line);
   for (const box of boxes) {
-    if (box.isBlock && !box.kind && box.parent?.parent && paint.fill(box).paints)
-      add({ box, clip: box.clip, rect: box.rect }, box.rect);
+    if (!box.isBlock || box.kind || !box.parent?.parent || !paint.fill(box).paints) continue;
+    // A bar at the foot of the window matters where it is once the page is scrolled to its end.
+    const { bottom, width, height } = box.rect;
+    const isFoot = Math.abs(bottom - innerHeight) < 2 && width > innerWidth / 2 && height < innerHeight / 4;
+    const isAtEnd = isFoot && box.pinned === box && box.position === "fixed";
+    const rect = isAtEnd ? rects.moved(box.rect, 0, scrollable) : box.rect;
+    add({ box, clip: box.clip, rect, isAtEnd }, rect);
   }
 
   const note = (content, other, part) => {

@@ -42,7 +42,13 @@
   };
   // These two go by a box's ancestors alone: the nearest that hides all below it, and the colour
   // behind what is in the box. A gradient counts with the mean of its colours.
-  const groundOf = (box) => pathOf(box).find((each) => !each.parent || isOpaque(each));
+  const groundOf = (box) => {
+    const unknown = [];
+    let each = box;
+    for (; !each.ground && each.parent && !isOpaque(each); each = each.parent) unknown.push(each);
+    for (const inner of [...unknown, each]) inner.ground = each.ground ?? each;
+    return box.ground;
+  };
   const backdrop = (box) => {
     const unknown = [];
     for (let each = box; each && !each.behind; each = each.parent) unknown.push(each);

@@ -1,5 +1,6 @@
 // Rectangles, as their four edges.
 (() => {
+  const OPPOSITE = { left: "right", top: "bottom", right: "left", bottom: "top" };
   const { max, min } = Math;
   const of = (left, top, right, bottom) => ({ left, top, right, bottom });
   const width = (rect) => rect.right - rect.left;
@@ -24,11 +25,12 @@
     isSideways: (side) => side === "left" || side === "right",
     // How far the rectangle reaches beyond that side of the frame.
     beyond: (rect, frame, side) => (side === "left" || side === "top" ? -1 : 1) * (rect[side] - frame[side]),
+    // The rectangle, which lies beyond that side of the frame, drawn out until it reaches the frame.
+    reaching: (rect, frame, side) => around(rect, { ...rect, [OPPOSITE[side]]: frame[side] }),
     // The strip of the rectangle that lies along one side, and is that thick.
     edge(rect, side, thick) {
-      const opposite = { left: "right", top: "bottom", right: "left", bottom: "top" }[side];
       const inner = rect[side] + (side === "left" || side === "top" ? thick : -thick);
-      return common(rect, { ...rect, [opposite]: inner });
+      return common(rect, { ...rect, [OPPOSITE[side]]: inner });
     },
   };
 })()

@@ -1,10 +1,21 @@
 // Finds the suspects: what the boxes of the page, as it is now, say may be a fault.
 // Those with one `key` have one cause. Of each key the worst few are given, to be tried in turn.
 (parts, tools, { mask, failed }) => {
-  const RULES = ["sideways", "cuts", "spills", "overlaps", "panels", "contrast", "images", "glyphs"];
+  const RULES = [
+    "sideways",
+    "cuts",
+    "fields",
+    "spills",
+    "overlaps",
+    "lines",
+    "panels",
+    "contrast",
+    "images",
+    "glyphs",
+  ];
   const TRIES = 3;
   const { tree, fixed, rects, idOf } = tools;
-  const layout = parts.layout(tree, fixed, rects, mask);
+  const layout = parts.layout(tools, mask);
   const paint = parts.paint(layout, fixed, failed);
   const { meetings, isWhole } = parts.meetings(rects, layout, paint);
   const page = {

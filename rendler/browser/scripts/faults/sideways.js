@@ -1,6 +1,7 @@
 // The elements that make the page scroll sideways.
 (function* ({ tree, rects, layout, changes, restyle }) {
   const LEAST = 4; // px
+  const STUB = 12; // px of its mark that lie in the window at least
   const { boxes, contents, overflow, screen, reach, holds, pathOf } = layout;
   if (overflow < LEAST) return;
   const side = layout.isFromRight ? "left" : "right";
@@ -54,10 +55,7 @@
       box,
       named: () => causeIn(box),
       amount: Math.min(Math.max(excess(part.rect, part.clip), excess(box.rect, box.clip)), overflow),
-      mark: [shown, rects.grown(rects.edge({ ...shown, [side]: screen[side] }, side, 0), 8, 0)].reduce(
-        rects.around,
-        box.rect,
-      ),
+      mark: rects.reaching(rects.around(box.rect, shown), rects.grown(screen, -STUB), side),
       area,
       trials: () => [changes.hide({ box })],
     };

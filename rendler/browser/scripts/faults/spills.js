@@ -23,7 +23,7 @@
 
   for (const content of contents) {
     const shown = rects.common(content.rect, reach(content.clip, true));
-    if (!rects.area(shown)) continue;
+    if (!rects.area(shown) || content.room || content.box.isLabel) continue;
     const least = Math.max(
       LEAST,
       content.kind === "text" ? 0.4 * content.size : content.kind === "image" ? 16 : 8,

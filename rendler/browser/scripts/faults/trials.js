@@ -92,8 +92,12 @@
 
   // The same for a picture. What makes the page scroll sideways is seen best from the window's edge.
   const frame = (indices) => {
-    const focusOf = ({ suspicion, area }) =>
-      suspicion === "sideways" ? { ...area, left: 1, right: 2 } : area;
+    const focusOf = ({ suspicion, area, mark }) =>
+      suspicion === "sideways"
+        ? { ...area, left: 1, right: 2 }
+        : suspicion === "cut" && rects.height(mark) < innerHeight / 2
+          ? { ...mark, left: area.left, right: area.right }
+          : area;
     const first = suspects[indices[0]];
     scrollTo(first, focusOf(first));
     const entries = indices

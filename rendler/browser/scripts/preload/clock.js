@@ -185,11 +185,13 @@
       return runUntil(min(limit(), ceil((queue.next.due + 1) / SLICE) * SLICE - 1), mustWait);
     },
     advanceOneFrame: () => runUntil(min(limit(), now() + FRAME), () => false),
-    // Runs the short timers that are new since the last call, for at least `least` ms. Says if any were.
-    async runNewTimers(least) {
+    // Runs the short timers that are new since the last call, for at least `least` ms. Says if any
+    // were. With `orFrames`, animation frames that were asked for earlier count too.
+    async runNewTimers(least, orFrames) {
       let until = 0;
       for (let timer = queue.next; timer !== queue; timer = timer.next) {
-        if (timer.id > knownId && timer.delay <= SLICE) until = max(timer.due, now() + least);
+        const isWanted = timer.id > knownId ? timer.delay <= SLICE : orFrames && timer.isFrame;
+        if (isWanted) until = max(timer.due, now() + least);
       }
       knownId = lastId;
       if (until) await runUntil(min(until, (stopsAt ?? Infinity) - 1), () => false);

@@ -100,6 +100,7 @@
 
   let changesBefore = 0;
   let endedBefore = 0;
+  let changesAtLastWidth = 0;
   // For this document alone. With `force`, the clock waits only for what begins from now on.
   const commands = {
     async advance({ force }) {
@@ -131,10 +132,11 @@
       for (let tries = 0; tries === 0 || (innerWidth !== width && tries < 100); tries++) await nextFrame();
       for (let least = 0, before = -1; changes !== before && least < 1000; least = 2 * least + 100) {
         before = changes;
-        if (!(await clock.runNewTimers(least))) break;
+        if (!(await clock.runNewTimers(least, changes !== changesAtLastWidth))) break;
         if (changes !== before) await nextFrame(); // for ResizeObservers
       }
       clock.forgetNewTimers();
+      changesAtLastWidth = changes;
     },
     extend: clock.extend,
     flow: ({ flows }) => clock.flow(flows),

@@ -50,7 +50,7 @@ def test_another_analysis_keeps_the_first_and_its_index(rendler):
 
 
 def test_a_cut_off_archive_gives_what_is_left_and_says_so(rendler):
-    whole = warc_bytes(*(response(f"{A}{n}", page(os.urandom(300).hex())) for n in range(3)))
+    whole = warc_bytes(*(response(f"{A}{n}", page(os.urandom(300).hex(" "))) for n in range(3)))
     (rendler.folder / "cut.warc.gz").write_bytes(whole[:-200])
     assert {"/0", "/1"} <= set(rendler.qa("cut.warc.gz", "--check", status=1))
     assert "Check failed: part of the input is left out. cut.warc.gz" in rendler.printed.stdout
