@@ -1,8 +1,8 @@
 """The collisions and protrusions on 26 real pages, as Walsh, Kapfhammer and McMinn labelled them.
 
 See "Automated Layout Failure Detection for Responsive Web Pages without an Explicit Oracle", ISSTA
-2017. The labels name no elements. So a failure counts as found if its page has a fault of layout
-at about its widths, and each fault stands for one failure at most.
+2017. The labels name no elements. So a failure counts as found if its page has a fault of its sort
+at about its widths. One fault stands for several failures only if they have no width in common.
 """
 
 import re
@@ -59,7 +59,7 @@ def score(pages: Path, labels: Path, halves: Sequence[str]) -> None:
             for fault in (each for each in of_layout if each not in paired.values()):
                 print(f"Not labelled on {folder.name}: {fault.message}")
             found += (each in paired for each in labelled)
-            others += len(of_layout) - len(paired)
+            others += len(of_layout) - len(set(paired.values()))
         rows.append([half, str(len(found)), share(found), str(others)])
     print(table(["Pages", "Failures", "Found", "Other faults of layout"], rows))
 
@@ -68,13 +68,15 @@ def _paired(failures: Sequence[Failure], faults: Sequence[Finding]) -> dict[Fail
     """The most alike first. Half of the shorter range must lie in the other."""
     pairs = []
     for failure in failures:
-        for fault in (each for each in faults if each.widths):
+        is_collision = failure.type.endswith("Collision")
+        for fault in (x for x in faults if (x.kind is FindingKind.OVERLAP) == is_collision):
             assert fault.widths
             own, other = set(failure.widths), set(range(fault.widths[0], fault.widths[1] + 1))
             if 2 * len(own & other) >= min(len(own), len(other)):
                 pairs.append((len(own & other) / len(own | other), failure, fault))
     paired: dict[Failure, Finding] = {}
     for _, failure, fault in sorted(pairs, key=lambda each: -each[0]):
-        if failure not in paired and fault not in paired.values():
+        taken = {width for each in paired if paired[each] == fault for width in each.widths}
+        if failure not in paired and taken.isdisjoint(failure.widths):
             paired[failure] = fault
     return paired

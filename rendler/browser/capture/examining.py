@@ -63,7 +63,10 @@ class Sweep:
                     width, settles=True
                 )  # The page may only have been slow to follow.
                 suspects = (x for x in scan.suspects if x.key in keys)
+                # Scrolling to a suspect must not make a header stick, or start an animation.
+                command(self._session, "mute", isMuted=True)
                 evidence.proofs += examiner.prove(suspects, width)
+                command(self._session, "mute", isMuted=False)
             stretches = samples.stretches()
             for at, proof in enumerate(evidence.proofs):
                 own = (x for x in stretches if x.key == proof.suspect.key)

@@ -128,6 +128,11 @@ FAULTY = {
         f'{_BELOW}<a id=it>Imprint</a><nav style="position:fixed;inset:auto 0 0;height:40px;{CARD}">Home</nav>',
     ),
     "white words on a white picture": ("faint-text", '<p>Hello</p><div style="background:url(/white.png);color:white"><h2 id=it>Welcome</h2></div>'),
+    "a logo cut by the window": ("cut-off", '<p>Partners</p><img id=it src="/photo.png" width="120" style="margin-left:-40px">'),
+    "white links that have left their dark bar": (
+        "faint-text",
+        '<nav style="height:40px;background:#111;color:white"><div style="height:50px">Alpine</div><a id=it>Tickets</a></nav>',
+    ),
     "pale words": ("faint-text", f'<h1>Prices</h1><p id=it style="color:#f2f2f2">{WORDS}</p>'),
     "dark words on a dark card": ("faint-text", '<p id=it style="background:#111;color:#222">Your seats</p>'),
     "white words whose backdrop is missing": (

@@ -42,17 +42,26 @@
     const ink = (box.ink ??= paint.parse(/^(none|url)/.test(paintOfText) ? "transparent" : paintOfText));
     // Words that are wholly transparent, or are being faded in, are meant to be so.
     if (!ink[3] || box.opacity < 0.9) continue;
+    // It may have left the box whose colour it was meant to stand on.
+    const ground = paint.groundOf(box);
+    const holder =
+      ground.parent?.parent &&
+      ground.isBlock &&
+      content.clip === ground.clip &&
+      !rects.meet(content.rect, ground.rect)
+        ? ground.parent
+        : box;
     const under = thingsUnder(content);
     const shape = under.findLast(
       (each) => !each.kind && paint.isOpaque(each.box) && rects.shareIn(content.rect, each.rect) > 0.9,
     );
     const behind = paint.backdrop(
-      shape && paint.isAbove(shape, { box: paint.groundOf(box) }) ? shape.box : box,
+      shape && paint.isAbove(shape, { box: paint.groundOf(holder) }) ? shape.box : holder,
     );
     const colour = paint.over(ink, behind);
     // Only the pixels can tell what colour a picture has there.
     const hasImage = (each) => each.kind === "image" || paint.fill(each).hasImage;
-    const isOnImage = !box.isLabel && (isOnPicture(box) || under.some((each) => hasImage(each.box)));
+    const isOnImage = !box.isLabel && (isOnPicture(holder) || under.some((each) => hasImage(each.box)));
     if (!isOnImage && !isClose(colour, behind)) continue;
     const area = content.lines.map((line) => rects.common(line, reach(content.clip, true))).find(rects.area);
     if (!area || intent.isOrnament(content) || intent.isInactive(box)) continue;

@@ -2,7 +2,8 @@
 (function* ({ rects, layout, intent, changes }) {
   const LETTER = 0.45; // of the font's size: so much must be lost at a line's end
   const LINE = 0.3; // of the letters' height
-  const [CONTROL, IMAGE] = [0.15, 0.2]; // of their size
+  const [CONTROL, IMAGE, LOGO_SHARE] = [0.15, 0.2, 0.1]; // of their size
+  const LOGO = 130; // px: the most height of a picture that is meant to be seen whole
   const OUT = 0.45; // the share of a fixed box that is in the window, or of the window that it fills
   const NEAR = 300; // px within which wholly hidden words still belong to their box
   const STUB = 12; // px of a mark that lie inside the edge, if all of its element is beyond
@@ -11,7 +12,9 @@
   const leastOf = ({ kind, size }, line, side) => {
     const length = rects.isSideways(side) ? rects.width(line) : rects.height(line);
     if (kind === "text") return rects.isSideways(side) ? Math.max(LETTER * size, 4) : LINE * length;
-    return kind === "control" ? Math.max(Math.min(CONTROL * length, 24), 6) : Math.max(IMAGE * length, 16);
+    return kind === "control"
+      ? Math.max(Math.min(CONTROL * length, 24), 6)
+      : Math.max((rects.height(line) <= LOGO ? LOGO_SHARE : IMAGE) * length, 8);
   };
   // The innermost clip that takes something from it. Beyond a pane, only what is in its window counts.
   const cutOf = (content) => {
@@ -46,7 +49,12 @@
     const isPlaced = path.some((each) => intent.isPlaced(each) || intent.isPulled(each, side));
     // Pictures are cropped on purpose, but not by the edge of the window.
     const isWindow = isSideways && Math.abs(clip.rect[side] - layout.screen[side]) < 2;
-    if (kind === "image" && (!isWindow || isPlaced || rects.width(rect) > 1.5 * innerWidth)) continue;
+    const isLogo =
+      box.name === "img" &&
+      rects.height(rect) <= LOGO &&
+      path.every(({ position }) => position !== "absolute");
+    if (kind === "image" && !(isWindow && (isLogo || (!isPlaced && rects.width(rect) < 1.5 * innerWidth))))
+      continue;
     const isFar =
       rects.beyond(rect, clip.rect, side) > NEAR + (isSideways ? rects.width(rect) : rects.height(rect));
     const isIndented = Math.abs(parseFloat(box.style.textIndent)) > 20;

@@ -162,7 +162,9 @@
       (!/[\p{L}\p{N}]/u.test(words) ||
         (size >= 56 && box.opacity < 0.5) ||
         pathOf(box).some(({ style }) => style.filter.includes("blur")) ||
-        hasAbove(box, "[aria-hidden=true]")),
+        pathOf(box)
+          .slice(0, 2)
+          .some(({ element }) => attribute(element, "aria-hidden") === "true")),
 
     isInCarousel: (box) => isNamed(pathOf(box), SLIDING),
 

@@ -1,6 +1,6 @@
-// Gives a function after which nothing moves, so that the screenshot shows what the VDOM says.
+// After `freeze` nothing moves, so that the screenshot shows what the VDOM says.
 // For a tall screenshot the window is scrolled, or resized for a moment: the page must get no event
-// for that, and run no transition.
+// for that, and run no transition. `mute` keeps those events from it for a while.
 (clock) => {
   const { apply } = Reflect;
   const { CSSStyleSheet, matchMedia } = window;
@@ -23,11 +23,12 @@
       }
     };
   }
-  return () => {
+  const freeze = () => {
     isFrozen = true;
     clock.freeze();
     const sheet = new CSSStyleSheet();
     sheet.replaceSync("@layer { *, ::before, ::after { transition: none !important } }");
     document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   };
+  return { freeze, mute: ({ isMuted }) => void (isFrozen = isMuted) };
 }

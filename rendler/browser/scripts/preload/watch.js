@@ -24,7 +24,7 @@
   if (settings.seed !== null) parts.random(settings);
   const pending = parts.pending(clock, native);
   const inView = parts["in-view"](settings, clock, nextFrame);
-  const freeze = parts.freeze(clock);
+  const { freeze, mute } = parts.freeze(clock);
   parts.dialogs(settings);
   performance.setResourceTimingBufferSize(10000);
   // A tab may have shown other pages before.
@@ -141,6 +141,7 @@
     extend: clock.extend,
     flow: ({ flows }) => clock.flow(flows),
     freeze,
+    mute,
   };
   const execute = async (command) => (await commands[command.name](command)) ?? null;
   const askFrames = parts.frames(native, execute);
