@@ -17,6 +17,11 @@ from rendler.model.findings import Finding, FindingKind
 
 HALVES = ("tuning", "held-out")
 _OF_LAYOUT = (FindingKind.OVERFLOW, FindingKind.CLIPPED, FindingKind.OVERLAP)
+_RULES = {
+    "Element Collision": ("overlaps", "covered"),
+    "Element Protrusion": ("spills-out", "cut-off"),
+    "Viewport Protrusion": ("scrolls-sideways", "cut-off"),
+}
 _ROW = re.compile(
     r"^\| (\w+ (?:Collision|Protrusion))\| (\S+) \| \[(\d+)\]\S* \| (\d+)px-(\d+)px \| TP", re.M
 )
@@ -68,8 +73,7 @@ def _paired(failures: Sequence[Failure], faults: Sequence[Finding]) -> dict[Fail
     """The most alike first. Half of the shorter range must lie in the other."""
     pairs = []
     for failure in failures:
-        is_collision = failure.type.endswith("Collision")
-        for fault in (x for x in faults if (x.kind is FindingKind.OVERLAP) == is_collision):
+        for fault in (each for each in faults if each.rule in _RULES[failure.type]):
             assert fault.widths
             own, other = set(failure.widths), set(range(fault.widths[0], fault.widths[1] + 1))
             if 2 * len(own & other) >= min(len(own), len(other)):

@@ -95,7 +95,9 @@ def _finding(proof: Proof, element: _Element, other: _Element | None) -> Finding
         element, other = other, element
     named = element
     if other and suspect.suspicion is Suspicion.OVERLAP:
-        named, other = _part_of_page(element, other), _part_of_page(other, element)
+        parts = _part_of_page(element, other), _part_of_page(other, element)
+        if parts[0].noun != parts[1].noun:  # "The form overlaps the form" would say little.
+            named, other = parts
     cause = _cause(suspect, named.item, other.item if other else None)
     # Its words and its rough size, so that an approval covers no further harm.
     size = suspect.count, suspect.amount.bit_length()

@@ -133,6 +133,10 @@ FAULTY = {
         "faint-text",
         '<nav style="height:40px;background:#111;color:white"><div style="height:50px">Alpine</div><a id=it>Tickets</a></nav>',
     ),
+    "a button beyond the window's edge": (
+        "cut-off",
+        '<style>html{overflow-x:hidden}</style><p style="display:flex;gap:420px">Seats<input id=it type=checkbox></p>',
+    ),
     "pale words": ("faint-text", f'<h1>Prices</h1><p id=it style="color:#f2f2f2">{WORDS}</p>'),
     "dark words on a dark card": ("faint-text", '<p id=it style="background:#111;color:#222">Your seats</p>'),
     "white words whose backdrop is missing": (
@@ -197,7 +201,7 @@ SOUND = {
     "%3Csvg xmlns='http://www.w3.org/2000/svg' width='90' height='30' viewBox='0 0 9 3'%3E%3Cpath d='M0 0h9L4 3z'/%3E%3C/svg%3E\">",
     "a shape behind a heading": '<img src="/photo.png" width="60" style="position:absolute;z-index:-1"><h1>Our trains and trams</h1>',
     "a table whose foot follows it": f'<div><div style="overflow:auto"><table><tr>{_CELLS}</table></div>'
-    f'<div style="overflow:hidden"><table><tr>{_CELLS}</table></div></div>',
+    f'<div><div style="overflow:hidden"><table><tr>{_CELLS}</table></div></div></div>',
     "a stack of avatars": '<div style="display:flex">' + "".join(f'<b style="width:40px;padding:10px 0;margin-right:-20px;text-align:center;position:relative;background:#dde">{x}</b>' for x in ("ABC", "DEF", "GHI")) + "</div>",
     "a switch": '<div style="position:relative;width:70px;height:24px;background:#dde">ON OFF<i style="position:absolute;inset:0 0 0 28px;background:teal"></i></div>',
     "an open tooltip": f'<p>{WORDS}</p><span style="position:relative">Price<span style="position:absolute;bottom:130%;left:0;{CARD}">Includes</span></span>',

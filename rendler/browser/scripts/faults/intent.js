@@ -62,16 +62,10 @@
     );
   // As a table's head or foot does, by a script.
   const followsPane = (box) =>
-    (box.parent?.children ?? []).some(
-      (each) =>
-        each !== box &&
-        Math.abs(each.rect.width - box.rect.width) < 20 &&
-        contentsIn(each)
-          .map(({ clip }) => paneOf(clip))
-          .some(
-            (pane) => pane?.scrollsX && Math.abs(pane.box.element.scrollWidth - box.element.scrollWidth) < 20,
-          ),
-    );
+    contentsIn(pathOf(box).slice(0, 3).at(-1)).some(({ clip }) => {
+      const pane = paneOf(clip);
+      return pane?.scrollsX && Math.abs(pane.box.element.scrollWidth - box.element.scrollWidth) < 20;
+    });
 
   const fillsWindow = ({ rect }) => rects.shareIn(rects.of(0, 0, innerWidth, innerHeight), rect) > 0.95;
   const veils = boxes.filter(
@@ -117,8 +111,8 @@
         path.some((box) => isSlide(box) || slides(box) || animates(box, /^$/)) ||
         (!isPage &&
           (clipper.style.scrollSnapType !== "none" ||
-            followsPane(clipper) ||
-            (clipper.rect.height < innerHeight && hasButtonsBeside(clipper))))
+            (clipper.isSteered ??=
+              followsPane(clipper) || (clipper.rect.height < innerHeight && hasButtonsBeside(clipper)))))
       );
     },
 

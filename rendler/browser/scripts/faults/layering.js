@@ -78,10 +78,7 @@
     const isHeader = top < 2 && height < innerHeight / 2 && width > innerWidth / 2;
     const isSidebar =
       (left < 2 || right > innerWidth - 2) && height > 0.8 * innerHeight && width < innerWidth / 2;
-    return (
-      !isHeader &&
-      !(isSidebar && rects.shareIn(under.rect, { ...upper.rect.toJSON(), bottom: Infinity }) < 0.9)
-    );
+    return !isHeader && !(isSidebar && rects.shareIn(under.rect, { ...upper.rect, bottom: Infinity }) < 0.9);
   };
 
   return (under, above) =>

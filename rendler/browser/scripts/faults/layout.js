@@ -78,7 +78,9 @@
       isBlock,
       order: boxes.length,
     };
-    box.rect = tree.rectOf(element);
+    const { left, top, right, bottom, width, height } = tree.rectOf(element);
+    box.rect = { left, top, right, bottom, width, height };
+    box.firstContent = contents.length;
     box.clip = parent?.inner ?? pageClip;
     box.pinned = parent?.pinned;
     if (position === "absolute" || position === "fixed") {
@@ -164,7 +166,10 @@
     return path;
   };
   const commonHolder = (a, b) => pathOf(a).find((each) => holds(each, b));
-  const contentsIn = (box) => (box.contents ??= contents.filter((each) => holds(box, each.box)));
+  const contentsIn = (box) =>
+    (box.contents ??= contents
+      .slice(box.firstContent, boxes[box.last + 1]?.firstContent)
+      .filter((each) => holds(box, each.box)));
   return {
     boxes,
     contents,

@@ -2,7 +2,7 @@
 (function* ({ tree, rects, layout, changes, restyle }) {
   const LEAST = 4; // px
   const STUB = 12; // px of its mark that lie in the window at least
-  const { boxes, contents, overflow, screen, reach, holds, pathOf } = layout;
+  const { boxes, contents, overflow, screen, reach, pathOf } = layout;
   if (overflow < LEAST) return;
   const side = layout.isFromRight ? "left" : "right";
   const excess = (rect, clip) => rects.beyond(rects.common(rect, reach(clip)), screen, side);
@@ -33,7 +33,7 @@
   };
   for (const each of contents) if (sticksOut({ ...each, pinned: each.box.pinned })) add(each.box, each);
   for (const box of boxes) {
-    if (box.isBlock && box.parent && sticksOut(box) && ![...culprits.keys()].some((each) => holds(each, box)))
+    if (box.isBlock && box.parent && sticksOut(box) && !pathOf(box).some((each) => culprits.has(each)))
       add(box, box);
   }
   if (!culprits.size) {
@@ -42,7 +42,7 @@
       box.inner.isPage && box.element.scrollWidth - box.element.clientWidth >= overflow - 1;
     const box = boxes.findLast(widens) ?? boxes[0];
     culprits.set(box, {
-      rect: { ...rects.grown(box.rect, 0), [side]: reach(box.clip)[side] },
+      rect: { ...box.rect, [side]: reach(box.clip)[side] },
       clip: box.clip,
     });
   }
