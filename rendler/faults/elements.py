@@ -121,7 +121,7 @@ def _cause(suspect: Suspect, item: Item, other: Item | None) -> tuple[str, ...]:
     match suspect.suspicion:
         case Suspicion.BROKEN_IMAGE:
             return (naming.file_name(suspect.detail),)
-        case Suspicion.FAINT:
+        case Suspicion.FAINT | Suspicion.SIDEWAYS if suspect.detail:
             return (suspect.detail,)
         case Suspicion.GLYPH:
             return (str(item.style.get("fontFamily")),)

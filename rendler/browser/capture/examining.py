@@ -11,6 +11,7 @@ from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
 from rendler.browser.faults.evidence import Evidence, Head, Scan
 from rendler.browser.faults.examiner import Examiner
+from rendler.browser.faults.proofs import possible_in
 from rendler.browser.faults.widths import Samples, visits
 from rendler.model.captures import ScriptError
 from rendler.model.plan import RenderOptions
@@ -22,10 +23,12 @@ _SWEEP_TIMEOUTS = 2  # of the options' own
 _SCRIPT_ERRORS = "window.__rendlerScriptErrors ?? '[]'"
 
 
-def examine(session: Session, options: RenderOptions, width: int, left: int) -> Evidence:
+def examine(
+    session: Session, options: RenderOptions, width: int, png: bytes, left: int
+) -> Evidence:
     """After its screenshot, whose first screen begins at `left`."""
     examiner = Examiner(session, options)
-    proofs = examiner.prove(examiner.scan().suspects, width)
+    proofs = examiner.prove(possible_in(png, left, examiner.scan().suspects), width)
     proofs = [replace(each, box=each.box._replace(x=each.box.x + left)) for each in proofs]
     return _with_signs(Evidence((width, width), proofs, examiner.is_whole), session, examiner)
 

@@ -207,7 +207,7 @@ def _capture(
     shot = Shot(area, viewport, reading.stops, reading.needs_scrolling)
     png = session.screenshot(shot, allowance) if options.picture else b""
     if options.finds_faults and not evidence:
-        evidence = examine(session, options, viewport.width, reading.left)
+        evidence = examine(session, options, viewport.width, png, reading.left)
     document = session.traffic.document
     session.connection.allow(_STEP_SECONDS)
     has_dependencies = options.keeps_cache_key and is_all_listed

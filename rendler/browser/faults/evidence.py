@@ -49,6 +49,7 @@ class Suspect(Struct, frozen=True):
     count: int  # of elements with its key
     box: Box  # from the corner of the first screen
     detail: str = ""
+    pictured: Box | None = None  # where the page's screenshot shows words that may be faint
     length: int = 0  # px that a field's value must have in the direction of its cut, to be whole
 
 

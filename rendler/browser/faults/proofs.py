@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rendler.browser.faults.evidence import Sight, Suspect, Suspicion
-from rendler.common.images import Pixels
+from rendler.common.images import Picture, Pixels
 
 Part = tuple[slice, slice]
 _Shades = NDArray[np.int16]
@@ -19,6 +19,7 @@ _Shades = NDArray[np.int16]
 _FAINT = 6  # A card that is this much darker than the page can just be seen.
 _LEGIBLE = 48
 _LEAST_PIXELS = 6
+_BAND = 256  # rows
 _FADED = 0.55  # of a text's contrast: with less at the edge, it fades out on purpose
 _LOST = 0.3  # of a text's contrast: with less, it is hidden
 _MARRED = 0.1  # the share of a text's ink in an overlap that must touch the other's
@@ -30,6 +31,23 @@ def may_be_harm(suspect: Suspect, plain: Pixels) -> bool:
     if suspect.suspicion is not Suspicion.FAINT or not plain.size:
         return True
     return bool(np.ptp(plain[..., :3], axis=(0, 1)).max() < 2 * _LEGIBLE)
+
+
+def possible_in(png: bytes, left: int, suspects: Sequence[Suspect]) -> list[Suspect]:
+    """Those that the page's screenshot does not clear. Its first screen begins at `left`."""
+    pictured = [(each, each.pictured) for each in suspects if each.pictured]
+    cleared, top = set[Suspect](), 0
+    bands = Picture(png).bands(_BAND) if pictured else iter(())
+    while (
+        any(box.y + box.height > top for _, box in pictured)
+        and (band := next(bands, None)) is not None
+    ):
+        for each, (x, y, width, height) in pictured:
+            rows = band[max(y - top, 0) : max(y + height - top, 0)]
+            if not may_be_harm(each, rows[:, max(left + x, 0) : max(left + x + width, 0)]):
+                cleared.add(each)
+        top += _BAND
+    return [each for each in suspects if each not in cleared]
 
 
 def sight_of(suspect: Suspect, screens: Sequence[Pixels], part: Part) -> Sight:

@@ -74,6 +74,7 @@
       detail,
       amount: isOnImage ? DISTANCE / 2 : DISTANCE - paint.distance(colour, behind),
       mark: content.rect,
+      isInScreenshot: rects.shareIn(content.rect, reach(content.clip)) > 0.99,
       area,
       trials: () => [
         changes.hide(content),

@@ -46,16 +46,19 @@
       page = parts.scan(parts, tools, options);
       trials = parts.trials(page);
       return {
-        suspects: page.suspects.map(({ suspicion, key, amount, detail, count, length, mark }, index) => ({
-          index,
-          suspicion,
-          key,
-          detail,
-          count,
-          amount: Math.round(amount),
-          length: Math.round(length ?? 0),
-          box: boxOf(mark),
-        })),
+        suspects: page.suspects.map(
+          ({ suspicion, key, amount, detail, count, length, mark, area, isInScreenshot }, index) => ({
+            index,
+            suspicion,
+            key,
+            detail,
+            count,
+            amount: Math.round(amount),
+            length: Math.round(length ?? 0),
+            pictured: isInScreenshot ? boxOf(area) : null,
+            box: boxOf(mark),
+          }),
+        ),
         is_whole: page.isWhole,
         shape: queries ? shapeOf(page.layout) : 0,
         containers: queries?.stateOf(page.layout.boxes) ?? "",

@@ -49,9 +49,15 @@
   for (const [box, part] of culprits) {
     const shown = rects.common(part.rect, reach(part.clip));
     const area = rects.edge(shown, side, rects.beyond(shown, screen, side));
+    // All words that are too long for their lines have one cause: nothing lets them break.
+    const isWord =
+      part.kind === "text" &&
+      !(box.isBlock && sticksOut(box)) &&
+      !pathOf(box).some(({ name }) => name === "pre");
     yield {
       suspicion: "sideways",
-      key: [box.parent ?? box, box.name],
+      key: isWord ? [] : [box.parent ?? box, box.name],
+      detail: isWord ? "a long word" : "",
       box,
       named: () => causeIn(box),
       amount: Math.min(Math.max(excess(part.rect, part.clip), excess(box.rect, box.clip)), overflow),
