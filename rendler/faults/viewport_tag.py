@@ -10,7 +10,8 @@ from rendler.model.views import Viewport
 
 _WIDEST_PHONE = 600  # px
 _WIDTH_WITHOUT_TAG = 980  # px, in Safari and Chrome
-_SETS_WIDTH = re.compile(r"\b(width|initial-scale)\s*=", re.I)
+_FITS = re.compile(r"\b(width|initial-scale)\s*=", re.I)
+_FIXED_WIDTH = re.compile(r"\bwidth\s*=\s*(\d{1,5})", re.I)
 
 
 def viewport_tag_faults(evidence: Evidence, viewport: Viewport) -> Iterator[tuple[Finding, bool]]:
@@ -32,4 +33,6 @@ def fits_a_phone(proof: Proof, evidence: Evidence) -> bool:
 
 
 def _lacks_tag(evidence: Evidence) -> bool:
-    return not _SETS_WIDTH.search(evidence.head.viewport_tag or "")
+    tag = evidence.head.viewport_tag or ""
+    fixed = _FIXED_WIDTH.search(tag)
+    return int(fixed[1]) > _WIDEST_PHONE if fixed else not _FITS.search(tag)

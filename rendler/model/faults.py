@@ -73,10 +73,12 @@ def _is_noise(fault: Finding, view: str, comparisons: Iterable[Comparison]) -> b
 def _is_new(fault: Finding, comparison: Comparison, reference: Capture) -> bool:
     if reference.error or not (reference.image or reference.text or reference.thumbnail):
         return True
-    if reference.faults is None:
-        # An archive's picture, or a run of format 1. What looks the same there was there.
+    if _has_too(reference, fault):
+        return False
+    if reference.faults is None or reference.is_partly_examined:
+        # Such as an archive's picture, or a run of format 1. What looks the same there was there.
         return any(_share_in(fault.subject_box, each.subject_box) for each in comparison.findings)
-    return not _has_too(reference, fault)
+    return True
 
 
 def _has_too(other: Capture, fault: Finding) -> bool:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 VIEWPORT_SIDES = range(100, 4097)
 LINT_WIDTHS = range(320, 1441)
+_MOST_PIXEL_RATIO = 4
 
 
 class BrowserType(StrEnum):
@@ -54,6 +55,8 @@ class Viewport(Struct, frozen=True):
 
     @property
     def is_usable(self) -> bool:
+        if self.device and not 1 <= self.device.pixel_ratio <= _MOST_PIXEL_RATIO:
+            return False
         return self.width in VIEWPORT_SIDES and self.height in VIEWPORT_SIDES
 
     def __str__(self) -> str:

@@ -22,8 +22,10 @@ from rendler_scheduler.engines.engine import Status
 from rendler_scheduler.planning.planner import Start
 from rendler_scheduler.runner.places import choose_place
 from rendler_scheduler.runner.running import begin
+from tests.library.faults.pages import HEAD
 from tests.support.clusters import CHROMIUM, finished_pages
 from tests.support.command import wait_until
+from tests.support.pictures import opened
 from tests.support.site import Answer, page
 
 NAMES = [f"/{number}" for number in range(4)]
@@ -189,3 +191,11 @@ def test_an_executors_bug_is_rendlers_fault_and_keeps_its_traceback(site, place,
     assert "unknown group name 'XX" in log
     assert token not in log + outcome.reason
     assert ("takes tasks" in log) == (place.master != "local")
+
+
+@on_clusters
+def test_the_pictures_of_lint_reach_the_run_folder(rendler, site, place):
+    site.routes["/"] = page('<p style="width:700px;background:teal">Wide</p>', head=HEAD)
+    rendler("lint", site.url, "--out", "run", "--master", place.master, *place.options)
+    ((fault,),) = (line["faults"] for line in rendler.lines())
+    assert opened((rendler.folder / "run" / fault["image"]).read_bytes()).size == (320, 800)

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.browser.capture.brief_text import BriefText
-from rendler.browser.capture.examining import first_viewport
 from rendler.browser.capture.preparing import check_logged_in, load_lazy_content, prepare
 from rendler.browser.capture.settle import Settler
+from rendler.browser.capture.sweeping import first_viewport
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
 from rendler.browser.drivers.traffic import Traffic

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.browser.capture.dependencies import Dependencies, dependencies_of
-from rendler.browser.capture.examining import Sweep, examine
+from rendler.browser.capture.examining import examine
 from rendler.browser.capture.loading import Loader, check_document
 from rendler.browser.capture.reading import MAX_WIDTH, Reader
 from rendler.browser.capture.settle import command
 from rendler.browser.capture.summarizing import summarize
+from rendler.browser.capture.sweeping import Sweep
 from rendler.browser.capture.tab_pool import TabKey, TabPool
 from rendler.browser.drivers import installed, memory
 from rendler.browser.drivers.chromium import Chromium

@@ -88,7 +88,7 @@ class _Tab(NamedTuple):
 def _identity_of(device: Device, browser: str) -> Json:
     """Without metadata there are no client hints, as in Safari."""
     major = browser.split()[-1].partition(".")[0]
-    identity: Json = {"userAgent": device.user_agent.format(version=major)}
+    identity: Json = {"userAgent": device.user_agent.replace("{version}", major)}
     if "Android" not in device.user_agent:
         return identity | {"platform": "iPhone" if device.is_phone else "iPad"}
     metadata = dict.fromkeys(("platformVersion", "architecture", "model"), "") | {

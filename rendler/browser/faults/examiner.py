@@ -17,7 +17,7 @@ from rendler.model.views import Box
 from rendler.vdom import Rect
 
 _T = TypeVar("_T")
-_MOST_SCREENS = 40  # places to scroll to, for one page
+_MOST_SCREENS = 40  # places to scroll to, at one width
 _STEP_SECONDS = 30
 _READING = ("tree", "fixed", "restyle", "stabilize", "runs", "paint", "glyphs", "describe", "vdom")
 _PARTS = (
@@ -42,9 +42,10 @@ class _Description(Struct, frozen=True):
 
 
 class Examiner:
-    def __init__(self, session: Session, options: RenderOptions) -> None:
-        self._session, self._keeps_screens = session, options.sweeps
-        self._screens_left = _MOST_SCREENS
+    def __init__(
+        self, session: Session, options: RenderOptions, *, keeps_screens: bool = False
+    ) -> None:
+        self._session, self._keeps_screens = session, keeps_screens
         self.is_whole = True
         resources = session.traffic.resources()
         settings = {
@@ -77,10 +78,11 @@ class Examiner:
         if not waiting:
             return []
         seen = dict[Suspect, Sight]()
-        while waiting and self._screens_left:
-            self._screens_left -= 1
+        for _ in range(_MOST_SCREENS):
+            if not waiting:
+                break
             for suspect, sight in self._try([alike[0] for alike in waiting.values()]):
-                _, *rest = waiting.pop(suspect.key)
+                rest = waiting.pop(suspect.key)[1:]
                 if sight is not Sight.NOTHING:
                     seen[suspect] = sight
                 elif rest:

@@ -76,7 +76,7 @@ def is_image(item: Item) -> bool:
 def _mappings(old: Rect, new: Rect, is_scaled: bool) -> Iterator[Mapping]:
     """It hangs on its start, middle or end. An image may be stretched, or cover its box."""
     scales = {(1.0, 1.0)}
-    if is_scaled and old.area:
+    if is_scaled and old.area and new.area:
         across, down = old.w / new.w, old.h / new.h
         scales |= {(across, down), (across, across), (down, down)}
     for scale, anchor in itertools.product(scales, (0, 0.5, 1)):

@@ -100,5 +100,5 @@ SHRUNK = _rule(
     "no-viewport-tag",
     Kind.LAYOUT,
     "Without a viewport tag, a phone lays the page out 980 px wide, and shrinks it.",
-    "has no viewport tag that sets its width, so phones show it shrunk",
+    "has no viewport tag that fits it to the screen, so phones show it shrunk",
 )

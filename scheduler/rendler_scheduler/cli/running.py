@@ -21,6 +21,7 @@ INTERRUPTED = 130
 
 def start(options: dict[str, Any], context: click.Context) -> int:
     cluster = ClusterChoice.take_from(options, context).for_new_run()
+    options["viewport"] = (*options.get("viewport", ()), *options.pop("device"))
     chosen = RunOptions(**{name: value for name, value in options.items() if name != "out"})
     return watch(lambda terminal: start_run(chosen, options["out"], terminal, cluster))
 

@@ -28,7 +28,6 @@ class RunOptions(LoginOptions):
     against: str | None = None
     browser: tuple[str, ...] = ()
     viewport: tuple[Viewport, ...] = ()
-    device: tuple[Viewport, ...] = ()
     color_scheme: plan.ColorScheme | None = None
     locale: str | None = None
     max_pages: int | None = None

@@ -24,7 +24,7 @@ def choose_views(options: RunOptions, *, two_sided: bool, earlier: Run | None) -
     """Against an earlier run, what is not given is taken from that run."""
     names = [name.strip() for each in options.browser for name in each.split(",") if name]
     browsers = [_browser(name, on_cluster=options.on_cluster) for name in names]
-    viewports: Sequence[Viewport] = (*options.viewport, *options.device)
+    viewports: Sequence[Viewport] = options.viewport
     if options.lints:
         if len(browsers) > 1:
             raise InputError("lint uses one browser. To compare several, use `rendler run`.")

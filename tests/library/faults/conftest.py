@@ -9,12 +9,10 @@ from rendler.net.folders import Folders
 from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask
 from rendler_executors.render import RenderExecutor
+from tests.library.faults.pages import HEAD
 from tests.support.pictures import png
 from tests.support.site import Answer, page
 
-HEAD = (
-    '<meta name="viewport" content="width=device-width"><style>body{font:16px/20px Arial}</style>'
-)
 _CHEQUERS = np.kron(np.indices((8, 12)).sum(axis=0) % 2, np.ones((30, 30)))
 _PHOTO = png(
     np.dstack([40 + 90 * _CHEQUERS, 60 + 0 * _CHEQUERS, 140 - 90 * _CHEQUERS]).astype("uint8")

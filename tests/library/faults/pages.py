@@ -1,6 +1,9 @@
 """Small pages for a window of 390 px: with a fault on the element #it, and with none."""
 # ruff: noqa: E501
 
+HEAD = (
+    '<meta name="viewport" content="width=device-width"><style>body{font:16px/20px Arial}</style>'
+)
 WORDS = "The cog railway climbs to the summit in forty minutes, past two lakes and a glacier."
 CARD = "background:#dde;padding:10px"
 PHOTO = '<img src="/photo.png" alt="Lake" style="display:block;width:360px;height:240px">'

@@ -2,8 +2,7 @@ import pytest
 
 from rendler.model.plan import Route
 from rendler.model.views import Viewport
-from tests.library.faults.conftest import HEAD
-from tests.library.faults.pages import FAULTY, SOUND, WORDS
+from tests.library.faults.pages import FAULTY, HEAD, SOUND, WORDS
 from tests.support.site import Answer, page
 
 _CUT = FAULTY["a line cut in half"][1]

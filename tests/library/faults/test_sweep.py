@@ -3,8 +3,7 @@ import functools
 import pytest
 
 from rendler.model.views import Viewport
-from tests.library.faults.conftest import HEAD
-from tests.library.faults.pages import LOGO, WORDS
+from tests.library.faults.pages import HEAD, LOGO, WORDS
 from tests.support.pictures import opened
 from tests.support.site import Answer
 
@@ -89,8 +88,9 @@ def test_an_image_that_only_wide_windows_load_is_checked(sweep):
     assert ranges(sweep(body)) == [(900, 1440)]
 
 
-def test_a_page_without_a_viewport_tag_is_broken_at_the_widths_of_phones(sweep):
-    (fault,) = sweep(WORDS, head="").faults
+@pytest.mark.parametrize("head", ["", '<meta name="viewport" content="width=1024">'])
+def test_a_page_that_phones_shrink_is_broken_at_their_widths(sweep, head):
+    (fault,) = sweep(WORDS, head=head).faults
     assert (fault.rule, fault.widths) == ("no-viewport-tag", (320, 600))
 
 
@@ -99,3 +99,7 @@ def test_a_sweep_that_runs_out_of_time_says_so(sweep, site):
     slow = """onresize = () => {
       const request = new XMLHttpRequest(); request.open("GET", "/slow", false); request.send() }"""
     assert sweep(f"{WORDS}<script>{slow}</script>", timeout=1).is_partly_examined
+
+
+def test_a_page_that_reloads_when_it_is_resized_is_not_called_clean(sweep):
+    assert sweep(f"{WORDS}<script>onresize = () => location.reload()</script>").is_partly_examined

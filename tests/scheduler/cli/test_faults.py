@@ -1,7 +1,6 @@
 import pytest
 
-from tests.library.faults.conftest import HEAD
-from tests.library.faults.pages import FAULTY, WORDS
+from tests.library.faults.pages import FAULTY, HEAD, WORDS
 from tests.support.command import verdicts
 from tests.support.site import page
 

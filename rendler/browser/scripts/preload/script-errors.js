@@ -15,7 +15,8 @@
       // Not all that is thrown can be made a string.
     }
     const place = /^https?:/.test(url) ? { url: `${url}`, line: line | 0, column: column | 0 } : {};
-    if (!uncaught[message] && kept++ < MOST) {
+    // That is a notice of the browser's, which any resizing can bring about.
+    if (!uncaught[message] && !/^ResizeObserver loop/.test(message) && kept++ < MOST) {
       uncaught[message] = stringify({ __proto__: null, message, ...place });
     }
     return message;
