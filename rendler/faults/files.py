@@ -52,7 +52,13 @@ def file_faults(evidence: Evidence, capture: Capture) -> Iterator[tuple[Finding,
 def _is_needed(resource: Resource, page: str, evidence: Evidence) -> bool:
     """A page is whole in another font, and mostly without other sites' scripts, such as widgets."""
     if resource.type == "stylesheet":
-        return not (_FONT_SERVICE.match(resource.url) or resource.url in evidence.head.idle)
+        families = re.sub(r"[^a-z,]", "", evidence.head.font_families.lower()).split(",")
+        is_font = re.sub(r"\..*|[^a-z]", "", file_name(resource.url).lower()) in filter(
+            None, families
+        )
+        return not (
+            is_font or _FONT_SERVICE.match(resource.url) or resource.url in evidence.head.idle
+        )
     return urls.host(resource.url) == urls.host(page) or bool(evidence.unfinished_sign)
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rendler.browser.faults.evidence import Evidence, Sight, Suspicion
 from rendler.common import images
+from rendler.common.wording import listed
 from rendler.compare.api import Change, Finding
 from rendler.compare.findings.grouping import taking_in, worst_first
 from rendler.compare.findings.messages import worded
@@ -25,6 +26,7 @@ from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
 _MOST_MINOR = 20
+_MOST_RANGES = 3
 _Capture = TypeVar("_Capture", bound=Capture)
 
 
@@ -45,7 +47,8 @@ def with_faults(
 
     def finished(*, minor: bool) -> list[Finding]:
         some = (replace(x, widths=x.widths or evidence.widths) for x, y in found if y == minor)
-        return [_in_words(each, evidence) for each in _merged(some)]
+        merged = _merged(some)
+        return [_in_words(each, merged, evidence) for each in merged]
 
     faults, minor = finished(minor=False), finished(minor=True)[:_MOST_MINOR]
     if faults and (worst := faults[0]).image and worst.subject_box and worst.worst_width:
@@ -111,13 +114,24 @@ def _merged(faults: Iterable[Finding]) -> list[Finding]:
     return merged
 
 
-def _in_words(fault: Finding, evidence: Evidence) -> Finding:
+def _in_words(fault: Finding, faults: Iterable[Finding], evidence: Evidence) -> Finding:
+    """A list of problems shows only the worst of a group, so each names the others' widths too."""
     fault = worded(fault)
     assert fault.widths
-    first, last = fault.widths
     if fault.widths == evidence.widths or not fault.image:
         return fault
-    when = f"At {first} px" if first == last else f"From {first} to {last} px"
+    ranges = sorted(x.widths for x in faults if x.group == fault.group and x.widths)
+    others = [_range(each) for each in ranges if each != fault.widths]
+    named = others if len(others) <= _MOST_RANGES else [f"in {len(others)} other ranges"]
+    message = f"{_range(fault.widths).capitalize()} t{fault.message[1:]}"
     # An approval covers about as many widths as it was given for.
-    keys = tuple(digest(each, (last - first).bit_length()) for each in fault.fingerprints)
-    return replace(fault, message=f"{when} t{fault.message[1:]}", fingerprints=keys)
+    span = (fault.widths[1] - fault.widths[0]).bit_length()
+    keys = tuple(digest(each, span) for each in fault.fingerprints)
+    return replace(
+        fault, message=message + f" Also {listed(named)}." * bool(others), fingerprints=keys
+    )
+
+
+def _range(widths: tuple[int, int]) -> str:
+    first, last = widths
+    return f"at {first} px" if first == last else f"from {first} to {last} px"

@@ -71,6 +71,7 @@ class Scan(Struct, frozen=True):
 
 class Head(Struct, frozen=True):
     viewport_tag: str | None = None
+    font_families: str = ""  # of its running text
     idle: tuple[str, ...] = ()  # the URLs of stylesheets that are not for the screen
     strictly_typed: tuple[str, ...] = ()  # of files that a browser refuses under another media type
 

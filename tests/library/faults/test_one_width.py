@@ -79,10 +79,11 @@ def test_a_stylesheet_or_script_that_is_answered_with_a_page_has_failed(capture,
 def test_what_a_page_is_whole_without_is_minor_or_nothing(capture, other_site):
     body = f"""Hello <script src="{other_site.url}/chat.js"></script>
       <script src="/analytics.js"></script><img src="/advert.png" width="90" height="90">
-      <link rel=stylesheet media=print href="/paper.css">"""
+      <link rel=stylesheet media=print href="/paper.css">
+      <link rel=stylesheet href="/open-sans.min.css"><p style="font-family:'Open Sans',serif">"""
     result = capture(body, route=Route(blocked=("advert",)))
     assert result.faults == ()
-    assert sorted(each.label for each in result.minor_faults) == ["chat.js", "paper.css"]
+    assert {x.label for x in result.minor_faults} == {"chat.js", "paper.css", "open-sans.min.css"}
 
 
 def test_a_script_error_is_kept_and_counts_only_with_a_visible_sign(capture, site):

@@ -45,6 +45,13 @@ def test_a_fault_at_a_few_widths_is_found_by_its_media_query(sweep, query, width
     assert ranges(sweep(f"<style>@media {query} {{{_ON_THE_LOGO}}}</style>{_MENU}")) == [widths]
 
 
+def test_a_fault_in_two_ranges_names_both(sweep):
+    query = "(400px <= width <= 500px), (width = 900px)"
+    first, second = sweep(f"<style>@media {query} {{{_ON_THE_LOGO}}}</style>{_MENU}").faults
+    assert (first.widths, second.widths, first.group) == ((400, 500), (900, 900), second.group)
+    assert first.message.endswith("“Alpine”. Also at 900 px.")
+
+
 def test_a_media_query_in_a_stylesheet_of_another_origin_is_read(sweep, other_site):
     css = f"@media (min-width: 903px) and (max-width: 905px) {{{_ON_THE_LOGO}}}"
     other_site.routes["/a.css"] = Answer(css, type="text/css")

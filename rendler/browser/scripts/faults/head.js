@@ -6,6 +6,7 @@
     relList.contains("alternate") || /^(only )?(print|speech)$/i.test(media.trim());
   return {
     viewport_tag: all("meta[name=viewport i]").at(-1)?.content ?? null,
+    font_families: getComputedStyle(document.querySelector("p") ?? document.documentElement).fontFamily,
     idle: sheets.filter(isIdle).map(({ href }) => href),
     strictly_typed: [
       ...(document.compatMode === "CSS1Compat" ? sheets : []),

@@ -32,7 +32,10 @@
         paint.isAbove(each, content) &&
         paint.isAbove(other, each);
       if (isLayered(under, above) || [...met].some(isBetween)) continue;
-      const isOfLikeSize = other.kind && rects.area(other.rect) < 20 * rects.area(content.rect);
+      const [line, otherLine] = [content, other].map(({ lines }) =>
+        lines?.find((each) => rects.meet(each, part)),
+      );
+      const isOfLikeSize = otherLine && rects.area(otherLine) < 20 * rects.area(line);
       yield {
         suspicion: "overlap",
         key: [under.path.at(-1) ?? holder, above.path.at(-1) ?? holder],
@@ -41,7 +44,7 @@
         detail: `${content.kind} ${other.kind ?? "box"}`,
         amount: rects.width(part),
         weight: rects.area(part),
-        mark: isOfLikeSize ? rects.around(content.rect, other.rect) : content.rect,
+        mark: isOfLikeSize ? rects.around(line, otherLine) : line,
         area: part,
         trials: () => [changes.hide(content), changes.hide(other)],
       };
