@@ -204,3 +204,14 @@ def test_what_webgl_draws_is_in_the_screenshot(render, kind):
         gl.clear(gl.COLOR_BUFFER_BIT);"""
     rendering = render(scripted(script, "<canvas id=c></canvas>", BARE))
     assert opened(rendering.png).getpixel((50, 50)) == (0, 0, 255)
+
+
+def test_elements_that_are_named_by_the_time_get_different_names(render):
+    script = """onload = async () => {
+        for (let n = 0; n < 3; n++) {
+            const id = `diagram-${Date.now()}`;
+            document.body.appendChild(document.createElement("p")).id = id;
+            await null;
+            document.getElementById(id).append("drawn");
+        } }"""
+    assert render(scripted(script), **PINNED).text.split() == ["drawn"] * 3

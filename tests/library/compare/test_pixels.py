@@ -7,7 +7,9 @@ from pixelmatch.contrib.PIL import pixelmatch
 
 from rendler.common import images
 from rendler.common.images import Picture
+from rendler.compare.pixels.displacement import _mappings
 from rendler.compare.pixels.score import count_mismatched, draw_difference
+from rendler.vdom import Rect
 from tests.support.pictures import opened, png
 
 
@@ -47,3 +49,8 @@ def test_every_kind_of_png_is_read(mode):
     picture = Image.new(mode, (9, 9), white)
     reference = Picture(png(Image.new("RGB", (9, 9), "white")))
     assert count_mismatched(Picture(png(picture)), reference, 0).mismatched == 0
+
+
+def test_an_image_that_has_collapsed_is_not_scaled():
+    mappings = _mappings(Rect(0, 0, 90, 60), Rect(0, 0, 0, 60), True)
+    assert {each.scale for each in mappings} == {(1, 1)}

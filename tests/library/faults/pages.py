@@ -214,6 +214,7 @@ SOUND = {
     "a long value in a field": f'<p>Hello</p><input value="{WORDS}"><select><option>Alder Bridge</select>',
     "a page that a dialog has locked": "<style>html,body{height:100%;overflow:hidden}</style>" + f"<p>{WORDS}</p>" * 30
     + f'<div style="position:fixed;inset:0;background:#0008"><p style="{CARD}">Join us</p></div>',
+    "a strip that a script scrolls": f'<div id=strip style="overflow:hidden;white-space:nowrap">{WORDS * 2}</div><script>strip.scrollLeft = 90</script>',
     "a stretched gradient": '<p>Hello</p><img src="/flat.png" width="360" height="40">',
     "words that overflow a box which is not drawn": f'<div style="height:20px">{WORDS}</div>',
 }  # fmt: skip

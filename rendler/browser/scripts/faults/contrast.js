@@ -66,7 +66,7 @@
     const area = content.lines.map((line) => rects.common(line, reach(content.clip, true))).find(rects.area);
     if (!area || intent.isOrnament(content) || intent.isInactive(box)) continue;
     if (!isOnImage && pathOf(box, paint.groundOf(box).parent).some(hasGeneratedBackdrop)) continue;
-    const detail = `${hex(colour)} on ${isOnImage ? "a picture" : hex(behind)}`;
+    const detail = `${hex(colour)} on ${isOnImage || box.isLabel ? "a picture" : hex(behind)}`;
     yield {
       suspicion: "faint",
       key: isOnImage ? [detail, paint.groundOf(box)] : [detail, box.name],

@@ -82,7 +82,7 @@
     Math.min(parent.rect.width, parent.rect.height) > 8 &&
     parent.rect.height < 80 &&
     rects.shareIn(rect, parent.rect) < 0.1 &&
-    rects.meet(rects.grown(rect, 20), parent.rect);
+    rects.meet(rects.grown(rect, 40), parent.rect);
 
   return {
     veils, // what dims the page behind a dialog or a drawer
@@ -111,6 +111,8 @@
         path.some((box) => isSlide(box) || slides(box) || animates(box, /^$/)) ||
         (!isPage &&
           (clipper.style.scrollSnapType !== "none" ||
+            clipper.element.scrollLeft !== 0 ||
+            clipper.element.scrollTop > 0 ||
             (clipper.isSteered ??=
               followsPane(clipper) || (clipper.rect.height < innerHeight && hasButtonsBeside(clipper)))))
       );

@@ -175,6 +175,7 @@
       readAt = base;
       return now();
     },
+    tick: () => void base++,
     after: (delay, callback) => add(callback, delay, { given: [] }),
     // Moves the clock's end later, for the timers that scrolling or the like may set.
     extend: () => void (end = ceil((now() + LONGEST_TIMER) / PERIOD) * PERIOD),

@@ -6,6 +6,11 @@
   const origin = floor(startTime ?? Date.now() - clock.now());
   const now = () => origin + floor(clock.read());
 
+  // Mermaid, for one, names each diagram by the time, and would draw them all into the first.
+  new MutationObserver((records) => {
+    for (const { target } of records) if (`${target.id}`.endsWith(now())) clock.tick();
+  }).observe(document, { subtree: true, attributeFilter: ["id"] });
+
   Performance.prototype.now = () => clock.read();
   Object.defineProperty(Performance.prototype, "timeOrigin", { configurable: true, get: () => origin });
   RealDate.now = now;
