@@ -92,7 +92,6 @@ class RenderExecutor:
         rendering = self._in_browser(task, self._live, recorder)
         result = _without_blocked(self._result(task, rendering, redactor), route)
         result = with_substitute_noted(result, task, rendering, redactor)
-        result = self._with_faults(result, task, rendering, redactor)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
             result = replace(result, traffic=self._traffic.put(exchanges, options))
@@ -100,7 +99,7 @@ class RenderExecutor:
             result = replace(
                 result, cache_key=cache_key_of(task, rendering, result.resources, digests)
             )
-        return result
+        return self._with_faults(result, task, rendering, redactor)
 
     def _replay(self, task: RenderTask, visit: Visit) -> RenderResult:
         if self._ask is None:
@@ -136,7 +135,7 @@ class RenderExecutor:
     ) -> RenderResult:
         if result.error or not (evidence := rendering.evidence):
             return result
-        evidence = evidence.with_texts(redactor.hide)
+        result, evidence = redactor.hide_in(result), evidence.redacted(redactor)
         store = functools.partial(self._blobs.put, suffix=".png")
         return with_faults(result, evidence, task.view.viewport, task.options.route, store)
 

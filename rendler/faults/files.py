@@ -18,16 +18,13 @@ from rendler.web.trackers import is_tracker
 _FONT_SERVICE = re.compile(r"https?://(fonts|use\.typekit|fast\.fonts)\.")
 _SEVERITY = {"stylesheet": 0.85, "script": 0.6}
 _UNSEEN = 0.2
-_IS_A_PAGE = "the server sent a web page"
 
 
 def file_faults(evidence: Evidence, capture: Capture) -> Iterator[tuple[Finding, bool]]:
     """Each with whether it is minor."""
     page, sign = capture.redirect or capture.url, evidence.unfinished_sign
-    # Servers of single-page apps answer with their page where a file is missing.
-    threw = {each.url for each in evidence.script_errors}
-    mistyped = evidence.html_answers & {*evidence.head.strictly_typed, *threw} - {page}
-    answered = (replace(x, error=_IS_A_PAGE) for x in capture.resources if x.url in mistyped)
+    answered = _answered_with_a_page(evidence, capture)
+    mistyped = {each.url for each in answered}
     for each in (*capture.visible_failures, *answered):
         # What a replay lacks is a finding of its comparison, and what its crawl lacked no fault.
         if each.type in _SEVERITY and not (each.match or is_tracker(each.url, page)):
@@ -49,17 +46,26 @@ def file_faults(evidence: Evidence, capture: Capture) -> Iterator[tuple[Finding,
             yield finding, not sign
 
 
+def _answered_with_a_page(evidence: Evidence, capture: Capture) -> list[Resource]:
+    """As the servers of single-page apps answer for a file that is missing."""
+    unparsed = {each.url for each in evidence.script_errors if "SyntaxError" in each.message}
+    refused = evidence.html_answers & {*evidence.head.strictly_typed, *unparsed}
+    files = (each for each in capture.resources if each.url in refused and each.type in _SEVERITY)
+    return [replace(each, error="the server sent a web page") for each in files]
+
+
 def _is_needed(resource: Resource, page: str, evidence: Evidence) -> bool:
     """A page is whole in another font, and mostly without other sites' scripts, such as widgets."""
     if resource.type == "stylesheet":
-        families = re.sub(r"[^a-z,]", "", evidence.head.font_families.lower()).split(",")
-        is_font = re.sub(r"\..*|[^a-z]", "", file_name(resource.url).lower()) in filter(
-            None, families
-        )
-        return not (
-            is_font or _FONT_SERVICE.match(resource.url) or resource.url in evidence.head.idle
-        )
+        return resource.url not in evidence.head.idle and not _is_of_font(resource, evidence)
     return urls.host(resource.url) == urls.host(page) or bool(evidence.unfinished_sign)
+
+
+def _is_of_font(stylesheet: Resource, evidence: Evidence) -> bool:
+    """Such as open-sans.min.css on a page that is set in Open Sans."""
+    name = re.sub(r"\..*|[^a-z]", "", file_name(stylesheet.url).lower())
+    families = re.sub(r"[^a-z,]", "", evidence.head.font_families.lower()).split(",")
+    return bool(_FONT_SERVICE.match(stylesheet.url) or (name and name in families))
 
 
 def _failed(resource: Resource, sign: str, *, is_minor: bool) -> Finding:

@@ -48,7 +48,9 @@ def faults_of(record: PageRecord, plan: Plan) -> Faults:
             if counts and Side.REFERENCE in plan.sides:
                 counts = all(_is_new(finding, x, record.captures[x.reference]) for x in comparisons)
             if counts and (twin := _same_harm(finding, view.label, comparisons, record)):
-                finding = replace(finding, group=twin.group)
+                # That finding has a before and after, so it is to stand for both.
+                severity = min(finding.severity, twin.severity)
+                finding = replace(finding, group=twin.group, severity=severity)
             (found.counted if counts else found.minor).append(Fault(finding, view.label, position))
     for each in found:
         each.sort(key=lambda fault: -fault.finding.severity)

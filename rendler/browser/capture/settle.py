@@ -124,13 +124,15 @@ class Settler:
                 busy_since = now
             # It has had its time to load, or to become idle: its clock now advances regardless.
             is_stuck = now - busy_since >= _BUSY_SECONDS or not (state.is_loaded or is_loading)
+            # WebKit may tell of a reload only after the frame in which a timer has asked for it.
+            may_leave = "mayAdvance" in options and due > _LONGEST_REDIRECT
             options = {"force": (options["force"] or is_stuck) and not has_left}
             if not must_wait and state.next is not None:
                 options["mayAdvance"] = True
                 due = state.next
                 if self._brief_text:
                     self._brief_text.note_pause(due, state.last)
-            elif must_wait or (state.is_busy and not options["force"]):
+            elif must_wait or may_leave or (state.is_busy and not options["force"]):
                 session.connection.listen(_POLL_SECONDS)
             else:
                 return

@@ -6,6 +6,7 @@ import os
 from typing import NamedTuple
 
 from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers import chromium_emulation as emulation
 from rendler.browser.drivers.connection import CommandError, Json
 from rendler.browser.drivers.response_bodies import BUFFERS, ResponseBodies
 from rendler.browser.drivers.session import FullSession
@@ -13,8 +14,8 @@ from rendler.browser.drivers.stitching import Shot
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
-from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
-from rendler.model.views import Box, Device, Viewport
+from rendler.model.plan import RenderOptions
+from rendler.model.views import Box, Viewport
 from rendler.net.digests import Seen
 
 # A Grid's Chromium gets these too.
@@ -85,20 +86,6 @@ class _Tab(NamedTuple):
     pixel_ratio: float = 1
 
 
-def _identity_of(device: Device, browser: str) -> Json:
-    """Without metadata there are no client hints, as in Safari."""
-    major = browser.split()[-1].partition(".")[0]
-    identity: Json = {"userAgent": device.user_agent.replace("{version}", major)}
-    if "Android" not in device.user_agent:
-        return identity | {"platform": "iPhone" if device.is_phone else "iPad"}
-    metadata = dict.fromkeys(("platformVersion", "architecture", "model"), "") | {
-        "brands": [{"brand": "Chromium", "version": major}],
-        "platform": "Android",
-        "mobile": device.is_phone,
-    }
-    return identity | {"platform": "Linux armv81", "userAgentMetadata": metadata}
-
-
 class Chromium(FullSession):
     tab: _Tab
 
@@ -109,9 +96,8 @@ class Chromium(FullSession):
             flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
         # It puts a socket in TMPDIR, and a socket's path is limited to about 100 bytes.
         self._start_with_pipe([*WITH_PIPE, program, *FLAGS, *flags], {"TMPDIR": "."})
-        about = self.connection.call("Browser.getVersion")
+        self._about = about = self.connection.call("Browser.getVersion")
         self.version = f"Chromium {about['product'].partition('/')[2]}"
-        self._user_agent = about["userAgent"]
 
     def open_tab(
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None
@@ -137,7 +123,8 @@ class Chromium(FullSession):
             self._send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
         if not self.runs_scripts:
             self._send("Emulation.setScriptExecutionDisabled", {"value": True})
-        self._emulate(options, viewport.device)
+        for method, params in emulation.commands(options, viewport.device, self._about):
+            self._send(method, params)
         self.resize(viewport)
 
     def resize(self, viewport: Viewport) -> None:
@@ -152,32 +139,16 @@ class Chromium(FullSession):
         return layout
 
     def _set_metrics(self, window: Viewport, screen: Viewport, *, obeys_tag: bool) -> None:
-        ratio = screen.device.pixel_ratio if screen.device else 1
-        self.tab = self.tab._replace(
-            screen=Box(0, 0, window.width, window.height), pixel_ratio=ratio
-        )
-        metrics = {"width": window.width, "height": window.height, "mobile": obeys_tag}
-        metrics |= {"screenWidth": screen.width, "screenHeight": screen.height}
-        self._call("Emulation.setDeviceMetricsOverride", {**metrics, "deviceScaleFactor": ratio})
+        metrics = emulation.metrics(window, screen, obeys_tag=obeys_tag)
+        area = Box(0, 0, window.width, window.height)
+        self.tab = self.tab._replace(screen=area, pixel_ratio=metrics["deviceScaleFactor"])
+        self._call("Emulation.setDeviceMetricsOverride", metrics)
 
     def stylesheet(self, url: str) -> str | None:
         with contextlib.suppress(CommandError):
             reply = self._call("Page.getResourceContent", {"frameId": self.tab.target, "url": url})
             return None if reply["base64Encoded"] else str(reply["content"])
         return None
-
-    def _emulate(self, options: RenderOptions, device: Device | None) -> None:
-        if options.color_scheme is not ColorScheme.LIGHT:
-            scheme = {"name": "prefers-color-scheme", "value": options.color_scheme}
-            self._send("Emulation.setEmulatedMedia", {"features": [scheme]})
-        if options.user_agent or options.locale != LOCALE or device:
-            agent: Json = {"userAgent": options.user_agent or self._user_agent}
-            agent |= _identity_of(device, self.version) if device else {}
-            self._send("Emulation.setLocaleOverride", {"locale": options.locale})
-            languages = ",".join(options.languages)
-            self._send("Emulation.setUserAgentOverride", {**agent, "acceptLanguage": languages})
-        if device:  # This also makes `pointer` coarse, and `hover` none.
-            self._send("Emulation.setTouchEmulationEnabled", {"enabled": True, "maxTouchPoints": 5})
 
     def cookies(self) -> tuple[Cookie, ...]:
         reply = self.connection.call("Storage.getCookies", self.tab.context)

@@ -1,12 +1,12 @@
 """What the search for a page's faults finds. rendler/faults/ makes findings of it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
 from msgspec import Struct, structs
 
+from rendler.auth.redaction import Redactor
 from rendler.common.wording import shorten
 from rendler.model.captures import ScriptError
 from rendler.model.views import Box
@@ -98,12 +98,19 @@ class Evidence:
     script_errors: tuple[ScriptError, ...] = ()
     unfinished_sign: str = ""  # what shows that scripts have not done their work, as a clause
 
-    def with_texts(self, change: Callable[[str], str]) -> Self:
+    def redacted(self, redactor: Redactor) -> Self:
         """A login's tokens must be hidden before a text is cut short, or half of one would stay."""
-        vdoms = {text: change(text) for text in {each.vdom for each in self.proofs}}
-        errors = (
-            structs.replace(each, message=shorten(change(each.message), _LONGEST_MESSAGE))
-            for each in self.script_errors
+        vdoms = {text: redactor.hide(text) for text in {each.vdom for each in self.proofs}}
+        errors = map(redactor.hide_in, self.script_errors)
+        return replace(
+            self,
+            proofs=[
+                replace(x, vdom=vdoms[x.vdom], suspect=redactor.hide_in(x.suspect))
+                for x in self.proofs
+            ],
+            head=redactor.hide_in(self.head),
+            html_answers=frozenset(map(redactor.hide, self.html_answers)),
+            script_errors=tuple(
+                structs.replace(x, message=shorten(x.message, _LONGEST_MESSAGE)) for x in errors
+            ),
         )
-        proofs = [replace(each, vdom=vdoms[each.vdom]) for each in self.proofs]
-        return replace(self, proofs=proofs, script_errors=tuple(errors))

@@ -93,18 +93,13 @@ class Examiner:
         if not seen:
             return []
         found = self.ask("describe", _Description, [each.index for each in seen])
-        return [
-            Proof(
-                x,
-                seen[x],
-                (width, width),
-                width,
-                found.vdom,
-                numbers,
-                *pictures.get(x.index, (x.box, b"")),
+        proofs = []
+        for (suspect, sight), elements in zip(seen.items(), found.elements, strict=True):
+            box, screen = pictures.get(suspect.index, (suspect.box, b""))
+            proofs.append(
+                Proof(suspect, sight, (width, width), width, found.vdom, elements, box, screen)
             )
-            for x, numbers in zip(seen, found.elements, strict=True)
-        ]
+        return proofs
 
     def _try(self, suspects: list[Suspect]) -> Iterator[tuple[Suspect, Sight]]:
         """The first, and all that are on the same screen."""
@@ -113,16 +108,16 @@ class Examiner:
         x, y, width, height = Rect.around(Rect(*each.area) for each in in_view)
         whole = Box(x, y, max(width, 1), max(height, 1))
         screens = [self._session.screen_part(whole)]
-        open_ = [
+        tried = [
             x for x in in_view if may_be_harm(by_index[x.index], screens[0][_slices(x.area, whole)])
         ]
-        for trial in range(max((each.trials for each in open_), default=0)):
+        for trial in range(max((each.trials for each in tried), default=0)):
             self.ask("apply", type(None), trial)
             screens.append(self._session.screen_part(whole))
         for each in in_view:
             suspect, crops = by_index[each.index], [x[_slices(each.area, whole)] for x in screens]
             part = _slices(each.part, each.area)
-            yield suspect, sight_of(suspect, crops, part) if each in open_ else Sight.NOTHING
+            yield suspect, sight_of(suspect, crops, part) if each in tried else Sight.NOTHING
 
     def _pictures(self, indices: list[int]) -> dict[int, tuple[Box, bytes]]:
         """A screen with each of these suspects, and its box in that."""

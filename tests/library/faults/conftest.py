@@ -37,10 +37,10 @@ def capture(renderers, site):
     site.routes["/white.png"] = Answer(png(np.full((9, 9, 3), 248, "uint8")), type="image/png")
     site.routes["/flat.png"] = Answer(png(np.full((90, 90, 3), 99, "uint8")), type="image/png")
 
-    def capture(body, engine="chromium", viewport=None, head=HEAD, **options):
+    def capture(body, engine="chromium", viewport=None, head=HEAD, login=None, **options):
         site.routes["/"] = page(body, head=head)
         view = View(Browser(engine, BrowserType(engine)), viewport or Viewport(390, 700))
         options = RenderOptions(**{"finds_faults": True, **options})
-        return renderers.run(RenderTask("1-rndr", f"{site.url}/", view, options))
+        return renderers.run(RenderTask("1-rndr", f"{site.url}/", view, options, login=login))
 
     return capture

@@ -1,5 +1,6 @@
 import pytest
 
+from rendler.auth.login import Cookie, Login
 from rendler.model.plan import Route
 from rendler.model.views import Viewport
 from tests.library.faults.pages import FAULTY, HEAD, SOUND, WORDS
@@ -114,3 +115,13 @@ def test_a_missing_viewport_tag_is_minor_in_a_narrow_window(capture):
 def test_without_a_viewport_tag_only_what_overflows_a_phones_980_px_counts(capture, width, counted):
     body = f'<p style="width:{width}px;background:#dde">{WORDS}</p>'
     assert rules(capture(body, head="").faults) == counted
+
+
+def test_no_part_of_a_logins_token_is_in_a_fault(capture):
+    token = "q7Zx" * 25
+    login = Login(cookies=(Cookie("session", token, "127.0.0.1", http_only=True),))
+    body = f"""<p>{token}</p><img src="/{token}.png" width=90 height=90>
+      <script src="/{token}.js"></script><script>throw new Error("{"-" * 250}{token}")</script>"""
+    result = capture(body, login=login)
+    assert len(result.faults) == 3
+    assert "q7Zxq7Zx" not in repr((result.faults, result.minor_faults, result.script_errors))
