@@ -21,9 +21,9 @@ _MOST_SCREENS = 40  # places to scroll to, at one width
 _STEP_SECONDS = 30
 _READING = ("tree", "fixed", "restyle", "stabilize", "runs", "paint", "glyphs", "describe", "vdom")
 _PARTS = (
-    *("rects", "letters", "layout", "paint", "meetings", "intent", "layering", "changes"),
+    *("rects", "letters", "layout", "paint", "meetings", "intent", "layering", "cropping"),
     *("sideways", "cuts", "fields", "spills", "overlaps", "lines", "panels", "contrast"),
-    *("images", "glyphs", "scan", "trials", "queries", "signs", "head"),
+    *("images", "glyphs", "scan", "changes", "trials", "queries", "signs", "head"),
 )
 
 

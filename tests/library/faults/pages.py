@@ -140,6 +140,10 @@ FAULTY = {
         "cut-off",
         '<style>html{overflow-x:hidden}</style><p style="display:flex;gap:420px">Seats<input id=it type=checkbox></p>',
     ),
+    "a cut in a narrow card that has a hover effect, on a page with a pager": (
+        "cut-off",
+        f'<div class="narrow" style="width:90px;overflow:hidden;white-space:nowrap;transition:all 1s"><b id=it>{WORDS}</b></div>{_BELOW}<a>Next</a>',
+    ),
     "pale words": ("faint-text", f'<h1>Prices</h1><p id=it style="color:#f2f2f2">{WORDS}</p>'),
     "dark words on a dark card": ("faint-text", '<p id=it style="background:#111;color:#222">Your seats</p>'),
     "white words whose backdrop is missing": (

@@ -37,7 +37,7 @@
 
   for (const content of contents) {
     const { kind, box, size, words } = content;
-    if (kind !== "text" || size >= WATERMARK || words.length < 2) continue;
+    if (kind !== "text" || words.length < 2 || (size >= WATERMARK && !intent.hasAbove(box, "h1"))) continue;
     const paintOfText = box.isLabel ? box.style.fill : box.style.webkitTextFillColor;
     const ink = (box.ink ??= paint.parse(/^(none|url)/.test(paintOfText) ? "transparent" : paintOfText));
     // Words that are wholly transparent, or are being faded in, are meant to be so.

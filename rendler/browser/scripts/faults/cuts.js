@@ -1,5 +1,5 @@
 // Texts, controls and images that a box or the page's edge cuts off.
-(function* ({ rects, layout, intent, changes }) {
+(function* ({ rects, layout, intent, changes, isCropped }) {
   const LETTER = 0.45; // of the font's size: so much must be lost at a line's end
   const LINE = 0.3; // of the letters' height
   const [CONTROL, IMAGE, LOGO_SHARE] = [0.15, 0.2, 0.1]; // of their size
@@ -59,8 +59,7 @@
       rects.beyond(rect, clip.rect, side) > NEAR + (isSideways ? rects.width(rect) : rects.height(rect));
     const isIndented = Math.abs(parseFloat(box.style.textIndent)) > 20;
     if (isIndented || (!shown.length && (isPlaced || isFar || kind === "image"))) continue;
-    if (intent.isOrnament(content) || intent.isTurned(box) || intent.isSliding(path, clipper)) continue;
-    if (!clip.isPage && intent.isShortened(path, clipper, isSideways)) continue;
+    if (intent.isOrnament(content) || intent.isTurned(box) || isCropped(path, clipper, isSideways)) continue;
     // What shows of it proves the cut. If nothing does, the last words that show in its box must.
     const witness = shown.length
       ? content

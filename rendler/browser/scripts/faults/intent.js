@@ -1,7 +1,10 @@
 // Signs that a page's author meant what would else be a fault.
-(tree, rects, { boxes, scrollable, pathOf, paneOf, contentsIn }) => {
-  const SLIDING =
-    /carousel|slider|slides|swiper|slick|splide|glide|embla|flickity|owl-|marquee|ticker|scroller|parallax/i;
+(tree, rects, { boxes, pathOf }) => {
+  const SLIDING = new RegExp(
+    "carousel|slider|slides|swiper|slick|splide|glide|embla|flickity|owl-|" +
+      "marquee|(?<!s)ticker|scroller|parallax",
+    "i",
+  );
   const FLOATING = new RegExp(
     "dialog|modal|popup|popover|tooltip|listbox|dropdown|drawer|off-?canvas|toast|snackbar|" +
       "cookie|consent|gdpr|lightbox|preloader|ribbon|badge",
@@ -10,10 +13,7 @@
   const OPENED =
     "dialog, [role=dialog], [role=menu], [aria-modal], [popover], details[open] > :not(summary), " +
     "[aria-expanded=true] + *";
-  const ARROW = /^([‹›<>«»←→❮❯◀▶⟨⟩]|next|prev(ious)?)$/i;
   const CONSENT = /cookie|consent|gdpr/i;
-  const FOLDED = /collaps|expand|truncat|clamp|read-?more|show-?more|teaser|excerpt|accordion|spoiler/i;
-  const UNFOLDS = /\b(more|expand|show all|see all|continue reading|mehr|plus|más|meer)\b/i;
   const { attribute } = tree;
 
   const namesOf = (box) =>
@@ -29,9 +29,6 @@
     isBlock &&
     (!/^(none|matrix\(1, 0, 0, 1, 0, 0\))$/.test(style.transform) ||
       [style.translate, style.scale].some((each) => each !== "none"));
-  const animates = ({ element, style }, properties) =>
-    (/[1-9]/.test(style.transitionDuration) && properties.test(style.transitionProperty)) ||
-    element.getAnimations().some((each) => each.effect.getComputedTiming().endTime === Infinity);
 
   // Its box is then larger than what it paints.
   const isTurned = (box) =>
@@ -53,20 +50,6 @@
   };
   const isPulled = ({ style }, side) => parseFloat(style.getPropertyValue(`margin-${side}`)) < -3;
 
-  const hasButtonsBeside = (box) =>
-    contentsIn(box.parent ?? box).some(
-      ({ box: each, words }) =>
-        ARROW.test(words ?? "") ||
-        isNamed(pathOf(each).slice(0, 3), /prev(?!iew)|next|arrow|dots?\b|chevron|-more\b/i) ||
-        hasAbove(each, "[aria-label*=next i], [aria-label*=prev i]"),
-    );
-  // As a table's head or foot does, by a script.
-  const followsPane = (box) =>
-    contentsIn(pathOf(box).slice(0, 3).at(-1)).some(({ clip }) => {
-      const pane = paneOf(clip);
-      return pane?.scrollsX && Math.abs(pane.box.element.scrollWidth - box.element.scrollWidth) < 20;
-    });
-
   const fillsWindow = ({ rect }) => rects.shareIn(rects.of(0, 0, innerWidth, innerHeight), rect) > 0.95;
   const veils = boxes.filter(
     (box) =>
@@ -86,61 +69,13 @@
 
   return {
     veils, // what dims the page behind a dialog or a drawer
+    fillsWindow,
+    isMoved,
     isPlaced,
     isPulled,
     isTurned,
     isNamed,
     hasAbove,
-
-    // A carousel or a ticker: `path` leads from what is cut to the box that cuts it.
-    isSliding(path, clipper) {
-      const isTrack = (box) =>
-        box.element.scrollWidth > clipper.rect.width || box.rect.height > 1.5 * clipper.rect.height;
-      const slides = (box) =>
-        isTrack(box) && (isMoved(box) || animates(box, /all|transform|translate|left|margin/));
-      // Slides that fill their window lie wholly beyond it, or wholly in it.
-      const isSlide = ({ rect }) =>
-        Math.abs(rect.width - clipper.rect.width) < 2 &&
-        rects.shareIn(rect, clipper.rect) < 0.02 &&
-        Math.abs(rect.top - clipper.rect.top) < 40;
-      const isPage = !clipper.parent?.parent;
-      return (
-        // A script moves the whole page as the window scrolls, or a dialog has locked it.
-        (fillsWindow(clipper) && (clipper.pinned ? scrollable > innerHeight / 2 : veils.length > 0)) ||
-        isNamed([...path, ...pathOf(clipper).slice(0, 3)], SLIDING) ||
-        path.some((box) => isSlide(box) || slides(box) || animates(box, /^$/)) ||
-        (!isPage &&
-          (clipper.style.scrollSnapType !== "none" ||
-            clipper.element.scrollLeft !== 0 ||
-            clipper.element.scrollTop > 0 ||
-            (clipper.isSteered ??=
-              followsPane(clipper) || (clipper.rect.height < innerHeight && hasButtonsBeside(clipper)))))
-      );
-    },
-
-    // It ends in an ellipsis or fades out, or something unfolds it.
-    isShortened(path, clipper, isSideways) {
-      const fades = (style) => style.content !== "none" && /gradient/.test(style.backgroundImage);
-      if ([...path, clipper].some(({ style }) => style.webkitLineClamp > 0 || style.maskImage !== "none"))
-        return true;
-      // A cell of a calendar or a spreadsheet shows what fits.
-      if (hasAbove(clipper, "[role=gridcell]")) return true;
-      if (isSideways) return clipper.style.textOverflow !== "clip";
-      const nearby = pathOf(clipper)
-        .slice(0, 2)
-        .filter((box) => box.parent?.parent || box === clipper);
-      const next = clipper.element.nextElementSibling;
-      return (
-        isNamed(nearby, FOLDED) ||
-        animates(clipper, /all|height/) ||
-        nearby.some(({ element }) => fades(getComputedStyle(element, "::after"))) ||
-        Boolean(
-          next &&
-          (next.matches("[aria-expanded], :has(> [aria-expanded])") ||
-            (next.textContent.length < 40 && UNFOLDS.test(next.textContent))),
-        )
-      );
-    },
 
     // A dialog, an open menu, a cookie banner or a badge: `path` leads to it from its layer.
     isFloating: (path) =>
@@ -157,12 +92,12 @@
       kind === "text" &&
       (!/[\p{L}\p{N}]/u.test(words) ||
         (size >= 56 && box.opacity < 0.5) ||
-        pathOf(box).some(({ style }) => style.filter.includes("blur")) ||
+        pathOf(box).some(({ style }) => /blur\([1-9]/.test(style.filter)) ||
         pathOf(box)
           .slice(0, 2)
           .some(({ element }) => attribute(element, "aria-hidden") === "true")),
 
-    isInCarousel: (box) => isNamed(pathOf(box), SLIDING),
+    isNamedCarousel: (some) => isNamed(some, SLIDING),
 
     isInactive: (box) =>
       hasAbove(box, ":disabled, [aria-disabled=true], [inert]") ||

@@ -59,7 +59,7 @@
   };
 
   const isCarouselsButton = (under, above) =>
-    isPut(above) && intent.hasAbove(above.box, "button, a") && intent.isInCarousel(under.box);
+    isPut(above) && intent.hasAbove(above.box, "button, a") && intent.isNamedCarousel(pathOf(under.box));
 
   // Before any scrolling, one that sticks to the top is still where the flow has put it.
   const isAtRest = ({ position, style }) =>

@@ -27,6 +27,7 @@
     changes: parts.changes(layout),
   };
 
+  page.isCropped = parts.cropping(page);
   page.isLayered = parts.layering(page);
 
   // Boxes with the same classes, in boxes with the same classes, are parts of one template.
