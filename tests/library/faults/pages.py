@@ -160,6 +160,9 @@ FAULTY = {
 }  # fmt: skip
 
 SOUND = {
+    "a fixed backdrop that is wider than the window": (
+        f'<img src="/photo.png" alt="" style="position:fixed;inset:0;width:540px;z-index:-1"><p style="margin-top:400px">{WORDS}</p>'
+    ),
     "an ellipsis": f'<p style="overflow:hidden;white-space:nowrap;text-overflow:ellipsis"><a>{WORDS}</a></p>',
     "a line clamp": f'<p style="display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden">{WORDS * 4}</p>',
     "a scrolling table": f'<div style="overflow-x:auto;{CARD}"><table><tr>{_CELLS}</table></div>',

@@ -45,6 +45,16 @@ def test_a_fault_at_a_few_widths_is_found_by_its_media_query(sweep, query, width
     assert ranges(sweep(f"<style>@media {query} {{{_ON_THE_LOGO}}}</style>{_MENU}")) == [widths]
 
 
+def test_fixed_words_are_judged_over_the_top_of_the_page(sweep):
+    dark = "background:url(/flat.png);color:#fefefe"
+    gap = '<div style="height:2000px"></div>'
+    result = sweep(
+        f'<div style="{dark};height:300px"></div>{gap}<p style="{dark}">{WORDS}</p>{gap}'
+        '<p style="position:fixed;top:20px;color:#fff">Call us</p>'
+    )
+    assert ranges(result) == []
+
+
 def test_a_fault_in_two_ranges_names_both(sweep):
     query = "(400px <= width <= 500px), (width = 900px)"
     first, second = sweep(f"<style>@media {query} {{{_ON_THE_LOGO}}}</style>{_MENU}").faults

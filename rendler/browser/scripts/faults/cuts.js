@@ -53,8 +53,8 @@
       box.name === "img" &&
       rects.height(rect) <= LOGO &&
       path.every(({ position }) => position !== "absolute");
-    if (kind === "image" && !(isWindow && (isLogo || (!isPlaced && rects.width(rect) < 1.5 * innerWidth))))
-      continue;
+    const isInFlow = !isPlaced && !box.pinned && rects.width(rect) < 1.5 * innerWidth;
+    if (kind === "image" && !(isWindow && (isLogo || isInFlow))) continue;
     const isFar =
       rects.beyond(rect, clip.rect, side) > NEAR + (isSideways ? rects.width(rect) : rects.height(rect));
     const isIndented = Math.abs(parseFloat(box.style.textIndent)) > 20;

@@ -73,7 +73,9 @@
       const suspect = suspects[index];
       const view = viewOf(suspect);
       const [area, part] = [suspect.area, suspect.part ?? suspect.area].map((each) => placed(suspect, each));
-      if (suspect !== first && rects.shareIn(part, view) < 0.99) continue;
+      // Scrolling for another takes what stays in the window over a ground that it was not suspected on.
+      const isCarried = suspect.box.pinned && scrollY > 0;
+      if (suspect !== first && (isCarried || rects.shareIn(part, view) < 0.99)) continue;
       const trials = suspect.trials();
       const changed = trials.flat().map(([element]) => tree.rectOf(element));
       const entry = {
