@@ -45,13 +45,16 @@ _FIREFOX_PREFS = {
 
 
 def _chromium(folder: Path, url: str, size: Viewport) -> list[str]:
+    # Its offer to translate would cover the page, and `--disable-features` does not stop it.
+    (folder / "Default").mkdir()
+    (folder / "Default/Preferences").write_text(json.dumps({"translate": {"enabled": False}}))
     return [
         *("chromium", f"--user-data-dir={folder}", "--no-first-run", "--password-store=basic"),
         *("--test-type", *["--no-sandbox"] * (os.geteuid() == 0)),
         *("--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-watchdog"),
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         *("--hide-scrollbars", "--disable-lcd-text", "--font-render-hinting=none"),
-        *("--system-font-family=Liberation Sans", "--disable-features=Translate"),
+        "--system-font-family=Liberation Sans",
         *("--kiosk", "--window-position=0,0", f"--window-size={size.width},{size.height}", url),
     ]
 
