@@ -35,7 +35,6 @@ _RULES: dict[Suspicion | Sight, tuple[Rule, float, int]] = {
 # A page that scrolls sideways by less has only a minor fault.
 _LEAST_SCROLL = 6  # px
 _LEAST_EMPTY_SPACE = 0.1  # of the window's width
-_QUOTE = 32
 _UNBOUNDED = 10**7  # px
 _PARTS = ("NAV", "HEADER", "FOOTER", "ASIDE", "FORM", "TABLE")
 _TALLEST_LOGO = 200  # px
@@ -57,7 +56,7 @@ class _Element(NamedTuple):
         if self.shape:
             return naming.words_in_drawing(self.shape)
         value = str(self.item.style.get("value", "")) if self.item.shows_a_value else ""
-        return naming.label(self.item) or shorten(value, _QUOTE)
+        return naming.label(self.item) or shorten(value, naming.QUOTE)
 
     @property
     def noun(self) -> str:

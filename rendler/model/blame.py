@@ -56,9 +56,16 @@ def restatements(record: PageRecord) -> dict[Place, Reported]:
 
 
 def reported_faults(record: PageRecord, plan: Plan) -> Faults:
-    """A skipped page has none: its captures show something else, such as where it redirects."""
-    is_skipped = record.outcome and record.outcome.verdict is Verdict.SKIPPED
-    return Faults([], []) if is_skipped else faults_of(record, plan)
+    return Faults([], []) if _is_skipped(record) else faults_of(record, plan)
+
+
+def reported_outcomes(record: PageRecord, plan: Plan) -> dict[str, Outcome]:
+    return {} if _is_skipped(record) else own_outcomes(record, plan)
+
+
+def _is_skipped(record: PageRecord) -> bool:
+    """Then its captures show something else, such as where it redirects."""
+    return record.outcome is not None and record.outcome.verdict is Verdict.SKIPPED
 
 
 def across_views(faults: Iterable[Fault]) -> list[list[Fault]]:
@@ -120,7 +127,7 @@ def worst_in_words(found: Sequence[Blamed], plan: Plan) -> str:
         x for x in found if (x.finding.group, x.finding.selector) == (worst.group, worst.selector)
     )
     views = {view for each in alike for view in each.views}
-    return with_views(worst.message, views, plan, briefly=True, is_fault=bool(worst.widths))
+    return with_views(worst.message, views, plan, briefly=True, is_fault=worst.is_fault)
 
 
 def view_names(

@@ -166,7 +166,10 @@ class Capture(Struct, frozen=True, kw_only=True):
         return tuple(each for each in self.resources if each.failed and each.type in VISIBLE_TYPES)
 
     @property
+    def fault_images(self) -> list[str]:
+        return [each.image for each in (*(self.faults or ()), *self.minor_faults) if each.image]
+
+    @property
     def blobs(self) -> tuple[str, ...]:
         own = (getattr(self, name) for name in BLOB_FIELDS)
-        of_faults = (each.image for each in (*(self.faults or ()), *self.minor_faults))
-        return tuple(filter(None, (*own, *of_faults)))
+        return (*filter(None, own), *self.fault_images)

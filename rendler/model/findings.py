@@ -106,6 +106,10 @@ class Finding(Struct, frozen=True):
     worst_width: int | None = None  # where `lint` has taken `image`
     image: str | None = None  # a blob with one screen; then `subject_box` is in that
 
+    @property
+    def is_fault(self) -> bool:
+        return self.widths is not None
+
 
 class Mask(Struct, frozen=True):
     """Something that changed between two takes of one view, and was left out of the verdict."""

@@ -24,7 +24,7 @@ class Group:
         return -self.worst.severity, -self.pages, self.first_pages[0]
 
     def in_words(self, plan: Plan) -> str:
-        return with_views(self.worst.message, self.views, plan, is_fault=bool(self.worst.widths))
+        return with_views(self.worst.message, self.views, plan, is_fault=self.worst.is_fault)
 
 
 class Groups:

@@ -14,6 +14,7 @@ from rendler.model.blame import (
     own_outcomes,
     reported,
     reported_faults,
+    reported_outcomes,
     restatements,
     worst_in_words,
 )
@@ -73,13 +74,11 @@ def ranked_comparisons(record: PageRecord) -> list[Comparison]:
 def _view_results(
     record: PageRecord, plan: Plan, found: list[Blamed], minor_faults: list[Fault]
 ) -> dict[str, Result]:
-    results, by_itself = {}, own_outcomes(record, plan)
-    if record.outcome and record.outcome.verdict is Verdict.SKIPPED:
-        by_itself = {}
+    results, by_itself = {}, reported_outcomes(record, plan)
     for label in (view.label for view in plan.blamable_views):
         own = [each for each in record.comparisons.values() if each.subject == label]
         blamed = [each for each in found if label in each.views]
-        verdicts = [Verdict.BROKEN if each.finding.widths else Verdict.DIFFER for each in blamed]
+        verdicts = [Verdict.BROKEN if each.finding.is_fault else Verdict.DIFFER for each in blamed]
         if Verdict.DIFFER not in verdicts and (compared := _unblamed_verdict(record, label)):
             verdicts.append(compared)
         if label in by_itself:
@@ -105,7 +104,7 @@ def _unblamed_verdict(record: PageRecord, view: str) -> Verdict | None:
 def _worst_finding(found: list[Blamed], plan: Plan) -> str:
     if not found:
         return ""
-    has_choice = found[0].finding.widths or len(plan.pairs()) > 1
+    has_choice = found[0].finding.is_fault or len(plan.pairs()) > 1
     return worst_in_words(found, plan) if has_choice else found[0].finding.message
 
 

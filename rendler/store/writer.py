@@ -182,9 +182,9 @@ class RunWriter(Run):
         self._insert("crawls", page_id, side, _json(crawl))
 
     def add_capture(self, page_id: int, capture: Capture) -> None:
-        blobs, stored = (capture.image, capture.text, capture.vdom), _json(capture)
-        self._insert("captures", page_id, capture.view, capture.take, *blobs, stored)
-        self._fault_image_uses.update(fault_images(stored).values())
+        blobs = capture.image, capture.text, capture.vdom
+        self._insert("captures", page_id, capture.view, capture.take, *blobs, _json(capture))
+        self._fault_image_uses.update(capture.fault_images)
 
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ? AND take = 1"

@@ -221,22 +221,22 @@ class Chromium(FullSession):
         assert self.tab.screen
         # An iframe of another origin is painted one frame after it has come into view.
         self._call("Page.captureScreenshot", {"format": "jpeg", "quality": 0})
-        png = self._call("Page.captureScreenshot", {"optimizeForSpeed": True})["data"]
-        return images.decode(base64.b64decode(png), self.tab.screen.width)
+        return images.decode(self._png(), self.tab.screen.width)
 
     def screen_part(self, area: Box) -> images.Pixels:
         """It takes less time than the whole."""
         scrolled = self._call("Page.getLayoutMetrics", {})["cssLayoutViewport"]
         clip = area._asdict() | {"x": area.x + scrolled["pageX"], "y": area.y + scrolled["pageY"]}
-        params = {"optimizeForSpeed": True, "clip": clip | {"scale": 1 / self.tab.pixel_ratio}}
-        png = base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
-        return images.decode(png, area.width)
+        return images.decode(self._png(clip=clip | {"scale": 1 / self.tab.pixel_ratio}), area.width)
 
     def screenshot_tile(self, area: Box) -> bytes:
-        params: Json = {"optimizeForSpeed": True}
-        if area != self.tab.screen or self.tab.pixel_ratio != 1:
-            clip = {**area._asdict(), "scale": 1 / self.tab.pixel_ratio}
-            params |= {"clip": clip, "captureBeyondViewport": True}
+        if area == self.tab.screen and self.tab.pixel_ratio == 1:
+            return self._png()
+        clip = {**area._asdict(), "scale": 1 / self.tab.pixel_ratio}
+        return self._png(clip=clip, captureBeyondViewport=True)
+
+    def _png(self, **params: object) -> bytes:
+        params["optimizeForSpeed"] = True
         return base64.b64decode(self._call("Page.captureScreenshot", params)["data"])
 
     def _call(self, method: str, params: Json) -> Json:

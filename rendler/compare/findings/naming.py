@@ -30,7 +30,7 @@ _INPUTS: dict[object, str] = {
 _LANDMARKS = frozenset({"HEADER", "FOOTER", "NAV", "ASIDE", "MAIN", "BODY"})
 _MIXED_CASE = {"FOREIGNOBJECT": "foreignObject", "TEXTPATH": "textPath"}  # SVG's keep their case.
 _PLAIN_NAME = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII)
-_QUOTE = 32
+QUOTE = 32
 _SAMPLE = 30  # items in which a label is looked for
 ICON = 48  # px
 
@@ -50,9 +50,9 @@ def label(item: Item) -> str:
     item = item.element
     if item.tag == "IMG":
         source = "" if SOURCE in item.varies else item.own("src")
-        return shorten(item.own("alt") or file_name(source), _QUOTE)
-    words = "" if item.tag in _LANDMARKS else shorten(item.outline.words(item, _SAMPLE), _QUOTE)
-    return words if words == shorten(steady_words(item, _SAMPLE), _QUOTE) else ""
+        return shorten(item.own("alt") or file_name(source), QUOTE)
+    words = "" if item.tag in _LANDMARKS else shorten(item.outline.words(item, _SAMPLE), QUOTE)
+    return words if words == shorten(steady_words(item, _SAMPLE), QUOTE) else ""
 
 
 def noun_in_drawing(shape: Node) -> str:
@@ -61,7 +61,7 @@ def noun_in_drawing(shape: Node) -> str:
 
 def words_in_drawing(shape: Node) -> str:
     is_group = isinstance(shape, Element) and shape.tag_name in ("G", "SVG")
-    return "" if is_group else shorten(" ".join(shape.text_content.split()), _QUOTE)
+    return "" if is_group else shorten(" ".join(shape.text_content.split()), QUOTE)
 
 
 def steady_words(item: Item, most: int = sys.maxsize) -> str:

@@ -51,14 +51,14 @@ def _row(run: Run, page: Reviewed) -> list[str | float | None]:
         result.scores.text,
         result.scores.layout,
         record.outcome.reason if record.outcome else None,
-        _sentences(each for each in found if not each.finding.widths),
+        _sentences(each for each in found if not each.finding.is_fault),
         page.standing.state,
         decision.author if decision else None,
         decision.time if decision else None,
         " | ".join(page.note_lines),
         _sentences(minor_of(record, run.plan)),
         " | ".join(dict.fromkeys(view for each in found for view in each.views)),
-        _sentences(each for each in found if each.finding.widths),
+        _sentences(each for each in found if each.finding.is_fault),
     ]
 
 

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from msgspec.structs import replace
 
 from rendler.common.wording import printable
-from rendler.model.blame import own_outcomes, reported, reported_faults
+from rendler.model.blame import reported, reported_faults, reported_outcomes
 from rendler.model.faults import Faults
 from rendler.model.findings import Comparison, Verdict
 from rendler.model.pages import PageRecord
@@ -60,8 +60,7 @@ def _comparisons(record: PageRecord, plan: Plan) -> Iterator[tuple[Comparison, F
     faults, pairs = reported_faults(record, plan), [(a.label, b.label) for a, b in plan.pairs()]
     made = [x for x in dict.fromkeys([*pairs, *record.comparisons]) if x in record.comparisons]
     yield from ((record.comparisons[pair], faults_in(*pair)) for pair in made)
-    is_skipped = record.outcome and record.outcome.verdict is Verdict.SKIPPED
-    for view, end in ({} if is_skipped else own_outcomes(record, plan)).items():
+    for view, end in reported_outcomes(record, plan).items():
         own = faults_in(view)
         if not any(view in pair for pair in made) and (can_pass(plan) or any(own)):
             verdict = Verdict.BROKEN if own.counted else end.verdict

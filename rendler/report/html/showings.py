@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rendler.common.wording import listed
 from rendler.model.blame import (
     across_views,
-    own_outcomes,
     reported_faults,
+    reported_outcomes,
     restatements,
     with_views,
 )
@@ -147,8 +147,7 @@ def _with_faults(showing: Showing, record: PageRecord, plan: Plan) -> Iterator[S
     pictures = _pictures([same[0].finding for same in (*counted, *minor)])
     number = len(showing.findings) + 1
     first_minor = len(showing.comparison.minor) if showing.comparison else 0
-    is_skipped = record.outcome and record.outcome.verdict is Verdict.SKIPPED
-    outcomes = {} if is_skipped else own_outcomes(record, plan)
+    outcomes = reported_outcomes(record, plan)
     showing = replace(
         showing,
         outcomes=tuple(outcomes[view] for view in subjects if view in outcomes),
