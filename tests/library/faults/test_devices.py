@@ -16,7 +16,8 @@ _FACTS = """<p id=facts></p><script>facts.textContent = JSON.stringify([innerWid
 def test_a_page_takes_the_browser_for_the_device(capture, blobs, site, name, agent):
     viewport = DEVICES[name]
     image = '<img src="/one.png" srcset="/one.png 1x, /photo.png 3x">'
-    result = capture(_FACTS + image, viewport=viewport)
+    # A tab that closes stops emulating, and may still ask for the 1x image as it goes.
+    result = capture(_FACTS + image, viewport=viewport, reuses_tab=True)
     facts = [viewport.width, viewport.width, viewport.device.pixel_ratio, True, True, True]
     assert json.loads(blobs.get(result.text)) == facts
     assert [each.path for each in site.visits] == ["/", "/photo.png"]
