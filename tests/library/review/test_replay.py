@@ -16,6 +16,7 @@ COLOUR = """(() => {
   context.drawImage($("#screen"), -900, -450);
   return [...context.getImageData(0, 0, 1, 1).data].slice(0, 3).map((x) => +(x > 127)).join("");
 })()"""
+SHOWS_LINKS = f"{COLOUR.replace('-450', '-50')} === '001'"
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +57,7 @@ def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived,
         tab.press("5")
         tab.wait("$('#screen')?.naturalWidth === 1280")
         tab.wait("$('#missing').textContent.includes('gone.png')")
+        tab.wait(SHOWS_LINKS)  # A page that is not yet painted does not scroll.
         box = tab("$('#screen').getBoundingClientRect()")
         x, y, scale = box["x"] + 50, box["y"], box["width"] / 1280
         tab.mouse("Wheel", x, y + 300, deltaX=0, deltaY=1500)
@@ -68,7 +70,7 @@ def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived,
         tab.wait("$('#missing').textContent.includes('/lost')")
         tab.click("[data-go=back]")
         arrives("")
-        tab.wait(f"{COLOUR.replace('-450', '-50')} === '001'")
+        tab.wait(SHOWS_LINKS)
         tab.drag((x, y + 60 * scale))
         arrives("form")
         tab.wait("$('#missing').textContent.includes('/fetched')")
