@@ -13,6 +13,7 @@ from rendler.model.findings import Comparison, FindingKind
 from rendler.model.pages import Crawl
 from rendler.model.plan import ArchiveFiles, CrawlOptions, RenderOptions
 from rendler.model.reasons import Explanation, Reason, Why
+from rendler.model.searches import Search, SearchResult
 from rendler.model.views import View
 from rendler.web.scope import Scope
 
@@ -55,6 +56,7 @@ class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
     login: Login | None = None
     earlier: Capture | None = None  # which may stand for the page, if nothing has changed
     long_polls: tuple[str, ...] = ()  # patterns of requests that are not to be waited for
+    search: Search | None = None  # With this, it looks for causes, and makes no capture.
 
 
 class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
@@ -76,6 +78,7 @@ class RenderResult(Capture, frozen=True, kw_only=True, tag=True, rename="camel")
     image_url: str | None
     # By their patterns, whether each is a long poll.
     slow_requests: dict[str, bool] = msgspec.field(default_factory=dict)
+    found: SearchResult | None = None
 
 
 class SubstituteError(PageError):

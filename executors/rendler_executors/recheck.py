@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from rendler.common.errors import PageError
 from rendler.model.captures import CacheKey, Capture, Digest, Resource
 from rendler.model.plan import CrawlOptions
-from rendler.net.digests import MAX_BYTES, digest_of, shows_body
+from rendler.net.bodies import MAX_BYTES
+from rendler.net.digests import digest_of, shows_body
 from rendler.net.proxy import Proxy
 from rendler.web import urls
 from rendler_executors.fetcher import Fetcher, read

@@ -16,9 +16,11 @@ from rendler.faults.page import with_faults
 from rendler.model.captures import Match, Visit
 from rendler.model.plan import Route
 from rendler.model.reasons import Explanation, Why
+from rendler.model.searches import Search
 from rendler.model.views import Browser
 from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import Blocking, is_blocked
+from rendler.net.bodies import Keeping
 from rendler.net.digests import Digesting, Digests
 from rendler.net.folders import Folders
 from rendler.net.proxy import Proxy
@@ -30,6 +32,7 @@ from rendler.store.traffic import TrafficStore
 from rendler_executors.cache_key import cache_key_of
 from rendler_executors.messages import RenderResult, RenderTask, SubstituteError
 from rendler_executors.redacting import redacted
+from rendler_executors.styles import StyleKeeper, fetch_file
 from rendler_executors.substitutes import with_substitute_noted
 
 if TYPE_CHECKING:
@@ -47,6 +50,7 @@ class RenderExecutor:
         self._live, self._replaying = Proxy(folders), Proxy(Nowhere(), opens_https=True)
         self._renderers: dict[tuple[Browser, Proxy], Renderer] = {}
         self._digests: dict[Browser, Digests] = {}
+        self._styles = StyleKeeper(blobs)
 
     def run(self, task: RenderTask) -> RenderResult:
         """Raises PageError where another attempt may do better."""
@@ -62,6 +66,8 @@ class RenderExecutor:
         web = Blocking(Authorizing(self._folders.via(route), login), route)
         self._live.upstream, self._live.insecure = web, route.insecure
         self._live.opens_https = task.options.record or route.opens_https or bool(login.headers)
+        if task.search:
+            return self._search(task, task.search, redactor)
         render = functools.partial(self._render, task, web, route, redactor)
         return self._reuse.run(task, task.earlier, render) if task.earlier else render()
 
@@ -81,12 +87,28 @@ class RenderExecutor:
             lambda task: self._renderer(task, self._live).warm_up(task.options).version,
         )
 
+    def _search(self, task: RenderTask, search: Search, redactor: Redactor) -> RenderResult:
+        from rendler_executors.search import Searcher
+
+        renderer = self._renderer(task, self._live)
+        session = renderer.warm_up(task.options)
+        return RenderResult(
+            task_id=task.task_id,
+            url=task.url,
+            view=task.view.label,
+            image_url=None,
+            browser=session.version,
+            fonts=session.fonts,
+            found=Searcher(task, search, renderer, self._live, self._blobs, redactor).run(),
+        )
+
     def _render(
         self, task: RenderTask, web: Upstream, route: Route, redactor: Redactor
     ) -> RenderResult:
-        options, recorder = task.options, None
+        options, recorder, unrecorded = task.options, None, web
         if options.record:
             web = recorder = Recorder(web)
+        web = keeping = Keeping(web, "/css")
         digests = self._digests.setdefault(task.view.browser, Digests())
         self._live.upstream = Digesting(web, digests, task.url) if options.keeps_cache_key else web
         rendering = self._in_browser(task, self._live, recorder)
@@ -95,6 +117,10 @@ class RenderExecutor:
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
             result = replace(result, traffic=self._traffic.put(exchanges, options))
+        if rendering.styles and not result.error:
+            self._live.upstream = unrecorded
+            fetch = functools.partial(fetch_file, self._live, task)
+            result = self._styles.keep(result, rendering.styles, keeping.bodies, fetch, redactor)
         if options.keeps_cache_key and not result.error:
             result = replace(
                 result, cache_key=cache_key_of(task, rendering, result.resources, digests)
@@ -108,7 +134,7 @@ class RenderExecutor:
             )
         # An archive's beacons reach nobody, and are a part of what it holds.
         replayer, route = Replayer(self._ask, visit), Route(blocked=task.options.route.blocked)
-        self._replaying.upstream = Blocking(replayer, route)
+        self._replaying.upstream = keeping = Keeping(Blocking(replayer, route), "/css")
         try:
             rendering = self._in_browser(task, self._replaying)
         except PageError as error:
@@ -128,6 +154,9 @@ class RenderExecutor:
         )
         result = self._result(task, rendering, Redactor())
         result = replace(result, resources=resources, viewport=visit.viewport)
+        if rendering.styles:
+            bodies = keeping.bodies
+            result = self._styles.keep(result, rendering.styles, bodies, lambda _: None, Redactor())
         return self._with_faults(_without_blocked(result, route), task, rendering, Redactor())
 
     def _with_faults(

@@ -75,6 +75,7 @@ class Reuse:
             links=tuple(map(move, earlier.links)),
             unplaced=tuple(map(move, earlier.unplaced)),
             resources=tuple(replace(each, url=move(each.url)) for each in earlier.resources),
+            stylesheets={move(url): name for url, name in earlier.stylesheets.items()},
             cache_key=replace(cache_key, requests=requests),
             reused=True,
         )

@@ -11,7 +11,7 @@ from rendler.compare.findings.messages import worded
 from rendler.compare.judge import Judge, Read
 from rendler.compare.rules.brief_text import brief_text_findings
 from rendler.compare.rules.replay import with_replay_faults
-from rendler.compare.rules.resources import with_causes
+from rendler.compare.rules.resources import with_failed_files, with_failures
 from rendler.compare.rules.scrolled_text import scrolled_text_findings
 from rendler.compare.suppressions import Suppression
 from rendler.compare.text_score import text_score
@@ -49,12 +49,12 @@ def compare_captures(
         sides = (references, lambda: judge.outline(0)), (subjects, lambda: judge.outline(1))
         off_screen += scrolled_text_findings(*sides, read)
     judgement.findings += off_screen
-    findings = with_causes(judgement.findings, reference, subject)
+    findings = with_failures(judgement.findings, reference, subject)
     for side, capture in [(1, subject), (0, reference)] if audits_reference else [(1, subject)]:
         if any(each.match for each in capture.resources) and capture.text:
             text = read(capture.text).decode()
             findings = with_replay_faults(findings, capture, text, judge.outline(side))
-    findings, unlisted = _listed(_without(ignore, findings))
+    findings, unlisted = _listed(with_failed_files(_without(ignore, findings)))
     minor = _without(ignore, judgement.minor)[:MOST_FINDINGS]
     scores = Scores(
         judgement.screenshot,

@@ -11,7 +11,7 @@ from rendler.browser.faults.evidence import Proof, Sight, Suspect, Suspicion
 from rendler.common.dates import without_times
 from rendler.common.wording import shorten
 from rendler.compare.api import Change, Finding, Item, Rule
-from rendler.compare.findings import naming
+from rendler.compare.findings import naming, selectors
 from rendler.compare.matching.outline import Outline
 from rendler.compare.rules import faults as rules
 from rendler.model.approvals import digest, group_of
@@ -73,6 +73,13 @@ def element_faults(proofs: Iterable[Proof]) -> Iterator[Named]:
         yield Named(proof, finding, _is_minor(proof))
 
 
+def suspicions_of(fault: Finding) -> set[Suspicion]:
+    """Those whose proofs can give it."""
+    sights = {Sight.EMPTY_SPACE: [Suspicion.SIDEWAYS], Sight.COVERED: [Suspicion.OVERLAP]}
+    keys = (key for key, (rule, _, _) in _RULES.items() if rule.id == fault.rule)
+    return {each for key in keys for each in (sights[key] if isinstance(key, Sight) else [key])}
+
+
 def _elements_of(dump: str) -> list[_Element]:
     window = vdom.parse(dump)
     items = {each.node: each for each in Outline(window, _UNBOUNDED, _UNBOUNDED).items}
@@ -105,7 +112,7 @@ def _finding(proof: Proof, element: _Element, other: _Element | None) -> Finding
         *_changes(suspect, element, other),
         noun=named.noun,
         label=named.label,
-        selector=naming.selector(*element),
+        **selectors.selectors(*element),
         subject_box=proof.box,
         count=suspect.count if named is element and rule is not rules.OVERLAPS else 1,
         severity=round(worst * (1 + share) / 2, 2),

@@ -13,7 +13,7 @@ from rendler.compare.findings.grouping import taking_in, worst_first
 from rendler.compare.findings.messages import worded
 from rendler.compare.findings.naming import file_name
 from rendler.compare.rules import faults as rules
-from rendler.compare.rules.resources import failure
+from rendler.compare.rules.resources import failure, with_failed_files
 from rendler.faults.elements import element_faults
 from rendler.faults.files import file_faults
 from rendler.faults.viewport_tag import fits_a_phone, viewport_tag_faults
@@ -58,7 +58,7 @@ def with_faults(
         capture = replace(capture, thumbnail=store(thumbnail))
     return replace(
         capture,
-        faults=tuple(faults),
+        faults=tuple(with_failed_files(faults)),
         minor_faults=tuple(replace(each, fingerprints=()) for each in minor),
         is_partly_examined=not evidence.is_whole,
         script_errors=evidence.script_errors,

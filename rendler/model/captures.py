@@ -15,7 +15,7 @@ STILL_OPEN = "it was still open"  # the error of a request that a picture has no
 BRIEF_SECONDS = 2  # for which words must be shown to count, if they are gone from the picture
 MOST_BRIEF_WORDS = 500
 SEED = 1  # of a page's random numbers
-BLOB_FIELDS = ("image", "thumbnail", "text", "vdom", "crawler_text", "traffic")
+BLOB_FIELDS = ("image", "thumbnail", "text", "vdom", "crawler_text", "traffic", "styles")
 # The resources that directly affect how a page renders. The other types are fetch, media and other.
 VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 
@@ -123,6 +123,9 @@ class Capture(Struct, frozen=True, kw_only=True):
     vdom: str | None = None
     crawler_text: str | None = None  # the text by the rule of the crawler that made the archive
     traffic: str | None = None  # of --record
+    styles: str | None = None  # its inline stylesheets and its presentational attributes
+    styles_digest: str = ""  # of those, without the page's words and URLs
+    stylesheets: dict[str, str] = {}  # the blobs of its files, by URL
     viewport: Viewport | None = None  # where that is not the view's
     is_screen: bool = False  # the picture is of the first screen only
     unplaced: tuple[str, ...] = ()  # failed files that would show, such as backgrounds
@@ -172,4 +175,4 @@ class Capture(Struct, frozen=True, kw_only=True):
     @property
     def blobs(self) -> tuple[str, ...]:
         own = (getattr(self, name) for name in BLOB_FIELDS)
-        return (*filter(None, own), *self.fault_images)
+        return (*filter(None, own), *self.stylesheets.values(), *self.fault_images)

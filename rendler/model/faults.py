@@ -50,7 +50,8 @@ def faults_of(record: PageRecord, plan: Plan) -> Faults:
             if counts and (twin := _same_harm(finding, view.label, comparisons, record)):
                 # That finding has a before and after, so it is to stand for both.
                 severity = min(finding.severity, twin.severity)
-                finding = replace(finding, group=twin.group, severity=severity)
+                cause = finding.cause and replace(finding.cause, group=None)
+                finding = replace(finding, group=twin.problem, severity=severity, cause=cause)
             (found.counted if counts else found.minor).append(Fault(finding, view.label, position))
     for each in found:
         each.sort(key=lambda fault: -fault.finding.severity)
@@ -112,8 +113,4 @@ def _same_harm(
 
 
 def _share_in(box: Box | None, other: Box | None) -> float:
-    if not (box and other):
-        return 0
-    across = min(box.x + box.width, other.x + other.width) - max(box.x, other.x)
-    down = min(box.y + box.height, other.y + other.height) - max(box.y, other.y)
-    return max(across, 0) * max(down, 0) / max(box.width * box.height, 1)
+    return box.area_in(other) / max(box.width * box.height, 1) if box and other else 0

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from rendler.model.causes import Cause, CauseKind
 from rendler.model.reasons import Change, Reason
 from rendler.model.views import Box
 
@@ -90,7 +91,7 @@ class Finding(Struct, frozen=True):
     subject_box: Box | None = None
     selector: str | None = None
     severity: float = 1  # from 0 to 1
-    group: str | None = None  # the same for findings with one cause, on any page
+    group: str | None = None  # the same for findings that look alike, on any page
     missing_url: str | None = None  # what the archive lacks, if that is the cause
     rule: str | None = None  # None in format 1, and from an executor that names none
     changes: tuple[Change, ...] = ()
@@ -98,6 +99,8 @@ class Finding(Struct, frozen=True):
     label: str = ""  # the element's first words, unless they vary
     count: int = 1  # of elements with this cause; the other fields are the first one's
     fingerprints: tuple[str, ...] = ()  # of all that it stands for, by which it is approved
+    cause: Cause | None = None
+    path: str | None = None  # its element as approvals name it, where that is not `selector`
     # These two are set where the first browser is the odd one out. See model/blame.py.
     blamed: tuple[str, ...] = ()  # views
     restates: tuple[tuple[str, int], ...] = ()  # other comparisons' findings, by subject and index
@@ -109,6 +112,16 @@ class Finding(Struct, frozen=True):
     @property
     def is_fault(self) -> bool:
         return self.widths is not None
+
+    @property
+    def problem(self) -> str | None:
+        """The group under which it is reported and decided: its cause's, where that is known."""
+        return (self.cause and self.cause.group) or self.group
+
+    @property
+    def shown_cause(self) -> Cause | None:
+        """A file that failed is left out, since the worst message of its group names it."""
+        return self.cause if self.cause and self.cause.kind is not CauseKind.RESOURCE else None
 
 
 class Mask(Struct, frozen=True):

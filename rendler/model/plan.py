@@ -120,6 +120,7 @@ class RenderOptions(Struct, frozen=True):
     locale: str = LOCALE
     finds_faults: bool = False
     sweeps: bool = False  # it finds them at every width, as for `lint`
+    keeps_styles: bool = False  # for the search for causes
 
     @property
     def languages(self) -> list[str]:

@@ -35,6 +35,11 @@ class Box(NamedTuple):
     width: int
     height: int
 
+    def area_in(self, other: "Box") -> int:
+        across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        return max(across, 0) * max(down, 0)
+
 
 class Device(Struct, frozen=True):
     """A phone or a tablet. It has a touch screen, no mouse, and obeys a page's viewport tag."""

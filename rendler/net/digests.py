@@ -1,17 +1,18 @@
 """A digest of each response that a browser gets, so that a later run can tell if it changed."""
 
+import functools
 import hashlib
 import re
 import socket
 import threading
-from collections.abc import Generator, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from rendler.model.captures import Digest
-from rendler.net.upstream import Request, Response, Upstream, decoded
+from rendler.net.bodies import watched
+from rendler.net.upstream import Request, Response, Upstream
 from rendler.web import urls
 
-MAX_BYTES = 20_000_000
 _MOST_REMEMBERED = 20_000
 # The response headers that a browser acts on.
 _HEADERS = re.compile(
@@ -118,27 +119,13 @@ class Digesting:
         if not shows_body(response.status):
             self._note(request, response, b"")
             return response
-        next(body := self._watched(request, response))
-        return replace(response, body=body)
+        return watched(response, functools.partial(self._note, request, response))
 
     def connect(self, host: str, port: int) -> socket.socket:
         return self._upstream.connect(host, port)
 
-    def _watched(self, request: Request, response: Response) -> Generator[bytes, None, None]:
-        body, is_whole = bytearray(), False
-        try:
-            yield b""  # From here on, `finally` runs even if no chunk is asked for.
-            for chunk in response.body:
-                body += chunk[: MAX_BYTES + 1 - len(body)]
-                yield chunk
-            is_whole = len(body) <= MAX_BYTES
-        finally:
-            response.body.close()
-            plain = decoded(response.headers, bytes(body), MAX_BYTES + 1) if is_whole else None
-            self._note(request, response, plain)
-
     def _note(self, request: Request, response: Response, body: bytes | None) -> None:
-        if body is None or len(body) > MAX_BYTES:
+        if body is None:
             seen = Seen(Digest(Digest.UNSEEN))
         else:
             digest = digest_of(response.status, response.headers, body, self._page)

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference, group_of
+from rendler.model.causes import Cause, surest
 from rendler.model.findings import Scores, Verdict
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
@@ -42,7 +43,7 @@ class Results:
 
 
 @dataclass(slots=True)
-class Cause:
+class PageGroup:
     """The pages with one problem group, one error, or one reason for not being compared."""
 
     worst: Problem
@@ -50,7 +51,8 @@ class Cause:
     rows: list[int] = field(default_factory=list)
     views: set[str] = field(default_factory=set)
     approved: set[int] = field(default_factory=set)
-    rejected: set[int] = field(default_factory=set)  # for this cause
+    rejected: set[int] = field(default_factory=set)  # as a group
+    cause: Cause | None = None  # as sure as any page has it
     rank: tuple[float, int, int] = (0, 0, 0)
 
 
@@ -65,8 +67,8 @@ class Catalog:
         self.words: list[str] = []  # what a search looks at
         self.states, self.fails = array("b"), array("b")
         self.results = {view: Results() for view in ["", *self._views * (len(self._views) > 1)]}
-        self.groups: dict[str, Cause] = {}
-        self.reasons: dict[str, Cause] = {}
+        self.groups: dict[str, PageGroup] = {}
+        self.reasons: dict[str, PageGroup] = {}
         self.notes: dict[int, int] = {}  # how many, by page
         self.mark = self._revision = 0
 
@@ -96,13 +98,13 @@ class Catalog:
         numbers = np.bincount(states, minlength=len(State))
         return Counter(dict(zip(State, numbers.tolist(), strict=True)))
 
-    def cause(self, group: str) -> Cause | None:
-        return self.groups.get(group) or self.reasons.get(group)
+    def group(self, name: str) -> PageGroup | None:
+        return self.groups.get(name) or self.reasons.get(name)
 
-    def worst_groups(self, number: int) -> list[Cause]:
+    def worst_groups(self, number: int) -> list[PageGroup]:
         return heapq.nsmallest(number, self.groups.values(), key=attrgetter("rank"))
 
-    def commonest_reasons(self, number: int) -> list[Cause]:
+    def commonest_reasons(self, number: int) -> list[PageGroup]:
         """Those of errors first, and those of skipped pages last."""
         return heapq.nsmallest(
             number,
@@ -116,34 +118,42 @@ class Catalog:
         self.states.append(0)
         self.fails.append(0)
         worst = (each.difference.what for each in summary.listed[:_SEARCHED_PROBLEMS])
-        texts = {summary.url, unquote(summary.url), summary.title, summary.why, *worst}
+        texts = {
+            summary.url,
+            unquote(summary.url),
+            summary.title,
+            summary.why,
+            summary.cause,
+            *worst,
+        }
         self.words.append("\n".join(texts).casefold())
         for view, results in self.results.items():
             results.append(summary.views.get(view, summary.result))
         for problem in summary.listed or _reason_of(summary):
             if problem.difference.kind != UNLISTED:
-                self._add_to_cause(problem, row)
+                self._add_to_group(problem, row)
 
-    def _add_to_cause(self, problem: Problem, row: int) -> None:
+    def _add_to_group(self, problem: Problem, row: int) -> None:
         is_reason = problem.difference.kind in (ERROR, UNCHECKED, Verdict.SKIPPED)
-        causes, page = self.reasons if is_reason else self.groups, self.pages[row]
-        if (cause := causes.get(problem.group)) is None:
-            cause = causes[problem.group] = Cause(problem, page)
-        if (problem.severity, -page) > (cause.worst.severity, -cause.example):
-            cause.worst, cause.example = problem, page
-        cause.views.update(problem.views)
-        if cause.rows[-1:] != [row]:
-            cause.rows.append(row)
-        cause.rank = -cause.worst.severity, -len(cause.rows), cause.example
+        groups, page = self.reasons if is_reason else self.groups, self.pages[row]
+        if (group := groups.get(problem.group)) is None:
+            group = groups[problem.group] = PageGroup(problem, page)
+        if (problem.severity, -page) > (group.worst.severity, -group.example):
+            group.worst, group.example = problem, page
+        group.views.update(problem.views)
+        group.cause = surest(group.cause, problem.cause)
+        if group.rows[-1:] != [row]:
+            group.rows.append(row)
+        group.rank = -group.worst.severity, -len(group.rows), group.example
 
     def _set_standing(self, summary: Summary, standing: Standing) -> None:
         row = self.rows[summary.page]
         self.states[row], self.fails[row] = STATES[standing.state], standing.fails
         still_open = {each.group for each in summary.problems if each not in standing.approved}
         for problem in summary.problems:
-            if cause := self.cause(problem.group):
-                _include(cause.approved, row, problem.group not in still_open)
-                _include(cause.rejected, row, problem.group in standing.rejected_groups)
+            if group := self.group(problem.group):
+                _include(group.approved, row, problem.group not in still_open)
+                _include(group.rejected, row, problem.group in standing.rejected_groups)
 
 
 def _include(rows: set[int], row: int, is_member: bool) -> None:

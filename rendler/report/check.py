@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rendler.common.wording import count
 from rendler.model.approvals import UNCHECKED, Approvals
 from rendler.model.blame import with_views
+from rendler.model.causes import message_of
 from rendler.model.findings import Verdict
 from rendler.model.plan import Limit, Plan
 from rendler.report.cuts import cuts_of, patterns_cut
@@ -96,7 +97,8 @@ def _detail(summary: Summary, standing: Standing, plan: Plan) -> str | None:
     views = {view for each in same for view in each.views} if new.is_fault else new.views
     is_named = plan.can_outvote or new.is_fault
     what = with_views(new.difference.what, views if is_named else (), plan, is_fault=new.is_fault)
-    where = f"{summary.url} has what is not approved: {what}"
+    cause = f" {message_of(new.cause)}" if new.cause else ""
+    where = f"{summary.url} has what is not approved: {what}{cause}"
     return where + (
         " More has changed there since its approval." if new in standing.outgrown else ""
     )

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from rendler.common.wording import count, listed, shorten
 from rendler.compare.captures import compare_captures
-from rendler.compare.findings import naming
+from rendler.compare.findings import selectors
 from rendler.compare.registry import all_rules
 from rendler.compare.suppressions import TOLERANCE, Pass, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
 from rendler.model.blame import own_outcomes, reported, reported_faults
 from rendler.model.captures import Capture
+from rendler.model.causes import message_of
 from rendler.model.findings import Comparison, Finding, Scores, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
@@ -114,6 +115,8 @@ def _findings(findings: Iterable[Finding]) -> Iterator[str]:
         yield f"  {rule.id}  {rule.help}" if rule else f"  {finding.kind}"
         yield f"    {finding.message}"
         yield f"    {finding.selector or 'the page'}  {_values(finding.changes)}"
+        if finding.cause:
+            yield f"    {message_of(finding.cause)}"
 
 
 def _let_pass(passes: Iterable[Pass], *, in_full: bool) -> Iterator[str]:
@@ -125,7 +128,7 @@ def _let_pass(passes: Iterable[Pass], *, in_full: bool) -> Iterator[str]:
     for suppression, some in uses.items():
         yield f"  {suppression.id}  {suppression.help}"
         for _, where, changes in some if in_full else some[:_SHOWN]:
-            name = where if isinstance(where, str) else naming.selector(where)
+            name = where if isinstance(where, str) else selectors.selector(where)
             yield f"    {name or 'the page'}  {_values(changes)}"
         if not in_full and len(some) > _SHOWN:
             yield f"    and {len(some) - _SHOWN:,} more (see --all)"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rendler.model.blame import with_views
+from rendler.model.causes import Cause, surest
 from rendler.model.findings import Finding
 from rendler.model.plan import Plan
 
@@ -17,6 +18,7 @@ class Group:
     pages: int = 0
     first_pages: list[int] = field(default_factory=list)
     last_page: int | None = None
+    cause: Cause | None = None  # as sure as any page has it
     number: int = 0  # from 1, the worst first
 
     @property
@@ -33,8 +35,9 @@ class Groups:
 
     def add(self, page_id: int, views: Iterable[str], finding: Finding) -> Group:
         """A page's findings must come together."""
-        group = self._by_id.setdefault(finding.group or finding.kind, Group(finding))
+        group = self._by_id.setdefault(finding.problem or finding.kind, Group(finding))
         group.views.update(views)
+        group.cause = surest(group.cause, finding.shown_cause)
         if finding.severity > group.worst.severity:
             group.worst = finding
         if group.last_page != page_id:

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from rendler.model.blame import Place, Reported, reported, reported_faults, restatements
 from rendler.model.captures import Capture
+from rendler.model.causes import Cause, message_of
 from rendler.model.faults import Fault
 from rendler.model.findings import Comparison, Finding
 from rendler.model.pages import PageRecord
@@ -20,7 +21,8 @@ from rendler.store.run import Run
 
 _Json = dict[str, object]
 _AS_ESCAPES = "rendler.json"
-_INTERNAL = ("fingerprints", "blamed", "restates", "widths", "worst_width", "image")
+_INTERNAL = ("fingerprints", "blamed", "restates", "widths", "worst_width", "image", "path")
+_INTERNAL_OF_CAUSE = ("what", "place", "remarks", "is_edit", "group", "explains_all", "has_rival")
 
 
 def write_jsonl(run: Run, target: Path) -> None:
@@ -109,7 +111,15 @@ def _fault(fault: Fault, record: PageRecord) -> _Json:
 
 
 def _finding(finding: Finding) -> _Json:
-    return {name: value for name, value in asdict(finding).items() if name not in _INTERNAL}
+    fields = {name: value for name, value in asdict(finding).items() if name not in _INTERNAL}
+    return fields | {"group": finding.problem, "cause": finding.cause and _cause(finding.cause)}
+
+
+def _cause(cause: Cause) -> _Json:
+    fields = {name: x for name, x in asdict(cause).items() if name not in _INTERNAL_OF_CAUSE}
+    support = cause.support and asdict(cause.support) | {"since": dict(cause.support.since)}
+    also = list(map(_cause, cause.also))
+    return fields | {"support": support, "also": also, "message": message_of(cause)}
 
 
 def _table(record: PageRecord, plan: Plan) -> _Json:

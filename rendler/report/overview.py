@@ -11,6 +11,7 @@ from rapidfuzz.distance import Prefix
 
 from rendler.model.blame import counted_of, minor_of, worst_in_words
 from rendler.model.captures import Resource
+from rendler.model.causes import message_of
 from rendler.model.findings import Comparison, Outcome, Scores, Verdict
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
@@ -39,6 +40,7 @@ class Entry:
     why: str  # the reason, or the worst finding or fault
     reason: Reason | None = None
     unchecked: str = ""  # why it is, which a broken page can be too
+    cause: str = ""  # of `why`, in brief
     layout: float = 0  # the score, if it is a problem
     severity: float = 0  # that of its worst finding
     group: Group | None = None  # that of its worst finding
@@ -103,6 +105,8 @@ class Overview:
             entry.layout = worst.scores.layout or 0
         if found and (entry.verdict is Verdict.BROKEN or (worst and worst.findings)):
             entry.why = sys.intern(worst_in_words(found, self.plan))
+            cause = found[0].finding.shown_cause
+            entry.cause = sys.intern(message_of(cause, briefly=True)) if cause else ""
 
     def face(self, entry: Entry) -> Face:
         """It is read from the run, which must still be open."""

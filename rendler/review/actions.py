@@ -35,14 +35,14 @@ def decide_group(context: Context) -> Response:
     """The decision covers this one problem, so a page that also has another stays open."""
     choice, group = _chosen(context, "choice", Choice), context.query.group
     with context.catalog() as catalog:
-        if (cause := catalog.cause(group)) is None:
+        if (found := catalog.group(group)) is None:
             raise not_found(f"Analysis {context.run.analysis} has no group {group}.")
-        pages = [catalog.pages[row] for row in cause.rows]
+        pages = [catalog.pages[row] for row in found.rows]
     decided = [
         (summary.page, tuple(each for each in summary.problems if each.group == group))
         for summary in filter(None, map(context.run.summary, pages))
     ]
-    what = shorten(cause.worst.difference.what, 60)
+    what = shorten(found.worst.difference.what, 60)
     context.review.decide(
         choice,
         decided,

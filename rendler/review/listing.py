@@ -52,8 +52,8 @@ def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool
     elif query.review:
         chosen &= np.isin(catalog.states, [STATES[each] for each in _STATES[query.review]])
     if query.group:
-        cause = catalog.cause(query.group)
-        chosen &= _marked(cause.rows if cause else [], len(chosen))
+        group = catalog.group(query.group)
+        chosen &= _marked(group.rows if group else [], len(chosen))
     if words := query.q.casefold().split()[:_MOST_WORDS]:
         rows, texts = np.flatnonzero(chosen).tolist(), catalog.words
         for word in words:

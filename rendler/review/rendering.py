@@ -9,7 +9,7 @@ from rendler.model.findings import Verdict
 from rendler.net.serving import Response
 from rendler.report import naming
 from rendler.report.catalog import STATES, Catalog
-from rendler.report.html.causes import heading
+from rendler.report.html.cards import heading
 from rendler.report.html.templating import environment
 from rendler.report.standing import State
 from rendler.review import query

@@ -4,7 +4,7 @@ from rendler.common.wording import shorten
 from rendler.model.blame import with_views
 from rendler.net.serving import Response
 from rendler.report.check import objections
-from rendler.report.html.causes import cards
+from rendler.report.html.cards import cards
 from rendler.report.standing import Standings
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
@@ -41,8 +41,8 @@ def page_list(context: Context) -> Response:
     run, query, start = context.run, context.query, context.request.number("start", 0)
     with context.catalog() as catalog:
         pages, notes = select(catalog, query), catalog.notes
-        causes = catalog.worst_groups(_GROUP_CHOICES) + catalog.commonest_reasons(_REASONS)
-        chosen = list(filter(None, [catalog.cause(query.group)]))
+        offered = catalog.worst_groups(_GROUP_CHOICES) + catalog.commonest_reasons(_REASONS)
+        chosen = list(filter(None, [catalog.group(query.group)]))
         groups = {
             each.worst.group: with_views(
                 shorten(each.worst.difference.what, 80),
@@ -50,7 +50,7 @@ def page_list(context: Context) -> Response:
                 run.plan,
                 is_fault=each.worst.is_fault,
             )
-            for each in causes + chosen
+            for each in offered + chosen
         }
         card = next(cards(run, catalog, chosen, ADDRESSES), None)
     start = min(start, max(0, len(pages) - 1) // _ROWS * _ROWS)

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from rendler.model.approvals import ERROR, Difference, group_of
 from rendler.model.blame import Place
+from rendler.model.causes import Cause
 from rendler.model.findings import Scores, Verdict
 
 
@@ -15,6 +16,12 @@ class Problem(Struct, frozen=True, gc=False, array_like=True):
     blamed: tuple[str, ...] = ()  # the views, if it is the odd one out's
     restated_by: Place | None = None  # Then it is not listed, and has that finding's group.
     fault: int | None = None  # its position in its view's capture, if it is a fault
+    cause: Cause | None = None
+    selector: str | None = None  # where that is not the difference's `element`
+
+    @property
+    def element(self) -> str:
+        return self.selector or self.difference.element
 
     @property
     def is_fault(self) -> bool:
@@ -48,6 +55,7 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     views: dict[str, Result]  # by the views that can be blamed, if there are several
     problems: tuple[Problem, ...]
     is_redirect: bool | None = None  # whether its reason is a redirect; None in format 1
+    cause: str = ""  # of `why`, in a sentence
 
     @property
     def listed(self) -> list[Problem]:

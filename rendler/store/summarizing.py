@@ -18,6 +18,7 @@ from rendler.model.blame import (
     restatements,
     worst_in_words,
 )
+from rendler.model.causes import message_of
 from rendler.model.faults import Fault
 from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict, worst
 from rendler.model.pages import Page, PageRecord
@@ -37,17 +38,20 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
     found, faults = counted_of(record, plan), reported_faults(record, plan)
     views = _view_results(record, plan, found, faults.minor)
     problems = _problems(record, plan, comparisons, faults.counted)
+    is_of_reason = reason and verdict is not Verdict.BROKEN
+    cause = found[0].finding.shown_cause if found and not is_of_reason else None
     return Summary(
         page=record.page.id,
         url=record.page.url,
         reference_url=record.page.reference_url,
         title=record.title(plan.views) if record.captures else "",
-        why=reason if reason and verdict is not Verdict.BROKEN else _worst_finding(found, plan),
+        why=reason if reason and is_of_reason else _worst_finding(found, plan),
         thumbnail=thumbnail_of(record, plan),
         result=_result(verdict, comparisons, found, faults.minor),
         views=views if len(views) > 1 else {},
         problems=tuple(problems) if verdict.needs_approval else (),
         is_redirect=bool(record.outcome.why and record.outcome.why.is_redirect),
+        cause=message_of(cause) if cause else "",
     )
 
 
@@ -128,8 +132,8 @@ def _problems(
     yield from _of_comparisons(record, comparisons)
     for finding, view, position in faults:
         difference = replace(_difference(finding, page), view=view, state=page.state or "")
-        group = finding.group or group_of(difference.kind, *difference.changes)
-        yield Problem(difference, group, finding.severity, fault=position)
+        group = finding.problem or group_of(difference.kind, *difference.changes)
+        yield _named(Problem(difference, group, finding.severity, fault=position), finding)
     yield from _of_reasons(ends, Verdict.UNCHECKED, page)
 
 
@@ -166,9 +170,10 @@ def _of_comparisons(record: PageRecord, comparisons: list[Comparison]) -> Iterat
             if other := restated.get((comparison.subject, index)):
                 shown, place = _difference(other.finding, page), other.place
                 difference = replace(difference, what=f"{place[0]} is blamed: {shown.what}")
-            group = (other.finding if other else finding).group
+            group = (other.finding if other else finding).problem
             group = group or group_of(shown.kind, *shown.changes)
-            yield Problem(difference, group, finding.severity, index, finding.blamed, place)
+            problem = Problem(difference, group, finding.severity, index, finding.blamed, place)
+            yield _named(problem, finding)
         # Format 1 kept nothing of the findings past the last, but the scores would show a new one.
         listed = sum(not (each.rule or each.missing_url) for each in comparison.findings)
         if comparison.unlisted or listed >= _MOST_IN_FORMAT_1:
@@ -179,7 +184,14 @@ def _of_comparisons(record: PageRecord, comparisons: list[Comparison]) -> Iterat
                 changes=tuple(Change(name, None, percent(x or 0)) for name, x in scores.items()),
                 fingerprints=comparison.unlisted,
             )
-            yield Problem(replace(difference, **where), UNLISTED, 0)
+            causes = (each.cause for each in comparison.findings if each.cause)
+            group = next((each.group for each in causes if each.explains_all), None)
+            yield Problem(replace(difference, **where), group or UNLISTED, 0)
+
+
+def _named(problem: Problem, finding: Finding) -> Problem:
+    selector = _POSITION.sub("", finding.selector or "") if finding.path else None
+    return replace(problem, cause=finding.shown_cause, selector=selector)
 
 
 def _of_reason(end: Outcome | Comparison, page: Page) -> Problem:
@@ -202,7 +214,7 @@ def _difference(finding: Finding, page: Page) -> Difference:
         kind,
         what,
         rule=finding.rule or "",
-        element=_POSITION.sub("", finding.selector or ""),
+        element=_POSITION.sub("", finding.path or finding.selector or ""),
         label=finding.label,
         count=finding.count,
         changes=tuple(

@@ -19,9 +19,9 @@ from rendler.model.findings import Comparison, Outcome
 from rendler.model.pages import Crawl, Page
 from rendler.model.plan import Keep, Limit, Plan
 from rendler.model.views import Side
-from rendler.store.fault_images import fault_images
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
+from rendler.store.inner_blobs import inner_blobs
 from rendler.store.run import (
     APPLICATION_ID,
     DATABASE,
@@ -87,7 +87,7 @@ class RunWriter(Run):
         self.handover = Handover(self._db)
         self.has_removed_blobs = False
         self._released: set[str] = set()
-        self._fault_image_uses = Counter(self._fault_images() if self.plan.is_lint else ())
+        self._inner_blob_uses = Counter(self._inner_blobs())
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 
     @classmethod
@@ -164,11 +164,11 @@ class RunWriter(Run):
         """The names of all analyses' pictures, thumbnails, texts and VDOMs."""
         query = "SELECT image, text, vdom, json_extract(capture, '$.thumbnail') FROM captures"
         yield from (name for row in self._db.execute(query) for name in row if name)
-        yield from self._fault_images()
+        yield from self._inner_blobs()
 
-    def _fault_images(self) -> Iterator[str]:
+    def _inner_blobs(self) -> Iterator[str]:
         for (capture,) in self._db.execute("SELECT capture FROM captures"):
-            yield from fault_images(capture).values()
+            yield from inner_blobs(capture).values()
 
     def add_page(self, page: Page) -> None:
         _add_page(self._db, self.analysis, page)
@@ -184,7 +184,7 @@ class RunWriter(Run):
     def add_capture(self, page_id: int, capture: Capture) -> None:
         blobs = capture.image, capture.text, capture.vdom
         self._insert("captures", page_id, capture.view, capture.take, *blobs, _json(capture))
-        self._fault_image_uses.update(capture.fault_images)
+        self._inner_blob_uses.update(filter(None, [capture.styles, *capture.fault_images]))
 
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ? AND take = 1"
@@ -198,6 +198,17 @@ class RunWriter(Run):
     def add_comparison(self, page_id: int, comparison: Comparison) -> None:
         views = comparison.reference, comparison.subject
         self._insert("comparisons", page_id, *views, _json(comparison))
+
+    def amend(self, page_id: int, fact: Capture | Comparison) -> None:
+        if isinstance(fact, Capture):
+            update, views = "captures SET capture = ? WHERE view = ? AND take = 1", [fact.view]
+        else:
+            update = "comparisons SET comparison = ? WHERE reference = ? AND subject = ?"
+            views = [fact.reference, fact.subject]
+        self._db.execute(
+            f"UPDATE {update} AND analysis = ? AND page = ?",
+            (_json(fact), *views, self.analysis, page_id),
+        )
 
     def add_outcome(self, page_id: int, outcome: Outcome) -> None:
         why = outcome.why and _json(outcome.why)
@@ -231,9 +242,9 @@ class RunWriter(Run):
         """These captures' blobs go when the transaction ends, unless another has them."""
         rows = self._select(f"capture, image, text, vdom FROM captures {where}", *values)
         for capture, *names in rows:
-            of_faults = fault_images(capture).values()
-            self._fault_image_uses.subtract(of_faults)
-            self._released.update(filter(None, names), of_faults)
+            inner = inner_blobs(capture).values()
+            self._inner_blob_uses.subtract(inner)
+            self._released.update(filter(None, names), inner)
 
     def _remove_unshared(self, names: Iterable[str]) -> None:
         # Hashes are the dearest keys to index, so only a run that removes a blob pays for it.
@@ -244,8 +255,8 @@ class RunWriter(Run):
             )
         query = " UNION ALL ".join(f"SELECT 1 FROM captures WHERE {x} = ?1" for x in _REMOVABLE)
         for name in names:
-            is_of_fault = self._fault_image_uses[name] > 0
-            if not (is_of_fault or self._db.execute(query, (name,)).fetchone()):
+            is_in_use = self._inner_blob_uses[name] > 0
+            if not (is_in_use or self._db.execute(query, (name,)).fetchone()):
                 self.has_removed_blobs = True
                 self.blobs.path(name).unlink(missing_ok=True)
 
@@ -254,7 +265,7 @@ class RunWriter(Run):
         self._release(where, page_id)
         rows = self._select(f"view, take, capture FROM captures {where}", page_id).fetchall()
         for view, take, capture in rows:
-            paths = "$.image", "$.text", "$.vdom", *fault_images(capture)
+            paths = "$.image", "$.text", "$.vdom", *inner_blobs(capture)
             self._db.executemany(
                 "UPDATE captures SET image = NULL, text = NULL, vdom = NULL, "
                 f"capture = json_remove(capture, ?) {where} AND view = ? AND take = ?",

@@ -21,7 +21,7 @@ MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
     *("tree", "fixed", "restyle", "pinned", "stabilize", "scrollers", "unroll"),
-    *("text", "crawler-text", "unplaced", "runs", "paint", "glyphs", "describe", "vdom"),
+    *("text", "crawler-text", "unplaced", "runs", "paint", "glyphs", "names", "describe", "vdom"),
 )
 _HOLE = "\0\n"
 

@@ -1,8 +1,9 @@
 """Rendering one page in a running browser: load it, settle it, read it, take a screenshot."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -10,8 +11,9 @@ from rendler.auth.login import Login
 from rendler.browser.capture.dependencies import Dependencies, dependencies_of
 from rendler.browser.capture.examining import examine
 from rendler.browser.capture.loading import Loader, check_document
-from rendler.browser.capture.reading import MAX_WIDTH, Reader
+from rendler.browser.capture.reading import MAX_WIDTH, Reader, Reading
 from rendler.browser.capture.settle import command
+from rendler.browser.capture.styles import read_styles
 from rendler.browser.capture.summarizing import summarize
 from rendler.browser.capture.sweeping import Sweep
 from rendler.browser.capture.tab_pool import TabKey, TabPool
@@ -44,6 +46,7 @@ from rendler.web import urls
 MAX_HEIGHT = 500_000
 MAX_PIXELS = 1280 * MAX_HEIGHT
 
+_T = TypeVar("_T")
 _STEP_SECONDS = 30
 _SESSIONS: dict[BrowserType, Callable[[str, Proxy, RenderOptions], Session]] = {
     BrowserType.CHROMIUM: Chromium,
@@ -79,6 +82,21 @@ class Rendering:
     evidence: Evidence | None = None  # with `finds_faults`
     summary: Summary | None = None  # with a screenshot
     dependencies: Dependencies | None = None  # with `keeps_cache_key`
+    styles: str | None = None  # with `keeps_styles`
+
+
+class Loaded(NamedTuple):
+    session: Session
+    url: str
+    viewport: Viewport
+    options: RenderOptions  # of its last load
+    loader: Loader
+
+    @property
+    def document_url(self) -> str:
+        """After redirects."""
+        document = self.session.traffic.document
+        return (document and urls.canonical(document.url.partition("#")[0])) or self.url
 
 
 class Renderer:
@@ -109,10 +127,23 @@ class Renderer:
         long_polls: Iterable[str] = (),
         on_second_load: Callable[[], None] = lambda: None,
     ) -> Rendering:
+        return self.visit(_capture, url, viewport, options, login, long_polls, on_second_load)
+
+    def visit(
+        self,
+        use: Callable[[Loaded], _T],
+        url: str,
+        viewport: Viewport,
+        options: RenderOptions,
+        login: Login | None = None,
+        long_polls: Iterable[str] = (),
+        on_second_load: Callable[[], None] = lambda: None,
+    ) -> _T:
+        """What `use` makes of the page, once that is ready for its screenshot."""
         # A browser that does not start is no fault of the page.
         session = self.warm_up(options)
         tabs = self._tabs if options.reuses_tab and options.scripts else None
-        try:
+        with self._naming_failures(session, options):
             self._begin(session)
             if tabs:
                 tabs.open(TabKey(urls.origin(url), viewport, options, login))
@@ -127,7 +158,23 @@ class Renderer:
                 self._begin(session)
                 session.open_tab(viewport, again, login)
                 loader.load(again, login, may_repeat=False)
-            rendering = _capture(session, url, viewport, again or options, loader)
+            result = use(Loaded(session, url, viewport, again or options, loader))
+        self._clean_up(tabs)
+        return result
+
+    def in_blank_tab(
+        self, use: Callable[[Session], _T], viewport: Viewport, options: RenderOptions
+    ) -> _T:
+        with self._naming_failures(self.warm_up(options), options):
+            result = use(self.open(viewport, options, None))
+        self._clean_up()
+        return result
+
+    @contextlib.contextmanager
+    def _naming_failures(self, session: Session, options: RenderOptions) -> Iterator[None]:
+        """As PageError, once the tab or the browser is closed."""
+        try:
+            yield
         except TimeoutError:
             self.close()
             raise PageError(Why.PAGE_TIMEOUT(limit=options.timeout)) from None
@@ -137,11 +184,9 @@ class Renderer:
         except CommandError as error:
             self._clean_up()
             raise PageError(Why.CAPTURE_FAILED(text=error)) from None
-        except PageError:
+        except Exception:
             self._clean_up()
             raise
-        self._clean_up(tabs)
-        return rendering
 
     def dump(self, url: str, viewport: Viewport, options: RenderOptions) -> Rendering:
         """As `render`, for a URL that no crawl has found to be a page."""
@@ -187,11 +232,21 @@ def _why_it_died(session: Session) -> Explanation:
     return Why.BROWSER_CRASHED()
 
 
-def _capture(
-    session: Session, url: str, viewport: Viewport, options: RenderOptions, loader: Loader
-) -> Rendering:
+def screenshot(session: Session, reading: Reading, viewport: Viewport, seconds: float) -> bytes:
+    area = Box(-reading.left, 0, *_size_of_picture(reading))
+    return session.screenshot(Shot(area, viewport, reading.stops, reading.needs_scrolling), seconds)
+
+
+def _size_of_picture(reading: Reading) -> tuple[int, int]:
+    width = min(reading.width, MAX_WIDTH)
+    return width, min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
+
+
+def _capture(loaded: Loaded) -> Rendering:
+    session, url, viewport, options, loader = loaded
     allowance = max(options.timeout, _STEP_SECONDS)
     session.connection.allow(allowance)
+    styles = read_styles(session) if options.keeps_styles else None
     sweeps = options.sweeps and options.finds_faults and not viewport.device
     evidence = Sweep(session, url, viewport, options).run() if sweeps else None
     session.connection.allow(allowance)
@@ -201,21 +256,15 @@ def _capture(
     viewport = session.hold_layout(viewport)
     reading = Reader(session, options).read()
     summary = summarize(session) if options.picture else None
-
-    width = min(reading.width, MAX_WIDTH)
-    height = min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
-    area = Box(-reading.left, 0, width, height)
-    shot = Shot(area, viewport, reading.stops, reading.needs_scrolling)
-    png = session.screenshot(shot, allowance) if options.picture else b""
+    png = screenshot(session, reading, viewport, allowance) if options.picture else b""
     if options.finds_faults and not evidence:
         evidence = examine(session, options, viewport.width, png, reading.left)
-    document = session.traffic.document
     session.connection.allow(_STEP_SECONDS)
     has_dependencies = options.keeps_cache_key and is_all_listed
     return Rendering(
-        url=(document and urls.canonical(document.url.partition("#")[0])) or url,
+        url=loaded.document_url,
         png=png,
-        cut=(width, height) != (reading.width, reading.height),
+        cut=_size_of_picture(reading) != (reading.width, reading.height),
         left=reading.left,
         title=shorten(reading.title, MAX_TITLE),
         text=reading.text,
@@ -232,6 +281,7 @@ def _capture(
         viewport=viewport,
         evidence=evidence,
         summary=summary,
+        styles=styles,
         brief_text=loader.brief_text.gone_from(reading.text),
         unfinished=loader.unfinished,
         slow_requests=loader.slow_requests,

@@ -105,8 +105,8 @@ class Chromium(FullSession):
         call = self.connection.call
         proxy = {"proxyServer": self.proxy.url, "proxyBypassList": "<-loopback>"}
         name = call("Target.createBrowserContext", proxy)["browserContextId"]
-        context, trust = {"browserContextId": name}, {"ignore": self.proxy.opens_https}
-        self.connection.send("Security.setIgnoreCertificateErrors", trust)
+        context = {"browserContextId": name}
+        self._set_trust()
         self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
         target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
         session = call("Target.attachToTarget", {"targetId": target, "flatten": True})["sessionId"]
@@ -126,6 +126,11 @@ class Chromium(FullSession):
         for method, params in emulation.commands(options, viewport.device, self._about):
             self._send(method, params)
         self.resize(viewport)
+
+    def _set_trust(self) -> None:
+        """It holds for all tabs."""
+        trust = {"ignore": self.proxy.opens_https}
+        self.connection.send("Security.setIgnoreCertificateErrors", trust)
 
     def resize(self, viewport: Viewport) -> None:
         self._set_metrics(viewport, viewport, obeys_tag=bool(viewport.device))
@@ -160,6 +165,7 @@ class Chromium(FullSession):
 
     def resume(self, tab: _Tab) -> None:
         self.tab = tab
+        self._set_trust()
         self._send("Page.resetNavigationHistory")
 
     def bypass_cache(self) -> None:

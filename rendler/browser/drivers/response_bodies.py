@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from rendler.browser.drivers.connection import CommandError, Json
 from rendler.model.captures import Digest
-from rendler.net.digests import MAX_BYTES, Seen, digest_of, repeatable, shows_body
+from rendler.net.bodies import MAX_BYTES
+from rendler.net.digests import Seen, digest_of, repeatable, shows_body
 
 # For Network.enable. What does not fit is dropped, oldest first, and so stays unseen.
 BUFFERS = {"maxTotalBufferSize": 2 * MAX_BYTES, "maxResourceBufferSize": MAX_BYTES}

@@ -19,7 +19,10 @@ from rendler.vdom import Rect
 _T = TypeVar("_T")
 _MOST_SCREENS = 40  # places to scroll to, at one width
 _STEP_SECONDS = 30
-_READING = ("tree", "fixed", "restyle", "stabilize", "runs", "paint", "glyphs", "describe", "vdom")
+_READING = (
+    *("tree", "fixed", "restyle", "stabilize", "runs", "paint", "glyphs", "names"),
+    *("describe", "vdom"),
+)
 _PARTS = (
     *("rects", "letters", "layout", "paint", "meetings", "intent", "layering", "cropping"),
     *("sideways", "cuts", "fields", "spills", "overlaps", "lines", "panels", "contrast"),

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rendler.compare.api import Box, Finding, Hit, Item, Kind
 from rendler.compare.boxes import moved
-from rendler.compare.findings import naming
+from rendler.compare.findings import naming, selectors
 from rendler.compare.findings.fingerprints import Fingerprints
 from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import group_of
@@ -144,7 +144,7 @@ def _finding(group: str, alike: list[Hit], fingerprints: Fingerprints | None) ->
         count=len(alike),
         reference_box=boxes[0],
         subject_box=boxes[1],
-        selector=naming.selector(item, shape),
+        **selectors.selectors(item, shape),
         severity=_severity(alike),
         group=group,
         fingerprints=tuple(dict.fromkeys(keys)),

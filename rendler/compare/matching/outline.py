@@ -27,7 +27,7 @@ class Outline:
         self.viewport_width = window.inner_width or width
         self.left = window.scroll_x or 0  # of the first screen, on a right-to-left page
         self.items: list[Item] = []
-        self.selector_steps: dict[Node, str] = {}  # a cache for findings/naming.py
+        self.selector_steps: dict[object, dict[Node, str]] = {}  # for findings/selectors.py
         self._gather(body)
         for item in reversed(self.items):
             children = item.children

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rendler.compare.api import Box, Item, Outline, Rect, Sides
 from rendler.compare.boxes import grown, moved
-from rendler.compare.findings import naming
+from rendler.compare.findings import selectors
 from rendler.compare.findings.grouping import box_of
 from rendler.compare.noise import aspects
 from rendler.compare.pixels.patches import shadow_reach
@@ -63,7 +63,7 @@ def masks_of(sides: Sides, old_areas: Areas, new_areas: Areas) -> Iterator[Mask]
     learnt = [pair for pair in pairs if not any(x and x.style.get("masked") for x in pair)]
     yield from (_mask(a, b) for a, b in learnt)
     for a, b, area in _parts(old_areas, new_areas):
-        yield Mask(naming.selector(b), Box(*placed(area, a)), Box(*placed(area, b)))
+        yield Mask(selectors.selector(b), Box(*placed(area, a)), Box(*placed(area, b)))
 
 
 def _parts(old_areas: Areas, new_areas: Areas) -> Iterator[tuple[Item, Item, Rect]]:
@@ -84,4 +84,4 @@ def _mask(a: Item | None, b: Item | None) -> Mask:
     named = b or a
     assert named
     old, new = (Box(*item.box) if item and item.text else box_of(item) for item in (a, b))
-    return Mask(naming.selector(named), old, new)
+    return Mask(selectors.selector(named), old, new)

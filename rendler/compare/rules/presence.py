@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rendler.common.dates import without_times
 from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
-from rendler.compare.findings import naming
+from rendler.compare.findings import naming, selectors
 from rendler.compare.matching.pairing import unmatched
 from rendler.compare.noise.aspects import PLACE
 from rendler.compare.rules.text import REGROUPED, TEXT, has_same_words
@@ -63,7 +63,7 @@ def one_sided(sides: Sides) -> Iterator[Hit]:
 def reordered(sides: Sides) -> Iterator[Hit]:
     for a, b in sides.reordered:
         if a.is_seen and b.is_seen and not (a.is_noise or b.is_noise or a.varies & PLACE):
-            yield REORDERED.hit(a, b, Change("order", naming.selector(a), naming.selector(b)))
+            yield REORDERED.hit(a, b, Change("order", selectors.path(a), selectors.path(b)))
 
 
 @check(Stage.CONTENT)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rendler.compare.api import Box, Change, Finding, Item, Kind, Outline, Rect, Rule
 from rendler.compare.boxes import grown
-from rendler.compare.findings import naming
+from rendler.compare.findings import selectors
 from rendler.compare.findings.grouping import prominence, taking_in
 from rendler.compare.findings.naming import file_name
 from rendler.compare.matching.item import CONTROLS, EMBEDDED
@@ -189,7 +189,7 @@ class _Page:
             _cause(resource),
             kind=Kind.IMAGE if item.tag == "IMG" else Kind.RESOURCE,
             subject_box=Box(*item.box),
-            selector=naming.selector(item),
+            **selectors.selectors(item),
             severity=round(_LOW + _LOW * prominence(item.shown.area), 2),
         )
 

@@ -11,6 +11,7 @@ from rendler.compare.findings.naming import file_name
 from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Match, Resource
+from rendler.model.causes import Cause, CauseKind
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -55,7 +56,9 @@ FAILED = Rule(
 HARMLESS = Suppression("harmless-failure", "A request has failed, and nothing shows of that.")
 
 
-def with_causes(findings: Sequence[Finding], reference: Capture, subject: Capture) -> list[Finding]:
+def with_failures(
+    findings: Sequence[Finding], reference: Capture, subject: Capture
+) -> list[Finding]:
     # replay.py reports what a replay lacks. What failed in its crawl too is no fault.
     lost = [
         (each, Change("request", _LOADED, failure(each)))
@@ -89,6 +92,26 @@ def with_causes(findings: Sequence[Finding], reference: Capture, subject: Captur
     return result
 
 
+def with_failed_files(findings: Sequence[Finding]) -> list[Finding]:
+    """A file that failed is the cause of the finding that names it, and of all in its group."""
+    causes = {x.group: cause for x in reversed(findings) if (cause := _failed_file(x))}
+    return [
+        replace(x, cause=_failed_file(x) or causes[x.group]) if x.group in causes else x
+        for x in findings
+    ]
+
+
+def _failed_file(finding: Finding) -> Cause | None:
+    changes = {each.property: each.subject for each in finding.changes}
+    url = finding.missing_url or ("request" in changes and changes.get("url"))
+    if not url:
+        return None
+    name = file_name(url) or urls.host(url)
+    where = " in the reference" * (changes.get("request") == _LOADED)
+    fate = "is not in the archive" if finding.missing_url else f"is not loaded{where}"
+    return Cause(CauseKind.RESOURCE, f"{name} {fate}", url)
+
+
 def failure(resource: Resource) -> str:
     return resource.error or http_status(resource.status or 0)
 
@@ -118,6 +141,7 @@ def _blame(findings: list[Finding], cause: Finding, type_: str) -> list[Finding]
         reference_box=worst.reference_box,
         subject_box=worst.subject_box,
         selector=worst.selector,
+        path=worst.path,
         severity=max(worst.severity, 0.95 if is_wrecked else 0),
     )
     shown = (replace(each, group=cause.group) for each in damage[:_SHOWN_DAMAGE])

@@ -92,7 +92,8 @@ def _finding(
     boxes: tuple[Box, Box], outlines: Sequence[Outline | None], after: Raster, masks: Sequence[Rect]
 ) -> Finding:
     area = Rect(*max(boxes, key=lambda box: box.width * box.height))
-    names, signature = {"noun": f"area of {area.w} x {area.h} px at {area.x}, {area.y}"}, ""
+    names: dict[str, str | None] = {"noun": f"area of {area.w} x {area.h} px at {area.x}, {area.y}"}
+    signature = ""
     for outline, box in zip(outlines, boxes, strict=True):
         if outline and (item := _overlay(Rect(*box), outline) or owner_of(Rect(*box), outline)):
             names, signature = naming.describe(item), naming.signature(item)

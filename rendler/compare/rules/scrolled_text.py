@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from rendler.compare.api import Box, Change, Finding, Item, Kind, Outline, Rule
-from rendler.compare.findings import naming
+from rendler.compare.findings import naming, selectors
 from rendler.compare.findings.grouping import one_for_each_group
 from rendler.compare.findings.messages import fill
 from rendler.compare.rules.page_text import SEVERITY, WORDS_BEFORE
@@ -70,7 +70,7 @@ def _finding(text: Item, scroller: Item, surplus: set[str], is_subject: bool) ->
     return SCROLLED_TEXT.finding(
         Change("scrolled text", *values),
         **{"subject_box" if is_subject else "reference_box": Box(*scroller.shown)},
-        selector=naming.selector(text),
+        **selectors.selectors(text),
         severity=SEVERITY,
         group=group_of(SCROLLED_TEXT.id, naming.signature(scroller)),
     )

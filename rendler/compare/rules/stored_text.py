@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from rendler.compare.api import Box, Change, Finding, Item, Kind, Outline, Rule
-from rendler.compare.findings import naming
+from rendler.compare.findings import naming, selectors
 from rendler.compare.findings.grouping import one_for_each_group
 from rendler.compare.findings.messages import words_phrase
 from rendler.compare.noise import words
@@ -119,6 +119,6 @@ def _changed(lost: str, others: str, share: float, gained: Sequence[Item]) -> Fi
     return LOST.finding(
         reworded(lost, others),
         subject_box=Box(*gained[0].box) if gained else None,
-        selector=naming.selector(gained[0]) if gained else None,
+        **(selectors.selectors(gained[0]) if gained else {}),
         severity=round(0.3 + 0.6 * min(1, share) ** 0.5, 2),
     )

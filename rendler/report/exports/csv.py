@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rendler.common.wording import listed, printable, shorten
 from rendler.model.blame import Blamed, counted_of, minor_of
+from rendler.model.causes import message_of
 from rendler.model.views import Side
 from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing
@@ -16,7 +17,7 @@ from rendler.store.run import Run
 _COLUMNS = (
     "url", "reference_url", "timestamp", "title", "status", "verdict", "severity", "screenshot",
     "text", "layout", "reason", "findings", "review", "reviewer", "reviewed_at", "notes",
-    "minor", "blamed", "faults",
+    "minor", "blamed", "faults", "causes",
 )  # fmt: skip
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units.
 # Where lists are separated by semicolons, Excel begins a cell after each, quoted or not.
@@ -59,6 +60,7 @@ def _row(run: Run, page: Reviewed) -> list[str | float | None]:
         _sentences(minor_of(record, run.plan)),
         " | ".join(dict.fromkeys(view for each in found for view in each.views)),
         _sentences(each for each in found if each.finding.is_fault),
+        " | ".join(dict.fromkeys(message_of(x) for each in found if (x := each.finding.cause))),
     ]
 
 

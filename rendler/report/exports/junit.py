@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rendler.common.wording import listed, printable
 from rendler.model.blame import minor_of
+from rendler.model.causes import message_of
 from rendler.model.findings import Verdict
 from rendler.report.check import objections
 from rendler.report.reviewed import Reviewed, reviewed_pages
@@ -56,13 +57,14 @@ def _case(run: Run, page: Reviewed, name: str) -> Element:
     case = Element("testcase", classname=host, name=printable(name), time="0")
     details = [
         ": ".join(filter(None, [listed(each.views), each.difference.what]))
-        + f" ({each.difference.element})" * bool(each.difference.element)
+        + f" ({each.element})" * bool(each.element)
         + " [approved]" * (each in standing.approved)
+        + (f" {message_of(each.cause)}" if each.cause else "")
         for each in summary.listed
     ]
     said = [page.decision_line] * (standing.state is not State.UNREVIEWED) + page.note_lines
     if standing.fails:
-        message = summary.why if verdict.needs_approval else page.decision_line
+        message = f"{summary.why} {summary.cause}" if verdict.needs_approval else page.decision_line
         tag = "error" if verdict is Verdict.ERROR else "failure"
         kind = verdict if verdict.needs_approval else State.REJECTED
         SubElement(case, tag, message=printable(message), type=kind.value).text = _lines(details)

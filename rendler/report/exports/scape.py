@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from rendler.common.wording import printable
 from rendler.model.blame import reported, reported_faults, reported_outcomes
+from rendler.model.causes import message_of
 from rendler.model.faults import Faults
-from rendler.model.findings import Comparison, Verdict
+from rendler.model.findings import Comparison, Finding, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.views import View
@@ -101,17 +102,30 @@ def _result(
     _add(root, "verdict", comparison.verdict, **views, reason=comparison.reason)
     for tag, findings in (("finding", comparison.findings), ("minor", comparison.minor)):
         for each in findings:
-            _add(root, tag, each.message, kind=each.kind, selector=each.selector)
+            _add_finding(root, tag, each)
     for tag, some in (("fault", faults.counted), ("minor", faults.minor)):
         for each, view, _ in some:
             where = {"view": view, "widths": " ".join(map(str, each.widths or ()))}
-            _add(root, tag, each.message, kind=each.kind, selector=each.selector, **where)
+            _add_finding(root, tag, each, **where)
     rating = signoff.rating if signoff else None
     review = _add(root, "review", "", state=page.standing.state, rating=rating)
     for note in page.notes:
         _add(review, "note", note.text, author=note.author, time=note.time)
     indent(root)
     return root
+
+
+def _add_finding(parent: Element, tag: str, finding: Finding, **more: str) -> None:
+    cause = message_of(finding.cause) if finding.cause else None
+    _add(
+        parent,
+        tag,
+        finding.message,
+        kind=finding.kind,
+        selector=finding.selector,
+        cause=cause,
+        **more,
+    )
 
 
 def _add(parent: Element, tag: str, text: str, **attributes: str | None) -> Element:

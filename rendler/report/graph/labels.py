@@ -50,6 +50,7 @@ def page_label(entry: Entry, face: Face, name: str, scale: float, *, explained: 
     lines = [_bold(title), _Line(name, tail=True), _Line(_scores(entry.verdict, face.scores))]
     if explained:
         lines += _wrapped(printable(entry.why))
+        lines += (_bold(x.text, 9) for x in _wrapped(printable(entry.cause), 3))
     if explained and entry.group and entry.group.pages > 1:
         shared = f"Problem {entry.group.number}, on {count(entry.group.pages, 'page')}"
         lines.append(_bold(shared, 10))
@@ -129,10 +130,10 @@ class _Line:
         return kept[::-1] if self.tail else kept
 
 
-def _wrapped(text: str) -> list[_Line]:
+def _wrapped(text: str, most: int = 4) -> list[_Line]:
     """For a card. With wide letters or digits, fewer fit on a line."""
     for columns in range(38, 29, -2):
-        lines = list(map(_Line, textwrap.wrap(text, columns, max_lines=4, placeholder="…")))
+        lines = list(map(_Line, textwrap.wrap(text, columns, max_lines=most, placeholder="…")))
         if all(each.fitted(_WIDTH - 4) == each.text for each in lines):
             break
     return lines

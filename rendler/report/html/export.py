@@ -16,7 +16,7 @@ from rendler.model.findings import Verdict
 from rendler.model.views import Box
 from rendler.report import naming, sources
 from rendler.report.catalog import Catalog
-from rendler.report.html import causes, stage
+from rendler.report.html import cards, stage
 from rendler.report.html.showings import Showing, roles, showings
 from rendler.report.html.templating import FOLDER, environment
 from rendler.report.html.worddiff import texts_of, word_diff
@@ -100,12 +100,12 @@ def _write(run: Run, target: Path, images: _Images) -> None:
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             run=run,
             site=naming.site_of(run),
-            heading=causes.heading(run),
+            heading=cards.heading(run),
             signoff=review.signoff,
             verdicts=catalog.verdict_counts(),
             group_count=len(catalog.groups),
-            groups=causes.cards(run, catalog, catalog.worst_groups(_GROUPS), images),
-            reasons=list(causes.cards(run, catalog, catalog.commonest_reasons(_GROUPS), images)),
+            groups=cards.cards(run, catalog, catalog.worst_groups(_GROUPS), images),
+            reasons=list(cards.cards(run, catalog, catalog.commonest_reasons(_GROUPS), images)),
             pages=pages,
             problems=[page for page in pages if _has_details(run, page)],
             minor=sorted(minor, key=lambda page: -page.summary.result.minor),

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import jinja2
 
 from rendler.common import wording
+from rendler.model.causes import message_of
 from rendler.report import naming, sources
 from rendler.report.catalog import SCORES
 from rendler.report.cuts import cuts_of
@@ -34,6 +35,9 @@ def environment(*folders: Path) -> jinja2.Environment:
     made.filters |= {
         "count": wording.count,
         "percent": wording.percent,
+        "message": message_of,
+        "rule_lines": _rule_lines,
+        "lines_naming": _lines_naming,
         "shorten": wording.shorten,
         "number": "{:,}".format,
         "moment": lambda time: f"{time[:10]} {time[11:16]} UTC",
@@ -47,3 +51,15 @@ def environment(*folders: Path) -> jinja2.Environment:
         "cuts_of": cuts_of,
     }
     return made
+
+
+def _rule_lines(rule: str | None, other: str | None) -> list[tuple[str, bool]]:
+    """Each with whether the other rule lacks it."""
+    others = {each.strip() for each in (other or "").splitlines()}
+    return [(line, line.strip() not in others) for line in (rule or "").splitlines()]
+
+
+def _lines_naming(rule: str, name: str | None, value: str | None) -> list[tuple[str, bool]]:
+    """Each with whether it has the declaration or the attribute, or else is that selector."""
+    starts = (f"{name}: {value}", f'{name}="{value}', f"{value} {{")
+    return [(line, any(each in line for each in starts)) for line in rule.splitlines()]

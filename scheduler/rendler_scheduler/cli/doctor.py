@@ -3,6 +3,7 @@
 import os
 import platform
 import shlex
+import shutil
 import subprocess
 
 import click
@@ -28,8 +29,12 @@ def doctor(install: bool, webkit: bool) -> None:
     Exits with 3 if something is missing.
     """
     needs = prerequisites.survey(with_webkit=webkit)
-    if install and (missing := [need for need in needs if need.is_missing]):
-        _install(missing)
+    wanted = [
+        x for x in needs if x.is_missing or (x.name == prerequisites.MDN_DATA and not x.found)
+    ]
+    if install and wanted:
+        _install_from_npm(wanted)
+        _install([need for need in wanted if not prerequisites.npm_command(need)])
         needs = prerequisites.survey(with_webkit=webkit)
     click.echo(f"Rendler {__version__} on Python {platform.python_version()}")
     for need in needs:
@@ -47,8 +52,16 @@ def _line(need: prerequisites.Need) -> str:
     return f"{click.style('missing', 'red')}  {need.name:<9} {need.purpose}"
 
 
+def _install_from_npm(missing: list[prerequisites.Need]) -> None:
+    for command in filter(
+        None, map(prerequisites.npm_command, missing if shutil.which("npm") else ())
+    ):
+        click.echo(f"Installing: {shlex.join(command)}")
+        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+
 def _install(missing: list[prerequisites.Need]) -> None:
-    if prerequisites.system() != "debian":
+    if not missing or prerequisites.system() != "debian":
         return
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
     if sudo and subprocess.run(["sh", "-c", "sudo -n true"], capture_output=True).returncode:

@@ -12,10 +12,13 @@ from dataclasses import dataclass
 
 from rendler.browser.drivers import fonts, installed
 from rendler.browser.drivers.webkit import library
+from rendler.causes import compat_data
 from rendler.model.views import USUAL_BROWSERS, BrowserType
 
 _FONTS = {"Liberation Sans", "DejaVu Sans", "Noto Color Emoji", "WenQuanYi Micro Hei"}
+MDN_DATA = "MDN data"
 _DEBIAN = {
+    MDN_DATA: "node-mdn-browser-compat-data",
     "Chromium": "chromium-headless-shell chromium-sandbox",
     "Firefox": "firefox-esr",
     "Mesa": "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri",
@@ -76,7 +79,9 @@ def survey(*, with_webkit: bool = False) -> list[Need]:
     if sys.platform != "darwin":  # There, all browsers use the system's own fonts.
         found = ", ".join(sorted(_FONTS)) if fonts.families() >= _FONTS else None
         needs.append(Need("Fonts", "so that all browsers set text alike", found))
-    return needs
+    data = compat_data.data_file()
+    purpose = "to say since when browsers have a feature"
+    return [*needs, Need(MDN_DATA, purpose, str(data) if data else None, True)]
 
 
 def system() -> str | None:
@@ -89,6 +94,14 @@ def system() -> str | None:
     return None
 
 
+def npm_command(need: Need) -> list[str] | None:
+    """MDN's own package of its data is years ahead of Debian's, and other systems have none."""
+    if need.name != MDN_DATA or (system() == "debian" and not shutil.which("npm")):
+        return None
+    prefix = str(compat_data.NPM_PREFIX)
+    return ["npm", "install", "--ignore-scripts", "--prefix", prefix, compat_data.PACKAGE]
+
+
 def commands(missing: list[Need]) -> list[list[str]]:
     name = system() or "debian"
     install = " ".join([_INSTALLERS[name], *(_PACKAGES[name][need.name] for need in missing)])
@@ -96,6 +109,8 @@ def commands(missing: list[Need]) -> list[list[str]]:
 
 
 def advice(missing: list[Need]) -> str:
+    if command := npm_command(missing[0]):
+        return shlex.join(command)
     sudo = ["sudo"] * (os.geteuid() != 0 and system() != "macos")
     line = " && ".join(shlex.join([*sudo, *command]) for command in commands(missing))
     return line if system() else f"your system's equivalent of: {line}"

@@ -10,6 +10,7 @@ from rich.text import Text
 from rendler.common.wording import count, duration, printable
 from rendler.compare.rules.resources import failure
 from rendler.model.captures import Match
+from rendler.model.causes import message_of
 from rendler.model.findings import Verdict
 from rendler.model.reasons import Why
 from rendler.report.cuts import cuts_of
@@ -127,6 +128,10 @@ def _problems(overview: Overview) -> Iterator[Text]:
         finding, (first, *_) = group.worst, group.first_pages
         kind = (f"{finding.kind:<10}", STYLES[Verdict.BROKEN if finding.widths else Verdict.DIFFER])
         yield Text.assemble(kind, " ", printable(group.in_words(overview.plan)))
+        if group.cause:
+            link = group.cause.support and group.cause.support.link
+            cause = (printable(message_of(group.cause)), "cyan")
+            yield Text.assemble(" " * 11, cause, (f" {printable(link)}" if link else "", "dim"))
         others = f" and {count(group.pages - 1, 'other page')}" * (group.pages > 1)
         where = (printable(_name(overview.entries[first], overview) + others), "bold")
         selector = (printable(_tail(finding.selector or "")), "dim")

@@ -11,6 +11,7 @@ from rendler.model.findings import Comparison, Outcome, Verdict
 from rendler.model.pages import Crawl, Found, Page, PageRecord
 from rendler.model.plan import ATTEMPTS, Plan
 from rendler.model.reasons import Why
+from rendler.model.searches import SearchResult
 from rendler.model.views import Side, View
 from rendler.web import urls
 from rendler_executors.messages import (
@@ -24,6 +25,7 @@ from rendler_executors.messages import (
     recast,
 )
 from rendler_scheduler.core import verdicts
+from rendler_scheduler.core.causes import Causes, Searches
 from rendler_scheduler.core.dispatcher import Dispatcher
 from rendler_scheduler.core.events import (
     Decline,
@@ -56,6 +58,7 @@ class _OpenPage:
     record: PageRecord
     judging: Judging
     in_line: bool = True
+    searches: Searches | None = None  # once it is judged
 
 
 class RenderingCrawler:
@@ -79,6 +82,8 @@ class RenderingCrawler:
         self.frontier = Frontier(plan, reference_urls)
         self.dispatcher = Dispatcher(plan, first_task)
         self._login_walls = LoginWalls(plan)
+        self._causes = Causes(plan)
+        self._awaiting_causes: list[_OpenPage] = []  # which other pages are searched for
         self._finished = 0
         self._open: dict[int, _OpenPage] = {}
         self._lines: dict[str, deque[_OpenPage]] = {}
@@ -142,6 +147,9 @@ class RenderingCrawler:
         if (job := self.dispatcher.end(reply)) is None:
             return
         match reply:
+            case RenderResult() | Failure() if job.search:  # It is not worth another attempt.
+                found = reply.found if isinstance(reply, RenderResult) else None
+                yield from self._searched(job.record, found or SearchResult())
             case CrawlResult():
                 yield from self._crawled(job, recast(reply, Crawl))
             case RenderResult(error=str(reason)) if job.is_live:
@@ -270,9 +278,30 @@ class RenderingCrawler:
     def _judge(self, judging: Judging) -> Steps:
         yield from self._follow(judging.advance())
         if judging.is_complete:
-            record = judging.record
-            yield from self._follow(judging.blame())
-            yield from self._close(record.page, verdicts.final(record, self._plan))
+            state = self._open[judging.record.page.id]
+            state.searches = self._causes.searches(judging.record)
+            yield from self._search(state)
+
+    def _searched(self, record: PageRecord, result: SearchResult) -> Steps:
+        waiting, self._awaiting_causes = self._awaiting_causes, []
+        yield from self._search(self._open[record.page.id], result)
+        for state in waiting:
+            yield from self._search(state)
+
+    def _search(self, state: _OpenPage, result: SearchResult | None = None) -> Steps:
+        """The page's next search for causes or, after the last, its outcome."""
+        assert state.searches
+        try:
+            job = state.searches.send(result)
+        except StopIteration as end:
+            yield from end.value
+            yield from self._follow(state.judging.blame())
+            yield from self._close(state.record.page, verdicts.final(state.record, self._plan))
+            return
+        if job:
+            yield from self.dispatcher.submit(job)
+        else:
+            self._awaiting_causes.append(state)
 
     def _follow(self, steps: Iterable[Job | Instruction]) -> Steps:
         for step in steps:

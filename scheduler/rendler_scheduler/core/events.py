@@ -121,6 +121,14 @@ class Record:
 
 
 @dataclass(frozen=True)
+class Amend:
+    """Replace what was recorded by the same, with the causes of its findings."""
+
+    page_id: int
+    fact: Capture | Comparison
+
+
+@dataclass(frozen=True)
 class Forget:
     """Remove a first take and its comparisons. It will be taken again."""
 
@@ -130,5 +138,14 @@ class Forget:
 
 # The records that answer one event must be stored together or not at all.
 Instruction = (
-    Launch | Decline | Kill | ReadStored | RecordPage | RecordCut | RecordCrawl | Record | Forget
+    Launch
+    | Decline
+    | Kill
+    | ReadStored
+    | RecordPage
+    | RecordCut
+    | RecordCrawl
+    | Record
+    | Amend
+    | Forget
 )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rendler.model.captures import Capture, Visit
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Keep, Plan, RenderOptions
+from rendler.model.searches import Search
 from rendler.model.takes import equally_complete
 from rendler.model.views import RenderEnvironment, Side, View
 from rendler.web import urls
@@ -23,6 +24,7 @@ class Job:
     reference: View | None = None
     partners: tuple[View, ...] = ()  # of a render: the views that it will be compared with
     take: int = 1
+    search: Search | None = None  # of a render that looks for causes
     is_live: bool = True  # and so must be polite
     failures: int = 0
     place: str | None = None  # where it ran last
@@ -57,22 +59,23 @@ class Job:
 
     def start(self, task_id: str, plan: Plan, long_polls: tuple[str, ...] = ()) -> Task:
         if self.reference:
-            # These are of no use to a comparison, and can be most of a capture.
             before, after = (
-                tuple(
-                    replace(x, links=(), cache_key=None, faults=None, minor_faults=())
-                    for x in equally_complete(self.record.takes(view))
-                )
+                tuple(map(slimmed, equally_complete(self.record.takes(view))))
                 for view in (self.reference, self.view)
             )
             audits = plan.audits(self.reference)
             retakes = before[1:], after[1:]
             return CompareTask(task_id, before[0], after[0], *retakes, plan.ignore, audits)
+        if self.search:
+            options = replace(plan.render, record=False, sweeps=False, picture=False)
+            return RenderTask(
+                task_id, self.url, self.view, options, long_polls=long_polls, search=self.search
+            )
         if self.kind is Kind.RENDER:
             visit = self.record.crawls[self.view.side].visits.get(self.view.label)
             options, earlier = self._options(plan, visit), self._earlier(plan)
             if self.take > 1:  # It serves only to show noise.
-                options = replace(options, finds_faults=False)
+                options = replace(options, finds_faults=False, keeps_styles=False)
             return RenderTask(
                 task_id, self.url, self.view, options, visit, earlier=earlier, long_polls=long_polls
             )
@@ -107,6 +110,11 @@ class Job:
             plan.render, record=record, reuses_tab=reuses_tab, keeps_cache_key=keeps_cache_key
         )
         return _varied(options, self.take) if plan.varies_takes else options
+
+
+def slimmed(capture: Capture) -> Capture:
+    """Without what is of no use to a comparison or a search, and can be most of it."""
+    return replace(capture, links=(), cache_key=None, faults=None, minor_faults=())
 
 
 def _varied(options: RenderOptions, take: int) -> RenderOptions:

@@ -23,6 +23,7 @@ from rendler.model.takes import is_less_complete, is_worth_retaking
 from rendler.model.views import RenderEnvironment, View
 from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
+from rendler_scheduler.core.causes import with_restated_causes
 from rendler_scheduler.core.events import Forget, Record
 from rendler_scheduler.core.jobs import Job
 
@@ -111,7 +112,7 @@ class Judging:
         """Once it is complete."""
         for firsts in self._firsts():
             if comparison := odd_one_out.blame(firsts, self._further):
-                yield Record(self.record.page.id, comparison)
+                yield Record(self.record.page.id, with_restated_causes(comparison, firsts))
 
     def _compare_further(self) -> Steps:
         for firsts in self._firsts():

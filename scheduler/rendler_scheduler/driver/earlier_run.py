@@ -42,6 +42,10 @@ class EarlierRun:
             task_id=task.task_id,
             view=task.view.label,
             image_url=self._blobs.url(copies["image"]),
+            stylesheets={
+                url: self._blobs.adopt(self.run.blobs, name)
+                for url, name in capture.stylesheets.items()
+            },
             **copies,
         )
 

@@ -81,7 +81,7 @@ class RunLog:
         self._launched_at[task_id] = time.monotonic()
         view = "" if job.kind is Kind.CRAWL else f" in {job.view.label}"
         view += f" against {job.reference.label}" if job.reference else ""
-        take = f", take {job.take}" if job.take > 1 else ""
+        take = ", for causes" if job.search else f", take {job.take}" if job.take > 1 else ""
         machine = f", on {job.place}" if job.place else ""
         self.add(f"{task_id} started: {job.url}{view}{take}{machine}")
 
@@ -93,6 +93,8 @@ class RunLog:
         """Before the core counts it."""
         seconds = time.monotonic() - self._launched_at.pop(reply.task_id)
         match reply:
+            case Failure(reason=text) if job.search:
+                result = f"failed, so its causes stay unknown: {text}"
             case RenderResult(error=str(text)) if not job.is_live:
                 result = text
             case Failure(reason=text) | RenderResult(error=str(text)):

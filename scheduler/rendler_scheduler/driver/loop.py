@@ -182,6 +182,8 @@ class Driver:
                 self._run.forget_capture(page_id, view)
             case events.Record(page_id, Comparison() as comparison):
                 self._run.add_comparison(page_id, comparison)
+            case events.Amend(page_id, fact):
+                self._run.amend(page_id, fact)
             case events.Record(page_id, Outcome() as outcome):
                 self._run.add_outcome(page_id, outcome)
                 self._verdicts[outcome.verdict] += 1

@@ -170,6 +170,7 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
             locale=crawl.locale,
             finds_faults=True,
             sweeps=options.lints,
+            keeps_styles=True,
         ),
         ignore=tuple(map(FindingKind, options.ignore)),
         keep=options.keep,

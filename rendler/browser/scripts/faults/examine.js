@@ -79,7 +79,7 @@
     describe(indices) {
       const suspects = indices.map((index) => page.suspects[index]);
       const pairs = suspects.map(({ named, box, other }) => [named?.() ?? box, other]);
-      const describe = reading.describe(tree, fixed, reading.paint, tools.missingGlyph, {
+      const describe = reading.describe(tree, fixed, reading.paint, tools.missingGlyph, reading.names(tree), {
         masked: new Map(),
         broken,
       });

@@ -1,5 +1,5 @@
 // An element's attributes for the Visual DOM, and what its children need to know of it.
-(tree, fixed, paintOf, missingGlyph, { masked, broken }) => {
+(tree, fixed, paintOf, missingGlyph, namesOf, { masked, broken }) => {
   const LONGEST_DATA_URL = 200;
   const SECRET = /password|one-time-code|cc-(number|csc)/i;
   const CONTROLS = new Set(["input", "textarea", "select", "option", "button"]);
@@ -168,6 +168,7 @@
     const hasColumns = !isInline && (style.columnCount !== "auto" || style.columnWidth !== "auto");
     const paint = paintOf(node, name, style, display, isPlain, hasBackground, isEmpty, clipPath);
     const isShortened = clips && (style.textOverflow !== "clip" || style.webkitLineClamp > 0);
+    const names = namesOf(node);
     return {
       box,
       own: ownKeys(node, name),
@@ -203,6 +204,10 @@
         masked: parent.keys?.masked || masked.has(node) ? 1 : 0,
         shadow: tree.shadowOf(node) ? 1 : 0,
         nth,
+        role: names.role,
+        ariaLabel: names.ariaLabel,
+        hook: names.hook,
+        hookCount: names.hookCount,
       },
       // Only elements without children have these, so none inherits them.
       leafKeys: isEmpty && {

@@ -80,7 +80,8 @@
   const before = options.unrolls ? Math.max(Math.min(reach, options.most.width - innerWidth), 0) : 0;
   const pageWidth = scrollsSideways ? Math.max(page.scrollWidth, innerWidth) : innerWidth;
   const began = performance.now();
-  const describe = parts.describe(tree, fixed, parts.paint, parts.glyphs(), { masked, broken });
+  const namesOf = parts.names(tree);
+  const describe = parts.describe(tree, fixed, parts.paint, parts.glyphs(), namesOf, { masked, broken });
   const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options, before);
   const milliseconds = performance.now() - began;
   globalThis.rendlerFrames = foreign.map(({ frame }) => frame);

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rendler.model.approvals import ERROR
 from rendler.model.blame import view_names
+from rendler.model.causes import Cause
 from rendler.model.views import Side
 from rendler.report import naming, sources
-from rendler.report.catalog import Catalog, Cause
+from rendler.report.catalog import Catalog, PageGroup
 from rendler.report.html.showings import showings
 from rendler.report.html.stage import Addresses, Sheet, excerpts
 from rendler.report.standing import State
@@ -31,6 +32,7 @@ class Example(NamedTuple):
 @dataclass(frozen=True)
 class Card:
     problem: Problem
+    cause: Cause | None
     views: str  # that have it, in words
     example: int
     named: list[Summary]  # its first pages
@@ -42,20 +44,21 @@ class Card:
 
 
 def cards(
-    run: Run, catalog: Catalog, causes: Iterable[Cause], addresses: Addresses
+    run: Run, catalog: Catalog, groups: Iterable[PageGroup], addresses: Addresses
 ) -> Iterator[Card]:
-    for cause in causes:
-        first = heapq.nsmallest(_NAMED_PAGES, map(catalog.pages.__getitem__, cause.rows))
+    for group in groups:
+        first = heapq.nsmallest(_NAMED_PAGES, map(catalog.pages.__getitem__, group.rows))
         yield Card(
-            cause.worst,
-            view_names(cause.views, run.plan, is_fault=cause.worst.is_fault),
-            cause.example,
+            group.worst,
+            group.cause,
+            view_names(group.views, run.plan, is_fault=group.worst.is_fault),
+            group.example,
             list(filter(None, map(run.summary, first))),
-            len(cause.rows),
-            len(cause.approved),
-            catalog.state_counts(cause.rows)[State.REJECTED],
-            len(cause.rejected) == len(cause.rows),
-            _example(run, cause, addresses),
+            len(group.rows),
+            len(group.approved),
+            catalog.state_counts(group.rows)[State.REJECTED],
+            len(group.rejected) == len(group.rows),
+            _example(run, group, addresses),
         )
 
 
@@ -71,8 +74,8 @@ def heading(run: Run) -> tuple[str, str]:
     return name, sources.how_seen(plan)
 
 
-def _example(run: Run, cause: Cause, addresses: Addresses) -> Example:
-    record, problem = run.record(run.page(cause.example)), cause.worst
+def _example(run: Run, group: PageGroup, addresses: Addresses) -> Example:
+    record, problem = run.record(run.page(group.example)), group.worst
     view, index = problem.difference.view, problem.finding
     pictured_errors = {name for name, each in record.captures.items() if each.error and each.image}
     for showing in showings(record, run.plan):

@@ -1,0 +1,1 @@
+"""Finding the line behind a finding, by undoing one edit after another in a tab."""

@@ -1,0 +1,190 @@
+"""One search for causes, in a fresh tab."""
+
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from rendler.causes.describing import Describer
+from rendler.causes.edits import CssEdit, Draft, Edits, declarations_of
+from rendler.causes.explaining import Explainer, Explanation
+from rendler.causes.harmful import harmful_edits, is_styled
+from rendler.causes.page import StyledPage
+from rendler.causes.places import Places
+from rendler.causes.releases import candidates, compare_releases
+from rendler.causes.source_maps import Fetch
+from rendler.causes.support import unsupported_edits
+from rendler.causes.tab import OutOfTimeError, TrialTab
+from rendler.causes.trials import DifferenceTrials, FaultTrials, ForeignFaultTrials, Trials
+from rendler.compare.findings.naming import file_name
+from rendler.compare.judge import Read
+from rendler.compare.rules.resources import DAMAGE
+from rendler.model.captures import Capture, ScriptError
+from rendler.model.causes import Cause
+from rendler.model.findings import Finding, FindingKind
+from rendler.model.searches import Dropped, Search
+from rendler.web.trackers import is_tracker
+
+
+def own_errors(own: Capture, other: Capture | None) -> list[ScriptError]:
+    """The errors that only this side's scripts threw. Each browser has its own words for one."""
+
+    def places(error: ScriptError) -> set[object]:
+        return {error.message, (file_name(error.url or ""), error.line)}
+
+    theirs = {x for each in (other.script_errors if other else ()) for x in places(each)}
+    return [
+        each
+        for each in own.script_errors
+        if theirs.isdisjoint(places(each)) and not (each.url and is_tracker(each.url, own.url))
+    ]
+
+
+class TabSearch:
+    def __init__(
+        self,
+        search: Search,
+        tab: TrialTab,
+        page: StyledPage,
+        files: Mapping[str, bytes],
+        read: Read,
+        fetch: Fetch,
+    ) -> None:
+        """`files` are what the tab has loaded, by URL."""
+        self._search, self._tab, self._page, self._read = search, tab, page, read
+        self._describer = Describer(page, Places(page, files, fetch))
+        self._found: dict[Finding, Callable[[], Cause]] = {}
+        self._confirmed: set[Finding] = set()
+
+    def run(
+        self, findings: Sequence[Finding], old_page: StyledPage | None, dropped: Dropped | None
+    ) -> None:
+        """With the reference's page between releases, and with what this browser drops across."""
+        with contextlib.suppress(OutOfTimeError):
+            if old_page:
+                self._between_releases(findings, old_page)
+            elif dropped is not None:
+                self._across_browsers(findings, dropped)
+            if not self._search.is_of_reference:
+                self._of_faults([x for x in findings if is_styled(x) and x not in self._confirmed])
+
+    def causes(self, findings: Sequence[Finding]) -> Iterator[Cause | None]:
+        """It may fetch source maps, and needs the tab no more."""
+        for finding in findings:
+            error = None if finding in self._confirmed else self._script_error_behind(finding)
+            if error:
+                is_alone = self._search.is_across_browsers and error in own_errors(*self._sides)
+                browser = self._search.own.browser if is_alone else None
+                yield self._describer.of_script_error(error, browser)
+            else:
+                yield self._found[finding]() if finding in self._found else None
+
+    def _between_releases(self, findings: Sequence[Finding], old_page: StyledPage) -> None:
+        release = compare_releases(old_page, self._page)
+        describer = dataclasses.replace(
+            self._describer, draft=release.draft, old_page=old_page, old_declarations=release.old
+        )
+        self._explain(findings, candidates(release, self._tab), describer, release.css)
+
+    def _across_browsers(self, findings: Sequence[Finding], dropped: Dropped) -> None:
+        search = self._search
+        edits = unsupported_edits(self._page, dropped, search.dropped_by_other)
+        if not (edits and search.other):
+            return
+        ranks = self._tab.ranks({each.blocks for each in declarations_of(edits)})
+        applying = tuple(x for x in edits if any(each.blocks in ranks for each in x.removes))
+        describer = dataclasses.replace(
+            self._describer,
+            draft=self._plain_draft,
+            other_browser=search.other.browser,
+            dropped_by_other=search.dropped_by_other,
+        )
+        self._explain(findings, applying, describer)
+
+    def _explain(
+        self,
+        findings: Sequence[Finding],
+        edits: Edits,
+        describer: Describer,
+        rivals: Sequence[CssEdit] = (),
+    ) -> None:
+        """Each finding gets a quick try before any gets a thorough one."""
+        if not edits:
+            return
+        self._tab.edit(describer.draft, edits)
+        near = {each: self._tab.near(each) for each in findings}
+        trials, explainer = self._trials(findings), Explainer(self._tab, edits)
+        for explain in (explainer.quickly, explainer.thoroughly):
+            for finding in (each for each in trials if each not in self._confirmed):
+                if found := explain(finding, own := trials[finding]):
+                    is_whole = isinstance(own, DifferenceTrials) and own.leaves_nothing(found.edits)
+                    more = {"explains_all": is_whole, "has_rival": _has_rival(found.edits, rivals)}
+                    self._note(finding, found, describer, near[finding], **more)
+
+    def _trials(self, findings: Sequence[Finding]) -> dict[Finding, Trials]:
+        search, trials = self._search, dict[Finding, Trials]()
+        differences = [each for each in findings if not each.is_fault]
+        if differences and search.comparison and search.other:
+            sides = search.comparison, search.own, search.other
+            trials |= dict.fromkeys(differences, DifferenceTrials(self._tab, *sides, self._read))
+        if faults := list(filter(is_styled, findings)):
+            kind = ForeignFaultTrials if search.is_of_reference else FaultTrials
+            trials |= dict.fromkeys(faults, kind(self._tab, faults))
+        return trials
+
+    def _of_faults(self, faults: Sequence[Finding]) -> None:
+        if not faults:
+            return
+        tab, trials = self._tab, FaultTrials(self._tab, faults)
+        near = {x: tab.near(x, box) for x in faults if (box := trials.box_of(x))}
+        edits = {x: harmful_edits(x, self._page, elements, tab) for x, elements in near.items()}
+        tab.edit(self._plain_draft, tuple(each for some in edits.values() for each in some))
+        describer = dataclasses.replace(self._describer, draft=self._plain_draft)
+        for fault, some in edits.items():
+            if edit := next((each for each in some if trials.is_gone(fault, (each,))), None):
+                self._note(fault, Explanation((edit,), True), describer, near[fault])
+
+    def _note(
+        self,
+        finding: Finding,
+        found: Explanation,
+        describer: Describer,
+        near: Sequence[int],
+        **more: bool,
+    ) -> None:
+        self._found[finding] = lambda: replace(
+            describer.cause(found.edits, near, confirmed=found.is_confirmed), **more
+        )
+        if found.is_confirmed:
+            self._confirmed.add(finding)
+
+    @functools.cached_property
+    def _plain_draft(self) -> Draft:
+        return Draft({number: each.declarations for number, each in enumerate(self._page.sheets)})
+
+    def _script_error_behind(self, finding: Finding) -> ScriptError | None:
+        if finding.kind is FindingKind.SCRIPT:
+            thrown = (
+                x for x in self._search.own.script_errors if x.message.endswith(_error_of(finding))
+            )
+            return next(thrown, None)
+        if finding.is_fault or finding.kind not in DAMAGE["script"]:
+            return None
+        return next(iter(own_errors(*self._sides)), None)
+
+    @property
+    def _sides(self) -> tuple[Capture, Capture | None]:
+        return self._search.own, self._search.other
+
+
+def _error_of(fault: Finding) -> str:
+    return (fault.changes[0].subject or "").removesuffix("…")
+
+
+def _has_rival(edits: Edits, all_edits: Sequence[CssEdit]) -> bool:
+    """Whether another edit gives the same property the same value, or does so to a variable."""
+    own = {each.value for each in declarations_of(edits)}
+    others = (each for each in all_edits if each not in edits)
+    return any(each.value in own for each in declarations_of(others))

@@ -1,0 +1,170 @@
+"""Whether a finding is still there when some edits are undone."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from enum import Enum, auto
+
+from msgspec.structs import replace
+
+from rendler.browser.faults.evidence import Suspect
+from rendler.browser.faults.examiner import Examiner
+from rendler.causes.edits import Edit, Edits
+from rendler.causes.tab import Picture, TrialTab
+from rendler.compare.judge import Judge, Read
+from rendler.faults.elements import element_faults, suspicions_of
+from rendler.model.captures import Capture
+from rendler.model.findings import Comparison, Finding
+from rendler.model.views import Box
+
+
+class Result(Enum):
+    GONE = auto()
+    CHANGED = auto()  # or there is a new finding in its place
+    SAME = auto()
+    UNTRIED = auto()  # The fresh tab does not have it, or is too large to compare.
+
+
+class Trials(ABC):
+    def is_gone(self, finding: Finding, edits: Edits) -> bool:
+        return self.result(finding, edits) is Result.GONE
+
+    @abstractmethod
+    def result(self, finding: Finding, edits: Edits) -> Result: ...
+
+
+class DifferenceTrials(Trials):
+    """The tab is captured, and judged against the comparison's other side as the page was."""
+
+    def __init__(
+        self, tab: TrialTab, comparison: Comparison, own: Capture, other: Capture, read: Read
+    ) -> None:
+        self._tab, self._own, self._other, self._read = tab, own, other, functools.cache(read)
+        self._is_subject = comparison.subject == own.view
+        boxes = (box for x in comparison.masks for box in (x.reference_box, x.subject_box))
+        self._noise = tuple(filter(None, boxes))
+        self._findings: dict[frozenset[Edit], Sequence[Finding] | None] = {}
+        self._control = tab.picture()
+        # The same pixels have the same findings, so those need no judging.
+        self._is_as_captured = self._control and own.image and self._control.png == read(own.image)
+
+    def leaves_nothing(self, edits: Edits) -> bool:
+        return self._findings.get(frozenset(edits)) == ()
+
+    def result(self, finding: Finding, edits: Edits) -> Result:
+        if self._control is None or (left := self._left(edits)) is None:
+            return Result.UNTRIED
+        if not left and self._is_as_captured:
+            return Result.GONE
+        control = self._left(()) or ()
+        if (own := _same_as(finding, control)) is None:
+            return Result.UNTRIED
+        if stays := _same_as(own, left):
+            is_same = (stays.changes, stays.count) == (own.changes, own.count)
+            return Result.SAME if is_same else Result.CHANGED
+        new = (each for each in left if not _same_as(each, control))
+        return Result.CHANGED if any(self._meet(own, each) for each in new) else Result.GONE
+
+    def _left(self, edits: Edits) -> Sequence[Finding] | None:
+        if (key := frozenset(edits)) not in self._findings:
+            if edits:
+                self._tab.undo(edits)
+            picture = self._tab.picture() if edits else self._control
+            self._findings[key] = picture and self._judged(picture)
+        return self._findings[key]
+
+    def _judged(self, picture: Picture) -> Sequence[Finding] | None:
+        reading, other = picture.reading, self._other
+        if other.image and picture.png == self._read(other.image):
+            return ()
+        files = {"image": picture.png, "vdom": reading.vdom.encode(), "text": reading.text.encode()}
+        masks = reading.masks + self._noise
+        trial = replace(self._own, masks=masks, widgets=reading.widgets, **{x: x for x in files})
+        other = replace(other, masks=other.masks + self._noise)
+        sides = ([other], [trial]) if self._is_subject else ([trial], [other])
+        judgement = Judge(*sides, lambda x: files[x] if x in files else self._read(x)).judge()
+        return None if judgement.is_incomplete else tuple(judgement.findings)
+
+    def _meet(self, one: Finding, other: Finding) -> bool:
+        """On the side that no trial moves or, failing that, on the tab's."""
+        pairs = [(one.reference_box, other.reference_box), (one.subject_box, other.subject_box)]
+        for a, b in pairs if self._is_subject else reversed(pairs):
+            if a and b:
+                return a.area_in(b) > 0
+        return True
+
+
+def _same_as(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    tests: list[Callable[[Finding], bool]] = [
+        lambda each: each.group == finding.group,
+        lambda each: (each.selector, each.kind) == (finding.selector, finding.kind),
+    ]
+    return next((each for is_same in tests for each in others if is_same(each)), None)
+
+
+class FaultTrials(Trials):
+    """The tab is examined anew."""
+
+    def __init__(self, tab: TrialTab, faults: Sequence[Finding]) -> None:
+        self._tab, self._examiner = tab, Examiner(tab.session, tab.options)
+        tab.undo(())
+        suspects = self._examiner.scan().suspects
+        self._known = {each.key for each in suspects}
+        self._suspects = _proved(faults, suspects, self._examiner, tab)
+        self._results: dict[tuple[str | None, frozenset[Edit]], Result] = {}
+
+    def box_of(self, fault: Finding) -> Box | None:
+        """In the tab. None if that does not have the fault."""
+        return next((each.box for each in self._suspects.get(fault.group, ())), None)
+
+    def result(self, finding: Finding, edits: Edits) -> Result:
+        if (key := (finding.group, frozenset(edits))) not in self._results:
+            own = self._suspects.get(finding.group)
+            self._results[key] = self._tried(own, edits) if own else Result.UNTRIED
+        return self._results[key]
+
+    def _tried(self, own: list[Suspect], edits: Edits) -> Result:
+        self._tab.undo(edits)
+        scan = self._examiner.scan()
+        amounts = [scan.amount_of(each.key) for each in own]
+        if amounts == [each.amount for each in own]:
+            return Result.SAME
+        keys = {each.key for each in own}
+        doubtful = [
+            each
+            for each in scan.suspects
+            if each.key in keys
+            or (each.key not in self._known and any(each.box.area_in(x.box) for x in own))
+        ]
+        if not scan.is_whole or self._examiner.prove(doubtful, self._tab.viewport.width):
+            return Result.CHANGED
+        return Result.GONE
+
+
+class ForeignFaultTrials(Trials):
+    """For faults that only the other browser has. The difference is gone if they come here too."""
+
+    def __init__(self, tab: TrialTab, faults: Sequence[Finding]) -> None:
+        self._tab, self._faults, self._examiner = tab, faults, Examiner(tab.session, tab.options)
+        self._groups = functools.cache(self._groups_with)
+
+    def result(self, finding: Finding, edits: Edits) -> Result:
+        if finding.group in self._groups(frozenset()):
+            return Result.UNTRIED
+        return Result.GONE if finding.group in self._groups(frozenset(edits)) else Result.SAME
+
+    def _groups_with(self, edits: frozenset[Edit]) -> Collection[str | None]:
+        self._tab.undo(tuple(edits))
+        return _proved(self._faults, self._examiner.scan().suspects, self._examiner, self._tab)
+
+
+def _proved(
+    faults: Sequence[Finding], suspects: Sequence[Suspect], examiner: Examiner, tab: TrialTab
+) -> dict[str | None, list[Suspect]]:
+    """Those of the faults' kinds, by the groups of their faults."""
+    wanted = {each for fault in faults for each in suspicions_of(fault)}
+    proofs = examiner.prove((x for x in suspects if x.suspicion in wanted), tab.viewport.width)
+    groups: dict[str | None, list[Suspect]] = {}
+    for proof, finding, _ in element_faults(proofs):
+        groups.setdefault(finding.group, []).append(proof.suspect)
+    return groups
