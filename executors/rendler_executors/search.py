@@ -9,7 +9,7 @@ from rendler.browser.capture.renderer import Loaded, Renderer
 from rendler.browser.capture.styles import parse_styles, read_styles
 from rendler.causes.harmful import is_styled
 from rendler.causes.page import StyledPage
-from rendler.causes.search import TabSearch, own_errors
+from rendler.causes.search import TabSearch
 from rendler.causes.support import dropped_by
 from rendler.causes.tab import TrialTab
 from rendler.common.errors import PageError, RendlerError
@@ -54,7 +54,7 @@ class Searcher:
         dropped = self._dropped() if search.is_across_browsers else None
         by_width: dict[int | None, list[Finding]] = {}
         for each in search.findings:
-            if self._has_lead(each, dropped):
+            if not each.is_fault or is_styled(each) or each.kind is FindingKind.SCRIPT:
                 by_width.setdefault(each.worst_width, []).append(each)
         causes: dict[Finding, Cause | None] = {}
         for width, findings in list(by_width.items())[:_MOST_WIDTHS]:
@@ -62,13 +62,6 @@ class Searcher:
             viewport = Viewport(width, viewport.height) if width else viewport
             causes |= zip(findings, self._causes(findings, viewport, dropped), strict=False)
         return SearchResult(tuple(map(causes.get, search.findings)), dropped)
-
-    def _has_lead(self, finding: Finding, dropped: Dropped | None) -> bool:
-        search = self._search
-        if finding.is_fault:
-            return is_styled(finding) or finding.kind is FindingKind.SCRIPT
-        is_ahead = dropped is None or search.dropped_by_other.keys() - dropped.keys()
-        return bool(is_ahead or own_errors(search.own, search.other))
 
     def _dropped(self) -> Dropped:
         if (page := self._kept(self._search.own)) is None:

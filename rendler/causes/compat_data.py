@@ -106,13 +106,17 @@ def _support(paths: Iterable[_Path], lacking: str) -> Support:
     if not known:
         return Support(lacking)
     path, compat = max(known, key=lambda each: float(each[1].since(browser) or math.inf))
-    since, version = compat.since(browser), re.search(r"\d+", lacking)
-    # WebKitGTK's versions are not Safari's.
-    if since and version and browser != "safari" and float(since) <= int(version[0]):
+    if float(compat.since(browser) or math.inf) <= _version_of(lacking):
         return Support(lacking)
     links = (x.mdn_url for x in (compat, _compat(path[:-1])) if x and x.mdn_url)
     versions = tuple((name, compat.since(key)) for key, name in _BROWSERS.items())
     return Support(lacking, since=versions, link=next(links, None))
+
+
+def _version_of(browser: str) -> float:
+    if gtk := re.search(r"WebKitGTK 2\.(\d+)", browser):
+        return 16 + (int(gtk[1]) - 38) // 4  # 2.38 is Safari 16, and there are two releases a year.
+    return float(found[0]) if (found := re.search(r"\d+", browser)) else 0
 
 
 def _compat(path: _Path) -> _Compat | None:

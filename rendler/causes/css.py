@@ -16,7 +16,7 @@ _SPACE = re.compile(r"\s*([,>+~/():])\s*")
 _SPACE_IN_SELECTOR = re.compile(r"\s*([,>+~])\s*")
 _PSEUDO_ELEMENT = re.compile(r"(?<!\\)(::[\w-]+(\([^)]*\))?|:(before|after|first-l\w+)\b)")
 _LEAVES_ITS_ROOT = re.compile(r":host|::slotted|::part")
-_CONDITIONS = ("@media", "@supports", "@container", "@layer")
+CONDITIONS = ("@media", "@supports", "@container", "@layer")
 _OF_A_FACE = ("font-family", "font-weight", "font-style", "unicode-range")
 _SHOWN_DECLARATIONS, _SHOWN_LENGTH = 6, 120  # on each side of the one that matters, and of each
 
@@ -143,7 +143,7 @@ def rule_around(declaration: Declaration, sheet: Sequence[Declaration]) -> str:
 def element_selector(blocks: Sequence[Block]) -> str | None:
     """For the elements that the block styles, or whose pseudo-elements. None if it may be any."""
     selector = None
-    for prelude in (each.prelude for each in blocks if not each.prelude.startswith(_CONDITIONS)):
+    for prelude in (each.prelude for each in blocks if not each.prelude.startswith(CONDITIONS)):
         if prelude.startswith("@") or _LEAVES_ITS_ROOT.search(prelude):
             return None
         own = _PSEUDO_ELEMENT.sub(":where(*)", prelude)

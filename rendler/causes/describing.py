@@ -28,6 +28,7 @@ _PHRASES = {
     Verb.ADDED: "{owner} has gained {new}",
     Verb.REMOVED: "{owner} has lost {old}",
     Verb.MOVED: "{owner} has {new} at another place among the rules",
+    Verb.IGNORED: "{owner} has {new}",
     Verb.HARMFUL: "{owner} has {new}",
 }
 
@@ -41,6 +42,7 @@ class Describer:
     old_page: StyledPage | None = None
     old_declarations: Sequence[Declaration] = ()
     # Across browsers:
+    browser: str = ""
     other_browser: str = ""
     dropped_by_other: Dropped = field(default_factory=dict)
 
@@ -48,14 +50,26 @@ class Describer:
         """`near` are the elements about the finding, of which a change of markup names one."""
         facts = {"confirmed": confirmed, "is_edit": self.old_page is not None}
         causes = [replace(self._of_edit(each, near), **facts) for each in edits]
-        first, *others = sorted(causes, key=lambda each: each.line is None)
-        more = [f"It acts together with {count(len(others), 'other edit')}"] * bool(others)
+        # What scripts have set beside an edit of the source is taken to follow from that.
+        own = [y for x, y in zip(edits, causes, strict=True) if not self.is_scripted(x)] or causes
+        more = [f"It acts together with {count(len(own) - 1, 'other edit')}"] * (len(own) > 1)
         return replace(
-            first,
-            remarks=(*first.remarks, *more),
-            also=tuple(replace(each, group=None) for each in others),
-            group=group_of(*sorted(str(each.group) for each in causes)) if confirmed else None,
+            own[0],
+            remarks=(*own[0].remarks, *more),
+            also=tuple(replace(each, group=None) for each in causes if each is not own[0]),
+            group=group_of(*sorted(str(each.group) for each in own)) if confirmed else None,
         )
+
+    def is_scripted(self, edit: Edit) -> bool:
+        """Whether it is of markup that the page's HTML does not have."""
+        return (
+            isinstance(edit, MarkupEdit)
+            and not self._place_in_markup(edit, edit.elements[0][1]).line
+        )
+
+    def _place_in_markup(self, edit: MarkupEdit, number: int) -> Place:
+        word = edit.new if edit.attribute == "class" else edit.name
+        return self.places.in_markup(number, edit.attribute, word or edit.attribute)
 
     def of_script_error(self, error: ScriptError, browser: str | None) -> Cause:
         """`browser` is the one that alone threw it."""
@@ -71,8 +85,17 @@ class Describer:
         )
 
     def _of_edit(self, edit: Edit, near: Sequence[int]) -> Cause:
-        if isinstance(edit, MarkupEdit):
-            return self._of_markup(edit, near)
+        cause = self._of_markup(edit, near) if isinstance(edit, MarkupEdit) else self._of_css(edit)
+        if edit.verb is not Verb.IGNORED:
+            return cause
+        own, other = _short_name(self.browser), _short_name(self.other_browser)
+        what = f"{cause.what}, which {own} and {other} apply differently"
+        remarks = (f"Without it, {own} shows what {other} does",)
+        return replace(
+            cause, kind=CauseKind.SUPPORT, what=what, remarks=remarks, support=Support(other)
+        )
+
+    def _of_css(self, edit: Edit) -> Cause:
         assert isinstance(edit, CssEdit)
         new, old = next(iter(edit.removes), None), edit.old
         own = new or edit.restores[0]
@@ -134,8 +157,7 @@ class Describer:
         olds = {new: old for old, new in edit.elements}
         number = next((each for each in near if each in olds), edit.elements[0][1])
         element, is_class = self.page.elements[number], edit.attribute == "class"
-        word = (edit.new or "") if is_class else edit.name
-        place = self.places.in_markup(number, edit.attribute, word or edit.attribute)
+        place = self._place_in_markup(edit, number)
         names = element.attributes
         classes = [each for each in names.get("class", "").split() if each != edit.new]
         selector = tag_and_name(element.tag, names.get("id"), classes)

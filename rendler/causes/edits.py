@@ -17,6 +17,7 @@ class Verb(Enum):
     MOVED = auto()  # to another place in the order of the rules
     RETARGETED = auto()  # its selector or an at-rule around it has changed
     UNSUPPORTED = auto()  # the other browser drops it
+    IGNORED = auto()  # the other browser has it, but may apply it otherwise
     HARMFUL = auto()  # it may be behind a page's own fault
 
 
@@ -101,7 +102,7 @@ class Draft:
         """Of its top-level rules, with nothing undone."""
         return [self._text(rule, frozenset()) for rule in self._rules[sheet]]
 
-    def texts_after(self, before: Edits, after: Edits) -> dict[RuleNumber, str]:
+    def texts_after(self, before: Iterable[Edit], after: Iterable[Edit]) -> dict[RuleNumber, str]:
         """Of the rules that change when `after` is undone in place of `before`."""
         was, now = (frozenset(declarations_of(each)) for each in (before, after))
         numbers = sorted({self._numbers[each] for each in was ^ now})

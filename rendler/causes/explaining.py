@@ -4,11 +4,12 @@ A probe of the finding's element narrows them cheaply. Only a trial proves them.
 """
 
 import functools
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from rendler.causes.edits import Edits, declarations_of
+from rendler.causes.edits import CssEdit, Edit, Edits, declarations_of
 from rendler.causes.narrowing import narrowed
-from rendler.causes.tab import Aspect, TrialTab
+from rendler.causes.tab import Aspect, Probe, TrialTab
 from rendler.causes.trials import Result, Trials
 from rendler.model.findings import Finding
 from rendler.model.findings import FindingKind as Kind
@@ -35,28 +36,33 @@ class Explanation(NamedTuple):
 
 
 class Explainer:
-    def __init__(self, tab: TrialTab, candidates: Edits) -> None:
-        self._tab, self._candidates = tab, candidates
+    def __init__(
+        self, tab: TrialTab, candidates: Edits, is_scripted: Callable[[Edit], bool]
+    ) -> None:
+        self._tab, self._candidates, self._is_scripted = tab, candidates, is_scripted
         self._confirmed: list[Edits] = []  # single edits
-        self._suspects = functools.cache(self._by_probes)
+        self._probe = functools.cache(self._probe_after)
 
     def quickly(self, finding: Finding, trials: Trials) -> Explanation | None:
         """By an edit that has explained another finding, or by those that the probes point to."""
+        mends = functools.partial(self._mends, finding, trials)
         starts = self._confirmed if len(self._candidates) > 1 else [self._candidates]
-        if edits := next((each for each in starts if trials.is_gone(finding, each)), None):
-            return Explanation(edits, True)
-        if not (suspects := self._suspects(finding)):
+        if edits := next(filter(mends, starts), None):
+            return self._least(edits, mends)
+        probes = (Probe.of(finding, each) for each in _ASPECTS.get(finding.kind, _OF_PAINT))
+        if not (suspects := self._by_probes(self._candidates, probes)):
             return None
-        if trials.is_gone(finding, suspects):
-            return self._least(finding, suspects, trials)
+        if mends(suspects):
+            return self._least(suspects, mends)
         is_likely = len(suspects) <= _MOST_LIKELY
         is_likely = is_likely and trials.result(finding, suspects) is not Result.SAME
-        return Explanation(suspects, False) if is_likely else None
+        return Explanation(self._drivers(suspects) + suspects, False) if is_likely else None
 
     def thoroughly(self, finding: Finding, trials: Trials) -> Explanation | None:
         """By trials alone, for what no probe sees, such as a control's own parts."""
-        if trials.is_gone(finding, self._candidates):
-            return self._least(finding, self._candidates, trials)
+        mends = functools.partial(self._mends, finding, trials)
+        if mends(self._candidates):
+            return self._least(self._candidates, mends)
         # Undoing them all may have done other harm there.
         if trials.result(finding, self._candidates) is not Result.CHANGED:
             return None
@@ -64,31 +70,52 @@ class Explainer:
         blocks = {each.blocks for each in declarations_of(self._candidates)}
         ranks = self._tab.ranks(blocks, self._tab.near(finding))
         nearness = {
-            edit: min(found)
+            (edit,): min(found)
             for edit in self._candidates
             if (found := [ranks[x.blocks] for x in declarations_of([edit]) if x.blocks in ranks])
         }
-        nearest = sorted(nearness, key=nearness.__getitem__)[:_MOST_ALONE]
-        edits = next(((each,) for each in nearest if trials.is_gone(finding, (each,))), None)
-        return self._least(finding, edits, trials) if edits else None
+        edits = next(filter(mends, sorted(nearness, key=nearness.__getitem__)[:_MOST_ALONE]), None)
+        return self._least(edits, mends) if edits else None
 
-    def _least(self, finding: Finding, edits: Edits, trials: Trials) -> Explanation | None:
-        least = narrowed(edits, functools.partial(trials.is_gone, finding))
-        if len(least) > _MOST_TOGETHER or not trials.is_gone(finding, least):
+    def _mends(self, finding: Finding, trials: Trials, edits: Edits) -> bool:
+        """A finding also goes when it is only hidden, as a slight colour is on another ground.
+
+        So the properties that it names must change too, if any edit changes them.
+        """
+        if not finding.is_fault:
+            named = Probe.of(finding, Aspect.NAMED)
+            before, after = (self._probe(named, frozenset(x)) for x in ((), self._candidates))
+            if before != after and self._probe(named, frozenset(edits)) == before:
+                return False
+        return trials.is_gone(finding, edits)
+
+    def _least(self, edits: Edits, mends: Callable[[Edits], bool]) -> Explanation | None:
+        least = narrowed(edits, mends)
+        if len(least) > _MOST_TOGETHER or not mends(least):
             return None
+        if drivers := self._drivers(least):
+            return Explanation(drivers + least, False) if len(drivers) <= _MOST_LIKELY else None
         if len(least) == 1 and least not in self._confirmed:
             self._confirmed.append(least)
         return Explanation(least, True)
 
-    def _by_probes(self, finding: Finding) -> Edits:
-        """The fewest edits that do to its element what all of them do."""
-
-        def probe(edits: Edits, aspect: Aspect) -> int:
-            self._tab.undo(edits)
-            return self._tab.probe(finding, aspect)
-
-        aspects = _ASPECTS.get(finding.kind, _OF_PAINT)
-        before, after = ({x: probe(edits, x) for x in aspects} for edits in ((), self._candidates))
-        if (aspect := next((x for x in aspects if before[x] != after[x]), None)) is None:
+    def _drivers(self, edits: Edits) -> Edits:
+        """For edits that scripts have made, those of CSS that resize what they may measure."""
+        if not all(map(self._is_scripted, edits)):
             return ()
-        return narrowed(self._candidates, lambda edits: probe(edits, aspect) == after[aspect])
+        css = tuple(each for each in self._candidates if isinstance(each, CssEdit))
+        elements = (each.operations[0].element for each in edits)
+        return self._by_probes(css, (Probe(each, Aspect.SURROUNDINGS) for each in elements))
+
+    def _by_probes(self, edits: Edits, probes: Iterable[Probe]) -> Edits:
+        """The fewest of the edits that do to the first probe that they change what all do."""
+        for probe in probes:
+            if (target := self._probe(probe, frozenset(edits))) != self._probe(probe, frozenset()):
+                break
+        else:
+            return ()
+        return narrowed(edits, lambda some: self._probe(probe, frozenset(some)) == target)
+
+    def _probe_after(self, probe: Probe, edits: frozenset[Edit]) -> int:
+        self._tab.undo(edits)
+        return self._tab.probe(probe)

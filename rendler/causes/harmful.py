@@ -1,12 +1,12 @@
 """The candidates for a page's own fault: the declarations near it that can do such harm."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from rendler.causes import css
 from rendler.causes.css import Declaration
-from rendler.causes.edits import CssEdit, Edit, MarkupEdit, Operation, Verb
+from rendler.causes.edits import Edits, Verb
 from rendler.causes.page import StyledPage
+from rendler.causes.removals import removals
 from rendler.causes.tab import TrialTab
 from rendler.compare.rules import faults as rules
 from rendler.model.findings import Finding
@@ -49,63 +49,19 @@ def is_styled(fault: Finding) -> bool:
 
 def harmful_edits(
     fault: Finding, page: StyledPage, elements: Sequence[int], tab: TrialTab
-) -> list[Edit]:
+) -> Edits:
     """Each takes one declaration away. `elements` are those near the fault, the nearest first."""
     patterns = _PROPERTIES[str(fault.rule)]
     if any(each.property == "side" and each.subject in ("top", "bottom") for each in fault.changes):
         patterns = (*_DOWN, *_SHIFTS, "(max-)?width", *_TYPE)
     pattern = re.compile("|".join(f"(?P<p{at}>{each})" for at, each in enumerate(patterns)))
 
-    def likelihood(name: str, value: str) -> int | None:
+    def suspicion(declaration: Declaration) -> int | None:
+        name, value = declaration.name, declaration.value
         if (found := pattern.fullmatch(name)) is None or _HARMLESS.fullmatch(value):
             return None
         # A margin pulls boxes over each other only if it is negative.
         is_mild = value == "100%" or (name.startswith(("margin", "padding")) and "-" not in value)
         return int(str(found.lastgroup)[1:]) + len(patterns) * is_mild
 
-    ranked: list[tuple[tuple[int, int, int], Edit]] = []
-    for rank, number in enumerate(elements):
-        for name, value, edit in _inline_edits(page, number):
-            if (order := likelihood(name, value)) is not None:
-                ranked.append(((order, rank, 0), edit))
-    all_ = [each for sheet in page.sheets for each in sheet.declarations]
-    orders = {x: y for x in all_ if (y := likelihood(x.name, x.value)) is not None and _styles(x)}
-    ranks = tab.ranks({each.blocks for each in orders}, elements)
-    # Of two rules for one element, the later one mostly wins.
-    for at, (each, order) in enumerate(reversed(orders.items()), 1):
-        if each.blocks in ranks:
-            edit = CssEdit(verb=Verb.HARMFUL, removes=(each,))
-            ranked.append(((order, ranks[each.blocks], at), edit))
-    return [edit for _, edit in sorted(ranked, key=lambda each: each[0])[:_MOST_TRIED]]
-
-
-def _styles(declaration: Declaration) -> bool:
-    return css.element_selector(declaration.blocks) is not None or any(
-        ":host" in each.prelude for each in declaration.blocks
-    )
-
-
-def _inline_edits(page: StyledPage, number: int) -> Iterable[tuple[str, str, Edit]]:
-    element = page.elements[number]
-    values = [
-        ("style", *x) for x in css.parse_attribute(element.attributes.get("style", "")).items()
-    ]
-    if element.tag != "canvas":
-        values += [
-            (x, x, element.attributes[x]) for x in ("width", "height") if x in element.attributes
-        ]
-    for attribute, name, value in values:
-        undo = Operation("style" if attribute == "style" else "attribute", number, name, None)
-        yield (
-            name,
-            value,
-            MarkupEdit(
-                verb=Verb.HARMFUL,
-                operations=(undo,),
-                attribute=attribute,
-                name=name,
-                old=None,
-                new=value,
-                elements=((number, number),),
-            ),
-        )
+    return tuple(removals(page, elements, tab, Verb.HARMFUL, suspicion)[:_MOST_TRIED])

@@ -1,5 +1,6 @@
 """The candidates between two releases: all edits of their styles that can reach the page."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,12 +8,14 @@ from rendler.causes import css
 from rendler.causes.alignment import stretches
 from rendler.causes.css import Declaration
 from rendler.causes.css_diff import CssDiff
-from rendler.causes.edits import CssEdit, Draft, Edit, Edits, MarkupEdit, declarations_of
+from rendler.causes.edits import CssEdit, Draft, Edit, Edits, MarkupEdit, Verb, declarations_of
 from rendler.causes.markup_diff import markup_edits
 from rendler.causes.page import StyledPage
 from rendler.causes.renames import names_in, renamed, renames
 from rendler.causes.tab import TrialTab
 from rendler.web import urls
+
+_VARIABLE = re.compile(r"--[\w-]+")
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,12 @@ def candidates(release: Release, tab: TrialTab) -> Edits:
             for each in edit.restores:
                 for name in {x for block in each.blocks for x in names_in(block)}:
                     idle.setdefault(css.unescaped(name), []).append(each)
-    markup = (
-        replace(x, restores=tuple(idle.get(x.old or "", ()))) if x.attribute == "class" else x
-        for x in release.markup
-    )
-    return (*markup, *applying)
+    variables = [x for edit in applying if edit.verb is Verb.REMOVED for x in edit.restores]
+
+    def with_its_rules(edit: MarkupEdit) -> MarkupEdit:
+        """A build drops the rules of a class that nothing has, and the variables that they use."""
+        rules = idle.get(edit.old or "", []) if edit.attribute == "class" else []
+        used = {name for each in rules for name in _VARIABLE.findall(each.value)}
+        return replace(edit, restores=(*rules, *(each for each in variables if each.name in used)))
+
+    return (*map(with_its_rules, release.markup), *applying)

@@ -15,7 +15,7 @@ from rendler.causes.page import StyledPage
 from rendler.causes.places import Places
 from rendler.causes.releases import candidates, compare_releases
 from rendler.causes.source_maps import Fetch
-from rendler.causes.support import unsupported_edits
+from rendler.causes.support import ignored_edits, unsupported_edits
 from rendler.causes.tab import OutOfTimeError, TrialTab
 from rendler.causes.trials import DifferenceTrials, FaultTrials, ForeignFaultTrials, Trials
 from rendler.compare.findings.naming import file_name
@@ -90,18 +90,32 @@ class TabSearch:
 
     def _across_browsers(self, findings: Sequence[Finding], dropped: Dropped) -> None:
         search = self._search
+        assert search.other
         edits = unsupported_edits(self._page, dropped, search.dropped_by_other)
-        if not (edits and search.other):
-            return
         ranks = self._tab.ranks({each.blocks for each in declarations_of(edits)})
         applying = tuple(x for x in edits if any(each.blocks in ranks for each in x.removes))
         describer = dataclasses.replace(
             self._describer,
             draft=self._plain_draft,
+            browser=search.own.browser,
             other_browser=search.other.browser,
             dropped_by_other=search.dropped_by_other,
         )
         self._explain(findings, applying, describer)
+        # Only the worst is worth trials with no lead.
+        worst = next((each for each in findings if not each.is_fault), None)
+        if worst and worst not in self._confirmed and not own_errors(*self._sides):
+            self._of_ignored(worst, describer)
+
+    def _of_ignored(self, finding: Finding, describer: Describer) -> None:
+        """It is never confirmed: taking a declaration away can hide what the other has lost."""
+        self._tab.undo(())
+        near = self._tab.near(finding)
+        if edits := ignored_edits(self._page, near, self._tab):
+            self._tab.edit(describer.draft, edits)
+            trials = self._trials([finding])[finding]
+            if edit := next((each for each in edits if trials.is_gone(finding, (each,))), None):
+                self._note(finding, Explanation((edit,), False), describer, near)
 
     def _explain(
         self,
@@ -115,7 +129,8 @@ class TabSearch:
             return
         self._tab.edit(describer.draft, edits)
         near = {each: self._tab.near(each) for each in findings}
-        trials, explainer = self._trials(findings), Explainer(self._tab, edits)
+        trials = self._trials(findings)
+        explainer = Explainer(self._tab, edits, describer.is_scripted)
         for explain in (explainer.quickly, explainer.thoroughly):
             for finding in (each for each in trials if each not in self._confirmed):
                 if found := explain(finding, own := trials[finding]):
@@ -170,9 +185,8 @@ class TabSearch:
                 x for x in self._search.own.script_errors if x.message.endswith(_error_of(finding))
             )
             return next(thrown, None)
-        if finding.is_fault or finding.kind not in DAMAGE["script"]:
-            return None
-        return next(iter(own_errors(*self._sides)), None)
+        is_of_css = finding in self._found and finding.kind not in DAMAGE["script"]
+        return None if finding.is_fault or is_of_css else next(iter(own_errors(*self._sides)), None)
 
     @property
     def _sides(self) -> tuple[Capture, Capture | None]:

@@ -1,19 +1,32 @@
 """The candidates across browsers: the CSS that one of them drops and the other keeps."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
 from rendler.browser.drivers.session import Session
 from rendler.browser.scripts import script
 from rendler.causes.css import Block, Declaration
-from rendler.causes.edits import CssEdit, Verb
+from rendler.causes.edits import CssEdit, Edits, Verb
 from rendler.causes.page import StyledPage
+from rendler.causes.removals import removals
+from rendler.causes.tab import TrialTab
 from rendler.model.searches import Dropped
 
 _DESCRIPTORS = ("@font-face", "@property", "@page", "@counter-style", "@font-palette-values")
 _STEP_SECONDS = 30
+# All browsers apply these alike. Taking one away can make two pages alike only by chance.
+_ORDINARY = re.compile(
+    r"(--.*|color|background(-color)?|font(-.*)?|margin.*|padding.*|gap|line-height|text-align"
+    r"|border(-(top|right|bottom|left|color|style|width|radius))*|box-sizing|top|right|bottom|left"
+    r"|inset|cursor|transition.*|list-style.*|align-items|justify-content|fill|stroke(-width)?"
+    r"|content|opacity|z-index): .*|display: (block|flex|grid|none|inline.*)|position: absolute"
+    r"|(min-|max-)?(width|height): [\d.]+(px|r?em)?"
+)
+_SPECIAL_PART = re.compile(r"::(?!before|after)")
+_NEAREST, _MOST_IGNORED = 30, 4
 
 
 def feature_of(part: Block | Declaration) -> str:
@@ -45,6 +58,16 @@ def unsupported_edits(page: StyledPage, own: Dropped, other: Dropped) -> list[Cs
         )
         for x, some in found.items()
     ]
+
+
+def ignored_edits(page: StyledPage, elements: Sequence[int], tab: TrialTab) -> Edits:
+    """For what the other browser takes, but may apply otherwise or not at all."""
+
+    def suspicion(declaration: Declaration) -> int | None:
+        is_special = any(_SPECIAL_PART.search(each.prelude) for each in declaration.blocks)
+        return 0 if is_special or not _ORDINARY.fullmatch(declaration.text) else None
+
+    return tuple(removals(page, elements[:_NEAREST], tab, Verb.IGNORED, suspicion)[:_MOST_IGNORED])
 
 
 def _parts(declaration: Declaration) -> Iterator[Block | Declaration]:

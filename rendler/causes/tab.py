@@ -13,7 +13,7 @@ from rendler.browser.capture.renderer import Loaded, screenshot
 from rendler.browser.capture.settle import command
 from rendler.browser.scripts import parts, script
 from rendler.causes import css
-from rendler.causes.edits import Draft, Edits, declarations_of
+from rendler.causes.edits import Draft, Edit, Edits, declarations_of
 from rendler.model.findings import Finding
 from rendler.model.views import Box
 
@@ -31,6 +31,17 @@ class Aspect(StrEnum):
     SHOWN = "shown"
     NAMED = "named"  # the properties that the finding names
     LOOK = "look"
+    SURROUNDINGS = "surroundings"
+
+
+class Probe(NamedTuple):
+    element: str | int | None  # a selector or a number; None is the body
+    aspect: Aspect
+    properties: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, finding: Finding, aspect: Aspect) -> "Probe":
+        return cls(finding.selector, aspect, tuple(each.property for each in finding.changes))
 
 
 class Picture(NamedTuple):
@@ -59,7 +70,7 @@ class TrialTab:
         scripts = f"{parts('read', 'tree', 'stabilize')}, {parts('causes', 'undo', 'probes')}"
         self._setup = f"({script('causes/try.js')})({scripts}, {json.dumps(settings)}), "
         self._draft = Draft({})
-        self._undone: Edits = ()
+        self._undone: Collection[Edit] = ()
 
     def edit(self, draft: Draft, edits: Edits) -> None:
         """From now on these can be undone. The sheets that they are in are written anew."""
@@ -69,7 +80,7 @@ class TrialTab:
         self._await_files(self._ask("unlock", bool, sheets))
         self._await_files(self._ask("rewrite", bool, [[x, draft.texts(x)] for x in sheets]))
 
-    def undo(self, edits: Edits) -> None:
+    def undo(self, edits: Collection[Edit]) -> None:
         """These, and no others."""
         if time.monotonic() > self._give_up_at:
             raise OutOfTimeError
@@ -102,10 +113,9 @@ class TrialTab:
         """Its element, then those in it, around it and in the box, the nearest first."""
         return self._ask("near", list[int], [finding.selector, box])
 
-    def probe(self, finding: Finding, aspect: Aspect) -> int:
+    def probe(self, probe: Probe) -> int:
         """A hash. It takes far less time than a screenshot."""
-        names = [each.property for each in finding.changes]
-        return self._ask("probe", int, [finding.selector, aspect, names])
+        return self._ask("probe", int, probe)
 
     def picture(self) -> Picture | None:
         """None if the page is too large."""

@@ -62,8 +62,10 @@ class DifferenceTrials(Trials):
         if stays := _same_as(own, left):
             is_same = (stays.changes, stays.count) == (own.changes, own.count)
             return Result.SAME if is_same else Result.CHANGED
-        new = (each for each in left if not _same_as(each, control))
-        return Result.CHANGED if any(self._meet(own, each) for each in new) else Result.GONE
+        # An undo that does more harm than good has only covered the finding up.
+        new = [x for x in left if not ((old := _same_as(x, control)) and old.count >= x.count)]
+        is_clean = len(left) <= len(control) and not any(self._meet(own, each) for each in new)
+        return Result.GONE if is_clean else Result.CHANGED
 
     def _left(self, edits: Edits) -> Sequence[Finding] | None:
         if (key := frozenset(edits)) not in self._findings:
@@ -96,8 +98,8 @@ class DifferenceTrials(Trials):
 
 def _same_as(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     tests: list[Callable[[Finding], bool]] = [
-        lambda each: each.group == finding.group,
-        lambda each: (each.selector, each.kind) == (finding.selector, finding.kind),
+        lambda each: (each.group, each.rule) == (finding.group, finding.rule),
+        lambda each: (each.selector, each.rule) == (finding.selector, finding.rule),
     ]
     return next((each for is_same in tests for each in others if is_same(each)), None)
 
@@ -154,7 +156,7 @@ class ForeignFaultTrials(Trials):
         return Result.GONE if finding.group in self._groups(frozenset(edits)) else Result.SAME
 
     def _groups_with(self, edits: frozenset[Edit]) -> Collection[str | None]:
-        self._tab.undo(tuple(edits))
+        self._tab.undo(edits)
         return _proved(self._faults, self._examiner.scan().suspects, self._examiner, self._tab)
 
 

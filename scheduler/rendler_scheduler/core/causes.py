@@ -28,6 +28,8 @@ from rendler_scheduler.core.jobs import Job, slimmed
 Searches = Generator[Job | None, SearchResult | None, list[Amend]]
 _Causes = dict[Finding, Cause | None]
 _ENOUGH_PAGES, _MOST_PAGES = 3, 12  # for one group, if its pages agree and if they do not
+# After a redesign every page has problems of its own, and searching them all would double the run.
+_FREE_SEARCHES, _SEARCHES_PER_PAGE = 100, 0.1
 
 
 class _Circumstances(NamedTuple):
@@ -75,7 +77,7 @@ class _Case:
 
     def key_of(self, finding: Finding) -> tuple[object, ...]:
         is_by_browser = self.is_across_browsers and not finding.is_fault
-        return finding.group, finding.is_fault, self.view.browser if is_by_browser else None
+        return finding.group, finding.rule, self.view.browser if is_by_browser else None
 
     def circumstances_of(self, finding: Finding) -> _Circumstances:
         if self.other is None or self.is_across_browsers:
@@ -89,15 +91,19 @@ class Causes:
         self._plan = plan
         self._found: dict[tuple[object, ...], list[tuple[_Circumstances, Cause | None]]] = {}
         self._sought: set[tuple[object, ...]] = set()
+        self._searches_left: float = _FREE_SEARCHES
 
     def searches(self, record: PageRecord) -> Searches:
         """It puts the causes into the record, and returns what must be stored anew."""
         amended: list[Amend] = []
+        self._searches_left += _SEARCHES_PER_PAGE
         for case, findings in self._cases(record):
             while self._sought.intersection(map(case.key_of, findings)):
                 yield None
             causes = dict(filter(None, (self._recalled(case, each) for each in findings)))
-            if unknown := [each for each in findings if each not in causes]:
+            unknown = [each for each in findings if each not in causes]
+            if unknown and self._searches_left >= 1:
+                self._searches_left -= 1
                 self._sought.update(keys := set(map(case.key_of, unknown)))
                 found = yield from self._search(case, unknown)
                 self._sought -= keys
@@ -147,8 +153,7 @@ class Causes:
         second = (yield self._job(case, case.view, findings, first.dropped)) or SearchResult()
         causes = _paired(findings, second)
         rest = [each for each in differences if not _is_settled(causes.get(each))]
-        is_ahead = (second.dropped or {}).keys() - (first.dropped or {}).keys()
-        if rest and (is_ahead or (case.other and case.other.script_errors)):
+        if rest:
             third = yield self._job(case, case.reference, rest, second.dropped)
             for finding, cause in _paired(rest, third).items():
                 causes[finding] = cause if _is_settled(cause) else causes.get(finding) or cause

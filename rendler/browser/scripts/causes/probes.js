@@ -3,10 +3,11 @@
   const MOST_NEAR = 80;
   const MOST_INSIDE = 30;
   const PAINTS = new RegExp(
-    "^(color$|background|border-.*(color|style|width|radius|image)|outline|box-shadow|text-(?!size|rendering)" +
-      "|font-|letter-|word-|line-height|white-space|opacity|visibility|display|content$|filter|backdrop|clip" +
-      "|mask|mix-blend|transform$|translate|rotate|scale|fill|stroke|stop-|list-style|object-|overflow-[xy]" +
-      "|z-index|position$|appearance|accent-color|vertical-align|-webkit-(text-(fill|stroke)|line-clamp))",
+    "^(color$|background|border-.*(color|style|width|radius|image)|outline|box-shadow|font-|letter-|word-" +
+      "|text-(?!size|rendering)|line-height|white-space|opacity|visibility|display|content$|filter" +
+      "|backdrop|clip|mask|mix-blend|transform$|translate|rotate|scale|fill|stroke|stop-|list-style" +
+      "|object-|overflow-[xy]|z-index|position$|appearance|accent-color|vertical-align" +
+      "|-webkit-(text-(fill|stroke)|line-clamp))",
   );
   const numbers = new Map(elements.map((element, at) => [element, at]));
   const found = new Map();
@@ -46,13 +47,17 @@
     const all = [element];
     for (const each of all) {
       if (all.length >= most) break;
-      all.push(...childrenOf(each).filter((child) => tree.nodeType(child) === 1).slice(0, most));
+      all.push(
+        ...childrenOf(each)
+          .filter((child) => tree.nodeType(child) === 1)
+          .slice(0, most),
+      );
     }
     return all.slice(0, most);
   };
   const around = (element) => {
     const all = [];
-    for (let each = element; (each = tree.parentOf(each)); ) all.push(each);
+    for (let each = element; (each = tree.parentOf(each));) all.push(each);
     return all;
   };
 
@@ -62,17 +67,26 @@
     const [x, y, width, height] = box ?? [0, 0, 0, 0];
     const meets = (each) => {
       const { left, top, right, bottom } = tree.rectOf(each);
-      return left + scrollX < x + width && right + scrollX > x && top + scrollY < y + height && bottom + scrollY > y;
+      return (
+        left + scrollX < x + width &&
+        right + scrollX > x &&
+        top + scrollY < y + height &&
+        bottom + scrollY > y
+      );
     };
     const before = [element, ...outside.slice(0, 2)].map((each) => each.previousElementSibling);
     const others = box ? [...elements.filter(meets), ...before] : [];
     const all = new Set([element, ...outside.slice(0, 2), ...inside, ...outside, ...others]);
-    return [...all].filter((each) => numbers.has(each)).slice(0, MOST_NEAR).map((each) => numbers.get(each));
+    return [...all]
+      .filter((each) => numbers.has(each))
+      .slice(0, MOST_NEAR)
+      .map((each) => numbers.get(each));
   };
 
   const ranks = (rules, among) =>
     rules.map(([selector, queries]) => {
-      const holds = (root) => queries.every((query) => (root.defaultView ?? window).matchMedia(query).matches);
+      const holds = (root) =>
+        queries.every((query) => (root.defaultView ?? window).matchMedia(query).matches);
       if (!roots.some(holds)) return -1;
       if (selector === null) return among?.length ?? 0;
       if (among) return orNull(() => among.findIndex((number) => elements[number].matches(selector))) ?? -1;
@@ -84,6 +98,11 @@
       const style = getComputedStyle(element, pseudo);
       return pseudo && style.content === "none" ? [] : names.map((name) => style.getPropertyValue(name));
     });
+  const longhandsOf = (name) => {
+    const { style } = document.createElement("div");
+    style.setProperty(name, "inherit");
+    return [...style];
+  };
   const rectOf = (node) => {
     if (tree.nodeType(node) === 1) return tree.rectOf(node);
     const range = node.ownerDocument.createRange();
@@ -98,19 +117,28 @@
     size: (element) => placeIn(element, element),
     place: (element) => [
       placeIn(tree.parentOf(element) ?? element, element),
-      childrenOf(element).slice(0, MOST_INSIDE).map((child) => placeIn(element, child)),
+      childrenOf(element)
+        .slice(0, MOST_INSIDE)
+        .map((child) => placeIn(element, child)),
     ],
+    surroundings: (element) =>
+      [...around(element).slice(0, 2), ...within(element, MOST_INSIDE)].map(aspects.size),
     shown: (element) =>
       within(element, MOST_INSIDE).map(
         (each) =>
-          each.checkVisibility?.({ opacityProperty: true, visibilityProperty: true }) && tree.rectOf(each).height > 0,
+          each.checkVisibility?.({ opacityProperty: true, visibilityProperty: true }) &&
+          tree.rectOf(each).height > 0,
       ),
-    named: (element, names) => stylesOf(element, names.filter((name) => PAINTS.test(name))),
+    named: (element, names) => stylesOf(element, names.flatMap(longhandsOf)),
     look: (element) =>
-      [...around(element).slice(0, 1), ...within(element, MOST_INSIDE)].map((each) => stylesOf(each, painting)),
+      [...around(element).slice(0, 1), ...within(element, MOST_INSIDE)].map((each) =>
+        stylesOf(each, painting),
+      ),
   };
-  const probe = (selector, aspect, names) => {
-    const text = String(aspects[aspect](elementOf(selector), names));
+  const probe = (target, aspect, names) => {
+    const text = String(
+      aspects[aspect](typeof target === "number" ? elements[target] : elementOf(target), names),
+    );
     let hash = 0;
     for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
     return hash;

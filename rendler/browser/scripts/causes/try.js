@@ -37,7 +37,7 @@
     restore: () => restore(),
     ranks: ([rules, numbers]) => probes.ranks(rules, numbers),
     near: ([selector, box]) => probes.near(selector, box),
-    probe: ([selector, aspect, names]) => probes.probe(selector, aspect, names),
+    probe: (given) => probes.probe(...given),
   };
   isLoading();
   globalThis.rendlerTry = (name, given) => JSON.stringify(commands[name](given) ?? null);

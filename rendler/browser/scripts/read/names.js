@@ -17,7 +17,10 @@
   };
   const labelOf = (element, root) => {
     const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
-    const text = ids.map((id) => root.getElementById(id)?.textContent ?? "").join(" ").trim();
+    const text = ids
+      .map((id) => root.getElementById(id)?.textContent ?? "")
+      .join(" ")
+      .trim();
     return (text || (attribute(element, "aria-label") ?? "")).replace(/\s+/g, " ").trim().slice(0, LONGEST);
   };
   // Hidden elements count too, since a selector would find them.

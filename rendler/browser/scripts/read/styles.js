@@ -5,8 +5,8 @@
   // No other attribute is kept, since values and data may be private.
   const PRESENTATIONAL = new RegExp(
     "^(id|class|style|hidden|open|disabled|media|dir|lang|width|height|size|cols|rows|colspan|rowspan" +
-      "|v?align|(bg)?color|border|cell(padding|spacing)|nowrap|viewBox|transform|opacity|(fill|stroke)(-.*)?" +
-      "|stop-color|font-.*|data-(.*-)?(theme|scheme|mode|variant|size|color|state))$",
+      "|v?align|(bg)?color|border|cell(padding|spacing)|nowrap|viewBox|transform|opacity" +
+      "|(fill|stroke)(-.*)?|stop-color|font-.*|data-(.*-)?(theme|scheme|mode|variant|size|color|state))$",
   );
   const { getAttributeNames } = Element.prototype;
   const [roots, elements, described] = [[document], [], []];
@@ -30,7 +30,8 @@
     const url = /^https?:/.test(sheet.href) ? sheet.href : null;
     const written = url ? "" : (sheet.ownerNode?.textContent ?? "");
     // Libraries for CSS in JavaScript leave their element empty, and insert rules.
-    const text = url || written.includes("{") ? written : Array.from(rules, (each) => each.cssText).join("\n");
+    const text =
+      url || written.includes("{") ? written : Array.from(rules, (each) => each.cssText).join("\n");
     if (!url && !text) return;
     if (!sheets.has(url ?? text)) sheets.set(url ?? text, { url, text, objects: [] });
     sheets.get(url ?? text).objects.push(sheet);
@@ -39,7 +40,7 @@
     const first = tree.firstChild(element);
     const words = first && tree.nodeType(first) === Node.TEXT_NODE ? first.data.trim() : "";
     let hash = 0;
-    for (let at = Math.min(words.length, 16); at--; ) hash = (hash * 31 + words.charCodeAt(at)) % 9973;
+    for (let at = Math.min(words.length, 16); at--;) hash = (hash * 31 + words.charCodeAt(at)) % 9973;
     return hash;
   };
 
@@ -47,7 +48,7 @@
   for (const root of roots) {
     [...root.styleSheets, ...(root.adoptedStyleSheets ?? [])].forEach(addSheet);
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    for (let element; (element = walker.nextNode()); ) {
+    for (let element; (element = walker.nextNode());) {
       const name = tree.nameOf(element);
       const inner = tree.isFrame(name) ? element.contentDocument : tree.shadowOf(element);
       if (inner) roots.push(inner);
@@ -61,6 +62,9 @@
     }
   }
   globalThis.rendlerStyles = { roots, elements, sheets: [...sheets.values()].map(({ objects }) => objects) };
-  const styles = { sheets: [...sheets.values()].map(({ url, text }) => ({ url, text })), elements: described };
+  const styles = {
+    sheets: [...sheets.values()].map(({ url, text }) => ({ url, text })),
+    elements: described,
+  };
   return JSON.stringify(styles);
 }
