@@ -23,22 +23,17 @@ class CssDiff:
         self._old = old
         new = [each for sheet in sheets.values() for each in sheet]
         self._equal: _Pairs = {}
-        hunks: dict[Declaration, int] = {}
+        self._changed: _Pairs = {}
+        hunks: dict[Declaration, int] = {}  # of those that have no partner at their place
         for at, (is_equal, a, b) in enumerate(stretches(map(_key, old), map(_key, new))):
             if is_equal:
                 self._equal.update(zip(old[a], new[b], strict=True))
             else:
-                hunks |= dict.fromkeys([*old[a], *new[b]], at)
+                hunks |= dict.fromkeys(self._pair_in_place(old[a], new[b]), at)
         self._gone = dict.fromkeys(each for each in old if each in hunks)
         self._fresh = dict.fromkeys(each for each in new if each in hunks)
-
-        def place(each: Declaration) -> Hashable:
-            return each.path, each.name
-
-        self._equal |= self._take(lambda each: (hunks[each], _key(each)))
-        self._changed = self._take(lambda each: (hunks[each], place(each)))
         self._moved = self._take(_key)
-        self._far = self._take(place)
+        self._far = self._take(_place)
         self._retargeted = self._take_blocks(hunks)
         relayered = {a: b for a, b in self._equal.items() if a.layers != b.layers}
         self._relayered = relayered if len(relayered) <= _MOST_RELAYERED else {}
@@ -74,6 +69,16 @@ class CssDiff:
         yield from (CssEdit(verb=Verb.ADDED, removes=(each,)) for each in self._fresh)
         yield from (CssEdit(verb=Verb.REMOVED, restores=(dormant[x],), old=x) for x in self._gone)
 
+    def _pair_in_place(
+        self, old: Sequence[Declaration], new: Sequence[Declaration]
+    ) -> Iterator[Declaration]:
+        """By selector and property, in their order. It gives those that are left."""
+        for is_equal, a, b in stretches(map(_place, old), map(_place, new)):
+            for one, other in zip(old[a], new[b], strict=True) if is_equal else ():
+                (self._equal if _key(one) == _key(other) else self._changed)[one] = other
+            if not is_equal:
+                yield from (*old[a], *new[b])
+
     def _take(self, key: Callable[[Declaration], Hashable]) -> _Pairs:
         """Pairs those that are left and have one key, in their order."""
         waiting: dict[Hashable, list[Declaration]] = {}
@@ -94,7 +99,7 @@ class CssDiff:
 
     def _places(self) -> tuple[dict[Declaration | None, list[Declaration]], ...]:
         """The dormant declarations that go before and after each of the page's own."""
-        anchors = self._equal | self._changed | self._retargeted
+        anchors = self._equal | self._changed
         before: dict[Declaration | None, list[Declaration]] = {}
         after: dict[Declaration | None, list[Declaration]] = {}
         waiting: list[Declaration] = []
@@ -122,7 +127,7 @@ class CssDiff:
     ) -> Declaration:
         """It enters the page's blocks where it shared the reference's with its anchor."""
         blocks = old.blocks
-        if anchor and new and not (anchor in self._retargeted or anchor in self._relayered):
+        if anchor and new and anchor not in self._relayered:
             shared = _shared(old, anchor)
             outer = max(0, len(new.blocks) - (len(anchor.blocks) - shared))
             blocks = new.blocks[:outer] + blocks[shared:]
@@ -133,6 +138,10 @@ class CssDiff:
 def _key(declaration: Declaration) -> Hashable:
     value = declaration.value_key
     return declaration.path, declaration.name, _VERSION.sub("", value) if "url(" in value else value
+
+
+def _place(declaration: Declaration) -> Hashable:
+    return declaration.path, declaration.name
 
 
 def _shared(one: Declaration, other: Declaration | None) -> int:

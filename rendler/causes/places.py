@@ -84,18 +84,18 @@ class Places:
             for at, each in enumerate(self._page.elements)
             if (each.tag, each.attributes.get(attribute)) == (element.tag, value)
         ]
-        key = attribute.lower()
+        key, pattern = attribute.lower(), re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
         same = [
             x for x in tags if (x.attributes[key] or "" if key in x.attributes else None) == value
         ]
         if len(same) == len(alike):
             tag = same[alike.index(number)]
-        elif len(same) == 1 or (len(tags) == 1 and word in tags[0].text):
+        elif len(same) == 1 or (len(tags) == 1 and pattern.search(tags[0].text)):
             tag = (same or tags)[0]  # Scripts have copied it, or added to its attribute.
         else:
             return Place(page)
         start = max(tag.text.lower().find(f"{key}="), 0)
-        found = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])").search(tag.text, start)
+        found = pattern.search(tag.text, start)
         within = _after(tag.text[: found.start() if found else start])
         return _place(page, self._html, *_from((tag.line, tag.column), within))
 

@@ -137,7 +137,7 @@ def test_a_task_that_hangs_is_killed_and_the_next_one_runs(rendler, site, place,
 
 
 @on_clusters
-def test_a_run_is_recorded_and_reused_and_its_archive_is_checked_there(rendler, place):
+def test_a_run_is_recorded_reused_and_explained_and_its_archive_is_checked_there(rendler, place):
     (site := rendler.folder / "small").mkdir()
     (site / "index.html").write_text("<link rel=stylesheet href=a.css><a href=b.html>On</a>")
     (site / "b.html").write_text("<link rel=stylesheet href=a.css><p>Words<img src=lost.png>")
@@ -147,6 +147,10 @@ def test_a_run_is_recorded_and_reused_and_its_archive_is_checked_there(rendler, 
     reusing = "--against", "run", "--changed-only", "--check", "--blobs", rendler.folder
     lines = rendler.run(site, *reusing, *there, out="later")
     assert [line["captures"][1]["reused"] for line in lines.values()] == [True, True]
+    (site / "a.css").write_text("body {\n  background: teal }")
+    lines = rendler.run(site, "--against", "run", "--blobs", rendler.folder, *there, out="edited")
+    causes = [line["findings"][0]["cause"] for line in lines.values()]
+    assert [(each["line"], each["confirmed"]) for each in causes] == [(2, True)] * 2
     rendler("export", "run", "--format", "wacz", "--output", "site.wacz")
     lines = rendler.qa("site.wacz", "--check", *there)
     assert [line["comparisons"][0]["scores"]["screenshot"] for line in lines.values()] == [1, 1]

@@ -142,6 +142,8 @@ class World:
                 self.records[page_id].comparisons[comparison.reference, comparison.subject] = (
                     comparison
                 )
+            case events.Amend(page_id, Comparison() as fact):
+                self.records[page_id].comparisons[fact.reference, fact.subject] = fact
             case events.Record(page_id, Outcome() as outcome):
                 self.recorded["outcome", page_id] += 1
                 self.records[page_id].outcome = outcome

@@ -136,7 +136,8 @@ CASES = {
     "rehashed-classes": Case(
         css("._title_9xk2m", "font-size", "20px", "40px"),
         "40px;\n",
-        "._title_«1ab7c|9xk2m» {\n  font-size: «20px|40px»;\n}\n._note_«1ab7c|9xk2m» { color: #060; }",
+        "._title_«1ab7c|9xk2m» {\n  font-size: «20px|40px»;\n}\n"
+        "._note_«1ab7c|9xk2m» { color: #060; }",
         BODY.replace("<h2", '<h2 class="_title_«1ab7c|9xk2m»"').replace(
             '"note"', '"_note_«1ab7c|9xk2m»"'
         ),
@@ -145,23 +146,32 @@ CASES = {
         css("h2", "color", "#111", "#c00", column=11, source={"file": "src/card.scss", "line": 14}),
         "#c00",
         files={
-            "style.css": "/* built */\nh2{top:0; color:«#111|#c00»}\n/*# sourceMappingURL=style.map */",
+            "style.css": "/* built */\nh2{top:0; color:«#111|#c00»}\n"
+            "/*# sourceMappingURL=style.map */",
             "style.map": json.dumps(SOURCE_MAP),
         },
     ),
     "shadow-root": Case(
         css("b", "background", "#ff0", "#0cf"),
         "#0cf",
-        body=f"{BODY}<x-tag><template shadowrootmode=open><style>\nb {{ background: «#ff0|#0cf»; }}\n"
-        "</style><b>New this year</b></template></x-tag>",
+        body=f"{BODY}<x-tag><template shadowrootmode=open><style>\n"
+        "b { background: «#ff0|#0cf»; }\n</style><b>New this year</b></template></x-tag>",
         file="page.html",
     ),
     "icon-and-not-shadow": Case(
         {"kind": "html", "property": "fill", "reference_value": "green", "value": "red"},
         "fill=",
         body='<div style="padding: 30px; box-shadow: «|0 0 #0000, »0 1px 3px #0002">Card\n'
-        '<svg width="20" height="20">\n<circle cx="10" cy="10" r="8" fill="«green|red»"/></svg></div>',
+        '<svg width="20" height="20">\n'
+        '<circle cx="10" cy="10" r="8" fill="«green|red»"/></svg></div>',
         file="page.html",
+    ),
+    "followed-by-a-script": Case(
+        css(".card", "width", "600px", "300px"),
+        "300px",
+        ".card { width: «600px|300px»; }",
+        f"{BODY}<script>document.querySelector('h2').style.cssText = `background: #fc0;"
+        "width: ${document.querySelector('.card').offsetWidth - 50}px`</script>",
     ),
     "new-fault": Case(
         css(".note", "width", "300px", "1800px"),

@@ -29,6 +29,9 @@ def test_the_demo_finds_its_faults_and_no_others(rendler):
         "/about/volunteer.html": "error",
     }
     assert "16 pages" in printed
+    assert "5 problems on 5 pages" in printed
+    causes = ("sibling-count()", "-webkit-cross-fade", "gallery.js:28", ".card has height: 336px")
+    assert [each for each in causes if each not in printed] == []
     assert "/about/volunteer.html  linked from /about/workshop.html" in printed
     assert "/img/terrace.svg: 404 Not Found" in printed
     assert f"rendler-runs/{folder.name}/result.pdf\n" in printed
