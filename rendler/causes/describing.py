@@ -11,7 +11,7 @@ from rendler.browser.capture.styles import Element
 from rendler.causes import compat_data, css
 from rendler.causes.css import Block, Declaration
 from rendler.causes.edits import CssEdit, Draft, Edit, Edits, MarkupEdit, Verb
-from rendler.causes.page import StyledPage
+from rendler.causes.page import StyledPage, Stylesheet
 from rendler.causes.places import Place, Places
 from rendler.causes.support import feature_of
 from rendler.common.wording import count, listed, shorten
@@ -125,23 +125,28 @@ class Describer:
 
     def _place(self, edit: CssEdit, own: Declaration) -> Place:
         """What is gone is placed at its rule or, if that is gone too, at the rule that follows."""
-        sheet, part = self.draft.sheet_of(own), edit.block or own
+        part: Block | Declaration = edit.block or own
         if not edit.removes:
-            rest = (each for each in self.draft.rule_of(own) if each.blocks == own.blocks)
-            if (neighbour := next(rest, None) or self.draft.neighbour_of(own)) is None:
-                return self._place_in_reference(own)
+            rest = next((x for x in self.draft.rule_of(own) if x.blocks == own.blocks), None)
+            if not rest and (lost := self._lost_sheet_of(own)):
+                return Place(lost.url or self.page.url, is_gone=True)
+            if (neighbour := rest or self.draft.neighbour_of(own)) is None:
+                return Place(self.page.url, is_gone=True)
             part = neighbour.blocks[-1] if neighbour.blocks else neighbour
         elif edit.old_block and not edit.block and own.blocks:
             part = own.blocks[-1]
-        return self.places.in_sheet(sheet, part.line, part.column)
+        return self.places.in_sheet(self.draft.sheet_of(own), part.line, part.column)
 
-    def _place_in_reference(self, lost: Declaration) -> Place:
-        """For a declaration of which the page has lost the whole sheet."""
-        place = lost.line, lost.column, lost.text
+    def _lost_sheet_of(self, declaration: Declaration) -> Stylesheet | None:
+        """The reference's sheet that had it, if the page has nothing of that sheet any more."""
+        place = declaration.line, declaration.column, declaration.text
+        left = {(x.path, x.name) for sheet in self.page.sheets for x in sheet.declarations}
         for sheet in self.old_page.sheets if self.old_page else ():
             if any((x.line, x.column, x.text) == place for x in sheet.declarations):
-                return Place(sheet.url or self.page.url, is_gone=True)
-        return Place(self.page.url, is_gone=True)
+                return (
+                    sheet if left.isdisjoint((x.path, x.name) for x in sheet.declarations) else None
+                )
+        return None
 
     def _old_rule(self, edit: CssEdit, own: Declaration) -> str | None:
         olds = self.old_declarations

@@ -25,6 +25,7 @@ from rendler.model.captures import Capture, ScriptError
 from rendler.model.causes import Cause
 from rendler.model.findings import Finding, FindingKind
 from rendler.model.searches import Dropped, Search
+from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
 
@@ -54,7 +55,8 @@ class TabSearch:
     ) -> None:
         """`files` are what the tab has loaded, by URL."""
         self._search, self._tab, self._page, self._read = search, tab, page, read
-        self._describer = Describer(page, Places(page, files, fetch))
+        frames = urls.canonical_links(tab.session.traffic.documents())
+        self._describer = Describer(page, Places(page, files, frames, fetch))
         self._found: dict[Finding, Callable[[], Cause]] = {}
         self._confirmed: set[Finding] = set()
 

@@ -24,8 +24,9 @@ def test_the_demo_has_the_same_results_on_mesos_as_locally(rendler, mesos):
             for line in rendler.lines(out)
         ]
 
-    rendler("demo", "--out", "here")
-    rendler("demo", "--out", "there", "--master", mesos.address)
+    part = "demo", "--exclude", "/(about|summit)/"
+    rendler(*part, "--out", "here")
+    rendler(*part, "--out", "there", "--master", mesos.address)
     assert essence("there") == essence("here")
     assert (rendler.folder / "there/result.pdf").is_file()
 

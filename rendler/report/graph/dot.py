@@ -9,6 +9,7 @@ from urllib.parse import quote
 import graphviz
 
 from rendler.common.wording import count
+from rendler.model.causes import message_of
 from rendler.model.findings import Verdict, worst
 from rendler.model.views import Side
 from rendler.report import sources
@@ -96,6 +97,8 @@ def _worst_problems(overview: Overview) -> Iterator[str]:
     for group in overview.groups[:_LISTED_PROBLEMS]:
         message = group.in_words(overview.plan)
         yield f"Problem {group.number}, on {count(group.pages, 'page')}. {message}"
+        if group.cause:
+            yield f"· {message_of(group.cause)}"
     if more := overview.groups[_LISTED_PROBLEMS:]:
         yield f"There {'is' if len(more) == 1 else 'are'} {count(len(more), 'lesser problem')}."
 

@@ -158,6 +158,13 @@ CASES = {
         "b { background: «#ff0|#0cf»; }\n</style><b>New this year</b></template></x-tag>",
         file="page.html",
     ),
+    "frame": Case(
+        css("p", "color", "#111", "#c00"),
+        "#c00",
+        body=f'{BODY}<iframe src="frame.html"></iframe>',
+        file="frame.html",
+        files={"frame.html": f"{HEAD}<style>p {{ color: «#111|#c00» }}</style><p>Platform 2</p>"},
+    ),
     "icon-and-not-shadow": Case(
         {"kind": "html", "property": "fill", "reference_value": "green", "value": "red"},
         "fill=",

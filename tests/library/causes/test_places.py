@@ -56,7 +56,7 @@ def test_inline_styles_and_attributes_are_placed_in_the_html():
     elements = [Element("p", 0, {"class": "a"})] * 2 + [Element("i", 0, {"class": "js"})]
     sheets = [Stylesheet(None, "\nb { top: 0 }"), Stylesheet(None, "u { top: 0 }")]
     page = StyledPage("http://site.test/a.html", sheets, elements)
-    places = Places(page, {page.url: html.encode("cp1252")}, {}.get)
+    places = Places(page, {page.url: html.encode("cp1252")}, (), {}.get)
     assert [places.in_markup(x, "class", "a")[1:3] for x in (0, 1)] == [(1, 11), (4, 10)]
     assert places.in_sheet(0, 2, 5)[1:3] == (3, 5)
     assert str(places.in_sheet(1, 1, 5)) == "set by a script of a.html"

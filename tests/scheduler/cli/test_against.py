@@ -128,7 +128,9 @@ def test_two_folders_with_keep_problems(rendler):
         for key in ("image", "text", "vdom", "thumbnail")
     }
     run = rendler.folder / "run"
-    assert {str(path.relative_to(run)) for path in run.glob("blobs/*/*")} == named - {None}
+    kept = {str(path.relative_to(run)) for path in run.glob("blobs/*/*")}
+    assert named - {None} <= kept
+    assert [name.partition(".")[2] for name in kept - named] == ["styles.gz"] * 2
     assert "--keep problems" in rendler.refusal("run", "new", "--against", "run")
 
 
