@@ -58,7 +58,17 @@ class Declaration:
 
 @functools.lru_cache(16)
 def parse(text: str) -> tuple[Declaration, ...]:
-    return tuple(_declarations(tinycss2.parse_stylesheet(text, True, True), ()))
+    return tuple(each for each in _parsed(text) if each.name)
+
+
+def empty_rules(text: str) -> dict[tuple[str, ...], Block]:
+    """By their paths."""
+    return {each.path: each.blocks[-1] for each in _parsed(text) if not each.name}
+
+
+def _parsed(text: str) -> Iterator[Declaration]:
+    """One without a name stands for an empty rule."""
+    return _declarations(tinycss2.parse_stylesheet(text, True, True), ())
 
 
 def parse_attribute(text: str) -> dict[str, str]:
@@ -88,9 +98,12 @@ def _declarations(nodes: Iterable[Any], blocks: tuple[Block, ...]) -> Iterator[D
                 yield Declaration(blocks, "@layer", _text(node.prelude), *place)
         elif node.type != "error" and len(blocks) < _DEEPEST:
             children = tinycss2.parse_blocks_contents(node.content, True, True)
-            if node.type == "at-rule" and node.lower_at_keyword == "layer" and not children:
+            inner = *blocks, Block(*_prelude(node, children), *place)
+            if not (children or inner[-1].key):  # An empty layer has its place in their order.
                 yield Declaration(blocks, "@layer", _text(node.prelude), *place)
-            yield from _declarations(children, (*blocks, Block(*_prelude(node, children), *place)))
+            elif not children:
+                yield Declaration(inner, "", "", *place)
+            yield from _declarations(children, inner)
 
 
 def _prelude(node: Any, children: Iterable[Any]) -> tuple[str, str]:
@@ -151,3 +164,8 @@ def element_selector(blocks: Sequence[Block]) -> str | None:
             own = (own if "&" in own else f"& {own}").replace("&", f":is({selector})")
         selector = own
     return selector
+
+
+def subject_of(declaration: Declaration) -> str:
+    """The last step of its selector."""
+    return re.split(r"[\s>+~]", declaration.blocks[-1].prelude)[-1] if declaration.blocks else ""

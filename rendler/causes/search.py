@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from rendler.causes.css import subject_of
 from rendler.causes.describing import Describer
 from rendler.causes.edits import CssEdit, Draft, Edits, declarations_of
 from rendler.causes.explaining import Explainer, Explanation
@@ -59,6 +60,7 @@ class TabSearch:
         self._describer = Describer(page, Places(page, files, frames, fetch))
         self._found: dict[Finding, Callable[[], Cause]] = {}
         self._confirmed: set[Finding] = set()
+        self._css_edits: Sequence[CssEdit] = ()  # between releases
 
     def run(
         self, findings: Sequence[Finding], old_page: StyledPage | None, dropped: Dropped | None
@@ -70,7 +72,7 @@ class TabSearch:
             elif dropped is not None:
                 self._across_browsers(findings, dropped)
             if not self._search.is_of_reference:
-                self._of_faults([x for x in findings if is_styled(x) and x not in self._confirmed])
+                self._of_faults([x for x in findings if is_styled(x) and x not in self._found])
 
     def causes(self, findings: Sequence[Finding]) -> Iterator[Cause | None]:
         """It may fetch source maps, and needs the tab no more."""
@@ -88,7 +90,8 @@ class TabSearch:
         describer = dataclasses.replace(
             self._describer, draft=release.draft, old_page=old_page, old_declarations=release.old
         )
-        self._explain(findings, candidates(release, self._tab), describer, release.css)
+        self._css_edits = release.css
+        self._explain(findings, candidates(release, self._tab), describer)
 
     def _across_browsers(self, findings: Sequence[Finding], dropped: Dropped) -> None:
         search = self._search
@@ -119,13 +122,7 @@ class TabSearch:
             if edit := next((each for each in edits if trials.is_gone(finding, (each,))), None):
                 self._note(finding, Explanation((edit,), False), describer, near)
 
-    def _explain(
-        self,
-        findings: Sequence[Finding],
-        edits: Edits,
-        describer: Describer,
-        rivals: Sequence[CssEdit] = (),
-    ) -> None:
+    def _explain(self, findings: Sequence[Finding], edits: Edits, describer: Describer) -> None:
         """Each finding gets a quick try before any gets a thorough one."""
         if not edits:
             return
@@ -137,8 +134,11 @@ class TabSearch:
             for finding in (each for each in trials if each not in self._confirmed):
                 if found := explain(finding, own := trials[finding]):
                     is_whole = isinstance(own, DifferenceTrials) and own.leaves_nothing(found.edits)
-                    more = {"explains_all": is_whole, "has_rival": _has_rival(found.edits, rivals)}
-                    self._note(finding, found, describer, near[finding], **more)
+                    self._note(finding, found, describer, near[finding], explains_all=is_whole)
+                    # The page is then as the reference, which lacks all the faults that count.
+                    is_of_release = is_whole and found.is_confirmed and describer.old_page
+                    for fault in filter(is_styled, findings if is_of_release else ()):
+                        self._note(fault, found, describer, near[fault])
 
     def _trials(self, findings: Sequence[Finding]) -> dict[Finding, Trials]:
         search, trials = self._search, dict[Finding, Trials]()
@@ -159,9 +159,11 @@ class TabSearch:
         edits = {x: harmful_edits(x, self._page, elements, tab) for x, elements in near.items()}
         tab.edit(self._plain_draft, tuple(each for some in edits.values() for each in some))
         describer = dataclasses.replace(self._describer, draft=self._plain_draft)
+        # Where a release's edit has done other harm, it is likelier than any older declaration.
+        is_sure = not (self._css_edits and self._found)
         for fault, some in edits.items():
             if edit := next((each for each in some if trials.is_gone(fault, (each,))), None):
-                self._note(fault, Explanation((edit,), True), describer, near[fault])
+                self._note(fault, Explanation((edit,), is_sure), describer, near[fault])
 
     def _note(
         self,
@@ -169,13 +171,26 @@ class TabSearch:
         found: Explanation,
         describer: Describer,
         near: Sequence[int],
-        **more: bool,
+        *,
+        explains_all: bool = False,
     ) -> None:
         self._found[finding] = lambda: replace(
-            describer.cause(found.edits, near, confirmed=found.is_confirmed), **more
+            describer.cause(found.edits, near, confirmed=found.is_confirmed),
+            explains_all=explains_all,
+            has_rival=self._has_rival(found.edits),
         )
         if found.is_confirmed:
             self._confirmed.add(finding)
+
+    def _has_rival(self, edits: Edits) -> bool:
+        """Whether another line could give another page the same finding."""
+        own = set(declarations_of(edits))
+        if edits[0] in self._css_edits:
+            values = {each.value for each in own}
+            return any(x.value in values for x in declarations_of(self._css_edits) if x not in own)
+        alike = {(x.text, subject_of(x)) for x in own}
+        others = (x for sheet in self._page.sheets for x in sheet.declarations if x not in own)
+        return any((each.text, subject_of(each)) in alike for each in others)
 
     @functools.cached_property
     def _plain_draft(self) -> Draft:
@@ -197,10 +212,3 @@ class TabSearch:
 
 def _error_of(fault: Finding) -> str:
     return (fault.changes[0].subject or "").removesuffix("…")
-
-
-def _has_rival(edits: Edits, all_edits: Sequence[CssEdit]) -> bool:
-    """Whether another edit gives the same property the same value, or does so to a variable."""
-    own = {each.value for each in declarations_of(edits)}
-    others = (each for each in all_edits if each not in edits)
-    return any(each.value in own for each in declarations_of(others))

@@ -85,7 +85,9 @@ class DifferenceTrials(Trials):
         other = replace(other, masks=other.masks + self._noise)
         sides = ([other], [trial]) if self._is_subject else ([trial], [other])
         judgement = Judge(*sides, lambda x: files[x] if x in files else self._read(x)).judge()
-        return None if judgement.is_incomplete else tuple(judgement.findings)
+        # What a trial has left unexamined may hold the finding. The control need only show it.
+        is_unsure = judgement.is_incomplete and picture is not self._control
+        return None if is_unsure else tuple(judgement.findings)
 
     def _meet(self, one: Finding, other: Finding) -> bool:
         """On the side that no trial moves or, failing that, on the tab's."""

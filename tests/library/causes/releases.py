@@ -76,6 +76,9 @@ CASES = {
         ".note {",
         ".note {\n  border: 1px solid;\n«  padding: 30px;\n|»}",
     ),
+    "emptied": Case(
+        css("h2", "color", "#c00", None), "h2 {\n", "h2 {\n«color: #c00;|»\n}\na { top: 0 }"
+    ),
     "on-a-sibling-in-a-query-in-a-layer": Case(
         css(
             "h2",
@@ -179,6 +182,11 @@ CASES = {
         ".card { width: «600px|300px»; }",
         f"{BODY}<script>document.querySelector('h2').style.cssText = `background: #fc0;"
         "width: ${document.querySelector('.card').offsetWidth - 50}px`</script>",
+    ),
+    "worsened-fault": Case(
+        css(".note", "background", "#ddd", None),
+        ".note {",
+        ".note {\n  color: #fff;\n«  background: #ddd;\n|»}",
     ),
     "new-fault": Case(
         css(".note", "width", "300px", "1800px"),

@@ -84,8 +84,8 @@ def test_what_one_browser_lacks_is_named_whichever_browser_that_is(rendler, site
         "/selector": styled(".a:-moz-first-node { display: none; }", "<div><p class=a>A<p>B</div>"),
         "/at-rule": styled("@supports (-moz-appearance: none) { .a { padding: 70px; } }"),
         "/script": page(
-            "<h1>Trains</h1><p id=a></p>\n<script>\nnavigator.connection.saveData;\n"
-            "a.textContent = 'All trains run on time today.'</script>"
+            "<h1>Trains</h1><p id=a></p>\n<script>(async () => {\nnavigator.connection.saveData;\n"
+            "a.textContent = 'All trains run on time today.' })()</script>"
         ),
     }
     site.routes |= pages | {"/": page(links=pages)}

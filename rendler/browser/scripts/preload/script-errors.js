@@ -34,7 +34,13 @@
     else if (target.localName === "script") note("the browser could not run", target.src || "a module");
   };
   addEventListener("error", onError, true);
-  addEventListener("unhandledrejection", ({ reason }) => note("a promise was rejected with", keep(reason)));
+  const { exec } = RegExp.prototype;
+  addEventListener("unhandledrejection", ({ reason }) => {
+    // The event has no place, but an error's stack begins with one.
+    const stack = reason instanceof Error ? `${reason.stack}` : "";
+    const place = apply(exec, /(https?:[^\s)]+):(\d+):(\d+)\)?$/m, [stack]) ?? [];
+    note("a promise was rejected with", keep(reason, place[1], place[2], place[3]));
+  });
   addEventListener("securitypolicyviolation", ({ effectiveDirective, disposition, blockedURI }) => {
     if (disposition === "enforce" && effectiveDirective.startsWith("script-src")) {
       note("its Content-Security-Policy refused the script", blockedURI);
