@@ -32,23 +32,29 @@ _EDITS = (
     "> p {{ line-height: calc({}px / 4); }}",
     "> p {{ background: rgb(255 {} 200); }}",
 )
+_CHROMIUM_ONLY = "\n@supports (-webkit-box-reflect: below) { section#%s > p { display: none } }"
 _PAGES, _EVERY = 100, 20
 _SECTION = re.compile(r'<section id="([a-z][\w-]*)"')
 
 
 def measure() -> None:
-    with contextlib.ExitStack() as stack, tempfile.TemporaryDirectory() as name:
-        (listed := Path(name, "pairs.txt")).write_text("\n".join(_pairs(stack)))
-        seconds = {False: 0.0, True: 0.0}
-        for number, has_causes in enumerate([False, True, True, False]):
-            seconds[has_causes] += _run(listed, Path(name, str(number)), has_causes=has_causes)
-        with Run(Path(name, "1")) as run:
-            causes = [x.cause for x in run.summaries() if x.problems]
-            print(f"{len(causes)} of {run.page_count()} pages have a problem.", *causes, sep="\n")
-    print(f"With causes, against without: {seconds[True] / seconds[False]:.2f}")
+    for is_release in (True, False):
+        with contextlib.ExitStack() as stack, tempfile.TemporaryDirectory() as name:
+            (listed := Path(name, "pages.txt")).write_text("\n".join(_rows(stack, is_release)))
+            options = RunOptions(pairs=listed) if is_release else RunOptions(urls=listed)
+            seconds = {False: 0.0, True: 0.0}
+            for number, has_causes in enumerate([False, True, True, False]):
+                seconds[has_causes] += _run(options, Path(name, str(number)), has_causes=has_causes)
+            with Run(Path(name, "1")) as run:
+                causes = [each.cause for each in run.summaries() if each.problems]
+                print(
+                    f"{len(causes)} of {run.page_count()} pages have a problem.", *causes, sep="\n"
+                )
+        mode = "Between releases" if is_release else "Across browsers"
+        print(f"{mode}, against a run without causes: {seconds[True] / seconds[False]:.2f}\n")
 
 
-def _pairs(stack: contextlib.ExitStack) -> Iterator[str]:
+def _rows(stack: contextlib.ExitStack, is_release: bool) -> Iterator[str]:
     """The sites take turns. An edit is in a shared stylesheet, and reaches one page."""
     edits, sides = itertools.cycle(_EDITS), []
     for site in (each for each in SITES if each.name in _STYLESHEETS):
@@ -64,11 +70,12 @@ def _pairs(stack: contextlib.ExitStack) -> Iterator[str]:
         if number % _EVERY == _EVERY // 2:
             rule = f"\nsection#{section} {next(edits)}"
             old.files[path] += rule.format(90)
-            new.files[path] += rule.format(190)
-        yield " ".join(f"{each.url}/{page.relative_to(old.root)}" for each in (old, new))
+            new.files[path] += rule.format(190) if is_release else _CHROMIUM_ONLY % section
+        sites = (old, new) if is_release else (new,)
+        yield " ".join(f"{each.url}/{page.relative_to(old.root)}" for each in sites)
 
 
-def _run(pairs: Path, folder: Path, *, has_causes: bool) -> float:
+def _run(options: RunOptions, folder: Path, *, has_causes: bool) -> float:
     """A capture that keeps no styles is not searched."""
 
     def basic_plan(*given: Any) -> Plan:
@@ -77,7 +84,5 @@ def _run(pairs: Path, folder: Path, *, has_causes: bool) -> float:
 
     usual, began = planner.basic_plan, time.perf_counter()
     with mock.patch.object(planner, "basic_plan", basic_plan):
-        start_run(
-            RunOptions(pairs=pairs, browser=("chromium",), ignore_robots=True), folder
-        ).close()
+        start_run(options, folder).close()
     return time.perf_counter() - began

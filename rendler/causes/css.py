@@ -18,7 +18,7 @@ _PSEUDO_ELEMENT = re.compile(r"(?<!\\)(::[\w-]+(\([^)]*\))?|:(before|after|first
 _LEAVES_ITS_ROOT = re.compile(r":host|::slotted|::part")
 CONDITIONS = ("@media", "@supports", "@container", "@layer")
 _OF_A_FACE = ("font-family", "font-weight", "font-style", "unicode-range")
-_SHOWN_DECLARATIONS, _SHOWN_LENGTH = 6, 120  # on each side of the one that matters, and of each
+_SHOWN_DECLARATIONS, _SHOWN_LENGTH = 3, 600  # on each side of the one that matters, and of a line
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -114,7 +114,7 @@ class Describer:
             rule=css.rule_around(own, self.draft.rule_of(own)) or None,
             reference_rule=self._old_rule(edit, own),
             support=support,
-            group=group_of(kind, edit.verb.name, *identity, value, old_value),
+            group=group_of(kind, edit.verb.name, *identity, *values),
         )
 
     def _place(self, edit: CssEdit, own: Declaration) -> Place:

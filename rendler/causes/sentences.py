@@ -1,6 +1,9 @@
 """What a cause says."""
 
 import re
+from dataclasses import replace
+
+from rapidfuzz.distance import Prefix
 
 from rendler.causes.css import Block, Declaration
 from rendler.causes.edits import CssEdit, MarkupEdit, Verb
@@ -35,23 +38,34 @@ def of_css(edit: CssEdit) -> str:
     new, old = next(iter(edit.removes), None), edit.old
     owner = _owner(new or edit.restores[0])
     if edit.verb is Verb.RETARGETED and new:
-        now, was = (x and shorten(x.prelude, _QUOTE) for x in (edit.block, edit.old_block))
+        now, was = _where_they_differ(
+            *(x.prelude if x else "" for x in (edit.block, edit.old_block))
+        )
         rule = shorten(new.blocks[-1].prelude, _QUOTE) if new.blocks else new.text
         if now and was:
             return f"{was} has become {now}"
         return f"{rule} is now in {now}" if now else f"{rule} is no longer in {was}"
+    value, old_value = _where_they_differ(*(each.value if each else "" for each in (new, old)))
     return _PHRASES[edit.verb].format(
         owner=owner,
-        new=new and shorten(new.text, _QUOTE),
-        old=old and shorten(old.text, _QUOTE),
-        old_value=old and shorten(old.value, _QUOTE),
+        new=new and replace(new, value=value).text,
+        old=old and replace(old, value=old_value).text,
+        old_value=old_value,
     )
+
+
+def _where_they_differ(*values: str) -> list[str]:
+    """Two long ones may begin alike."""
+    common = Prefix.similarity(*values)
+    start = common - _QUOTE // 4 if common > _QUOTE * 3 // 4 else 0
+    return [shorten("…" * bool(start) + each[start:], _QUOTE) for each in values]
 
 
 def _owner(declaration: Declaration) -> str:
     """Such as ".card h2 in @media (width < 600px)"."""
-    preludes = [shorten(each.prelude, _QUOTE) for each in reversed(declaration.blocks) if each.key]
-    return " in ".join(preludes) or "The stylesheet"
+    preludes = (each.prelude for each in reversed(declaration.blocks) if each.key)
+    firsts = (re.sub(r",(?![^(]*\)).*", ", …", x) if len(x) > _QUOTE else x for x in preludes)
+    return " in ".join(shorten(each, _QUOTE) for each in firsts) or "The stylesheet"
 
 
 def of_unsupported(part: Block | Declaration, first: Declaration, support: Support) -> str:

@@ -61,7 +61,10 @@ def message_of(cause: Cause, *, briefly: bool = False) -> str:
     """Briefly, the place comes first, so that the end may be cut off."""
     lead = "Cause" if cause.confirmed else "Likely cause"
     if briefly:
-        return f"{lead}{f' at {cause.place}' * bool(cause.line or cause.source)}: {cause.what}"
+        place = cause.place if cause.line else ""
+        if cause.source:
+            place = f"{cause.source.file.rpartition('/')[2]}:{cause.source.line}"
+        return f"{lead}{f' at {place}' * bool(place)}: {cause.what}"
     sentences = [cause.what + f" ({cause.place})" * bool(cause.place), *cause.remarks]
     return f"{lead}: {'. '.join(sentences)}."
 

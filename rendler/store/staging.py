@@ -12,8 +12,8 @@ from rendler.common.errors import RendlerError
 from rendler.store.files import replacing
 
 _URL = re.compile(r"(/|s3://)(.*/)?rendler-[0-9a-f]{32}")
-# What comparisons and searches for causes read. A recording's bodies are for the run folder only.
-_SUFFIXES = ("png", "txt", "vdom.gz", "styles.gz", "css")
+# A page's own, which other executors read. Stylesheets and recordings go to the run folder.
+_SUFFIXES = ("png", "txt", "vdom.gz", "styles.gz")
 _PROBE = "probe"
 
 

@@ -98,7 +98,7 @@ def _worst_problems(overview: Overview) -> Iterator[str]:
         message = group.in_words(overview.plan)
         yield f"Problem {group.number}, on {count(group.pages, 'page')}. {message}"
         if group.cause:
-            yield f"· {message_of(group.cause)}"
+            yield message_of(group.cause)
     if more := overview.groups[_LISTED_PROBLEMS:]:
         yield f"There {'is' if len(more) == 1 else 'are'} {count(len(more), 'lesser problem')}."
 

@@ -1,5 +1,7 @@
 """An earlier run as the reference: its records answer crawl and render tasks."""
 
+import functools
+
 from msgspec.structs import replace
 
 from rendler.model.captures import BLOB_FIELDS, CacheKey
@@ -16,6 +18,7 @@ class EarlierRun:
     def __init__(self, run: Run, blobs: BlobFolder) -> None:
         """Its pictures are copied to `blobs`, so that the new run stands alone."""
         self.run, self._blobs = run, blobs
+        self._adopt_shared = functools.cache(functools.partial(blobs.adopt, run.blobs))
         self._saw_everything = run.is_finished and not run.cuts()
 
     def answer(self, task: CrawlTask | RenderTask) -> CrawlResult | RenderResult:
@@ -42,10 +45,7 @@ class EarlierRun:
             task_id=task.task_id,
             view=task.view.label,
             image_url=self._blobs.url(copies["image"]),
-            stylesheets={
-                url: self._blobs.adopt(self.run.blobs, name)
-                for url, name in capture.stylesheets.items()
-            },
+            stylesheets={url: self._adopt_shared(x) for url, x in capture.stylesheets.items()},
             **copies,
         )
 
