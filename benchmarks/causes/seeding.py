@@ -15,7 +15,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.sites import QuietHandler, Server
-from rendler.browser.capture.renderer import Loaded, Renderer
+from rendler.browser.capture.renderer import Renderer
+from rendler.browser.capture.rendering import Loaded
 from rendler.model.plan import RenderOptions
 from rendler.model.views import Browser, BrowserType, Viewport
 from rendler.net.live import LiveWeb

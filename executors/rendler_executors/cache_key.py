@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rendler import __version__
-from rendler.browser.capture.renderer import Rendering
+from rendler.browser.capture.rendering import Rendering
 from rendler.browser.drivers import installed
 from rendler.model.captures import CacheKey, Digest, PageInput, Resource
 from rendler.model.plan import RenderOptions, Route

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from rendler.archive.replay import Ask, Replayer
 from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
-from rendler.browser.capture.renderer import Renderer, Rendering
+from rendler.browser.capture.renderer import Renderer
+from rendler.browser.capture.rendering import Rendering
 from rendler.common import images
 from rendler.common.errors import PageError
 from rendler.faults.page import with_faults

@@ -5,7 +5,8 @@ import gzip
 from collections.abc import Sequence
 
 from rendler.auth.redaction import Redactor
-from rendler.browser.capture.renderer import Loaded, Renderer
+from rendler.browser.capture.renderer import Renderer
+from rendler.browser.capture.rendering import Loaded
 from rendler.browser.capture.styles import parse_styles, read_styles
 from rendler.causes.harmful import is_styled
 from rendler.causes.page import StyledPage

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
-from rendler.browser.capture.renderer import Rendering
+from rendler.browser.capture.rendering import Rendering
 from rendler.common import images
 from rendler.model.reasons import Explanation, Why
 from rendler.substitutes.blank import blank_reason

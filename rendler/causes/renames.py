@@ -63,20 +63,17 @@ def renamed(declarations: Sequence[Declaration], names: Mapping[str, str]) -> li
 
 
 def _traits(declarations: Sequence[Declaration], names: set[str]) -> _Traits:
+    """For each name, what its rules declare, under selectors without any of the names."""
     traits: _Traits = {}
     for each in declarations if names else ():
-        path = " ".join(each.path)
-        if own := names.intersection(x for block in each.blocks for x in names_in(block)):
-            for name in own:
-                shape = _NAME.sub(lambda x, own=name: _masked(x[0], own, names), path)  # type: ignore[misc]
-                traits.setdefault(name, set()).update(
-                    [(shape, each.name), (shape, each.name, each.value_key)]
-                )
+        for name in names.intersection(x for block in each.blocks for x in names_in(block)):
+            place = _masked(" ".join(each.path), name, names), each.name
+            traits.setdefault(name, set()).update([place, (*place, each.value_key)])
     return traits
 
 
-def _masked(name: str, own: str, changed: set[str]) -> str:
-    return "&" if name == own else "?" if name in changed else name
+def _masked(path: str, own: str, changed: set[str]) -> str:
+    return _NAME.sub(lambda x: "&" if x[0] == own else "?" if x[0] in changed else x[0], path)
 
 
 def _differ_in_a_hash(old: str, new: str) -> bool:

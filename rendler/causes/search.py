@@ -15,33 +15,17 @@ from rendler.causes.harmful import harmful_edits, is_styled
 from rendler.causes.page import StyledPage
 from rendler.causes.places import Places
 from rendler.causes.releases import candidates, compare_releases
+from rendler.causes.script_errors import error_behind, own_errors
 from rendler.causes.source_maps import Fetch
 from rendler.causes.support import ignored_edits, unsupported_edits
 from rendler.causes.tab import OutOfTimeError, TrialTab
 from rendler.causes.trials import DifferenceTrials, FaultTrials, ForeignFaultTrials, Trials
-from rendler.compare.findings.naming import file_name
 from rendler.compare.judge import Read
-from rendler.compare.rules.resources import DAMAGE
-from rendler.model.captures import Capture, ScriptError
+from rendler.model.captures import Capture
 from rendler.model.causes import Cause
-from rendler.model.findings import Finding, FindingKind
+from rendler.model.findings import Finding
 from rendler.model.searches import Dropped, Search
 from rendler.web import urls
-from rendler.web.trackers import is_tracker
-
-
-def own_errors(own: Capture, other: Capture | None) -> list[ScriptError]:
-    """The errors that only this side's scripts threw. Each browser has its own words for one."""
-
-    def places(error: ScriptError) -> set[object]:
-        return {error.message, (file_name(error.url or ""), error.line)}
-
-    theirs = {x for each in (other.script_errors if other else ()) for x in places(each)}
-    return [
-        each
-        for each in own.script_errors
-        if theirs.isdisjoint(places(each)) and not (each.url and is_tracker(each.url, own.url))
-    ]
 
 
 class TabSearch:
@@ -77,8 +61,8 @@ class TabSearch:
     def causes(self, findings: Sequence[Finding]) -> Iterator[Cause | None]:
         """It may fetch source maps, and needs the tab no more."""
         for finding in findings:
-            error = None if finding in self._confirmed else self._script_error_behind(finding)
-            if error:
+            error = error_behind(finding, *self._sides, has_other_lead=finding in self._found)
+            if error and finding not in self._confirmed:
                 is_alone = self._search.is_across_browsers and error in own_errors(*self._sides)
                 browser = self._search.own.browser if is_alone else None
                 yield self._describer.of_script_error(error, browser)
@@ -196,19 +180,6 @@ class TabSearch:
     def _plain_draft(self) -> Draft:
         return Draft({number: each.declarations for number, each in enumerate(self._page.sheets)})
 
-    def _script_error_behind(self, finding: Finding) -> ScriptError | None:
-        if finding.kind is FindingKind.SCRIPT:
-            thrown = (
-                x for x in self._search.own.script_errors if x.message.endswith(_error_of(finding))
-            )
-            return next(thrown, None)
-        is_of_css = finding in self._found and finding.kind not in DAMAGE["script"]
-        return None if finding.is_fault or is_of_css else next(iter(own_errors(*self._sides)), None)
-
     @property
     def _sides(self) -> tuple[Capture, Capture | None]:
         return self._search.own, self._search.other
-
-
-def _error_of(fault: Finding) -> str:
-    return (fault.changes[0].subject or "").removesuffix("…")

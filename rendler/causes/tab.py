@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from rendler.browser.capture.reading import Reader, Reading
-from rendler.browser.capture.renderer import Loaded, screenshot
+from rendler.browser.capture.rendering import Loaded, screenshot
 from rendler.browser.capture.settle import command
 from rendler.browser.scripts import parts, script
 from rendler.causes import css

@@ -19,9 +19,9 @@ from rendler.model.findings import Comparison, Outcome
 from rendler.model.pages import Crawl, Page
 from rendler.model.plan import Keep, Limit, Plan
 from rendler.model.views import Side
+from rendler.store.fault_images import fault_images
 from rendler.store.files import replacing
 from rendler.store.handover import Handover
-from rendler.store.inner_blobs import inner_blobs
 from rendler.store.run import (
     APPLICATION_ID,
     DATABASE,
@@ -36,7 +36,11 @@ from rendler.store.summarizing import summarize
 
 _PAGE_BYTES = 8192  # A crawl or a capture is often just over half of the usual 4,096.
 _STAGING_NOTE = "uncollected.txt"
-_REMOVABLE = ("image", "text", "vdom")
+# A capture's own blobs, each with how SQL finds it.
+_REMOVABLE = {x: x for x in ("image", "text", "vdom")} | {
+    "styles": "json_extract(capture, '$.styles')"
+}
+_OWN_BLOBS = ", ".join(_REMOVABLE.values())
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -87,7 +91,7 @@ class RunWriter(Run):
         self.handover = Handover(self._db)
         self.has_removed_blobs = False
         self._released: set[str] = set()
-        self._inner_blob_uses = Counter(self._inner_blobs())
+        self._fault_image_uses = Counter(self._fault_images() if self.plan.is_lint else ())
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 
     @classmethod
@@ -161,14 +165,14 @@ class RunWriter(Run):
                 draft.write_text(f"{url}\n")
 
     def pictures(self) -> Iterator[str]:
-        """The names of all analyses' pictures, thumbnails, texts and VDOMs."""
-        query = "SELECT image, text, vdom, json_extract(capture, '$.thumbnail') FROM captures"
+        """The names of all analyses' pictures, thumbnails, texts, VDOMs and styles."""
+        query = f"SELECT {_OWN_BLOBS}, json_extract(capture, '$.thumbnail') FROM captures"
         yield from (name for row in self._db.execute(query) for name in row if name)
-        yield from self._inner_blobs()
+        yield from self._fault_images()
 
-    def _inner_blobs(self) -> Iterator[str]:
+    def _fault_images(self) -> Iterator[str]:
         for (capture,) in self._db.execute("SELECT capture FROM captures"):
-            yield from inner_blobs(capture).values()
+            yield from fault_images(capture).values()
 
     def add_page(self, page: Page) -> None:
         _add_page(self._db, self.analysis, page)
@@ -184,7 +188,7 @@ class RunWriter(Run):
     def add_capture(self, page_id: int, capture: Capture) -> None:
         blobs = capture.image, capture.text, capture.vdom
         self._insert("captures", page_id, capture.view, capture.take, *blobs, _json(capture))
-        self._inner_blob_uses.update(filter(None, [capture.styles, *capture.fault_images]))
+        self._fault_image_uses.update(capture.fault_images)
 
     def forget_capture(self, page_id: int, view: str) -> None:
         where = "WHERE analysis = ? AND page = ? AND view = ? AND take = 1"
@@ -240,23 +244,25 @@ class RunWriter(Run):
 
     def _release(self, where: str, *values: object) -> None:
         """These captures' blobs go when the transaction ends, unless another has them."""
-        rows = self._select(f"capture, image, text, vdom FROM captures {where}", *values)
+        rows = self._select(f"capture, {_OWN_BLOBS} FROM captures {where}", *values)
         for capture, *names in rows:
-            inner = inner_blobs(capture).values()
-            self._inner_blob_uses.subtract(inner)
-            self._released.update(filter(None, names), inner)
+            of_faults = fault_images(capture).values()
+            self._fault_image_uses.subtract(of_faults)
+            self._released.update(filter(None, names), of_faults)
 
     def _remove_unshared(self, names: Iterable[str]) -> None:
         # Hashes are the dearest keys to index, so only a run that removes a blob pays for it.
-        for column in _REMOVABLE:
+        for name, column in _REMOVABLE.items():
             self._db.execute(
-                f"CREATE INDEX IF NOT EXISTS captures_by_{column} ON captures ({column}) "
+                f"CREATE INDEX IF NOT EXISTS captures_by_{name} ON captures ({column}) "
                 f"WHERE {column} IS NOT NULL"
             )
-        query = " UNION ALL ".join(f"SELECT 1 FROM captures WHERE {x} = ?1" for x in _REMOVABLE)
+        query = " UNION ALL ".join(
+            f"SELECT 1 FROM captures WHERE {x} = ?1" for x in _REMOVABLE.values()
+        )
         for name in names:
-            is_in_use = self._inner_blob_uses[name] > 0
-            if not (is_in_use or self._db.execute(query, (name,)).fetchone()):
+            is_of_fault = self._fault_image_uses[name] > 0
+            if not (is_of_fault or self._db.execute(query, (name,)).fetchone()):
                 self.has_removed_blobs = True
                 self.blobs.path(name).unlink(missing_ok=True)
 
@@ -265,7 +271,7 @@ class RunWriter(Run):
         self._release(where, page_id)
         rows = self._select(f"view, take, capture FROM captures {where}", page_id).fetchall()
         for view, take, capture in rows:
-            paths = "$.image", "$.text", "$.vdom", *inner_blobs(capture)
+            paths = *(f"$.{name}" for name in _REMOVABLE), *fault_images(capture)
             self._db.executemany(
                 "UPDATE captures SET image = NULL, text = NULL, vdom = NULL, "
                 f"capture = json_remove(capture, ?) {where} AND view = ? AND take = ?",

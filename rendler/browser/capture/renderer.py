@@ -1,21 +1,14 @@
-"""Rendering one page in a running browser: load it, settle it, read it, take a screenshot."""
+"""Loading one page after another in a browser that is kept running."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from rendler.auth.login import Login
-from rendler.browser.capture.dependencies import Dependencies, dependencies_of
-from rendler.browser.capture.examining import examine
-from rendler.browser.capture.loading import Loader, check_document
-from rendler.browser.capture.reading import MAX_WIDTH, Reader, Reading
-from rendler.browser.capture.settle import command
-from rendler.browser.capture.styles import read_styles
-from rendler.browser.capture.summarizing import summarize
-from rendler.browser.capture.sweeping import Sweep
+from rendler.browser.capture.loading import Loader
+from rendler.browser.capture.rendering import Loaded, Rendering, capture
 from rendler.browser.capture.tab_pool import TabKey, TabPool
 from rendler.browser.drivers import installed, memory
 from rendler.browser.drivers.chromium import Chromium
@@ -29,22 +22,15 @@ from rendler.browser.drivers.session import (
     LocalSession,
     Session,
 )
-from rendler.browser.drivers.stitching import Shot
 from rendler.browser.drivers.traffic import Traffic
 from rendler.browser.drivers.webkit.session import WebKit
-from rendler.browser.faults.evidence import Evidence
 from rendler.common.errors import PageError
-from rendler.common.wording import byte_size, shorten
-from rendler.model.captures import MAX_TITLE, Resource
+from rendler.common.wording import byte_size
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Explanation, Why
-from rendler.model.views import Box, Browser, BrowserType, Viewport
+from rendler.model.views import Browser, BrowserType, Viewport
 from rendler.net.proxy import Proxy
-from rendler.substitutes.summary import Summary
 from rendler.web import urls
-
-MAX_HEIGHT = 500_000
-MAX_PIXELS = 1280 * MAX_HEIGHT
 
 _T = TypeVar("_T")
 _STEP_SECONDS = 30
@@ -54,49 +40,6 @@ _SESSIONS: dict[BrowserType, Callable[[str, Proxy, RenderOptions], Session]] = {
     BrowserType.WEBKIT: WebKit,
     BrowserType.GRID: Grid,
 }
-
-
-@dataclass(frozen=True)
-class Rendering:
-    url: str  # of the document, after redirects
-    png: bytes  # empty if no screenshot was asked for
-    cut: bool
-    left: int  # where the first screen begins in the screenshot
-    title: str
-    text: str
-    crawler_text: str
-    unplaced: tuple[str, ...]
-    vdom: str
-    vdom_milliseconds: float
-    links: tuple[str, ...]
-    masks: tuple[Box, ...]
-    widgets: tuple[Box, ...]
-    resources: tuple[Resource, ...]
-    browser: str
-    fonts: str
-    brief_text: dict[str, int]
-    unfinished: Explanation | None
-    slow_requests: dict[str, bool]
-    is_loaded_twice: bool
-    viewport: Viewport  # at which it is laid out, which a device may show shrunk
-    evidence: Evidence | None = None  # with `finds_faults`
-    summary: Summary | None = None  # with a screenshot
-    dependencies: Dependencies | None = None  # with `keeps_cache_key`
-    styles: str | None = None  # with `keeps_styles`
-
-
-class Loaded(NamedTuple):
-    session: Session
-    url: str
-    viewport: Viewport
-    options: RenderOptions  # of its last load
-    loader: Loader
-
-    @property
-    def document_url(self) -> str:
-        """After redirects."""
-        document = self.session.traffic.document
-        return (document and urls.canonical(document.url.partition("#")[0])) or self.url
 
 
 class Renderer:
@@ -127,7 +70,7 @@ class Renderer:
         long_polls: Iterable[str] = (),
         on_second_load: Callable[[], None] = lambda: None,
     ) -> Rendering:
-        return self.visit(_capture, url, viewport, options, login, long_polls, on_second_load)
+        return self.visit(capture, url, viewport, options, login, long_polls, on_second_load)
 
     def visit(
         self,
@@ -230,61 +173,3 @@ def _why_it_died(session: Session) -> Explanation:
     if isinstance(session, LocalSession) and session.process.is_out_of_memory:
         return Why.OUT_OF_MEMORY(limit=byte_size(memory.limit()))
     return Why.BROWSER_CRASHED()
-
-
-def screenshot(session: Session, reading: Reading, viewport: Viewport, seconds: float) -> bytes:
-    area = Box(-reading.left, 0, *_size_of_picture(reading))
-    return session.screenshot(Shot(area, viewport, reading.stops, reading.needs_scrolling), seconds)
-
-
-def _size_of_picture(reading: Reading) -> tuple[int, int]:
-    width = min(reading.width, MAX_WIDTH)
-    return width, min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
-
-
-def _capture(loaded: Loaded) -> Rendering:
-    session, url, viewport, options, loader = loaded
-    allowance = max(options.timeout, _STEP_SECONDS)
-    session.connection.allow(allowance)
-    styles = read_styles(session) if options.keeps_styles else None
-    sweeps = options.sweeps and options.finds_faults and not viewport.device
-    evidence = Sweep(session, url, viewport, options).run() if sweeps else None
-    session.connection.allow(allowance)
-    resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
-    check_document(session.traffic)
-    command(session, "freeze")
-    viewport = session.hold_layout(viewport)
-    reading = Reader(session, options).read()
-    summary = summarize(session) if options.picture else None
-    png = screenshot(session, reading, viewport, allowance) if options.picture else b""
-    if options.finds_faults and not evidence:
-        evidence = examine(session, options, viewport.width, png, reading.left)
-    session.connection.allow(_STEP_SECONDS)
-    has_dependencies = options.keeps_cache_key and is_all_listed
-    return Rendering(
-        url=loaded.document_url,
-        png=png,
-        cut=_size_of_picture(reading) != (reading.width, reading.height),
-        left=reading.left,
-        title=shorten(reading.title, MAX_TITLE),
-        text=reading.text,
-        crawler_text=reading.crawler_text,
-        unplaced=urls.canonical_links(reading.unplaced),
-        vdom=reading.vdom,
-        vdom_milliseconds=reading.vdom_milliseconds,
-        links=urls.page_links([*reading.links, *loader.later_links]),
-        masks=reading.masks,
-        widgets=reading.widgets,
-        resources=resources,
-        browser=session.version,
-        fonts=session.fonts,
-        viewport=viewport,
-        evidence=evidence,
-        summary=summary,
-        styles=styles,
-        brief_text=loader.brief_text.gone_from(reading.text),
-        unfinished=loader.unfinished,
-        slow_requests=loader.slow_requests,
-        is_loaded_twice=bool(options.held_timers or options.clock_stops_at),
-        dependencies=dependencies_of(session, url, resources) if has_dependencies else None,
-    )

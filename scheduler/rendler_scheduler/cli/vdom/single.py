@@ -5,7 +5,8 @@ import contextlib
 from msgspec.structs import replace
 
 from rendler import vdom
-from rendler.browser.capture.renderer import Renderer, Rendering
+from rendler.browser.capture.renderer import Renderer
+from rendler.browser.capture.rendering import Rendering
 from rendler.common.errors import PageError
 from rendler.model.plan import CrawlOptions, DumpFormat
 from rendler.net.folders import Folders

@@ -1,4 +1,4 @@
-"""A capture's own blobs that have no column, so that its JSON is read for them."""
+"""The pictures that `lint` takes of faults. They have no column, so a capture's JSON is read."""
 
 from msgspec import Struct
 from msgspec.json import Decoder
@@ -9,7 +9,6 @@ class _Fault(Struct):
 
 
 class _Capture(Struct):
-    styles: str | None = None
     faults: list[_Fault] | None = None
     minor_faults: list[_Fault] = []
 
@@ -17,12 +16,12 @@ class _Capture(Struct):
 _CAPTURE = Decoder(_Capture)
 
 
-def inner_blobs(capture: str) -> dict[str, str]:
-    """Its styles, and the pictures that `lint` takes of faults, by their JSON paths."""
+def fault_images(capture: str) -> dict[str, str]:
+    """The blobs that a stored capture's faults name, by their JSON paths."""
     stored = _CAPTURE.decode(capture)
-    names = {"$.styles": stored.styles} | {
+    return {
         f"$.{field}[{index}].image": fault.image
         for field, faults in (("faults", stored.faults), ("minor_faults", stored.minor_faults))
         for index, fault in enumerate(faults or ())
+        if fault.image
     }
-    return {path: name for path, name in names.items() if name}
