@@ -33,7 +33,8 @@ _EDITS = (
     "> p {{ background: rgb(255 {} 200); }}",
 )
 _CHROMIUM_ONLY = "\n@supports (-webkit-box-reflect: below) { section#%s > p { display: none } }"
-_PAGES, _EVERY = 100, 20
+_ALWAYS_DIFFERS = "sphinx-shibuya"  # across browsers, since its script fails in Firefox
+_PAGES, _EVERY = 60, 20
 _SECTION = re.compile(r'<section id="([a-z][\w-]*)"')
 
 
@@ -57,7 +58,8 @@ def measure() -> None:
 def _rows(stack: contextlib.ExitStack, is_release: bool) -> Iterator[str]:
     """The sites take turns. An edit is in a shared stylesheet, and reaches one page."""
     edits, sides = itertools.cycle(_EDITS), []
-    for site in (each for each in SITES if each.name in _STYLESHEETS):
+    names = [each for each in _STYLESHEETS if is_release or each != _ALWAYS_DIFFERS]
+    for site in (each for each in SITES if each.name in names):
         old, new = (stack.enter_context(EditedSite(site.root)) for _ in range(2))
         path = _STYLESHEETS[site.name]
         old.files[path] = new.files[path] = (site.root / path[1:]).read_text()

@@ -48,12 +48,12 @@ class Explainer:
         mends = functools.partial(self._mends, finding, trials)
         starts = self._confirmed if len(self._candidates) > 1 else [self._candidates]
         if edits := next(filter(mends, starts), None):
-            return self._least(edits, mends)
+            return self._least(finding, trials, edits)
         probes = (Probe.of(finding, each) for each in _ASPECTS.get(finding.kind, _OF_PAINT))
         if not (suspects := self._by_probes(self._candidates, probes)):
             return None
         if mends(suspects):
-            return self._least(suspects, mends)
+            return self._least(finding, trials, suspects)
         is_likely = len(suspects) <= _MOST_LIKELY
         is_likely = is_likely and trials.result(finding, suspects) is not Result.SAME
         return Explanation(self._drivers(suspects) + suspects, False) if is_likely else None
@@ -62,7 +62,7 @@ class Explainer:
         """By trials alone, for what no probe sees, such as a control's own parts."""
         mends = functools.partial(self._mends, finding, trials)
         if mends(self._candidates):
-            return self._least(self._candidates, mends)
+            return self._least(finding, trials, self._candidates)
         # Undoing them all may have done other harm there.
         if trials.result(finding, self._candidates) is not Result.CHANGED:
             return None
@@ -75,7 +75,7 @@ class Explainer:
             if (found := [ranks[x.blocks] for x in declarations_of([edit]) if x.blocks in ranks])
         }
         edits = next(filter(mends, sorted(nearness, key=nearness.__getitem__)[:_MOST_ALONE]), None)
-        return self._least(edits, mends) if edits else None
+        return self._least(finding, trials, edits) if edits else None
 
     def _mends(self, finding: Finding, trials: Trials, edits: Edits) -> bool:
         """A finding also goes when it is only hidden, as a slight colour is on another ground.
@@ -89,9 +89,10 @@ class Explainer:
                 return False
         return trials.is_gone(finding, edits)
 
-    def _least(self, edits: Edits, mends: Callable[[Edits], bool]) -> Explanation | None:
+    def _least(self, finding: Finding, trials: Trials, edits: Edits) -> Explanation | None:
+        mends = functools.partial(self._mends, finding, trials)
         least = narrowed(edits, mends)
-        if len(least) > _MOST_TOGETHER or not mends(least):
+        if len(least) > _MOST_TOGETHER or not (mends(least) and trials.comes_back(finding)):
             return None
         if drivers := self._drivers(least):
             return Explanation(drivers + least, False) if len(drivers) <= _MOST_LIKELY else None

@@ -103,7 +103,7 @@ class TabSearch:
         if edits := ignored_edits(self._page, near, self._tab):
             self._tab.edit(describer.draft, edits)
             trials = self._trials([finding])[finding]
-            if edit := next((each for each in edits if trials.is_gone(finding, (each,))), None):
+            if edit := trials.first_that_mends(finding, edits):
                 self._note(finding, Explanation((edit,), False), describer, near)
 
     def _explain(self, findings: Sequence[Finding], edits: Edits, describer: Describer) -> None:
@@ -146,7 +146,7 @@ class TabSearch:
         # Where a release's edit has done other harm, it is likelier than any older declaration.
         is_sure = not (self._css_edits and self._found)
         for fault, some in edits.items():
-            if edit := next((each for each in some if trials.is_gone(fault, (each,))), None):
+            if edit := trials.first_that_mends(fault, some):
                 self._note(fault, Explanation((edit,), is_sure), describer, near[fault])
 
     def _note(

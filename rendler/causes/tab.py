@@ -125,7 +125,7 @@ class TrialTab:
         reading = Reader(self.session, msgspec.structs.replace(self.options, picture=True)).read()
         is_small = reading.width * reading.height <= _MOST_PIXELS
         png = screenshot(self.session, reading, self.viewport, _STEP_SECONDS) if is_small else b""
-        self._ask("restore", type(None))
+        self._ask("restore", bool)
         return Picture(reading, png) if png else None
 
     def _await_files(self, is_loading: bool) -> None:

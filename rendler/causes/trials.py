@@ -29,8 +29,16 @@ class Trials(ABC):
     def is_gone(self, finding: Finding, edits: Edits) -> bool:
         return self.result(finding, edits) is Result.GONE
 
+    def first_that_mends(self, finding: Finding, edits: Edits) -> Edit | None:
+        edit = next((each for each in edits if self.is_gone(finding, (each,))), None)
+        return edit if edit and self.comes_back(finding) else None
+
     @abstractmethod
     def result(self, finding: Finding, edits: Edits) -> Result: ...
+
+    @abstractmethod
+    def comes_back(self, finding: Finding) -> bool:
+        """With nothing undone. A trial or its screenshot can change a page for good."""
 
 
 class DifferenceTrials(Trials):
@@ -45,6 +53,7 @@ class DifferenceTrials(Trials):
         self._noise = tuple(filter(None, boxes))
         self._findings: dict[frozenset[Edit], Sequence[Finding] | None] = {}
         self._control = tab.picture()
+        self._again: Picture | None = None  # the control, as it is since the last trial
         # The same pixels have the same findings, so those need no judging.
         self._is_as_captured = self._control and own.image and self._control.png == read(own.image)
 
@@ -67,15 +76,26 @@ class DifferenceTrials(Trials):
         is_clean = len(left) <= len(control) and not any(self._meet(own, each) for each in new)
         return Result.GONE if is_clean else Result.CHANGED
 
+    def comes_back(self, finding: Finding) -> bool:
+        if self._again is None:
+            self._tab.undo(())
+            self._again = self._tab.picture()
+        if not (self._again and self._control):
+            return False
+        if self._again.png == self._control.png:
+            return True
+        return _same_as(finding, self._judged(self._again, is_trial=False) or ()) is not None
+
     def _left(self, edits: Edits) -> Sequence[Finding] | None:
         if (key := frozenset(edits)) not in self._findings:
             if edits:
                 self._tab.undo(edits)
+                self._again = None
             picture = self._tab.picture() if edits else self._control
-            self._findings[key] = picture and self._judged(picture)
+            self._findings[key] = picture and self._judged(picture, is_trial=bool(edits))
         return self._findings[key]
 
-    def _judged(self, picture: Picture) -> Sequence[Finding] | None:
+    def _judged(self, picture: Picture, *, is_trial: bool) -> Sequence[Finding] | None:
         reading, other = picture.reading, self._other
         if other.image and picture.png == self._read(other.image):
             return ()
@@ -86,8 +106,7 @@ class DifferenceTrials(Trials):
         sides = ([other], [trial]) if self._is_subject else ([trial], [other])
         judgement = Judge(*sides, lambda x: files[x] if x in files else self._read(x)).judge()
         # What a trial has left unexamined may hold the finding. The control need only show it.
-        is_unsure = judgement.is_incomplete and picture is not self._control
-        return None if is_unsure else tuple(judgement.findings)
+        return None if is_trial and judgement.is_incomplete else tuple(judgement.findings)
 
     def _meet(self, one: Finding, other: Finding) -> bool:
         """On the side that no trial moves or, failing that, on the tab's."""
@@ -127,6 +146,11 @@ class FaultTrials(Trials):
             self._results[key] = self._tried(own, edits) if own else Result.UNTRIED
         return self._results[key]
 
+    def comes_back(self, finding: Finding) -> bool:
+        self._tab.undo(())
+        scan = self._examiner.scan()
+        return all(scan.amount_of(each.key) is not None for each in self._suspects[finding.group])
+
     def _tried(self, own: list[Suspect], edits: Edits) -> Result:
         self._tab.undo(edits)
         scan = self._examiner.scan()
@@ -156,6 +180,9 @@ class ForeignFaultTrials(Trials):
         if finding.group in self._groups(frozenset()):
             return Result.UNTRIED
         return Result.GONE if finding.group in self._groups(frozenset(edits)) else Result.SAME
+
+    def comes_back(self, finding: Finding) -> bool:
+        return finding.group not in self._groups_with(frozenset())
 
     def _groups_with(self, edits: frozenset[Edit]) -> Collection[str | None]:
         self._tab.undo(edits)

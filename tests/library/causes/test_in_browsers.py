@@ -88,8 +88,16 @@ def test_what_one_browser_lacks_is_named_whichever_browser_that_is(rendler, site
             "a.textContent = 'All trains run on time today.' })()</script>"
         ),
     }
+    # Only Chromium scrolls the pane, and a tall screenshot makes it forget that.
+    pages["/scrolled"] = styled(
+        "html { -webkit-text-size-adjust: 100%; height: 2000px }"
+        "@media (width < 99px) { ol { height: auto !important } }",
+        f"<ol id=a style='height: 99px; overflow: auto'>{'<li>Stop' * 9}{'<li>The summit' * 9}</ol>"
+        "<script>if (navigator.connection) a.scrollTop = 999</script>",
+    )
     site.routes |= pages | {"/": page(links=pages)}
     causes = {x: y["findings"][0]["cause"] for x, y in rendler.run(site.url).items() if x in pages}
+    assert not (causes.pop("/scrolled") or {}).get("confirmed")
     facts = {
         path: (x["kind"], x["line"], x["confirmed"], x["support"]["lacking"].split()[0])
         for path, x in causes.items()

@@ -6,10 +6,15 @@
   const broken = (globalThis.rendlerBroken ??= new Map());
   const [undo, probes] = [parts.undo(styles), parts.probes(tree, styles)];
   let restore;
+  // A pane forgets how far it is scrolled when it is hidden for a moment, as in a tall screenshot.
+  const panes = elements
+    .filter((each) => each !== document.scrollingElement && (each.scrollTop || each.scrollLeft))
+    .map((each) => [each, { top: each.scrollTop, left: each.scrollLeft, behavior: "instant" }]);
 
   // An edit may have begun an animation, or asked for a font.
   const isLoading = () => {
     for (const root of roots) stabilize(root, options, broken);
+    for (const [pane, place] of panes) pane.scrollTo(place);
     void tree.rectOf(document.documentElement);
     return undo.isUnlocking() || roots.some((root) => root.fonts?.status === "loading");
   };
@@ -34,7 +39,7 @@
     undo: ([rules, operations]) => (undo.setRules(rules), undo.setMarkup(operations), isLoading()),
     isLoading,
     save,
-    restore: () => restore(),
+    restore: () => (restore(), isLoading()),
     ranks: ([rules, numbers]) => probes.ranks(rules, numbers),
     near: ([selector, box]) => probes.near(selector, box),
     probe: (given) => probes.probe(...given),
