@@ -6,8 +6,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from rendler.model.plan import LOCALE, LOCALE_PATTERN, ColorScheme
-from rendler.model.views import LOCAL_BROWSERS, Box, Viewport
+from rendler.model.plan import LOCALE, LOCALE_PATTERN
+from rendler.model.views import LOCAL_BROWSERS, Box, ColorScheme, Viewport
 
 URN = "urn:rendler:"
 VERSION = 1

@@ -7,7 +7,8 @@ from rendler.archive.index import Stored
 from rendler.archive.recorded import Recorded, read_recorded
 from rendler.common.errors import InputError
 from rendler.common.images import Picture
-from rendler.model.views import Browser, Viewport
+from rendler.model.plan import RenderOptions
+from rendler.model.views import View, Viewport
 
 MAX_PIXELS = 640_000_000
 # The best first. Browsertrix takes `fullPage` before it scrolls, so lazy images are missing there.
@@ -35,14 +36,20 @@ def stored_viewports(stored: Stored) -> list[Viewport]:
 
 
 def choose(
-    stored: Stored, browser: Browser, viewport: Viewport, *, any_size: bool
+    stored: Stored, view: View, options: RenderOptions, *, any_size: bool
 ) -> Recorded | Foreign | None:
     """Only a screenshot of the same size will do, unless the view may take its size."""
+    viewport, engine = view.viewport, view.browser.engine
     if stored.own:
         fitting = [x for x in read_recorded(stored.own) if any_size or x.viewport == viewport]
         return min(
             fitting,
-            key=lambda x: (x.viewport != viewport, x.engine != browser.engine),
+            key=lambda x: (
+                x.viewport != viewport,
+                x.color_scheme != options.color_scheme,
+                x.locale != options.locale,
+                x.engine != engine,
+            ),
             default=None,
         )
     screenshot = _foreign(stored.screenshots)

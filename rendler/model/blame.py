@@ -136,7 +136,7 @@ def view_names(
     """Such as "firefox and webkit, at 390x844". Empty if the run has only one to find things in.
 
     It is empty too for a fault that all views have. Briefly, a browser's name alone stands for all
-    its viewports.
+    its settings.
     """
     subjects = {view.label for view in plan.subject_views}
     if len(subjects) == 1 or (is_fault and subjects.issubset(labels)):
@@ -145,8 +145,8 @@ def view_names(
         return next(iter(labels))
     sizes: dict[str, list[str]] = {view.browser.label: [] for view in plan.views}
     for view in (each for each in plan.views if each.label in labels):
-        sizes[view.browser.label].append(str(view.viewport))
-    every, browsers = len({view.viewport for view in plan.views}), dict[str, list[str]]()
+        sizes[view.browser.label].append(view.setting)
+    every, browsers = len({view.setting for view in plan.views}), dict[str, list[str]]()
     for browser, some in sizes.items():
         is_plain = len(some) == every and (briefly or every == 1)
         if some:

@@ -11,7 +11,7 @@ from rendler.auth.login import LoginNeeds
 from rendler.model.approvals import Approvals
 from rendler.model.findings import FindingKind
 from rendler.model.pages import Page
-from rendler.model.views import Side, View
+from rendler.model.views import ColorScheme, Side, View
 from rendler.web import urls
 from rendler.web.scope import Scope
 from rendler.web.trackers import is_counter
@@ -32,11 +32,6 @@ USER_AGENT = f"Rendler/{__version__} (site rendering checker)"
 class Keep(StrEnum):
     ALL = "all"
     PROBLEMS = "problems"
-
-
-class ColorScheme(StrEnum):
-    LIGHT = "light"
-    DARK = "dark"
 
 
 class DumpFormat(StrEnum):
@@ -126,6 +121,10 @@ class RenderOptions(Struct, frozen=True):
     def languages(self) -> list[str]:
         return languages_of(self.locale)
 
+    def in_view(self, view: View) -> "RenderOptions":
+        scheme, locale = view.color_scheme or self.color_scheme, view.locale or self.locale
+        return replace(self, color_scheme=scheme, locale=locale)
+
 
 class Politeness(Struct, frozen=True):
     per_host: int | None = None  # None: PER_HOST, and no limit on loopback
@@ -196,8 +195,8 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def can_outvote(self) -> bool:
         """Whether there are browsers enough for the first to be the odd one out."""
-        sizes = [view.viewport for view in self.views]
-        return Side.REFERENCE not in self.sides and max(map(sizes.count, sizes)) > 2
+        settings = [view.setting for view in self.views]
+        return Side.REFERENCE not in self.sides and max(map(settings.count, settings)) > 2
 
     @functools.cached_property
     def blamable_views(self) -> tuple[View, ...]:
@@ -237,9 +236,6 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     def pairs(self) -> tuple[tuple[View, View], ...]:
         """The (reference, subject) views to compare."""
         if Side.REFERENCE in self.sides:
-            return tuple(
-                (View(view.browser, view.viewport, Side.REFERENCE), view)
-                for view in self.subject_views
-            )
+            return tuple((replace(v, side=Side.REFERENCE), v) for v in self.subject_views)
         first = self.views[0].browser
-        return tuple((View(first, v.viewport), v) for v in self.views if v.browser != first)
+        return tuple((replace(v, browser=first), v) for v in self.views if v.browser != first)

@@ -29,6 +29,11 @@ class Side(StrEnum):
     SUBJECT = "subject"
 
 
+class ColorScheme(StrEnum):
+    LIGHT = "light"
+    DARK = "dark"
+
+
 class Box(NamedTuple):
     x: int
     y: int
@@ -82,10 +87,18 @@ class View(Struct, frozen=True, dict=True, cache_hash=True):
     browser: Browser = Browser("chromium", BrowserType.CHROMIUM)
     viewport: Viewport = Viewport()
     side: Side = Side.SUBJECT
+    # Where a run has several. None stands for those of its options.
+    color_scheme: ColorScheme | None = None
+    locale: str | None = None
+
+    @functools.cached_property
+    def setting(self) -> str:
+        """Such as "390x844 dark". Only views with one setting are compared."""
+        return " ".join(filter(None, [str(self.viewport), self.color_scheme, self.locale]))
 
     @functools.cached_property
     def label(self) -> str:
-        label = f"{self.browser.label} {self.viewport}"
+        label = f"{self.browser.label} {self.setting}"
         return label if self.side is Side.SUBJECT else f"{label} reference"
 
 

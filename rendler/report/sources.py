@@ -22,7 +22,7 @@ def verdicts_of(plan: Plan) -> list[Verdict]:
 def views_of(plan: Plan) -> str:
     """What follows "in"."""
     names = (
-        f"{x.browser.label}, {_LINT_WIDTHS}"
+        f"{x.label.replace(f' {x.viewport}', '')}, {_LINT_WIDTHS}"
         if plan.is_lint and x.viewport == Viewport()
         else x.label
         for x in plan.subject_views

@@ -67,7 +67,7 @@ class _PageWriter:
         return True
 
     def _write_capture(self, view: View, capture: Capture, traffic: Traffic) -> None:
-        blobs, options = self._run.blobs, self._run.plan.render
+        blobs, options = self._run.blobs, self._run.plan.render.in_view(view)
         assert capture.image
         assert capture.text
         assert capture.vdom

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rendler.browser.drivers.connection import Json
-from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
-from rendler.model.views import Device, Viewport
+from rendler.model.plan import LOCALE, RenderOptions
+from rendler.model.views import ColorScheme, Device, Viewport
 
 
 def commands(

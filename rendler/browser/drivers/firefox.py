@@ -17,8 +17,8 @@ from rendler.browser.drivers.session import START_SECONDS, FullSession
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
-from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
-from rendler.model.views import Viewport
+from rendler.model.plan import LOCALE, RenderOptions
+from rendler.model.views import ColorScheme, Viewport
 
 _ENVIRONMENT = {
     "MOZ_CRASHREPORTER_DISABLE": "1",
@@ -84,6 +84,7 @@ class _Tab(NamedTuple):
     context: str = ""
     preload: str = ""
     viewport: Viewport = Viewport()
+    prefs: Json | None = None
 
 
 class Firefox(FullSession):
@@ -92,7 +93,8 @@ class Firefox(FullSession):
     def _start(self, program: str) -> None:
         self.tab = self._front = _Tab()
         profile = self.process.folder / "profile"
-        write_profile(profile, self.proxy.port, prefs_for(self._first_options))
+        self._prefs = prefs_for(self._first_options)
+        write_profile(profile, self.proxy.port, self._prefs)
         flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
         self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
         channel = WebSocketChannel(f"{self._await_address()}/session")
@@ -106,6 +108,16 @@ class Firefox(FullSession):
         with contextlib.suppress(CommandError):  # Older versions lack the command.
             call("browser.setDownloadBehavior", {"downloadBehavior": {"type": "denied"}})
         self._window = self._own_window()
+
+    def suits(self, options: RenderOptions) -> bool:
+        return super().suits(options) and (bool(self._window) or prefs_for(options) == self._prefs)
+
+    def _set_prefs(self, prefs: Json | None) -> None:
+        """They hold for all tabs."""
+        if prefs and prefs != self._prefs:
+            change = f"({script('firefox/set-prefs.js')})({json.dumps(prefs)})"
+            self._evaluate(change, False, self._window)
+            self._prefs = prefs
 
     def _own_window(self) -> str | None:
         """The context of Firefox's own interface, which older versions do not give."""
@@ -126,6 +138,7 @@ class Firefox(FullSession):
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None
     ) -> None:
         call = self.connection.call
+        self._set_prefs(prefs := prefs_for(options))
         trust = {"acceptInsecureCerts": True} if self.proxy.opens_https else {}
         user = call("browser.createUserContext", trust)["userContext"]
         if options.locale != LOCALE:  # for dates and numbers
@@ -134,7 +147,7 @@ class Firefox(FullSession):
         first = {"functionDeclaration": f"() => ({source})", "userContexts": [user]}
         preload = call("script.addPreloadScript", first)["script"]
         context = call("browsingContext.create", {"type": "tab", "userContext": user})["context"]
-        self.tab = self._front = _Tab(user, context, preload, viewport)
+        self.tab = self._front = _Tab(user, context, preload, viewport, prefs)
         if options.reuses_tab:  # Firefox does not report what a cached stylesheet imports.
             self.bypass_cache()
         if login:
@@ -176,6 +189,7 @@ class Firefox(FullSession):
         self.connection.call("browser.removeUserContext", {"userContext": tab.user})
 
     def resume(self, tab: _Tab) -> None:
+        self._set_prefs(tab.prefs)
         if tab != self._front:  # One in the background is not painted.
             self.connection.call("browsingContext.activate", {"context": tab.context})
         self.tab = self._front = tab

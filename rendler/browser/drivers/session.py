@@ -132,12 +132,7 @@ class LocalSession(Session):
             raise BrowserStartError(f"{program} does not start: {reason}") from error
 
     def suits(self, options: RenderOptions) -> bool:
-        """Firefox cannot change these while it runs."""
-        first = self._first_options
-        return self.process.is_running and all(
-            getattr(options, name) == getattr(first, name)
-            for name in ("scripts", "color_scheme", "locale")
-        )
+        return self.process.is_running and options.scripts == self.runs_scripts
 
     def close(self) -> None:
         self.process.close()

@@ -32,8 +32,8 @@ _LEAST = 0.01  # 0 itself means undecided
 
 def write_xml_zip(run: Run, target: Path) -> None:
     numbers = itertools.count(1)
-    has_sizes = len({view.viewport for view in run.plan.views}) > 1
-    all_names = {view.label: _name(view, has_sizes) for view in run.plan.views}
+    has_settings = len({view.setting for view in run.plan.views}) > 1
+    all_names = {view.label: _name(view, has_settings) for view in run.plan.views}
     with (
         Review(run.folder) as review,
         replacing(target) as draft,
@@ -68,9 +68,9 @@ def _comparisons(record: PageRecord, plan: Plan) -> Iterator[tuple[Comparison, F
             yield Comparison(reference=view, subject=view, verdict=verdict, reason=end.reason), own
 
 
-def _name(view: View, has_sizes: bool) -> str:
+def _name(view: View, has_settings: bool) -> str:
     """It becomes the name of a property in C3PO."""
-    return view.browser.label + f"-{view.viewport}" * has_sizes
+    return view.browser.label + f"-{view.setting.replace(' ', '-')}" * has_settings
 
 
 def _score(comparison: Comparison, faults: Faults) -> float:

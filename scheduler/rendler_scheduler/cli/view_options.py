@@ -5,9 +5,9 @@ import re
 import click
 
 from rendler.model.devices import DEVICES
-from rendler.model.plan import LOCALE, LOCALE_PATTERN, ColorScheme
-from rendler.model.views import VIEWPORT_SIDES, Viewport
-from rendler_scheduler.cli.values import Parsed
+from rendler.model.plan import LOCALE, LOCALE_PATTERN
+from rendler.model.views import VIEWPORT_SIDES, ColorScheme, Viewport
+from rendler_scheduler.cli.values import Options, Parsed, together
 
 _NAMED = {"mobile": Viewport(390, 844), "tablet": Viewport(820, 1180), "desktop": Viewport()}
 
@@ -42,16 +42,27 @@ def _locale(text: str) -> str:
 
 
 VIEWPORT = Parsed("WxH", _viewport)
-color_scheme_option = click.option(
-    "--color-scheme",
-    type=click.Choice(ColorScheme, case_sensitive=False),
-    help="What pages are told that the user prefers.  [default: light]",
-)
-locale_option = click.option(
-    "--locale",
-    type=Parsed("TAG", _locale),
-    help=f"The language to ask for, and the format of dates and numbers.  [default: {LOCALE}]",
-)
+
+
+def preference_options(*, multiple: bool) -> Options:
+    repeatable = " Repeatable." * multiple
+    return together(
+        click.option(
+            "--color-scheme",
+            type=click.Choice(ColorScheme, case_sensitive=False),
+            multiple=multiple,
+            help=f"What pages are told that the user prefers.{repeatable}  [default: light]",
+        ),
+        click.option(
+            "--locale",
+            type=Parsed("TAG", _locale),
+            multiple=multiple,
+            help="The language to ask for, and the format of dates and numbers."
+            f"{repeatable}  [default: {LOCALE}]",
+        ),
+    )
+
+
 VIEW_OPTIONS = (
     click.option(
         "--browser",
@@ -73,6 +84,5 @@ VIEW_OPTIONS = (
         multiple=True,
         help=f"A phone or tablet, emulated in Chromium: {', '.join(DEVICES)}. Repeatable.",
     ),
-    color_scheme_option,
-    locale_option,
+    preference_options(multiple=True),
 )

@@ -66,14 +66,15 @@ class Job:
             audits = plan.audits(self.reference)
             retakes = before[1:], after[1:]
             return CompareTask(task_id, before[0], after[0], *retakes, plan.ignore, audits)
+        render = plan.render.in_view(self.view)
         if self.search:
-            options = replace(plan.render, record=False, sweeps=False, picture=False)
+            options = replace(render, record=False, sweeps=False, picture=False)
             return RenderTask(
                 task_id, self.url, self.view, options, long_polls=long_polls, search=self.search
             )
         if self.kind is Kind.RENDER:
             visit = self.record.crawls[self.view.side].visits.get(self.view.label)
-            options, earlier = self._options(plan, visit), self._earlier(plan)
+            options, earlier = self._options(plan, render, visit), self._earlier(plan)
             if self.take > 1:  # It serves only to show noise.
                 options = replace(options, finds_faults=False, keeps_styles=False)
             return RenderTask(
@@ -89,10 +90,10 @@ class Job:
         capture = self.record.captures.get(replace(self.view, side=Side.REFERENCE).label)
         return capture if capture and capture.image and not capture.error else None
 
-    def _options(self, plan: Plan, visit: Visit | None) -> RenderOptions:
+    def _options(self, plan: Plan, render: RenderOptions, visit: Visit | None) -> RenderOptions:
         if visit:
             options = replace(
-                plan.render,
+                render,
                 record=False,
                 clock=visit.page_clock,
                 seed=visit.seed,
@@ -102,12 +103,12 @@ class Job:
             )
             return _varied(options, self.take)
         is_kept = self.take == 1 and self.view.side is Side.SUBJECT
-        record = plan.render.record and is_kept
+        record = render.record and is_kept
         # A cache would keep requests from the recorder, and noise from a later take.
         reuses_tab = self.take == 1 and not record
         keeps_cache_key = is_kept and plan.keep is Keep.ALL and not plan.dumps
         options = replace(
-            plan.render, record=record, reuses_tab=reuses_tab, keeps_cache_key=keeps_cache_key
+            render, record=record, reuses_tab=reuses_tab, keeps_cache_key=keeps_cache_key
         )
         return _varied(options, self.take) if plan.varies_takes else options
 

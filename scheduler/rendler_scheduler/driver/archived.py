@@ -98,7 +98,7 @@ class ArchivedPages:
 
     def _choose(self, stored: Stored, view: View) -> Recorded | references.Foreign | None:
         any_size = self._plan.against_crawl and self._plan.viewports_as_archived
-        return references.choose(stored, view.browser, view.viewport, any_size=any_size)
+        return references.choose(stored, view, self._plan.render.in_view(view), any_size=any_size)
 
     def _visit(self, visit: Visit, stored: Stored, view: View) -> Visit:
         unanswered = tuple(each.url for each in stored.resources or () if each.status is None)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rendler.model import plan
 from rendler.model.approvals import Approvals
-from rendler.model.views import Viewport
+from rendler.model.views import ColorScheme, Viewport
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,8 +28,8 @@ class RunOptions(LoginOptions):
     against: str | None = None
     browser: tuple[str, ...] = ()
     viewport: tuple[Viewport, ...] = ()
-    color_scheme: plan.ColorScheme | None = None
-    locale: str | None = None
+    color_scheme: tuple[ColorScheme, ...] = ()
+    locale: tuple[str, ...] = ()
     max_pages: int | None = None
     depth: int | None = None
     include: tuple[str, ...] = ()

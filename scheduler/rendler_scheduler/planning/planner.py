@@ -36,6 +36,7 @@ from rendler_scheduler.planning.indexes import Indexes
 from rendler_scheduler.planning.lists import ListFile
 from rendler_scheduler.planning.logins import log_in, with_login_needs
 from rendler_scheduler.planning.options import RunOptions
+from rendler_scheduler.planning.preferences import preferences
 from rendler_scheduler.planning.sites import Sites
 from rendler_scheduler.planning.trust import after_redirects, guarded
 from rendler_scheduler.planning.views import choose_views, refuse_grids
@@ -148,8 +149,8 @@ def _mapped(sites: Sites, seeds: tuple[str, ...], scope: Scope) -> tuple[list[st
 
 def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None) -> Plan:
     """All that does not depend on where the pages come from."""
-    before = earlier.plan.render if earlier else RenderOptions()
-    crawl = replace(_crawl_options(options), locale=options.locale or before.locale)
+    schemes, locales = preferences(options, earlier)
+    crawl = replace(_crawl_options(options), locale=locales.usual)
     render = RenderOptions(options.timeout, options.delay, options.mask, options.hide)
     return Plan(
         views=views,
@@ -166,7 +167,7 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
             route=crawl.route,
             wait_for=options.wait_for,
             script=options.script,
-            color_scheme=options.color_scheme or before.color_scheme,
+            color_scheme=schemes.usual,
             locale=crawl.locale,
             finds_faults=True,
             sweeps=options.lints,

@@ -137,8 +137,8 @@ def _as_it_was_made(
     return dataclasses.replace(
         options,
         browser=options.browser or ((first.engine,) if is_there else ()),
-        color_scheme=options.color_scheme or first.color_scheme,
-        locale=options.locale or first.locale,
+        color_scheme=options.color_scheme or tuple(dict.fromkeys(x.color_scheme for x in own)),
+        locale=options.locale or tuple(dict.fromkeys(x.locale for x in own)),
         delay=options.delay or min(max(first.delay, 0), _LONGEST_DELAY),
         mask=tuple(dict.fromkeys([*filter(_is_css, first.mask), *options.mask])),
         hide=tuple(dict.fromkeys([*filter(_is_css, first.hide), *options.hide])),

@@ -18,6 +18,7 @@ from rendler.model.views import (
 )
 from rendler.store.run import Run
 from rendler_scheduler.planning.options import RunOptions
+from rendler_scheduler.planning.preferences import preferences
 
 
 def choose_views(options: RunOptions, *, two_sided: bool, earlier: Run | None) -> tuple[View, ...]:
@@ -38,9 +39,12 @@ def choose_views(options: RunOptions, *, two_sided: bool, earlier: Run | None) -
     browsers = browsers or usual[: 1 if two_sided or options.lints else None]
     on_devices = usual[:1] or browsers
     _check_emulated([each for each in viewports if each.device], on_devices)
+    schemes, locales = preferences(options, earlier)
     views = tuple(
-        View(browser, viewport, side)
+        View(browser, viewport, side, scheme, locale)
         for viewport in dict.fromkeys(viewports or [Viewport()])
+        for scheme in schemes.of_views
+        for locale in locales.of_views
         for browser in (on_devices if viewport.device else browsers)
         for side in (Side if two_sided else [Side.SUBJECT])
     )

@@ -6,8 +6,7 @@ from PIL import Image
 from rendler import vdom
 from rendler.common import limits
 from rendler.common.errors import PageError
-from rendler.model.plan import ColorScheme
-from rendler.model.views import LOCAL_BROWSERS, USUAL_BROWSERS, Box, Viewport
+from rendler.model.views import LOCAL_BROWSERS, USUAL_BROWSERS, Box, ColorScheme, Viewport
 from tests.support.pictures import opened, png
 from tests.support.site import Answer, closed_port_url, page, redirect
 

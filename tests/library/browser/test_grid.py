@@ -13,8 +13,8 @@ from rendler.browser.drivers.grid.channel import HttpChannel
 from rendler.browser.drivers.grid.proxy import GridProxy
 from rendler.browser.drivers.session import BrowserStartError
 from rendler.common.errors import PageError, RendlerError
-from rendler.model.plan import ColorScheme, RenderOptions, Route
-from rendler.model.views import Browser, BrowserType, Viewport
+from rendler.model.plan import RenderOptions, Route
+from rendler.model.views import Browser, BrowserType, ColorScheme, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from tests.support.grid import Hub, chromedriver

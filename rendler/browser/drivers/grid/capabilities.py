@@ -5,7 +5,8 @@ import os
 from rendler.browser.drivers.chromium import BASE_FLAGS
 from rendler.browser.drivers.connection import Json
 from rendler.browser.drivers.firefox import prefs_for
-from rendler.model.plan import ColorScheme, RenderOptions
+from rendler.model.plan import RenderOptions
+from rendler.model.views import ColorScheme
 from rendler.web import urls
 
 _CHROME_FLAGS = (

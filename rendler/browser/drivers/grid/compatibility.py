@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from rendler.auth.login import Login
-from rendler.model.plan import LOCALE, ColorScheme, RenderOptions
-from rendler.model.views import Viewport
+from rendler.model.plan import LOCALE, RenderOptions
+from rendler.model.views import ColorScheme, Viewport
 from rendler.web import urls
 
 _STATE = """

@@ -19,9 +19,9 @@ from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
 from rendler.common.errors import InputError, PageError
 from rendler.model.captures import Resource
-from rendler.model.plan import ColorScheme, RenderOptions
+from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Why
-from rendler.model.views import Viewport
+from rendler.model.views import ColorScheme, Viewport
 
 _ENVIRONMENT = {
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",

@@ -53,8 +53,7 @@ _ONLY_FOR = {
 )
 @click.option("--no-js/--enable-js", help="Whether the page's scripts run.  [default: they do]")
 @click.option("--json", "as_json", is_flag=True, help="JSON, not the text format.")
-@view_options.color_scheme_option
-@view_options.locale_option
+@view_options.preference_options(multiple=False)
 @click.option("--user-agent", type=shared.HEADER, help="In place of the browser's own.")
 @shared.proxy_option
 @site_options.allow_host_option

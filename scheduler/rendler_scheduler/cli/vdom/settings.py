@@ -9,8 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from rendler.common.errors import InputError
-from rendler.model.plan import LOCALE, ColorScheme, DumpFormat, RenderOptions, Route
-from rendler.model.views import Viewport
+from rendler.model.plan import LOCALE, DumpFormat, RenderOptions, Route
+from rendler.model.views import ColorScheme, Viewport
 from rendler.store.files import replacing
 from rendler_scheduler.cli.outputs import check_replaceable
 

@@ -1,0 +1,6 @@
+// Runs in Firefox's own window.
+/* global Services */
+(prefs) => {
+  const SETTERS = { boolean: "setBoolPref", number: "setIntPref", string: "setStringPref" };
+  for (const [name, value] of Object.entries(prefs)) Services.prefs[SETTERS[typeof value]](name, value);
+}
