@@ -29,7 +29,7 @@ _BROWSERS_HEADERS = re.compile(
     r"accept(-.*)?|sec-.*|user-agent|referer|origin|range|priority|upgrade-insecure-requests"
     r"|content-type|x-requested-with"
 )
-_CAPTURING = 3  # Goes up when an unchanged page gets another screenshot, VDOM or fault.
+_CAPTURING = 4  # Goes up when an unchanged page gets another screenshot, VDOM or fault.
 _MAY_BE_SECRET = re.compile(r"auth|token|key|secret|session|[cx]srf")
 
 

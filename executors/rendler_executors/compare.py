@@ -22,6 +22,7 @@ class CompareExecutor:
                 self._blobs.get,
                 task.ignore,
                 audits_reference=task.audits_reference,
+                state=task.state,
             )
         finally:
             gc.enable()

@@ -1,6 +1,7 @@
 """CrawlExecutor: a URL in, its links out."""
 
 import contextlib
+import re
 from email.message import Message
 
 import requests
@@ -25,6 +26,9 @@ from rendler_executors.redacting import redacted
 from rendler_executors.robots import Robots
 
 _SNIFFED_BYTES = 512
+_STORYBOOK = re.compile(
+    rb"""["'/]sb-manager/|window\[['"]CONFIG_TYPE['"]\]|<title>Storybook</title>"""
+)
 
 
 class CrawlExecutor:
@@ -150,4 +154,5 @@ def _examine(response: requests.Response, url: str, task: CrawlTask) -> Crawl:
         destructive=markup.destructive,
         login_links=markup.login_links,
         has_login_form=markup.has_login_form,
+        is_storybook=_STORYBOOK.search(body) is not None,
     )

@@ -14,6 +14,7 @@ from rendler.model.pages import Crawl
 from rendler.model.plan import ArchiveFiles, CrawlOptions, RenderOptions
 from rendler.model.reasons import Explanation, Reason, Why
 from rendler.model.searches import Search, SearchResult
+from rendler.model.states import State
 from rendler.model.views import View
 from rendler.web.scope import Scope
 
@@ -67,6 +68,7 @@ class CompareTask(Struct, frozen=True, tag=True, rename="camel"):
     subject_retakes: tuple[Capture, ...] = ()
     ignore: tuple[FindingKind, ...] = ()
     audits_reference: bool = False  # both are replays of the archive that is being checked
+    state: State | None = None
 
 
 class CrawlResult(Crawl, frozen=True, kw_only=True, tag=True, rename="camel"):

@@ -1,7 +1,6 @@
 """RenderExecutor: a URL in, its capture out."""
 
 import functools
-import gzip
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -11,7 +10,6 @@ from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
 from rendler.browser.capture.renderer import Renderer
 from rendler.browser.capture.rendering import Rendering
-from rendler.common import images
 from rendler.common.errors import PageError
 from rendler.faults.page import with_faults
 from rendler.model.captures import Match, Visit
@@ -33,6 +31,7 @@ from rendler.store.traffic import TrafficStore
 from rendler_executors.cache_key import cache_key_of
 from rendler_executors.messages import RenderResult, RenderTask, SubstituteError
 from rendler_executors.redacting import redacted
+from rendler_executors.results import stored_result
 from rendler_executors.styles import StyleKeeper, fetch_file
 from rendler_executors.substitutes import with_substitute_noted
 
@@ -66,7 +65,10 @@ class RenderExecutor:
         login = task.login or Login()
         web = Blocking(Authorizing(self._folders.via(route), login), route)
         self._live.upstream, self._live.insecure = web, route.insecure
-        self._live.opens_https = task.options.record or route.opens_https or bool(login.headers)
+        is_explored = task.options.state and task.options.state.is_explored
+        self._live.opens_https = bool(
+            task.options.record or route.opens_https or login.headers or is_explored
+        )
         if task.search:
             return self._search(task, task.search, redactor)
         render = functools.partial(self._render, task, web, route, redactor)
@@ -113,7 +115,7 @@ class RenderExecutor:
         digests = self._digests.setdefault(task.view.browser, Digests())
         self._live.upstream = Digesting(web, digests, task.url) if options.keeps_cache_key else web
         rendering = self._in_browser(task, self._live, recorder)
-        result = _without_blocked(self._result(task, rendering, redactor), route)
+        result = _without_blocked(stored_result(task, rendering, self._blobs, redactor), route)
         result = with_substitute_noted(result, task, rendering, redactor)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
@@ -153,7 +155,7 @@ class RenderExecutor:
             for each in replayer.annotate(rendering.resources)
             if not (each.match is Match.MISSING and is_blocked(each.url, task.options.route))
         )
-        result = self._result(task, rendering, Redactor())
+        result = stored_result(task, rendering, self._blobs, Redactor())
         result = replace(result, resources=resources, viewport=visit.viewport)
         if rendering.styles:
             bodies = keeping.bodies
@@ -180,41 +182,6 @@ class RenderExecutor:
         start_over = recorder.start_over if recorder else lambda: None
         return self._renderer(task, proxy).render(
             task.url, viewport, task.options, task.login, task.long_polls, start_over
-        )
-
-    def _result(self, task: RenderTask, rendering: Rendering, redactor: Redactor) -> RenderResult:
-        put, image, thumbnail, crawler_text = self._blobs.put, None, None, None
-        if rendering.png:
-            width = rendering.viewport.width
-            thumbnail = put(images.thumbnail(rendering.png, width, rendering.left), ".png")
-            image = put(rendering.png, ".png")
-        if task.options.crawler_text:
-            crawler_text = put(rendering.crawler_text.encode(), ".all.txt")
-        return RenderResult(
-            task_id=task.task_id,
-            url=task.url,
-            image_url=image and self._blobs.url(image),
-            view=task.view.label,
-            image=image,
-            thumbnail=thumbnail,
-            text=put(redactor.hide(rendering.text).encode(), ".txt"),
-            crawler_text=crawler_text,
-            vdom=put(gzip.compress(redactor.hide(rendering.vdom).encode(), 6, mtime=0), ".vdom.gz"),
-            redirect=rendering.url if rendering.url != task.url.partition("#")[0] else None,
-            title=rendering.title,
-            links=rendering.links,
-            resources=rendering.resources,
-            unplaced=rendering.unplaced,
-            masks=rendering.masks,
-            widgets=rendering.widgets,
-            cut=rendering.cut,
-            browser=rendering.browser,
-            fonts=rendering.fonts,
-            unfinished=rendering.unfinished.text if rendering.unfinished else None,
-            why_unfinished=rendering.unfinished.why if rendering.unfinished else None,
-            text_length=len(rendering.text),
-            brief_text=rendering.brief_text,
-            slow_requests=rendering.slow_requests,
         )
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from rendler.browser.capture.reading import Reader, Reading
-from rendler.browser.capture.rendering import Loaded, screenshot
+from rendler.browser.capture.reading import Reading
+from rendler.browser.capture.rendering import Loaded
 from rendler.browser.capture.settle import command
 from rendler.browser.scripts import parts, script
 from rendler.causes import css
@@ -58,12 +58,14 @@ class TrialTab:
 
     def __init__(self, loaded: Loaded, seconds: float) -> None:
         self.session, self.options = loaded.session, loaded.options
+        self._loaded = loaded._replace(options=msgspec.structs.replace(self.options, picture=True))
         self._give_up_at = time.monotonic() + seconds
         command(self.session, "freeze")
         self.viewport = self.session.hold_layout(loaded.viewport)
         resources = self.session.traffic.resources()
         settings = {
             "hide": self.options.hide,
+            "hasSteps": self.options.has_steps,
             "failed": [each.url for each in resources if each.failed],
             "unanswered": [each.url for each in resources if each.error],
         }
@@ -122,9 +124,9 @@ class TrialTab:
         self.session.connection.listen(0)
         self._await_files(False)
         self._ask("save", type(None))
-        reading = Reader(self.session, msgspec.structs.replace(self.options, picture=True)).read()
+        reading = self._loaded.read()
         is_small = reading.width * reading.height <= _MOST_PIXELS
-        png = screenshot(self.session, reading, self.viewport, _STEP_SECONDS) if is_small else b""
+        png = self._loaded.screenshot(reading, self.viewport, _STEP_SECONDS) if is_small else b""
         self._ask("restore", bool)
         return Picture(reading, png) if png else None
 

@@ -1,5 +1,6 @@
 """PNGs, read and written as streams of rows, so that a page's height costs no memory."""
 
+import collections
 import copy
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -111,6 +112,14 @@ def encode_bands(bands: Iterable[Pixels]) -> bytes:
     return stack(tiles)
 
 
+def pasted(png: bytes, pixels: Pixels, x: int, y: int) -> bytes:
+    """What reaches beyond the picture is cut off."""
+    image = pyvips.Image.pngload_buffer(png, access="sequential")[:3]
+    return _quickly(
+        image.insert(pyvips.Image.new_from_array(pixels, interpretation="srgb")[:3], x, y)
+    )
+
+
 def _quickly(image: pyvips.Image) -> bytes:
     return bytes(image.pngsave_buffer(compression=2, filter="none", keep="none"))
 
@@ -121,10 +130,21 @@ def thumbnail(png: bytes, viewport_width: int, left: int = 0, middle: int = 0) -
     image = pyvips.Image.pngload_buffer(png, access="sequential")
     columns = min(viewport_width, image.width)
     rows = min(columns * height // width, image.height)
-    part = image.crop(left, max(0, min(middle - rows // 2, image.height - rows)), columns, rows)
+    part = image.crop(
+        max(left, 0), max(0, min(middle - rows // 2, image.height - rows)), columns, rows
+    )
     # With that gap, whole factors are done by averaging, at a third of the cost.
     small = part.resize(width / columns, gap=1)[:3].embed(0, 0, width, height, extend="white")
     return bytes(small.pngsave_buffer(compression=3, keep="none"))
+
+
+def thumbnail_of_any(png: bytes, name: str) -> bytes:
+    """For another tool's PNG, which may be grey, transparent or damaged."""
+    picture = Picture(png, name).on_white()
+    bands = picture.bands(picture.width * THUMBNAIL_SIZE[1] // THUMBNAIL_SIZE[0] + 1)
+    first = next(bands)
+    collections.deque(bands, 0)  # Damage shows only when its rows are read.
+    return thumbnail(encode_bands([first]), picture.width)
 
 
 def is_one_colour(png: bytes) -> bool:

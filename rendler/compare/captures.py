@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from rendler.common.wording import percent
 from rendler.compare.findings.grouping import layout_score
 from rendler.compare.findings.messages import worded
-from rendler.compare.judge import Judge, Read
+from rendler.compare.judge import Judge, Judgement, Read
+from rendler.compare.panes import add_pane_findings
 from rendler.compare.rules.brief_text import brief_text_findings
 from rendler.compare.rules.replay import with_replay_faults
 from rendler.compare.rules.resources import with_failed_files, with_failures
@@ -17,8 +18,10 @@ from rendler.compare.suppressions import Suppression
 from rendler.compare.text_score import text_score
 from rendler.model.approvals import digest
 from rendler.model.captures import Capture
+from rendler.model.faults import is_of_the_page
 from rendler.model.findings import Comparison, Finding, FindingKind, Scores, Verdict
 from rendler.model.reasons import Explanation, Why
+from rendler.model.states import State
 
 IGNORED = Suppression("ignored", "--ignore names its kind, or that of its cause.")
 UNLISTED = Suppression("unlisted", "It counts, but the results list only the worst findings.")
@@ -34,6 +37,7 @@ def compare_captures(
     ignore: Collection[FindingKind] = (),
     *,
     audits_reference: bool = False,
+    state: State | None = None,
 ) -> tuple[Comparison, bool]:
     """Also says whether another take of each side could change the verdict.
 
@@ -42,6 +46,7 @@ def compare_captures(
     reference, subject = references[0], subjects[0]
     judge = Judge(references, subjects, read)
     judgement = judge.judge()
+    add_pane_findings(judgement, references, subjects, read)
     off_screen = list(brief_text_findings(references, subjects, read))
     if not judge.tolerance.is_exact:  # No pixel shows these, and browsers time slides differently.
         judgement.minor, off_screen = [*off_screen, *judgement.minor], []
@@ -54,7 +59,14 @@ def compare_captures(
         if any(each.match for each in capture.resources) and capture.text:
             text = read(capture.text).decode()
             findings = with_replay_faults(findings, capture, text, judge.outline(side))
-    findings, unlisted = _listed(with_failed_files(_without(ignore, findings)))
+    findings = with_failed_files(_without(ignore, findings))
+    if state:
+        repeated = [x for x in findings if is_of_the_page(x, state, reference, subject)]
+        findings, judgement.minor = (
+            [x for x in findings if x not in repeated],
+            repeated + judgement.minor,
+        )
+    findings, unlisted = _listed(findings)
     minor = _without(ignore, judgement.minor)[:MOST_FINDINGS]
     scores = Scores(
         judgement.screenshot,
@@ -65,15 +77,10 @@ def compare_captures(
         # A new fault in the rest would change the scores, and so void an approval.
         unlisted.append(digest(percent(scores.screenshot or 0), percent(scores.text or 0)))
 
-    verdict, reason = Verdict.DIFFER if findings else Verdict.MATCH, None
-    if not findings and (late := next((x for x in (reference, subject) if x.unfinished), None)):
-        cause = Explanation.of(late.unfinished, late.why_unfinished)
-        verdict, reason = Verdict.UNCHECKED, Why.UNFINISHED(cause)
-    elif not findings and (judgement.is_noisy or reference.cut or subject.cut):
-        verdict, reason = Verdict.UNCHECKED, Why.NOISY() if judgement.is_noisy else Why.CUT_OFF()
-    elif not findings and judgement.is_incomplete:
-        verdict, reason = Verdict.UNCHECKED, Why.INCOMPLETE()
-    elif not findings and not (reference.image or judge.texts):
+    verdict, reason = (
+        (Verdict.DIFFER, None) if findings else _without_findings(reference, subject, judgement)
+    )
+    if verdict is Verdict.MATCH and not (reference.image or judge.texts):
         verdict, reason = Verdict.CLEAN, Why.ALONE()
     comparison = Comparison(
         reference=reference.view,
@@ -90,6 +97,21 @@ def compare_captures(
     # An advert with few creatives often shows the same one twice.
     could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(off_screen)
     return comparison, bool(findings and judgement.findings) and could_be_noise
+
+
+def _without_findings(
+    reference: Capture, subject: Capture, judgement: Judgement
+) -> tuple[Verdict, Explanation | None]:
+    if late := next((each for each in (reference, subject) if each.unfinished), None):
+        cause = Explanation.of(late.unfinished, late.why_unfinished)
+        return Verdict.UNCHECKED, Why.UNFINISHED(cause)
+    if judgement.is_noisy or reference.cut or subject.cut:
+        return Verdict.UNCHECKED, Why.NOISY() if judgement.is_noisy else Why.CUT_OFF()
+    if judgement.is_incomplete:
+        return Verdict.UNCHECKED, Why.INCOMPLETE()
+    if any(each.acted and each.acted.refused for each in (reference, subject)):
+        return Verdict.SKIPPED, Why.NOT_LET_OUT()
+    return Verdict.MATCH, None
 
 
 def _without(ignore: Collection[FindingKind], findings: Sequence[Finding]) -> list[Finding]:

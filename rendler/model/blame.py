@@ -16,6 +16,8 @@ from rendler.model.findings import Comparison, Finding, Outcome, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Explanation, Why
+from rendler.model.states import State
+from rendler.model.unreached import unreached
 from rendler.model.views import Side, View
 
 Place = tuple[str, int]  # a comparison's subject, and a finding's index in it
@@ -101,15 +103,17 @@ def own_outcomes(record: PageRecord, plan: Plan) -> dict[str, Outcome]:
         if (capture := record.captures.get(view.label)) is None:
             continue
         if view.label not in paired:
-            outcomes[view.label] = _by_itself(capture, plan, view)
+            outcomes[view.label] = _by_itself(capture, plan, view, record.page.state)
         elif capture.is_partly_examined and Side.REFERENCE not in plan.sides:
             outcomes[view.label] = Outcome(Verdict.UNCHECKED, *Why.PARTLY_EXAMINED())
     return outcomes
 
 
-def _by_itself(capture: Capture, plan: Plan, view: View) -> Outcome:
+def _by_itself(capture: Capture, plan: Plan, view: View, state: State | None) -> Outcome:
     if capture.error:
         return Outcome(Verdict.ERROR, *capture.failure)
+    if state and (outcome := unreached(state, capture)):
+        return outcome
     if capture.faults is None or not (plan.is_lint or view.viewport.device):
         return Outcome(Verdict.UNCHECKED, *Why.NOTHING_COMPARED())
     if capture.unfinished:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rendler.model.findings import Finding
 from rendler.model.reasons import Explanation, Reason, Why
+from rendler.model.states import Acted, Control
 from rendler.model.views import Box, RenderEnvironment, Viewport
 
 MAX_TITLE = 500
@@ -15,7 +16,17 @@ STILL_OPEN = "it was still open"  # the error of a request that a picture has no
 BRIEF_SECONDS = 2  # for which words must be shown to count, if they are gone from the picture
 MOST_BRIEF_WORDS = 500
 SEED = 1  # of a page's random numbers
-BLOB_FIELDS = ("image", "thumbnail", "text", "vdom", "crawler_text", "traffic", "styles")
+BLOB_FIELDS = (
+    "image",
+    "thumbnail",
+    "text",
+    "vdom",
+    "crawler_text",
+    "traffic",
+    "styles",
+    "panes_image",
+    "panes_vdom",
+)
 # The resources that directly affect how a page renders. The other types are fetch, media and other.
 VISIBLE_TYPES = frozenset({"document", "frame", "stylesheet", "script", "image", "font"})
 
@@ -110,6 +121,14 @@ class CacheKey(Struct, frozen=True, omit_defaults=True):
     uncacheable: str | None = field(default=None, name="flaw")  # why, as a clause
 
 
+class Pane(Struct, frozen=True):
+    """A box that scrolls."""
+
+    name: str  # equal on both sides, unless its first words differ
+    on_page: Box
+    box: Box  # in the picture of the panes
+
+
 class Capture(Struct, frozen=True, kw_only=True):
     """One page in one view. The `BLOB_FIELDS` name blobs."""
 
@@ -148,12 +167,25 @@ class Capture(Struct, frozen=True, kw_only=True):
     script_errors: tuple[ScriptError, ...] = ()
     text_length: int = 0
     brief_text: dict[str, int] | None = None  # words that came and went, with their seconds
+    # Its scrolling panes one below the other, each with all that it holds.
+    panes: tuple[Pane, ...] = ()
+    panes_image: str | None = None
+    panes_vdom: str | None = None
+    panes_masks: tuple[Box, ...] = ()
+    acted: Acted | None = None  # for a state
+    controls: tuple[Control, ...] = ()  # with --explore
     cache_key: CacheKey | None = None
     reused: bool = False  # from the earlier run, by --changed-only
     not_reused: str | None = None  # why, as a clause
 
     def failed_with(self, explanation: Explanation) -> Self:
         return replace(self, error=explanation.text, why=explanation.why)
+
+    @property
+    def of_panes(self) -> Self:
+        """With their picture in the page's place."""
+        picture = {"image": self.panes_image, "vdom": self.panes_vdom, "masks": self.panes_masks}
+        return replace(self, **picture, widgets=(), crawler_text=None, cut=False)
 
     @property
     def failure(self) -> Explanation:

@@ -14,6 +14,7 @@ from rendler.model.findings import Comparison, Finding, FindingKind, Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Why
+from rendler.model.states import State
 from rendler.model.views import Box, Side
 
 _WORSE = 0.05  # of severity; a fault that has grown by more is no longer the reference's
@@ -45,6 +46,8 @@ def faults_of(record: PageRecord, plan: Plan) -> Faults:
             if finding.kind in plan.ignore:
                 continue
             counts = position < len(faults) and not _is_noise(finding, view.label, comparisons)
+            if state := record.page.state:
+                counts = counts and not is_of_the_page(finding, state, capture, capture)
             if counts and Side.REFERENCE in plan.sides:
                 counts = all(_is_new(finding, x, record.captures[x.reference]) for x in comparisons)
             if counts and (twin := _same_harm(finding, view.label, comparisons, record)):
@@ -58,8 +61,16 @@ def faults_of(record: PageRecord, plan: Plan) -> Faults:
     return found
 
 
+def is_of_the_page(finding: Finding, state: State, reference: Capture, subject: Capture) -> bool:
+    """Whether a state only repeats what its page has, away from all that the steps have shown."""
+    sides = (finding.reference_box, reference.acted), (finding.subject_box, subject.acted)
+    return finding.group in state.known_groups and not any(
+        box.area_in(each) for box, acted in sides if box and acted for each in acted.boxes
+    )
+
+
 def _is_no_page(comparison: Comparison) -> bool:
-    """It is a login that was expected, or lies out of scope."""
+    """It is a login that was expected, lies out of scope, or is a state that was not reached."""
     is_ignored = comparison.why and comparison.why.involves(Why.ONE_SIDE_IGNORED)
     return comparison.verdict is Verdict.SKIPPED and not is_ignored
 

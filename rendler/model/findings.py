@@ -101,6 +101,8 @@ class Finding(Struct, frozen=True):
     fingerprints: tuple[str, ...] = ()  # of all that it stands for, by which it is approved
     cause: Cause | None = None
     path: str | None = None  # its element as approvals name it, where that is not `selector`
+    # Where it is in each side's picture of its panes. Its other boxes are then those of its pane.
+    pane_boxes: tuple[Box | None, Box | None] | None = None
     # These two are set where the first browser is the odd one out. See model/blame.py.
     blamed: tuple[str, ...] = ()  # views
     restates: tuple[tuple[str, int], ...] = ()  # other comparisons' findings, by subject and index

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rendler.model.captures import Capture, Resource, Visit
 from rendler.model.findings import Comparison, Finding, Outcome
 from rendler.model.reasons import Explanation, Reason
+from rendler.model.states import State, with_state
 from rendler.model.views import Side, View
 
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
@@ -23,8 +24,15 @@ class Page(Struct, frozen=True, gc=False):
     reference_url: str | None = None
     listed: bool = False  # it comes from a list, so its links are not followed
     timestamp: str | None = None  # when it was archived: ISO 8601, in UTC
-    state: str | None = None  # the name of what was done to it; None for the page as it loads
-    element: str | None = None  # a selector, if only that element is captured
+    state: State | None = None  # None for the page as it loads
+
+    @property
+    def state_name(self) -> str:
+        return self.state.name if self.state else ""
+
+    @property
+    def name(self) -> str:
+        return with_state(self.url, self.state_name)
 
     @property
     def urls(self) -> tuple[str, ...]:
@@ -61,6 +69,7 @@ class Crawl(Struct, frozen=True, kw_only=True):
     destructive: tuple[str, ...] = ()  # the links whose text says that they log out or delete
     login_links: tuple[str, ...] = ()  # those whose text says that they lead to a login
     has_login_form: bool = False
+    is_storybook: bool = False
     resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
     visits: dict[str, Visit] = {}  # for a page of an archive: by the label of each view
 

@@ -11,9 +11,11 @@ from rendler.auth.login import LoginNeeds
 from rendler.model.approvals import Approvals
 from rendler.model.findings import FindingKind
 from rendler.model.pages import Page
-from rendler.model.views import ColorScheme, Side, View
+from rendler.model.states import NamedState, State
+from rendler.model.views import BrowserType, ColorScheme, Side, View
 from rendler.web import urls
 from rendler.web.scope import Scope
+from rendler.web.storybook import is_story
 from rendler.web.trackers import is_counter
 
 ATTEMPTS = 3
@@ -42,10 +44,11 @@ class DumpFormat(StrEnum):
 
 
 class Limit(StrEnum):
-    """An option that can cut a crawl short."""
+    """An option that can cut a run short."""
 
     MAX_PAGES = "--max-pages"
     DEPTH = "--depth"
+    MAX_STATES = "--max-states"
 
 
 class Route(Struct, frozen=True):
@@ -116,10 +119,17 @@ class RenderOptions(Struct, frozen=True):
     finds_faults: bool = False
     sweeps: bool = False  # it finds them at every width, as for `lint`
     keeps_styles: bool = False  # for the search for causes
+    keeps_panes: bool = False  # a picture of all that they hold
+    explores: bool = False  # it lists the controls that disclose something
+    state: State | None = None  # which it brings the page into
 
     @property
     def languages(self) -> list[str]:
         return languages_of(self.locale)
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.state and self.state.steps)
 
     def in_view(self, view: View) -> "RenderOptions":
         scheme, locale = view.color_scheme or self.color_scheme, view.locale or self.locale
@@ -153,6 +163,8 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     max_pages: int | None = None
     max_pages_is_default: bool = False
     max_depth: int | None = None
+    states: tuple[NamedState, ...] = ()
+    max_states: int | None = None  # None: MAX_STATES
     politeness: Politeness = Politeness()
     crawl: CrawlOptions = CrawlOptions()
     render: RenderOptions = RenderOptions()
@@ -163,7 +175,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     keep: Keep = Keep.ALL
     check: bool = False
     approvals: Approvals = Approvals()
-    rejected: frozenset[str] = frozenset()  # the earlier run's URLs that its review rejected
+    rejected: frozenset[str] = frozenset()  # the names of the pages that its review rejected
     dumps: DumpFormat | None = None  # with this, the run's product is a VDOM file for each page
 
     @property
@@ -182,6 +194,11 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def is_qa(self) -> bool:
         return Side.SUBJECT in self.archives
+
+    @property
+    def is_of_screenshots(self) -> bool:
+        """Both sides are `folders` of PNGs, and no browser is used."""
+        return self.views[0].browser.engine is BrowserType.NONE
 
     @property
     def is_lint(self) -> bool:
@@ -207,8 +224,8 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
         return tuple(view for view in self.subject_views if view not in references)
 
     def asks_for(self, page: Page) -> bool:
-        """Whether it is a seed or in a list, and not only linked to."""
-        return page.listed or not page.depth or page.url in self._extra_urls
+        """Whether it is a seed, a state or in a list, and not only linked to."""
+        return bool(page.listed or page.state) or not page.depth or page.url in self._extra_urls
 
     @functools.cached_property
     def _extra_urls(self) -> frozenset[str]:
@@ -216,7 +233,13 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
 
     def is_unlinked(self, page: Page) -> bool:
         """Whether a sitemap or a list has it, and the crawl did not reach it."""
-        return page.listed and bool(self.seeds)
+        return page.listed and bool(self.seeds) and not (page.state or is_story(page.url))
+
+    def for_page(self, page: Page) -> "Plan":
+        """With only the views that a state is limited to."""
+        if not page.state or (settings := page.state.settings) is None:
+            return self
+        return replace(self, views=tuple(x for x in self.views if x.setting in settings))
 
     def via(self, route: Route) -> "Plan":
         crawl, render = replace(self.crawl, route=route), replace(self.render, route=route)
@@ -231,7 +254,8 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
 
     def is_stored(self, side: Side) -> bool:
         """Whether its captures exist already, and so cannot be taken again."""
-        return side is Side.REFERENCE and (self.earlier_run is not None or self.against_crawl)
+        is_kept = self.earlier_run is not None or self.against_crawl
+        return self.is_of_screenshots or (side is Side.REFERENCE and is_kept)
 
     def pairs(self) -> tuple[tuple[View, View], ...]:
         """The (reference, subject) views to compare."""

@@ -132,6 +132,25 @@ class Why(StrEnum):
     WAIT_FOR = "Nothing that matches {selector} appeared (see --wait-for)."
     SCRIPT_OPTION = "The --script failed: {text}"
 
+    # States and stories
+    STEP_FAILED = "The step “{step}” failed: its element {cause}."
+    TARGET_ABSENT = "is not there"
+    TARGET_HIDDEN = "is not shown"
+    TARGET_COVERED = "is covered by {detail}"
+    TARGET_DISABLED = "is disabled"
+    TARGET_MOVING = "does not come to rest"
+    TARGET_TAKES_NO_FOCUS = "does not take the focus"
+    TARGET_TAKES_NO_TEXT = "takes no text"
+    TARGET_LACKS_OPTION = "has no option “{text}”"
+    NOT_OPERATED = "--explore could not operate it: it {cause}."
+    OPENS_NOTHING = "Nothing appears when --explore operates it."
+    NOT_LET_OUT = "It needs a request that --explore does not let out. Make a [[state]] of it."
+    STATE_NOT_EARLIER = "the earlier run has not captured this state."
+    NO_STORY = "The Storybook has no such story."
+    STORY_FAILED = "The story failed: {text}"
+    PLAY_FAILED = "The story's play function failed: {text}"
+    LATE_STORY = "The story did not finish in {limit:g} s (see --timeout)."
+
     # Substitutes for the page
     BLANK = "The page is blank: {cause}."
     LOADING = "The page shows only that it is loading: {cause}."
@@ -148,7 +167,7 @@ class Why(StrEnum):
     LOGIN_EXPECTED = "It asks for a login: {detail}"
     UNUSED_COOKIES = "No cookie of the login applies to {url}, so it was seen without. {detail}"
 
-    # Archives and earlier runs
+    # Archives, earlier runs and folders of screenshots
     NOT_ARCHIVED = "it is not in the archive"
     SELF_REDIRECT = "it only redirects to itself"
     ORPHAN_REVISIT = "it is a revisit whose original is in a file that was not given"
@@ -160,6 +179,8 @@ class Why(StrEnum):
     ARCHIVED_NO_ANSWER = "The crawl itself got no answer ({detail})."
     ARCHIVED_LOOP = "Its archived redirects form a loop."
     DAMAGED_PICTURE = "Its stored picture is lost, damaged or too large."
+    NO_SCREENSHOT = "The folder has no such file."
+    UNREADABLE_SCREENSHOT = "It cannot be read: {detail}"
     NOT_FOUND_EARLIER = "The earlier run did not find it."
     NOT_REACHED_EARLIER = "the earlier run stopped before it."
     NO_PICTURE_EARLIER = "the earlier run has no picture."

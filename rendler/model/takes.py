@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rendler.model.captures import STILL_OPEN, VISIBLE_TYPES, Capture, Resource
+from rendler.model.states import Acted
 from rendler.web import urls
 from rendler.web.trackers import is_tracker
 
@@ -36,9 +37,15 @@ def is_worth_retaking(take: Capture) -> bool:
 def _lacks(take: Capture, other: Capture) -> bool:
     if take.unfinished and not other.unfinished:
         return True
+    if take.acted and other.acted and _progress(take.acted) < _progress(other.acted):
+        return True
     loaded = {each.url for each in other.resources if not each.failed}
     is_nearly_empty = take.text_length < _NEARLY_EMPTY * other.text_length
     return is_nearly_empty or any(each.url in loaded for each in _failures(take))
+
+
+def _progress(acted: Acted) -> tuple[int, bool]:
+    return len(acted.targets), acted.has_opened
 
 
 def _failures(take: Capture) -> Iterator[Resource]:

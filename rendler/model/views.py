@@ -16,6 +16,7 @@ class BrowserType(StrEnum):
     FIREFOX = "firefox"
     WEBKIT = "webkit"
     GRID = "grid"  # whichever a remote WebDriver gives
+    NONE = "none"  # for another tool's screenshots
 
 
 USUAL_BROWSERS = (BrowserType.CHROMIUM, BrowserType.FIREFOX)
@@ -98,7 +99,7 @@ class View(Struct, frozen=True, dict=True, cache_hash=True):
 
     @functools.cached_property
     def label(self) -> str:
-        label = f"{self.browser.label} {self.setting}"
+        label = self.browser.label + f" {self.setting}" * (self.browser.engine != BrowserType.NONE)
         return label if self.side is Side.SUBJECT else f"{label} reference"
 
 

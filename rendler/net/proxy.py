@@ -42,6 +42,7 @@ class Proxy:
         self.insecure = insecure  # for WebSockets, whose TLS the upstream does not see to
         self._listener = socket.create_server((address, 0), backlog=128)
         self._clients: set[socket.socket] = set()
+        self._muted: set[socket.socket] = set()
         self._failures: dict[str, Explanation] = {}
         self.port: int = self._listener.getsockname()[1]
         self.url = f"http://{address}:{self.port}"
@@ -60,6 +61,10 @@ class Proxy:
             with contextlib.suppress(OSError):
                 socket.socket.shutdown(client, socket.SHUT_RDWR)  # beneath any TLS that is in use
         self._failures = {}
+
+    def mute_tunnels(self) -> None:
+        """Drop what clients send through those that are open now, such as WebSockets."""
+        self._muted = set(self._clients)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
@@ -111,8 +116,11 @@ class Proxy:
             peer.respond(502, [("Content-Length", "0")], [], request.method)
 
     def _tunnel(self, peer: "_Peer", request: Request) -> None:
-        """For CONNECT, or for a WebSocket within a tunnel that has been opened."""
-        failures, url = self._failures, urlsplit(peer.origin or f"//{request.url}")
+        """For CONNECT, or for a WebSocket."""
+        failures, url = (
+            self._failures,
+            urlsplit(request.url if peer.upgrade else f"//{request.url}"),
+        )
         host, is_secure = url.hostname or "", url.scheme == "https"
         port = url.port or (443 if is_secure else 80)
         try:
@@ -127,10 +135,10 @@ class Proxy:
             if not peer.upgrade:
                 peer.send(h11.Response(status_code=200, headers=[]))
             server.sendall(peer.upgrade + peer.http.trailing_data[0])
-            _splice(server, peer.socket)
+            _splice(server, peer.socket, lambda source: source in self._muted)
 
 
-def _splice(a: socket.socket, b: socket.socket) -> None:
+def _splice(a: socket.socket, b: socket.socket, is_muted: Callable[[socket.socket], bool]) -> None:
     with selectors.DefaultSelector() as selector:
         selector.register(a, selectors.EVENT_READ, (a, b))
         selector.register(b, selectors.EVENT_READ, (b, a))
@@ -139,7 +147,8 @@ def _splice(a: socket.socket, b: socket.socket) -> None:
                 source, sink = key.data
                 if not (data := source.recv(_CHUNK)):
                     return
-                sink.sendall(data)
+                if not is_muted(source):
+                    sink.sendall(data)
 
 
 class _Peer:
@@ -165,9 +174,9 @@ class _Peer:
                 headers = [(name.decode(), value.decode("latin-1")) for name, value in raw]
                 if any(name == b"transfer-encoding" for name, _ in head.headers):
                     headers.append(("Content-Length", str(len(body))))
-                if self.origin and any(name == b"upgrade" for name, _ in head.headers):
-                    self.upgrade = h11.Connection(h11.CLIENT).send(head)
                 method, url = head.method.decode(), self.origin + head.target.decode()
+                if any(name == b"upgrade" for name, _ in head.headers):
+                    self.upgrade = _for_the_server(head, url)
                 return Request(method, url, _end_to_end(headers), bytes(body))
             else:
                 return None
@@ -188,6 +197,13 @@ class _Peer:
 
     def send(self, event: h11.Event) -> None:
         self.socket.sendall(self.http.send(event) or b"")
+
+
+def _for_the_server(head: h11.Request, url: str) -> bytes:
+    """WebKit asks a proxy for a ws:// URL as for any other, and not through a tunnel."""
+    target = urlsplit(url)._replace(scheme="", netloc="").geturl() or "/"
+    request = h11.Request(method=head.method, target=target, headers=head.headers.raw_items())
+    return h11.Connection(h11.CLIENT).send(request)
 
 
 def _end_to_end(headers: Headers) -> Headers:

@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from rendler.model.approvals import UNCHECKED, Approval, Approvals, are_alike, is_covered, overlaps
 from rendler.model.findings import Verdict
+from rendler.model.states import with_state
 from rendler.report import naming
 from rendler.report.looks import look_of
 from rendler.report.standing import Standings, State
@@ -84,7 +85,7 @@ def merge(run: Run, file: Approvals) -> Merge:
         (number, page)
         for number, table in enumerate(given.approved)
         for page in table.pages
-        if table.view in views and page in compared
+        if table.view in views and with_state(page, table.state) in compared
     }
     # An approval with fingerprints takes the place of one without.
     exact = index.all_places(each for each in approved if each.approval.fingerprints)
@@ -115,7 +116,8 @@ def _decisions(run: Run, site: str) -> tuple[list[_Entry], list[_Entry], set[str
     with Review(run.folder) as review:
         for summary, standing in Standings(run, review).all():
             if given.approved and _was_checked(summary):
-                compared |= naming.names_of(summary.url, site, given.site)
+                names = naming.names_of(summary.url, site, given.site)
+                compared.update(with_state(each, summary.state_name) for each in names)
             is_rejected = standing.state is State.REJECTED
             for problem in summary.problems if is_rejected else standing.approved:
                 approval = _approval(run, summary.page, problem, tables)

@@ -119,7 +119,7 @@ class Catalog:
         self.fails.append(0)
         worst = (each.difference.what for each in summary.listed[:_SEARCHED_PROBLEMS])
         texts = {
-            summary.url,
+            summary.name,
             unquote(summary.url),
             summary.title,
             summary.why,

@@ -9,6 +9,7 @@ from rendler.model.blame import with_views
 from rendler.model.causes import message_of
 from rendler.model.findings import Verdict
 from rendler.model.plan import Limit, Plan
+from rendler.model.states import MAX_STATES
 from rendler.report.cuts import cuts_of, patterns_cut
 from rendler.report.sources import can_pass
 from rendler.report.standing import Standing, Standings, State
@@ -53,8 +54,9 @@ def check_run(run: Run, approvals: Approvals | None = None) -> Check:
         reasons.append("nothing was compared. Give --against, or a second --browser.")
     failure = " Also, ".join([*reasons, *objections(run, has_failing=bool(failing))])
     details += [f"and {unnamed:,} more"] * bool(unnamed)
-    if not _is_cut_by_default(run):
-        details += (f"{cut}." for cut in cuts_of(run))
+    details += (
+        f"{cut}." for limit, cut in cuts_of(run).items() if not _is_default(limit, run.plan)
+    )
     return Check(failure or None, approved, details)
 
 
@@ -63,10 +65,16 @@ def objections(run: Run, *, has_failing: bool) -> list[str]:
     if not run.is_finished:
         return ["the run is not finished."]
     plan, found = run.plan, []
-    if _is_cut_by_default(run):
+    cuts = [each for each in run.cuts() if _is_default(each, plan)]
+    if Limit.MAX_PAGES in cuts:
         found.append(
             f"the crawl was cut at the default of {plan.max_pages:,} pages{patterns_cut(run)}. "
             "Give --exclude or --max-pages."
+        )
+    if Limit.MAX_STATES in cuts:
+        found.append(
+            f"--explore was cut at the default of {MAX_STATES} states for a page"
+            f"{patterns_cut(run, Limit.MAX_STATES)}. Give --max-states."
         )
     if pages := run.internal_errors():
         found.append(f"Rendler failed on {count(pages, 'page')}, which no approval covers.")
@@ -80,16 +88,18 @@ def objections(run: Run, *, has_failing: bool) -> list[str]:
     return found
 
 
-def _is_cut_by_default(run: Run) -> bool:
+def _is_default(limit: Limit, plan: Plan) -> bool:
     """A limit that the user gave leaves pages out on purpose."""
-    return Limit.MAX_PAGES in run.cuts() and run.plan.max_pages_is_default
+    if limit is Limit.MAX_STATES:
+        return plan.max_states is None
+    return limit is Limit.MAX_PAGES and plan.max_pages_is_default
 
 
 def _detail(summary: Summary, standing: Standing, plan: Plan) -> str | None:
     if standing.state is State.REJECTED:
-        return f"{summary.url} was rejected {standing.source}."
+        return f"{summary.name} was rejected {standing.source}."
     if summary.result.verdict is Verdict.UNCHECKED and standing.state is State.UNREVIEWED:
-        return f"{summary.url} was not checked: {summary.why}" if can_pass(plan) else None
+        return f"{summary.name} was not checked: {summary.why}" if can_pass(plan) else None
     if standing.state is State.UNREVIEWED:
         return None
     new = next(each for each in summary.listed if each not in standing.approved)
@@ -98,7 +108,7 @@ def _detail(summary: Summary, standing: Standing, plan: Plan) -> str | None:
     is_named = plan.can_outvote or new.is_fault
     what = with_views(new.difference.what, views if is_named else (), plan, is_fault=new.is_fault)
     cause = f" {message_of(new.cause)}" if new.cause else ""
-    where = f"{summary.url} has what is not approved: {what}{cause}"
+    where = f"{summary.name} has what is not approved: {what}{cause}"
     return where + (
         " More has changed there since its approval." if new in standing.outgrown else ""
     )

@@ -26,7 +26,7 @@ _VALUE = 100  # characters
 def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
     """As lines. What fired is the run's record; what was let pass is worked out again."""
     page, outcome = record.page, record.outcome
-    yield f"{page.url}: {outcome.verdict if outcome else 'not finished'}"
+    yield f"{page.name}: {outcome.verdict if outcome else 'not finished'}"
     if outcome and outcome.reason:
         yield f"  {outcome.reason}"
     if outcome and (why := outcome.why):
@@ -53,7 +53,12 @@ def explain(run: Run, record: PageRecord, *, in_full: bool) -> Iterator[str]:
         audits_reference = run.plan.audits(reference)
         with recording(passes := list[Pass]()):
             again, _ = compare_captures(
-                olds, news, run.blobs.get, run.plan.ignore, audits_reference=audits_reference
+                olds,
+                news,
+                run.blobs.get,
+                run.plan.ignore,
+                audits_reference=audits_reference,
+                state=page.state,
             )
         means = f"tolerances for {tolerance_for(olds[0], news[0]).name}; {count(len(news), 'take')}"
         yield from ("", f"{'Let pass' if passes else 'Nothing was let pass'} ({means})")

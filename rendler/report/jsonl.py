@@ -54,8 +54,8 @@ def line_of(record: PageRecord, plan: Plan) -> _Json:
     restated, faults = restatements(record), reported_faults(record, plan)
     return {
         "url": page.url,
-        "state": page.state,
-        **({"element": page.element} if page.element else {}),
+        "state": page.state_name or None,
+        **({"element": page.state.element} if page.state and page.state.element else {}),
         "reference_url": page.reference_url,
         "redirect": crawl.redirect,
         "title": record.title(plan.views),
@@ -144,6 +144,7 @@ def _capture(capture: Capture, record: PageRecord) -> _Json:
         "thumbnail": capture.thumbnail,
         "text": capture.text,
         "vdom": capture.vdom,
+        "panes": capture.panes_image,
         "retakes": [each.image for each in record.retakes.get(capture.view, ()) if each.image],
         "cut": capture.cut,
         "reused": capture.reused,

@@ -1,6 +1,11 @@
 """What an approvals file calls a page, so that the file fits the site wherever it is deployed."""
 
+from urllib.parse import unquote
+
+from rendler.model.pages import Page
+from rendler.model.states import with_state
 from rendler.store.run import Run
+from rendler.store.summaries import Summary
 from rendler.web import urls
 
 
@@ -15,6 +20,10 @@ def site_of(run: Run) -> str:
 
 def name_of(url: str, site: str) -> str:
     return urls.path(url) if site and urls.host(url) == urls.host(site) else url
+
+
+def for_reading(page: Page | Summary, site: str) -> str:
+    return with_state(unquote(name_of(page.url, site)), page.state_name)
 
 
 def names_of(url: str, site: str, approved_site: str) -> set[str]:

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from rapidfuzz.distance import Prefix
 
+from rendler.common.wording import count
 from rendler.model.blame import counted_of, minor_of, worst_in_words
 from rendler.model.captures import Resource
 from rendler.model.causes import message_of
@@ -16,6 +17,7 @@ from rendler.model.findings import Comparison, Outcome, Scores, Verdict
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Reason
+from rendler.model.states import with_state
 from rendler.model.views import Side
 from rendler.net.folders import locate
 from rendler.report.groups import Group, Groups
@@ -40,6 +42,7 @@ class Entry:
     why: str  # the reason, or the worst finding or fault
     reason: Reason | None = None
     unchecked: str = ""  # why it is, which a broken page can be too
+    state: str = ""
     cause: str = ""  # of `why`, in brief
     layout: float = 0  # the score, if it is a problem
     severity: float = 0  # that of its worst finding
@@ -76,13 +79,15 @@ class Overview:
         self.noise: Counter[str] = Counter()  # what was masked, with the number of pages
         self.pages_with_minor = 0
         self.missing, groups = MissingUrls(run.plan), Groups()
-        by_url = {entry.url: entry for entry in reversed(self.entries.values())}
+        by_url = {x.url: x for x in reversed(self.entries.values()) if not x.state}
         for record in run.finished():
             if entry := self.entries.get(record.page.id):  # The run may have gone on since.
                 self.missing.add(record)
                 if failed := _failed_resources(record, run.plan):
                     self.failed_resources.update(failed)
                 self._add_findings(entry, record, groups)
+                if entry.state:
+                    entry.parent = self._holder(record.page)
                 for target in _targets(record, run.plan, by_url):
                     _connect(entry, target)
         self.groups = groups.ranked()
@@ -108,12 +113,20 @@ class Overview:
             cause = found[0].finding.shown_cause
             entry.cause = sys.intern(message_of(cause, briefly=True)) if cause else ""
 
+    def _holder(self, page: Page) -> Entry | None:
+        """Of a state: its page, or the explored state that has disclosed its control."""
+        assert page.state
+        before = page.state.steps[:-1] if page.state.is_explored else ()
+        pages = (each for each in self._run.pages_at(page.url) if each.urls == page.urls)
+        holder = next((x for x in pages if (x.state.steps if x.state else ()) == before), None)
+        return self.entries.get(holder.id) if holder else None
+
     def face(self, entry: Entry) -> Face:
         """It is read from the run, which must still be open."""
         record, views = self._run.record(self._run.page(entry.id)), self.plan.views
         worst, crawl = _worst(record, entry.verdict), record.crawls.get(Side.SUBJECT)
         return Face(
-            title=record.title(views) if record.captures else "",
+            title=entry.state or (record.title(views) if record.captures else ""),
             status=crawl.status if crawl else None,
             scores=worst.scores if worst else Scores(),
             thumbnail=thumbnail_of(record, self.plan),
@@ -127,6 +140,16 @@ class Overview:
     def name(self, url: str) -> str:
         """A URL for reading: only its path, where the run has but one origin."""
         return unquote(urls.path(url) if urls.origin(url) == self._only_origin else url)
+
+    def name_of(self, entry: Entry) -> str:
+        return with_state(self.name(entry.url), entry.state)
+
+    def counts(self) -> str:
+        """Such as "12 pages and 3 states"."""
+        states = sum(bool(entry.state) for entry in self.entries.values())
+        return count(len(self.entries) - states, "page") + f" and {count(states, 'state')}" * bool(
+            states
+        )
 
     def address(self, url: str) -> str:
         """A URL for opening: a folder's made-up host answers only inside the run."""
@@ -145,7 +168,15 @@ def _entry(page: Page, outcome: Outcome, plan: Plan) -> Entry:
     why = sys.intern(outcome.reason or "")
     unchecked = why if outcome.verdict in (Verdict.UNCHECKED, Verdict.BROKEN) else ""
     return Entry(
-        page.id, page.url, paired_with, page.depth, outcome.verdict, why, outcome.why, unchecked
+        page.id,
+        page.url,
+        paired_with,
+        page.depth,
+        outcome.verdict,
+        why,
+        outcome.why,
+        unchecked,
+        page.state_name,
     )
 
 

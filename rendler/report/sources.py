@@ -31,6 +31,8 @@ def views_of(plan: Plan) -> str:
 
 
 def how_seen(plan: Plan) -> str:
+    if plan.is_of_screenshots:
+        return f"Screenshots, against {reference_of(plan)}"
     seen = f"{'Checked' if plan.is_lint else 'Seen'} in {views_of(plan)}"
     return f"{seen}, against {reference_of(plan)}" if Side.REFERENCE in plan.sides else seen
 

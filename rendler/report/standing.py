@@ -18,6 +18,7 @@ from rendler.model.approvals import (
     overlaps,
 )
 from rendler.model.findings import FindingKind, Verdict
+from rendler.model.states import with_state
 from rendler.report import naming
 from rendler.report.looks import look_of
 from rendler.store.format1.differences import was_hidden_by
@@ -78,7 +79,8 @@ class Standings:
         """A caller who knows that the page has no decisions saves the look-up."""
         decisions = self._review.decisions(summary.page, self._run.analysis) if is_decided else []
         verdict, last = summary.result.verdict, decisions[-1] if decisions else None
-        was_rejected = summary.reference_url in self._run.plan.rejected
+        before = with_state(summary.reference_url or "", summary.state_name)
+        was_rejected = before in self._run.plan.rejected
         if was_rejected and not decisions and verdict not in (Verdict.DIFFER, Verdict.SKIPPED):
             return Standing(State.REJECTED, True)
         on_file = self._filed_for(summary) if summary.problems and self._on_file else []
@@ -106,7 +108,8 @@ class Standings:
 
     def _filed_for(self, summary: Summary) -> list[Approval]:
         names = naming.names_of(summary.url, self._site, self._approvals.site)
-        return [each for name in names for each in self._on_file.get(name, ())]
+        filed = (each for name in names for each in self._on_file.get(name, ()))
+        return [each for each in filed if each.state == summary.state_name]
 
     def _approved(
         self, summary: Summary, decisions: list[Decision], on_file: list[Approval]
@@ -195,4 +198,4 @@ def rejected_urls(run: Run) -> frozenset[str]:
     """For a run against this one to keep, since this one may be deleted."""
     with Review(run.folder) as review:
         pages = Standings(run, review).all()
-        return frozenset(page.url for page, each in pages if each.state is State.REJECTED)
+        return frozenset(page.name for page, each in pages if each.state is State.REJECTED)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from typing import TypeVar
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from rendler.common.wording import count, shorten
 from rendler.net.serving import Response
@@ -20,7 +20,7 @@ _Chosen = TypeVar("_Chosen", bound=StrEnum)
 
 def decide_page(context: Context, page: int) -> Response:
     choice, summary = _chosen(context, "choice", Choice), _summary(context, page)
-    name = unquote(naming.name_of(summary.url, naming.site_of(context.run)))
+    name = naming.for_reading(summary, naming.site_of(context.run))
     context.review.decide(
         choice,
         [(summary.page, summary.problems)],

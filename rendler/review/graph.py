@@ -42,5 +42,5 @@ def _draw(run: Run) -> bytes:
             entry = overview.entries[int(page[1])]
             link.attrib.clear()
             link.set("href", f"/pages/{entry.id}?analysis={run.analysis}")
-            link.set("aria-label", printable(f"{overview.name(entry.url)}: {entry.verdict}"))
+            link.set("aria-label", printable(f"{overview.name_of(entry)}: {entry.verdict}"))
     return bytes(etree.tostring(svg))

@@ -108,14 +108,15 @@ def _chosen(context: Context, record: PageRecord, every: list[Showing]) -> Showi
 
     def rank(showing: Showing) -> tuple[object, ...]:
         faults = [each.finding for each in showing.own(showing.faults)]
-        found = (*(each.finding for each in showing.findings), *faults)
+        findings = [each.finding for each in showing.findings if showing.has_box_of(each.finding)]
         return (
             showing.key != asked,
             query.browser not in showing.views,
             showing.subject != query.browser,
-            not any(each.group == query.group for each in found),
+            not any(each.group == query.group for each in (*findings, *faults)),
             (showing.verdict or Verdict.SKIPPED).rank,
-            0 if showing.findings else -max((each.severity for each in faults), default=0),
+            not findings,
+            0 if findings else -max((each.severity for each in faults), default=0),
             subjects.index(showing.subject) if showing.subject in subjects else len(subjects),
         )
 

@@ -12,6 +12,7 @@ from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Outcome, Verdict
 from rendler.model.pages import Crawl, Page, PageRecord
 from rendler.model.reasons import Reason, portable
+from rendler.model.states import State
 from rendler.model.views import Side
 from rendler.store.format1.reasons import reason_of
 
@@ -24,8 +25,13 @@ SOURCES = (
     "page, verdict, reason, why FROM outcomes",
 )
 _CRAWL, _CAPTURE, _COMPARISON = Decoder(Crawl), Decoder(Capture), Decoder(Comparison)
-_WHY = Decoder(Reason)
+_WHY, _STATE = Decoder(Reason), Decoder(State)
 _Fact = TypeVar("_Fact", Crawl, Capture, Comparison, Outcome)
+
+
+def page_of(*row: Any) -> Page:
+    *columns, state = row
+    return replace(Page(*columns), state=_STATE.decode(state)) if state else Page(*columns)
 
 
 def assemble(

@@ -19,7 +19,7 @@ from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
 from rendler.store.format1.differences import upgraded_approvals
 from rendler.store.format1.reasons import SAMPLE_NOTE
-from rendler.store.records import SOURCES, assemble, assemble_all, outcome_of
+from rendler.store.records import SOURCES, assemble, assemble_all, outcome_of, page_of
 from rendler.store.summaries import Summary
 from rendler.store.summarizing import summarize
 
@@ -28,7 +28,7 @@ LOG = "run.log"
 INDEXES = "indexes"  # of the archives that the run reads
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"RNDL")
-_PAGE = "id, url, depth, reference_url, listed, timestamp, state, element"
+_PAGE = "id, url, depth, reference_url, listed, timestamp, state"
 _FORMAT_1 = Path(__file__).with_name("format1")
 _PAGES = f"{_PAGE} FROM members JOIN pages ON id = members.page WHERE members.analysis = ?1"
 
@@ -130,10 +130,10 @@ class Run:
     def cuts(self) -> list[Limit]:
         return [Limit(option) for (option,) in self._select("option FROM cuts WHERE analysis = ?")]
 
-    def cut_patterns(self) -> list[str]:
-        """The URL patterns of which --max-pages left pages out, those with the most pages first."""
-        rows = self._select("pattern FROM cut_patterns WHERE analysis = ? ORDER BY rowid")
-        return [pattern for (pattern,) in rows]
+    def cut_patterns(self, limit: Limit = Limit.MAX_PAGES) -> list[str]:
+        """The URL patterns of which it left pages or states out, those with the most first."""
+        query = "pattern FROM cut_patterns WHERE analysis = ? AND option = ? ORDER BY rowid"
+        return [pattern for (pattern,) in self._select(query, limit)]
 
     def verdicts(self) -> Counter[Verdict]:
         rows = self._select("verdict, count(*) FROM outcomes WHERE analysis = ? GROUP BY verdict")
@@ -148,18 +148,22 @@ class Run:
         return int(self._select("count(*) FROM members WHERE analysis = ?").fetchone()[0])
 
     def pages(self) -> Iterator[Page]:
-        return (Page(*row) for row in self._select(f"{_PAGES} ORDER BY page"))
+        return (page_of(*row) for row in self._select(f"{_PAGES} ORDER BY page"))
 
     def page(self, page_id: int) -> Page:
         """Raises KeyError if this analysis has no such page."""
         if (row := self._select(f"{_PAGES} AND page = ?2", page_id).fetchone()) is None:
             raise KeyError(page_id)
-        return Page(*row)
+        return page_of(*row)
 
-    def find(self, url: str) -> PageRecord | None:
-        same = "page IN (SELECT id FROM pages WHERE url = ?2 AND state IS NULL)"
-        row = self._select(f"{_PAGES} AND {same} ORDER BY page LIMIT 1", url).fetchone()
-        return self.record(Page(*row)) if row else None
+    def find(self, url: str, state: str = "") -> PageRecord | None:
+        page = next((each for each in self.pages_at(url) if each.state_name == state), None)
+        return self.record(page) if page else None
+
+    def pages_at(self, url: str) -> list[Page]:
+        """With their states."""
+        same = "page IN (SELECT id FROM pages WHERE url = ?2)"
+        return [page_of(*row) for row in self._select(f"{_PAGES} AND {same} ORDER BY page", url)]
 
     def image_beside(self, vdom: str) -> str | None:
         """The picture of a capture that has this VDOM. Both are blobs' names."""
@@ -172,18 +176,19 @@ class Run:
             f"{_PAGE}, verdict, reason, why FROM outcomes JOIN members USING (analysis, page) "
             "JOIN pages ON id = page WHERE analysis = ? ORDER BY page"
         )
-        return ((page := Page(*row[:-3]), outcome_of(page, *row[-3:])) for row in rows)
+        return ((page := page_of(*row[:-3]), outcome_of(page, *row[-3:])) for row in rows)
 
     def finished(self) -> Iterator[PageRecord]:
         """The pages that have an outcome, in discovery order."""
         has_one = "EXISTS (SELECT 1 FROM outcomes WHERE analysis = ?1 AND page = id)"
         rows = self._select(f"{_PAGES} AND {has_one} ORDER BY page")
-        return self._records(Page(*row) for row in rows)
+        return self._records(page_of(*row) for row in rows)
 
     def page_urls(self) -> Iterator[str]:
         """Those that were pages on the subject, and no redirects to others."""
         for record in self.finished():
-            if record.captures and record.crawls[Side.SUBJECT].found is Found.PAGE:
+            is_page = record.captures and record.crawls[Side.SUBJECT].found is Found.PAGE
+            if is_page and not record.page.state:
                 yield record.page.url
 
     def records(self) -> Iterator[PageRecord]:

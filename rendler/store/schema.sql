@@ -6,8 +6,7 @@ CREATE TABLE pages (
     depth         INTEGER NOT NULL,
     listed        INTEGER NOT NULL,
     timestamp     TEXT,
-    state         TEXT,
-    element       TEXT
+    state         TEXT  -- JSON; null for the page as it loads
 );
 CREATE INDEX pages_by_url ON pages (url);
 
@@ -41,11 +40,12 @@ CREATE TABLE cuts (
     PRIMARY KEY (analysis, option)
 );
 
--- The URL patterns of which --max-pages left pages out.
+-- The URL patterns of which --max-pages left pages out, and the URLs whose states --max-states did.
 CREATE TABLE cut_patterns (
     analysis INTEGER NOT NULL REFERENCES analyses,
+    option   TEXT    NOT NULL,
     pattern  TEXT    NOT NULL,
-    UNIQUE (analysis, pattern)
+    UNIQUE (analysis, option, pattern)
 );
 
 CREATE TABLE crawls (

@@ -6,6 +6,7 @@ from rendler.model.approvals import ERROR, Difference, group_of
 from rendler.model.blame import Place
 from rendler.model.causes import Cause
 from rendler.model.findings import Scores, Verdict
+from rendler.model.states import with_state
 
 
 class Problem(Struct, frozen=True, gc=False, array_like=True):
@@ -56,6 +57,11 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     problems: tuple[Problem, ...]
     is_redirect: bool | None = None  # whether its reason is a redirect; None in format 1
     cause: str = ""  # of `why`, in a sentence
+    state_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return with_state(self.url, self.state_name)
 
     @property
     def listed(self) -> list[Problem]:

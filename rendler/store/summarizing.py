@@ -52,6 +52,7 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
         problems=tuple(problems) if verdict.needs_approval else (),
         is_redirect=bool(record.outcome.why and record.outcome.why.is_redirect),
         cause=message_of(cause) if cause else "",
+        state_name=record.page.state_name,
     )
 
 
@@ -131,7 +132,7 @@ def _problems(
     yield from _of_reasons(ends, Verdict.ERROR, page)
     yield from _of_comparisons(record, comparisons)
     for finding, view, position in faults:
-        difference = replace(_difference(finding, page), view=view, state=page.state or "")
+        difference = replace(_difference(finding, page), view=view, state=page.state_name)
         group = finding.problem or group_of(difference.kind, *difference.changes)
         yield _named(Problem(difference, group, finding.severity, fault=position), finding)
     yield from _of_reasons(ends, Verdict.UNCHECKED, page)
@@ -163,7 +164,7 @@ def _of_reasons(
 def _of_comparisons(record: PageRecord, comparisons: list[Comparison]) -> Iterator[Problem]:
     page, restated = record.page, restatements(record)
     for comparison in comparisons:
-        where = {"view": comparison.subject, "state": page.state or ""}
+        where = {"view": comparison.subject, "state": page.state_name}
         for index, finding in enumerate(comparison.findings):
             difference = replace(_difference(finding, page), **where)
             shown, place = difference, None
@@ -199,7 +200,7 @@ def _of_reason(end: Outcome | Comparison, page: Page) -> Problem:
     what = portable(end.reason or ("It failed." if is_error else "It was not compared."), page.urls)
     view = end.subject if isinstance(end, Comparison) and not is_error else ""
     rule, changes = (end.why.rule, end.why.changes) if end.why else ("", ())
-    difference = Difference(end.verdict.value, what, rule, view, page.state or "", changes=changes)
+    difference = Difference(end.verdict.value, what, rule, view, page.state_name, changes=changes)
     return Problem.of_reason(upgraded(difference))
 
 

@@ -38,7 +38,7 @@ _PAGE_BYTES = 8192  # A crawl or a capture is often just over half of the usual 
 _STAGING_NOTE = "uncollected.txt"
 # A capture's own blobs, each with how SQL finds it.
 _REMOVABLE = {x: x for x in ("image", "text", "vdom")} | {
-    "styles": "json_extract(capture, '$.styles')"
+    x: f"json_extract(capture, '$.{x}')" for x in ("styles", "panes_image", "panes_vdom")
 }
 _OWN_BLOBS = ", ".join(_REMOVABLE.values())
 _SCHEMA = Path(__file__).with_name("schema.sql")
@@ -180,7 +180,7 @@ class RunWriter(Run):
     def add_cut(self, limit: Limit, patterns: Iterable[str] = ()) -> None:
         self._insert("cuts", limit)
         for pattern in patterns:
-            self._insert("cut_patterns", pattern)
+            self._insert("cut_patterns", limit, pattern)
 
     def add_crawl(self, page_id: int, side: Side, crawl: Crawl) -> None:
         self._insert("crawls", page_id, side, _json(crawl))
@@ -295,8 +295,15 @@ def _add_analysis(
 
 
 def _add_page(db: sqlite3.Connection, analysis: int, page: Page) -> None:
-    facts = page.id, page.url, page.depth, page.listed, page.timestamp, page.state, page.element
-    db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", facts)
+    facts = (
+        page.id,
+        page.url,
+        page.depth,
+        page.listed,
+        page.timestamp,
+        page.state and _json(page.state),
+    )
+    db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?, ?)", facts)
     member = analysis, page.id, page.reference_url
     db.execute("INSERT OR IGNORE INTO members VALUES (?, ?, ?)", member)
 

@@ -15,8 +15,21 @@ LOG_IN = (
 ACCOUNT = r"(my ?|mein |mon |mi )?(accounts?|profile|konto|compte|cuenta)"
 _LOGS_IN = re.compile(rf"(?i)\b({LOG_IN}|{ACCOUNT})\b")
 _LOGS_OUT = re.compile(rf"\b({LOG_OUT})\b")
-_HARMS = re.compile(
-    r"\b(delete|destroy|remove|purge|trash|unsubscribe|revoke|deactivate|disconnect|löschen)\b"
+_HARM = r"delete|destroy|remove|purge|trash|unsubscribe|revoke|deactivate|disconnect|löschen"
+_HARMS = re.compile(rf"\b({_HARM})\b")
+# For a button that --explore is not to press, in the syntax of JavaScript.
+HARMFUL_BUTTON = (
+    rf"(?<!\p{{L}})({LOG_OUT}|{_HARM}|erase|wipe|discard|reset|clear|cancel|terminate|disable|ban"
+    r"|close (my |your |the )?account|pay|buy|purchase|check ?out|place order|publish|send|submit"
+    r"|entfernen|kündigen|kaufen|supprimer|effacer|résilier|acheter|eliminar|borrar|comprar|excluir"
+    r"|apagar|elimina|cancella|verwijder(en)?|usuń|удалить|выйти)(?!\p{L})|削除|删除|刪除|삭제|حذف"
+)
+# Nor does it guess that one of these discloses something.
+ACTING_BUTTON = (
+    r"(?<!\p{L})(save|add|create|update|apply|confirm|accept|agree|allow|reject|decline|approve|yes|no|ok"
+    r"|like|follow|vote|join|subscribe|invite|order|book|donate|start|stop|restart|run|deploy|install"
+    r"|enable|sync|import|export|upload|download|copy|print|play|pause|close|dismiss|next|prev(ious)?"
+    r"|back|top|skip|refresh|reload|retry|undo|archive|block|mark|merge)(?!\p{L})"
 )
 _LOGIN_URL = re.compile(
     r"(?i)[/.]((wp-)?log[-_]?[io]n|sign[-_]?in|sso|authorize|saml2?)([/.?#;]|$)"

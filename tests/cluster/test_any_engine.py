@@ -143,10 +143,14 @@ def test_a_run_is_recorded_reused_and_explained_and_its_archive_is_checked_there
     (site / "b.html").write_text("<link rel=stylesheet href=a.css><p>Words<img src=lost.png>")
     (site / "a.css").write_text("body { background: gold }" + " " * 300_000)
     there = "--master", place.master
+    state = '[[state]]\nname = "over"\npages = "/$"\nsteps = [{hover = "a"}]'
+    (rendler.folder / "rendler.toml").write_text(state)
     rendler.run(site, "--record", *CHROMIUM, *there, "--blobs", rendler.folder)
     reusing = "--against", "run", "--changed-only", "--check", "--blobs", rendler.folder
     lines = rendler.run(site, *reusing, *there, out="later")
-    assert [line["captures"][1]["reused"] for line in lines.values()] == [True, True]
+    reused = {path: line["captures"][1]["reused"] for path, line in lines.items()}
+    assert reused == dict.fromkeys(["/", "/b.html", "/ [over]"], True)
+    (rendler.folder / "rendler.toml").unlink()
     (site / "a.css").write_text("body {\n  background: teal }")
     lines = rendler.run(site, "--against", "run", "--blobs", rendler.folder, *there, out="edited")
     causes = [line["findings"][0]["cause"] for line in lines.values()]

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import psutil
 
+from rendler.model.states import with_state
+
 ROOT = Path(__file__).parents[2]
 RENDLER = [sys.executable, "-m", "rendler_scheduler"]
 
@@ -66,12 +68,15 @@ class Command:
     def run(self, *arguments, out="run", **options):
         """`rendler run`, giving its lines by path. What it printed is in `printed`."""
         self.printed = self("run", *arguments, "--out", out, **options)
-        return {"/" + line["url"].split("/", 3)[3]: line for line in self.lines(out)}
+        return self.by_path(out)
 
     def qa(self, *arguments, out="qa", **options):
         """As `run`, for an archive."""
         self.printed = self("qa", *arguments, "--out", out, **options)
-        return {"/" + line["url"].split("/", 3)[3]: line for line in self.lines(out)}
+        return self.by_path(out)
+
+    def by_path(self, out):
+        return {with_state("/" + x["url"].split("/", 3)[3], x["state"]): x for x in self.lines(out)}
 
     def refusal(self, *arguments, status=2):
         """The one line with which it refuses."""

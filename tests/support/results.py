@@ -10,6 +10,7 @@ from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Sc
 from rendler.model.pages import Crawl, Found, Page
 from rendler.model.plan import Plan
 from rendler.model.reasons import Change
+from rendler.model.states import State
 from rendler.model.views import Box, Side
 from rendler.store.writer import RunWriter
 from tests.support.pictures import png
@@ -51,12 +52,16 @@ class Result:
     masks: tuple = ()
     unlisted: tuple = ()
     links: tuple = ()
+    state: str = ""
     resources: tuple = (Resource(f"{SITE}a.css", "stylesheet", 200),)
 
 
 def begin_run(folder, results, site=SITE, views=VIEWS, **plan):
     """The run has its pages, and is open for `add_result`. In a run's folder, it is an analysis."""
-    pages = [Page(number, site + each.path) for number, each in enumerate(results)]
+    pages = [
+        Page(number, site + each.path, state=State(each.state) if each.state else None)
+        for number, each in enumerate(results)
+    ]
     plan = Plan(views=views, seeds=(site,), **plan)
     if not folder.exists():
         return RunWriter.create(folder, plan, pages)

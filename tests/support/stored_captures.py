@@ -69,7 +69,9 @@ def _take(body, browser):
     with Site() as site:
         site.routes.update({"/": page(body), **_FILES})
         view = View(Browser(browser, BrowserType(browser)), VIEWPORT)
-        result = executor.run(RenderTask("0-rndr", f"{site.url}/", view, RenderOptions()))
+        result = executor.run(
+            RenderTask("0-rndr", f"{site.url}/", view, RenderOptions(keeps_panes=True))
+        )
     capture = msgspec.structs.replace(recast(result, Capture), thumbnail=None)
     return Stored(capture, {name: blobs.get(name) for name in capture.blobs})
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
+from rendler.browser.capture.reading import Reading
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import Session
 from rendler.browser.faults.evidence import Evidence, Head
@@ -17,12 +18,15 @@ _SCRIPT_ERRORS = "window.__rendlerScriptErrors ?? '[]'"
 
 
 def examine(
-    session: Session, options: RenderOptions, width: int, png: bytes, left: int
+    session: Session, options: RenderOptions, width: int, png: bytes, reading: Reading
 ) -> Evidence:
-    """After its screenshot, whose first screen begins at `left`."""
-    examiner = Examiner(session, options)
-    proofs = examiner.prove(possible_in(png, left, examiner.scan().suspects), width)
-    proofs = [replace(each, box=each.box._replace(x=each.box.x + left)) for each in proofs]
+    """After its screenshot. Of a state, only what has appeared is examined."""
+    examiner = Examiner(session, options, is_part=reading.window is not None)
+    suspects = examiner.scan().suspects if reading.appeared or not options.state else []
+    proofs = [
+        replace(x, box=x.box._replace(x=x.box.x + reading.left, y=x.box.y - reading.top))
+        for x in examiner.prove(possible_in(png, reading.left, suspects), width)
+    ]
     return with_signs(Evidence((width, width), proofs, examiner.is_whole), session, examiner)
 
 

@@ -5,22 +5,30 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rendler.auth.login import Login
+from rendler.browser.capture.acting import Actor
 from rendler.browser.capture.brief_text import BriefText
 from rendler.browser.capture.preparing import check_logged_in, load_lazy_content, prepare
 from rendler.browser.capture.settle import Settler
+from rendler.browser.capture.stories import Progress, await_story, progress_of
+from rendler.browser.capture.summarizing import summarize
 from rendler.browser.capture.sweeping import first_viewport
 from rendler.browser.drivers.connection import CommandError
+from rendler.browser.drivers.input import Pointer
 from rendler.browser.drivers.session import Session
 from rendler.browser.drivers.traffic import Traffic
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Explanation, Why
+from rendler.model.states import Acted
 from rendler.model.views import Viewport
 from rendler.net import guard
+from rendler.substitutes.summary import Summary
 from rendler.web import urls
+from rendler.web.storybook import is_story
 from rendler.web.trackers import is_tracker
 
 _CODE = ("script", "stylesheet")
+_AFTER_PLAY = 500  # ms, so that a toast which a story has brought up is still there
 
 
 class Loader:
@@ -43,6 +51,10 @@ class Loader:
         self.slow_requests: dict[str, bool] = {}
         self.later_links: list[str] = []  # where a timer navigates to
         self.unfinished: Explanation | None = None  # what it still waits for
+        self.story: Progress | None = None
+        self.actor = Actor(session, options)
+        self.acted: Acted | None = None
+        self.summary: Summary | None = None  # of a state's page, before its steps
 
     def load(
         self, options: RenderOptions, login: Login | None, *, may_repeat: bool
@@ -51,7 +63,9 @@ class Loader:
         session = self._session
         settler = Settler(session, self._url, options, self._long_polls, self.brief_text)
         self._navigate(options)
-        settler.settle(follows_slow_redirects=not may_repeat)
+        self.story = await_story(session, settler, options.timeout) if is_story(self._url) else None
+        pause = _AFTER_PLAY if self.story and self.story.has_played else 0
+        settler.settle(follows_slow_redirects=not may_repeat, milliseconds=pause)
         if may_repeat and (settler.leaves_at or settler.rotators):
             self._note_first_load(settler)
             return replace(options, held_timers=settler.rotators, clock_stops_at=settler.leaves_at)
@@ -65,6 +79,11 @@ class Loader:
             with settler.in_real_time():
                 session.connection.listen(options.delay)
             settler.settle()
+        if self.story:
+            progress_of(session)  # A timer may have made it fail.
+        if options.state:
+            self.summary = summarize(session)
+            self.acted = self.actor.perform(options.state, settler)
         check_document(session.traffic)
         self._note_end(settler, options)
         return None
@@ -76,6 +95,8 @@ class Loader:
             session.resize(self._viewport)  # A tab that is used again has the last page's layout.
         elif options.sweeps:
             session.resize(first_viewport(self._viewport, options))
+        if options.has_steps and not session.has_touch:  # It rests where the last state left it.
+            session.point(Pointer(self._viewport.width - 1, self._viewport.height - 1))
         try:
             session.navigate(self._url)
         except CommandError:

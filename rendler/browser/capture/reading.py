@@ -14,13 +14,14 @@ from rendler.common import limits
 from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Why
+from rendler.model.states import State
 from rendler.model.views import Box
 
 MAX_WIDTH = 8_000
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
-    *("tree", "fixed", "restyle", "pinned", "stabilize", "scrollers", "unroll"),
+    *("tree", "fixed", "restyle", "pinned", "stabilize", "scrollers", "unroll", "framing"),
     *("text", "crawler-text", "unplaced", "runs", "paint", "glyphs", "names", "describe", "vdom"),
 )
 _HOLE = "\0\n"
@@ -54,10 +55,14 @@ class Reading:
     foreign: list[_Foreign]
     stops: tuple[int, ...] = ()  # this and the next are pinned.js's
     needs_scrolling: bool = False
+    top: int = 0  # rows of the page above the screenshot
+    window: tuple[int, int] | None = None  # where it is scrolled to, if that is to be kept
+    appeared: int = 0  # how many elements the steps have disclosed
+    acted_on: tuple[Box, ...] = ()  # their boxes, and those of the steps' targets
 
 
 class Reader:
-    def __init__(self, session: Session, options: RenderOptions) -> None:
+    def __init__(self, session: Session, options: RenderOptions, *, is_story: bool = False) -> None:
         self._session = session
         self._frames_left = MAX_FOREIGN_FRAMES
         resources = session.traffic.resources()
@@ -69,6 +74,8 @@ class Reader:
             "crawlerText": options.crawler_text,
             "picture": options.picture,
             "unrolls": options.unrolls,
+            "hasSteps": options.has_steps,
+            "framing": _framing(options.state, is_story=is_story),
             "failed": [each.url for each in resources if each.failed],
             "unanswered": self._unanswered,
             "most": {
@@ -119,6 +126,13 @@ class Reader:
             connection.deadline = deadline
         # Where the server gave no response, the proxy's empty 502 makes a document too.
         return reading if reading.is_page and reading.url not in self._unanswered else None
+
+
+def _framing(state: State | None, *, is_story: bool) -> str:
+    """For framing.js."""
+    if state and state.element:
+        return "element"
+    return "story" if is_story else "window" if state and state.is_explored else "page"
 
 
 def _with_frame(reading: Reading, inner: Reading) -> Reading:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rendler.auth.login import Login
 from rendler.browser.capture.loading import Loader
 from rendler.browser.capture.rendering import Loaded, Rendering, capture
-from rendler.browser.capture.tab_pool import TabKey, TabPool
+from rendler.browser.capture.tab_pool import TabPool
 from rendler.browser.drivers import installed, memory
 from rendler.browser.drivers.chromium import Chromium
 from rendler.browser.drivers.connection import CommandError
@@ -89,7 +89,7 @@ class Renderer:
         with self._naming_failures(session, options):
             self._begin(session)
             if tabs:
-                tabs.open(TabKey(urls.origin(url), viewport, options, login))
+                tabs.open(urls.origin(url), viewport, options, login)
             else:
                 session.open_tab(viewport, options, login)
             loader = Loader(session, url, viewport, options, long_polls)

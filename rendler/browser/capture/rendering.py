@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rendler.browser.capture.dependencies import Dependencies, dependencies_of
 from rendler.browser.capture.examining import examine
 from rendler.browser.capture.loading import Loader, check_document
-from rendler.browser.capture.reading import MAX_WIDTH, Reader, Reading
+from rendler.browser.capture.panes import PanePicture, capture_panes
+from rendler.browser.capture.reading import Reader, Reading
+from rendler.browser.capture.screenshots import screenshot, size_of_picture
 from rendler.browser.capture.settle import command
 from rendler.browser.capture.styles import read_styles
 from rendler.browser.capture.summarizing import summarize
@@ -14,18 +18,16 @@ from rendler.browser.capture.sweeping import Sweep
 from rendler.browser.drivers.session import (
     Session,
 )
-from rendler.browser.drivers.stitching import Shot
 from rendler.browser.faults.evidence import Evidence
 from rendler.common.wording import shorten
 from rendler.model.captures import MAX_TITLE, Resource
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Explanation
+from rendler.model.states import Acted, Control
 from rendler.model.views import Box, Viewport
 from rendler.substitutes.summary import Summary
 from rendler.web import urls
 
-MAX_HEIGHT = 500_000
-MAX_PIXELS = 1280 * MAX_HEIGHT
 _STEP_SECONDS = 30
 
 
@@ -56,6 +58,9 @@ class Rendering:
     summary: Summary | None = None  # with a screenshot
     dependencies: Dependencies | None = None  # with `keeps_cache_key`
     styles: str | None = None  # with `keeps_styles`
+    acted: Acted | None = None
+    controls: tuple[Control, ...] = ()
+    panes: PanePicture | None = None
 
 
 class Loaded(NamedTuple):
@@ -71,15 +76,11 @@ class Loaded(NamedTuple):
         document = self.session.traffic.document
         return (document and urls.canonical(document.url.partition("#")[0])) or self.url
 
+    def read(self) -> Reading:
+        return Reader(self.session, self.options, is_story=bool(self.loader.story)).read()
 
-def screenshot(session: Session, reading: Reading, viewport: Viewport, seconds: float) -> bytes:
-    area = Box(-reading.left, 0, *_size_of_picture(reading))
-    return session.screenshot(Shot(area, viewport, reading.stops, reading.needs_scrolling), seconds)
-
-
-def _size_of_picture(reading: Reading) -> tuple[int, int]:
-    width = min(reading.width, MAX_WIDTH)
-    return width, min(reading.height, MAX_HEIGHT, MAX_PIXELS // width)
+    def screenshot(self, reading: Reading, viewport: Viewport, seconds: float) -> bytes:
+        return screenshot(self.session, reading, viewport, seconds, self.loader.actor.release)
 
 
 def capture(loaded: Loaded) -> Rendering:
@@ -94,19 +95,26 @@ def capture(loaded: Loaded) -> Rendering:
     check_document(session.traffic)
     command(session, "freeze")
     viewport = session.hold_layout(viewport)
-    reading = Reader(session, options).read()
-    summary = summarize(session) if options.picture else None
-    png = screenshot(session, reading, viewport, allowance) if options.picture else b""
+    controls = loader.actor.controls() if options.explores else ()
+    reading = loaded.read()
+    # A component may well be a spinner, a login form or an error message.
+    is_page = options.picture and not loader.story
+    summary = (loader.summary or summarize(session)) if is_page else None
+    png = loaded.screenshot(reading, viewport, allowance) if options.picture else b""
     if options.finds_faults and not evidence:
-        evidence = examine(session, options, viewport.width, png, reading.left)
+        evidence = examine(session, options, viewport.width, png, reading)
+    panes = capture_panes(session, options, viewport, allowance) if options.keeps_panes else None
+    acted = loader.acted and replace(
+        loader.acted, has_opened=reading.appeared > 0, boxes=reading.acted_on
+    )
     session.connection.allow(_STEP_SECONDS)
     has_dependencies = options.keeps_cache_key and is_all_listed
     return Rendering(
         url=loaded.document_url,
         png=png,
-        cut=_size_of_picture(reading) != (reading.width, reading.height),
+        cut=size_of_picture(reading) != (reading.width, reading.height),
         left=reading.left,
-        title=shorten(reading.title, MAX_TITLE),
+        title=shorten((loader.story and loader.story.text) or reading.title, MAX_TITLE),
         text=reading.text,
         crawler_text=reading.crawler_text,
         unplaced=urls.canonical_links(reading.unplaced),
@@ -122,6 +130,9 @@ def capture(loaded: Loaded) -> Rendering:
         evidence=evidence,
         summary=summary,
         styles=styles,
+        acted=acted,
+        controls=controls,
+        panes=panes,
         brief_text=loader.brief_text.gone_from(reading.text),
         unfinished=loader.unfinished,
         slow_requests=loader.slow_requests,

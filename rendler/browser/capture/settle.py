@@ -57,7 +57,7 @@ class Settler:
     ) -> None:
         self._session, self._timeout, self._brief_text = session, options.timeout, brief_text
         self._waits = Waits(url, options.timeout, long_polls)
-        self._state = _State()
+        self._state, self._milliseconds = _State(), 0
         self.is_unfinished = False  # it was given up while it still waited for something
         self.leaves_at: float | None = None  # when a slow timer has replaced the document
         self.next_document: str | None = None  # and by which
@@ -67,12 +67,17 @@ class Settler:
         """The timers that keep changing the page, as a carousel's does."""
         return tuple(self._state.rotators)
 
-    def settle(self, *, follows_slow_redirects: bool = True) -> None:
+    @property
+    def has_timers(self) -> bool:
+        return self._state.last > self._state.time
+
+    def settle(self, *, follows_slow_redirects: bool = True, milliseconds: int = 0) -> None:
         """Return when no timer is left, and a whole frame has passed with no request or change.
 
+        With `milliseconds`, the page's clock goes only that far.
         Raises TimeoutError if the document does not arrive.
         """
-        began = time.monotonic()
+        began, self._milliseconds = time.monotonic(), milliseconds
         self._run(began, follows_slow_redirects)
         if self.leaves_at is None and not self.is_unfinished and self._seems_to_wait():
             # What was taken for a long poll, or a silent socket, may hold what the page is to show.
@@ -96,7 +101,7 @@ class Settler:
 
     def _run(self, began: float, follows_slow_redirects: bool) -> None:
         session, traffic, waits = self._session, self._session.traffic, self._waits
-        options = {"extends": True, "force": False}  # for watch.js
+        options = {"extends": True, "by": self._milliseconds, "force": False}  # for watch.js
         busy_since = then = time.monotonic()
         due = 0.0  # the page's time at which the last slice of timers began
         document = traffic.document  # The news of another can come during a poll, or between two.
@@ -145,7 +150,7 @@ class Settler:
         if traffic.document and traffic.document is not document:
             self.next_document = traffic.document.url
 
-    def _poll(self, options: dict[str, bool]) -> _State:
+    def _poll(self, options: dict[str, int]) -> _State:
         session = self._session
         session.connection.allow(self._timeout)
         expression = f"{_IS_WATCHED} ? __rendler.poll({json.dumps(options)}) : '{{}}'"
@@ -162,13 +167,15 @@ class Settler:
         return self._state
 
     def _seems_to_wait(self) -> bool:
-        session = self._session
-        is_open = any(each.type == "fetch" for each in session.traffic.open_requests())
-        if (is_open or self._state.unanswered) and not session.traffic.has_failed_document:
-            with contextlib.suppress(CommandError):
-                call = f"({script('loading-signs.js')})({script('read/tree.js')})"
-                has_spinner, texts = json.loads(session.evaluate(call, isolated=True))
-                return has_spinner or any(says_only(each, LOADING) for each in texts)
+        traffic = self._session.traffic
+        is_open = self._state.unanswered or any(x.type == "fetch" for x in traffic.open_requests())
+        return bool(is_open) and not traffic.has_failed_document and self.shows_loading()
+
+    def shows_loading(self) -> bool:
+        with contextlib.suppress(CommandError):
+            call = f"({script('loading-signs.js')})({script('read/tree.js')})"
+            has_spinner, texts = json.loads(self._session.evaluate(call, isolated=True))
+            return has_spinner or any(says_only(each, LOADING) for each in texts)
         return False
 
 

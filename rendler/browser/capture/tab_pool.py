@@ -4,6 +4,8 @@ import contextlib
 import time
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers.connection import CommandError
 from rendler.browser.drivers.session import FullSession
@@ -17,18 +19,20 @@ _MOST_PAGES = 50  # since a content process keeps some of the memory that it has
 
 
 @dataclass(frozen=True)
-class TabKey:
+class _Key:
     """Pages share a tab only if this is equal. So one site never meets what another has cached."""
 
     origin: str
     viewport: Viewport
     options: RenderOptions
     login: Login | None
+    takes_input: bool
+    opens_https: bool
 
 
 @dataclass
 class _Tab:
-    key: TabKey
+    key: _Key
     handle: object
     cookies: frozenset[Cookie]  # those that it began with
     pages: int = 0
@@ -40,8 +44,13 @@ class TabPool:
         self._idle: list[_Tab] = []  # the longest unused first
         self._open: _Tab | None = None
 
-    def open(self, key: TabKey) -> None:
-        session = self._session
+    def open(
+        self, origin: str, viewport: Viewport, options: RenderOptions, login: Login | None
+    ) -> None:
+        session, of_any_state = self._session, replace(options, state=None, explores=False)
+        key = _Key(
+            origin, viewport, of_any_state, login, options.has_steps, session.proxy.opens_https
+        )
         tab = next((each for each in self._idle if each.key == key), None)
         if tab:
             self._idle.remove(tab)
@@ -51,7 +60,7 @@ class TabPool:
                 session.bypass_cache()
                 session.set_cookies(key.login)
         else:
-            session.open_tab(key.viewport, key.options, key.login)
+            session.open_tab(viewport, options, login)
             tab = _Tab(key, session.tab, frozenset(session.cookies()))
         self._open = tab
 

@@ -3,11 +3,14 @@
 import base64
 import contextlib
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import chromium_emulation as emulation
+from rendler.browser.drivers import chromium_input
 from rendler.browser.drivers.connection import CommandError, Json
+from rendler.browser.drivers.input import Pointer, Stroke
 from rendler.browser.drivers.response_bodies import BUFFERS, ResponseBodies
 from rendler.browser.drivers.session import FullSession
 from rendler.browser.drivers.stitching import Shot
@@ -84,6 +87,7 @@ class _Tab(NamedTuple):
     session: str = ""
     screen: Box | None = None
     pixel_ratio: float = 1
+    has_touch: bool = False
 
 
 class Chromium(FullSession):
@@ -110,12 +114,12 @@ class Chromium(FullSession):
         self.connection.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
         target = call("Target.createTarget", {"url": "about:blank", **context})["targetId"]
         session = call("Target.attachToTarget", {"targetId": target, "flatten": True})["sessionId"]
-        self.tab = _Tab(context, target, session)
+        self.tab = _Tab(context, target, session, has_touch=bool(viewport.device))
         if login:
             self.set_cookies(login)
         self._send("Page.enable")
         # The emulated pointer rests in the corner, and would hover over whatever lies there.
-        self._send("Input.setIgnoreInputEvents", {"ignore": True})
+        self._send("Input.setIgnoreInputEvents", {"ignore": not options.has_steps})
         self._send("Emulation.setFocusEmulationEnabled", {"enabled": True})  # as in Firefox
         keeps_bodies = options.keeps_cache_key and not self.proxy.opens_https
         self._send("Network.enable", BUFFERS if keeps_bodies else dict.fromkeys(BUFFERS, 0))
@@ -210,6 +214,18 @@ class Chromium(FullSession):
             raise CommandError(result.get("description", "").partition("\n")[0])
         return result
 
+    @property
+    def has_touch(self) -> bool:
+        return self.tab.has_touch
+
+    def point(self, pointer: Pointer) -> None:
+        for command in chromium_input.pointer_commands(pointer, has_touch=self.tab.has_touch):
+            self._call(*command)
+
+    def press(self, strokes: Sequence[Stroke]) -> None:
+        for stroke in strokes:
+            self._call("Input.dispatchKeyEvent", chromium_input.key_event(stroke))
+
     def screenshot(self, shot: Shot, seconds: float) -> bytes:
         """Chromium's compositor can draw beyond the window, which is quicker than scrolling."""
         if shot.needs_scrolling:
@@ -218,9 +234,8 @@ class Chromium(FullSession):
         step, tiles = _TILE_PIXELS // max(area.width, 1280), []
         for top in range(0, area.height, step):
             self.connection.allow(seconds)
-            tiles.append(
-                self.screenshot_tile(Box(0, top, area.width, min(step, area.height - top)))
-            )
+            tile = area._replace(y=area.y + top, height=min(step, area.height - top))
+            tiles.append(self.screenshot_tile(tile))
         return images.stack(tiles)
 
     def screen(self) -> images.Pixels:

@@ -6,6 +6,7 @@ import json
 import re
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
+from rendler.browser.drivers.input import Pointer, Stroke, key_actions, pointer_actions
 from rendler.browser.drivers.session import START_SECONDS, FullSession
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
@@ -230,6 +232,16 @@ class Firefox(FullSession):
             raise CommandError(reply["exceptionDetails"]["text"])
         result: Json = reply["result"]
         return result
+
+    def point(self, pointer: Pointer) -> None:
+        self._perform(pointer_actions(pointer))
+
+    def press(self, strokes: Sequence[Stroke]) -> None:
+        self._perform(key_actions(strokes))
+
+    def _perform(self, actions: list[Json]) -> None:
+        params = {"context": self.tab.context, "actions": actions}
+        self.connection.call("input.performActions", params)
 
     def screen(self) -> images.Pixels:
         width, height = self.tab.viewport.width, self.tab.viewport.height

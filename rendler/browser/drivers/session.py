@@ -2,11 +2,13 @@
 
 import socket
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import fonts
 from rendler.browser.drivers.connection import CommandError, Connection, Json, SocketChannel
+from rendler.browser.drivers.input import Pointer, Stroke
 from rendler.browser.drivers.process import BrowserProcess
 from rendler.browser.drivers.stitching import Shot, screenshot_by_scrolling
 from rendler.browser.drivers.traffic import Traffic
@@ -17,6 +19,7 @@ from rendler.model.plan import RenderOptions
 from rendler.model.views import Box, Viewport
 from rendler.net.digests import Seen
 from rendler.net.proxy import Proxy
+from rendler.net.read_only import ReadOnly
 
 START_SECONDS = 60
 
@@ -40,6 +43,10 @@ class Session(ABC):
     def __init__(self, proxy: Proxy) -> None:
         self.proxy = proxy
         self.traffic = Traffic(proxy.failure)
+
+    @property
+    def has_touch(self) -> bool:
+        return False
 
     def suits(self, options: RenderOptions) -> bool:
         """Whether it can render with these options. If not, a new session must replace it."""
@@ -96,6 +103,19 @@ class Session(ABC):
     @abstractmethod
     def frame_of(self, expression: str, parent: str | None) -> str:
         """The frame whose element an isolated expression gives, in the page or in `parent`."""
+
+    @abstractmethod
+    def point(self, pointer: Pointer) -> None:
+        """As a mouse does, or on a device a finger. Returns once the page has had the events."""
+
+    @abstractmethod
+    def press(self, strokes: Sequence[Stroke]) -> None: ...
+
+    def make_read_only(self) -> ReadOnly:
+        """Until the proxy is given another upstream. It must have opened https from the start."""
+        self.proxy.mute_tunnels()
+        guard = self.proxy.upstream = ReadOnly(self.proxy.upstream)
+        return guard
 
     def resources(self) -> tuple[Resource, ...]:
         return self.traffic.resources()

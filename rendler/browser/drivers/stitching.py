@@ -38,11 +38,12 @@ def screenshot_by_scrolling(session: "Session", shot: Shot, seconds: float) -> b
         return images.part_of(session.screen(), (left - x, top - y, right - left, bottom - top))
 
     # The first screen comes first, while all that is fixed still shows.
-    columns = _spans([0], area.x + area.width, viewport.width)
+    columns = _spans([max(area.x, 0)], area.x + area.width, viewport.width)
     columns += [(-right, -left) for left, right in _spans([0], -area.x, viewport.width)]
+    starts = [area.y, *(each for each in shot.stops if each > area.y)]
 
     def bands() -> Iterator[images.Pixels]:
-        for rows in _spans([0, *shot.stops], area.height, viewport.height):
+        for rows in _spans(starts, area.y + area.height, viewport.height):
             parts = {each: part(*each, *rows) for each in columns}
             yield np.hstack([parts[each] for each in sorted(parts)])
 

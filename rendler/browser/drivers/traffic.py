@@ -58,6 +58,11 @@ class Traffic:
             if error and (exchange.status or 0) < 400:
                 exchange.error = self._explain(exchange.url) or Why.OTHER(text=error)
 
+    def stay_on(self, document: Exchange) -> None:
+        """A request for another document has been answered with no content."""
+        if self.document and self.document.status == 204:
+            self.document = document
+
     def documents(self) -> list[str]:
         """The URLs of the pages and frames, less those that only redirected."""
         shown = (each for each in self._all if (each.status or 0) // 100 != 3)

@@ -46,7 +46,12 @@ class _Description(Struct, frozen=True):
 
 class Examiner:
     def __init__(
-        self, session: Session, options: RenderOptions, *, keeps_screens: bool = False
+        self,
+        session: Session,
+        options: RenderOptions,
+        *,
+        keeps_screens: bool = False,
+        is_part: bool = False,
     ) -> None:
         self._session, self._keeps_screens = session, keeps_screens
         self.is_whole = True
@@ -55,6 +60,8 @@ class Examiner:
             "mask": options.mask,
             "hide": options.hide,
             "scripts": options.scripts,
+            "isState": bool(options.state),
+            "isPart": is_part,  # Its screenshot does not begin with the page's first screen.
             "failed": [each.url for each in resources if each.failed],
             "unanswered": [each.url for each in resources if each.error],
         }

@@ -11,7 +11,8 @@ async (scrollers) => {
   const nextFrame = () =>
     new Promise((resolve) => {
       requestAnimationFrame(() => setTimeout(resolve));
-      setTimeout(resolve, 250);
+      // On a Grid, timers and animation frames are the page's, whose clock stands still.
+      document.documentElement.animate(null, 250).finished.then(resolve, resolve);
     });
 
   const elements = scrollers.map(({ path }) => path.at(-1));

@@ -28,6 +28,7 @@ def worded(finding: Finding) -> Finding:
     else:
         sentence = fill(message, next(iter(finding.changes), Change("")), name=name)
     more = f" (and {finding.count - 1:,} more like it)" if finding.count > 1 else ""
+    more += ", where it must be scrolled to" * bool(finding.pane_boxes)
     changes = (
         Change(x.property, *(value and shorten(value, _KEPT) for value in (x.reference, x.subject)))
         for x in finding.changes

@@ -24,6 +24,11 @@ _TAKING_ROOM = ("border", "list-style", "::before", "::after")
 
 def _phrase(change: Change) -> str:
     noun = _NOUNS.get(change.property, change.property)
+    if (
+        change.property == "text-decoration"
+        and "line-through" in f"{change.reference}{change.subject}"
+    ):
+        noun = "strikethrough"
     is_countable = not noun.endswith(("ing", "content"))
     if change.subject is None:
         return f"has lost its {noun}"

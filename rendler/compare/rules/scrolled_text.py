@@ -1,4 +1,4 @@
-"""Words that are not in the screenshot and must be scrolled to: in a sidebar, a frame or code."""
+"""Words that must be scrolled to, where no picture of panes has them, as in a foreign frame."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence

@@ -17,7 +17,7 @@ from rendler.store.run import Run
 _COLUMNS = (
     "url", "reference_url", "timestamp", "title", "status", "verdict", "severity", "screenshot",
     "text", "layout", "reason", "findings", "review", "reviewer", "reviewed_at", "notes",
-    "minor", "blamed", "faults", "causes",
+    "minor", "blamed", "faults", "causes", "state",
 )  # fmt: skip
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units.
 # Where lists are separated by semicolons, Excel begins a cell after each, quoted or not.
@@ -61,6 +61,7 @@ def _row(run: Run, page: Reviewed) -> list[str | float | None]:
         " | ".join(dict.fromkeys(view for each in found for view in each.views)),
         _sentences(each for each in found if each.finding.is_fault),
         " | ".join(dict.fromkeys(message_of(x) for each in found if (x := each.finding.cause))),
+        summary.state_name,
     ]
 
 

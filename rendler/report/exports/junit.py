@@ -30,9 +30,9 @@ def write_junit(run: Run, target: Path) -> None:
             cases.write(b"    " + tostring(case, encoding="utf-8") + b"\n")
 
         for page in reviewed_pages(run, review):
-            url = page.summary.url
-            names[url] += 1  # CI servers merge cases of one name.
-            add(_case(run, page, url + f" ({names[url]})" * (names[url] > 1)))
+            name = page.summary.name
+            names[name] += 1  # CI servers merge cases of one name.
+            add(_case(run, page, name + f" ({names[name]})" * (names[name] > 1)))
         if reasons := objections(run, has_failing=bool(counts["failures"] or counts["errors"])):
             add(_run_case(" Also, ".join(reasons)))
         totals = " ".join(f'{name}="{counts[name]}"' for name in ("tests", *_COUNTED.values()))

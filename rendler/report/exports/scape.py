@@ -99,7 +99,8 @@ def _result(
     _add(confronter, "browser_id", "not used")
     _add(confronter, "score", f"{score:.4f}")
     views = {"reference": comparison.reference, "subject": comparison.subject}
-    _add(root, "verdict", comparison.verdict, **views, reason=comparison.reason)
+    state = page.summary.state_name or None
+    _add(root, "verdict", comparison.verdict, **views, reason=comparison.reason, state=state)
     for tag, findings in (("finding", comparison.findings), ("minor", comparison.minor)):
         for each in findings:
             _add_finding(root, tag, each)

@@ -58,7 +58,7 @@ def to_dot(overview: Overview, notes: list[str]) -> tuple[str, Point]:
             **(_link(overview, entry) if entry else {}),
         )
         if place.parent:
-            style = "solid" if card.is_linked else "dashed"
+            style = "dotted" if entry and entry.state else "solid" if card.is_linked else "dashed"
             graph.edge(place.parent.id, card.id, pos=_polyline(place.route), style=style)
     return graph.source, (max(layout.width, legend.width), layout.height + above)
 
@@ -77,12 +77,12 @@ def _label(overview: Overview, problem_scale: float, card: Card) -> labels.Label
     scale = problem_scale if card.entry.verdict.is_problem and not card.entry.is_repeat else 1
     # Where nothing is compared, the one reason for that need not stand on every card.
     explained = card.entry.verdict is not Verdict.UNCHECKED or sources.can_pass(overview.plan)
-    face, name = overview.face(card.entry), overview.name(card.entry.url)
+    face, name = overview.face(card.entry), overview.name_of(card.entry)
     return labels.page_label(card.entry, face, name, scale, explained=explained)
 
 
 def _title(overview: Overview) -> str:
-    plan, pages = overview.plan, count(len(overview.entries), "page")
+    plan, pages = overview.plan, overview.counts()
     if plan.is_qa:
         return f"{sources.archive_of(plan, Side.SUBJECT)} · {pages}"
     if not plan.seeds:
@@ -114,9 +114,10 @@ def _explanation(overview: Overview) -> Iterator[str]:
         yield f"{seen}."
     scores = "Scores say how much of the layout, pixels and text agree. " if plan.pairs() else ""
     yield f"{scores}A click opens the page."
+    states = "Dotted: a state of the page. " * bool(plan.states or plan.render.explores)
     yield (
         "Dark arrow: a link towards the page. Pale arrow: another link. "
-        "Dashed: by way of other pages. Site-wide links are left out."
+        f"Dashed: by way of other pages. {states}Site-wide links are left out."
     )
 
 

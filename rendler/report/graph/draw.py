@@ -22,7 +22,7 @@ _LINK = re.compile(r' URL="[^"]*"')  # No label holds a bare quote after these l
 class Graph:
     def __init__(self, run: Run, overview: Overview) -> None:
         self._run = run
-        notes = [f"{cut}." for cut in cuts_of(run)]
+        notes = [f"{cut}." for cut in cuts_of(run).values()]
         if left := run.page_count() - len(overview.entries):
             notes.append(f"The run is not finished: {count(left, 'known page')} still to do.")
         self._source, self._size = to_dot(overview, notes)

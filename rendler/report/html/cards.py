@@ -82,8 +82,10 @@ def _example(run: Run, group: PageGroup, addresses: Addresses) -> Example:
         if problem.difference.kind == ERROR and pictured_errors.intersection(showing.views):
             return Example(excerpts(run, record, showing, None, addresses), showing.key)
         if index is not None and showing.comparison and showing.subject == view:
-            sheets = excerpts(run, record, showing, showing.comparison.findings[index], addresses)
-            return Example(sheets, showing.key, f"finding-{index}")
+            finding = showing.comparison.findings[index]
+            if showing.has_box_of(finding):
+                sheets = excerpts(run, record, showing, finding, addresses)
+                return Example(sheets, showing.key, f"finding-{index}")
         for entry in (x for x in showing.own(showing.faults) if x.is_at(view, problem.fault)):
             fault = next(each.finding for each in entry.faults if each.view == view)
             sheets = excerpts(run, record, replace(showing, views=(view,)), fault, addresses)

@@ -155,7 +155,11 @@ def _details(run: Run, images: _Images, page: Reviewed) -> Iterator[dict[str, ob
     """For each showing that has something to show. Only one is in memory at a time."""
     record = run.record(run.page(page.summary.page))
     for showing in _worth_showing(showings(record, run.plan) if record.captures else []):
-        texts = [text for text in texts_of(run, record, showing) if text is not None]
+        texts = [
+            text
+            for text in texts_of(run, record, showing)
+            if text is not None and not showing.of_panes
+        ]
         rows = word_diff(*texts) if len(texts) == 2 else []
         yield {
             "showing": showing,

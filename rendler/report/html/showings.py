@@ -62,6 +62,7 @@ class Showing:
     faults: tuple[ListedFault, ...] = ()  # of its views, in whichever picture
     minor_faults: tuple[ListedFault, ...] = ()
     picture: Picture | None = None  # in place of the capture's screenshot
+    of_panes: bool = False  # with the pictures of the scrolling panes in their place
 
     @property
     def subject(self) -> str:
@@ -69,7 +70,11 @@ class Showing:
 
     @property
     def key(self) -> str:
-        return _key(self.subject, self.picture)
+        return self.panes_key if self.of_panes else _key(self.subject, self.picture)
+
+    @property
+    def panes_key(self) -> str:
+        return f"{self.subject}, panes"
 
     @property
     def is_cleared(self) -> bool:
@@ -92,6 +97,10 @@ class Showing:
     def reasons(self) -> list[str]:
         ends: list[Comparison | Outcome | None] = [self.comparison, *self.outcomes]
         return list(dict.fromkeys(each.reason for each in ends if each and each.reason))
+
+    def has_box_of(self, finding: Finding) -> bool:
+        """For a comparison's finding. The page's screenshot has only the box of its pane."""
+        return self.of_panes == bool(finding.pane_boxes)
 
     def own(self, faults: tuple[ListedFault, ...]) -> list[ListedFault]:
         """Those whose boxes are in its pictures."""
@@ -157,6 +166,8 @@ def _with_faults(showing: Showing, record: PageRecord, plan: Plan) -> Iterator[S
         ),
     )
     yield showing
+    if any(each.finding.pane_boxes for each in showing.findings):
+        yield replace(showing, of_panes=True)
     yield from (replace(showing, picture=each) for each in pictures.values())
 
 

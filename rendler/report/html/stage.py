@@ -73,7 +73,7 @@ def excerpts(
 ) -> list[Sheet]:
     """With the finding's surroundings on each side, at one scale. Without one, the page's top."""
     bare = _bare_sheets(run, record, showing, addresses)
-    both = (finding.reference_box, finding.subject_box) if finding else (None, None)
+    both = _boxes(finding, showing) if finding else (None, None)
     boxes = both[-len(bare) :]
     known = [box for box in boxes if box] or [Box(0, 0, _WIDEST, _WIDEST)]
     needed = max(max(x.width, min(x.height, 400) * _ASPECT) for x in known) + 2 * _MARGIN
@@ -101,6 +101,7 @@ def _bare_sheets(
     made = []
     for role, view in zip(roles(run.plan, showing), showing.views, strict=True):
         capture = record.captures.get(view)
+        capture = capture.of_panes if capture and showing.of_panes else capture
         is_stored = run.plan.against_crawl and view != showing.subject
         if capture and showing.picture:
             screen = structs.replace(capture, image=showing.picture.image, masks=(), cut=False)
@@ -144,6 +145,12 @@ def _window(box: Box, width: int, page_width: int, page_height: int) -> Box:
     return Box(x, y, columns, rows)
 
 
+def _boxes(marked: Finding | Mask, showing: Showing) -> tuple[Box | None, Box | None]:
+    if not showing.of_panes:
+        return marked.reference_box, marked.subject_box
+    return (isinstance(marked, Finding) and marked.pane_boxes) or (None, None)
+
+
 def _marks(capture: Capture, showing: Showing) -> tuple[Mark, ...]:
     marks = [Mark(box, f"mask-own-{n}", "--mask") for n, box in enumerate(capture.masks)]
     if comparison := showing.comparison:
@@ -154,7 +161,7 @@ def _marks(capture: Capture, showing: Showing) -> tuple[Mark, ...]:
             *((x, f"minor-{n}", "minor") for n, x in enumerate(comparison.minor)),
         ]
         for each, name, label in marked:
-            if box := each.subject_box if capture.view == showing.subject else each.reference_box:
+            if box := _boxes(each, showing)[capture.view == showing.subject]:
                 marks.append(Mark(box, name, label))
     for entry in showing.own(showing.faults + showing.minor_faults):
         boxes = (each.finding.subject_box for each in entry.faults if each.view == capture.view)

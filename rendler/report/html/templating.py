@@ -3,7 +3,6 @@
 import functools
 import re
 from pathlib import Path
-from urllib.parse import unquote
 
 import jinja2
 
@@ -41,7 +40,7 @@ def environment(*folders: Path) -> jinja2.Environment:
         "shorten": wording.shorten,
         "number": "{:,}".format,
         "moment": lambda time: f"{time[:10]} {time[11:16]} UTC",
-        "name": lambda url, site: wording.printable(unquote(naming.name_of(url, site))),
+        "name": lambda page, site: wording.printable(naming.for_reading(page, site)),
     }
     made.globals |= {
         "verdicts_of": sources.verdicts_of,

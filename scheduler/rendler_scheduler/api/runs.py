@@ -15,11 +15,9 @@ from rendler.store import run as store
 from rendler_scheduler.api.errors import own_errors
 from rendler_scheduler.api.options import parsed
 from rendler_scheduler.api.results import Capture, Page, Run
-from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.run import with_typed_pages
+from rendler_scheduler.cli.running import starter
 from rendler_scheduler.driver.observer import Observer
-from rendler_scheduler.planning.options import RunOptions
-from rendler_scheduler.runner.starting import start_run
 
 StrPath = str | os.PathLike[str]
 
@@ -48,11 +46,8 @@ def run(
     """
     options |= {"against": against, "browser": browser, "viewport": viewport, "out": out}
     with own_errors(), parsed({"seeds": seeds or None, "config": config, **options}) as context:
-        values = with_typed_pages(dict(context.params), context)
-        cluster = ClusterChoice.take_from(values, context).for_new_run()
-        values["viewport"] += values.pop("device")
-        folder, warnings = values.pop("out"), _Warnings()
-        with start_run(RunOptions(**values), folder, warnings, cluster) as finished:
+        start = starter(with_typed_pages(dict(context.params), context), context)
+        with start(warnings := _Warnings()) as finished:
             return _results(finished, warnings.messages)
 
 

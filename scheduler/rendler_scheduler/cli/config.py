@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from rendler.common.errors import InputError
 from rendler.common.saved_text import parse_toml, read_text
-from rendler_scheduler.cli.values import FILE
+from rendler_scheduler.cli.values import FILE, Table
 
 _DEFAULT = Path("rendler.toml")
 
@@ -73,9 +73,11 @@ def _value(
     """The value as it would be typed, checked here so that an error names the file."""
     items = value if isinstance(value, list) else [value]
     many = parameter.multiple or parameter.nargs == -1
-    if (len(items) != 1 and not many) or any(isinstance(item, dict | list) for item in items):
+    takes_tables = isinstance(parameter.type, Table)
+    is_nested = not takes_tables and any(isinstance(item, dict | list) for item in items)
+    if (len(items) != 1 and not many) or is_nested:
         raise InputError(f"{path}: {key} takes {'plain values' if many else 'one plain value'}.")
-    texts = [str(item) for item in items]
+    texts: list[Any] = items if takes_tables else [str(item) for item in items]
     if isinstance(parameter.type, click.Path):
         texts = [str(path.parent / Path(text).expanduser()) for text in texts]
     try:

@@ -26,15 +26,16 @@ Examples:
 def demo(context: click.Context, /, **options: Any) -> int:
     """Run on a bundled site that has real faults.
 
-    Three of its pages break in Firefox, and one cuts off its text in every browser. One link is
-    dead, one image is missing, and on a phone a table is too wide.
+    Three of its pages break in Firefox, and so does a dialog once it is opened. One page cuts off
+    its text in every browser. One link is dead, one image is missing, and on a phone a table is too
+    wide.
     """
     from rendler_scheduler.cli.running import start
 
     # What rendler.toml says of these is about the user's own site.
     for name in (_ABOUT_A_SITE | _ABOUT_A_LOGIN) - typed_options(context):
         del options[name]
-    status = start({**options, "seeds": (str(SITE),)}, context)
+    status = start({**options, "seeds": (str(SITE),), "explore": True}, context)
     if status in (0, 1) and _wants_review():
         serve(options["out"] or newest_run())
     return status

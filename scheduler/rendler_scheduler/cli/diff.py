@@ -32,8 +32,11 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--output", metavar="DIFF.png", type=_FILE, help="Draw the mismatched pixels in red.")
 @click.option("--json", "as_json", is_flag=True, help="Print the count and the score as JSON.")
+@click.option("--check", is_flag=True, help="Exit with 1 if any pixel is mismatched.")
 @config_option
-def diff(first: Path, second: Path, threshold: float, output: Path | None, as_json: bool) -> None:
+def diff(
+    first: Path, second: Path, threshold: float, output: Path | None, as_json: bool, check: bool
+) -> int:
     """Count the pixels in which two pictures differ.
 
     The count is pixelmatch's. Area that only one picture has is mismatched.
@@ -53,3 +56,4 @@ def diff(first: Path, second: Path, threshold: float, output: Path | None, as_js
     else:
         agree = percent(pixels.score)
         click.echo(f"{pixels.mismatched} of {pixels.total} pixels differ; {agree} agree.")
+    return int(check and pixels.mismatched > 0)

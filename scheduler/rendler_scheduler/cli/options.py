@@ -14,18 +14,8 @@ from rendler_scheduler.cli.cluster_options import cluster_options
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.login_options import LOGIN_RULES, login_options
 from rendler_scheduler.cli.site_options import SITE_OPTIONS
-from rendler_scheduler.cli.values import PATTERN, Parsed, number, together, whole
+from rendler_scheduler.cli.values import PATTERN, Parsed, number, selector, together, whole
 from rendler_scheduler.cli.view_options import VIEW_OPTIONS
-
-
-def _selector(text: str) -> str:
-    import soupsieve
-
-    try:
-        soupsieve.compile(text)
-    except (soupsieve.SelectorSyntaxError, NotImplementedError):
-        raise ValueError("that is not a CSS selector for elements") from None
-    return text
 
 
 def _header(text: str) -> str:
@@ -71,7 +61,7 @@ def _verbose(_: click.Context, __: click.Parameter, is_on: bool) -> None:
 
 HEADER = Parsed("TEXT", _header)
 _PATH = click.Path(path_type=Path)
-_CSS = Parsed("CSS", _selector)
+_CSS = Parsed("CSS", selector)
 
 workers_option = click.option(
     "--workers",

@@ -7,6 +7,7 @@ import click
 
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
+from rendler_scheduler.cli.state_options import state_options
 from rendler_scheduler.cli.values import together
 
 _EXAMPLES = """\b
@@ -16,6 +17,9 @@ Examples:
   rendler run localhost:3000 --against example.com --check
   rendler run example.com --against rendler-runs/2026-05-04-093000
   rendler run example.com --against before --changed-only
+  rendler run example.com --explore              with its menus, dialogs and tabs
+  rendler run storybook-static/ --against before
+  rendler run screenshots/ --against baselines/  folders of PNGs
   rendler run --urls pages.csv --hide '#cookie-banner'
   rendler run example.com --master mesos.example.com:5050"""
 _FILE = click.Path(path_type=Path)
@@ -31,6 +35,7 @@ page_options = together(
     click.option(
         "--sitemap", is_flag=True, help="Also check the pages in the sitemaps of the site."
     ),
+    state_options,
 )
 
 

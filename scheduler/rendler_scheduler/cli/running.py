@@ -12,6 +12,7 @@ from rendler.store.run import Run
 from rendler_scheduler.cli.check import judge
 from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.terminal import Terminal
+from rendler_scheduler.driver.observer import Observer
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.runner.running import resume_command
 from rendler_scheduler.runner.starting import start_run
@@ -20,10 +21,14 @@ INTERRUPTED = 130
 
 
 def start(options: dict[str, Any], context: click.Context) -> int:
+    return watch(starter(options, context))
+
+
+def starter(options: dict[str, Any], context: click.Context) -> Callable[[Observer], Run]:
     cluster = ClusterChoice.take_from(options, context).for_new_run()
     options["viewport"] = (*options.get("viewport", ()), *options.pop("device"))
     chosen = RunOptions(**{name: value for name, value in options.items() if name != "out"})
-    return watch(lambda terminal: start_run(chosen, options["out"], terminal, cluster))
+    return lambda observer: start_run(chosen, options["out"], observer, cluster)
 
 
 def watch(work: Callable[[Terminal], Run]) -> int:

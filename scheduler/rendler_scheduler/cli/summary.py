@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from rendler.common.wording import count, duration, printable
+from rendler.common.wording import count, duration, listed, printable
 from rendler.compare.rules.resources import failure
 from rendler.model.captures import Match
 from rendler.model.causes import message_of
 from rendler.model.findings import Verdict
+from rendler.model.plan import Limit
 from rendler.model.reasons import Why
 from rendler.report.cuts import cuts_of
 from rendler.report.dumps import Dump
@@ -56,15 +57,17 @@ def print_dump_summary(dumps: Sequence[Dump], pages: int) -> None:
 def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
     console = Console(soft_wrap=True)
     done, known = len(overview.entries), run.page_count()
-    pages = count(done, "page") if done == known else f"{done:,} of {count(known, 'page')}"
+    pages = overview.counts() if done == known else f"{done:,} of {count(known, 'page')}"
     took = f" in {duration(seconds)}" if seconds else ""
     headline = Text(f"{pages}{took}{': ' * bool(done)}", "bold")
     # A link to a page may lie beyond a limit.
-    pages_crawled = run.pages() if run.plan.seeds and not run.cuts() else ()
+    pages_crawled = (
+        run.pages() if run.plan.seeds and not set(run.cuts()) - {Limit.MAX_STATES} else ()
+    )
     unlinked = [each.url for each in pages_crawled if run.plan.is_unlinked(each)]
     destructive = [each.url for each in overview.entries.values() if _is_destructive(each)]
     sections = [
-        [Text() + headline + tally(overview.verdicts), *_cuts(run)],
+        [Text() + headline + tally(overview.verdicts), *_cuts(run), *_unused_states(run, overview)],
         list(_savings(run)),
         _section(_problems_heading(overview), _problems(overview)),
         _section("Errors", _errors(overview)),
@@ -100,8 +103,21 @@ def _cuts(run: Run) -> Iterator[Text]:
     yield from (Text(printable(each), "yellow") for each in notes[:_NOTES])
     if more := notes[_NOTES:]:
         yield Text(f"And {count(len(more), 'more note')} like these.", "yellow")
-    for cut in cuts_of(run):
-        yield Text(printable(f"There are more pages: the limit {cut}."), "yellow")
+    for limit, cut in cuts_of(run).items():
+        things = "states" if limit is Limit.MAX_STATES else "pages"
+        yield Text(printable(f"There are more {things}: the limit {cut}."), "yellow")
+
+
+def _unused_states(run: Run, overview: Overview) -> Iterator[Text]:
+    made = {entry.state for entry in overview.entries.values()}
+    for each in run.plan.states if run.is_finished else ():
+        if each.state.name not in made:
+            why = "no page that loaded fits its `pages`"
+            if each.state.settings == ():
+                why = f"the run has no viewport {listed(each.viewports)}"
+            yield Text(
+                printable(f"The state “{each.state.name}” was not captured: {why}."), "yellow"
+            )
 
 
 def _savings(run: Run) -> Iterator[Text]:
@@ -189,7 +205,7 @@ def _noise(overview: Overview) -> Iterator[Text]:
 
 def _name(entry: Entry, overview: Overview) -> str:
     versus = f" against {overview.name(entry.paired_with)}" if entry.paired_with else ""
-    return overview.name(entry.url) + versus
+    return overview.name_of(entry) + versus
 
 
 def _referrers(entry: Entry, overview: Overview) -> str:
@@ -224,10 +240,13 @@ def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:
 
 def _skipped(overview: Overview) -> Iterator[Text]:
     reasons = Counter(
-        "It redirects." if entry.reason and entry.reason.is_redirect else entry.why
+        (
+            "state" if entry.state else "URL",
+            "It redirects." if entry.reason and entry.reason.is_redirect else entry.why,
+        )
         for entry in overview.entries.values()
         if entry.verdict is Verdict.SKIPPED and not _is_destructive(entry)
     )
-    for reason, pages in reasons.most_common(_REASONS):
-        yield Text(f"{count(pages, 'URL')}: {printable(reason)}")
+    for (noun, reason), pages in reasons.most_common(_REASONS):
+        yield Text(f"{count(pages, noun)}: {printable(reason)}")
     yield from _and_more(sum(pages for _, pages in reasons.most_common()[_REASONS:]))

@@ -26,6 +26,7 @@ from rendler.report import dumps, sources
 from rendler.report.overview import Overview
 from rendler.store.run import Run
 from rendler.web.scope import Scope
+from rendler.web.storybook import is_story
 from rendler_scheduler.cli.summary import STYLES, print_dump_summary, print_summary, tally
 from rendler_scheduler.driver.observer import Observer
 from rendler_scheduler.engines.engine import Status
@@ -44,6 +45,16 @@ def _describe_replay(run: Run) -> str:
         reference = plan.earlier_run or "the other archive"
     again = f", as analysis {run.analysis}" * (run.analysis > 1)
     return f"Replaying {count(run.page_count(), 'page')} against {reference}{again}"
+
+
+def _opening(run: Run, where: str) -> list[str]:
+    plan, pages = run.plan, run.page_count()
+    if plan.is_of_screenshots:
+        return [f"Comparing {count(pages, 'screenshot')} with {sources.reference_of(plan)}{where}"]
+    what = _describe_replay(run) if plan.is_qa else _describe(plan.scope)
+    if is_story(next(run.pages()).url):
+        what = f"Checking {pages:,} {'story' if pages == 1 else 'stories'}"
+    return [what, f"Rendering in {sources.views_of(plan)}{where}"]
 
 
 def _describe(scope: Scope) -> str:
@@ -88,11 +99,7 @@ class Terminal(Observer):
         with contextlib.ExitStack() as stack:
             for each in stops:
                 stack.callback(signal.signal, each, signal.signal(each, self._note_signal))
-            for line in (
-                _describe_replay(run) if run.plan.is_qa else _describe(run.plan.scope),
-                f"Rendering in {sources.views_of(run.plan)}{where}",
-                f"Writing to {self._target or run.folder}",
-            ):
+            for line in (*_opening(run, where), f"Writing to {self._target or run.folder}"):
                 self._console.print(Text(printable(line), "dim"))
             if sys.stderr.isatty() and not self._console.is_dumb_terminal:
                 live = Live(console=self._console, auto_refresh=False, transient=True)
@@ -131,7 +138,7 @@ class Terminal(Observer):
             self._finished_at.append(time.monotonic())
         if outcome.verdict.is_problem:
             verdict = (f"{outcome.verdict:<6}", STYLES[outcome.verdict])
-            self._console.print(Text.assemble("  ", verdict, "  ", printable(page.url)))
+            self._console.print(Text.assemble("  ", verdict, "  ", printable(page.name)))
 
     def warn(self, message: str) -> None:
         self._console.print(Text(printable(message), "bold yellow"))

@@ -40,6 +40,31 @@ class Parsed(click.ParamType[Any]):
             self.fail(f"“{value}”: {error}.", param, ctx)
 
 
+class Table(click.ParamType[Any]):
+    """A value that only rendler.toml can give."""
+
+    def __init__(self, name: str, parse: Callable[[dict[str, Any]], object]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            if not isinstance(value, dict):
+                raise ValueError(f"write each as a table {self.name} in rendler.toml")
+            return self._parse(value)
+        except ValueError as error:
+            self.fail(f"{error}.", param, ctx)
+
+
+def selector(text: str) -> str:
+    import soupsieve
+
+    try:
+        soupsieve.compile(text)
+    except (soupsieve.SelectorSyntaxError, NotImplementedError):
+        raise ValueError("that is not a CSS selector for elements") from None
+    return text
+
+
 PATTERN = Parsed("RE", lambda text: re.compile(text).pattern)
 
 

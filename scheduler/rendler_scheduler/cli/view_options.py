@@ -32,6 +32,13 @@ def _device(text: str) -> Viewport:
     raise ValueError(f"give one of {', '.join(DEVICES)}")
 
 
+def viewport_or_device(text: str) -> Viewport:
+    try:
+        return _device(text)
+    except ValueError:
+        return _viewport(text)
+
+
 def _locale(text: str) -> str:
     """It may also be written as $LANG is: de_DE.UTF-8."""
     language, *rest = re.split("[-_]", text.strip().partition(".")[0])

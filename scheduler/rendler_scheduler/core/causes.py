@@ -115,7 +115,9 @@ class Causes:
         return amended
 
     def _cases(self, record: PageRecord) -> Iterator[tuple[_Case, list[Finding]]]:
-        plan = self._plan
+        plan = self._plan.for_page(record.page)
+        if any(each.acted and each.acted.problem for each in record.captures.values()):
+            return
         references = {subject: reference for reference, subject in plan.pairs()}
         faults = faults_of(record, plan).counted
         for view in plan.subject_views:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Outcome, Verdict
 from rendler.model.pages import Crawl, Found, Page, PageRecord
-from rendler.model.plan import ATTEMPTS, Plan
+from rendler.model.plan import ATTEMPTS, Limit, Plan
 from rendler.model.reasons import Why
 from rendler.model.searches import SearchResult
 from rendler.model.views import Side, View
@@ -37,6 +37,7 @@ from rendler_scheduler.core.events import (
     Probe,
     Record,
     RecordCrawl,
+    RecordCut,
     Started,
     Supply,
     Tick,
@@ -45,6 +46,7 @@ from rendler_scheduler.core.frontier import Frontier
 from rendler_scheduler.core.jobs import Job
 from rendler_scheduler.core.judging import Judging
 from rendler_scheduler.core.login_walls import LoginWalls
+from rendler_scheduler.core.states import States
 
 # Pages per host that may be open beyond the running tasks: how far crawling runs ahead.
 LOOKAHEAD = 32
@@ -77,12 +79,13 @@ class RenderingCrawler:
         reference_urls: Iterable[str] = (),
     ) -> None:
         self._plan = plan
-        self._sides, self._pairs = plan.sides, plan.pairs()
+        self._sides = plan.sides
         self._lookahead = lookahead
         self.frontier = Frontier(plan, reference_urls)
         self.dispatcher = Dispatcher(plan, first_task)
         self._login_walls = LoginWalls(plan)
         self._causes = Causes(plan)
+        self._states = States(plan)
         self._awaiting_causes: list[_OpenPage] = []  # which other pages are searched for
         self._finished = 0
         self._open: dict[int, _OpenPage] = {}
@@ -98,6 +101,8 @@ class RenderingCrawler:
         self.dispatcher.now = now
         for page in pages:
             self.frontier.restore(page)
+            if page.state:
+                self._states.count(page, page.state)
         for record in records:
             for side, links in self._followed_links(record):
                 self.frontier.restore_links(record.page, links, side)
@@ -107,6 +112,7 @@ class RenderingCrawler:
                 self._login_walls.note(crawl)
             if record.outcome:
                 self._finished += 1
+                self._states.note(record, record.outcome.verdict)
             else:
                 self.frontier.backlog.add(record if record.crawls else record.page)
 
@@ -191,7 +197,8 @@ class RenderingCrawler:
         # Stored results do not count: opening a page can read one, which would open the next.
         ahead, busy = self._lookahead, self.dispatcher.launched
         while record := self.frontier.backlog.open_next(ahead + busy, ahead * HOSTS_AHEAD + busy):
-            judging = Judging(record, self._plan, self._pairs, self.dispatcher.can_render)
+            plan = self._plan.for_page(record.page)
+            judging = Judging(record, plan, plan.pairs(), self.dispatcher.can_render)
             state = self._open[record.page.id] = _OpenPage(record, judging)
             self._lines.setdefault(urls.host(record.page.url), deque()).append(state)
             is_destructive = record.page.depth and record.page.url in self.frontier.destructive_urls
@@ -206,6 +213,8 @@ class RenderingCrawler:
 
     def _crawled(self, job: Job, crawl: Crawl) -> Steps:
         record, side = job.record, job.view.side
+        if record.page.state:
+            crawl = replace(crawl, links=())
         sessions = urls.session_parameters(crawl.links, job.url)
         fields = ("links", "destructive", "login_links")
         cleaned = {name: self._cleaned(getattr(crawl, name), sessions) for name in fields}
@@ -243,7 +252,7 @@ class RenderingCrawler:
             yield from self._close(page, outcome)
             return
         judging = self._open[page.id].judging
-        for view in self._plan.views:
+        for view in judging.plan.views:
             crawl = record.crawls[view.side]
             if view.label in record.captures:
                 continue
@@ -260,7 +269,7 @@ class RenderingCrawler:
             capture = self._login_walls.judged_capture(record.page, capture)
         in_html = set(record.crawls[side].links)
         # A later take's links would make the crawl depend on which pages happened to differ.
-        links = capture.links if job.take == 1 else ()
+        links = capture.links if job.take == 1 and not record.page.state else ()
         links = self._cleaned(links, urls.session_parameters(links, job.url))
         capture = replace(capture, take=job.take, links=tuple(x for x in links if x not in in_html))
         judging = self._open[record.page.id].judging
@@ -296,7 +305,8 @@ class RenderingCrawler:
         except StopIteration as end:
             yield from end.value
             yield from self._follow(state.judging.blame())
-            yield from self._close(state.record.page, verdicts.final(state.record, self._plan))
+            outcome = verdicts.final(state.record, state.judging.plan)
+            yield from self._close(state.record.page, outcome)
             return
         if job:
             yield from self.dispatcher.submit(job)
@@ -318,6 +328,7 @@ class RenderingCrawler:
             self._dead_links.append((page, outcome))
         else:
             self._finished += 1
+            self._states.note(record, outcome.verdict)
             yield Record(page.id, outcome)
 
     def _finish_crawl(self) -> Steps:
@@ -326,8 +337,16 @@ class RenderingCrawler:
             yield from self.frontier.add_waiting()
             if self.frontier.page_count == pages:
                 yield from self._close_dead_links()
+                yield from self._add_states()
+            if self.frontier.page_count == pages:
                 return
             yield from self._open_pages()
+
+    def _add_states(self) -> Steps:
+        states, cut_urls = self._states.next_round()
+        yield from (self.frontier.add_state(*each) for each in states)
+        if cut_urls:
+            yield RecordCut(Limit.MAX_STATES, tuple(cut_urls))
 
     def _close_dead_links(self) -> Steps:
         """A dead link is no error if the subject no longer links to it."""

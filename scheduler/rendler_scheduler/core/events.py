@@ -104,7 +104,7 @@ class RecordPage:
 @dataclass(frozen=True)
 class RecordCut:
     limit: Limit
-    patterns: tuple[str, ...] = ()  # of the URLs that it left out
+    patterns: tuple[str, ...] = ()  # of the URLs that it left out, or whose states it did
 
 
 @dataclass(frozen=True)

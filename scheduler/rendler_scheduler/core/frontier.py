@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from rendler.model.pages import Page
 from rendler.model.plan import Limit, Plan
+from rendler.model.states import State
 from rendler.model.views import Side
 from rendler.web import urls
 from rendler_scheduler.core.backlog import Backlog
@@ -21,7 +24,8 @@ class Frontier:
         self.processed_urls: set[str] = set()
         self.unlinked_urls: set[str] = set()  # pages that only the reference links to, so far
         self.destructive_urls: set[str] = set()  # by the text of a link to them
-        self.page_count = 0
+        self.page_count = 0  # with the states
+        self._state_count = 0
         self._extras = plan.extra_urls
         self._reference_urls = iter(reference_urls)
         self._cuts: set[Limit] = set()
@@ -30,6 +34,8 @@ class Frontier:
 
     def restore(self, page: Page) -> None:
         self._count(page)
+        if page.state:
+            return
         self.processed_urls.add(urls.untracked(page.url))
         if page.depth and not page.listed and Side.REFERENCE in self._plan.sides:
             self.unlinked_urls.add(page.url)
@@ -79,6 +85,9 @@ class Frontier:
             self._cuts.add(Limit.MAX_PAGES)
             yield RecordCut(Limit.MAX_PAGES, tuple(shares.waiting_patterns()[:_MOST_PATTERNS]))
 
+    def add_state(self, source: Page, state: State) -> RecordPage:
+        return self._add(replace(source, id=self.page_count, state=state))
+
     def _add_unreached(self, listed: Iterable[str]) -> Records:
         for position, url in enumerate(listed):
             if url in self.processed_urls or urls.untracked(url) in self.processed_urls:
@@ -100,7 +109,8 @@ class Frontier:
 
     @property
     def _is_full(self) -> bool:
-        return self._plan.max_pages is not None and self.page_count >= self._plan.max_pages
+        most = self._plan.max_pages
+        return most is not None and self.page_count - self._state_count >= most
 
     def _is_too_deep(self, link: Link) -> bool:
         return self._plan.max_depth is not None and link.depth > self._plan.max_depth
@@ -117,7 +127,9 @@ class Frontier:
     def _admit(self, url: str, depth: int, *, listed: bool) -> RecordPage:
         two_sided = Side.REFERENCE in self._plan.sides
         mirrored = self._plan.scope.mirror.to_reference(url) if two_sided else None
-        page = Page(self.page_count, url, depth, mirrored, listed)
+        return self._add(Page(self.page_count, url, depth, mirrored, listed))
+
+    def _add(self, page: Page) -> RecordPage:
         self._count(page)
         self.backlog.add(page)
         return RecordPage(page)
@@ -125,5 +137,7 @@ class Frontier:
     def _count(self, page: Page) -> None:
         self.page_count += 1
         self.processed_urls.add(page.url)
-        if self._shares:
+        if page.state:
+            self._state_count += 1
+        elif self._shares:
             self._shares.count(page.url)

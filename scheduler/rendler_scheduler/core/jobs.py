@@ -8,11 +8,13 @@ from rendler.model.captures import Capture, Visit
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Keep, Plan, RenderOptions
 from rendler.model.searches import Search
+from rendler.model.states import State
 from rendler.model.takes import equally_complete
 from rendler.model.views import RenderEnvironment, Side, View
 from rendler.web import urls
 from rendler_executors.messages import CompareTask, CrawlTask, Kind, RenderTask, Task
 
+_MOST_LEVELS = 3  # of controls that disclose further controls
 _LATER = ((400 * 24 + 5) * 60 + 7) * 60 + 11  # seconds: all fields of a date and a time change
 
 
@@ -55,7 +57,7 @@ class Job:
     def is_stored(self, plan: Plan) -> bool:
         """Whether the driver answers it from a run or an archive, with no executor."""
         is_archived = self.kind is Kind.CRAWL and self.view.side in plan.archives
-        return is_archived or plan.is_stored(self.view.side)
+        return is_archived or (self.kind is not Kind.COMPARE and plan.is_stored(self.view.side))
 
     def start(self, task_id: str, plan: Plan, long_polls: tuple[str, ...] = ()) -> Task:
         if self.reference:
@@ -65,10 +67,11 @@ class Job:
             )
             audits = plan.audits(self.reference)
             retakes = before[1:], after[1:]
-            return CompareTask(task_id, before[0], after[0], *retakes, plan.ignore, audits)
-        render = plan.render.in_view(self.view)
+            state = self.record.page.state
+            return CompareTask(task_id, before[0], after[0], *retakes, plan.ignore, audits, state)
+        render = _in_state(plan.render.in_view(self.view), self.record.page.state)
         if self.search:
-            options = replace(render, record=False, sweeps=False, picture=False)
+            options = replace(render, record=False, sweeps=False, picture=False, explores=False)
             return RenderTask(
                 task_id, self.url, self.view, options, long_polls=long_polls, search=self.search
             )
@@ -76,7 +79,7 @@ class Job:
             visit = self.record.crawls[self.view.side].visits.get(self.view.label)
             options, earlier = self._options(plan, render, visit), self._earlier(plan)
             if self.take > 1:  # It serves only to show noise.
-                options = replace(options, finds_faults=False, keeps_styles=False)
+                options = replace(options, finds_faults=False, keeps_styles=False, explores=False)
             return RenderTask(
                 task_id, self.url, self.view, options, visit, earlier=earlier, long_polls=long_polls
             )
@@ -115,7 +118,15 @@ class Job:
 
 def slimmed(capture: Capture) -> Capture:
     """Without what is of no use to a comparison or a search, and can be most of it."""
-    return replace(capture, links=(), cache_key=None, faults=None, minor_faults=())
+    return replace(capture, links=(), controls=(), cache_key=None, faults=None, minor_faults=())
+
+
+def _in_state(options: RenderOptions, state: State | None) -> RenderOptions:
+    if state is None:
+        return options
+    goes_on = state.is_explored and len(state.steps) < _MOST_LEVELS
+    state = State(state.name, state.steps, state.element)  # The rest would void its cache key.
+    return replace(options, state=state, explores=goes_on, record=False, sweeps=False)
 
 
 def _varied(options: RenderOptions, take: int) -> RenderOptions:

@@ -73,7 +73,7 @@ class Judging:
         takes = self._takes_wanted.get(pair, 1)
         if pair not in self.pairs:
             self._further[pair[0].label, pair[1].label] = comparison
-        elif wants_take and takes < MAX_TAKES:
+        elif wants_take and takes < MAX_TAKES and not all(map(self._is_stored, pair)):
             self._takes_wanted[pair] = takes + 1
         else:
             comparison = verdicts.with_portable_why(comparison, self.record.page)

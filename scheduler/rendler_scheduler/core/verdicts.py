@@ -1,11 +1,13 @@
 """The verdicts that need no screenshots: what the crawls and the failures already decide."""
 
+import functools
 import re
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from rendler.compare.rules.pages import MISSING_PAGE, NEW_PAGE, one_sided_page
+from rendler.compare.rules.steps import one_sided_step
 from rendler.model.blame import own_outcomes
 from rendler.model.captures import Capture, Match, Resource
 from rendler.model.faults import faults_of
@@ -13,6 +15,8 @@ from rendler.model.findings import Comparison, Finding, FindingKind, Outcome, Ve
 from rendler.model.pages import Crawl, Found, Page, PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Explanation, Why
+from rendler.model.states import State
+from rendler.model.unreached import unreached
 from rendler.model.views import Side, View
 from rendler.web import urls
 
@@ -115,8 +119,10 @@ def without_comparing(
             findings=findings,
         )
 
-    for view, crawl in zip(views, (before, after), strict=True):
-        capture = record.captures[view.label]
+    captures = [record.captures[view.label] for view in views]
+    if captures[0].why == Why.NO_STORY().why and not captures[1].error:
+        before = before.without_page(Found.ABSENT, Why.NO_STORY())
+    for capture, crawl in zip(captures, (before, after), strict=True):
         if capture.error and crawl.found in (Found.PAGE, Found.FAILED):
             return comparison(Verdict.ERROR, capture.failure)
     if before.found is Found.UNKNOWN:
@@ -127,19 +133,35 @@ def without_comparing(
     for crawl, rule in ((before, NEW_PAGE), (after, MISSING_PAGE)):
         if crawl.found in _LACKING:
             return comparison(Verdict.DIFFER, None, one_sided_page(rule, crawl.explanation))
+    if (state := record.page.state) and (
+        decided := _by_steps(state, captures[0], captures[1], plan)
+    ):
+        return decided
     # Scripts redirect too, which only the browsers saw.
-    old, new = (
-        record.captures[view.label].redirect or crawl.url
-        for view, crawl in zip(views, (before, after), strict=True)
-    )
+    old, new = captures[0].redirect or before.url, captures[1].redirect or after.url
     if before.url != after.url and old == new and all(map(plan.is_live, plan.sides)):
         return comparison(Verdict.UNCHECKED, Why.SAME_PAGE(url=new))
-    has_left = not (record.page.listed or plan.scope.contains(old) or plan.scope.contains(new))
+    has_left = not (record.page.listed or any(map(plan.scope.contains, (old, new))))
     if has_left and new not in (after.url, after.redirect):
         is_missed = plan.asks_for(record.page) and reference.side is Side.SUBJECT
         verdict = Verdict.UNCHECKED if is_missed else Verdict.SKIPPED
         return comparison(verdict, Why.OUT_OF_SCOPE(url=new))
     return None
+
+
+def _by_steps(state: State, reference: Capture, subject: Capture, plan: Plan) -> Comparison | None:
+    """For a state that one side or both have not reached."""
+    comparison = functools.partial(Comparison, reference=reference.view, subject=subject.view)
+    if end := unreached(state, reference, subject):
+        return comparison(verdict=end.verdict, reason=end.reason, why=end.why)
+    before, after = reference.acted, subject.acted
+    if not (before and after and (before.problem or after.problem)):
+        return None
+    finding = one_sided_step(state, before, after)
+    if finding.kind in plan.ignore:
+        reason, why = Why.ONE_SIDE_IGNORED(kind=finding.kind)
+        return comparison(verdict=Verdict.SKIPPED, reason=reason, why=why)
+    return comparison(verdict=Verdict.DIFFER, findings=(finding,))
 
 
 def final(record: PageRecord, plan: Plan) -> Outcome:

@@ -5,7 +5,8 @@ import functools
 from msgspec.structs import replace
 
 from rendler.model.captures import BLOB_FIELDS, CacheKey
-from rendler.model.pages import Crawl, Found, PageRecord
+from rendler.model.pages import Crawl, Found, Page, PageRecord
+from rendler.model.plan import Limit, Plan
 from rendler.model.reasons import Why
 from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
@@ -15,19 +16,30 @@ from rendler_executors.messages import CrawlResult, CrawlTask, RenderResult, Ren
 
 
 class EarlierRun:
-    def __init__(self, run: Run, blobs: BlobFolder) -> None:
-        """Its pictures are copied to `blobs`, so that the new run stands alone."""
-        self.run, self._blobs = run, blobs
+    def __init__(self, run: Run, plan: Plan, blobs: BlobFolder) -> None:
+        """`plan` and `blobs` are the new run's, which gets copies so that it stands alone."""
+        self.run, self._plan, self._blobs = run, plan, blobs
         self._adopt_shared = functools.cache(functools.partial(blobs.adopt, run.blobs))
-        self._saw_everything = run.is_finished and not run.cuts()
+        self._saw_everything = run.is_finished and not set(run.cuts()) - {Limit.MAX_STATES}
 
-    def answer(self, task: CrawlTask | RenderTask) -> CrawlResult | RenderResult:
+    def answer(self, task: CrawlTask | RenderTask, page: Page) -> CrawlResult | RenderResult:
         if isinstance(task, CrawlTask):
-            return recast(self._crawl(task.url), CrawlResult, task_id=task.task_id)
-        record = self._captured(self.run.find(task.url))
+            crawl = self._state_crawl(task.url, page) if page.state else self._crawl(task.url)
+            return recast(crawl, CrawlResult, task_id=task.task_id)
+        record = self._captured(self.run.find(task.url, page.state_name))
         assert record, "only what the earlier run found to be a page is rendered"
         capture = record.captures[replace(task.view, side=Side.SUBJECT).label]
-        if any(each.image != capture.image for each in record.retakes.get(capture.view, ())):
+        if capture.controls:
+            names = {each.state_name for each in self.run.pages_at(record.page.url)}
+            controls = (
+                replace(x, has_stored_state=x.state_name(page.state) in names)
+                for x in capture.controls
+            )
+            capture = replace(capture, controls=tuple(controls))
+        if any(
+            (x.image, x.panes_image) != (capture.image, capture.panes_image)
+            for x in record.retakes.get(capture.view, ())
+        ):
             capture = replace(
                 capture, cache_key=CacheKey(uncacheable="it changes from one load to the next")
             )
@@ -62,6 +74,13 @@ class EarlierRun:
             return crawl.without_page(Found.UNKNOWN, Why.NO_PICTURE_EARLIER())
         return crawl
 
+    def _state_crawl(self, url: str, page: Page) -> Crawl:
+        record = self._captured(self.run.find(url, page.state_name))
+        views = self._plan.for_page(page).subject_views
+        if record and all(view.label in record.captures for view in views):
+            return replace(record.crawls[Side.SUBJECT], delay=0, visits={})
+        return Crawl(url=url).without_page(Found.UNKNOWN, Why.STATE_NOT_EARLIER())
+
     def _captured(self, record: PageRecord | None) -> PageRecord | None:
         """The record that holds this page's pictures: its own, or its redirect's."""
         crawl = record.crawls.get(Side.SUBJECT) if record else None
@@ -69,5 +88,6 @@ class EarlierRun:
             record = self.run.find(urls.untracked(crawl.redirect))
         if record is None:
             return None
-        captures = (record.captures.get(view.label) for view in self.run.plan.subject_views)
+        views = self.run.plan.for_page(record.page).subject_views
+        captures = (record.captures.get(view.label) for view in views)
         return record if all(capture and capture.image for capture in captures) else None

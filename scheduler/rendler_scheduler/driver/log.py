@@ -14,6 +14,7 @@ from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor, values_of
 from rendler.common.wording import printable
 from rendler.model.plan import ATTEMPTS, Plan
+from rendler.model.states import with_state
 from rendler_executors.messages import CompareResult, Failure, Kind, Lost, RenderResult, Reply
 from rendler_scheduler.core.jobs import Job
 
@@ -23,7 +24,7 @@ _SECRET_PARAMETER = re.compile(
     r"(?i)([?&;#][\w.-]{,40}(token|secret|pass|auth|sess|credential|jwt|key|sig|ticket)[\w.-]{,40}=)"
     r'[^\s&"]+'
 )
-_LONG_OPTIONS = ("script", "approvals", "rejected", "extra_urls")
+_LONG_OPTIONS = ("script", "approvals", "rejected", "extra_urls", "states")
 
 
 class _File(logging.FileHandler):
@@ -83,7 +84,8 @@ class RunLog:
         view += f" against {job.reference.label}" if job.reference else ""
         take = ", for causes" if job.search else f", take {job.take}" if job.take > 1 else ""
         machine = f", on {job.place}" if job.place else ""
-        self.add(f"{task_id} started: {job.url}{view}{take}{machine}")
+        name = with_state(job.url, job.record.page.state_name)
+        self.add(f"{task_id} started: {name}{view}{take}{machine}")
 
     def killed(self, task_id: str) -> None:
         seconds = time.monotonic() - self._launched_at.pop(task_id)

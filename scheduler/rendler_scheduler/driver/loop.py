@@ -11,12 +11,22 @@ from rendler.auth.login import Login
 from rendler.common.errors import RendlerError
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison, Outcome
+from rendler.model.pages import Page
 from rendler.model.views import Side
 from rendler.store.collector import Collector
 from rendler.store.run import Run
 from rendler.store.staging import is_staged
 from rendler.store.writer import RunWriter
-from rendler_executors.messages import Breakdown, Failure, Lost, RenderResult, Reply, Task
+from rendler_executors.messages import (
+    Breakdown,
+    CrawlTask,
+    Failure,
+    Lost,
+    RenderResult,
+    RenderTask,
+    Reply,
+    Task,
+)
 from rendler_scheduler.core import events
 from rendler_scheduler.core.crawler import RenderingCrawler
 from rendler_scheduler.driver.archived import ArchivedPages
@@ -30,6 +40,7 @@ from rendler_scheduler.driver.earlier_run import EarlierRun
 from rendler_scheduler.driver.log import RunLog
 from rendler_scheduler.driver.login import LoginWatch
 from rendler_scheduler.driver.observer import Observer
+from rendler_scheduler.driver.screenshots import read_screenshot
 from rendler_scheduler.engines.engine import Engine, Notice, Status
 
 _POLL_SECONDS, _LOG_SECONDS = 0.1, 0.01
@@ -71,7 +82,7 @@ class Driver:
             stack.callback(self._archived.close)
             if run.plan.earlier_run:
                 earlier = stack.enter_context(Run(Path(run.plan.earlier_run)))
-                self._earlier = EarlierRun(earlier, run.blobs)
+                self._earlier = EarlierRun(earlier, run.plan, run.blobs)
             core.restore(run.pages(), run.records(), time.monotonic())
             self._events.extend(probes)
             while not core.is_done and not should_stop():
@@ -163,14 +174,11 @@ class Driver:
                 self._engine.kill(task_id)
             case events.ReadStored(task, page, side):
                 self._log.launched(task.task_id, self._core.dispatcher.running[task.task_id])
-                if self._earlier and side is Side.REFERENCE:
-                    self._events.append(self._earlier.answer(task))
-                else:
-                    self._events.append(self._archived.answer(task, page, side))
+                self._events.append(self._stored(task, page, side))
             case events.RecordPage(page):
                 self._run.add_page(page)
             case events.RecordCut(limit, patterns):
-                self._log.add(f"{limit} leaves pages out.")
+                self._log.add(f"{limit} cuts the run short.")
                 self._run.add_cut(limit, patterns)
             case events.RecordCrawl(page_id, side, crawl):
                 self._run.add_crawl(page_id, side, crawl)
@@ -191,8 +199,15 @@ class Driver:
                 self._collect(page_id)
                 self._forecast.sample(page_id)
                 page = self._run.page(page_id)
-                self._log.add(f"{outcome.verdict}: {page.url} {outcome.reason or ''}")
+                self._log.add(f"{outcome.verdict}: {page.name} {outcome.reason or ''}")
                 self._observer.finished(page, outcome)
+
+    def _stored(self, task: CrawlTask | RenderTask, page: Page, side: Side) -> Reply:
+        if self._run.plan.is_of_screenshots:
+            return read_screenshot(task, self._run.plan, self._run.blobs)
+        if self._earlier and side is Side.REFERENCE:
+            return self._earlier.answer(task, page)
+        return self._archived.answer(task, page, side)
 
     def _collect(self, page_id: int) -> None:
         """Only now is it known which of the page's pictures are kept."""

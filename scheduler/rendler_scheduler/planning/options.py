@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rendler.model import plan
 from rendler.model.approvals import Approvals
+from rendler.model.states import NamedState
 from rendler.model.views import ColorScheme, Viewport
 
 
@@ -58,6 +59,9 @@ class RunOptions(LoginOptions):
     auth_host: tuple[str, ...] = ()
     follow_destructive: bool = False
     allow_login_pages: bool = False
+    state: tuple[NamedState, ...] = ()
+    explore: bool = False
+    max_states: int | None = None
     sitemap: bool = False
     record: bool = False
     changed_only: bool = False

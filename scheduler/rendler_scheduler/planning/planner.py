@@ -3,6 +3,8 @@
 import contextlib
 import re
 import time
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +27,7 @@ from rendler.model.plan import (
     RenderOptions,
     Route,
 )
+from rendler.model.states import NamedState
 from rendler.model.views import BrowserType, Side, View
 from rendler.report.standing import rejected_urls
 from rendler.store.run import Run, is_run
@@ -103,9 +106,17 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     listed = [
         url for url in dict.fromkeys(map(mirror.to_subject, listed)) if is_wanted(url, options)
     ]
+    stories = {seed: _stories(sites, seed, mirror, basic) for seed in seeds}
+    firsts = [
+        url
+        for seed in seeds
+        for url in stories[seed] or [seed]
+        if url == seed or is_wanted(url, options)
+    ]
     entries: list[tuple[str | None, str]]
     entries = [(reference, url) for reference, url in pairs if is_wanted(url, options)] or [
-        (mirror.to_reference(url) if two_sided else None, url) for url in seeds or listed
+        (mirror.to_reference(url) if two_sided else None, url)
+        for url in (firsts if seeds else listed)
     ]
     if not entries:
         raise InputError("--include and --exclude leave none of the listed pages.")
@@ -117,13 +128,23 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         list_digest=file.digest if file else "",
         folders=sites.folders,
         archives=archives,
-        max_pages=options.max_pages or (MAX_PAGES if seeds else None),
+        max_pages=options.max_pages or (MAX_PAGES if not all(stories.values()) else None),
     )
     pages = [
-        Page(number, url, 0, reference, listed=not seeds)
+        Page(number, url, 0, reference, listed=url not in seeds)
         for number, (reference, url) in enumerate(entries[: plan.max_pages])
     ]
     return Start(plan, pages, [Limit.MAX_PAGES] * (len(pages) < len(entries)), sites.probes, login)
+
+
+def _stories(sites: Sites, seed: str, mirror: Mirror, plan: Plan) -> list[str]:
+    """With those that only a live reference has."""
+    own = sites.stories(seed)
+    if not (own and Side.REFERENCE in plan.sides and plan.is_live(Side.REFERENCE)):
+        return own
+    return list(
+        dict.fromkeys([*own, *map(mirror.to_subject, sites.stories(mirror.to_reference(seed)))])
+    )
 
 
 def _with_clock(plan: Plan, earlier: Run | None, login: Login | None, *, has_archive: bool) -> Plan:
@@ -159,6 +180,8 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
         max_pages=options.max_pages,
         max_pages_is_default=options.max_pages is None,
         max_depth=options.depth,
+        states=_states(options.state, views),
+        max_states=options.max_states,
         politeness=Politeness(options.per_host, options.crawl_delay),
         crawl=crawl,
         render=replace(
@@ -172,6 +195,8 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
             finds_faults=True,
             sweeps=options.lints,
             keeps_styles=True,
+            keeps_panes=not options.lints,
+            explores=options.explore,
         ),
         ignore=tuple(map(FindingKind, options.ignore)),
         keep=options.keep,
@@ -179,6 +204,18 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
         approvals=options.approvals or Approvals(),
         rejected=rejected_urls(earlier) if earlier else frozenset(),
     )
+
+
+def _states(given: Sequence[NamedState], views: Sequence[View]) -> tuple[NamedState, ...]:
+    def limited(named: NamedState) -> NamedState:
+        fitting = (view.setting for view in views if str(view.viewport) in named.viewports)
+        settings = tuple(dict.fromkeys(fitting)) if named.viewports else None
+        return replace(named, state=replace(named.state, settings=settings))
+
+    for name, number in Counter(each.state.name for each in given).items():
+        if number > 1:
+            raise InputError(f"{number} states are named “{name}”. Give each a name of its own.")
+    return tuple(map(limited, given))
 
 
 def _crawl_options(options: RunOptions) -> CrawlOptions:

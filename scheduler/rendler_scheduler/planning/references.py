@@ -55,6 +55,8 @@ def live_mirror(
 
 
 def check_has_pictures(earlier: Run) -> None:
+    if earlier.plan.is_of_screenshots:
+        raise InputError(f"{earlier.folder} has compared screenshots, so it has no pages.")
     if earlier.plan.keep is Keep.PROBLEMS:
         raise InputError(
             f"{earlier.folder} was made with --keep problems, so it lacks the pictures to "

@@ -14,13 +14,15 @@ from rendler.auth.login import Login
 from rendler.common.errors import InputError, PageError, RendlerError
 from rendler.model.pages import Found
 from rendler.model.plan import ATTEMPTS, MAX_MEGABYTES, CrawlOptions, Plan
-from rendler.net.folders import HOST, Folders
+from rendler.net.folders import HOST, Folders, locate
 from rendler.substitutes import addresses
 from rendler.web import urls
+from rendler.web.storybook import PREVIEW, is_story
 from rendler_executors.crawl import CrawlExecutor
 from rendler_executors.messages import CrawlResult, CrawlTask
 from rendler_scheduler.core.events import Probe
 from rendler_scheduler.planning.sitemaps import read_sitemaps
+from rendler_scheduler.planning.storybooks import read_stories
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 # A name that ends so is taken for a file that is missing, and not for a host.
@@ -37,6 +39,7 @@ class Sites:
         self._allows_login_pages = False
         self.folders: dict[str, str] = {}
         self.probes: list[Probe] = []
+        self._storybooks: set[str] = set()  # the URLs of their folders
 
     def url_of(self, name: str, host: str = HOST) -> str:
         """A local folder is given the made-up `host`."""
@@ -79,6 +82,19 @@ class Sites:
                 notes += unread
         return pages, notes
 
+    def stories(self, url: str) -> list[str]:
+        """If `reach` has found a Storybook at this URL, those of its stories."""
+        folder = urls.folder(url)
+        if is_story(url) or not (folder in self._storybooks or self._has_built_storybook(folder)):
+            return []
+        with contextlib.closing(CrawlExecutor(Folders.local(self.folders))) as crawler:
+            return read_stories(folder, functools.partial(crawler.download, self._task(folder)))
+
+    def _has_built_storybook(self, folder: str) -> bool:
+        root = self.folders.get(urls.host(folder))
+        files = (urls.path(folder) + name for name in (PREVIEW, "index.json"))
+        return root is not None and all(locate(Path(root), each) for each in files)
+
     def _task(self, url: str) -> CrawlTask:
         return CrawlTask("probe", url, self._options, login=self._login)
 
@@ -94,6 +110,8 @@ class Sites:
             return url  # It answers, if badly. The run will try again.
         self.probes.append(Probe(url, crawl.delay))
         end = (crawl.redirect or url) if crawl.found in (Found.PAGE, Found.UNKNOWN) else url
+        if crawl.is_storybook:
+            self._storybooks.add(urls.folder(end))
         # A login or a "not found" page must not be checked in the place of what the user named.
         is_walled = addresses.leads_to_login(url, end) and not self._allows_login_pages
         if is_walled or addresses.leads_to_not_found(url, end):

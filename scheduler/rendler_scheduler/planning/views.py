@@ -75,7 +75,7 @@ def choose_browser(names: Sequence[str], *, on_cluster: bool = False) -> Browser
 
 
 def check_installed(views: Sequence[View]) -> None:
-    for view in views:
+    for view in (each for each in views if each.browser.engine is not BrowserType.NONE):
         installed.program_of(view.browser)
 
 

@@ -15,6 +15,7 @@ from rendler_scheduler.planning.indexes import Indexes, index_name
 from rendler_scheduler.planning.options import RunOptions
 from rendler_scheduler.planning.planner import plan_run
 from rendler_scheduler.planning.qa import plan_qa
+from rendler_scheduler.planning.screenshots import is_folder_of_screenshots, plan_screenshots
 from rendler_scheduler.runner.places import choose_place
 from rendler_scheduler.runner.run_folders import new_run_folder
 from rendler_scheduler.runner.running import analyse_again, begin
@@ -39,7 +40,10 @@ def start_run(
     place = choose_place(cluster, options.workers)
     options = dataclasses.replace(options, on_cluster=cluster is not None)
     with Indexes(folder, new_run_folder, observer.indexing) as indexes:
-        start = plan_qa(files, options, indexes) if files else plan_run(options, indexes)
+        if any(map(is_folder_of_screenshots, options.seeds)):
+            start = plan_screenshots(options)
+        else:
+            start = plan_qa(files, options, indexes) if files else plan_run(options, indexes)
     return (analyse_again if is_again else begin)(start, indexes.folder, place, observer)
 
 

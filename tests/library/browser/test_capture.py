@@ -24,7 +24,7 @@ def test_a_very_tall_screenshot_has_every_row_in_place(render):
 
 
 def test_a_page_past_the_limit_says_that_it_is_cut(render, monkeypatch):
-    monkeypatch.setattr("rendler.browser.capture.rendering.MAX_HEIGHT", 2000)
+    monkeypatch.setattr("rendler.browser.capture.screenshots.MAX_HEIGHT", 2000)
     rendering = render(page('<div style="height:3000px"></div>'))
     assert rendering.cut
     assert opened(rendering.png).size == (1280, 2000)

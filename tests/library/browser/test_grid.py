@@ -17,6 +17,7 @@ from rendler.model.plan import RenderOptions, Route
 from rendler.model.views import Browser, BrowserType, ColorScheme, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
+from tests.support.acting import EVERY_EVENT, EVERY_STEP, FORM, assert_explores_harmlessly
 from tests.support.grid import Hub, chromedriver
 from tests.support.pictures import opened
 from tests.support.site import Answer, closed_port_url, page, redirect
@@ -29,6 +30,7 @@ STANDARD = {
     "GET /url",
     *(f"POST /{name}" for name in ("url", "execute/sync", "window/rect", "frame", "cookie")),
     "POST /timeouts",
+    "POST /actions",
 }
 
 
@@ -57,6 +59,13 @@ def take(hub):
         contextlib.closing(Renderer(browser, proxy)) as renderer,
     ):
         yield take
+
+
+@pytest.mark.slow
+def test_a_grid_takes_real_input_and_explores_harmlessly(take, site):
+    site.routes["/"] = FORM
+    assert take(site.url + "/", state=EVERY_STEP).text.endswith(EVERY_EVENT)
+    assert_explores_harmlessly(site, lambda url, state: take(url, state=state))
 
 
 @pytest.mark.slow

@@ -33,6 +33,7 @@ SAME = {
         one(error="The browser could not load http://site.test/a: site.test refused."),
         one(error=f"The browser could not load {OTHER}a: 127.0.0.1:4711 refused."),
     ),
+    "a state": (one(RED, state="menu"),) * 2,
     "one of two is mended": (one(BLUE, RED), one(RED)),
     "an unlisted one is mended": (one(RED, unlisted=("a1", "b2")), one(RED, unlisted=("b2",))),
     "odd characters": (one(finding('"\\\x7f\n\u2028😀')),) * 2,
@@ -42,6 +43,8 @@ CHANGED = {
     "one more": (one(BLUE), one(BLUE, RED)),
     "past the last finding": (one(RED, unlisted=("a1",)), one(RED, unlisted=("b2",))),
     "status": (one(error="It answered 404."), one(error="It answered 500.")),
+    "a state of the page": (one(RED), one(RED, state="menu")),
+    "the page of a state": (one(RED, state="menu"), one(RED)),
     "page": (one(RED), Result("b", (RED,))),
     "other words from an executor": tuple(one(Finding(FindingKind.COLOR, x)) for x in "ab"),
 }
@@ -81,6 +84,16 @@ def test_the_file_is_small_moves_with_the_folder_and_keeps_what_a_run_did_not_se
     with Run(tmp_path / "part") as run:
         write_approvals(run, new := tmp_path / "new.toml")
     assert [each.pages for each in read_approvals(new).approved] == [("/41/a", "/41/c")]
+
+
+def test_a_run_without_a_state_keeps_its_approval_though_the_page_matches(tmp_path):
+    file = approved(tmp_path / "first", one(), one(RED, state="menu"))
+    assert passes(tmp_path / "plain", file, one())
+    with Run(tmp_path / "plain") as run:
+        write_approvals(run, new := tmp_path / "new.toml")
+    assert [(each.state, each.pages) for each in read_approvals(new).approved] == [
+        ("menu", ("/a",))
+    ]
 
 
 def export(folder, file, *results, choice=Choice.APPROVE, **options):

@@ -77,7 +77,7 @@ def test_an_approvals_file_carries_only_that_page_and_reason(tmp_path, now, is_a
 def test_a_folder_and_a_review_from_before_unchecked_was_a_problem(tmp_path):
     folder = run_of(tmp_path / "run", Result(""), NOISY, NOISY)
     with sqlite3.connect(folder / "run.sqlite") as db:
-        without = "json_remove(json_set(summary, '$[8]', json('[]')), '$[10]', '$[9]')"
+        without = "json_remove(json_set(summary, '$[8]', json('[]')), '$[11]', '$[10]', '$[9]')"
         db.execute(f"UPDATE summaries SET summary = {without}")
     db.close()
     with Review(folder, writing=True) as review:

@@ -10,6 +10,7 @@ import pytest
 
 from rendler.common.errors import InputError
 from rendler.model.pages import Page
+from rendler.model.states import State
 from rendler.report.approvals import read_approvals, upgrade_approvals, write_approvals
 from rendler.report.check import check_run
 from rendler.report.jsonl import write_jsonl
@@ -67,7 +68,7 @@ def test_a_decision_on_an_errors_group_can_be_taken_back(stored):
 
 def test_a_migrated_folder_takes_a_state_of_a_page_and_a_newer_one_is_refused(stored):
     with RunWriter(stored / "run") as run:
-        menu = Page(run.page_count(), run.page(0).url, state="menu", element="nav")
+        menu = Page(run.page_count(), run.page(0).url, state=State("menu", element="nav"))
         with run.transaction():
             run.add_page(menu)
     with Run(stored / "run") as run:

@@ -30,6 +30,8 @@ def test_diff_counts_and_draws_pixels_and_refuses_a_cut_off_file(rendler):
     result = json.loads(rendler("diff", "a.png", "b.png", "--json", "--output", "d.png").stdout)
     assert result == {"mismatched_pixels": 2500, "score": 0.75}
     assert Image.open(rendler.folder / "d.png").getpixel((5, 5)) == (255, 0, 0, 255)
+    rendler("diff", "a.png", "b.png", "--check", status=1)
+    rendler("diff", "a.png", "a.png", "--check")
 
     (rendler.folder / "b.png").write_bytes((rendler.folder / "a.png").read_bytes()[:-60])
     assert "b.png is a damaged or cut-off PNG" in rendler.refusal("diff", "a.png", "b.png")

@@ -7,6 +7,7 @@ import subprocess
 import pypdf
 from PIL import Image
 
+from rendler.model.states import with_state
 from tests.support.command import ROOT, verdicts
 from tests.support.pictures import opened
 from tests.support.site import Answer, page, redirect
@@ -18,18 +19,20 @@ def test_the_demo_finds_its_faults_and_no_others(rendler):
     printed = rendler("demo").stdout
     (folder,) = (rendler.folder / "rendler-runs").iterdir()
     lines = {
-        line["url"].removeprefix("http://rendler.localhost"): line for line in rendler.lines(folder)
+        with_state(line["url"].removeprefix("http://rendler.localhost"), line["state"]): line
+        for line in rendler.lines(folder)
     }
     assert {path: verdict for path, verdict in verdicts(lines).items() if verdict != "match"} == {
         "/tickets/passes.html": "differ",
+        "/tickets/ [Dogs and bicycles]": "differ",
         "/summit/gallery.html": "differ",
         "/summit/stargazing.html": "differ",
         "/journey/trains.html": "broken",
         "/summit/cafe.html": "broken",
         "/about/volunteer.html": "error",
     }
-    assert "16 pages" in printed
-    assert "5 problems on 5 pages" in printed
+    assert "16 pages and 1 state" in printed
+    assert "6 problems on 6 pages" in printed
     causes = ("sibling-count()", "-webkit-cross-fade", "gallery.js:28", ".card has height: 336px")
     assert [each for each in causes if each not in printed] == []
     assert "/about/volunteer.html  linked from /about/workshop.html" in printed
@@ -42,7 +45,7 @@ def test_the_demo_finds_its_faults_and_no_others(rendler):
 
     subprocess.run([ROOT / "bin/make-pdf"], cwd=rendler.folder, check=True)
     assert "Stargazing" in pypdf.PdfReader(rendler.folder / "result.pdf").pages[0].extract_text()
-    assert "6 pages are broken" in rendler("check", folder, status=1).stdout
+    assert "7 pages are broken" in rendler("check", folder, status=1).stdout
 
 
 def test_a_crawl_gives_each_kind_of_line(rendler, site, other_site):

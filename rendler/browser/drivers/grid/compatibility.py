@@ -28,6 +28,7 @@ def refusal(
     needs = {
         "--proxy": route.proxy,
         "--block": route.blocked,
+        "--explore": options.explores or (options.state and options.state.is_explored),
         "--header or --auth": login and login.headers,
     }
     if option := next((name for name, value in needs.items() if value), None):

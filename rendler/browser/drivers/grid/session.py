@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 import json
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from rendler.auth.login import Cookie, Login
@@ -14,6 +15,7 @@ from rendler.browser.drivers.grid import address, compatibility
 from rendler.browser.drivers.grid.capabilities import capabilities
 from rendler.browser.drivers.grid.channel import HttpChannel
 from rendler.browser.drivers.grid.proxy import BLANK_PATH, GridProxy, addresses_for
+from rendler.browser.drivers.input import Pointer, Stroke, key_actions, pointer_actions
 from rendler.browser.drivers.session import START_SECONDS, BrowserStartError, Session
 from rendler.browser.drivers.stitching import Shot
 from rendler.browser.scripts import script
@@ -24,6 +26,7 @@ from rendler.model.captures import Resource
 from rendler.model.plan import RenderOptions
 from rendler.model.views import Viewport
 from rendler.net.proxy import Proxy
+from rendler.net.read_only import ReadOnly
 from rendler.web import urls
 
 _QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
@@ -193,6 +196,19 @@ class Grid(Session):
             for element in (None, *json.loads(frame)):
                 self._command("frame", id=element)
             self._frame = frame
+
+    def point(self, pointer: Pointer) -> None:
+        self._enter("[]")
+        self._command("actions", actions=pointer_actions(pointer))
+
+    def press(self, strokes: Sequence[Stroke]) -> None:
+        self._enter("[]")
+        self._command("actions", actions=key_actions(strokes))
+
+    def make_read_only(self) -> ReadOnly:
+        assert self._grid_proxy, "compatibility.py refuses --explore without it"
+        self._grid_proxy.proxy.mute_tunnels()
+        return super().make_read_only()
 
     def resources(self) -> tuple[Resource, ...]:
         if self._grid_proxy is None:

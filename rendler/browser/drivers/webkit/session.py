@@ -6,13 +6,14 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import msgspec
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
 from rendler.browser.drivers.connection import CommandError, Json
+from rendler.browser.drivers.input import Pointer, Stroke
 from rendler.browser.drivers.session import LocalSession
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
@@ -110,6 +111,21 @@ class WebKit(LocalSession):
                 raise CommandError("The frame runs no scripts.")
             self.connection.listen(0.005)
         return name
+
+    def point(self, pointer: Pointer) -> None:
+        for kind in ("move", *("press", "release") * pointer.clicks):
+            self._give("pointer", {"kind": kind, "x": pointer.x, "y": pointer.y})
+
+    def press(self, strokes: Sequence[Stroke]) -> None:
+        for key, is_down, held in strokes:
+            names = [each.name for each in held]
+            self._give("key", {"keysym": key.keysym, "is_down": is_down, "held": names})
+
+    def _give(self, device: str, event: Json) -> None:
+        """WebKit tells nobody when the page has had it. But a script comes after it in line."""
+        self.connection.call(device, event)
+        with contextlib.suppress(CommandError):  # The event has replaced the document.
+            self.evaluate("''", isolated=True)
 
     def resources(self) -> tuple[Resource, ...]:
         resource_types.name_types(self)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rendler.browser.drivers.webkit import library, setup
+from rendler.browser.drivers.webkit import events, library, setup
 from rendler.browser.drivers.webkit.library import GLibError, call, connect, number
 from rendler.browser.drivers.webkit.loads import Loads
 
@@ -114,6 +114,14 @@ class Tab:
         pixels = ctypes.c_char * (4 * width * height)
         Path(path).write_bytes(pixels.from_address(call("cairo_image_surface_get_data", surface)))
         call("cairo_surface_destroy", surface)
+        respond({})
+
+    def pointer(self, respond: Respond, kind: str, x: int, y: int) -> None:
+        events.send_pointer(self._view, kind, x, y)
+        respond({})
+
+    def key(self, respond: Respond, keysym: int, is_down: bool, held: list[str]) -> None:
+        events.send_key(self._view, keysym, held, is_down=is_down)
         respond({})
 
     def add_cookie(self, respond: Respond, **fields: Any) -> None:

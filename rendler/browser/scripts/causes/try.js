@@ -23,13 +23,14 @@
     const texts = elements.map((element) => tree.attribute(element, "style") && element.style?.cssText);
     const attributes = elements.map((element) => tree.attribute(element, "style"));
     const sheets = roots.map((root) => [...root.adoptedStyleSheets]);
+    const [left, top] = options.hasSteps ? [scrollX, scrollY] : [0, 0];
     restore = () => {
       elements.forEach((element, at) => {
         if (tree.attribute(element, "style") !== attributes[at]) element.style.cssText = texts[at] ?? "";
       });
       roots.forEach((root, at) => (root.adoptedStyleSheets = sheets[at]));
       globalThis.rendlerAttach = globalThis.rendlerDetach = null; // from read/pinned.js
-      scrollTo({ left: 0, top: 0, behavior: "instant" });
+      scrollTo({ left, top, behavior: "instant" });
     };
   };
 

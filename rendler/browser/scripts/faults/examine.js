@@ -21,6 +21,7 @@
     const [x, y] = [Math.floor(left), Math.floor(top)];
     return [x, y, Math.max(Math.ceil(right) - x, 0), Math.max(Math.ceil(bottom) - y, 0)];
   };
+  const scrolledY = () => globalThis.rendlerFraming.scroll[1]; // in the screenshot; from read/read.js
   let page, trials, queries;
 
   // It is the same at two widths if the page has only been centred anew.
@@ -47,7 +48,7 @@
       trials = parts.trials(page);
       return {
         suspects: page.suspects.map(
-          ({ suspicion, key, amount, detail, count, length, mark, area, isInScreenshot }, index) => ({
+          ({ suspicion, key, amount, detail, count, length, mark, area, isInScreenshot, box }, index) => ({
             index,
             suspicion,
             key,
@@ -55,8 +56,8 @@
             count,
             amount: Math.round(amount),
             length: Math.round(length ?? 0),
-            pictured: isInScreenshot ? boxOf(area) : null,
-            box: boxOf(mark),
+            pictured: isInScreenshot && !options.isPart ? boxOf(area) : null,
+            box: boxOf(box.pinned && options.isPart ? rects.moved(mark, 0, scrolledY()) : mark),
           }),
         ),
         is_whole: page.isWhole,
@@ -83,7 +84,7 @@
         masked: new Map(),
         broken,
       });
-      const { vdom, elements } = reading.vdom(tree, reading.runs, describe, options, 0);
+      const { vdom, elements } = reading.vdom(tree, reading.runs, describe, options, { x: 0, y: 0 });
       const numberOf = (box) => (box ? Math.max(elements.indexOf(box.element), 0) : null);
       return { vdom: vdom.replaceAll("\0\n", ""), elements: pairs.map((pair) => pair.map(numberOf)) };
     },

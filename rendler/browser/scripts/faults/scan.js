@@ -1,6 +1,6 @@
 // Finds the suspects: what the boxes of the page, as it is now, say may be a fault.
 // Those with one `key` have one cause. Of each key the worst few are given, to be tried in turn.
-(parts, tools, { mask, failed }) => {
+(parts, tools, { mask, failed, isState }) => {
   const RULES = [
     "sideways",
     "cuts",
@@ -40,6 +40,8 @@
   };
   const causes = new Map();
   for (const suspect of RULES.flatMap((name) => [...parts[name](page)])) {
+    // The page has its own faults, and what a menu covers is meant to be covered.
+    if (isState && !globalThis.rendlerActing?.appeared.has(suspect.box.element)) continue;
     const key = JSON.stringify([suspect.suspicion, ...suspect.key.map(keyOf)]);
     (causes.get(key) ?? causes.set(key, []).get(key)).push({ amount: 0, ...suspect, key });
   }

@@ -177,8 +177,12 @@
     },
     tick: () => void base++,
     after: (delay, callback) => add(callback, delay, { given: [] }),
-    // Moves the clock's end later, for the timers that scrolling or the like may set.
-    extend: () => void (end = ceil((now() + LONGEST_TIMER) / PERIOD) * PERIOD),
+    // Moves the clock's end later, for the timers that scrolling or the like may set: by that many ms
+    // from now, or so far that all of them run.
+    extend({ by } = {}) {
+      end = by ? now() + by : ceil((now() + LONGEST_TIMER) / PERIOD) * PERIOD;
+      if (by && queue.next !== queue) add(() => {}, by, { given: [] });
+    },
     nextDue: () => (queue.next.due <= limit() ? queue.next.due : null),
     lastDue: () => (queue.previous === queue ? 0 : queue.previous.due),
     advance(mustWait) {

@@ -1,13 +1,15 @@
 // After `freeze` nothing moves, so that the screenshot shows what the VDOM says.
 // For a tall screenshot the window is scrolled, or resized for a moment: the page must get no event
-// for that, and run no transition. `mute` keeps those events from it for a while.
+// for that, nor for the pointer that it moves under, and run no transition.
+// `mute` keeps those events from it for a while.
 (clock) => {
   const { apply } = Reflect;
   const { CSSStyleSheet, matchMedia } = window;
   let isFrozen = false;
 
   const suppress = (event) => isFrozen && event.stopImmediatePropagation();
-  for (const type of ["resize", "scroll", "scrollend"]) addEventListener(type, suppress, true);
+  const moves = ["move", "over", "out", "enter", "leave"].flatMap((x) => [`mouse${x}`, `pointer${x}`]);
+  for (const type of ["resize", "scroll", "scrollend", ...moves]) addEventListener(type, suppress, true);
   window.matchMedia = function () {
     const query = apply(matchMedia, window, arguments);
     query.addEventListener("change", suppress);

@@ -53,6 +53,7 @@
     scrollable() > 0;
   return {
     isWanted,
+    stop: () => void (rounds = Infinity),
     async scrollThrough() {
       rounds++;
       clock.extend();

@@ -139,6 +139,7 @@
       changesAtLastWidth = changes;
     },
     extend: clock.extend,
+    holdScroll: inView.stop,
     flow: ({ flows }) => clock.flow(flows),
     freeze,
     mute,
@@ -158,7 +159,7 @@
     if (document.readyState !== "complete" && !options.force) await loading();
     if (document.readyState === "loading") return "{}";
     fastForward();
-    if (options.extends) await everywhere({ name: "extend" });
+    if (options.extends) await everywhere({ name: "extend", by: options.by });
     if (options.mayAdvance) await everywhere({ ...options, name: "advance" });
     await nextFrame();
     const all = commands.report();

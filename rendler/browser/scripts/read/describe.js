@@ -223,6 +223,7 @@
       style,
       counts: null,
       values: null,
+      isHolder: false,
     };
   };
 

@@ -13,7 +13,7 @@
     style.backgroundAttachment.includes("fixed") && style.backgroundImage !== "none";
   const addBackdrop = (element) => {
     const { top, bottom, left, right } = tree.rectOf(element);
-    if (bottom > top && right > left && top >= innerHeight) stops.add(Math.round(top));
+    if (bottom > top && right > left && top + scrollY >= innerHeight) stops.add(Math.round(top + scrollY));
     needsScrolling = true;
   };
   const leavesWindow = ({ left, right, top, bottom }, reach) =>

@@ -30,7 +30,7 @@
 
   const boxOf = (element, frames) => {
     const { x, y, width, height } = tree.rectOf(element);
-    const [offsetX, offsetY] = options.offset ?? [scrollX + before, scrollY];
+    const [offsetX, offsetY] = options.offset ?? [scrollX - area.x, scrollY - area.y];
     let [left, top] = [x + offsetX, y + offsetY];
     for (const frame of frames) {
       const outer = frame.getBoundingClientRect();
@@ -54,7 +54,9 @@
   findRoots(document, []);
   if (elements > options.most.elements) return "elements";
   const isTop = !options.placement;
-  if (isTop) scrollTo({ left: 0, top: 0, behavior: "instant" });
+  // After steps the window stays where it is. Scrolling would take the pointer off what it is over.
+  const acting = isTop && options.hasSteps ? globalThis.rendlerActing : null; // from states/commands.js
+  if (isTop && !options.hasSteps) scrollTo({ left: 0, top: 0, behavior: "instant" });
   for (const { root } of roots) parts.stabilize(root, options, broken);
   roots.forEach(collect);
   if (links.size > options.most.links) return "links";
@@ -63,7 +65,8 @@
     style.setProperty("content-visibility", "visible", "important");
     style.setProperty("contain", "content", "important");
   }
-  if (isTop && options.unrolls) parts.unroll(tree, parts.scrollers(tree));
+  if (isTop && options.unrolls && !options.hasSteps) parts.unroll(tree, parts.scrollers(tree));
+  acting?.noteAppeared();
 
   const page = document.scrollingElement ?? document.documentElement;
   // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
@@ -74,15 +77,22 @@
   // A page that is read from the right overflows to the left. Its screenshot begins there, so all
   // boxes count from there. Another crawler's screenshot begins at the first screen.
   const goesLeft = isTop && scrollsSideways && page.scrollWidth > innerWidth;
+  const scrolledX = scrollX;
   if (goesLeft) scrollTo({ left: -page.scrollWidth, behavior: "instant" });
   const reach = goesLeft ? Math.max(Math.round(-scrollX), 0) : 0;
-  if (goesLeft) scrollTo({ left: 0, behavior: "instant" });
+  if (goesLeft) scrollTo({ left: scrolledX, behavior: "instant" });
   const before = options.unrolls ? Math.max(Math.min(reach, options.most.width - innerWidth), 0) : 0;
   const pageWidth = scrollsSideways ? Math.max(page.scrollWidth, innerWidth) : innerWidth;
+  const width = reach && !options.unrolls ? innerWidth : pageWidth;
+  const whole = { x: -before, y: 0, width, height: Math.max(page.scrollHeight, innerHeight) };
+  const area = isTop ? parts.framing(tree, options, whole) : whole;
+  const only = isTop && options.framing === "element" ? globalThis.rendlerActing?.element : null;
+  globalThis.rendlerFraming = { kind: options.framing, area, scroll: [scrollX, scrollY] };
   const began = performance.now();
   const namesOf = parts.names(tree);
   const describe = parts.describe(tree, fixed, parts.paint, parts.glyphs(), namesOf, { masked, broken });
-  const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options, before);
+  const part = { ...area, only, isPart: area !== whole };
+  const { vdom, foreign } = parts.vdom(tree, parts.runs, describe, options, part);
   const milliseconds = performance.now() - began;
   globalThis.rendlerFrames = foreign.map(({ frame }) => frame);
   const boxesOf = (found) =>
@@ -93,10 +103,14 @@
     is_page: /^(https?:|data:|blob:|about:(blank|srcdoc))/.test(document.documentURI),
     url: location.href.split("#")[0],
     title: tree.titleOf(document),
-    left: before,
-    width: reach && !options.unrolls ? innerWidth : pageWidth,
-    height: Math.max(page.scrollHeight, innerHeight),
-    text,
+    left: 0 - area.x,
+    top: area.y,
+    width: area.width,
+    height: area.height,
+    window: isTop && (options.hasSteps || area !== whole) ? [scrollX, scrollY].map(Math.round) : null,
+    appeared: acting?.roots.length ?? 0,
+    acted_on: acting ? boxesOf([...acting.roots, ...acting.targets].slice(0, 200).map((x) => [x, []])) : [],
+    text: only ? parts.text(tree, masked, only).text : text,
     crawler_text: options.crawlerText ? parts["crawler-text"](tree) : "",
     unplaced: roots.flatMap(({ root }) => parts.unplaced(root, options.failed)),
     vdom,
@@ -109,8 +123,8 @@
     masks: boxesOf(masked),
     widgets: boxesOf(widgets),
   };
-  if (isTop && options.picture && (reading.height > innerHeight || reading.width > innerWidth)) {
-    const { stops, needsScrolling, detach } = parts.pinned(tree, fixed, parts.restyle, reading);
+  if (isTop && options.picture && (whole.height > innerHeight || whole.width > innerWidth)) {
+    const { stops, needsScrolling, detach } = parts.pinned(tree, fixed, parts.restyle, whole);
     Object.assign(reading, { stops, needs_scrolling: needsScrolling || before > 0 });
     globalThis.rendlerDetach = detach;
   }

@@ -9,7 +9,7 @@
   const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
   const [root, body] = [document.documentElement, tree.bodyOf(document)];
   if (!body) return [];
-  const { matches } = Element.prototype;
+  const { elementsIn, matches } = tree;
   const slack = SLIGHT * innerHeight;
   const rootOverflow = getComputedStyle(root).overflowY;
   // The root's overflow, or else the body's, is the viewport's (CSS Overflow 3).
@@ -18,22 +18,19 @@
   const pageRest = (document.scrollingElement ?? root).scrollHeight - innerHeight;
   if (pageRest > slack && !isLock(getComputedStyle(viewports).overflowY)) return [];
 
-  const elementsIn = (element) =>
-    [...tree.childrenOf(element, tree.nameOf(element))].filter((each) => tree.nodeType(each) === 1);
-
   const isLarge = (element) => {
     const { left, right, top, bottom } = tree.rectOf(element);
     const width = Math.min(right, innerWidth) - Math.max(left, 0);
     const height = Math.min(bottom, innerHeight) - Math.max(top, 0);
-    const isMain = matches.call(element, "main, [role=main]");
+    const isMain = matches(element, "main, [role=main]");
     const [across, down] = isMain ? [SLIGHT, SLIGHT] : [LEAST_WIDTH, LEAST_HEIGHT];
     return width > across * innerWidth && height > down * innerHeight;
   };
 
   const isWidget = (element) => {
     const children = elementsIn(element);
-    const wrapsOne = children.length === 1 && !matches.call(element, "body, main, [role=main]");
-    return matches.call(wrapsOne ? children[0] : element, WIDGET) || matches.call(element, WIDGET);
+    const wrapsOne = children.length === 1 && !matches(element, "body, main, [role=main]");
+    return matches(wrapsOne ? children[0] : element, WIDGET) || matches(element, WIDGET);
   };
 
   // A list that makes only the rows in view would be a few rows above a very long blank.
@@ -80,7 +77,7 @@
     const isPage = element === root || element === body;
     if (isPage || element.scrollHeight > LEAST_HEIGHT * slack) {
       const { overflowY, position, opacity, visibility } = getComputedStyle(element);
-      if (opacity === "0" || matches.call(element, DIALOG)) continue;
+      if (opacity === "0" || matches(element, DIALOG)) continue;
       const overflow = element === viewports ? "visible" : overflowY;
       const rest = overflow === "visible" ? 0 : element.scrollHeight - element.clientHeight;
       const counts = () => visibility === "visible" && isLarge(element) && !isWidget(element);

@@ -1,6 +1,6 @@
 // The visible text, the same in every browser, less that of the masked elements.
 // Also gives the elements that browsers skip until they are scrolled to.
-(tree, masked) => {
+(tree, masked, root = document.documentElement) => {
   // Their children are fallbacks or data, and are not painted.
   const OPAQUE = new Set([
     "audio", "canvas", "desc", "embed", "metadata", "noscript", "object", "script", "style",
@@ -32,7 +32,7 @@
   const pieces = [];
   const deferred = [];
   // A stack, not recursion: pages nest deeper than scripts may.
-  const stack = [document.documentElement];
+  const stack = [root];
   while (stack.length) {
     const item = stack.pop();
     if (typeof item === "string") {

@@ -37,6 +37,8 @@
   return {
     bodyOf,
     childrenOf,
+    elementsIn: (element) => [...childrenOf(element, nameOf(element))].filter((each) => nodeType(each) === 1),
+    matches: (element, selector) => Element.prototype.matches.call(element, selector),
     firstChild,
     isFrame,
     nameOf,

@@ -1,7 +1,8 @@
 // Writes a window's Visual DOM, in the text format of docs/vdom.md.
 // A frame from another origin leaves a line with only a NUL, and is listed in `foreign`.
-// The top document begins `left` pixels before its first screen.
-(tree, runFinder, describe, { placement, scripts }, left) => {
+// The top document's boxes count from the corner of `area`. With `only`, it has just that element,
+// and what holds it fills the area.
+(tree, runFinder, describe, { placement, scripts }, { only, isPart, ...area }) => {
   const LONGEST_STRING = 12000; // as in rendler/vdom/keys.py
   const LONGEST_WITH_RUNS = 200000; // A range's rectangles cost more, the longer its text node is.
   const MOST_NODES = 500000;
@@ -14,6 +15,10 @@
   const CHILDLESS = new Set(["audio", "canvas", "video", "textarea"]);
   const NO_BOX = { x: 0, y: 0, w: 0, h: 0 };
   const { round } = Math;
+
+  const left = area.x < 0 ? -area.x : null;
+  const holders = new Set();
+  for (let each = only; each && (each = tree.parentOf(each)); ) holders.add(each);
 
   const lines = [];
   const foreign = [];
@@ -82,20 +87,23 @@
   };
 
   const writeWindow = (view, where) => {
-    const { document, innerWidth, innerHeight, scrollY } = view;
-    const scrollX = view.scrollX + (where ? 0 : left);
+    const { document, innerWidth, innerHeight } = view;
+    const [scrollX, scrollY] = [view.scrollX - (where ? 0 : area.x), view.scrollY - (where ? 0 : area.y)];
     const page = document.scrollingElement ?? document.documentElement;
-    const width = Math.max(page?.scrollWidth ?? 0, innerWidth);
-    const height = Math.max(page?.scrollHeight ?? 0, innerHeight);
+    const whole = {
+      width: Math.max(page?.scrollWidth ?? 0, innerWidth),
+      height: Math.max(page?.scrollHeight ?? 0, innerHeight),
+    };
+    const { width, height } = isPart && !where ? area : whole;
     const facts = {
       location: describe.address(view.location.href),
       innerHeight,
       innerWidth,
       outerHeight: innerHeight,
       outerWidth: innerWidth,
-      scrollMaxX: width - innerWidth,
-      scrollMaxY: height - innerHeight,
-      ...(where ? { ...where, scrollX: round(scrollX), scrollY: round(scrollY) } : { scrollX: left || null }),
+      scrollMaxX: whole.width - innerWidth,
+      scrollMaxY: whole.height - innerHeight,
+      ...(where ? { ...where, scrollX: round(scrollX), scrollY: round(scrollY) } : { scrollX: left }),
     };
     lines.push(`window${pairs(facts)} {`);
     if (/html/.test(document.contentType)) {
@@ -173,16 +181,21 @@
       if (node === "}" || ++nodes > MOST_NODES) continue;
       const parent = parents[parents.length - 1];
       const type = tree.nodeType(node);
-      if (type === 3 || type === 4) writeText(node, parent);
+      const isLeftOut = parent.isHolder && node !== only && !holders.has(node);
+      if ((type === 3 || type === 4) && !isLeftOut) writeText(node, parent);
       if (type !== 1) continue;
       const name = tree.nameOf(node);
-      const style = DROPPED.has(name) ? null : view.getComputedStyle(node);
+      const style = DROPPED.has(name) || isLeftOut ? null : view.getComputedStyle(node);
       const display = style?.display;
       const nth = describe.count(parent, name, Boolean(display) && display !== "none");
       if (!display || (display === "none" && node !== body)) continue;
       if (display === "contents") range.selectNodeContents(node);
-      const box = boxOf(display === "contents" ? range.getBoundingClientRect() : tree.rectOf(node));
+      const isHolder = holders.has(node);
+      const box = isHolder
+        ? { x: 0, y: 0, w: area.width, h: area.height }
+        : boxOf(display === "contents" ? range.getBoundingClientRect() : tree.rectOf(node));
       const state = describe.element(node, name, style, display, box, nth, parent);
+      state.isHolder = isHolder;
       const changes = moved(box, parent.box) + changedPairs(state, parent.values);
       lines.push(`${tagOf(name)}${pairs(state.own)}${changes}${pairs(state.leafKeys)} {`);
       elements.push(node);

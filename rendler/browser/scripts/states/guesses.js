@@ -1,0 +1,47 @@
+// Buttons that may disclose something, though their markup does not say so. Many dialogs and tabs are
+// made like that. It gives a few of each kind, and none whose name says that it does something else.
+(tree, labels, shown, isKnown, { acting }) => {
+  const [MOST, MOST_ALIKE, MOST_IN_A_ROW] = [12, 2, 8];
+  const BUTTON = "button, [role=button], input[type=button]";
+  const OTHER = `input:not([type=button]), select, textarea, label, summary, :disabled, [aria-disabled=true],
+    [aria-pressed], [aria-selected=true], [aria-expanded], [aria-current], [role=switch], [role=checkbox],
+    [role=radio], [role=slider], [role=option], .active, form *, dialog *, [role=dialog] *, [aria-modal] *`;
+  const CLASSES = /close|dismiss|carousel|slide|swiper|slick|arrow|scroll|theme|dark|copy|play|pagina/i;
+  const ACTS = new RegExp(acting, "iu");
+  const { attribute, matches } = tree;
+  const hasHand = (element) => element && getComputedStyle(element).cursor === "pointer";
+  const classesOf = (element) => (attribute(element, "class") ?? "").replace(/\S*:\S*/g, "");
+
+  const isButton = (element) => {
+    if (matches(element, BUTTON)) return true;
+    if (matches(element, "a"))
+      return /^(#?$|javascript:)/.test(attribute(element, "href") ?? "") && isInRow(element);
+    const isOutermost = () => hasHand(element) && !hasHand(tree.parentOf(element));
+    return (
+      matches(element, "li, div, span") &&
+      tree.hasAttributes(element) &&
+      isOutermost() &&
+      !element.querySelector("a, button")
+    );
+  };
+  // As tabs are.
+  const isInRow = (element) => {
+    const item = matches(tree.parentOf(element), "li") ? tree.parentOf(element) : element;
+    return Boolean(tree.parentOf(item).querySelector(":scope > .active, :scope > * > .active"));
+  };
+
+  const [found, names, kinds] = [new Map(), new Set(), new Map()];
+  for (const element of shown.keys()) {
+    if (isKnown(element) || !isButton(element) || matches(element, OTHER)) continue;
+    const label = labels.labelOf(element, shown);
+    const classes = `${classesOf(element)} ${classesOf(tree.parentOf(element))}`;
+    if (names.has(label) || CLASSES.test(classes) || labels.namesIn(element, shown).some((x) => ACTS.test(x)))
+      continue;
+    const count = kinds.set(classes, (kinds.get(classes) ?? 0) + 1).get(classes);
+    const isEnough = count > (isInRow(element) || matches(element, "nav *") ? MOST_IN_A_ROW : MOST_ALIKE);
+    if (isEnough) continue;
+    names.add(label);
+    if (found.set(element, {}).size >= MOST) break;
+  }
+  return found;
+}
