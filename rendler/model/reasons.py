@@ -142,6 +142,7 @@ class Why(StrEnum):
     TARGET_TAKES_NO_FOCUS = "does not take the focus"
     TARGET_TAKES_NO_TEXT = "takes no text"
     TARGET_LACKS_OPTION = "has no option “{text}”"
+    STEPS_IGNORED = "Its executor has not done the steps of the state."
     NOT_OPERATED = "--explore could not operate it: it {cause}."
     OPENS_NOTHING = "Nothing appears when --explore operates it."
     NOT_LET_OUT = "It needs a request that --explore does not let out. Make a [[state]] of it."

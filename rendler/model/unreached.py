@@ -9,7 +9,9 @@ from rendler.model.states import State
 def unreached(state: State, *captures: Capture) -> Outcome | None:
     """None if any of them has reached it. What only --explore has asked for is no error."""
     acted = [each.acted for each in captures if each.acted]
-    if not acted or len({len(each.targets) for each in acted}) > 1:
+    if len(acted) < len(captures):
+        return Outcome(Verdict.UNCHECKED, *Why.STEPS_IGNORED())
+    if len({len(each.targets) for each in acted}) > 1:
         return None
     last = acted[-1]
     if (failure := last.failure) and state.is_explored:

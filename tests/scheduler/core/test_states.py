@@ -95,6 +95,11 @@ def test_a_control_that_shows_nothing_on_either_side_is_skipped_and_no_match(act
     assert [x.outcome.verdict for x in world.states().values()] == [Verdict.SKIPPED]
 
 
+def test_a_state_whose_executor_has_ignored_its_steps_is_no_match():
+    (record,) = Acting(acted=lambda _: None, states=(NamedState(MENU, "/a"),)).states().values()
+    assert record.outcome.verdict is Verdict.UNCHECKED
+
+
 def header_and_tabs(task):
     if task.options.state:
         return [control("Tea")] * (task.options.state.name == "Menu")
