@@ -20,6 +20,7 @@ from rendler.model.keys import Key, key_of, keys_of
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Explanation, Why
 from rendler.model.states import Acted, Action, Control, State, Step, Target
+from rendler.model.views import Viewport
 from rendler.web.account_links import ACTING_BUTTON, HARMFUL_BUTTON
 
 _T = TypeVar("_T")
@@ -56,9 +57,15 @@ class _Prepared(Struct, frozen=True):
 
 
 class Actor:
-    def __init__(self, session: Session, options: RenderOptions) -> None:
+    def __init__(self, session: Session, options: RenderOptions, viewport: Viewport) -> None:
         self._session, self._options = session, options
-        self._pointer: Pointer | None = None
+        self._corner = Pointer(viewport.width - 1, viewport.height - 1)
+        self._pointer: Pointer | None = None  # once a step has moved it
+
+    def prepare_tab(self) -> None:
+        """The pointer rests where the tab's last state has left it."""
+        if self._options.has_steps and not self._session.has_touch:
+            self._session.point(self._corner)
 
     def controls(self) -> tuple[Control, ...]:
         """Those of the page or, after steps, of what the last has disclosed."""
@@ -91,12 +98,24 @@ class Actor:
             settler.settle(milliseconds=0 if settler.shows_loading() else _EXPLORED)
         elif state.steps and settler.has_timers and state.steps[-1].action not in _WAITS:
             settler.settle()
+        self._rest_pointer(state)
         if state.element:
             found = self._await({"action": "capture", "target": state.element}, settler, _USUAL)
             if failure := _failure(found):
                 return Acted(tuple(targets), *failure)
             targets.append(_target(found))
         return Acted(tuple(targets))
+
+    def _rest_pointer(self, state: State) -> None:
+        """Browsers differ on hovering what a click has by chance brought under it."""
+        if self._pointer is None:
+            return
+        hovers = any(step.action is Action.HOVER for step in state.steps)
+        if not (hovers or self._ask("isOverTarget", bool, self._pointer[:2])):
+            self._pointer = self._corner
+        command(self._session, "mute", isMuted=True)
+        self._session.point(self._pointer)
+        command(self._session, "mute", isMuted=False)
 
     def release(self) -> None:
         """What has appeared stays as it is, and nothing else is hovered from now on."""
@@ -123,9 +142,6 @@ class Actor:
                 return failure
             self._give_input(step, found)
         settler.settle(milliseconds=_STEP)
-        if found.point and self._pointer:
-            # Browsers differ in when they notice what has come under a pointer that rests.
-            self._session.point(self._pointer)
         return _target(found)
 
     def _give_input(self, step: Step, found: _Prepared) -> None:

@@ -13,7 +13,6 @@ from rendler.browser.capture.stories import Progress, await_story, progress_of
 from rendler.browser.capture.summarizing import summarize
 from rendler.browser.capture.sweeping import first_viewport
 from rendler.browser.drivers.connection import CommandError
-from rendler.browser.drivers.input import Pointer
 from rendler.browser.drivers.session import Session
 from rendler.browser.drivers.traffic import Traffic
 from rendler.common.errors import PageError
@@ -52,7 +51,7 @@ class Loader:
         self.later_links: list[str] = []  # where a timer navigates to
         self.unfinished: Explanation | None = None  # what it still waits for
         self.story: Progress | None = None
-        self.actor = Actor(session, options)
+        self.actor = Actor(session, options, viewport)
         self.acted: Acted | None = None
         self.summary: Summary | None = None  # of a state's page, before its steps
 
@@ -95,8 +94,7 @@ class Loader:
             session.resize(self._viewport)  # A tab that is used again has the last page's layout.
         elif options.sweeps:
             session.resize(first_viewport(self._viewport, options))
-        if options.has_steps and not session.has_touch:  # It rests where the last state left it.
-            session.point(Pointer(self._viewport.width - 1, self._viewport.height - 1))
+        self.actor.prepare_tab()
         try:
             session.navigate(self._url)
         except CommandError:

@@ -73,5 +73,5 @@
     if (isExplored) uncover(element);
     if (!pointIn(element).point) scrollIntoView(element, "center");
   };
-  return { holds, pointIn, reveal, scrollIntoView };
+  return { elementAt, holds, pointIn, reveal, scrollIntoView };
 }

@@ -115,6 +115,7 @@
     scrollTo: (top) => scrollTo({ top, behavior: "instant" }),
     // Some menus open when the pointer comes, and a click would close them again.
     isExpanded: async () => (await nextFrame(), tree.attribute(targets.at(-1), "aria-expanded") === "true"),
+    isOverTarget: (point) => targets.some((each) => aim.holds(each, aim.elementAt(...point))),
     // Before the screenshot scrolls, which would take the pointer to other elements.
     release() {
       const PINNED = ["display", "visibility", "opacity", "transform", "max-height", "left", "top"];

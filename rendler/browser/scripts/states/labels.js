@@ -44,7 +44,13 @@
     const name = attribute(element, "class")?.match(/[a-z][a-z_-]{3,}/i)?.[0];
     return tree.nameOf(element) + (name ? `.${name}` : "");
   };
-  const labelOf = (element, shown) => shorten(namesIn(element, shown)[0] ?? markupName(element));
+  // An id with a number in it may be another one at each load.
+  const idName = (element) =>
+    ["aria-controls", "for", "id"]
+      .map((name) => /^[\W_]*([a-z][a-z_-]{2,})$/i.exec(attribute(element, name) ?? "")?.[1])
+      .find(Boolean);
+  const labelOf = (element, shown) =>
+    shorten(namesIn(element, shown)[0] ?? idName(element) ?? markupName(element));
 
   const pathOf = (element) => {
     const steps = [];

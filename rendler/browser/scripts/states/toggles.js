@@ -64,7 +64,13 @@
     const isMarked = matches(element, `${DISCLOSES}, ${FRAMEWORKS}`);
     const isShownAlready = content && isOnShow(content) && !matches(element, DISCLOSES);
     const isInAnother = () => found.has(tree.parentOf(element)) && !isMarked;
-    if (!isShownAlready && (isMarked || seemsToDisclose(element, content)) && !isInAnother()) {
+    const holdsLinks = () => [...element.querySelectorAll("a[href]")].some((each) => shown.has(each));
+    if (
+      !isShownAlready &&
+      (isMarked || seemsToDisclose(element, content)) &&
+      !isInAnother() &&
+      (matches(element, "summary, [role=tab]") || !holdsLinks())
+    ) {
       found.set(element, { content, isFrameworks: matches(element, FRAMEWORKS) });
     }
   }
