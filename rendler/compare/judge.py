@@ -73,8 +73,10 @@ class Judge:
         pictures = [Picture(self._read(name)) for name in (reference.image, subject.image)]
         if reference.is_screen:
             pictures[1] = pictures[1].corner(pictures[0].width, pictures[0].height)
-        if not reference.browser:  # Other crawlers leave a page without a background transparent.
-            pictures[0] = pictures[0].on_white()
+        # Other tools leave a page without a background transparent.
+        pictures = [
+            x if of.browser else x.on_white() for x, of in zip(pictures, self._firsts, strict=True)
+        ]
         widest = max(each.width for each in pictures)
         rasters = Raster(pictures[0], widest), Raster(pictures[1], widest)
         before, after = self.outline(0), self.outline(1)

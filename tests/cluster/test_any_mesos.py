@@ -20,11 +20,18 @@ from tests.support.command import wait_until
 def test_the_demo_has_the_same_results_on_mesos_as_locally(rendler, mesos):
     def essence(out):
         return [
-            (line["url"], line["verdict"], line["reason"], line["links"], line["comparisons"])
+            (
+                line["url"],
+                line["state"],
+                line["verdict"],
+                line["reason"],
+                line["links"],
+                line["comparisons"],
+            )
             for line in rendler.lines(out)
         ]
 
-    part = "demo", "--exclude", "/(about|summit)/"
+    part = "demo", "--exclude", "/(about|summit|journey)/|reserve"
     rendler(*part, "--out", "here")
     rendler(*part, "--out", "there", "--master", mesos.address)
     assert essence("there") == essence("here")

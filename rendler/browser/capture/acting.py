@@ -27,9 +27,7 @@ _T = TypeVar("_T")
 _READING = ("tree", "fixed", "restyle", "names")
 _PARTS = ("shown", "labels", "toggles", "hovers", "guesses", "controls", "aim", "fields")
 _NOUNS = {"a": "link", "button": "button", "summary": "summary", "input": "field", "select": "list"}
-_STEP = (
-    500  # ms of the page's clock after a step. A toast outlasts that, and an animation does not.
-)
+_STEP = 500  # ms of the page's clock after a step: enough for an animation, too little for a toast
 _EXPLORED = 1500  # ms after the last one
 _WAITS = (Action.WAIT, Action.WAIT_FOR)
 _POLL_SECONDS, _ANSWER_SECONDS = 0.05, 30

@@ -141,7 +141,7 @@ def without_comparing(
     old, new = captures[0].redirect or before.url, captures[1].redirect or after.url
     if before.url != after.url and old == new and all(map(plan.is_live, plan.sides)):
         return comparison(Verdict.UNCHECKED, Why.SAME_PAGE(url=new))
-    has_left = not (record.page.listed or any(map(plan.scope.contains, (old, new))))
+    has_left = not (record.page.listed or state or any(map(plan.scope.contains, (old, new))))
     if has_left and new not in (after.url, after.redirect):
         is_missed = plan.asks_for(record.page) and reference.side is Side.SUBJECT
         verdict = Verdict.UNCHECKED if is_missed else Verdict.SKIPPED

@@ -36,6 +36,7 @@ CONTROLS = page(
     <details><summary>How do I cancel?</summary>Write.</details>
     <button popovertarget=tip>Tip</button><p id=tip popover>Words</p>
     <a href=# data-bs-toggle=modal>Terms</a> <button>Profile</button> <button>Add to cart</button>
+    <ol style="cursor: pointer"><li>Day<li>Week<li>Month</ol>
     <button aria-haspopup=dialog>Delete account</button> <button aria-haspopup=menu>Log out</button>
     <button aria-haspopup=dialog><i class="fa fa-trash"></i></button>
     <button aria-haspopup=menu disabled>Off</button> <button aria-haspopup=menu hidden>Away</button>
@@ -82,10 +83,11 @@ def test_the_controls_that_disclose_something_are_found_and_no_harmful_ones(rend
         x.label: "guess" if x.is_guess else x.action
         for x in render(CONTROLS, explores=True).controls
     }
+    guessed = ["Profile", "Day", "Week", "Month"]
     clicked = ["Menu", "Help", "Two", "How do I cancel?", "Tip", "Terms", "Inner"]
-    assert found == {"Shop": "hover", "Docs": "hover", "Profile": "guess"} | dict.fromkeys(
-        clicked, "click"
-    )
+    assert found == {"Shop": "hover", "Docs": "hover"} | dict.fromkeys(
+        guessed, "guess"
+    ) | dict.fromkeys(clicked, "click")
 
 
 def test_an_explored_state_is_the_window_with_all_that_appears_even_under_a_banner(
@@ -110,6 +112,12 @@ def test_an_element_is_captured_alone(render):
     picture, (nav,) = opened(rendering.png), vdom.parse(rendering.vdom).document.body.child_nodes
     assert (rendering.text, (nav.x, nav.y, nav.w, nav.h)) == ("In", (0, 0, *picture.size))
     assert {picture.getpixel((89, y)) for y in (1, picture.height - 2)} == {BLUE}
+
+
+def test_an_element_is_captured_with_the_menu_that_hangs_out_of_it(render_in):
+    state = State("far", (Step(Action.HOVER, "div"),), element="div")
+    picture = opened(render_in(CHROMIUM, FAR_MENU, state=state).png)
+    assert (picture.size, picture.getpixel((90, 610))) == ((1280, 620), RED)
 
 
 def test_a_click_on_a_device_is_a_tap(render_in):

@@ -17,26 +17,29 @@
   };
   const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 
-  // With its dialogs and tooltips, which frameworks put at the end of the body.
-  const componentRects = () => {
+  // With all that hangs out of them, as a submenu does.
+  const rectsOf = (elements) => {
     const rects = [];
-    const stack = tree
-      .elementsIn(tree.bodyOf(document))
-      .filter((each) => !tree.matches(each, STORYBOOKS_OWN));
-    while (stack.length) {
+    for (const stack = [...elements]; stack.length;) {
       const element = stack.pop();
-      const { display, visibility } = getComputedStyle(element);
-      if (display === "none") continue;
+      const { display, opacity, overflow, visibility } = getComputedStyle(element);
+      if (display === "none" || opacity === "0") continue;
       const rect = tree.rectOf(element);
-      const isOnPage = rect.right > page.x && rect.bottom > 0;
+      const isOnPage = rect.right + scrollX > page.x && rect.bottom + scrollY > 0;
       if (rect.width > 1 && rect.height > 1 && isOnPage && visibility === "visible") rects.push(rect);
-      for (const child of tree.elementsIn(element)) stack.push(child);
+      if (overflow === "visible") for (const child of tree.elementsIn(element)) stack.push(child);
     }
     return rects.length ? rects : [screen];
   };
 
-  if (framing === "element" && acting?.element) return around([tree.rectOf(acting.element)]);
-  if (framing === "story") return around(componentRects(), SHADOW);
+  if (framing === "element" && acting?.element) return around(rectsOf([acting.element]));
+  if (framing === "story") {
+    // Frameworks put dialogs and tooltips at the end of the body.
+    const parts = tree
+      .elementsIn(tree.bodyOf(document))
+      .filter((each) => !tree.matches(each, STORYBOOKS_OWN));
+    return around(rectsOf(parts), SHADOW);
+  }
   if (framing !== "window") return page;
   // What is fixed or in a pane does not reach further when the window scrolls.
   const isInFlow = (element) => {

@@ -14,21 +14,18 @@
 
   const isButton = (element) => {
     if (matches(element, BUTTON)) return true;
-    if (matches(element, "a"))
-      return /^(#?$|javascript:)/.test(attribute(element, "href") ?? "") && isInRow(element);
-    const isOutermost = () => hasHand(element) && !hasHand(tree.parentOf(element));
-    return (
-      matches(element, "li, div, span") &&
-      tree.hasAttributes(element) &&
-      isOutermost() &&
-      !element.querySelector("a, button")
-    );
+    if (matches(element, "a[href]"))
+      return /^(#?$|javascript:)/.test(attribute(element, "href")) && hasActiveOne(element);
+    const isOutermost = () =>
+      hasHand(element) && (matches(element, "li") || !hasHand(tree.parentOf(element)));
+    return matches(element, "a, li, div, span") && isOutermost() && !element.querySelector("a, button");
   };
-  // As tabs are.
-  const isInRow = (element) => {
-    const item = matches(tree.parentOf(element), "li") ? tree.parentOf(element) : element;
-    return Boolean(tree.parentOf(item).querySelector(":scope > .active, :scope > * > .active"));
+  // Tabs stand in one.
+  const rowOf = (element) => {
+    const parent = tree.parentOf(element);
+    return matches(parent, "li") ? tree.parentOf(parent) : parent;
   };
+  const hasActiveOne = (element) => rowOf(element).querySelector(":scope > .active, :scope > * > .active");
 
   const [found, names, kinds] = [new Map(), new Set(), new Map()];
   for (const element of shown.keys()) {
@@ -37,9 +34,9 @@
     const classes = `${classesOf(element)} ${classesOf(tree.parentOf(element))}`;
     if (names.has(label) || CLASSES.test(classes) || labels.namesIn(element, shown).some((x) => ACTS.test(x)))
       continue;
-    const count = kinds.set(classes, (kinds.get(classes) ?? 0) + 1).get(classes);
-    const isEnough = count > (isInRow(element) || matches(element, "nav *") ? MOST_IN_A_ROW : MOST_ALIKE);
-    if (isEnough) continue;
+    const rows = kinds.get(classes) ?? [];
+    if (rows.length >= (rows.every((row) => row === rowOf(element)) ? MOST_IN_A_ROW : MOST_ALIKE)) continue;
+    kinds.set(classes, [...rows, rowOf(element)]);
     names.add(label);
     if (found.set(element, {}).size >= MOST) break;
   }
