@@ -62,12 +62,10 @@ class TrialTab:
         self._give_up_at = time.monotonic() + seconds
         command(self.session, "freeze")
         self.viewport = self.session.hold_layout(loaded.viewport)
-        resources = self.session.traffic.resources()
         settings = {
             "hide": self.options.hide,
             "hasSteps": self.options.has_steps,
-            "failed": [each.url for each in resources if each.failed],
-            "unanswered": [each.url for each in resources if each.error],
+            **self.session.traffic.failures(),
         }
         scripts = f"{parts('read', 'tree', 'stabilize')}, {parts('causes', 'undo', 'probes')}"
         self._setup = f"({script('causes/try.js')})({scripts}, {json.dumps(settings)}), "

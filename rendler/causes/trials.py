@@ -61,6 +61,8 @@ class DifferenceTrials(Trials):
         return self._findings.get(frozenset(edits)) == ()
 
     def result(self, finding: Finding, edits: Edits) -> Result:
+        if finding.pane_boxes:  # Their picture would take the page apart for further trials.
+            return Result.UNTRIED
         if self._control is None or (left := self._left(edits)) is None:
             return Result.UNTRIED
         if not left and self._is_as_captured:

@@ -51,12 +51,15 @@ class _Prepared(Struct, frozen=True):
     tag: str = ""
     label: str = ""
     point: tuple[int, int] | None = None
+    may_expand: bool = False  # when the pointer comes, so that a click would close it again
     is_done: bool = False  # so nothing is to be typed
 
 
 class Actor:
     def __init__(self, session: Session, options: RenderOptions, viewport: Viewport) -> None:
         self._session, self._options = session, options
+        names = {"harmful": HARMFUL_BUTTON, "acting": ACTING_BUTTON}
+        self._settings = json.dumps({"hide": options.hide, "mask": options.mask, **names})
         self._corner = Pointer(viewport.width - 1, viewport.height - 1)
         self._pointer: Pointer | None = None  # once a step has moved it
 
@@ -108,9 +111,11 @@ class Actor:
         """Browsers differ on hovering what a click has by chance brought under it."""
         if self._pointer is None:
             return
-        hovers = any(step.action is Action.HOVER for step in state.steps)
-        if not (hovers or self._ask("isOverTarget", bool, self._pointer[:2])):
-            self._pointer = self._corner
+        if any(step.action is Action.HOVER for step in state.steps):
+            return
+        if self._ask("isOverTarget", bool, self._pointer[:2]):
+            return
+        self._pointer = self._corner
         command(self._session, "mute", isMuted=True)
         self._session.point(self._pointer)
         command(self._session, "mute", isMuted=False)
@@ -145,15 +150,13 @@ class Actor:
     def _give_input(self, step: Step, found: _Prepared) -> None:
         session = self._session
         if found.point:
-            pointer, clicks = Pointer(*found.point), step.action is Action.CLICK
-            if not (clicks and session.has_touch):
-                session.point(pointer)
-                self._pointer = pointer
-                clicks = clicks and not (
-                    isinstance(step.target, Control) and self._ask("isExpanded", bool)
-                )
-            if clicks:
-                session.point(pointer._replace(clicks=True))
+            pointer = Pointer(*found.point, clicks=step.action is Action.CLICK)
+            if not (pointer.clicks and session.has_touch):
+                self._pointer = Pointer(*found.point)
+                if pointer.clicks and found.may_expand:
+                    session.point(self._pointer)
+                    pointer = pointer._replace(clicks=not self._ask("isExpanded", bool))
+            session.point(pointer)
         elif step.action is Action.FILL and not found.is_done:
             self._press(*([key_of(each)] for each in step.text or ["Backspace"]))
 
@@ -184,20 +187,9 @@ class Actor:
 
     def _ask(self, name: str, answer: type[_T], given: object = None) -> _T:
         """A step may have replaced the document, so each call can set the commands up."""
-        options = self._options
-        settings = json.dumps(
-            {
-                "hide": options.hide,
-                "mask": options.mask,
-                "harmful": HARMFUL_BUTTON,
-                "acting": ACTING_BUTTON,
-            }
-        )
         scripts = f"{parts('read', *_READING)}, {parts('states', *_PARTS)}"
-        setup = f"({script('states/commands.js')})({scripts}, {settings})"
-        call = (
-            f"(globalThis.rendlerActing ??= {setup}).ask({json.dumps(name)}, {json.dumps(given)})"
-        )
+        setup = f"({script('states/commands.js')})({scripts}, {self._settings})"
+        call = f"(globalThis.rendlerActing ??= {setup}).ask(...{json.dumps([name, given])})"
         self._session.connection.allow(_ANSWER_SECONDS)
         return msgspec.json.decode(self._session.evaluate(call, isolated=True), type=answer)
 

@@ -65,8 +65,8 @@ class Reader:
     def __init__(self, session: Session, options: RenderOptions, *, is_story: bool = False) -> None:
         self._session = session
         self._frames_left = MAX_FOREIGN_FRAMES
-        resources = session.traffic.resources()
-        self._unanswered = [each.url for each in resources if each.error]
+        failures = session.traffic.failures()
+        self._unanswered = failures["unanswered"]
         self._settings = {
             "mask": options.mask,
             "hide": options.hide,
@@ -76,8 +76,7 @@ class Reader:
             "unrolls": options.unrolls,
             "hasSteps": options.has_steps,
             "framing": _framing(options.state, is_story=is_story),
-            "failed": [each.url for each in resources if each.failed],
-            "unanswered": self._unanswered,
+            **failures,
             "most": {
                 "elements": limits.MAX_ELEMENTS,
                 "links": limits.MAX_LINKS,

@@ -106,6 +106,14 @@ class Traffic:
         """Each URL once, with its last response."""
         return tuple({resource.url: resource for resource in self._resources()}.values())
 
+    def failures(self) -> dict[str, list[str]]:
+        """Their URLs, as options for scripts/read/stabilize.js."""
+        resources = self.resources()
+        return {
+            "failed": [each.url for each in resources if each.failed],
+            "unanswered": [each.url for each in resources if each.error],
+        }
+
     def _resources(self) -> Iterator[Resource]:
         for each in self._all:
             error = each.error.text if each.error else None

@@ -55,15 +55,13 @@ class Examiner:
     ) -> None:
         self._session, self._keeps_screens = session, keeps_screens
         self.is_whole = True
-        resources = session.traffic.resources()
         settings = {
             "mask": options.mask,
             "hide": options.hide,
             "scripts": options.scripts,
             "isState": bool(options.state),
             "isPart": is_part,  # Its screenshot does not begin with the page's first screen.
-            "failed": [each.url for each in resources if each.failed],
-            "unanswered": [each.url for each in resources if each.error],
+            **session.traffic.failures(),
         }
         scripts = f"{parts('read', *_READING)}, {parts('faults', *_PARTS)}"
         self._setup = f"({script('faults/examine.js')})({scripts}, {json.dumps(settings)}), "

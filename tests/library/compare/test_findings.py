@@ -2,6 +2,7 @@
 
 import pytest
 
+from rendler.compare.captures import compare_captures
 from rendler.model.findings import FindingKind, Verdict
 from rendler.model.views import USUAL_BROWSERS, BrowserType
 from tests.support.site import Answer
@@ -22,7 +23,7 @@ i::before {{ content: ""; display: inline-block; width: 8px; height: 8px; backgr
 <div id="cards"><div class="card" id="one">First card</div><div class="card" id="two">{WORDS}</div>
 <div class="card" id="three"><img id="dot" src="{DOT}" width="40" height="40"></div></div>
 <table id="table"><tr><td>left<td id="cell">middle<td>right<tr><td>a<td>b<td>c</table>
-<ul id="list"><li>one<li id="item">two<li>three</ul>{f"<p>{WORDS * 4}</p>" * 30}
+<ul id="list"><li>one<li id="item">two<li>three</ul>{f"<p>{WORDS * 4}</p>" * 12}
 <svg id="chart" width="60" height="30"><rect width="60" height="30" fill="teal"/></svg>
 <p id="last">The end <i id="icon"></i></p>"""
 FAULTS = [
@@ -72,9 +73,13 @@ def named(comparison):
 
 
 @pytest.mark.parametrize("engine", USUAL_BROWSERS)
-def test_each_fault_is_one_finding_on_its_element(judge, engine):
-    assert judge(PAGE, PAGE, engine).verdict is Verdict.MATCH
-    judged = {css: judge(PAGE, f"{PAGE}<style>{css}</style>", engine) for css, *_ in FAULTS}
+def test_each_fault_is_one_finding_on_its_element(studio, take, site, engine):
+    def judge(body):
+        return compare_captures([reference], [take(site, body, engine)], studio[1].get)[0]
+
+    reference = take(site, PAGE, BrowserType.CHROMIUM)
+    assert judge(PAGE).verdict is Verdict.MATCH
+    judged = {css: judge(f"{PAGE}<style>{css}</style>") for css, *_ in FAULTS}
     wanted = {css: [(kind, name)] for css, kind, name in FAULTS}
     if engine is not BrowserType.CHROMIUM:
         wanted |= ACROSS_BROWSERS

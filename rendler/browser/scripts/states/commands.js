@@ -51,7 +51,7 @@
   const roundPlace = (element) => placeOf(element).replace(/\.\d+/g, "");
 
   const act = {
-    async point(element, { action, is_first_control: isFirstControl }) {
+    async point(element, { action, target, is_first_control: isFirstControl }) {
       const place = roundPlace(element);
       aim.reveal(element, isFirstControl);
       if (roundPlace(element) !== place) return { problem: "moving" }; // The page is yet to hear of it.
@@ -60,7 +60,8 @@
       if (!point && cover) return { problem: "covered", cover: newLabels().markupName(cover) };
       if (!point) return { problem: "hidden" };
       const isDisabled = action === "click" && element.matches(":disabled, [aria-disabled=true]");
-      return isDisabled ? { problem: "disabled" } : { point };
+      const mayExpand = Boolean(target.tag) && tree.matches(element, "[aria-expanded=false]");
+      return isDisabled ? { problem: "disabled" } : { point, may_expand: mayExpand };
     },
     field(element, { action, text }) {
       if (element.matches(":disabled")) return { problem: "disabled" };
@@ -113,7 +114,6 @@
     },
     begin: () => (hide(), void (before = listShown())),
     scrollTo: (top) => scrollTo({ top, behavior: "instant" }),
-    // Some menus open when the pointer comes, and a click would close them again.
     isExpanded: async () => (await nextFrame(), tree.attribute(targets.at(-1), "aria-expanded") === "true"),
     isOverTarget: (point) => targets.some((each) => aim.holds(each, aim.elementAt(...point))),
     // Before the screenshot scrolls, which would take the pointer to other elements.
