@@ -101,13 +101,15 @@ class Settler:
 
     def _run(self, began: float, follows_slow_redirects: bool) -> None:
         session, traffic, waits = self._session, self._session.traffic, self._waits
-        options = {"extends": True, "by": self._milliseconds, "force": False}  # for watch.js
+        first = {"extends": True, "by": self._milliseconds}  # until a document has heard it
+        options = {"force": False}  # for watch.js
         busy_since = then = time.monotonic()
         due = 0.0  # the page's time at which the last slice of timers began
         document = traffic.document  # The news of another can come during a poll, or between two.
         while True:
             under_way, before = traffic.watch(), self._state
-            state = self._poll(options)
+            state = self._poll(options | first)
+            first = {} if state.is_parsed else first
             if traffic.has_failed_document:
                 return
             if has_left := traffic.document is not document or state.is_leaving:

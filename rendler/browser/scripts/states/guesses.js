@@ -1,7 +1,7 @@
 // Buttons that may disclose something, though their markup does not say so. Many dialogs and tabs are
 // made like that. It gives a few of each kind, and none whose name says that it does something else.
 (tree, labels, shown, isKnown, { acting }) => {
-  const [MOST, MOST_ALIKE, MOST_IN_A_ROW] = [12, 2, 8];
+  const [MOST, MOST_ROWS, MOST_IN_A_ROW] = [12, 2, 8];
   const BUTTON = "button, [role=button], input[type=button]";
   const OTHER = `input:not([type=button]), select, textarea, label, summary, :disabled, [aria-disabled=true],
     [aria-pressed], [aria-selected=true], [aria-expanded], [aria-current], [role=switch], [role=checkbox],
@@ -34,9 +34,10 @@
     const classes = `${classesOf(element)} ${classesOf(tree.parentOf(element))}`;
     if (names.has(label) || CLASSES.test(classes) || labels.namesIn(element, shown).some((x) => ACTS.test(x)))
       continue;
-    const rows = kinds.get(classes) ?? [];
-    if (rows.length >= (rows.every((row) => row === rowOf(element)) ? MOST_IN_A_ROW : MOST_ALIKE)) continue;
-    kinds.set(classes, [...rows, rowOf(element)]);
+    const [kind, row] = [`${tree.nameOf(element)} ${classes}`, rowOf(element)];
+    const rows = kinds.get(kind) ?? [];
+    if (rows.includes(row) ? rows.length >= MOST_IN_A_ROW : new Set(rows).size >= MOST_ROWS) continue;
+    kinds.set(kind, [...rows, row]);
     names.add(label);
     if (found.set(element, {}).size >= MOST) break;
   }
