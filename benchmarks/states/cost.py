@@ -22,7 +22,7 @@ _PLAIN = RenderOptions(
 )
 _PAGE = replace(_PLAIN, keeps_panes=True)
 _EXPLORING = replace(_PAGE, explores=True)
-_ROUNDS, _MOST_STATES = 3, 6
+_ROUNDS, _MOST_STATES = 3, 3
 
 
 def measure(folders: Sequence[Path]) -> None:
@@ -40,16 +40,14 @@ def measure(folders: Sequence[Path]) -> None:
 
 def _ratios(renderer: Renderer, proxy: Proxy, url: str) -> tuple[float, float]:
     def seconds(options: RenderOptions) -> float:
-        times = []
-        for _ in range(_ROUNDS):
-            proxy.upstream, began = LiveWeb(), time.monotonic()
-            renderer.render(url, Viewport(), options)
-            times.append(time.monotonic() - began)
-        return statistics.median(times)
+        proxy.upstream, began = LiveWeb(), time.monotonic()
+        renderer.render(url, Viewport(), options)
+        return time.monotonic() - began
 
     proxy.upstream = LiveWeb()
     controls = renderer.render(url, Viewport(), _EXPLORING).controls[:_MOST_STATES]
-    states = (State(each.label, (Step(each.action, each),)) for each in controls)
-    page, plain = seconds(_PAGE), seconds(_PLAIN)
-    state = statistics.median([seconds(replace(_EXPLORING, state=x)) for x in states] or [0])
-    return state / page, page / plain
+    states = [State(each.label, (Step(each.action, each),)) for each in controls]
+    kinds = [_PAGE, _PLAIN, *(replace(_EXPLORING, state=each) for each in states)]
+    rounds = [list(map(seconds, kinds)) for _ in range(1 + _ROUNDS)][1:]  # The first warms up.
+    page, plain, *of_states = map(statistics.median, zip(*rounds, strict=True))
+    return statistics.median(of_states) / page, page / plain
