@@ -67,6 +67,11 @@ def serve(folders: Mapping[str, str], address: str) -> Response:
         return _page(403, "Not readable")
 
 
+def url_of(host: str, path: str) -> str:
+    """Where a path inside the host's folder is served."""
+    return f"http://{host}/" + quote(os.fsencode(path), safe="/!$&'()*+,;=@:")
+
+
 def locate(root: Path, url_path: str) -> Path | None:
     """The file that a static host would serve, or the folder where it has no index."""
     names = [name for name in unquote(url_path, errors="surrogateescape").split("/") if name]

@@ -1,9 +1,7 @@
 """The plan for two folders of another tool's screenshots. Files with one name are a pair."""
 
 import os
-import re
 from pathlib import Path
-from urllib.parse import quote
 
 from rendler.common.errors import InputError
 from rendler.model.approvals import Approvals
@@ -11,11 +9,11 @@ from rendler.model.findings import FindingKind
 from rendler.model.pages import Page
 from rendler.model.plan import Limit, Plan
 from rendler.model.views import Browser, BrowserType, Side, View
-from rendler.net.folders import HOST
+from rendler.net.folders import HOST, url_of
 from rendler.store.run import is_run
 from rendler.web.scope import Mirror, Scope
 from rendler_scheduler.planning.options import RunOptions
-from rendler_scheduler.planning.planner import Start
+from rendler_scheduler.planning.planner import Start, is_wanted
 from rendler_scheduler.planning.references import FOLDER_HOST
 from rendler_scheduler.planning.sites import is_html
 
@@ -42,12 +40,7 @@ def plan_screenshots(options: RunOptions) -> Start:
         raise InputError(f"{subject} would be compared with itself. Give another --against.")
     mirror = Mirror(((f"http://{HOST}/", f"http://{FOLDER_HOST}/"),))
     names = sorted(_screenshots(subject, reference) | _screenshots(reference, subject))
-    urls = [
-        mirror.bases[0][0] + quote(os.fsencode(name), safe="/!$&'()*+,;=@:")
-        for name in names
-        if any(re.search(each, f"/{name}") for each in options.include or [""])
-        and not any(re.search(each, f"/{name}") for each in options.exclude)
-    ]
+    urls = [url_of(HOST, name) for name in names if is_wanted(f"/{name}", options)]
     if not urls:
         raise InputError("--include and --exclude leave none of the screenshots.")
     plan = Plan(

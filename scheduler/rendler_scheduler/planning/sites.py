@@ -7,14 +7,14 @@ import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from rendler.archive.files import is_archive
 from rendler.auth.login import Login
 from rendler.common.errors import InputError, PageError, RendlerError
 from rendler.model.pages import Found
 from rendler.model.plan import ATTEMPTS, MAX_MEGABYTES, CrawlOptions, Plan
-from rendler.net.folders import HOST, Folders, locate
+from rendler.net.folders import HOST, Folders, locate, url_of
 from rendler.substitutes import addresses
 from rendler.web import urls
 from rendler.web.storybook import PREVIEW, is_story
@@ -146,8 +146,7 @@ class Sites:
             host = f"{len(self.folders) + 1}.{host}"
         self.folders[host] = str(root)
         inside = "/".join(path.relative_to(root).parts + ("",) * path.is_dir())
-        escaped = quote(os.fsencode(inside), safe="/!$&'()*+,;=@:")
-        url = urls.canonical(f"http://{host}/{escaped}")
+        url = urls.canonical(url_of(host, inside))
         assert url
         return url
 
