@@ -140,18 +140,22 @@ def _problems_heading(overview: Overview) -> str:
 
 
 def _problems(overview: Overview) -> Iterator[Text]:
-    for group in overview.groups[:_GROUPS]:
+    groups = overview.groups[:_GROUPS]
+    width = max([10, *(len(each.worst.kind) for each in groups)])
+    indent = " " * (width + 1)
+    for group in groups:
         finding, (first, *_) = group.worst, group.first_pages
-        kind = (f"{finding.kind:<10}", STYLES[Verdict.BROKEN if finding.widths else Verdict.DIFFER])
+        style = STYLES[Verdict.BROKEN if finding.widths else Verdict.DIFFER]
+        kind = (finding.kind.ljust(width), style)
         yield Text.assemble(kind, " ", printable(group.in_words(overview.plan)))
         if group.cause:
             link = group.cause.support and group.cause.support.link
             cause = (printable(message_of(group.cause)), "cyan")
-            yield Text.assemble(" " * 11, cause, (f" {printable(link)}" if link else "", "dim"))
+            yield Text.assemble(indent, cause, (f" {printable(link)}" if link else "", "dim"))
         others = f" and {count(group.pages - 1, 'other page')}" * (group.pages > 1)
         where = (printable(_name(overview.entries[first], overview) + others), "bold")
         selector = (printable(_tail(finding.selector or "")), "dim")
-        yield Text.assemble(" " * 11, where, "  " * bool(finding.selector), selector)
+        yield Text.assemble(indent, where, "  " * bool(finding.selector), selector)
     yield from _and_more(len(overview.groups) - _GROUPS)
 
 

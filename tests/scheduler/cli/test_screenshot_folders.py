@@ -36,6 +36,7 @@ def test_two_folders_of_pngs_are_paired_by_name(rendler):
     }
     kinds = [lines[path]["findings"][0]["kind"] for path in ("/added.png", "/gone.png")]
     assert kinds == ["new-page", "missing-page"]
+    assert "  new-page     This page is new." in rendler.printed.stdout  # As wide as missing-page
     x, y, width, height = lines["/shop/cart%20%231.PNG"]["findings"][0]["subject_box"]
     assert x <= 120 < x + width < 160
     assert y <= 115 < y + height < 150
