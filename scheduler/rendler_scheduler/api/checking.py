@@ -21,10 +21,10 @@ from rendler_scheduler.api.baselines import (
     write_baseline,
 )
 from rendler_scheduler.api.comparing import Strings, judge, kinds_of, settings_of
-from rendler_scheduler.api.errors import own_errors
 from rendler_scheduler.api.open_pages.capturing import TIMEOUT, Settings, steady_capture, view_of
 from rendler_scheduler.api.open_pages.drivers import OpenPage, driver_of
 from rendler_scheduler.api.results import Capture
+from rendler_scheduler.cli.errors import own_errors
 
 _UPDATE = "run pytest with --rendler-update"
 _LONGEST_NAME = 80

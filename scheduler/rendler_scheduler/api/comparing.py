@@ -16,11 +16,11 @@ from rendler.model import captures, findings
 from rendler.model.causes import message_of
 from rendler.model.findings import FindingKind
 from rendler.store.blobs import name_of
-from rendler_scheduler.api.errors import own_errors
 from rendler_scheduler.api.open_pages.capturing import TIMEOUT, Settings, steady_capture
 from rendler_scheduler.api.open_pages.drivers import OpenPage, driver_of
 from rendler_scheduler.api.options import checked
 from rendler_scheduler.api.results import Capture, Comparison, Finding, Page
+from rendler_scheduler.cli.errors import own_errors
 
 Strings = str | Sequence[str] | None
 

@@ -11,7 +11,7 @@ from rendler.model.causes import CauseKind
 from rendler.model.findings import FindingKind, Mask, Scores, Verdict
 from rendler.model.reasons import Change
 from rendler.model.views import Box
-from rendler_scheduler.api.errors import own_errors
+from rendler_scheduler.cli.errors import own_errors
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,9 +12,9 @@ from rendler.model.takes import equally_complete
 from rendler.report.check import check_run
 from rendler.report.jsonl import line_of
 from rendler.store import run as store
-from rendler_scheduler.api.errors import own_errors
 from rendler_scheduler.api.options import parsed
 from rendler_scheduler.api.results import Capture, Page, Run
+from rendler_scheduler.cli.errors import own_errors
 from rendler_scheduler.cli.run import with_typed_pages
 from rendler_scheduler.cli.running import starter
 from rendler_scheduler.driver.observer import Observer

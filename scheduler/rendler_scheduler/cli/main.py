@@ -1,14 +1,13 @@
 """The `rendler` command, and the one place where errors become a line and an exit status."""
 
 import io
-import sqlite3
 import sys
 from collections import Counter
 
 import click
 
 from rendler import __version__
-from rendler.common.errors import InputError, RendlerError, is_disk_full
+from rendler.common.errors import InputError, RendlerError
 from rendler.common.wording import printable
 from rendler_scheduler.cli import (
     check,
@@ -25,6 +24,7 @@ from rendler_scheduler.cli import (
     run,
     upgrade,
 )
+from rendler_scheduler.cli.errors import own_errors
 from rendler_scheduler.cli.vdom.command import vdom
 
 _EXAMPLES = """\b
@@ -94,7 +94,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(rendler.main(prog_name="rendler", standalone_mode=False))
+        with own_errors():
+            sys.exit(rendler.main(prog_name="rendler", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(error.exit_code)
@@ -104,13 +105,5 @@ def main() -> None:
         failure: RendlerError = InputError(error.format_message())
     except RendlerError as error:
         failure = error
-    except OSError as error:
-        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
-        is_about_a_path = error.filename and not is_disk_full(error)
-        failure = InputError(message) if is_about_a_path else RendlerError(message)
-    except UnicodeEncodeError as error:
-        failure = InputError(f"{error.object!a} is not valid UTF-8.")
-    except sqlite3.Error as error:
-        failure = RendlerError(f"The run's database cannot be used: {error}.")
     click.echo(f"rendler: {printable(str(failure))}", err=True)
     sys.exit(failure.exit_status)
