@@ -18,7 +18,7 @@ def measure(folders: Sequence[Path], times: int) -> None:
         subject, reference, verdicts = serve(folder), serve(folder), Counter[str]()
         options = [] if runs.is_storybook(folder) else runs.viewport_options()
         for number in range(times):
-            for line in runs.explore(f"{folder.name}-{number}", subject, reference, *options)[1]:
+            for line in runs.explore(f"{folder.name}-{number}", subject, reference, *options):
                 verdicts[line["verdict"]] += 1
                 if line["verdict"] not in _VERDICTS[:2]:
                     found = [each["message"] for each in line["findings"] + line["faults"]]

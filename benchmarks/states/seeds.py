@@ -43,7 +43,7 @@ def measure(folders: Sequence[Path]) -> None:
         texts = hidden_words(folder, serve(folder))
         faults = {text: _fault(number) for number, text in enumerate(texts)}
         options = [] if runs.is_storybook(folder) else runs.viewport_options()
-        _, lines = runs.explore(folder.name, _serve(folder, faults), _serve(folder, {}), *options)
+        lines = runs.explore(folder.name, _serve(folder, faults), _serve(folder, {}), *options)
         of_pages = [each for each in lines if not each["state"]]
         found = {
             x: _is_found(x, faults[x], lines)
