@@ -11,7 +11,7 @@ from rendler.auth.login import LoginNeeds
 from rendler.model.approvals import Approvals
 from rendler.model.findings import FindingKind
 from rendler.model.pages import Page
-from rendler.model.states import NamedState, State
+from rendler.model.states import MAX_STATES, NamedState, State
 from rendler.model.views import BrowserType, ColorScheme, Side, View
 from rendler.web import urls
 from rendler.web.scope import Scope
@@ -49,6 +49,10 @@ class Limit(StrEnum):
     MAX_PAGES = "--max-pages"
     DEPTH = "--depth"
     MAX_STATES = "--max-states"
+
+    @property
+    def leaves_out(self) -> str:
+        return "states" if self is Limit.MAX_STATES else "pages"
 
 
 class Route(Struct, frozen=True):
@@ -194,6 +198,10 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def is_qa(self) -> bool:
         return Side.SUBJECT in self.archives
+
+    @property
+    def most_states(self) -> int:
+        return self.max_states or MAX_STATES
 
     @property
     def is_of_screenshots(self) -> bool:

@@ -4,7 +4,6 @@ from urllib.parse import unquote
 
 from rendler.common.wording import shorten
 from rendler.model.plan import Limit
-from rendler.model.states import MAX_STATES
 from rendler.report import naming
 from rendler.store.run import Run
 
@@ -16,7 +15,7 @@ def cuts_of(run: Run) -> dict[Limit, str]:
     values = {
         Limit.MAX_PAGES: run.plan.max_pages,
         Limit.DEPTH: run.plan.max_depth,
-        Limit.MAX_STATES: run.plan.max_states or MAX_STATES,
+        Limit.MAX_STATES: run.plan.most_states,
     }
     return {x: f"{x} {values[x]} cut the run short{patterns_cut(run, x)}" for x in run.cuts()}
 
@@ -26,5 +25,4 @@ def patterns_cut(run: Run, limit: Limit = Limit.MAX_PAGES) -> str:
     patterns, site = run.cut_patterns(limit), naming.site_of(run)
     names = [shorten(unquote(naming.name_of(each, site)), 200) for each in patterns[:_NAMED]]
     more = f" and {len(patterns) - _NAMED:,} more" * (len(patterns) > _NAMED)
-    things = "states" if limit is Limit.MAX_STATES else "pages"
-    return f", leaving out {things} of {', '.join(names)}{more}" if names else ""
+    return f", leaving out {limit.leaves_out} of {', '.join(names)}{more}" if names else ""

@@ -147,9 +147,8 @@ class Overview:
     def counts(self) -> str:
         """Such as "12 pages and 3 states"."""
         states = sum(bool(entry.state) for entry in self.entries.values())
-        return count(len(self.entries) - states, "page") + f" and {count(states, 'state')}" * bool(
-            states
-        )
+        pages = count(len(self.entries) - states, "page")
+        return f"{pages} and {count(states, 'state')}" if states else pages
 
     def address(self, url: str) -> str:
         """A URL for opening: a folder's made-up host answers only inside the run."""

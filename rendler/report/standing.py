@@ -194,7 +194,7 @@ def _goes_with(problem: Problem, first: Problem) -> bool:
     return was_hidden_by(first.difference, problem.difference)
 
 
-def rejected_urls(run: Run) -> frozenset[str]:
+def rejected_names(run: Run) -> frozenset[str]:
     """For a run against this one to keep, since this one may be deleted."""
     with Review(run.folder) as review:
         pages = Standings(run, review).all()

@@ -130,6 +130,9 @@ class Run:
     def cuts(self) -> list[Limit]:
         return [Limit(option) for (option,) in self._select("option FROM cuts WHERE analysis = ?")]
 
+    def has_cut_pages(self) -> bool:
+        return any(limit is not Limit.MAX_STATES for limit in self.cuts())
+
     def cut_patterns(self, limit: Limit = Limit.MAX_PAGES) -> list[str]:
         """The URL patterns of which it left pages or states out, those with the most first."""
         query = "pattern FROM cut_patterns WHERE analysis = ? AND option = ? ORDER BY rowid"

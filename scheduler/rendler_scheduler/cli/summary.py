@@ -12,7 +12,6 @@ from rendler.compare.rules.resources import failure
 from rendler.model.captures import Match
 from rendler.model.causes import message_of
 from rendler.model.findings import Verdict
-from rendler.model.plan import Limit
 from rendler.model.reasons import Why
 from rendler.report.cuts import cuts_of
 from rendler.report.dumps import Dump
@@ -61,9 +60,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
     took = f" in {duration(seconds)}" if seconds else ""
     headline = Text(f"{pages}{took}{': ' * bool(done)}", "bold")
     # A link to a page may lie beyond a limit.
-    pages_crawled = (
-        run.pages() if run.plan.seeds and not set(run.cuts()) - {Limit.MAX_STATES} else ()
-    )
+    pages_crawled = run.pages() if run.plan.seeds and not run.has_cut_pages() else ()
     unlinked = [each.url for each in pages_crawled if run.plan.is_unlinked(each)]
     destructive = [each.url for each in overview.entries.values() if _is_destructive(each)]
     sections = [
@@ -104,8 +101,7 @@ def _cuts(run: Run) -> Iterator[Text]:
     if more := notes[_NOTES:]:
         yield Text(f"And {count(len(more), 'more note')} like these.", "yellow")
     for limit, cut in cuts_of(run).items():
-        things = "states" if limit is Limit.MAX_STATES else "pages"
-        yield Text(printable(f"There are more {things}: the limit {cut}."), "yellow")
+        yield Text(printable(f"There are more {limit.leaves_out}: the limit {cut}."), "yellow")
 
 
 def _unused_states(run: Run, overview: Overview) -> Iterator[Text]:

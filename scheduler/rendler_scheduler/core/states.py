@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from rendler.model.findings import Verdict
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
-from rendler.model.states import MAX_STATES, State
+from rendler.model.states import State
 from rendler.web import urls
 from rendler_scheduler.core.controls import Explored, explored_states
 
@@ -74,7 +74,7 @@ class States:
         )
         for source, (state, *_) in found:
             pair = _pair(source.page)
-            if state.key in self._keys or self._explored[pair] >= self._most:
+            if state.key in self._keys or self._explored[pair] >= self._plan.most_states:
                 continue
             while (pair, state.name) in self._names:
                 state = replace(state, name=f"{state.name} (explored)")
@@ -90,10 +90,6 @@ class States:
             [(x.page, replace(state, known_groups=x.known_groups)) for x, state in chosen],
             [page.url for page in sorted(set(cut.values()), key=lambda each: each.id)],
         )
-
-    @property
-    def _most(self) -> int:
-        return self._plan.max_states or MAX_STATES
 
     def _named(self, page: Page) -> Iterator[State]:
         for each in () if page.state else self._plan.states:

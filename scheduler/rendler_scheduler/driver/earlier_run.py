@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rendler.model.captures import BLOB_FIELDS, CacheKey
 from rendler.model.pages import Crawl, Found, Page, PageRecord
-from rendler.model.plan import Limit, Plan
+from rendler.model.plan import Plan
 from rendler.model.reasons import Why
 from rendler.model.views import Side
 from rendler.store.blobs import BlobFolder
@@ -20,7 +20,7 @@ class EarlierRun:
         """`plan` and `blobs` are the new run's, which gets copies so that it stands alone."""
         self.run, self._plan, self._blobs = run, plan, blobs
         self._adopt_shared = functools.cache(functools.partial(blobs.adopt, run.blobs))
-        self._saw_everything = run.is_finished and not set(run.cuts()) - {Limit.MAX_STATES}
+        self._saw_everything = run.is_finished and not run.has_cut_pages()
 
     def answer(self, task: CrawlTask | RenderTask, page: Page) -> CrawlResult | RenderResult:
         if isinstance(task, CrawlTask):

@@ -29,7 +29,7 @@ from rendler.model.plan import (
 )
 from rendler.model.states import NamedState
 from rendler.model.views import BrowserType, Side, View
-from rendler.report.standing import rejected_urls
+from rendler.report.standing import rejected_names
 from rendler.store.run import Run, is_run
 from rendler.web import urls
 from rendler.web.scope import Mirror, Scope
@@ -202,7 +202,7 @@ def basic_plan(options: RunOptions, views: tuple[View, ...], earlier: Run | None
         keep=options.keep,
         check=options.check,
         approvals=options.approvals or Approvals(),
-        rejected=rejected_urls(earlier) if earlier else frozenset(),
+        rejected=rejected_names(earlier) if earlier else frozenset(),
     )
 
 
