@@ -94,7 +94,7 @@ class Judge:
         sides, areas = evidence.sides, evidence.areas
         noise = masks.boxes(sides, *areas)
         own_masks = [[vdom.Rect(*box) for box in each.masks] for each in self._firsts]
-        found = find_hits(sides, noise, own_masks)
+        found = find_hits(sides, noise, own_masks, share_a_size=bool(before.pages & after.pages))
         hits = [x for x in found if not NOISE.applies(x.kind in x.item.varies, x.item, *x.changes)]
         hits += evidence.hits.values()
         hits += varying_image_hits(sides, before, after)

@@ -15,6 +15,7 @@ from rendler.compare.registry import checks
 from rendler.compare.rules.geometry import box_hits, page_size_hit
 from rendler.compare.rules.pixels import area_hits
 from rendler.compare.rules.text_contrast import contrast_hits
+from rendler.compare.suppressions import NOISE
 from rendler.compare.suppressions.pixels import unexplained_areas
 from rendler.compare.suppressions.scrollbars import mask_scrollbars
 from rendler.compare.suppressions.unseen_markup import seen_in_boxes, seen_in_pixels
@@ -23,8 +24,13 @@ from rendler.compare.tolerances import IN_PLACE
 Masks = Sequence[Sequence[Rect]]  # on each side
 
 
-def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[Hit]:
-    """`own_masks` are the user's. Those of `noise` hide only pixels, not what the VDOM says."""
+def find_hits(
+    sides: Sides, noise: Masks, own_masks: Masks = ((), ()), *, share_a_size: bool = False
+) -> list[Hit]:
+    """`own_masks` are the user's. Those of `noise` hide only pixels, not what the VDOM says.
+
+    `share_a_size` says that some take of each side has one size of the page.
+    """
     masks = [[*x, *y] for x, y in zip(noise, own_masks, strict=True)]
     if not sides.tolerance.is_exact:
         return _across_browsers(sides, masks)
@@ -39,7 +45,8 @@ def find_hits(sides: Sides, noise: Masks, own_masks: Masks = ((), ())) -> list[H
     if not hits and not _has_noise_pushed(sides):
         # Nothing explains a shift, so every pixel counts where it is.
         areas = _areas_in_place(sides, masks)
-        if not areas and sides.before.page == sides.after.page:
+        is_same_size = sides.before.page == sides.after.page
+        if not areas and (is_same_size or NOISE.applies(share_a_size, "the page's size")):
             return []
         if not (shifts := box_hits(sides, 0)):
             return area_hits(sides.limited(areas), sides) or [page_size_hit(sides)]

@@ -28,7 +28,7 @@ _READING = ("tree", "fixed", "restyle", "names")
 _PARTS = ("shown", "labels", "toggles", "hovers", "guesses", "controls", "aim", "fields")
 _NOUNS = {"a": "link", "button": "button", "summary": "summary", "input": "field", "select": "list"}
 _STEP = 500  # ms of the page's clock after a step: enough for an animation, too little for a toast
-_EXPLORED = 1500  # ms after the last one
+_EXPLORED = 1500  # ms after the last one, and for what scrolling to a control sets off
 _WAITS = (Action.WAIT, Action.WAIT_FOR)
 _POLL_SECONDS, _ANSWER_SECONDS = 0.05, 30
 
@@ -170,7 +170,8 @@ class Actor:
         while (
             found.problem and (settler.has_timers or not waited) and waited < patience.milliseconds
         ):
-            settler.settle(milliseconds=_STEP)
+            has_scrolled = found.problem == "moving" and step.get("is_first_control")
+            settler.settle(milliseconds=_EXPLORED if has_scrolled else _STEP)
             found, waited = self._prepare(step), waited + _STEP
         if found.problem and patience.seconds:
             give_up_at = time.monotonic() + patience.seconds

@@ -47,6 +47,7 @@ class Takes:
         """Takes with equal screenshots are the same object."""
         self._takes, self.first = takes, takes[0]
         self.outline, self.is_retaken = self.first.outline, len(takes) > 1
+        self.pages = {each.outline.page for each in takes}
         self.varied: dict[Item, set[str]] = defaultdict(set)
         self.areas: dict[Item, list[Rect]] = defaultdict(list)  # from the corner of the item's box
         self.shuffled: dict[Item, set[str]] = defaultdict(set)  # the tags that change places in it

@@ -104,6 +104,20 @@ def test_an_explored_state_is_the_window_with_all_that_appears_even_under_a_bann
     assert rendering.acted.boxes[0] == (0, 287, 99, 600)
 
 
+def test_what_scrolling_to_a_control_fades_in_is_not_disclosed_by_it(render_in, renderers):
+    markup = page(
+        """<style>p { height: 1000px } i, b { opacity: 0 } .on i { animation: in 1s 4s forwards }
+        @keyframes in { to { opacity: 1 } }</style><p></p><button>More</button><p></p>
+        <i>By CSS</i> <b>By a timer</b><script>onscroll = () => {
+        document.body.className = "on";
+        setTimeout(() => (document.querySelector("b").style.opacity = 1), 900) }</script>"""
+    )
+    with guarded(renderers[CHROMIUM]):
+        rendering = render_in(CHROMIUM, markup, state=explored("More"))
+    assert (rendering.acted.problem, rendering.acted.has_opened) == (None, False)
+    assert opened(rendering.png).size == (1280, 800)
+
+
 def test_an_element_is_captured_alone(render):
     markup = page(
         "<p style='height: 900px'>Above<nav style='width: 90px; background: blue'>In</nav>"

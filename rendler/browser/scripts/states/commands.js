@@ -20,6 +20,13 @@
       each.style?.setProperty?.("display", "none", "important");
     }
   };
+  // What scrolling to a control fades in is not what that control discloses.
+  const endAnimations = () => {
+    for (const each of document.getAnimations()) {
+      const isTimed = each.timeline === document.timeline && each.playState === "running";
+      if (isTimed && each.playbackRate && each.effect.getComputedTiming().endTime < Infinity) each.finish();
+    }
+  };
   // Frameworks put a tab's words into the elements of the last one.
   const newIn = (shown) => [...shown.keys()].filter((each) => before.get(each) !== shown.get(each));
   const findControls = (shown) => {
@@ -89,6 +96,7 @@
     // Finds a step's element, and does what needs no input device.
     async prepare(step) {
       hide();
+      if (step.is_first_control) endAnimations();
       const shown = listShown();
       const matching = typeof step.target === "string" ? inAllRoots(step.target) : [];
       const holdsShown = (each) => tree.elementsIn(each).some((child) => shown.has(child));

@@ -91,6 +91,13 @@ def test_a_chart_that_varies_is_still_compared(takes, rule):
     assert rules_of(compare([bars("red", 30), bars("red", 50)], takes)) == [rule]
 
 
+def test_a_page_size_that_varies_among_takes_is_noise_and_a_steady_one_is_not():
+    short, tall = (f"<style>html {{ height: {x}px }}</style><h1>Tea</h1>" for x in (300, 400))
+    assert rules_of(compare([tall, tall], [short, tall])) == []
+    assert rules_of(compare([short, tall], [tall, tall])) == []
+    assert rules_of(compare([tall, tall], [short, short])) == ["resized"]
+
+
 def test_text_under_a_veil_in_another_browser_is_covered():
     veil = "content: ''; position: absolute; inset: 0 0 auto; height: 20px; background: #fffe"
     subject = styled(f"#title::after {{ {veil} }}")
