@@ -109,6 +109,22 @@ def merge(run: Run, file: Approvals) -> Merge:
     return Merge(file.site, kept, _tables(added))
 
 
+def undecided(
+    run: Run, file: Approvals, groups: Container[str]
+) -> Iterator[tuple[str, list[Approval]]]:
+    """What approving each of the groups would add to the file. All others go under ""."""
+    entries, tables = dict[str, list[_Entry]](), dict[object, list[Approval]]()
+    with Review(run.folder) as review:
+        for summary, standing in Standings(run, review).all():
+            if standing.fails and standing.state is not State.REJECTED:
+                for problem in (x for x in summary.problems if x not in standing.approved):
+                    entry = _Entry(_approval(run, summary.page, problem, tables), summary.url)
+                    group = problem.group if problem.group in groups else ""
+                    entries.setdefault(group, []).append(entry)
+    index = _Index(file, naming.site_of(run))
+    return ((group, _tables(index.lacking(each))) for group, each in entries.items())
+
+
 def _decisions(run: Run, site: str) -> tuple[list[_Entry], list[_Entry], set[str]]:
     """What is approved, what is rejected, and the run's own file's names of compared pages."""
     approved, rejected, compared = list[_Entry](), list[_Entry](), set[str]()

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from rendler.common.wording import count, shorten
 from rendler.compare.registry import all_rules
 from rendler.model.approvals import ERROR, FORMAT, KINDS, LOOK, UNCHECKED, Approval, Approvals
 from rendler.model.reasons import Why
-from rendler.report.approval_merge import merge
+from rendler.report.approval_merge import merge, undecided
 from rendler.store.files import replacing
 from rendler.store.format1.differences import upgraded_approvals
 from rendler.store.run import Run
@@ -87,6 +87,14 @@ def write_approvals(run: Run, target: Path) -> str | None:
     withdrawn = sum(len(a.pages) - len(b.pages) for a, b in zip(stored.approved, kept, strict=True))
     remark = f"Withdrew {count(withdrawn, 'approval')} of what the review has rejected."
     return remark if withdrawn else None
+
+
+def approvals_to_choose(run: Run, groups: Container[str]) -> tuple[str, dict[str, str]]:
+    """An export to a new file, and the text that each group would add to its end."""
+    site, _, tables = merge(run, Approvals())
+    more = undecided(run, Approvals(FORMAT, site, tuple(tables)), groups)
+    top = _top("", site) + "".join(map(_table, tables))
+    return top, {group: "".join(map(_table, each)) for group, each in more}
 
 
 def upgrade_approvals(target: Path) -> int:

@@ -7,6 +7,7 @@ import heapq
 import math
 from array import array
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from urllib.parse import unquote
@@ -97,6 +98,12 @@ class Catalog:
         states = np.array(self.states)[slice(None) if rows is None else rows]
         numbers = np.bincount(states, minlength=len(State))
         return Counter(dict(zip(State, numbers.tolist(), strict=True)))
+
+    def pages_in(self, rows: Iterable[int]) -> list[int]:
+        return [self.pages[row] for row in rows]
+
+    def rows_in(self, state: State) -> list[int]:
+        return [row for row, each in enumerate(self.states) if each == STATES[state]]
 
     def group(self, name: str) -> PageGroup | None:
         return self.groups.get(name) or self.reasons.get(name)

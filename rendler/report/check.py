@@ -17,7 +17,7 @@ from rendler.store.review import Review
 from rendler.store.run import Run
 from rendler.store.summaries import Summary
 
-_NAMED = 10
+_NAMED = 20
 _BROKEN, _UNCHECKED, _REJECTED = "broken", "unchecked", "rejected"
 
 
@@ -25,9 +25,8 @@ _BROKEN, _UNCHECKED, _REJECTED = "broken", "unchecked", "rejected"
 class Check:
     failure: str | None  # why the run does not pass, with the option that mends it
     approved: int  # pages that would have failed it
-    details: list[
-        str
-    ]  # the first pages that fail though not plainly broken, and the limits reached
+    details: list[str]  # the first pages that fail, and why
+    limits: list[str]  # the user's own, that have left pages out
 
 
 def check_run(run: Run, approvals: Approvals | None = None) -> Check:
@@ -54,10 +53,8 @@ def check_run(run: Run, approvals: Approvals | None = None) -> Check:
         reasons.append("nothing was compared. Give --against, or a second --browser.")
     failure = " Also, ".join([*reasons, *objections(run, has_failing=bool(failing))])
     details += [f"and {unnamed:,} more"] * bool(unnamed)
-    details += (
-        f"{cut}." for limit, cut in cuts_of(run).items() if not _is_default(limit, run.plan)
-    )
-    return Check(failure or None, approved, details)
+    limits = [f"{cut}." for limit, cut in cuts_of(run).items() if not _is_default(limit, run.plan)]
+    return Check(failure or None, approved, details, limits)
 
 
 def objections(run: Run, *, has_failing: bool) -> list[str]:
@@ -98,20 +95,20 @@ def _is_default(limit: Limit, plan: Plan) -> bool:
 def _detail(summary: Summary, standing: Standing, plan: Plan) -> str | None:
     if standing.state is State.REJECTED:
         return f"{summary.name} was rejected {standing.source}."
-    if summary.result.verdict is Verdict.UNCHECKED and standing.state is State.UNREVIEWED:
+    is_unreviewed = standing.state is State.UNREVIEWED
+    if summary.result.verdict is Verdict.UNCHECKED and is_unreviewed:
         return f"{summary.name} was not checked: {summary.why}" if can_pass(plan) else None
-    if standing.state is State.UNREVIEWED:
-        return None
-    new = next(each for each in summary.listed if each not in standing.approved)
-    same = (x for x in summary.listed if x.group == new.group and x not in standing.approved)
+    if not (still_open := [each for each in summary.listed if each not in standing.approved]):
+        return f"{summary.name}: {summary.why}"
+    new = still_open[0]
+    same = (each for each in still_open if each.group == new.group)
     views = {view for each in same for view in each.views} if new.is_fault else new.views
     is_named = plan.can_outvote or new.is_fault
     what = with_views(new.difference.what, views if is_named else (), plan, is_fault=new.is_fault)
+    lead = f"{summary.name}{'' if is_unreviewed else ' has what is not approved'}: {what}"
     cause = f" {message_of(new.cause)}" if new.cause else ""
-    where = f"{summary.name} has what is not approved: {what}{cause}"
-    return where + (
-        " More has changed there since its approval." if new in standing.outgrown else ""
-    )
+    outgrown = " More has changed there since its approval." * (new in standing.outgrown)
+    return f"{lead}{cause}{outgrown} (group {new.group})"
 
 
 def _counted(failing: Counter[str]) -> str:

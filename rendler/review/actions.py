@@ -4,53 +4,30 @@ from enum import StrEnum
 from typing import TypeVar
 from urllib.parse import quote
 
-from rendler.common.wording import count, shorten
 from rendler.net.serving import Response
-from rendler.report import naming
+from rendler.report.deciding import Decider
 from rendler.review.exchange import bad_request, not_found, redirect
 from rendler.review.state import AUTHOR_COOKIE, Context
 from rendler.store.review import Choice, Rating
 from rendler.store.summaries import Summary
 
 LONGEST_TEXT = 20_000
-_DONE = {Choice.APPROVE: "Approved", Choice.REJECT: "Rejected", Choice.CLEAR: "Reopened"}
 _YEAR = 365 * 24 * 3600
 _Chosen = TypeVar("_Chosen", bound=StrEnum)
 
 
 def decide_page(context: Context, page: int) -> Response:
-    choice, summary = _chosen(context, "choice", Choice), _summary(context, page)
-    name = naming.for_reading(summary, naming.site_of(context.run))
-    context.review.decide(
-        choice,
-        [(summary.page, summary.problems)],
-        analysis=context.run.analysis,
-        label=f"{_DONE[choice]} {shorten(name, 80)}",
-        author=context.author,
-    )
+    _decider(context).pages([_summary(context, page)])
     return _back(context)
 
 
 def decide_group(context: Context) -> Response:
-    """The decision covers this one problem, so a page that also has another stays open."""
-    choice, group = _chosen(context, "choice", Choice), context.query.group
+    decider, group = _decider(context), context.query.group
     with context.catalog() as catalog:
         if (found := catalog.group(group)) is None:
             raise not_found(f"Analysis {context.run.analysis} has no group {group}.")
-        pages = [catalog.pages[row] for row in found.rows]
-    decided = [
-        (summary.page, tuple(each for each in summary.problems if each.group == group))
-        for summary in filter(None, map(context.run.summary, pages))
-    ]
-    what = shorten(found.worst.difference.what, 60)
-    context.review.decide(
-        choice,
-        decided,
-        group=group,
-        analysis=context.run.analysis,
-        label=f"{_DONE[choice]} on {count(len(decided), 'page')}: {what}",
-        author=context.author,
-    )
+        pages = catalog.pages_in(found.rows)
+    decider.group(found.worst, pages)
     return _back(context)
 
 
@@ -75,6 +52,10 @@ def sign_off(context: Context) -> Response:
     rating = _chosen(context, "rating", Rating)
     context.review.sign_off(rating, _text(context, "description"), context.author)
     return _back(context)
+
+
+def _decider(context: Context) -> Decider:
+    return Decider(context.run, context.review, context.author, _chosen(context, "choice", Choice))
 
 
 def _back(context: Context) -> Response:

@@ -15,6 +15,7 @@ from rendler.model.blame import minor_of
 from rendler.model.findings import Verdict
 from rendler.model.views import Box
 from rendler.report import naming, sources
+from rendler.report.approvals import approvals_to_choose
 from rendler.report.catalog import Catalog
 from rendler.report.html import cards, stage
 from rendler.report.html.showings import Showing, roles, showings
@@ -87,16 +88,17 @@ def _check_vacant(folder: Path) -> None:
 
 
 def _write(run: Run, target: Path, images: _Images) -> None:
-    script = (FOLDER / "static/stage.js").read_text(encoding="utf-8")
-    styles = (FOLDER / "static" / name for name in ("base.css", "parts.css", "stage.css"))
+    script = _static("stage.js", "choose.js")
     with Review(run.folder) as review, replacing(target) as draft:
         (catalog := Catalog(run)).refresh(run, review)
         pages = sorted(reviewed_pages(run, review), key=_rank)
         minor = (x for x in pages if x.summary.result.minor and not _has_details(run, x))
+        groups, reasons = catalog.worst_groups(_GROUPS), catalog.commonest_reasons(_GROUPS)
+        top, tables = approvals_to_choose(run, {x.worst.group for x in (*groups, *reasons)})
         template = environment().get_template("report.html")
         parts = template.generate(
-            style=Markup("".join(each.read_text(encoding="utf-8") for each in styles)),
-            script=Markup(script),
+            style=_static("base.css", "parts.css", "stage.css", "choose.css"),
+            script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             run=run,
             site=naming.site_of(run),
@@ -104,8 +106,9 @@ def _write(run: Run, target: Path, images: _Images) -> None:
             signoff=review.signoff,
             verdicts=catalog.verdict_counts(),
             group_count=len(catalog.groups),
-            groups=cards.cards(run, catalog, catalog.worst_groups(_GROUPS), images),
-            reasons=list(cards.cards(run, catalog, catalog.commonest_reasons(_GROUPS), images)),
+            groups=cards.cards(run, catalog, groups, images),
+            reasons=list(cards.cards(run, catalog, reasons, images)),
+            approvals={"top": top, "tables": tables},
             pages=pages,
             problems=[page for page in pages if _has_details(run, page)],
             minor=sorted(minor, key=lambda page: -page.summary.result.minor),
@@ -116,6 +119,10 @@ def _write(run: Run, target: Path, images: _Images) -> None:
         )
         with draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(parts)
+
+
+def _static(*names: str) -> Markup:
+    return Markup("".join((FOLDER / "static" / x).read_text(encoding="utf-8") for x in names))
 
 
 def _has_details(run: Run, page: Reviewed) -> bool:

@@ -17,6 +17,7 @@ WRITERS = {
     "csv": "rendler.report.exports.csv:write_csv",
     "junit": "rendler.report.exports.junit:write_junit",
     "xml-zip": "rendler.report.exports.scape:write_xml_zip",
+    "markdown": "rendler.report.exports.markdown:write_markdown",
     "html": "rendler.report.html.export:write_html",
     "approvals": "rendler.report.approvals:write_approvals",
     "wacz": "rendler.report.wacz:write_wacz",
@@ -25,6 +26,7 @@ WRITERS = {
 _EXAMPLES = """\b
 Examples:
   rendler export run --format html --output report.html
+  rendler export run --format markdown --output comment.md
   rendler export run --format approvals --output approvals.toml
   rendler export qa --format missing-urls --output seeds.txt
   rendler export recorded --format wacz --output site.wacz"""

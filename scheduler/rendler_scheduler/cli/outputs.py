@@ -71,6 +71,7 @@ _KINDS: dict[str, tuple[str, Callable[[Path], bool]]] = {
     "junit": ("JUnit export", _begins(rb'<\?xml[^>]*>\s*<testsuites name="rendler"')),
     "xml-zip": ("xml-zip export", _is_zip(_has_only_results)),
     "html": ("HTML export", _begins(rb'.{,400}<meta name="generator" content="Rendler">')),
+    "markdown": ("Markdown export", _begins(rb"<!-- Rendler -->")),
     "approvals": ("approvals file", _is_approvals),
     "wacz": ("WACZ export", _is_zip(_is_recording)),
     "missing-urls": ("list of missing URLs", _has_only_urls),

@@ -23,6 +23,9 @@ Examples:
   rendler review
   rendler review rendler-runs/2026-05-04-093000 --port 9000
   rendler review qa --host 0.0.0.0 --token SECRET"""
+author_option = click.option(
+    "--author", help="The name beside decisions and notes.  [default: your login]"
+)
 
 
 @click.command(epilog=_EXAMPLES)
@@ -40,7 +43,7 @@ Examples:
     envvar="RENDLER_TOKEN",
     help="What a browser must bring. It is in the printed address.  [default: $RENDLER_TOKEN]",
 )
-@click.option("--author", help="The name beside decisions and notes.  [default: your login]")
+@author_option
 @click.option("--no-open", is_flag=True, help="Do not open a browser.")
 @config_option
 def review(
@@ -73,7 +76,7 @@ def serve(
     from rendler.review.app import review_app
     from rendler.review.state import ReviewState
 
-    state = ReviewState(folder, author or _login())
+    state = ReviewState(folder, author or login_name())
     app = review_app(state, token)
     try:
         server = Server(app, host, _PORT if port is None else port, token)
@@ -92,7 +95,7 @@ def serve(
         server.serve_forever()
 
 
-def _login() -> str:
+def login_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # A container's user may have no name.

@@ -156,6 +156,7 @@ def test_one_decision_covers_it_and_no_other_browsers_bug(run, tmp_path):
     approvals = approvals_of(run.folder, "missing-logo")
     assert check_of(run.folder).details == [
         f"http://site.test/1 has what is not approved: {W}: The menu is red, not blue."
+        " (group color-menu)"
     ]
     assert check_of(run_with(tmp_path / "again", NO_LOGO), approvals).failure is None
     assert check_of(run_with(tmp_path / "two", NO_LOGO, views=THREE[:2]), approvals).failure is None
@@ -168,7 +169,7 @@ def test_approvals_from_before_the_blame_cover_it_if_they_name_all_that_it_resta
     assert [each.view for each in approvals.approved] == [F, W]
     assert check_of(folder, approvals).failure is None
     (detail,) = check_of(folder, replace(approvals, approved=approvals.approved[:1])).details
-    assert detail.endswith(MISSING)
+    assert detail.endswith(f"{MISSING} (group missing-logo)")
 
 
 @pytest.mark.parametrize("pair", [(F, C), (C, W)])
@@ -183,7 +184,7 @@ def test_a_new_fault_that_shows_only_from_its_side_is_not_approved(tmp_path):
     approvals = approvals_of(run_with(tmp_path / "old", NO_LOGO), "missing-logo")
     more = [judged(view, C, {C: {"logo": None, "menu": "red"}}) for view in (F, W)]
     (detail,) = check_of(run_with(tmp_path / "new", NO_LOGO, given=more), approvals).details
-    assert detail.endswith(f"{C}: The menu is red, not blue.")
+    assert detail.endswith(f"{C}: The menu is red, not blue. (group color-menu)")
 
 
 def test_one_table_written_by_hand_covers_it(tmp_path):

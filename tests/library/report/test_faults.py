@@ -115,7 +115,7 @@ def test_approving_a_pages_finding_leaves_its_fault_open(run):
     approve(run, 1)
     approve(run, 2, lambda problem: not problem.is_fault)
     (detail,) = check_run(run).details
-    assert detail.endswith(f"has what is not approved: {CHROMIUM}: {COVERED.message}")
+    assert f"has what is not approved: {CHROMIUM}: {COVERED.message} (group " in detail
 
 
 def test_approving_the_fault_does_not_pass_a_page_that_is_also_unchecked(tmp_path, capsys):
