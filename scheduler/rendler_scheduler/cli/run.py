@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
+from rendler.web import urls
 from rendler_scheduler.cli.config import typed_options
 from rendler_scheduler.cli.options import run_options
+from rendler_scheduler.cli.server_options import server_options
 from rendler_scheduler.cli.state_options import state_options
 from rendler_scheduler.cli.values import together
 
@@ -14,7 +16,7 @@ _EXAMPLES = """\b
 Examples:
   rendler run https://example.com/docs/          Chromium against Firefox
   rendler run public/ --viewport 390x844         a folder, at a phone's size
-  rendler run localhost:3000 --against example.com --check
+  rendler run localhost:3000 --start 'npm start' --against example.com --check
   rendler run example.com --against rendler-runs/2026-05-04-093000
   rendler run example.com --against before --changed-only
   rendler run example.com --explore              with its menus, dialogs and tabs
@@ -35,6 +37,7 @@ page_options = together(
     click.option(
         "--sitemap", is_flag=True, help="Also check the pages in the sitemaps of the site."
     ),
+    server_options,
     state_options,
 )
 
@@ -61,11 +64,19 @@ def run(context: click.Context, /, **options: Any) -> int:
 
 
 def with_typed_pages(options: dict[str, Any], context: click.Context) -> dict[str, Any]:
-    """Pages that are named on the command line replace all that rendler.toml names."""
+    """Pages that are named on the command line replace all that rendler.toml names.
+
+    Its server is started for them only if they are on this machine.
+    """
     typed = typed_options(context)
     if typed & _SOURCES.keys():
         options |= {name: nothing for name, nothing in _SOURCES.items() if name not in typed}
         options["sitemap"] &= "sitemap" in typed or "seeds" in typed
+    if "seeds" in typed and "start" not in typed:
+        from rendler_scheduler.runner.own_server import web_addresses
+
+        if not any(map(urls.is_loopback, web_addresses(options["seeds"]))):
+            options["start"] = None
     if "pairs" in typed and "against" not in typed:
         options["against"] = None
     return options

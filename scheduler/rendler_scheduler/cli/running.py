@@ -1,6 +1,7 @@
 """What all commands that run pages share: a terminal to watch them, and the exit status."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -14,6 +15,7 @@ from rendler_scheduler.cli.cluster_options import ClusterChoice
 from rendler_scheduler.cli.terminal import Terminal
 from rendler_scheduler.driver.observer import Observer
 from rendler_scheduler.planning.options import RunOptions
+from rendler_scheduler.runner.own_server import OwnServer, addresses_of
 from rendler_scheduler.runner.running import resume_command
 from rendler_scheduler.runner.starting import start_run
 
@@ -27,8 +29,14 @@ def start(options: dict[str, Any], context: click.Context) -> int:
 def starter(options: dict[str, Any], context: click.Context) -> Callable[[Observer], Run]:
     cluster = ClusterChoice.take_from(options, context).for_new_run()
     options["viewport"] = (*options.get("viewport", ()), *options.pop("device"))
+    server = OwnServer.take_from(options)
     chosen = RunOptions(**{name: value for name, value in options.items() if name != "out"})
-    return lambda observer: start_run(chosen, options["out"], observer, cluster)
+
+    def work(observer: Observer) -> Run:
+        with server.serving(addresses_of(chosen), observer.warn) if server else nullcontext():
+            return start_run(chosen, options["out"], observer, cluster)
+
+    return work
 
 
 def watch(work: Callable[[Terminal], Run]) -> int:
