@@ -11,6 +11,7 @@ from rendler.common.errors import InputError, RendlerError
 from rendler.common.wording import printable
 from rendler_scheduler.cli import (
     check,
+    decide,
     demo,
     diff,
     doctor,
@@ -24,6 +25,7 @@ from rendler_scheduler.cli import (
     run,
     upgrade,
 )
+from rendler_scheduler.cli.ci.command import ci
 from rendler_scheduler.cli.errors import own_errors
 from rendler_scheduler.cli.vdom.command import vdom
 
@@ -52,7 +54,8 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
-            *_, given = command.make_parser(click.Context(command, ctx)).parse_args(list(rest))
+            parser = command.make_parser(click.Context(command, ctx, **command.context_settings))
+            *_, given = parser.parse_args(list(rest))
             for option, times in Counter(given).items():
                 if times > 1 and _takes_one_value(option):
                     raise InputError(
@@ -78,6 +81,9 @@ for _command in (
     resume.resume,
     review.review,
     check.check,
+    decide.approve,
+    decide.reject,
+    ci,
     explain.explain,
     export.export,
     graph.graph,

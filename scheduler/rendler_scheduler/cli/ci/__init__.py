@@ -1,0 +1,1 @@
+"""`rendler ci`: a job of GitHub Actions or GitLab CI."""
