@@ -23,10 +23,15 @@ _BROKEN, _UNCHECKED, _REJECTED = "broken", "unchecked", "rejected"
 
 @dataclass(frozen=True)
 class Check:
-    failure: str | None  # why the run does not pass, with the option that mends it
+    failing: str  # how many pages fail it, as a sentence; empty if none does
+    objections: list[str]  # why else it does not pass, each with the option that mends that
     approved: int  # pages that would have failed it
     details: list[str]  # the first pages that fail, and why
     limits: list[str]  # the user's own, that have left pages out
+
+    @property
+    def failure(self) -> str | None:
+        return " Also, ".join(filter(None, [self.failing, *self.objections])) or None
 
 
 def check_run(run: Run, approvals: Approvals | None = None) -> Check:
@@ -48,13 +53,12 @@ def check_run(run: Run, approvals: Approvals | None = None) -> Check:
                     details.append(detail)
                 else:
                     unnamed += 1
-    reasons = [_counted(failing)] if failing else []
+    reasons = objections(run, has_failing=bool(failing))
     if has_unchecked and not can_pass(run.plan):
-        reasons.append("nothing was compared. Give --against, or a second --browser.")
-    failure = " Also, ".join([*reasons, *objections(run, has_failing=bool(failing))])
+        reasons.insert(0, "nothing was compared. Give --against, or a second --browser.")
     details += [f"and {unnamed:,} more"] * bool(unnamed)
     limits = [f"{cut}." for limit, cut in cuts_of(run).items() if not _is_default(limit, run.plan)]
-    return Check(failure or None, approved, details, limits)
+    return Check(_counted(failing) if failing else "", reasons, approved, details, limits)
 
 
 def objections(run: Run, *, has_failing: bool) -> list[str]:

@@ -48,7 +48,7 @@ def markdown_of(run: Run) -> str:
         (catalog := Catalog(run)).refresh(run, review)
     text, groups = "\n\n".join(_verdict(run, catalog)) + "\n\n", _worst_first(catalog)
     for shown, group in enumerate(groups):
-        item = _item(run, catalog, group, shown + 1)
+        item = _item(run, catalog, group)
         if shown == _PROBLEMS or len((text + item).encode()) > MOST_BYTES - 100:
             return text + f"And {count(len(groups) - shown, 'more problem')}.\n"
         text += item
@@ -57,9 +57,9 @@ def markdown_of(run: Run) -> str:
 
 def _verdict(run: Run, catalog: Catalog) -> Iterator[str]:
     check, counts = check_run(run), catalog.verdict_counts()
-    yield heading(f"the check {'fails' if check.failure else 'passes'}", passes=not check.failure)
-    if check.failure:
-        yield code(check.failure[0].upper() + check.failure[1:], 4 * _SENTENCE)
+    verdict = "the check fails" if check.failure else "the check passes"
+    yield heading(f"{verdict}. {check.failing}".strip(), passes=not check.failure)
+    yield from (code(each[0].upper() + each[1:], 2 * _SENTENCE) for each in check.objections)
     tally = ", ".join(f"{counts[x]:,} {x}" for x in sources.verdicts_of(run.plan) if counts[x])
     approved = f" What is wrong on {count(check.approved, 'page')} is approved."
     yield f"**{count(counts.total(), 'page')}:** {tally}." + approved * bool(check.approved)
@@ -79,7 +79,7 @@ def _worst_first(catalog: Catalog) -> list[PageGroup]:
     return sorted(groups, key=lambda each: len(each.approved) == len(each.rows))
 
 
-def _item(run: Run, catalog: Catalog, group: PageGroup, number: int) -> str:
+def _item(run: Run, catalog: Catalog, group: PageGroup) -> str:
     problem, pages = group.worst, len(group.rows)
     kind, approved = problem.difference.kind, len(group.approved)
     facts = [f"**{kind}** on {_names(run, catalog, group.rows)}", f"group {code(problem.group)}"]
@@ -91,7 +91,7 @@ def _item(run: Run, catalog: Catalog, group: PageGroup, number: int) -> str:
         lines.append(code(message_of(group.cause)))
     if kind == ERROR and (linking := run.linking_to(run.page(group.example).url, 1)):
         lines.append(f"Linked from {code(naming.for_reading(linking[0], naming.site_of(run)))}")
-    return f"{number}. " + "\\\n    ".join(lines) + "\n\n"
+    return "- " + "\\\n  ".join(lines) + "\n\n"
 
 
 def _names(run: Run, catalog: Catalog, rows: list[int]) -> str:

@@ -32,12 +32,12 @@ def test_it_has_the_verdict_then_errors_and_the_worst_problems_and_last_what_is_
     with Run(tmp_path / "run") as run, Review(run.folder, writing=True) as review:
         decided = [(5, run.summary(5).problems)]
         review.decide(Choice.APPROVE, decided, analysis=1, label="", author="reviewer")
-    title, failure, counts, _, error, missing, colour = markdown(tmp_path).split("\n\n")
-    assert (title, failure) == ("### ❌ Rendler: the check fails", "`6 pages are broken.`")
+    title, counts, _, error, missing, colour = markdown(tmp_path).split("\n\n")
+    assert title == "### ❌ Rendler: the check fails. 6 pages are broken."
     assert counts == "**8 pages:** 6 differ, 1 error, 1 match. What is wrong on 1 page is approved."
-    assert error.endswith("`Not found.`\\\n    Linked from `/a`")
-    assert missing.startswith("2. **missing** on `/a`, `/b`, `/c` and 2 more · group `Gone.`")
-    assert colour.startswith("3. **color** on `/f` · group `Red.` · approved")
+    assert error.endswith("`Not found.`\\\n  Linked from `/a`")
+    assert missing.startswith("- **missing** on `/a`, `/b`, `/c` and 2 more · group `Gone.`")
+    assert colour.startswith("- **color** on `/f` · group `Red.` · approved")
 
 
 def test_a_sound_run_passes(tmp_path):
@@ -61,7 +61,7 @@ def test_a_pages_text_is_only_ever_code(tmp_path):
     extensions = ["-e", "autolink", "-e", "table", "-e", "strikethrough", "-e", "tasklist"]
     html = subprocess.check_output(["cmark-gfm", "--unsafe", *extensions], input=text, text=True)
     body = BeautifulSoup(html, "lxml").body
-    assert {x.name for x in body.find_all()} == {"h3", "p", "strong", "ol", "li", "br", "code"}
+    assert {x.name for x in body.find_all()} == {"h3", "p", "strong", "ul", "li", "br", "code"}
     spans = [each.extract().text for each in body.select("code")]
     assert all(any(each in span for span in spans) for each in MARKUP[:2])
     assert not set(body.text) & set("@#`$<>[]/\\*")

@@ -38,7 +38,7 @@ class Job:
         except (RendlerError, click.ClickException) as error:
             # An earlier comment may say that the check passes.
             why = error.format_message() if isinstance(error, click.ClickException) else str(error)
-            self._publish(heading("the job could not finish", passes=False), code(why, 2000))
+            self._publish(heading("the job could not finish.", passes=False), code(why, 2000))
             raise
 
     def _make_baseline(self) -> int:
@@ -47,7 +47,7 @@ class Job:
         with Run(self._folder / "run") as run:
             pages = count(run.page_count(), "page")
         saved = f"Pull requests will be compared with its {pages}. This job has compared nothing."
-        self._publish(heading("this is the branch's baseline now", passes=True), saved)
+        self._publish(heading("this is the branch's baseline now.", passes=True), saved)
         click.echo(f"This is the branch's baseline now. {saved}")
         return 0
 
@@ -74,7 +74,7 @@ class Job:
         """It fails, since a baseline can also expire, and nothing would be checked from then on."""
         base, fix = str(self._host.base), self._host.to_make_baseline
         why = "{} has no baseline yet, or it has expired. To make one, {}. Then run this job again."
-        self._publish(heading("nothing was compared", passes=False), why.format(code(base), fix))
+        self._publish(heading("nothing was compared.", passes=False), why.format(code(base), fix))
         click.echo(printable(f"Check failed: {why.format(base, fix)}"))
         return 1
 
