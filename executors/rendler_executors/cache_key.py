@@ -79,11 +79,12 @@ def _why_uncacheable(
         return "its scripts read the clock, which is the real one with a login"
     if inputs & {PageInput.COOKIES, PageInput.STORAGE} and _has_session(task):
         return "its scripts read the login's cookies or storage"
+    has_login = task.login and task.login.is_for_a_site
     for name in (name.lower() for each in seen for name, _ in each.request):
-        if not _BROWSERS_HEADERS.fullmatch(name) and (task.login or _MAY_BE_SECRET.search(name)):
+        if not _BROWSERS_HEADERS.fullmatch(name) and (has_login or _MAY_BE_SECRET.search(name)):
             return f"its scripts send the header {name}, which may be a secret"
     return None
 
 
 def _has_session(task: RenderTask) -> bool:
-    return bool(task.login and (task.login.cookies or task.login.storage))
+    return bool(task.login and task.login.has_session)

@@ -68,8 +68,8 @@ class CrawlExecutor:
 
     def _fetcher(self, task: CrawlTask) -> "contextlib.closing[Fetcher]":
         route, login = task.options.route.for_page(task.url), task.login or Login()
-        self._proxy.upstream = Authorizing(self._folders.via(route), login)
-        self._proxy.opens_https = route.insecure or bool(login.headers)
+        web = Authorizing(self._folders.via(route, login), login)
+        self._proxy.use(web, route, opens_https=bool(login.headers))
         return contextlib.closing(Fetcher(self._proxy, task.options, login))
 
     def close(self) -> None:
@@ -143,7 +143,8 @@ def _examine(response: requests.Response, url: str, task: CrawlTask) -> Crawl:
         return no_page(Found.FAILED, Why.LARGE_HTML(limit=byte_size(max_bytes)))
     if too_much := excess(body):
         return no_page(Found.FAILED, too_much)
-    markup = read_markup(body, headers.get_content_charset(), url, logged_in=bool(task.login))
+    logged_in = bool(task.login and task.login.is_for_a_site)
+    markup = read_markup(body, headers.get_content_charset(), url, logged_in=logged_in)
     moves_on = markup.refresh if markup.refresh != url else None
     return Crawl(
         url=url,

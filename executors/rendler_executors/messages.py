@@ -38,6 +38,7 @@ class Sources(Struct, frozen=True):
 
     folders: dict[str, str]
     archives: tuple[ArchiveFiles, ...]
+    spa: bool
 
 
 class CrawlTask(Struct, frozen=True, tag=True, rename="camel"):

@@ -63,15 +63,14 @@ class RenderExecutor:
     def _visit(self, task: RenderTask, redactor: Redactor) -> RenderResult:
         route = task.options.route.for_page(task.url)
         login = task.login or Login()
-        web = Blocking(Authorizing(self._folders.via(route), login), route)
-        self._live.upstream, self._live.insecure = web, route.insecure
+        folders = self._folders.via(route, login)
+        web = Blocking(Authorizing(folders, login), route)
         is_explored = task.options.state and task.options.state.is_explored
-        self._live.opens_https = bool(
-            task.options.record or route.opens_https or login.headers or is_explored
-        )
+        opens_https = bool(task.options.record or login.headers or is_explored)
+        self._live.use(web, route, opens_https=opens_https)
         if task.search:
             return self._search(task, task.search, redactor)
-        render = functools.partial(self._render, task, web, route, redactor)
+        render = functools.partial(self._render, task, web, route, redactor, folders.caught)
         return self._reuse.run(task, task.earlier, render) if task.earlier else render()
 
     def close(self) -> None:
@@ -106,7 +105,7 @@ class RenderExecutor:
         )
 
     def _render(
-        self, task: RenderTask, web: Upstream, route: Route, redactor: Redactor
+        self, task: RenderTask, web: Upstream, route: Route, redactor: Redactor, caught: set[str]
     ) -> RenderResult:
         options, recorder, unrecorded = task.options, None, web
         if options.record:
@@ -116,7 +115,7 @@ class RenderExecutor:
         self._live.upstream = Digesting(web, digests, task.url) if options.keeps_cache_key else web
         rendering = self._in_browser(task, self._live, recorder)
         result = _without_blocked(stored_result(task, rendering, self._blobs, redactor), route)
-        result = with_substitute_noted(result, task, rendering, redactor)
+        result = with_substitute_noted(result, task, rendering, redactor, caught)
         if recorder:
             exchanges = without_secrets(recorder.exchanges(), task.login, redactor)
             result = replace(result, traffic=self._traffic.put(exchanges, options))

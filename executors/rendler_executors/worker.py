@@ -24,7 +24,8 @@ def main(kind: str, run_folder: str) -> None:
     blobs = BlobFolder(Path(run_folder))
     sources = msgspec.json.decode(sys.stdin.buffer.readline(), type=Sources)
     archives = Archives(Path(run_folder), sources.archives)
-    executor = make_executor(Kind(kind), blobs, Folders.local(sources.folders), archives.ask)
+    folders = Folders.local(sources.folders, spa=sources.spa)
+    executor = make_executor(Kind(kind), blobs, folders, archives.ask)
 
     def work(task: Task) -> None:
         try:

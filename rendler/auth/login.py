@@ -1,13 +1,15 @@
-"""What lets a run into a site. It is held in memory and in tasks, and never stored."""
+"""What lets a run into a site, or through its proxy. It is in memory and tasks, never stored."""
 
+import base64
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from rendler.web import urls
 
+_T = TypeVar("_T")
 _JSON_KEYS = ("name", "value", "domain", "path", "secure", "httpOnly", "sameSite")
 
 
@@ -49,16 +51,46 @@ class Cookie(Struct, frozen=True):
         )
 
 
+# An IndexedDB database as JSON. scripts/read-storage.js writes it, and preload/storage.js reads it.
+Database = dict[str, Any]
+
+
 class Login(Struct, frozen=True):
     origins: tuple[str, ...] = ()  # those that get the headers
     headers: tuple[tuple[str, str], ...] = ()
     cookies: tuple[Cookie, ...] = ()
     storage: dict[str, dict[str, str]] = {}  # localStorage, by origin
+    session_storage: dict[str, dict[str, str]] = {}
+    databases: dict[str, list[Database]] = {}
+    proxy_authorization: str | None = None  # the header for the proxy of --proxy
     allows_login_pages: bool = False  # so they are no sign that it is lost
     misses_the_site: bool = False  # it has cookies or storage, but none for a site of the run
 
     def __repr__(self) -> str:
         return "Login()"
+
+    @property
+    def storage_origins(self) -> set[str]:
+        return {*self.storage, *self.session_storage, *self.databases}
+
+    @property
+    def has_session(self) -> bool:
+        """Whether it has anything that goes into the browser."""
+        return bool(self.cookies or self.storage_origins)
+
+    @property
+    def is_for_a_site(self) -> bool:
+        """It may only be for the proxy."""
+        return self.has_session or bool(self.headers)
+
+    def with_storage_of(self, other: "Login") -> "Login":
+        """The other's replaces its own, origin by origin."""
+        return replace(
+            self,
+            storage=self.storage | other.storage,
+            session_storage=self.session_storage | other.session_storage,
+            databases=self.databases | other.databases,
+        )
 
     def headers_for(self, url: str) -> tuple[tuple[str, str], ...]:
         """What is for an http site is for its https too, but not the other way round."""
@@ -72,7 +104,7 @@ class Login(Struct, frozen=True):
 
     def is_for(self, url: str) -> bool:
         return bool(self.headers_for(url) or self.cookies_for(url)) or (
-            urls.origin(url) in self.storage
+            urls.origin(url) in self.storage_origins
         )
 
     def should_pass_login_pages(self, url: str) -> bool:
@@ -84,12 +116,22 @@ class Login(Struct, frozen=True):
         return Login(
             headers=self.headers_for(url),
             cookies=tuple(each for each in self.cookies if each.is_for(origin[:-1] + each.path)),
-            storage={origin: self.storage[origin]} if origin in self.storage else {},
+            storage=_only(origin, self.storage),
+            session_storage=_only(origin, self.session_storage),
+            databases=_only(origin, self.databases),
         )
 
     def has_session_for(self, url: str) -> bool:
-        part = self.part_for(url)
-        return bool(part.cookies or part.storage)
+        return self.part_for(url).has_session
+
+
+def _only(origin: str, by_origin: dict[str, _T]) -> dict[str, _T]:
+    return {origin: by_origin[origin]} if origin in by_origin else {}
+
+
+def basic_authorization(credentials: str) -> str:
+    """RFC 7617: the header's value for USER:PASSWORD."""
+    return f"Basic {base64.b64encode(credentials.encode(errors='surrogateescape')).decode()}"
 
 
 class LoginNeeds(Struct, frozen=True):

@@ -11,7 +11,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 import msgspec
@@ -103,8 +103,18 @@ class Redactor:
 
 def values_of(login: Login) -> list[tuple[str, str]]:
     cookies = [("session" if each.http_only else each.name, each.value) for each in login.cookies]
-    stored = [item for items in login.storage.values() for item in items.items()]
-    return [*login.headers, *cookies, *stored]
+    storages = (*login.storage.values(), *login.session_storage.values())
+    stored = [item for items in storages for item in items.items()]
+    stores = (x for some in login.databases.values() for each in some for x in each["stores"])
+    records = [(store["name"], _as_one_value(store)) for store in stores]
+    proxy = [("authorization", login.proxy_authorization)] if login.proxy_authorization else []
+    return [*login.headers, *cookies, *stored, *records, *proxy]
+
+
+def _as_one_value(store: dict[str, Any]) -> str:
+    """An IndexedDB store may be a cache, whose many ids are no tokens. A key names its record."""
+    named = [{key if isinstance(key, str) else "value": value} for key, value in store["records"]]
+    return json.dumps(named)
 
 
 def _parts(name: str, value: str, depth: int = 0) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ import json
 import time
 from typing import Any
 
+from rendler.auth.login import Login
 from rendler.browser.capture.preparing import await_element
 from rendler.browser.capture.settle import Settler
 from rendler.browser.drivers.connection import CommandError
@@ -14,14 +15,12 @@ from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.web import urls
 
-_STORAGE = "[location.href, {...localStorage}]"
-
 
 class LoginPage:
     def __init__(self, session: Session, site: str, timeout: float) -> None:
         self._session, self._site, self._timeout = session, site, timeout
         self._settler = Settler(session, site, RenderOptions(timeout))
-        self._storage: dict[str, dict[str, str]] = {}
+        self._storage = Login()
 
     @property
     def url(self) -> str:
@@ -59,14 +58,15 @@ class LoginPage:
         as_json = f"Promise.resolve({expression}\n).then(x => JSON.stringify(x ?? null))"
         return json.loads(self._session.evaluate(as_json, isolated=False))
 
-    def storage(self) -> dict[str, dict[str, str]]:
-        """The localStorage of this page's origin, and of each that `goto` has left."""
+    def storage(self) -> Login:
+        """What this page's origin has stored, and each that `goto` has left."""
         try:
-            address, items = self.evaluate(_STORAGE)
+            address, stored = self.evaluate(f"({script('read-storage.js')})()")
         except CommandError:  # A blank page or an error page has none.
             return self._storage
-        if items and (url := urls.canonical(address)):
-            self._storage[urls.origin(url)] = items
+        if url := urls.canonical(address):
+            found: dict[str, Any] = {name: {urls.origin(url): x} for name, x in stored.items() if x}
+            self._storage = self._storage.with_storage_of(Login(**found))
         return self._storage
 
     def _settle(self) -> None:

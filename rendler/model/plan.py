@@ -66,11 +66,12 @@ class Route(Struct, frozen=True):
     insecure: bool = False  # certificates are not checked
     blocked: tuple[str, ...] = ()  # patterns of URLs
     blocks_beacons: bool = False
+    authorities: str = ""  # certificates as PEM, which are trusted beside the public ones
 
     @property
     def opens_https(self) -> bool:
-        """Whether it needs more of an https request than its host."""
-        return self.insecure or bool(self.blocked)
+        """Whether it needs more of an https request than its host, or checks the server itself."""
+        return self.insecure or bool(self.authorities or self.blocked)
 
     def for_page(self, url: str) -> "Route":
         name = urls.hostname(url)
@@ -157,6 +158,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     list_digest: str = ""  # SHA-256 of the file of --urls or --pairs, which no export may replace
     scope: Scope = Scope()
     folders: dict[str, str] = {}  # made-up host -> the local folder that it serves
+    spa: bool = False  # a folder's index.html answers for the pages that have no file
     earlier_run: str | None = None  # the run folder that holds the reference
     changed_only: bool = False  # a page that is as it was in that run is not rendered
     archives: dict[Side, ArchiveFiles] = {}  # the sides that are replayed
@@ -164,6 +166,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     viewports_as_archived: bool = False  # a page's stored picture overrides the view's size
     notes: tuple[str, ...] = ()  # on what of the input is left out; they fail --check
     sample_note: str | None = None  # the one of those that does not; None in format 1
+    warnings: tuple[str, ...] = ()  # on input that the site's host would leave out too
     max_pages: int | None = None
     max_pages_is_default: bool = False
     max_depth: int | None = None

@@ -6,10 +6,11 @@ import ssl
 from collections.abc import Callable, Generator
 from urllib.parse import urlsplit
 
+from rendler.auth.login import Login
 from rendler.model.plan import Route
 from rendler.model.reasons import Explanation, Why
 from rendler.net import guard, tls
-from rendler.net.upstream import Request, Response, UpstreamError
+from rendler.net.upstream import Headers, Request, Response, UpstreamError
 
 # The page's own time limit is kept by whoever uses the proxy. This only frees stranded threads.
 _SILENCE_SECONDS = 3600
@@ -35,40 +36,57 @@ def _dns_name(host: str) -> str:
 
 
 class LiveWeb:
-    def __init__(self, route: Route | None = None, resolve: Resolver | None = None) -> None:
+    def __init__(
+        self,
+        route: Route | None = None,
+        resolve: Resolver | None = None,
+        login: Login | None = None,
+    ) -> None:
+        """Of the `login` it uses only the proxy's password."""
         self._route, self._resolve = route or Route(), resolve or resolve_name
+        authorization = login and login.proxy_authorization
+        self._for_proxy = [("Proxy-Authorization", authorization)] if authorization else []
 
     def respond(self, request: Request) -> Response:
         """On a connection of its own: a reused one can fail through no fault of the server."""
         url, target = urlsplit(request.url), request.url
         host, is_secure = url.hostname or "", url.scheme == "https"
-        if is_secure or not self._route.proxy:
+        is_for_proxy = bool(self._route.proxy) and not is_secure  # Otherwise the site reads it.
+        if not is_for_proxy:
             target = target[len(f"{url.scheme}://{url.netloc}") :]
+        headers = [*request.headers, *(self._for_proxy if is_for_proxy else [])]
         dial = self._secure if is_secure else self._open
         with dial(host, url.port or (443 if is_secure else 80)) as server:
             sender = http.client.HTTPConnection(url.netloc)
             sender.sock = server
             try:
                 sender.putrequest(request.method, target, skip_host=True, skip_accept_encoding=True)
-                for name, value in [*request.headers, ("Connection", "close")]:
+                for name, value in [*headers, ("Connection", "close")]:
                     sender.putheader(name, value)
                 sender.endheaders(request.body)
                 response = sender.getresponse()  # It keeps the socket open until it is closed.
             except (OSError, http.client.HTTPException) as error:
                 raise UpstreamError(_explain(error)) from error
+        if is_for_proxy and response.status == http.client.PROXY_AUTHENTICATION_REQUIRED:
+            response.close()
+            raise UpstreamError(Why.PROXY_STATUS(status=response.status))
         return Response(response.status, response.getheaders(), _stream(response))
 
     def connect(self, host: str, port: int) -> socket.socket:
         server = self._open(host, port)
         if self._route.proxy:
-            _ask_for_tunnel(server, f"{host}:{port}")
+            _ask_for_tunnel(server, f"{host}:{port}", self._for_proxy)
         return server
 
     def _secure(self, host: str, port: int) -> socket.socket:
         server = self.connect(f"[{host}]" if ":" in host else host, port)
+        context = tls.as_client(self._route.authorities, insecure=self._route.insecure)
         try:
-            context = tls.as_client(insecure=self._route.insecure)
             return context.wrap_socket(server, server_hostname=host)
+        except ssl.SSLCertVerificationError as error:
+            raise UpstreamError(Why.CERTIFICATE(text=error.verify_message.rstrip("."))) from error
+        except ssl.SSLError as error:
+            raise UpstreamError(Why.NOT_TLS()) from error
         except OSError as error:
             raise UpstreamError(_explain(error)) from error
 
@@ -116,9 +134,10 @@ def _dial(addresses: list[str], port: int) -> socket.socket:
     raise UpstreamError(_explain(failure)) from failure
 
 
-def _ask_for_tunnel(proxy: socket.socket, authority: str) -> None:
+def _ask_for_tunnel(proxy: socket.socket, authority: str, headers: Headers) -> None:
+    fields = "".join(f"{name}: {value}\r\n" for name, value in [("Host", authority), *headers])
     try:
-        proxy.sendall(f"CONNECT {authority} HTTP/1.1\r\nHost: {authority}\r\n\r\n".encode())
+        proxy.sendall(f"CONNECT {authority} HTTP/1.1\r\n{fields}\r\n".encode())
         with http.client.HTTPResponse(proxy, method="CONNECT") as response:
             response.begin()
     except (OSError, http.client.HTTPException) as error:
@@ -142,8 +161,6 @@ def _explain(error: Exception) -> Explanation:
     match error:
         case socket.gaierror() | UnicodeError():
             return Why.UNKNOWN_HOST()
-        case ssl.SSLCertVerificationError():
-            return Why.CERTIFICATE(text=error.verify_message)
         case ConnectionRefusedError():
             return Why.CONNECTION_REFUSED()
         case ConnectionError():

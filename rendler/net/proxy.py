@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import h11
 
+from rendler.model.plan import Route
 from rendler.model.reasons import Explanation
 from rendler.net import tls
 from rendler.net.upstream import Headers, Request, Upstream, UpstreamError
@@ -30,7 +31,6 @@ class Proxy:
         upstream: Upstream,
         *,
         opens_https: bool = False,
-        insecure: bool = False,
         address: str = "127.0.0.1",
         admits: Callable[[str, Request], bool] = lambda *_: True,
     ) -> None:
@@ -38,8 +38,8 @@ class Proxy:
 
         `admits` is asked about each request, with the address that it comes from.
         """
-        self.upstream, self.opens_https, self._admits = upstream, opens_https or insecure, admits
-        self.insecure = insecure  # for WebSockets, whose TLS the upstream does not see to
+        self.upstream, self.opens_https, self._admits = upstream, opens_https, admits
+        self.insecure, self.authorities = False, ""  # for WebSockets, whose TLS no upstream sees to
         self._listener = socket.create_server((address, 0), backlog=128)
         self._clients: set[socket.socket] = set()
         self._muted: set[socket.socket] = set()
@@ -47,6 +47,11 @@ class Proxy:
         self.port: int = self._listener.getsockname()[1]
         self.url = f"http://{address}:{self.port}"
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def use(self, upstream: Upstream, route: Route, *, opens_https: bool = False) -> None:
+        """From now on. It also opens https where the upstream's `route` needs that."""
+        self.upstream, self.opens_https = upstream, opens_https or route.opens_https
+        self.insecure, self.authorities = route.insecure, route.authorities
 
     def failure(self, url: str) -> Explanation | None:
         """Why the upstream gave no response for this URL. Clients see only a bare 502."""
@@ -130,7 +135,8 @@ class Proxy:
             peer.respond(502, [("Content-Length", "0")], [], request.method)
             return
         if is_secure:
-            server = tls.as_client(insecure=self.insecure).wrap_socket(server, server_hostname=host)
+            context = tls.as_client(self.authorities, insecure=self.insecure)
+            server = context.wrap_socket(server, server_hostname=host)
         with server:
             if not peer.upgrade:
                 peer.send(h11.Response(status_code=200, headers=[]))

@@ -21,7 +21,7 @@ def without_secrets(
     exchanges: Sequence[Exchange], login: Login | None, redactor: Redactor
 ) -> Iterator[Exchange]:
     """Behind a login, what the site hands out during the visit lets someone in too."""
-    if login and exchanges:
+    if login and login.is_for_a_site and exchanges:
         issued = (value for each in exchanges for value in _credentials(each))
         redactor = redactor.extended(issued)
     for each in exchanges:

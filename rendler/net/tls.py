@@ -57,11 +57,14 @@ def as_server() -> ssl.SSLContext:
 
 
 @functools.cache
-def as_client(*, insecure: bool = False) -> ssl.SSLContext:
-    """The proxy's. It checks servers as the crawler does, since the browser no longer can."""
+def as_client(authorities: str = "", *, insecure: bool = False) -> ssl.SSLContext:
+    """The proxy's. It checks servers as a browser does, since the browser no longer can."""
     import certifi
 
-    context = ssl.create_default_context(cafile=certifi.where())
+    context = ssl.create_default_context(cafile=certifi.where(), cadata=authorities or None)
+    context.hostname_checks_common_name = False
+    # Any given certificate may end a chain. Python 3.13's strict mode refuses home-made ones.
+    context.verify_flags = ssl.VERIFY_X509_TRUSTED_FIRST | ssl.VERIFY_X509_PARTIAL_CHAIN
     if insecure:
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     return context

@@ -37,6 +37,15 @@ def blank_reason(
     return None
 
 
+def no_route_reason(page: Summary) -> Explanation | None:
+    """For a page that has no file. A router draws just the app's frame for a path it lacks."""
+    shapes = [x for x in page.shapes if not (x.kind == "box" and _is_backdrop(x, page))]
+    is_frame = all(x.in_surround for x in shapes) and all(x.in_surround for x in page.fields)
+    if page.is_long or page.content or not is_frame:
+        return None
+    return Why.SOFT_404(detail="the folder has no such file, and its app shows no content for it.")
+
+
 def _failure(page: Summary, resources: Iterable[Resource]) -> Explanation | None:
     for each in resources:
         if each.failed and each.type in ("script", "fetch") and not is_tracker(each.url, page.url):

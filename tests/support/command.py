@@ -33,6 +33,7 @@ class Command:
         self._scratch = tempfile.TemporaryDirectory(prefix="rt")
         self.scratch = Path(self._scratch.name)
         self.environment = {**os.environ, "TMPDIR": str(self.scratch)}
+        self.environment.pop("SSL_CERT_FILE", None)  # It would have the proxy open all https.
         self._started = []
 
     def __enter__(self):

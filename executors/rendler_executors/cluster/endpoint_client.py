@@ -6,7 +6,7 @@ import re
 import secrets
 from collections.abc import Generator, Iterator
 from http import HTTPStatus
-from urllib.parse import quote
+from urllib.parse import urlencode
 
 import msgspec
 import urllib3
@@ -19,6 +19,7 @@ from rendler.common.wording import http_status
 from rendler.mesos.wire import explain
 from rendler.model.captures import Match
 from rendler.net import tls
+from rendler.net.static_host import REWRITE
 from rendler.net.upstream import Response, UpstreamError
 from rendler.store.blobs import name_of, suffix_of
 from rendler.store.staging import StagingStore, is_staged
@@ -31,7 +32,7 @@ _TIMEOUT = urllib3.Timeout(connect=_CONNECT_SECONDS, read=60)
 # The token's digest may wait for a master that is away. The scheduler ends an executor that hangs.
 _TASK_TIMEOUT = urllib3.Timeout(connect=_CONNECT_SECONDS, read=None)
 _RETRIES = urllib3.Retry(total=3, redirect=0, backoff_factor=0.5, raise_on_redirect=False)
-_FOLDER_HEADERS = ("Content-Type", "Content-Length", "Location")
+_FOLDER_HEADERS = ("Content-Type", "Content-Length", "Location", REWRITE)
 
 
 class EndpointClient:
@@ -97,10 +98,10 @@ class EndpointClient:
             if answer.status == HTTPStatus.OK:
                 yield from self._body(answer)
 
-    def serve(self, url: str) -> Response:
+    def serve(self, url: str, accept: str = "") -> Response:
         """A URL of one of the scheduler's folders."""
         try:
-            answer = self._request("GET", f"folders?url={quote(url, safe='')}")
+            answer = self._request("GET", f"folders?{urlencode({'url': url, 'accept': accept})}")
         except RendlerError as error:
             raise UpstreamError("the scheduler does not answer") from error
         headers = [(key, answer.headers[key]) for key in _FOLDER_HEADERS if key in answer.headers]
@@ -152,7 +153,8 @@ class EndpointClient:
             answer = self._pools.request(
                 method, url, body, timeout=timeout, redirect=False, preload_content=False
             )
-        if (
+        # A folder's rule may give these statuses too.
+        if REWRITE not in answer.headers and (
             answer.status == HTTPStatus.UNAUTHORIZED
             or answer.status >= HTTPStatus.INTERNAL_SERVER_ERROR
         ):

@@ -14,13 +14,17 @@ _PARTS = (
 
 def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     """Expressions, in the order in which they are to run."""
-    storage = (
-        login and login.storage and f"({script('preload/storage.js')})({json.dumps(login.storage)})"
-    )
+    storage = login and login.storage_origins and storage_script(login)
     reset = options.reuses_tab and script("preload/reset-tab.js").rstrip(";\n")
     inputs = options.keeps_cache_key and script("preload/inputs.js")
     errors = script("preload/script-errors.js")
     return [each for each in (watch_script(options), storage, reset, inputs, errors) if each]
+
+
+def storage_script(login: Login) -> str:
+    """It promises to have put what the login has for the document's origin into its storage."""
+    stored = map(json.dumps, (login.storage, login.session_storage, login.databases))
+    return f"({script('preload/storage.js')})({', '.join(stored)})"
 
 
 def watch_script(options: RenderOptions, *, is_late: bool = False) -> str:

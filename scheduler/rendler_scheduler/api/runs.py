@@ -62,7 +62,7 @@ def _results(stored: store.Run, warnings: Sequence[str] = ()) -> Run:
         folder=stored.folder.absolute(),
         failure=check_run(stored).failure,
         is_finished=stored.is_finished,
-        notes=tuple(dict.fromkeys([*stored.plan.notes, *warnings])),
+        notes=tuple(dict.fromkeys([*stored.plan.notes, *stored.plan.warnings, *warnings])),
         pages=tuple(_page(record, stored) for record in stored.finished()),
     )
 

@@ -3,13 +3,21 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import click
 
+from rendler.auth.login import basic_authorization
 from rendler.common.limits import MAX_SETTINGS_BYTES
 from rendler.common.saved_text import too_large
 from rendler.web import urls
 from rendler_scheduler.cli.values import FILE, Parsed, together
+from rendler_scheduler.planning.options import OutboundProxy
+
+_PROXY = re.compile(
+    r"(?i)(?:http://|(?!\w+://))(?:(?P<credentials>[^:]*:.*)@)?"
+    r"(?P<address>(?:\[[0-9a-f:]+\]|[\w.-]+):(?P<port>\d{1,5}))/?"
+)
 
 
 class _Lines(click.types.StringParamType):
@@ -41,6 +49,18 @@ def _auth(_: click.Context, __: click.Parameter, text: str | None) -> str | None
     return text
 
 
+def _proxy(_: click.Context, __: click.Parameter, text: str | None) -> OutboundProxy | None:
+    _withhold("RENDLER_PROXY")
+    if not text:
+        return None
+    found = _PROXY.fullmatch(text.strip())
+    if not (found and 0 < int(found["port"]) < 1 << 16):
+        raise click.BadParameter("give the HOST:PORT of an HTTP proxy, or USER:PASSWORD@HOST:PORT.")
+    credentials = unquote(found["credentials"] or "", errors="surrogateescape")
+    authorization = basic_authorization(credentials) if credentials else None
+    return OutboundProxy(found["address"], authorization)
+
+
 def _script(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     """Python opens the script itself, twice, and reads it whole."""
     if path and not path.is_file():
@@ -56,6 +76,13 @@ def _origin(text: str) -> str:
     return urls.origin(url)
 
 
+proxy_option = click.option(
+    "--proxy",
+    metavar="[USER:PASSWORD@]HOST:PORT",
+    envvar="RENDLER_PROXY",
+    callback=_proxy,
+    help="Reach the web through this HTTP proxy.  [default: $RENDLER_PROXY]",
+)
 login_options = together(
     click.option(
         "--cookies",
@@ -86,6 +113,7 @@ login_options = together(
         callback=_script,
         help="A Python file whose login(page) drives a browser once.",
     ),
+    proxy_option,
 )
 # These are no secrets, so the run keeps them.
 LOGIN_RULES = (

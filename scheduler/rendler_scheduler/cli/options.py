@@ -1,7 +1,6 @@
 """The options that `run`, `qa` and `demo` share, and the checks on their values."""
 
 import logging
-import re
 import sys
 from pathlib import Path
 
@@ -29,14 +28,6 @@ def _reference(text: str) -> str:
     if not text.strip():
         raise ValueError("give a site, a folder, a run or an archive")
     return text
-
-
-def _proxy(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
-    """The error does not repeat the text, which may hold a password."""
-    found = re.fullmatch(r"(?:http://)?((?:\[[0-9a-fA-F:]+\]|[\w.-]+):(\d{1,5}))/?", text or "")
-    if text and not (found and 0 < int(found[2]) < 1 << 16):
-        raise click.BadParameter("give the HOST:PORT of an HTTP proxy that needs no password.")
-    return found[1] if found else None
 
 
 def _approvals(_: click.Context, __: click.Parameter, path: Path | None) -> Approvals | None:
@@ -92,9 +83,6 @@ delay_option = click.option(
 hide_option = click.option(
     "--hide", type=_CSS, multiple=True, help="Remove these elements before capture."
 )
-proxy_option = click.option(
-    "--proxy", metavar="HOST:PORT", callback=_proxy, help="Reach the web through this HTTP proxy."
-)
 approvals_option = click.option(
     "--approvals",
     type=_PATH,
@@ -148,7 +136,6 @@ run_options = together(
         help="The pause between a host's pages.  [default: what robots.txt asks for]",
     ),
     ignore_robots_option,
-    proxy_option,
     click.option(
         "--user-agent",
         type=HEADER,

@@ -18,6 +18,7 @@ from rendler.report.dumps import Dump
 from rendler.report.overview import Entry, Overview
 from rendler.report.reuse import savings_of
 from rendler.store.run import Run
+from rendler_scheduler.planning.single_page_apps import unrouted_app
 
 STYLES = {
     Verdict.MATCH: "green",
@@ -68,6 +69,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
         list(_savings(run)),
         _section(_problems_heading(overview), _problems(overview)),
         _section("Errors", _errors(overview)),
+        list(_spa_hint(overview)),
         _section("Not checked", _unchecked(overview)),
         list(_minor(overview)),
         _section("Missing from the archive, by the pages that it damages", _missing(run, overview)),
@@ -96,7 +98,7 @@ def _and_more(number: int) -> list[Text]:
 
 
 def _cuts(run: Run) -> Iterator[Text]:
-    notes = run.plan.notes
+    notes = (*run.plan.notes, *run.plan.warnings)
     yield from (Text(printable(each), "yellow") for each in notes[:_NOTES])
     if more := notes[_NOTES:]:
         yield Text(f"And {count(len(more), 'more note')} like these.", "yellow")
@@ -167,6 +169,17 @@ def _errors(overview: Overview) -> Iterator[Text]:
         yield Text.assemble(name, "  ", (printable(_referrers(entry, overview)), "dim"))
         yield Text(f"  {printable(entry.why)}")
     yield from _and_more(len(entries) - _ERRORS)
+
+
+def _spa_hint(overview: Overview) -> Iterator[Text]:
+    absent = (
+        each.url
+        for each in overview.entries.values()
+        if each.verdict is Verdict.ERROR and each.reason and each.reason.value("status") == "404"
+    )
+    if folder := unrouted_app(overview.plan, absent):
+        hint = f"{folder} looks like a single-page app. To check its routes, add --spa."
+        yield Text(printable(hint), "yellow")
 
 
 def _unchecked(overview: Overview) -> Iterator[Text]:

@@ -76,6 +76,8 @@ class RunLog:
         for name in _LONG_OPTIONS:
             fields.pop(name, None)
             fields["render"].pop(name, None)
+        for route in (fields["crawl"]["route"], fields["render"]["route"]):
+            route["authorities"] = route["authorities"].count("BEGIN")
         self.add(f"Options: {msgspec.json.encode(fields).decode()}")
 
     def launched(self, task_id: str, job: Job) -> None:

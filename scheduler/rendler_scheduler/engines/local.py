@@ -42,7 +42,8 @@ class _Worker(ExecutorProcess):
         self.role = role
         self.task_id: str | None = None
         self._unread = bytearray()
-        self.send(msgspec.json.encode(Sources(plan.folders, tuple(plan.archives.values()))) + b"\n")
+        sources = Sources(plan.folders, tuple(plan.archives.values()), plan.spa)
+        self.send(msgspec.json.encode(sources) + b"\n")
 
     def give(self, task: Task) -> None:
         self.task_id = task.task_id

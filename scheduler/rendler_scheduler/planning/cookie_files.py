@@ -16,6 +16,7 @@ from rendler.common.errors import InputError
 from rendler.common.limits import MAX_COOKIES_BYTES
 from rendler.common.saved_text import read_text
 from rendler.web import urls
+from rendler_scheduler.planning.saved_databases import SavedDatabase, databases_of
 
 _HTTP_ONLY = "#HttpOnly_"
 # https://curl.se/docs/http-cookies.html
@@ -44,6 +45,8 @@ class _Saved(_Item, rename="camel"):
 class _Origin(Struct, rename="camel"):
     origin: str
     local_storage: list[_Item] = []
+    session_storage: list[_Item] = []  # Playwright does not save it, but a script can add it.
+    databases: list[SavedDatabase] = msgspec.field(default=[], name="indexedDB")
 
 
 class _State(Struct):
@@ -55,15 +58,22 @@ def read_cookies(path: Path) -> Login:
     text = read_text(path, MAX_COOKIES_BYTES)
     state = _json(path, text) if re.match(r"\s*[{[]", text) else _State([*_netscape(path, text)])
     cookies = tuple(_cookie(path, each) for each in state.cookies if not _has_expired(each))
-    storage = {
-        urls.origin(url): {item.name: item.value for item in each.local_storage}
-        for each in state.origins
-        if each.local_storage and (url := urls.canonical(each.origin))
-    }
-    if not (cookies or storage):
+    origins = {urls.origin(url): x for x in state.origins if (url := urls.canonical(x.origin))}
+    databases = {name: databases_of(path, each.databases) for name, each in origins.items()}
+    login = Login(
+        cookies=cookies,
+        storage=_items({name: each.local_storage for name, each in origins.items()}),
+        session_storage=_items({name: each.session_storage for name, each in origins.items()}),
+        databases={name: each for name, each in databases.items() if each},
+    )
+    if not login.has_session:
         problem = "only cookies that have expired" if state.cookies else "no cookies"
         raise InputError(f"{path} holds {problem}. Log in, and save them again.")
-    return Login(cookies=cookies, storage=storage)
+    return login
+
+
+def _items(by_origin: dict[str, list[_Item]]) -> dict[str, dict[str, str]]:
+    return {name: {x.name: x.value for x in items} for name, items in by_origin.items() if items}
 
 
 def _json(path: Path, text: str) -> _State:

@@ -1,6 +1,5 @@
 """From the login options to a login, as a run begins or is resumed."""
 
-import base64
 import contextlib
 import os
 import runpy
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rendler.auth.login import Login, LoginNeeds
+from rendler.auth.login import Login, LoginNeeds, basic_authorization
 from rendler.browser.capture.renderer import Renderer
 from rendler.browser.login_page import LoginPage
 from rendler.common.errors import InputError, RendlerError
@@ -36,8 +35,8 @@ def with_login_needs(
     # CI gives a secret that is not defined, or is withheld from a fork, as an empty variable.
     empty = next((name for name in _VARIABLES if os.environ.get(name) == ""), None)
     needs = LoginNeeds(allows_login_pages=options.allow_login_pages, empty_variable=empty)
-    if not (given := options.given()):
-        return replace(plan, login=needs)
+    if not _for_sites(given := options.given()):
+        return replace(plan, login=replace(needs, options=given))
     origins = options.auth_host or tuple(dict.fromkeys(map(urls.origin, subjects)))
     is_clear = options.auth_host or len(set(map(urls.host, origins))) == 1
     if (options.header or options.auth) and not is_clear:
@@ -51,9 +50,19 @@ def with_login_needs(
     )
 
 
+def _for_sites(options: Sequence[str]) -> list[str]:
+    return [each for each in options if each != "--proxy"]
+
+
 def log_in(plan: Plan, options: LoginOptions) -> Login | None:
     if not plan.login.options:
         return None
+    own_proxy = plan.crawl.route.proxy
+    proxy = options.proxy if options.proxy and options.proxy.address == own_proxy else None
+    if "--proxy" in plan.login.options and not (proxy and proxy.authorization):
+        raise InputError(
+            f"The proxy's password is not stored. Give --proxy USER:PASSWORD@{own_proxy} again."
+        )
     given = set(options.given())
     if given & _SESSIONS:
         given |= _SESSIONS
@@ -61,32 +70,33 @@ def log_in(plan: Plan, options: LoginOptions) -> Login | None:
         raise InputError(f"The run was behind a login, which is not stored. Give {needed} again.")
     headers = options.header
     if options.auth:
-        basic = base64.b64encode(options.auth.encode()).decode()
-        headers = (*headers, ("Authorization", f"Basic {basic}"))
+        headers = (*headers, ("Authorization", basic_authorization(options.auth)))
     saved = read_cookies(options.cookies) if options.cookies else Login()
+    # Basic authentication mostly guards a staging site, whose own login is another matter.
+    is_basic = _for_sites(plan.login.options) == ["--auth"]
     login = replace(
         saved,
         origins=plan.login.origins,
         headers=headers,
-        # Basic authentication mostly guards a staging site, whose own login is another matter.
-        allows_login_pages=plan.login.allows_login_pages or plan.login.options == ("--auth",),
+        proxy_authorization=proxy.authorization if proxy else None,
+        allows_login_pages=plan.login.allows_login_pages or is_basic,
     )
     if options.login:
         login = _run_script(options.login, plan, login)
-    sites, has_session = plan.login.sites, login.cookies or login.storage
-    is_miss = bool(sites and has_session) and not any(map(login.has_session_for, sites))
+    sites = plan.login.sites
+    is_miss = bool(sites and login.has_session) and not any(map(login.has_session_for, sites))
     return replace(login, misses_the_site=is_miss)
 
 
 def _run_script(path: Path, plan: Plan, login: Login) -> Login:
     site, view, options = plan.login.site, plan.views[0], plan.render
     route = options.route.for_page(site) if site else options.route
-    web = Authorizing(Folders.local({}).via(route), login)
+    web = Authorizing(Folders.local(plan.folders, spa=plan.spa).via(route, login), login)
     with (
-        contextlib.closing(Proxy(web, opens_https=route.insecure or bool(login.headers))) as proxy,
+        contextlib.closing(Proxy(web)) as proxy,
         contextlib.closing(Renderer(view.browser, proxy)) as renderer,
     ):
-        proxy.insecure = route.insecure
+        proxy.use(web, route, opens_https=bool(login.headers))
         session = renderer.open(view.viewport, options, login)
         page = LoginPage(session, site, options.timeout)
         try:
@@ -94,7 +104,7 @@ def _run_script(path: Path, plan: Plan, login: Login) -> Login:
             if not callable(function):
                 raise InputError(f"{path} defines no function login(page).")
             function(page)
-            storage, cookies = {**login.storage, **page.storage()}, session.cookies()
+            login = replace(login.with_storage_of(page.storage()), cookies=session.cookies())
         except InputError:
             raise
         except Exception as error:  # noqa: BLE001 - it is the user's code
@@ -105,6 +115,6 @@ def _run_script(path: Path, plan: Plan, login: Login) -> Login:
             raise RendlerError(
                 f"The login failed in {path}{''.join(lines[-1:])}: {cause}"
             ) from None
-    if not (cookies or storage):
-        raise RendlerError(f"The login of {path} left no cookie and nothing in localStorage.")
-    return replace(login, cookies=cookies, storage=storage)
+    if not login.has_session:
+        raise RendlerError(f"The login of {path} left no cookie, and nothing in a site's storage.")
+    return login

@@ -10,15 +10,24 @@ from rendler.model.views import ColorScheme, Viewport
 
 
 @dataclass(frozen=True, repr=False)
+class OutboundProxy:
+    address: str  # HOST:PORT
+    authorization: str | None = None  # the header with its password
+
+
+@dataclass(frozen=True, repr=False)
 class LoginOptions:
     cookies: Path | None = None
     header: tuple[tuple[str, str], ...] = ()
     auth: str | None = None
     login: Path | None = None
+    proxy: OutboundProxy | None = None
 
     def given(self) -> tuple[str, ...]:
-        names = (each.name for each in fields(LoginOptions))
-        return tuple(f"--{name}" for name in names if getattr(self, name))
+        """The options that hold a secret."""
+        values = {each.name: getattr(self, each.name) for each in fields(LoginOptions)}
+        values["proxy"] = self.proxy and self.proxy.authorization
+        return tuple(f"--{name}" for name, value in values.items() if value)
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +53,6 @@ class RunOptions(LoginOptions):
     crawl_delay: float | None = None
     ignore_robots: bool = False
     user_agent: str = plan.USER_AGENT
-    proxy: str | None = None
     max_size: float = plan.MAX_MEGABYTES
     max_redirects: int = plan.MAX_REDIRECTS
     keep: plan.Keep = plan.Keep.ALL
@@ -56,6 +64,8 @@ class RunOptions(LoginOptions):
     allow_beacons: bool = False
     allow_host: tuple[str, ...] = ()
     insecure: bool = False
+    ca: str = ""  # as PEM
+    spa: bool = False
     auth_host: tuple[str, ...] = ()
     follow_destructive: bool = False
     allow_login_pages: bool = False

@@ -56,7 +56,7 @@ class Start:
 
 def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     _check_sources(options)
-    sites = Sites(_crawl_options(options), options.crawl_delay)
+    sites = Sites(_crawl_options(options), options.crawl_delay, spa=options.spa)
     given = {name: sites.url_of(name) for name in options.seeds}
     file = ListFile(path) if (path := options.urls or options.pairs) else None
     listed = file.urls() if file and options.urls else []
@@ -78,6 +78,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         route = guarded(basic.crawl.route, named if reported else named + listed, reported)
         subjects = [*given.values()] or [url for _, url in pairs] or listed
         basic = with_login_needs(basic.via(route), options, subjects, named + listed)
+        basic = replace(basic, folders=sites.folders, spa=options.spa)
         login = log_in(basic, options)
         basic = _with_clock(basic, earlier, login, has_archive=bool(archived))
         sites.use(basic, login)
@@ -126,7 +127,7 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
         extra_urls=tuple(listed if seeds else ()),
         scope=scope,
         list_digest=file.digest if file else "",
-        folders=sites.folders,
+        warnings=sites.warnings,
         archives=archives,
         max_pages=options.max_pages or (MAX_PAGES if not all(stories.values()) else None),
     )
@@ -152,7 +153,7 @@ def _with_clock(plan: Plan, earlier: Run | None, login: Login | None, *, has_arc
     before = earlier.plan.render if earlier else None
     clock = (before and before.clock) or int(time.time())
     # A script must know when its login's token has expired.
-    has_tokens = login and (login.cookies or login.storage) and not login.allows_login_pages
+    has_tokens = login and login.has_session and not login.allows_login_pages
     render = replace(plan.render, seed=SEED, clock=None if has_tokens else clock)
     has_grid = any(view.browser.engine is BrowserType.GRID for view in plan.views)
     is_unlike = before is not None and (before.seed, before.clock) != (render.seed, render.clock)
@@ -226,10 +227,11 @@ def _crawl_options(options: RunOptions) -> CrawlOptions:
         options.user_agent,
         obey_robots=not options.ignore_robots,
         route=Route(
-            options.proxy,
+            options.proxy.address if options.proxy else None,
             allowed_hosts=options.allow_host,
             proxy_resolves=True,
             insecure=options.insecure,
+            authorities=options.ca,
             blocked=options.block,
             blocks_beacons=not options.allow_beacons,
         ),

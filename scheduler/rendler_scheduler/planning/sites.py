@@ -14,7 +14,10 @@ from rendler.auth.login import Login
 from rendler.common.errors import InputError, PageError, RendlerError
 from rendler.model.pages import Found
 from rendler.model.plan import ATTEMPTS, MAX_MEGABYTES, CrawlOptions, Plan
-from rendler.net.folders import HOST, Folders, locate, url_of
+from rendler.model.reasons import Explanation, Why
+from rendler.net.folders import HOST, Folders, url_of
+from rendler.net.redirects import redirects_of
+from rendler.net.static_host import locate
 from rendler.substitutes import addresses
 from rendler.web import urls
 from rendler.web.storybook import PREVIEW, is_story
@@ -32,12 +35,15 @@ _FILE_SUFFIXES = (*_HTML_SUFFIXES, ".txt", ".csv", ".tsv", ".xml", ".wacz", ".wa
 class Sites:
     """Turns names into URLs, and asks where they lead before the run begins."""
 
-    def __init__(self, options: CrawlOptions, crawl_delay: float | None = None) -> None:
-        self._crawl_delay = crawl_delay
+    def __init__(
+        self, options: CrawlOptions, crawl_delay: float | None = None, *, spa: bool = False
+    ) -> None:
+        self._crawl_delay, self._spa = crawl_delay, spa
         self._options = options
         self._login: Login | None = None
         self._allows_login_pages = False
         self.folders: dict[str, str] = {}
+        self.warnings: tuple[str, ...] = ()
         self.probes: list[Probe] = []
         self._storybooks: set[str] = set()  # the URLs of their folders
 
@@ -74,7 +80,7 @@ class Sites:
         """Their pages, and notes on what could not be read."""
         pages: list[str] = []
         notes: list[str] = []
-        with contextlib.closing(CrawlExecutor(Folders.local(self.folders))) as crawler:
+        with self._crawler() as crawler:
             for origin in dict.fromkeys(map(urls.origin, seeds)):
                 download = functools.partial(crawler.download, self._task(origin))
                 found, unread = read_sitemaps(origin, download)
@@ -87,13 +93,16 @@ class Sites:
         folder = urls.folder(url)
         if is_story(url) or not (folder in self._storybooks or self._has_built_storybook(folder)):
             return []
-        with contextlib.closing(CrawlExecutor(Folders.local(self.folders))) as crawler:
+        with self._crawler() as crawler:
             return read_stories(folder, functools.partial(crawler.download, self._task(folder)))
 
     def _has_built_storybook(self, folder: str) -> bool:
         root = self.folders.get(urls.host(folder))
         files = (urls.path(folder) + name for name in (PREVIEW, "index.json"))
         return root is not None and all(locate(Path(root), each) for each in files)
+
+    def _crawler(self) -> "contextlib.closing[CrawlExecutor]":
+        return contextlib.closing(CrawlExecutor(Folders.local(self.folders, spa=self._spa)))
 
     def _task(self, url: str) -> CrawlTask:
         return CrawlTask("probe", url, self._options, login=self._login)
@@ -105,11 +114,16 @@ class Sites:
             crawl = self._crawl(url)
         except PageError as error:
             if error.status is None:
-                raise RendlerError(str(error)) from None
+                raise RendlerError(f"{error}{_advice(error)}") from None
             self.probes.append(Probe(url, retry_after=error.retry_after))
             return url  # It answers, if badly. The run will try again.
         self.probes.append(Probe(url, crawl.delay))
         end = (crawl.redirect or url) if crawl.found in (Found.PAGE, Found.UNKNOWN) else url
+        if (folder := self.folders.get(urls.host(url))) and urls.host(end) != urls.host(url):
+            raise InputError(
+                f"{folder} sends {urls.path(url)} to {end}, so that site would be checked in its "
+                "place. Name another page of the folder, or remove the redirect."
+            )
         if crawl.is_storybook:
             self._storybooks.add(urls.folder(end))
         # A login or a "not found" page must not be checked in the place of what the user named.
@@ -121,7 +135,7 @@ class Sites:
     def _crawl(self, url: str) -> CrawlResult:
         """With the usual attempts at a server that does not answer, within one time limit."""
         task, deadline = self._task(url), time.monotonic() + self._options.timeout
-        with contextlib.closing(CrawlExecutor(Folders.local(self.folders))) as crawler:
+        with self._crawler() as crawler:
             for _ in range(ATTEMPTS - 1):
                 try:
                     return crawler.run(task)
@@ -142,6 +156,9 @@ class Sites:
             raise InputError(f"{path} holds no HTML files.")
         path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
         root = _site_root(path)
+        if self._spa and not any(locate(root, f"/{x}") for x in ("index.html", "200.html")):
+            raise InputError(f"--spa needs an index.html in {root}. Name the app's own folder.")
+        self.warnings = tuple(dict.fromkeys(self.warnings + redirects_of(root).warnings))
         if self.folders.get(host, str(root)) != str(root):
             host = f"{len(self.folders) + 1}.{host}"
         self.folders[host] = str(root)
@@ -149,6 +166,15 @@ class Sites:
         url = urls.canonical(url_of(host, inside))
         assert url
         return url
+
+
+def _advice(error: PageError) -> str:
+    why = Explanation.of_error(error).why
+    if why.involves(Why.CERTIFICATE) and re.search(r"issuer|self.signed", why.value("text") or ""):
+        return " If a private authority has signed it, name that with --ca FILE."
+    if why.involves(Why.PROXY_STATUS) and why.value("status") in ("401", "407"):
+        return " Give it the right password, as --proxy USER:PASSWORD@HOST:PORT."
+    return ""
 
 
 def is_html(path: Path) -> bool:

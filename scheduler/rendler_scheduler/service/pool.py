@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 
 import anyio
 
+from rendler.auth.login import Login
 from rendler.browser.capture.renderer import Renderer
 from rendler.model.plan import RenderOptions
 from rendler.model.views import Browser
@@ -22,11 +23,20 @@ class QueueFullError(Exception):
 class Pool:
     """While it is served, only the event loop uses it."""
 
-    def __init__(self, browser: Browser, options: RenderOptions, size: int, queue_limit: int):
+    def __init__(
+        self,
+        browser: Browser,
+        options: RenderOptions,
+        size: int,
+        queue_limit: int,
+        login: Login | None,  # for the outbound proxy
+    ):
         self.options, self._size, self._queue_limit = options, size, queue_limit
         self.threads = anyio.CapacityLimiter(size)  # The default would allow only 40.
-        route = options.route
-        self._proxies = [Proxy(LiveWeb(route), insecure=route.insecure) for _ in range(size)]
+        web = LiveWeb(options.route, login=login)
+        self._proxies = [Proxy(web) for _ in range(size)]
+        for proxy in self._proxies:
+            proxy.use(web, options.route)
         self._renderers = [Renderer(browser, proxy) for proxy in self._proxies]
         self._idle: asyncio.Queue[Renderer] = asyncio.Queue()
         self._admitted = 0

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from rendler.model.captures import Resource
 from rendler.substitutes import addresses
-from rendler.substitutes.blank import blank_reason
+from rendler.substitutes.blank import blank_reason, no_route_reason
 from rendler.substitutes.logins import login_prompt
 from rendler.substitutes.notices import bot_check_reason, soft_404_reason
 from rendler.substitutes.summary import Block, Field, Shape, Summary
@@ -247,3 +247,9 @@ def test_with_a_login_any_password_field_shows_that_it_is_lost():
 def test_urls_of_login_and_not_found_pages_are_recognised(test, fitting, others):
     every = f"{fitting} {others}".split()
     assert [each for each in every if test(f"http://a.test/{each}")] == fitting.split()
+
+
+def test_a_page_without_a_file_must_show_more_than_its_apps_frame():
+    frame = Block("Home", "link", in_surround=True), Shape("box", 1280, 800, "rgb(250, 250, 250)")
+    assert "its app shows no content" in no_route_reason(showing(*frame)).text
+    assert not any(no_route_reason(showing(*frame, x)) for x in ("Hi", PICTURE, TEAL_BOX, EMAIL))

@@ -75,6 +75,16 @@ def test_the_endpoint_serves_blobs_and_folders(endpoint):
     assert client.last_error is None
 
 
+def test_a_folders_rules_apply_on_a_cluster_whatever_their_status(endpoint, tmp_path):
+    rules = "/admin /é%201.html 401\n/down /é%201.html 503\n/* /é%201.html 200"
+    (tmp_path / "site/_redirects").write_text(rules)
+    client = EndpointClient(endpoint.info)
+    asked = [("admin", ""), ("down", ""), ("about", "text/html"), ("about", "image/*")]
+    answers = [client.serve(f"http://site.localhost/{path}", accept) for path, accept in asked]
+    assert [each.status for each in answers] == [401, 503, 200, 404]
+    assert client.last_error is None
+
+
 @pytest.mark.parametrize("token", ["", "Bearer ", "Bearer wrong", "Bearer é"])
 def test_only_the_progress_page_is_open_without_the_token(endpoint, token):
     endpoint.store.put(b"picture", ".png")

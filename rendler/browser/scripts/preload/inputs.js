@@ -33,7 +33,7 @@
   watch("sets-cookies", Document.prototype, "cookie", { part: "set" });
   for (const name of ["get", "getAll"]) watch("cookies", window.CookieStore?.prototype, name);
   for (const name of ["set", "delete"]) watch("sets-cookies", window.CookieStore?.prototype, name);
-  watch("storage", window, "localStorage", getter);
+  for (const name of ["localStorage", "sessionStorage", "indexedDB"]) watch("storage", window, name, getter);
 
   const isUnsteady = { when: (given) => UNSTEADY_HEADERS.test(given[0]) };
   watch("file-dates", Document.prototype, "lastModified", getter);

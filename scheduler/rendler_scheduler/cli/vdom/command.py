@@ -8,8 +8,8 @@ import click
 from rendler import __version__
 from rendler.common.errors import InputError
 from rendler.model.views import Viewport
+from rendler_scheduler.cli import login_options, site_options, view_options
 from rendler_scheduler.cli import options as shared
-from rendler_scheduler.cli import site_options, view_options
 from rendler_scheduler.cli.cluster_options import ClusterChoice, cluster_options
 from rendler_scheduler.cli.config import config_option, typed_options
 from rendler_scheduler.cli.values import whole
@@ -55,8 +55,9 @@ _ONLY_FOR = {
 @click.option("--json", "as_json", is_flag=True, help="JSON, not the text format.")
 @view_options.preference_options(multiple=False)
 @click.option("--user-agent", type=shared.HEADER, help="In place of the browser's own.")
-@shared.proxy_option
+@login_options.proxy_option
 @site_options.allow_host_option
+@site_options.ca_option
 @site_options.insecure_option
 @shared.timeout_option
 @shared.delay_option

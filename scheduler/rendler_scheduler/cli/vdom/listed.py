@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from rendler.auth.login import LoginNeeds
 from rendler.common.errors import PageError
 from rendler.common.limits import MAX_LIST_BYTES
 from rendler.model.cluster import Cluster
@@ -50,7 +51,8 @@ def dump_list(
         if outdir:
             outdir.mkdir(parents=True, exist_ok=True)
         with RunWriter.create(Path(scratch, "run"), start.plan, start.pages) as run:
-            running.drive(run, place, Terminal(outdir or settings.output or "standard output"))
+            terminal = Terminal(outdir or settings.output or "standard output")
+            running.drive(run, place, terminal, login=start.login)
             made = list(dumps.dumps_of(run))
             if isinstance(source, str) and made and made[0].error:
                 raise PageError(made[0].error)
@@ -84,7 +86,8 @@ def _plan(settings: Settings, source: Path | str, *, on_cluster: bool) -> Start:
         politeness=Politeness(settings.per_host),
         crawl=crawl,
         render=render,
+        login=LoginNeeds(("--proxy",) if settings.login else ()),
         dumps=settings.form,
     )
     pages = [Page(number, url, listed=True) for number, url in enumerate(dict.fromkeys(listed))]
-    return Start(plan, pages, [], [])
+    return Start(plan, pages, [], [], settings.login)

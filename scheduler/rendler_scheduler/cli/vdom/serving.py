@@ -19,9 +19,8 @@ def serve(
 ) -> int:
     route = replace(settings.render.route, public_only=not allow_private)
     options = replace(settings.render, route=route)
-    pool = Pool(
-        choose_browser(settings.browser), options, settings.workers or default_workers(), queue
-    )
+    size = settings.workers or default_workers()
+    pool = Pool(choose_browser(settings.browser), options, size, queue, settings.login)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.closing(pool):
         server = Server(service_app(pool, settings.viewport, token), host.strip("[]"), port, token)

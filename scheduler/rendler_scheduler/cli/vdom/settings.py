@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rendler.auth.login import Login
 from rendler.common.errors import InputError
 from rendler.model.plan import LOCALE, DumpFormat, RenderOptions, Route
 from rendler.model.views import ColorScheme, Viewport
@@ -20,6 +21,7 @@ class Settings:
     browser: tuple[str, ...]  # at most one, as --browser names it
     viewport: Viewport
     render: RenderOptions
+    login: Login | None  # for the proxy
     form: DumpFormat
     output: Path | None
     workers: int | None
@@ -38,6 +40,8 @@ class Settings:
             raise InputError(f"--output {output} is not a file in a folder that exists.")
         if output and str(output) != "-":
             check_replaceable(output, "viewer" if options["view"] else "dump")
+        proxy = options["proxy"]
+        authorization = proxy and proxy.authorization
         render = RenderOptions(
             options["timeout"],
             options["delay"],
@@ -46,7 +50,10 @@ class Settings:
             picture=False,
             user_agent=options["user_agent"] if "user_agent" in typed else None,
             route=Route(
-                options["proxy"], allowed_hosts=options["allow_host"], insecure=options["insecure"]
+                proxy and proxy.address,
+                allowed_hosts=options["allow_host"],
+                insecure=options["insecure"],
+                authorities=options["ca"],
             ),
             color_scheme=options["color_scheme"] or ColorScheme.LIGHT,
             locale=options["locale"] or LOCALE,
@@ -55,6 +62,7 @@ class Settings:
             tuple(browsers[:1]),
             next(iter(options["viewport"]), Viewport()),
             render,
+            Login(proxy_authorization=authorization) if authorization else None,
             DumpFormat.JSON if options["as_json"] else DumpFormat.TEXT,
             output,
             *(options[name] for name in ("workers", "per_host", "ignore_robots")),

@@ -27,11 +27,12 @@ def take(settings: Settings, name: str, *, picture: bool) -> Rendering:
     """`name` is a URL or a file. If it has no scheme, http is tried after https."""
     url = (sites := Sites(CrawlOptions())).url_of(name)
     options = replace(settings.render_for([url]), picture=picture)
-    web = Folders.local(sites.folders).via(options.route)
+    web = Folders.local(sites.folders).via(options.route, settings.login)
     with (
-        contextlib.closing(Proxy(web, insecure=options.route.insecure)) as proxy,
+        contextlib.closing(Proxy(web)) as proxy,
         contextlib.closing(Renderer(choose_browser(settings.browser), proxy)) as renderer,
     ):
+        proxy.use(web, options.route)
         try:
             return renderer.dump(url, settings.viewport, options)
         except PageError as error:

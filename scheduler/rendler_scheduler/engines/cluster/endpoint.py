@@ -5,6 +5,7 @@ since no browser would trust the certificate.
 """
 
 import contextlib
+import functools
 import http.server
 import itertools
 import resource
@@ -16,7 +17,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
 
@@ -24,7 +25,7 @@ from rendler import __version__
 from rendler.archive.replay import Archives, Query
 from rendler.common.errors import RendlerError
 from rendler.common.wording import byte_size
-from rendler.net import folders, tls
+from rendler.net import static_host, tls
 from rendler.net.upstream import Headers
 from rendler.store import blobs
 from rendler.store.writer import RunWriter
@@ -62,7 +63,8 @@ class Endpoint(http.server.ThreadingHTTPServer):
         _allow_many_files()
         self.socket.close()
         self.socket = listener
-        self.store, self.folders, self.notify = run.blobs, run.plan.folders, notify
+        self.store, self.notify = run.blobs, notify
+        self.serve_folder = functools.partial(static_host.serve, run.plan.folders, spa=run.plan.spa)
         self.archives = Archives(run.folder, run.plan.archives.values())
         self.progress_page: Callable[[], str] = lambda: "Rendler"
         # The data for a task's id or an executor's name. One request may call it many times.
@@ -72,7 +74,7 @@ class Endpoint(http.server.ThreadingHTTPServer):
         token, self.tokens = secrets.token_urlsafe(32), Tokens()
         self.tokens.admit(token_digest(token))
         self.info = EndpointInfo(
-            url, token, __version__, tuple(self.folders), run.staging_url, certificate
+            url, token, __version__, tuple(run.plan.folders), run.staging_url, certificate
         )
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -120,7 +122,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         elif name == "ping":
             self._send_text(HTTPStatus.OK, __version__)
         elif name == "folders":
-            answer = folders.serve(self.server.folders, parse_qs(query).get("url", [""])[0])
+            given = dict(parse_qsl(query))
+            answer = self.server.serve_folder(given.get("url", ""), given.get("accept", ""))
             with contextlib.closing(answer.body):
                 self._send(answer.status, answer.headers, answer.body)
         elif blobs.is_name(name) and (path := self.server.store.path(name)).is_file():

@@ -113,7 +113,7 @@ def test_every_capture_of_a_run_has_one_unless_only_problems_are_kept(rendler, s
         (["a.test", "--extractor", "x"], "--extractor goes with --view"),
         (["--urlfile=l", "--outdir=d", "--outfile=f"], "only one of"),
         (["a.test", "--browser", "chromium,firefox"], "one --browser"),
-        (["a.test", "--proxy", "me:hush@p.test:1"], "needs no password"),
+        (["a.test", "--proxy", "me:hush@p.test"], "USER:PASSWORD@HOST:PORT"),
         (["javascript:go()"], "neither an http(s) URL"),
         (["--serve", "--master", "m.test"], "this machine only"),
         (["--serve", "--host", "0.0.0.0", "--port", "0"], "give a --token"),
