@@ -2,13 +2,12 @@
 
 import base64
 import contextlib
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import chromium_emulation as emulation
-from rendler.browser.drivers import chromium_input
+from rendler.browser.drivers import chromium_input, fonts, sandbox
 from rendler.browser.drivers.connection import CommandError, Json
 from rendler.browser.drivers.input import Pointer, Stroke
 from rendler.browser.drivers.response_bodies import BUFFERS, ResponseBodies
@@ -46,6 +45,7 @@ FLAGS = (
     "--disable-default-apps",
     "--disable-extensions",
     "--disable-sync",
+    "--disable-field-trial-config",  # Builds such as Playwright's turn on experiments.
     "--disable-crash-reporter",
     "--disable-background-timer-throttling",
     "--disable-renderer-backgrounding",
@@ -95,9 +95,10 @@ class Chromium(FullSession):
 
     def _start(self, program: str) -> None:
         self.tab, self._bodies = _Tab(), ResponseBodies()
-        flags = [f"--user-data-dir={self.process.folder}", "about:blank"]
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
+        self.fonts = fonts.digest_for(program)
+        flags = [f"--user-data-dir={self.process.folder_for(program)}", "about:blank"]
+        if sandbox.why_off():
+            flags.append("--no-sandbox")
         # It puts a socket in TMPDIR, and a socket's path is limited to about 100 bytes.
         self._start_with_pipe([*WITH_PIPE, program, *FLAGS, *flags], {"TMPDIR": "."})
         self._about = about = self.connection.call("Browser.getVersion")

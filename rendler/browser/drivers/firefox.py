@@ -13,12 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rendler.auth.login import Cookie, Login
+from rendler.browser.drivers import fonts, versions
 from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
 from rendler.browser.drivers.input import Pointer, Stroke, key_actions, pointer_actions
 from rendler.browser.drivers.session import START_SECONDS, FullSession
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
+from rendler.common.errors import InputError
 from rendler.model.plan import LOCALE, RenderOptions
 from rendler.model.views import ColorScheme, Viewport
 
@@ -36,6 +38,9 @@ if sys.platform == "linux":  # Without a display, WebGL needs Mesa's EGL. It dra
 _WINDOW_URL = "chrome://browser/content/browser.xhtml"
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 _FRAME_TIME = "document.documentElement.animate(null, 50).timeline.currentTime"
+_WORLD = "rendler"  # BiDi's name for an isolated world is a sandbox.
+_LOCALE_SINCE = (144,)  # emulation.setLocaleOverride, for one user context alone
+_ADOPTED_SHEETS_SINCE = (153,)  # in an isolated world
 _EVENTS = ["beforeRequestSent", "responseStarted", "responseCompleted", "fetchError"]
 # By the request's destination (https://fetch.spec.whatwg.org/#concept-request-destination).
 _TYPES = {
@@ -72,12 +77,18 @@ def prefs_for(options: RenderOptions) -> Json:
     }
 
 
+def _local_prefs(options: RenderOptions) -> Json:
+    """None leaves one at its default. BiDi can set the user agent only since Firefox 145."""
+    return prefs_for(options) | {"general.useragent.override": options.user_agent}
+
+
 def write_profile(profile: Path, proxy_port: int, prefs: Json) -> None:
     (profile / "chrome").mkdir(parents=True)
     (profile / "chrome/userChrome.css").write_text(script("firefox/chrome.css"))
     (profile / "chrome/userContent.css").write_text(script("firefox/content.css"))
     lines = script("firefox/prefs.js").replace("PROXY_PORT", str(proxy_port))
-    lines += "".join(f'user_pref("{name}", {json.dumps(x)});\n' for name, x in prefs.items())
+    for name, value in prefs.items():
+        lines += "" if value is None else f'user_pref("{name}", {json.dumps(value)});\n'
     (profile / "user.js").write_text(lines, encoding="utf-8")
 
 
@@ -94,8 +105,9 @@ class Firefox(FullSession):
 
     def _start(self, program: str) -> None:
         self.tab = self._front = _Tab()
-        profile = self.process.folder / "profile"
-        self._prefs = prefs_for(self._first_options)
+        self.fonts = fonts.digest_for(program)
+        self._profile = profile = self.process.folder_for(program) / "profile"
+        self._prefs = _local_prefs(self._first_options)
         write_profile(profile, self.proxy.port, self._prefs)
         flags = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
         self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
@@ -109,10 +121,19 @@ class Firefox(FullSession):
         call("session.subscribe", {"events": [f"network.{name}" for name in _EVENTS]})
         with contextlib.suppress(CommandError):  # Older versions lack the command.
             call("browser.setDownloadBehavior", {"downloadBehavior": {"type": "denied"}})
+        if versions.number_in(self.version) < _ADOPTED_SHEETS_SINCE:
+            source = script("firefox/adopted-sheets.js")
+            call("script.addPreloadScript", {"functionDeclaration": source, "sandbox": _WORLD})
         self._window = self._own_window()
 
+    @property
+    def reads_compositor(self) -> bool:
+        """Otherwise its screenshots are WebDriver's, which another painter draws."""
+        return bool(self._window)
+
     def suits(self, options: RenderOptions) -> bool:
-        return super().suits(options) and (bool(self._window) or prefs_for(options) == self._prefs)
+        can_have_prefs = bool(self._window) or _local_prefs(options) == self._prefs
+        return super().suits(options) and can_have_prefs
 
     def _set_prefs(self, prefs: Json | None) -> None:
         """They hold for all tabs."""
@@ -140,7 +161,12 @@ class Firefox(FullSession):
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None
     ) -> None:
         call = self.connection.call
-        self._set_prefs(prefs := prefs_for(options))
+        if options.locale != LOCALE and versions.number_in(self.version) < _LOCALE_SINCE:
+            raise InputError(
+                f"--locale {options.locale} needs Firefox {_LOCALE_SINCE[0]} or later, and this is "
+                f"{self.version}. Update it, or use --browser chromium."
+            )
+        self._set_prefs(prefs := _local_prefs(options))
         trust = {"acceptInsecureCerts": True} if self.proxy.opens_https else {}
         user = call("browser.createUserContext", trust)["userContext"]
         if options.locale != LOCALE:  # for dates and numbers
@@ -155,9 +181,6 @@ class Firefox(FullSession):
         if login:
             self.set_cookies(login)
         self.resize(viewport)
-        if options.user_agent:
-            agent = {"userAgent": options.user_agent, "userContexts": [self.tab.user]}
-            call("emulation.setUserAgentOverride", agent)
 
     def resize(self, viewport: Viewport) -> None:
         self.tab = self._front = self.tab._replace(viewport=viewport)
@@ -222,10 +245,7 @@ class Firefox(FullSession):
         return str(window["value"]["context"])
 
     def _evaluate(self, expression: str, isolated: bool, frame: str | None) -> Json:
-        target = {
-            "context": frame or self.tab.context,
-            **({"sandbox": "rendler"} if isolated else {}),
-        }
+        target = {"context": frame or self.tab.context, **({"sandbox": _WORLD} if isolated else {})}
         params = {"expression": expression, "target": target, "awaitPromise": True}
         reply = self.connection.call("script.evaluate", params)
         if reply["type"] != "success":
@@ -252,7 +272,7 @@ class Firefox(FullSession):
         if self.evaluate("document.visibilityState", isolated=True) != "visible":
             raise CommandError("Another tab has come before the page.")
         self._await_paint()
-        path = self.process.folder / "screen"
+        path = self._profile / "screen"
         read = f"({script('firefox/read-window.js')})({width}, {height}, {json.dumps(str(path))})"
         self._evaluate(read, False, self._window)
         return np.fromfile(path, np.uint8).reshape(height, width, 4)

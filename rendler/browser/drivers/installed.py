@@ -1,12 +1,17 @@
-"""Finding the browsers on this machine."""
+"""Choosing among the browsers on this machine."""
 
+import contextlib
 import ctypes.util
+import functools
+import itertools
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
+from rendler.browser.drivers import locations, sandbox, versions
 from rendler.common.errors import InputError, RendlerError
+from rendler.common.wording import printable, shorten
 from rendler.model.views import Browser, BrowserType
 
 NAMES = {
@@ -14,30 +19,19 @@ NAMES = {
     BrowserType.FIREFOX: "Firefox",
     BrowserType.WEBKIT: "WebKit",
 }
-# The headless shell comes first: it is the same engine, and takes less CPU per page.
-_PROGRAMS = {
-    BrowserType.CHROMIUM: (
-        "chromium-headless-shell",
-        "chrome-headless-shell",
-        "chromium",
-        "chromium-browser",
-        "google-chrome-stable",
-        "google-chrome",
-        "/Applications/Chromium.app/Contents/MacOS/Chromium",
-        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    ),
-    BrowserType.FIREFOX: (
-        "firefox-esr",
-        "firefox",
-        "/Applications/Firefox.app/Contents/MacOS/firefox",
-    ),
-}
+_VERSION_SECONDS = 30
 
 
 def find(type_: BrowserType) -> str | None:
+    """The best that can be used. If none can, the best all the same, whose use then says why."""
     if type_ is BrowserType.WEBKIT:
         return ctypes.util.find_library("webkit2gtk-4.1") if shutil.which("Xvfb") else None
-    return next(filter(None, map(shutil.which, _PROGRAMS[type_])), None)
+    programs = locations.programs(type_)
+    if len(programs) < 2:
+        return next(iter(programs), None)
+    fit = (each for each in programs if not why_unfit(type_, each))
+    usable = (each for each in programs if not why_unusable(type_, each))
+    return next(itertools.chain(usable, fit, programs))
 
 
 def program_of(browser: Browser) -> str:
@@ -48,23 +42,84 @@ def program_of(browser: Browser) -> str:
     if program is None:
         name = browser.path or NAMES[browser.engine]
         raise RendlerError(f"{name} is not installed. `rendler doctor` says how to get a browser.")
-    return program if browser.engine is BrowserType.WEBKIT else str(Path(program).absolute())
+    if browser.engine is BrowserType.WEBKIT:
+        return program
+    if why := versions.why_too_old(browser.engine, version_line(program)):
+        raise RendlerError(f"{program} is too old: {why}")
+    return str(Path(program).absolute())
+
+
+def forget() -> None:
+    """What the programs have said, since others are installed now."""
+    _ask_version.cache_clear()
+    _lacks_sandbox.cache_clear()
+
+
+def why_unfit(type_: BrowserType, program: str) -> str | None:
+    """Going by its --version."""
+    version, complaint = _ask_version(program)
+    return complaint or versions.why_too_old(type_, version)
+
+
+def why_unusable(type_: BrowserType, program: str) -> str | None:
+    """Only for a lasting reason, so that all of a run's processes choose the same program."""
+    if why := why_unfit(type_, program):
+        return why
+    if type_ is BrowserType.CHROMIUM and not sandbox.why_off() and _lacks_sandbox(program):
+        return sandbox.advice()
+    return None
+
+
+@functools.cache
+def _lacks_sandbox(program: str) -> bool:
+    """That depends on the kernel, on AppArmor's rules for its path and on a setuid helper."""
+    # Few commands come here, and these imports take long.
+    from rendler.browser.drivers.chromium import Chromium
+    from rendler.browser.drivers.session import BrowserStartError
+    from rendler.model.plan import RenderOptions
+    from rendler.net.proxy import Proxy
+    from rendler.net.upstream import Nowhere
+
+    with contextlib.closing(Proxy(Nowhere())) as proxy:
+        try:
+            Chromium(str(Path(program).absolute()), proxy, RenderOptions()).close()
+        except BrowserStartError as error:
+            return sandbox.advice() in str(error)
+    return False
 
 
 def version_line(program: str) -> str:
+    return _ask_version(program)[0]
+
+
+@functools.cache
+def _ask_version(program: str) -> tuple[str, str | None]:
+    """The answer to --version, or else what is wrong, such as a missing library."""
     try:
         process = subprocess.run(
-            [program, "--version"], capture_output=True, text=True, errors="replace", timeout=30
+            [program, "--version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_VERSION_SECONDS,
         )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return process.stdout.strip().rpartition("\n")[2]
+    except subprocess.TimeoutExpired:
+        return "", None
+    except OSError as error:
+        return "", f"it cannot be run: {error.strerror}."
+    if process.returncode:
+        last = printable(process.stderr.strip().rpartition("\n")[2]) or "it printed nothing"
+        return "", f"its --version fails: {shorten(last, 300)}"
+    return process.stdout.strip().rpartition("\n")[2], None
 
 
 def type_of(program: str) -> BrowserType:
-    if type_ := _type_in(version_line(program)):
+    version, complaint = _ask_version(program)
+    if type_ := _type_in(version):
         return type_
-    raise InputError(f"{program} is neither Chromium nor Firefox, going by its --version.")
+    why = f": {complaint}" if complaint else ", going by its --version."
+    raise InputError(f"{program} is neither Chromium nor Firefox{why}")
 
 
 def type_named_in(path: str) -> BrowserType:

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from rendler.browser.drivers import fonts
+from rendler.browser.drivers import fonts, sandbox, snaps
 from rendler.browser.drivers.memory import MemoryWatch
 from rendler.common.wording import shorten
 
@@ -28,6 +28,15 @@ class BrowserProcess:
             start_new_session=True,
         )
 
+    def folder_for(self, program: str) -> Path:
+        """A scratch folder that the program can see, for its profile."""
+        if not (launcher := snaps.launcher_of(program)):
+            return self.folder
+        (shared := snaps.shared_folder(launcher)).mkdir(parents=True, exist_ok=True)
+        folder = tempfile.mkdtemp(prefix="rendler-", dir=shared)
+        self._tell_watchdog(f"folder {folder}")
+        return Path(folder)
+
     def start(
         self,
         command: Sequence[str],
@@ -47,9 +56,12 @@ class BrowserProcess:
                 env={**inherited, **scratch, **fonts.ENVIRONMENT, **environment},
                 start_new_session=True,
             )
-        assert self._watchdog.stdin
-        self._watchdog.stdin.write(b"%d\n" % self._process.pid)
+        self._tell_watchdog(f"group {self._process.pid}")
         self._memory = MemoryWatch(self._process.pid)
+
+    def _tell_watchdog(self, line: str) -> None:
+        assert self._watchdog.stdin
+        self._watchdog.stdin.write(os.fsencode(f"{line}\n"))
 
     @property
     def is_running(self) -> bool:
@@ -63,7 +75,9 @@ class BrowserProcess:
         return self._log.read_text(errors="replace") if self._log.exists() else ""
 
     def last_error(self) -> str:
-        lines = self.output().strip().splitlines() or ["it printed nothing"]
+        if sandbox.is_failure(output := self.output()):
+            return sandbox.advice()
+        lines = output.strip().splitlines() or ["it printed nothing"]
         fatal = [line for line in lines if "FATAL" in line]
         return shorten((fatal or lines)[-1], 300)
 

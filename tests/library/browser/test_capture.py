@@ -74,9 +74,11 @@ def test_all_browsers_have_the_same_width_and_fonts(render_in):
         assert other == pytest.approx(chromium, abs=1)
 
 
-def test_a_browser_keeps_its_own_user_agent(render, site, engine):
-    render(page())
-    agent = site.visits[0].headers["User-Agent"]
+def test_a_browser_has_its_own_user_agent_unless_it_is_given_one(render, site, engine):
+    markup = page("<script>document.write(navigator.userAgent)</script>")
+    assert render(markup, user_agent="Kit").text == site.visits[0].headers["User-Agent"] == "Kit"
+    agent = render(markup).text
+    assert agent == site.visits[-1].headers["User-Agent"]
     assert {"chromium": "Chrome/", "firefox": "Firefox/", "webkit": "Version/"}[engine] in agent
     assert "Rendler" not in agent
 

@@ -11,7 +11,7 @@ import socket
 import sys
 from typing import Any
 
-from rendler.browser.drivers.webkit import library
+from rendler.browser.drivers.webkit import library, setup
 from rendler.browser.drivers.webkit.library import GLibError, call
 from rendler.browser.drivers.webkit.screen import start_screen
 from rendler.browser.drivers.webkit.tab import Json, Tab
@@ -55,6 +55,8 @@ def main() -> None:
     sys.unraisablehook = lambda failure: (print(repr(failure.exc_value), flush=True), os._exit(1))
     channel = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if why := setup.why_unusable():
+        sys.exit(why)
     start_screen()
     call("gtk_init", ctypes.byref(ctypes.c_int()), None)
     Host(channel).serve()

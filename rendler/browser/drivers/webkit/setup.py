@@ -2,10 +2,13 @@
 
 import ctypes
 import os
+import subprocess
 from pathlib import Path
 from typing import Any
 
-from rendler.browser.drivers.webkit.library import call, number, text
+from rendler.browser.drivers import sandbox, versions
+from rendler.browser.drivers.webkit.library import call, number, text, version
+from rendler.model.views import BrowserType
 
 WORLD = "rendler"
 _CUSTOM_PROXY, _IGNORE_TLS_ERRORS, _ALWAYS_COMPOSITE, _ACCEPT_ALL_COOKIES = 2, 0, 1, 0
@@ -43,9 +46,19 @@ _UNWANTED_FEATURES = {
 }
 
 
+def why_unusable() -> str | None:
+    """Without bubblewrap, WebKit would crash at each page, or in some containers go on unsafely."""
+    if why := versions.why_too_old(BrowserType.WEBKIT, f"WebKitGTK {version()}"):
+        return why
+    trial = ["/usr/bin/bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+    if not sandbox.why_off() and subprocess.run(trial).returncode:
+        return sandbox.advice()
+    return None
+
+
 def new_context(proxy: str, *, trusts_all: bool, languages: list[str]) -> int:
     context = call("webkit_web_context_new_ephemeral")
-    if os.geteuid() != 0:
+    if not sandbox.why_off():
         call("webkit_web_context_set_sandbox_enabled", context, True)
         fonts = Path(os.environ["FONTCONFIG_FILE"])
         call("webkit_web_context_add_path_to_sandbox", context, str(fonts), True)

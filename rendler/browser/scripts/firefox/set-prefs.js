@@ -2,5 +2,8 @@
 /* global Services */
 (prefs) => {
   const SETTERS = { boolean: "setBoolPref", number: "setIntPref", string: "setStringPref" };
-  for (const [name, value] of Object.entries(prefs)) Services.prefs[SETTERS[typeof value]](name, value);
+  for (const [name, value] of Object.entries(prefs)) {
+    if (value === null) Services.prefs.clearUserPref(name);
+    else Services.prefs[SETTERS[typeof value]](name, value);
+  }
 }
