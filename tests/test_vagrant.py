@@ -139,7 +139,7 @@ def test_a_bad_value_is_refused_in_one_line(validate, name, value):
 
 def test_shellcheck_passes():
     need("shellcheck")
-    ci = [ROOT / ".ci/run", ROOT / ".ci/lint-js"]
+    ci = [ROOT / ".ci/run", ROOT / ".ci/lint-js", ROOT / ".ci/install-npm"]
     done = call("shellcheck", "-x", *SCRIPTS.glob("*.sh"), *ROOT.glob("bin/*"), *ci, cwd=ROOT)
     assert done.returncode == 0, done.stdout + done.stderr
 

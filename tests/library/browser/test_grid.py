@@ -1,4 +1,4 @@
-"""A real remote driver, over standard WebDriver."""
+"""Selenium's real server, and a bare driver, over standard WebDriver."""
 
 import contextlib
 import socket
@@ -9,7 +9,6 @@ from rendler import vdom
 from rendler.auth.login import Cookie, Login
 from rendler.browser.capture.renderer import Renderer
 from rendler.browser.drivers.grid import capabilities, session
-from rendler.browser.drivers.grid.channel import HttpChannel
 from rendler.browser.drivers.grid.proxy import GridProxy
 from rendler.browser.drivers.session import BrowserStartError
 from rendler.common.errors import PageError, RendlerError
@@ -18,12 +17,14 @@ from rendler.model.views import Browser, BrowserType, ColorScheme, Viewport
 from rendler.net.live import LiveWeb
 from rendler.net.proxy import Proxy
 from tests.support.acting import EVERY_EVENT, EVERY_STEP, FORM, assert_explores_harmlessly
-from tests.support.grid import Hub, chromedriver
+from tests.support.command import wait_until
+from tests.support.grid import PASSWORD, Hub, chromedriver, selenium_grid
 from tests.support.pictures import opened
 from tests.support.site import Answer, closed_port_url, page, redirect
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 128, 0), (0, 0, 255), (255, 255, 255)
 STANDARD = {
+    "GET /status",
     "POST /session",
     "DELETE ",
     "GET /screenshot",
@@ -48,16 +49,36 @@ def hub(driver):
         assert hub.open_sessions == 0
 
 
-@pytest.fixture
-def take(hub):
+@pytest.fixture(scope="module")
+def grid():
+    with selenium_grid() as grid:
+        yield grid
+
+
+@contextlib.contextmanager
+def taking(grid_url):
     def take(url, viewport=None, login=None, **options):
         return renderer.render(url, viewport or Viewport(), RenderOptions(**options), login)
 
-    browser = Browser("remote", BrowserType.GRID, f"{hub.url}/wd/hub")
+    browser = Browser("remote", BrowserType.GRID, grid_url)
     with (
         contextlib.closing(Proxy(LiveWeb())) as proxy,
         contextlib.closing(Renderer(browser, proxy)) as renderer,
     ):
+        yield take
+
+
+@pytest.fixture
+def take(grid, monkeypatch):
+    monkeypatch.setenv("NETRC", str(grid.netrc))
+    with taking(f"{grid.url}?browserName=chrome") as take:
+        yield take
+    wait_until(lambda: grid.open_sessions == 0)
+
+
+@pytest.fixture
+def take_by_driver(hub):
+    with taking(f"{hub.url}/wd/hub") as take:
         yield take
 
 
@@ -107,6 +128,20 @@ def test_a_grid_captures_a_difficult_page_whole(take, site, other_site):
     assert take(f"{site.url}/").text == rendering.text
 
 
+@pytest.mark.slow
+def test_a_grid_finds_a_fault_at_a_narrow_width(take, site):
+    site.routes["/"] = page("<div style='width: 500px; background: red'>Too wide for a phone</div>")
+    assert take(f"{site.url}/", finds_faults=True, sweeps=True).evidence.proofs
+
+
+@pytest.mark.slow
+def test_a_script_that_never_ends_gives_the_grid_its_browser_back(take, grid, site):
+    site.routes["/"] = page()
+    with pytest.raises(PageError, match="3 s"):
+        take(f"{site.url}/", timeout=3, script="await new Promise(() => {})")
+    wait_until(lambda: grid.open_sessions == 0)
+
+
 @pytest.mark.parametrize("has_bidi", [True, False])
 @pytest.mark.slow
 def test_timers_run_to_their_end_on_a_grid(take, site, has_bidi, monkeypatch):
@@ -130,21 +165,21 @@ def test_a_grid_browser_gets_the_login_the_colour_scheme_and_the_locale(take, si
 
 @pytest.mark.parametrize("takes_proxy", [True, False])
 @pytest.mark.slow
-def test_a_page_that_fails_is_no_capture(take, hub, site, takes_proxy, monkeypatch):
+def test_a_page_that_fails_is_no_capture(take_by_driver, site, takes_proxy, monkeypatch):
     monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"] * takes_proxy)
     site.routes["/"] = page(head="<script>location = '/gone'</script>")
     with pytest.raises(PageError, match="/gone answered the browser with 404"):
-        take(f"{site.url}/")
+        take_by_driver(f"{site.url}/")
     with pytest.raises(PageError, match=r"(?i)connection.*refused"):
-        take(f"{closed_port_url()}/")
+        take_by_driver(f"{closed_port_url()}/")
 
 
 @pytest.mark.slow
-def test_a_grid_without_the_proxy_does_only_what_is_safe(take, hub, site, monkeypatch):
+def test_a_grid_without_the_proxy_does_only_what_is_safe(take_by_driver, hub, site, monkeypatch):
     monkeypatch.setattr(session, "addresses_for", lambda _: ["127.0.0.1"])
     hub.takes_proxy = False
     site.routes["/"] = page("direct<img src=gone.png>")
-    rendering = take(f"{site.url}/")
+    rendering = take_by_driver(f"{site.url}/")
     assert [(x.type, x.status) for x in rendering.resources] == [("document", 200), ("image", 404)]
     site.visits.clear()
     for route, advice in [
@@ -152,7 +187,7 @@ def test_a_grid_without_the_proxy_does_only_what_is_safe(take, hub, site, monkey
         (Route(blocked=("x",)), "which --block needs"),
     ]:
         with pytest.raises(RendlerError, match=advice):
-            take(f"{site.url}/", route=route)
+            take_by_driver(f"{site.url}/", route=route)
     assert not site.visits
 
 
@@ -166,7 +201,7 @@ def test_the_grid_proxy_admits_only_the_address_that_requested_its_probe_url(sit
 
     site.routes["/"] = page()
     with contextlib.closing(Proxy(LiveWeb())) as behind:
-        grid_proxy = GridProxy(behind, "127.0.0.1", HttpChannel(""))
+        grid_proxy = GridProxy(behind, "127.0.0.1", lambda *_, **__: None)
         with contextlib.closing(grid_proxy.proxy):
             assert ask(f"{site.url}/", "127.0.0.2") == b""
             assert (
@@ -176,8 +211,46 @@ def test_the_grid_proxy_admits_only_the_address_that_requested_its_probe_url(sit
     assert site.paths() == ["/"]
 
 
-def test_a_url_that_is_no_grid_gives_a_clear_error(site):
-    with contextlib.closing(Proxy(LiveWeb())) as proxy:
-        for url, reason in [(closed_port_url(), "does not answer"), (site.url, "not as WebDriver")]:
-            with pytest.raises(BrowserStartError, match=reason):
-                Renderer(Browser("x", BrowserType.GRID, url), proxy).warm_up(RenderOptions())
+@pytest.mark.slow
+def test_a_url_that_is_no_grid_gives_a_clear_error(site, self_signed_site):
+    site.routes["/page/session"] = page()
+    for url, reason in [
+        (closed_port_url(), "does not answer"),
+        (site.url, "answers 404, and not as WebDriver"),
+        (f"{site.url}/page", "not as WebDriver"),
+        (self_signed_site.url, "self-signed.*SSL_CERT_FILE"),
+    ]:
+        with taking(url) as take, pytest.raises(BrowserStartError, match=reason):
+            take(site.url)
+
+
+@pytest.mark.slow
+def test_a_grid_that_gives_no_browser_is_asked_once_and_the_error_says_why(monkeypatch):
+    with selenium_grid("--session-request-timeout", "1") as grid:
+        with taking(grid.url) as take, pytest.raises(RendlerError, match=r"password.*\.netrc"):
+            take("about:blank")
+        monkeypatch.setenv("NETRC", str(grid.netrc))
+        for query, reason in [
+            ("browserName=safari", "no node has safari. Ask for one that it has: chrome"),
+            ("browserName=chrome&platformName=mac", "no node had chrome mac free in time"),
+        ]:
+            with taking(f"{grid.url}?{query}") as take, pytest.raises(RendlerError) as raised:
+                take("about:blank")
+            assert reason in str(raised.value)
+            assert raised.type is RendlerError  # A BrowserStartError gets a second attempt.
+
+
+@pytest.mark.slow
+def test_a_grids_password_goes_to_no_proxy_and_no_other_host(
+    site, other_site, tmp_path, monkeypatch
+):
+    (netrc := tmp_path / "netrc").write_text(f"machine 127.0.0.1 login me password {PASSWORD}")
+    monkeypatch.setenv("NETRC", str(netrc))
+    monkeypatch.setenv("http_proxy", other_site.url)
+    monkeypatch.setenv("no_proxy", "")
+    site.routes["/session"] = redirect(other_site.url.replace("127.0.0.1", "localhost") + "/moved")
+    with taking(site.url) as take, pytest.raises(BrowserStartError) as raised:
+        take("about:blank")
+    assert PASSWORD not in str(raised.value)
+    assert all(each.headers["Authorization"] for each in site.visits)
+    assert {(x.path, x.headers["Authorization"]) for x in other_site.visits} == {("/moved", None)}

@@ -1,17 +1,26 @@
 """Choosing browsers and how they see pages."""
 
+import os
+import signal
+
 import pytest
 
 from rendler.browser.drivers import installed
 from rendler.model.views import BrowserType
 from rendler.store.run import Run
-from tests.support.command import verdicts
-from tests.support.grid import Hub, chromedriver
-from tests.support.site import page
+from tests.support.command import verdicts, wait_until
+from tests.support.grid import PASSWORD, selenium_grid
+from tests.support.site import Answer, page
 from tests.support.warcs import response, write_warc
 
 
-def test_a_program_webkit_and_a_grid_see_a_folder(rendler, tmp_path):
+@pytest.fixture(scope="module")
+def grid():
+    with selenium_grid() as grid:
+        yield grid
+
+
+def test_a_program_webkit_and_a_grid_see_a_folder(rendler, grid, tmp_path):
     (folder := tmp_path / "site").mkdir()
     text = "<h1>Title</h1>" + "<p>Some words in a row, and some more after them.</p>" * 40
     (folder / "index.html").write_text(page(text, links=["odd.html"]))
@@ -20,16 +29,31 @@ def test_a_program_webkit_and_a_grid_see_a_folder(rendler, tmp_path):
     )
     hiding = f"<script>if ({unless_ours}) document.querySelector('h1').remove()</script>"
     (folder / "odd.html").write_text(page(text + hiding))
-    with chromedriver() as port, Hub(port) as hub:
-        browsers = f"old={installed.find(BrowserType.CHROMIUM)},webkit,chrome={hub.url}/wd/hub/"
-        lines = rendler.run(folder, "--browser", browsers, "--viewport", "mobile", "--workers", 3)
-        assert hub.open_sessions == 0
+    rendler.environment |= {"NETRC": str(grid.netrc), "SE_DEBUG": "1"}
+    browsers = f"old={installed.find(BrowserType.CHROMIUM)},webkit,chrome={grid.url}/wd/hub/"
+    lines = rendler.run(folder, "--browser", browsers, "--viewport", "mobile", "--workers", 3)
+    wait_until(lambda: grid.open_sessions == 0)
+    assert PASSWORD not in rendler.printed.stdout + rendler.printed.stderr
+    for file in (tmp_path / "run").rglob("*"):
+        assert file.is_dir() or PASSWORD.encode() not in file.read_bytes()
     assert verdicts(lines) == {"/": "match", "/odd.html": "differ"}
     for comparison in lines["/odd.html"]["comparisons"]:
         assert [each["kind"] for each in comparison["findings"]] == ["missing"]
     captures = lines["/"]["captures"]
     assert [x["view"] for x in captures] == ["old 390x844", "webkit 390x844", "chrome 390x844"]
     assert [x["browser"].split()[0] for x in captures] == ["Chromium", "WebKitGTK", "chrome"]
+
+
+@pytest.mark.parametrize("is_starting", [True, False])
+def test_ctrl_c_ends_a_grids_session(rendler, grid, site, is_starting):
+    site.routes |= {"/": page("<img src=slow>"), "/slow": Answer(delay=60)}
+    rendler.environment["NETRC"] = str(grid.netrc)
+    ended = grid.log.count("Deleted session")
+    run = rendler.start("lint", site.url, "--browser", f"chrome={grid.url}")
+    wait_until(lambda: grid.open_sessions if is_starting else "/slow" in site.paths())
+    os.killpg(run.pid, signal.SIGINT)
+    assert run.wait() == 130
+    wait_until(lambda: grid.log.count("Deleted session") > ended and grid.open_sessions == 0)
 
 
 def test_a_later_run_has_the_earlier_ones_scheme_and_locale(rendler, site, tmp_path):

@@ -44,7 +44,6 @@ def capabilities(grid: str, options: RenderOptions, proxy: str | None, requested
     return {
         "pageLoadStrategy": "eager",
         "unhandledPromptBehavior": "dismiss",
-        "timeouts": {"script": 3_600_000},  # The connection enforces the deadline.
         "acceptInsecureCerts": bool(proxy) or options.route.insecure,  # The proxy checks them.
         **({"proxy": setting} if proxy else {}),
         "goog:chromeOptions": chrome,

@@ -9,9 +9,10 @@ from rendler.model.plan import LOCALE, RenderOptions
 from rendler.model.views import ColorScheme, Viewport
 from rendler.web import urls
 
+# It waits with an animation, since the page's timers are on the virtual clock.
 _STATE = """
-return new Promise(done => setTimeout(done, 50)).then(() => JSON.stringify([innerWidth, innerHeight,
-  matchMedia("(prefers-color-scheme: dark)").matches, navigator.language]))"""
+return document.documentElement.animate(null, 50).finished.then(() => JSON.stringify([innerWidth,
+  innerHeight, matchMedia("(prefers-color-scheme: dark)").matches, navigator.language]))"""
 _ROUNDS = 6
 
 
@@ -50,7 +51,7 @@ def fit_window(
     """Resize the window until the page has the viewport. Gives the reason if that fails."""
     outer_width, outer_height = viewport.width, viewport.height
     for _ in range(_ROUNDS):
-        command("window/rect", width=outer_width, height=outer_height)
+        command("window", width=outer_width, height=outer_height)
         width, height, is_dark, language = json.loads(run(_STATE))
         if Viewport(width, height) == viewport:
             break

@@ -4,10 +4,9 @@ import contextlib
 import itertools
 import secrets
 import socket
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from urllib.parse import urljoin, urlsplit
 
-from rendler.browser.drivers.grid.channel import HttpChannel
 from rendler.browser.drivers.resource_types import type_by_request
 from rendler.net.addresses import address_towards
 from rendler.net.proxy import Proxy
@@ -29,8 +28,8 @@ def addresses_for(grid: str) -> list[str]:
 class GridProxy:
     """It admits only the address that last requested `probe_url`, which is a secret."""
 
-    def __init__(self, inner: Proxy, address: str, channel: HttpChannel) -> None:
-        self._inner, self._channel = inner, channel
+    def __init__(self, inner: Proxy, address: str, emit: Callable[..., None]) -> None:
+        self._inner, self._emit = inner, emit
         self._keys = itertools.count()
         self.admitted: str | None = None
         self.document = ""  # the URL that the top frame is about to ask for
@@ -52,7 +51,7 @@ class GridProxy:
             return Response(200, [("Content-Type", "text/html")], (part for part in [b"<p>"]))
         if (type_ := self._type_of(request)) is None:
             raise UpstreamError("it is not the page's request")
-        key, emit = str(next(self._keys)), self._channel.emit
+        key, emit = str(next(self._keys)), self._emit
         emit("started", key=key, url=request.url, type_=type_)
         try:
             response = self._inner.upstream.respond(request)
@@ -73,7 +72,7 @@ class GridProxy:
             yield from response.body
         finally:
             response.body.close()
-            self._channel.emit("ended", key=key)
+            self._emit("ended", key=key)
 
     def _type_of(self, request: Request) -> str | None:
         """None for what the browser fetches for itself: icons, updates, lists."""

@@ -11,9 +11,9 @@ from typing import Any
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import resource_types
 from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
-from rendler.browser.drivers.grid import address, compatibility
+from rendler.browser.drivers.grid import address, compatibility, refusals
 from rendler.browser.drivers.grid.capabilities import capabilities
-from rendler.browser.drivers.grid.channel import HttpChannel
+from rendler.browser.drivers.grid.channel import GridChannel
 from rendler.browser.drivers.grid.proxy import BLANK_PATH, GridProxy, addresses_for
 from rendler.browser.drivers.input import Pointer, Stroke, key_actions, pointer_actions
 from rendler.browser.drivers.session import START_SECONDS, BrowserStartError, Session
@@ -30,7 +30,8 @@ from rendler.net.read_only import ReadOnly
 from rendler.web import urls
 
 _QUEUE_SECONDS = 330  # Selenium lets a request wait five minutes for a free browser.
-_PROBE_SECONDS, _QUIT_SECONDS = 5, 10
+_NEW_NODE_SECONDS = 60  # A Grid that lacks the browser may start a node for it.
+_PROBE_SECONDS = 5
 _WATCH = (
     "if (!window.__rendler && document.readyState !== 'loading') {{ {}; {}; }}"
     "if (/^(chrome-error|about:(net|cert)error)/.test(document.documentURI)) return 'error page';"
@@ -42,27 +43,33 @@ class Grid(Session):
         super().__init__(proxy)
         self._base, self._requested = address.split(url)
         self.fonts = hashlib.sha256(url.encode()).hexdigest()[:12]  # They are that Grid's own.
-        self._channel = HttpChannel(self._base)
+        self._channel = GridChannel(self._base)
         self.connection = Connection(self._channel, self._on_event)
-        self._id, self._frame = "", "[]"
+        self._is_open, self._frame, self._script_deadline = False, "[]", 0.0
         self._grid_proxy: GridProxy | None = None
         self._bidi: Connection | None = None
         try:
+            self.connection.allow(START_SECONDS)
+            self._offered: list[str] = self._command("browsers")  # until it has given one
             self._find_proxy_address(options)
         except (OSError, CommandError) as error:
             self.close()
-            reason = str(error) or "it has none free"
+            reason = str(error) or "it does not answer in time."
             raise BrowserStartError(f"The Grid {self._base} gives no browser: {reason}") from error
+        except RendlerError:
+            self.close()
+            raise
 
     def _find_proxy_address(self, options: RenderOptions) -> None:
         """Leaves a session open, for the first tab."""
         self._opened_with = options
         for each in addresses_for(self._base):
-            self._grid_proxy = GridProxy(self.proxy, each, self._channel)
+            self._grid_proxy = GridProxy(self.proxy, each, self._channel.emit)
             with contextlib.suppress(CommandError):  # It takes no proxy, or cannot reach this.
                 if self._begin(options):
                     return
-            self.close()
+            self.close_tab()
+            self._close_proxy()
         self._begin(options)
 
     def _begin(self, options: RenderOptions) -> bool:
@@ -70,16 +77,25 @@ class Grid(Session):
         grid_proxy = self._grid_proxy
         proxy = grid_proxy.proxy.url.removeprefix("http://") if grid_proxy else None
         requested = capabilities(self._base, options, proxy, self._requested)
-        self.connection.allow(_QUEUE_SECONDS)
-        made = self.connection.call("POST /session", {"capabilities": {"alwaysMatch": requested}})
-        self._id, given = made["value"]["sessionId"], made["value"]["capabilities"]
-        self.version = f"{given.get('browserName')} {given.get('browserVersion')}"
-        self._frame, self._bidi_url = "[]", given.get("webSocketUrl")
+        self._start(requested)
         if grid_proxy is None:
             return True
         grid_proxy.admitted = None
         self._go(grid_proxy.probe_url, _PROBE_SECONDS)
         return grid_proxy.admitted is not None
+
+    def _start(self, requested: Json) -> None:
+        """Raises RendlerError where asking again would only be another long wait."""
+        is_missing = refusals.is_missing(self._requested, self._offered)
+        self.connection.allow(_NEW_NODE_SECONDS if is_missing else _QUEUE_SECONDS)
+        try:
+            started = self._command("start", **requested)
+        except (CommandError, TimeoutError) as error:
+            if reason := refusals.explain(error, self._requested, self._offered):
+                raise RendlerError(f"The Grid {self._base} gives no browser: {reason}") from error
+            raise
+        self._is_open, self._frame, self._offered = True, "[]", []
+        self.version, self._bidi_url = started["version"], started["bidi_url"]
 
     def open_tab(
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None
@@ -91,7 +107,7 @@ class Grid(Session):
         if options != self._opened_with:
             self.close_tab()
         self._opened_with, self._viewport, self._login = options, viewport, login
-        if not (self._id or self._begin(options)):
+        if not (self._is_open or self._begin(options)):
             raise CommandError("This time it has not reached Rendler's proxy.")
         self._go("about:blank", START_SECONDS)
         self._preload(options)
@@ -104,7 +120,7 @@ class Grid(Session):
 
     def _preload(self, options: RenderOptions) -> None:
         """Only WebDriver BiDi runs a script before the page's own. Without it, ours comes late."""
-        if isinstance(self._bidi_url, str):
+        if self._bidi_url:
             with contextlib.suppress(OSError, CommandError):  # It may name a host behind the Grid.
                 self._bidi = Connection(WebSocketChannel(self._bidi_url))
                 self._bidi.allow(START_SECONDS)
@@ -113,27 +129,31 @@ class Grid(Session):
 
     def cookies(self) -> tuple[Cookie, ...]:
         """WebDriver gives only those of the page that is open."""
-        found = self.connection.call(f"GET /session/{self._id}/cookie")["value"]
-        return tuple(map(Cookie.from_json, found))
+        return tuple(map(Cookie.from_json, self._command("cookies")))
 
     def close_tab(self) -> None:
-        name, self._id = self._id, ""
-        bidi, self._bidi = self._bidi, None
-        if bidi:
-            bidi.close()
+        was_open, self._is_open = self._is_open, False
+        self._close_bidi()
         if self._grid_proxy:
             self._grid_proxy.admitted = None
             self._grid_proxy.proxy.reset()
-        if name:
-            self.connection.call(f"DELETE /session/{name}")
+        if was_open:
+            self._command("quit")
 
     def close(self) -> None:
-        self.connection.allow(_QUIT_SECONDS)
-        with contextlib.suppress(OSError, CommandError):
-            self.close_tab()
-        if self._grid_proxy:
-            self._grid_proxy.proxy.close()
-            self._grid_proxy = None
+        self._close_bidi()
+        self.connection.close()
+        self._close_proxy()
+
+    def _close_bidi(self) -> None:
+        bidi, self._bidi = self._bidi, None
+        if bidi:
+            bidi.close()
+
+    def _close_proxy(self) -> None:
+        grid_proxy, self._grid_proxy = self._grid_proxy, None
+        if grid_proxy:
+            grid_proxy.proxy.close()
 
     def navigate(self, url: str) -> None:
         if self._grid_proxy is None and urls.is_loopback(url) and not urls.is_loopback(self._base):
@@ -143,7 +163,11 @@ class Grid(Session):
             self._log_in(login, url)
         if self._grid_proxy:
             self._grid_proxy.document = url.partition("#")[0]
-        self._go(url, max(0, self.connection.deadline - time.monotonic()) + 1)
+        self._go(url, self._seconds_left())
+
+    def _seconds_left(self) -> float:
+        """For the driver, which takes no other command while one runs, not even to quit."""
+        return max(0, self.connection.deadline - time.monotonic()) + 1
 
     def _log_in(self, login: Login, url: str) -> None:
         """WebDriver sets cookies only for the page that is open."""
@@ -156,14 +180,13 @@ class Grid(Session):
                 del fields["domain"]
             if each.is_for(urls.origin(url) + each.path):
                 with contextlib.suppress(CommandError):
-                    self._command("cookie", cookie=fields)
+                    self._command("add cookie", cookie=fields)
         self._run(f"({script('preload/storage.js')})({json.dumps(login.storage)})")
         self._go("about:blank", START_SECONDS)
 
     def _go(self, url: str, seconds: float) -> None:
-        """The driver gets the time limit too, since it takes no other command while it loads."""
         self._command("timeouts", pageLoad=round(1000 * seconds))
-        self._command("url", url=url)
+        self._command("navigate", url=url)
 
     def evaluate(self, expression: str, *, isolated: bool, frame: str | None = None) -> str:
         """WebDriver has no isolated world."""
@@ -179,7 +202,7 @@ class Grid(Session):
         return str(reply)
 
     def _note_error_page(self) -> None:
-        url = self.connection.call(f"GET /session/{self._id}/url")["value"].partition("#")[0]
+        url = self._command("current url").partition("#")[0]
         self.traffic.retype({url: "document"})
         if url not in self.traffic.types():  # Without the proxy, this is all that is known.
             self.traffic.started("page", url, "document")
@@ -227,15 +250,19 @@ class Grid(Session):
 
     def screen(self) -> images.Pixels:
         self._run("return document.documentElement.animate(null, 35).finished.then(() => '')")
-        reply = self.connection.call(f"GET /session/{self._id}/screenshot")
-        return images.decode(base64.b64decode(reply["value"]), self._viewport.width)
+        return images.decode(base64.b64decode(self._command("screenshot")), self._viewport.width)
 
     def _run(self, body: str) -> Any:
-        return self._command("execute/sync", script=body, args=[])
+        if self._script_deadline != self.connection.deadline:
+            self._script_deadline = self.connection.deadline
+            self._command("timeouts", script=round(1000 * self._seconds_left()))
+        return self._command("script", script=body, args=[])
 
-    def _command(self, path: str, **params: Any) -> Any:
-        return self.connection.call(f"POST /session/{self._id}/{path}", params)["value"]
+    def _command(self, name: str, /, **params: Any) -> Any:
+        return self.connection.call(name, params)["value"]
 
     def _on_event(self, event: Json) -> None:
-        if self._id:
+        if event["method"] == "lost":
+            raise ConnectionError(event["params"]["reason"])
+        if self._is_open:
             getattr(self.traffic, event["method"])(**event["params"])
