@@ -11,11 +11,9 @@ from rendler.auth.login import Login
 from rendler.model.plan import Route
 from rendler.net.blocking import Blocking
 from rendler.net.live import LiveWeb
-from rendler.net.static_host import CATCH_ALL, REWRITE, locate, serve
+from rendler.net.static_host import CATCH_ALL, REWRITE, serve
 from rendler.net.upstream import Request, Response, Upstream, UpstreamError, header_value
 from rendler.web import urls
-
-__all__ = ["HOST", "Folders", "locate", "url_of"]
 
 # Under .localhost a page is a secure context, as it would be on https.
 HOST = "rendler.localhost"

@@ -19,7 +19,7 @@ from rendler.model.plan import Plan
 from rendler.model.reasons import Reason
 from rendler.model.states import with_state
 from rendler.model.views import Side
-from rendler.net.folders import locate
+from rendler.net.static_host import locate
 from rendler.report.groups import Group, Groups
 from rendler.report.missing import MissingUrls
 from rendler.store.run import Run

@@ -43,7 +43,7 @@ class GridProxy:
         return address == self.admitted
 
     def connect(self, host: str, port: int) -> socket.socket:
-        self.proxy.insecure = self._inner.insecure
+        self.proxy.insecure, self.proxy.authorities = self._inner.insecure, self._inner.authorities
         return self._inner.upstream.connect(host, port)
 
     def respond(self, request: Request) -> Response:

@@ -19,7 +19,7 @@ from rendler.browser.drivers.input import Pointer, Stroke, key_actions, pointer_
 from rendler.browser.drivers.session import START_SECONDS, BrowserStartError, Session
 from rendler.browser.drivers.stitching import Shot
 from rendler.browser.scripts import script
-from rendler.browser.scripts.preloading import watch_script
+from rendler.browser.scripts.preloading import storage_script, watch_script
 from rendler.common import images
 from rendler.common.errors import RendlerError
 from rendler.model.captures import Resource
@@ -181,7 +181,7 @@ class Grid(Session):
             if each.is_for(urls.origin(url) + each.path):
                 with contextlib.suppress(CommandError):
                     self._command("add cookie", cookie=fields)
-        self._run(f"({script('preload/storage.js')})({json.dumps(login.storage)})")
+        self._run(f"return {storage_script(login)}")
         self._go("about:blank", START_SECONDS)
 
     def _go(self, url: str, seconds: float) -> None:

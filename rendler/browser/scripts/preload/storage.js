@@ -1,6 +1,6 @@
 // Fills localStorage, sessionStorage and IndexedDB before a page's own scripts run, and leaves alone
 // what they have changed. Each argument is by origin. read-storage.js has the form of a database.
-(local, session = {}, databases = {}) => {
+(local, session, databases) => {
   const origin = `${location.origin}/`;
   const fill = (storage, items = {}) => {
     for (const [name, value] of Object.entries(items)) {
