@@ -32,6 +32,7 @@ export default [
     files: ["benchmarks/speed/playwright.js"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },
   },
+  { files: ["tests/**/*.mjs"], languageOptions: { globals: globals.node } },
   {
     files: ["benchmarks/browsers/sites/sources/**/*.{js,jsx}"],
     languageOptions: {

@@ -2,15 +2,17 @@
 
 import contextlib
 import re
+import time
 from email.message import Message
 
 import requests
+from msgspec.structs import replace
 
 from rendler.auth.login import Login
 from rendler.auth.redaction import Redactor
 from rendler.common.errors import PageError
 from rendler.common.wording import byte_size, count, http_status
-from rendler.model.pages import PAGE_TYPES, Crawl, Found
+from rendler.model.pages import PAGE_TYPES, Crawl, Found, Hop
 from rendler.model.reasons import Explanation, Why
 from rendler.net.authorizing import Authorizing
 from rendler.net.blocking import is_blocked
@@ -26,6 +28,7 @@ from rendler_executors.redacting import redacted
 from rendler_executors.robots import Robots
 
 _SNIFFED_BYTES = 512
+_HOP_HEADERS, _HOP_BYTES = ("Date", "Location", "Content-Type"), 64 * 1024
 _STORYBOOK = re.compile(
     rb"""["'/]sb-manager/|window\[['"]CONFIG_TYPE['"]\]|<title>Storybook</title>"""
 )
@@ -45,7 +48,10 @@ class CrawlExecutor:
     def _run(self, task: CrawlTask, redactor: Redactor) -> CrawlResult:
         with self._fetcher(task) as fetcher:
             _, delay = self._robots.consult(task.url, fetcher)
-            crawl = self._follow(task, fetcher, redactor)
+            hops: list[Hop] = []
+            crawl = self._follow(task, fetcher, redactor, hops)
+        if task.options.keeps_hops:
+            crawl = replace(crawl, hops=tuple(hops))
         if task.login and not addresses.is_login(task.url):
             _check_logged_in(crawl, task.url, task.login)
         redirect = crawl.url if crawl.url != task.url else None
@@ -75,8 +81,10 @@ class CrawlExecutor:
     def close(self) -> None:
         self._proxy.close()
 
-    def _follow(self, task: CrawlTask, fetcher: Fetcher, redactor: Redactor) -> Crawl:
-        """What lies at the end of the redirects, under that address."""
+    def _follow(
+        self, task: CrawlTask, fetcher: Fetcher, redactor: Redactor, hops: list[Hop]
+    ) -> Crawl:
+        """What lies at the end of the redirects, under that address. They are added to `hops`."""
         crawl = Crawl(url=task.url)
         for _ in range(task.options.max_redirects + 1):
             url = crawl.url
@@ -87,6 +95,7 @@ class CrawlExecutor:
                     crawl = _examine(response, url, task)
                     if (target := crawl.redirect) is None:
                         return crawl
+            hops += crawl.hops or [_hop(response, url)]
             crawl = Crawl(url=target, status=response.status_code)
             if task.scope and target != task.url and not task.scope.contains(redactor.hide(target)):
                 return crawl.without_page(Found.OTHER, Why.OUT_OF_SCOPE(url=target))
@@ -101,6 +110,11 @@ class CrawlExecutor:
         if is_blocked(url, task.options.route.for_page(task.url)):
             return Why.BLOCKED()
         return None if self._robots.consult(url, fetcher)[0] else Why.ROBOTS()
+
+
+def _hop(response: requests.Response, url: str, body: bytes = b"") -> Hop:
+    kept = tuple((x, response.headers[x]) for x in _HOP_HEADERS if x in response.headers)
+    return Hop(time.time(), url, response.status_code, kept, body[:_HOP_BYTES].decode("latin-1"))
 
 
 def _check_logged_in(crawl: Crawl, url: str, login: Login) -> None:
@@ -152,6 +166,7 @@ def _examine(response: requests.Response, url: str, task: CrawlTask) -> Crawl:
         title=markup.title,
         links=markup.links,
         redirect=moves_on,
+        hops=(_hop(response, url, body),) if moves_on else (),
         destructive=markup.destructive,
         login_links=markup.login_links,
         has_login_form=markup.has_login_form,

@@ -1,6 +1,7 @@
 """Lines of a CDXJ index (https://specs.webrecorder.net/cdxj/0.1.0/), keyed as replayers expect."""
 
 import base64
+import contextlib
 import email.parser
 import json
 import re
@@ -16,7 +17,9 @@ _SESSION = re.compile(r"(?:jsessionid|phpsessid|sid)=[0-9a-z]{32}(?:&|$)")
 
 
 def cdxj_line(key: str, time: float, fields: dict[str, str]) -> str:
-    return f"{key} {datetime.fromtimestamp(time, UTC):%Y%m%d%H%M%S} {json.dumps(fields)}\n"
+    """With milliseconds, since ReplayWeb.page keeps one record for each URL and time."""
+    stamp = f"{datetime.fromtimestamp(time, UTC):%Y%m%d%H%M%S%f}"[:17]
+    return f"{key} {stamp} {json.dumps(fields)}\n"
 
 
 def surt(url: str) -> str:
@@ -48,12 +51,32 @@ def request_key(method: str, url: str, content_type: str, body: bytes) -> str:
     return surt(url + ("&" if "?" in url else "?") + "&".join(arguments))
 
 
+def request_body(content_type: str, body: bytes) -> str:
+    """For the field `requestBody`, by which ReplayWeb.page tells a URL's POSTs apart.
+
+    It asks with a query much like pywb's, but takes the body for UTF-8 and drops empty values.
+    """
+    text, media_type = body.decode(errors="replace"), content_type.partition(";")[0]
+    if media_type == "application/x-www-form-urlencoded":
+        return text
+    if media_type in ("application/json", "text/plain"):
+        with contextlib.suppress(ValueError, RecursionError):
+            return urlencode(list(_numbered(x for x in _leaves("", json.loads(text)) if x[1])))
+        return ""
+    if media_type == "multipart/form-data":
+        return urlencode(dict(_form_data(content_type, body)))
+    is_latin = max(text, default="") <= "\xff"
+    return (
+        f"__wb_post_data={base64.b64encode(text.encode('latin-1') if is_latin else b'').decode()}"
+    )
+
+
 def _body_query(content_type: str, body: bytes) -> str:
     try:
         if content_type.startswith("application/x-www-form-urlencoded"):
             return unquote_plus(body.decode())
         if content_type.startswith(("application/json", "text/plain")):
-            return urlencode(list(_numbered(_leaves("", json.loads(body)))))
+            return urlencode(list(_numbered(x for x in _leaves("", json.loads(body)) if x[0])))
         if content_type.startswith("multipart/") and (fields := _form_data(content_type, body)):
             return urlencode(fields)
     except (ValueError, RecursionError):
@@ -67,7 +90,7 @@ def _leaves(name: str, value: object) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict | list):
         for pair in value.items() if isinstance(value, dict) else ((name, each) for each in value):
             yield from _leaves(*pair)
-    elif name:
+    else:
         plain = int(value) if isinstance(value, float) and value.is_integer() else value
         yield name, plain if isinstance(plain, str) else json.dumps(plain)
 

@@ -1,25 +1,27 @@
 """An indexed archive: its pages, and its responses to requests."""
 
+import contextlib
 import functools
 import json
+import os
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from rendler.archive import bodies, keys, limits, lookup
-from rendler.archive.blocks import Blocks, take
-from rendler.archive.cursor import Address
+from rendler.archive import bodies, joining, keys, limits, lookup
+from rendler.archive.blocks import take
 from rendler.archive.files import file_fingerprint
-from rendler.archive.indexing import FORMAT_VERSION
+from rendler.archive.indexing import FORMAT_VERSION, build_index
 from rendler.archive.listing import json_object, pageinfo_resources
 from rendler.archive.pages import address
 from rendler.archive.parts import Layer
-from rendler.archive.responses import ArchivedResponse, Message, make_response, split
-from rendler.archive.rows import Row, State
-from rendler.archive.sources import FileBytes, Source
+from rendler.archive.records import Records
+from rendler.archive.responses import ArchivedResponse, Message, make_response, part_of, redirect_to
+from rendler.archive.rows import JOINED, Row, State, range_of
 from rendler.common.errors import InputError
 from rendler.model.captures import Resource
 from rendler.model.reasons import Why
@@ -27,7 +29,6 @@ from rendler.web import urls
 
 SCREENSHOT_ROLES = ("view", "fullPage", "fullPageFinal", "scoop")
 FIRST_LACKING_ID = 1 << 48  # A run's pages from this id on are those that only its reference has.
-_OPEN_PARTS = 8  # one that is a long deflate stream holds up to 15 MB
 _PAGES = f"""SELECT number, url, timestamp, title, status, depth, page_id, EXISTS (
     SELECT 1 FROM attachments JOIN records ON id = record
     WHERE page = number AND role IN {SCREENSHOT_ROLES}) FROM pages"""
@@ -60,14 +61,8 @@ class Index:
 
     def __init__(self, path: Path, files: Sequence[Path]) -> None:
         self._lock = threading.Lock()
-        self._database = _connect(path)
-        self._blocks = functools.lru_cache(_OPEN_PARTS)(self._open_part)
-        self._source = functools.lru_cache(_OPEN_PARTS)(self._open_source)
-        try:
-            self._files = _located(self._query("SELECT name, fingerprint FROM files"), files)
-        except InputError:
-            self.close()
-            raise
+        self._database, located = _opened(path, files)
+        self._records = Records(lambda query, values: self._query(query, *values), located)
 
     def __enter__(self) -> Self:
         return self
@@ -78,11 +73,20 @@ class Index:
     def close(self) -> None:
         with self._lock:
             self._database.close()
-        self._blocks.cache_clear()
-        self._source.cache_clear()
+        self._records.close()
 
     def notes(self) -> list[str]:
         return [text for (text,) in self._query("SELECT text FROM notes")]
+
+    def warnings(self) -> list[str]:
+        """What keeps readers from it, though all its records are sound."""
+        parts = self._query("SELECT name, layers FROM parts WHERE name LIKE '%.wacz/%'")
+        packed = [name for name, layers in parts if Layer(*json.loads(layers)[-1]).deflated]
+        return [
+            f"{name} is compressed in its ZIP file, so ReplayWeb.page cannot show its pages. "
+            "Pack the WACZ again with `zip -0`."
+            for name in packed[:1]
+        ]
 
     def pages(self) -> Iterator[ArchivedPage]:
         start = 0
@@ -106,7 +110,14 @@ class Index:
         return next(iter(self._pages(latest, address(url), url)), None)
 
     def lookup(
-        self, method: str, url: str, body: bytes = b"", *, at: float, page_id: str | None = None
+        self,
+        method: str,
+        url: str,
+        body: bytes = b"",
+        *,
+        at: float,
+        page_id: str | None = None,
+        wanted_range: str = "",  # the request's Range header
     ) -> ArchivedResponse | None:
         if not (wanted := keys.resource_url(url)):
             return None
@@ -116,12 +127,20 @@ class Index:
             found = search.find("GET", wanted, b"") if method in ("GET", "HEAD") else None
             if found is None and method != "GET":
                 found = search.find(method, wanted, body)
-        if found is None:
+            if found is None and method == "GET" and search.is_listed(wanted):
+                if twin := search.under_other_name(wanted):
+                    return redirect_to(twin)
+                found = search.posted_page(wanted)
+            if found is None:
+                return None
+            row, match = search.holding(found[0], wanted_range), found[1]
+        if row is None:
             return None
-        row, match = found
         own = self._message(row)
         original = self._message(self._row(row.original)) if row.original else own
         response = make_response(row, own[0], original, wanted, match)
+        if row.type == JOINED and (held := range_of(own[0])):
+            response = part_of(response, wanted_range, held[2])
         if method == "HEAD":
             response.body.close()
         return response
@@ -176,39 +195,37 @@ class Index:
         return Row(*self._query("SELECT * FROM records WHERE id = ?", number)[0])
 
     def _message(self, row: Row) -> Message:
-        return split(row, self._blocks(row.part).read(Address(row.member, row.offset), row.length))
+        pieces = [(skip, Row(*fields)) for skip, *fields in self._query(joining.PIECES, row.id)]
+        return joining.message_of(row, pieces, self._records.block)
 
     def _read(self, row: Row, limit: int) -> bytes:
         head, payload = self._message(self._row(row.original) if row.original else row)
         return take(bodies.decode(payload, head) if head.size else payload, limit)[:limit]
 
-    def _open_part(self, number: int) -> Blocks:
-        query = "SELECT file, layers, gzipped FROM parts WHERE id = ?"
-        ((file, layers, gzipped),) = self._query(query, number)
-        return Blocks(self._source(file, *(Layer(*each) for each in json.loads(layers))), gzipped)
 
-    def _open_source(self, file: int, *layers: Layer) -> Source:
-        if not layers:
-            return FileBytes(self._files[file])
-        return layers[-1].of(self._source(file, *layers[:-1]))
+def _opened(path: Path, files: Sequence[Path]) -> tuple[sqlite3.Connection, list[Path]]:
+    """One of an earlier version is built anew, from its files in their order, so page ids last."""
+    try:
+        with contextlib.closing(_connect(path)) as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT_VERSION:
+                raise InputError(f"The index {path} is from a newer Rendler. Upgrade Rendler.")
+            indexed = database.execute("SELECT name, fingerprint FROM files").fetchall()
+    except sqlite3.Error as error:
+        raise InputError(f"Cannot read the index {path}: {error}. Build it again.") from error
+    located = _located(indexed, files)
+    if version == FORMAT_VERSION:
+        return _connect(path), located
+    with tempfile.TemporaryDirectory() as scratch:  # An open file outlasts its folder.
+        target = path if os.access(path.parent, os.W_OK) else Path(scratch, path.name)
+        build_index(located, target)
+        return _connect(target), located
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    version = None
-    try:
-        # An index is never changed, only replaced, so it needs no locks.
-        uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
-        database = sqlite3.connect(uri, uri=True, check_same_thread=False)
-        try:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-        finally:
-            if version != FORMAT_VERSION:
-                database.close()
-    except sqlite3.Error as error:
-        raise InputError(f"Cannot read the index {path}: {error}. Build it again.") from error
-    if version != FORMAT_VERSION:
-        raise InputError(f"The index {path} is from another version of Rendler. Remove it.")
-    return database
+    # An index is never changed, only replaced, so it needs no locks.
+    uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+    return sqlite3.connect(uri, uri=True, check_same_thread=False)
 
 
 def _located(indexed: list[tuple[str, str]], files: Sequence[Path]) -> list[Path]:

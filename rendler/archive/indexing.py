@@ -1,23 +1,26 @@
 """Building an archive's index."""
 
 import contextlib
+import itertools
 import json
-import re
 import sqlite3
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from rendler.archive import limits, linking, pages
+from rendler.archive import joining, limits, linking, pages
 from rendler.archive.atomic import writing_atomically
 from rendler.archive.files import file_fingerprint, unpacked_wacz
 from rendler.archive.limits import BombError, Budget
-from rendler.archive.listing import json_object, read_pages_file, required_files, stated_sizes
+from rendler.archive.listing import read_pages_file, required_files
 from rendler.archive.loading import EXTRA_PAGES, SEEDS, Loader, add_listed, add_note
+from rendler.archive.packages import Packages
 from rendler.archive.parts import Kind, Part, find_parts
+from rendler.archive.records import Records
 from rendler.archive.sources import FileBytes
-from rendler.common.wording import count, printable, shorten
+from rendler.common.wording import count, printable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -41,6 +44,8 @@ def build_index(
         for number, path in enumerate(files):
             builder.add_file(number, path)
         linking.pair_requests(database)
+        joining.join_segments(database, Records(database.execute, files).block)
+        joining.join_ranges(database)
         linking.resolve_revisits(database)
         pages.find_pages(database, builder.listed - builder.cut_lists)
         pages.attach_records(database)
@@ -52,14 +57,13 @@ class _Builder:
         self._database, self._on_progress = database, on_progress
         self._collections: dict[object, int] = {}
         self._done = 0
-        self._stated: dict[str, int | None] = {}  # sizes in this file's data packages, by part
         self.listed: set[int] = set()  # collections that have pages in a pages file
         self.cut_lists: set[int] = set()
 
     def add_file(self, number: int, path: Path) -> None:
         budget, problems = Budget(FileBytes(path).size), 0
-        sizes: dict[str, int] = {}
         file, name = FileBytes(path, budget), printable(path.name)
+        packages = Packages(file, budget)
         insert = "INSERT INTO files VALUES (?, ?, ?)"
         self._database.execute(insert, (number, name, file_fingerprint(path)))
 
@@ -69,12 +73,16 @@ class _Builder:
         try:
             for part in find_parts(file, file.size, name, budget):
                 file.furthest = 0  # a ZIP file's directory, at its end, is read first
-                sizes[part.name] = part.size
-                if part.kind is not Kind.PROBLEM:
+                packages.add_member(part)
+                if part.kind is Kind.PROBLEM:
+                    if (problems := problems + 1) <= limits.MAX_NOTES:
+                        add_note(self._database, f"{part.name} {part.problem}.")
+                elif part.kind is Kind.PACKAGE:
+                    self._add_package(self._collection(number, path, part), packages.read(part))
+                elif part.kind is not Kind.OTHER:
                     self._add_part(number, path, part, budget, report)
-                elif (problems := problems + 1) <= limits.MAX_NOTES:
-                    add_note(self._database, f"{part.name} {part.problem}.")
-            self._compare_with_packages(sizes)
+            for fault in itertools.islice(packages.faults(), limits.MAX_NOTES):
+                add_note(self._database, fault)
         except BombError:
             add_note(
                 self._database,
@@ -83,36 +91,23 @@ class _Builder:
             )
         if (more := problems - limits.MAX_NOTES) > 0:
             add_note(self._database, f"{name} has {count(more, 'more unreadable member')}.")
-        self._stated.clear()
         self._done += file.size
         self._on_progress(self._done)
 
-    def _compare_with_packages(self, sizes: dict[str, int]) -> None:
-        """A WACZ that was packed again has a sound ZIP directory, whatever it has lost."""
-        holders = {name[: x.start()] for name in sizes for x in re.finditer("/", name)}
-        faults = [
-            f"{name} has {count(sizes[name], 'byte')}, but datapackage.json says {size:,}."
-            if name in sizes
-            else f"{shorten(name, 300)} is listed in datapackage.json, but is not there."
-            for name, size in self._stated.items()
-            if name not in holders and not (name in sizes and size in (None, sizes[name]))
-        ]
-        for fault in faults[: limits.MAX_NOTES]:
-            add_note(self._database, fault)
+    def _collection(self, file: int, path: Path, part: Part) -> int:
+        holder = (file, part.layers[:-1]) if part.layers else unpacked_wacz(path) or file
+        return self._collections.setdefault(holder, len(self._collections))
+
+    def _add_package(self, collection: int, package: dict[str, Any]) -> None:
+        rows = ((collection, name) for name in required_files(package)[:1000])
+        self._database.executemany("INSERT INTO requirements VALUES (?, ?)", rows)
 
     def _add_part(
         self, file: int, path: Path, part: Part, budget: Budget, report: Callable[[], None]
     ) -> None:
-        holder = (file, part.layers[:-1]) if part.layers else unpacked_wacz(path) or file
-        collection = self._collections.setdefault(holder, len(self._collections))
+        collection = self._collection(file, path, part)
         if part.kind is Kind.PAGES:
             self._add_pages(collection, part, budget)
-        elif part.kind is Kind.PACKAGE:
-            package = json_object(part.source.read(0, limits.MAX_JSON)) or {}
-            folder, names = part.name.removesuffix("datapackage.json"), required_files(package)
-            self._stated |= {folder + printable(x): n for x, n in stated_sizes(package).items()}
-            insert = "INSERT INTO requirements VALUES (?, ?)"
-            self._database.executemany(insert, ((collection, name) for name in names[:1000]))
         else:
             row = (file, collection, part.name, json.dumps(part.layers), part.gzipped)
             added = self._database.execute("INSERT INTO parts VALUES (NULL, ?,?,?,?,?)", row)

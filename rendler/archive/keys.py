@@ -31,13 +31,25 @@ def exact_key(url: str, method: str = "GET", body: bytes = b"") -> int:
 
 
 def loose_key(url: str, method: str = "GET", body: bytes = b"") -> int:
-    address, _, query = _spelling(url).partition("://")[2].partition("?")
-    if query:
-        kept = (each for each in query.split("&") if each and not _CACHE_BUSTER.fullmatch(each))
-        unnamed = (found[1] if (found := _CALLBACK.fullmatch(each)) else each for each in kept)
-        # The order of one name's values can matter, and a stable sort keeps it.
-        query = "&".join(sorted(unnamed, key=lambda each: each.partition("=")[0]))
-    return _digest(method, f"{address}?{query}", body and _loose_body(body))
+    return _digest(method, f"{_address(url)}?{plain_query(url)}", body and _loose_body(body))
+
+
+def address_key(url: str, method: str = "GET") -> int:
+    return _digest(method, _address(url), b"")
+
+
+def plain_query(url: str) -> str:
+    """In one order, without cache-busters and the names of JSONP callbacks."""
+    if not (query := _spelling(url).partition("?")[2]):
+        return ""
+    kept = (each for each in query.split("&") if each and not _CACHE_BUSTER.fullmatch(each))
+    unnamed = (found[1] if (found := _CALLBACK.fullmatch(each)) else each for each in kept)
+    # The order of one name's values can matter, and a stable sort keeps it.
+    return "&".join(sorted(unnamed, key=lambda each: each.partition("=")[0]))
+
+
+def _address(url: str) -> str:
+    return _spelling(url).partition("://")[2].partition("?")[0]
 
 
 def callbacks(url: str) -> dict[str, str]:

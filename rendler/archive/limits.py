@@ -10,6 +10,7 @@ MAX_ZIP_DEPTH = 3  # a multi-WACZ has 2
 MAX_ZIP_DIRECTORY = 8 * MB
 MAX_HEAD = 64 * 1024  # a record's WARC header, and its HTTP header
 MAX_REQUEST_BODY = 16 * MB
+MAX_FIELDS = 16 * 1024  # a request's body whose fields are kept, to find its variants
 MAX_JSON = 16 * MB  # a line of a pages file, a pageinfo record, a datapackage.json
 MAX_DECODED = 128 * MB  # a body ends here if it has a content coding
 MAX_CODINGS = 3

@@ -5,9 +5,10 @@ import sqlite3
 from pathlib import PurePath
 
 from rendler.archive import keys
+from rendler.archive.digests import digest_name
 from rendler.archive.limits import MAX_NOTES
 from rendler.archive.loading import add_note
-from rendler.archive.rows import Row, State, digest_name
+from rendler.archive.rows import Row, State
 from rendler.common.wording import count, printable, shorten
 
 _EMPTY = {digest_name(hashlib.new(name).hexdigest()) for name in ("sha1", "sha256")}
@@ -24,7 +25,8 @@ def pair_requests(database: sqlite3.Connection) -> None:
         "SELECT * FROM requests"
     ):
         database.execute(
-            """UPDATE records SET method = ?, exact = ?, loose = ? WHERE id = coalesce(
+            """UPDATE records SET method = ?, exact = ?, loose = ?, address = ?, sent = ?
+            WHERE id = coalesce(
                 (SELECT id FROM records WHERE record_id = ? AND url = ?),
                 (SELECT id FROM records WHERE concurrent_to = ? AND url = ?),
                 ?)""",
@@ -33,6 +35,7 @@ def pair_requests(database: sqlite3.Connection) -> None:
     database.execute("DROP INDEX by_concurrence")
     database.execute("CREATE INDEX by_exact ON records (exact, state, time)")
     database.execute("CREATE INDEX by_loose ON records (loose, state, time)")
+    database.execute("CREATE INDEX by_address ON records (address, state, time)")
     database.execute("CREATE INDEX by_page ON records (page_id, loose) WHERE page_id IS NOT NULL")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rendler.archive.limits import ITEM_COST, MAX_JSON, Budget
-from rendler.archive.parts import PAGES_FILES, Part, is_named_as_archive
+from rendler.archive.parts import Part
 from rendler.archive.rows import parse_time
 from rendler.archive.sources import pieces
 from rendler.common.wording import printable
@@ -93,14 +93,14 @@ def required_files(package: dict[str, Any]) -> list[str]:
     ]
 
 
-def stated_sizes(package: dict[str, Any]) -> dict[str, int | None]:
-    """The size of each archive and pages file that the package lists, by its path."""
-    entries = (each for each in _list(package.get("resources")) if isinstance(each, dict))
-    return {
-        path: size if isinstance(size := each.get("bytes"), int) else None
-        for each in entries
-        if is_named_as_archive(path := _string(each, "path")) or path.endswith(PAGES_FILES)
-    }
+def stated_files(package: dict[str, Any]) -> Iterator[tuple[str, int | None, str]]:
+    """The path, the size and the hash of each file that the package lists, if it is in it."""
+    for each in (x for x in _list(package.get("resources")) if isinstance(x, dict)):
+        if (path := _string(each, "path")) and "://" not in path:
+            size, stated = each.get("bytes"), _string(each, "hash")
+            # MD5 needs no name: https://specs.frictionlessdata.io/data-resource/
+            algorithm = "md5:" * (len(stated) == 32 and ":" not in stated)
+            yield path, size if isinstance(size, int) else None, algorithm + stated
 
 
 def pageinfo_resources(info: dict[str, Any], page_url: str) -> tuple[Resource, ...] | None:

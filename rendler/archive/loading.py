@@ -1,5 +1,6 @@
 """One pass over a WARC or ARC, into the index's tables."""
 
+import json
 import sqlite3
 from collections.abc import Callable
 
@@ -11,9 +12,11 @@ from rendler.archive.limits import Budget
 from rendler.archive.listing import Listed, json_object, listed_page
 from rendler.archive.messages import request_head
 from rendler.archive.parts import Part
-from rendler.archive.rows import Row, is_altered, make_row, parse_time, target
+from rendler.archive.responses import split
+from rendler.archive.rows import Row, head_of, is_altered, make_row, parse_time, range_of, target
 from rendler.archive.scanning import Damage, Record, Scanner
-from rendler.common.wording import count, shorten
+from rendler.archive.variants import body_fields
+from rendler.common.wording import count, printable, shorten
 
 SEEDS, EXTRA_PAGES, PAGEINFO = range(3)  # where a page is listed
 _BATCH = 500
@@ -22,6 +25,10 @@ _INSERT = f"INSERT INTO records VALUES ({', '.join('?' * len(Row.__struct_fields
 
 def add_note(database: sqlite3.Connection, text: str) -> None:
     database.execute("INSERT INTO notes VALUES (?)", (text,))
+
+
+def add_rows(database: sqlite3.Connection, rows: list[Row]) -> None:
+    database.executemany(_INSERT, map(astuple, rows))
 
 
 def add_listed(database: sqlite3.Connection, collection: int, rank: int, page: Listed) -> None:
@@ -59,26 +66,49 @@ class Loader:
             )
 
     def _flush(self) -> None:
-        self._database.executemany(_INSERT, map(astuple, self._rows))
+        add_rows(self._database, self._rows)
         self._rows.clear()
 
     def _add(self, record: Record) -> None:
         kind = record.fields.get("warc-type")
         if kind == "request" and record.whole:
             self._pair(record, None if record.head.startswith(b"GET ") else self._request(record))
-        elif kind in ("response", "resource", "revisit") and (
+        elif kind in ("response", "resource", "revisit", "continuation") and (
             row := make_row(self._last_id + 1, self._number, record, self._blocks, self._budget)
         ):
             self._last_id = row.id
             self._rows.append(row)
-            self._pair(record, row.id)
+            if kind != "continuation":
+                self._pair(record, row.id)
             if row.type == "revisit":
                 self._revisit(record, row)
                 return
             if row.role == "pageinfo":
                 self._pageinfo(record, row)
-            if record.whole and not self._part.gzipped and is_altered(row, record, self._blocks):
-                self._note(f"damaged: {shorten(row.url, 200)} does not fit its digest")
+            if record.whole:
+                self._piece(record, row)
+                if is_altered(row, record, self._blocks):
+                    self._note(
+                        f"damaged: {shorten(printable(row.url), 200)} does not fit its digest"
+                    )
+
+    def _piece(self, record: Record, row: Row) -> None:
+        """Notes a segment or a range, for joining.py."""
+        fields = record.fields
+        if number := _number(fields.get("warc-segment-number", "")):
+            total = _number(fields.get("warc-segment-total-length", ""))
+            origin, stated = fields.get("warc-segment-origin-id"), fields.get("warc-payload-digest")
+            values = (row.id, origin, number, total, stated or "")
+            self._database.execute("INSERT INTO segments VALUES (?,?,?,?,?)", values)
+        elif row.status == 206 and (held := range_of(head := head_of(row, record.head))):
+            size = record.length - head.size
+            if head.get("transfer-encoding"):
+                _, payload = split(row, self._blocks.read(record.block, record.length))
+                size = sum(map(len, bodies.unchunked(payload, head)))
+            if size == held[1] - held[0] + 1:
+                version = head.get("etag") or head.get("last-modified")
+                insert = "INSERT INTO ranges VALUES (?,?,?,?,?)"
+                self._database.execute(insert, (row.id, *held, version))
 
     def _pair(self, record: Record, rowid: int | None) -> None:
         """Neighbours belong together, unless WARC-Concurrent-To says otherwise."""
@@ -115,8 +145,10 @@ class Loader:
             body = body.rstrip(b"\r\n")
         links = (record.fields.get("warc-record-id"), record.fields.get("warc-concurrent-to"))
         both = (keys.exact_key(url, method, body), keys.loose_key(url, method, body))
-        insert = "INSERT INTO requests VALUES (?, ?, NULL, ?, ?, ?, ?)"
-        return self._database.execute(insert, (*links, url, method, *both)).lastrowid
+        sent = None if (fields := body_fields(body)) is None else json.dumps(fields)
+        values = (*links, url, method, *both, keys.address_key(url, method), sent)
+        insert = "INSERT INTO requests VALUES (?, ?, NULL, ?, ?, ?, ?, ?, ?)"
+        return self._database.execute(insert, values).lastrowid
 
     def _revisit(self, record: Record, row: Row) -> None:
         refers_to = (
@@ -152,3 +184,7 @@ class Loader:
         if not (end or self._part.source.read(last - 1, 1)):
             return f"all from offset {first:,}"
         return f"{count(last - first, 'byte')} from offset {first:,}"
+
+
+def _number(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 16 else None

@@ -15,6 +15,7 @@ from rendler.archive.zips import ZIP_MAGIC, Member, listed_members, walked_membe
 from rendler.common.wording import printable, shorten
 
 PAGES_FILES = ("pages.jsonl", "extraPages.jsonl")
+PACKAGE_DIGEST = "datapackage-digest.json"
 _ARCHIVE_NAME = re.compile(r"\.(w?arc)(\.gz)?(\.open)?$", re.IGNORECASE)
 _ARC_LINE = rb"[a-z][a-z0-9+.-]{1,15}:[^\r\n]{1,8000} \S+ \d{14} [^\r\n]{0,500} \d{1,15}\r?\n"
 WARC_START = re.compile(rb"WARC/[01]\.\d\d?\r?\n")
@@ -26,6 +27,7 @@ class Kind(Enum):
     ARC = auto()
     PAGES = auto()
     PACKAGE = auto()
+    OTHER = auto()  # a ZIP file, or a member that holds no records
     PROBLEM = auto()
 
 
@@ -69,13 +71,16 @@ def find_parts(
     if found := _sniff(source, start) or _sniff_damaged(source, name):
         yield Part(found[0], name, source, size, layers, gzipped=found[1])
     elif start.startswith(ZIP_MAGIC) or (is_named_as_archive(name) and _is_wacz(name)):
+        yield Part(Kind.OTHER, name, source, size, layers)
         yield from _zip_parts(source, size, name, budget, layers)
     elif PurePath(name).name in PAGES_FILES:
         yield Part(Kind.PAGES, name, source, size, layers)
-    elif PurePath(name).name == "datapackage.json":
+    elif PurePath(name).name in ("datapackage.json", PACKAGE_DIGEST):
         yield Part(Kind.PACKAGE, name, source, size, layers)
     elif is_named_as_archive(name):
-        yield Part(Kind.PROBLEM, name, source, size, problem="holds no readable record")
+        yield Part(Kind.PROBLEM, name, source, size, layers, problem="holds no readable record")
+    else:
+        yield Part(Kind.OTHER, name, source, size, layers)
 
 
 def _zip_parts(

@@ -37,6 +37,7 @@ class Query(Struct, frozen=True):
     body: bytes
     at: float
     page_id: str | None
+    range: str = ""  # the header
 
 
 Ask = Callable[[Query], ArchivedResponse | str]  # A string says why there is no response.
@@ -60,7 +61,12 @@ class Archives:
     def ask(self, query: Query) -> ArchivedResponse | str:
         index = self.index(query.index)
         found = index.lookup(
-            query.method, query.url, query.body, at=query.at, page_id=query.page_id
+            query.method,
+            query.url,
+            query.body,
+            at=query.at,
+            page_id=query.page_id,
+            wanted_range=query.range,
         )
         return found or index.explain_missing(query.url) or Why.NOT_ARCHIVED
 
@@ -80,7 +86,13 @@ class Replayer:
     def respond(self, request: Request) -> Response:
         visit, url = self._visit, urls.canonical(request.url) or request.url
         query = Query(
-            visit.index, request.method, request.url, request.body, visit.time, visit.page_id
+            visit.index,
+            request.method,
+            request.url,
+            request.body,
+            visit.time,
+            visit.page_id,
+            header_value(request.headers, "range"),
         )
         try:
             found = self._ask(query)

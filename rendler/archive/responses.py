@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rendler.archive import bodies, keys
 from rendler.archive.blocks import take
@@ -54,6 +54,39 @@ def make_response(
     elif match is Match.LOOSE:
         body = _renamed(body, keys.callbacks(row.url), keys.callbacks(url))
     return ArchivedResponse(row.status, headers, (data for data in body if data), match, row.url)
+
+
+def redirect_to(url: str) -> ArchivedResponse:
+    return ArchivedResponse(302, [("Location", url)], (x for x in [b""] if x), Match.LOOSE, url)
+
+
+def asked_range(header: str, total: int) -> tuple[int, int] | None:
+    """The first byte and the last. A server may pass over any other Range (RFC 9110, 14.2)."""
+    found = re.fullmatch(r"bytes=(\d{0,18})-(\d{0,18})", header.strip())
+    if not (found and (found[1] or found[2])):
+        return None
+    first = int(found[1]) if found[1] else max(total - int(found[2]), 0)
+    last = min(int(found[2]), total - 1) if found[1] and found[2] else total - 1
+    return (first, last) if first <= last else None
+
+
+def part_of(whole: ArchivedResponse, header: str, total: int) -> ArchivedResponse:
+    """A page that was given ranges in the crawl expects them again."""
+    if not (asked := asked_range(header, total)):
+        return whole
+    first, last = asked
+    headers = [*whole.headers, ("Content-Range", f"bytes {first}-{last}/{total}")]
+    return replace(whole, status=206, headers=headers, body=sliced(whole.body, first, last + 1))
+
+
+def sliced(stream: Iterator[bytes], start: int, end: int | None) -> Generator[bytes, None, None]:
+    position = 0
+    for data in stream:
+        if wanted := data[max(start - position, 0) : None if end is None else end - position]:
+            yield wanted
+        position += len(data)
+        if end is not None and position >= end:
+            return
 
 
 def _renamed(body: Iterator[bytes], old: dict[str, str], new: dict[str, str]) -> Iterator[bytes]:

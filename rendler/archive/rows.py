@@ -1,10 +1,10 @@
 """What the index keeps of a record."""
 
-import base64
 import contextlib
 import hashlib
 import html
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from enum import IntEnum
 
@@ -13,6 +13,7 @@ from msgspec import Struct
 from rendler.archive import bodies, keys
 from rendler.archive.blocks import Blocks, take
 from rendler.archive.cursor import Address
+from rendler.archive.digests import Digest, digest_name, payload_fits
 from rendler.archive.limits import MAX_HEAD, Budget
 from rendler.archive.messages import Head, bare_head, response_head
 from rendler.archive.scanning import Record
@@ -22,11 +23,12 @@ from rendler.web import urls
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 SCOOP_SCREENSHOT = "file:///screenshot.png"
+JOINED = "joined"  # the type of a row that stands for several ranges
 _LAST_TIME = 253402300799  # the end of the year 9999
 _TITLE = re.compile(rb"<title(?:\s[^>]{0,200})?>([^<]{0,2000})", re.IGNORECASE)
 _CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w-]{1,40})""", re.IGNORECASE)
 _HTML_START = re.compile(rb"\s*<(!doctype html|html|head|body)", re.IGNORECASE)
-_RANGE = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
+_RANGE = re.compile(r"bytes (\d{1,18})-(\d{1,18})/(\d{1,18})")
 
 
 class State(IntEnum):
@@ -37,6 +39,7 @@ class State(IntEnum):
     ORPHAN = 2  # a revisit without its original
     DAMAGED = 3
     ATTACHMENT = 4  # it is about the page at its URL
+    SEGMENT = 5  # it goes on with another record
 
 
 class Row(Struct, gc=False):
@@ -45,7 +48,7 @@ class Row(Struct, gc=False):
     member: int
     offset: int
     length: int
-    type: str  # response, resource or revisit
+    type: str  # response, resource, revisit, continuation or JOINED
     url: str
     time: float
     exact: int = 0
@@ -54,7 +57,7 @@ class Row(Struct, gc=False):
     method: str = "GET"
     status: int = 200
     role: str | None = None  # of an attachment: the TYPE in urn:TYPE:URL, or "scoop"
-    media_type: str | None = None  # of a resource record
+    media_type: str | None = None
     location: str | None = None  # of a redirect
     title: str | None = None  # not None if this is HTML
     loaded_as: str | None = None  # Browsertrix's WARC-Resource-Type
@@ -63,6 +66,8 @@ class Row(Struct, gc=False):
     concurrent_to: str | None = None
     page_id: str | None = None
     original: int | None = None  # of a revisit
+    address: int = 0  # the key of its method, host and path
+    sent: str | None = None  # the fields of its request's body, as JSON
 
 
 def target(record: Record, field: str = "warc-target-uri") -> str:
@@ -83,17 +88,6 @@ def parse_time(text: str) -> float | None:
     return time if 0 <= time <= _LAST_TIME else None
 
 
-def digest_name(stated: str) -> str | None:
-    """One spelling for a digest: SHA-1 in base 32, as is usual, and others in hex."""
-    value = stated.rpartition(":")[2].rstrip("=").upper()
-    with contextlib.suppress(ValueError):
-        if len(value) == 40:
-            return base64.b32encode(bytes.fromhex(value)).decode()
-        if len(value) == 52:
-            return base64.b32decode(value + "====").hex().upper()
-    return value or None
-
-
 def make_row(number: int, part: int, record: Record, blocks: Blocks, budget: Budget) -> Row | None:
     """None for a record that no request and no page can want."""
     fields, uri = record.fields, target(record)
@@ -103,6 +97,9 @@ def make_row(number: int, part: int, record: Record, blocks: Blocks, budget: Bud
     row.record_id = fields.get("warc-record-id")
     row.concurrent_to = fields.get("warc-concurrent-to")
     row.page_id = fields.get("warc-page-id")
+    if row.type == "continuation":
+        row.url, row.state, row.digest = uri, State.SEGMENT.value, None
+        return row if record.whole else None
     if row.type == "resource":
         row.media_type = fields.get("content-type")
     if uri.startswith("urn:") or uri == SCOOP_SCREENSHOT:
@@ -114,6 +111,7 @@ def make_row(number: int, part: int, record: Record, blocks: Blocks, budget: Bud
     if not (url := keys.resource_url(uri)):
         return None
     row.url, row.exact, row.loose = url, keys.exact_key(url), keys.loose_key(url)
+    row.address = keys.address_key(url)
     row.loaded_as = fields.get("warc-resource-type")
     if record.whole:
         _describe(row, record, blocks, budget)
@@ -128,33 +126,31 @@ def head_of(row: Row, block: bytes) -> Head:
 
 
 def is_altered(row: Row, record: Record, blocks: Blocks) -> bool:
-    """Whether a record no longer fits its digest. In gzipped data, the checksum tells that.
-
-    Crawlers disagree on the payload of an encoded or truncated response, so that proves nothing.
-    """
-    stated, start = record.fields.get("warc-block-digest"), 0
-    if not stated:
-        head = head_of(row, record.head)
-        is_coded = head.get("transfer-encoding") or head.get("content-encoding")
-        if is_coded or record.fields.keys() & {"warc-truncated", "warc-segment-number"}:
-            return False
-        stated, start = record.fields.get("warc-payload-digest", ""), head.size
-    if (algorithm := stated.partition(":")[0].lower().replace("-", "")) not in ("sha1", "sha256"):
+    """Whether a record no longer fits its digests. Both are taken in one pass."""
+    fields, head = record.fields, head_of(row, record.head)
+    # A payload's digest is of all of it, also in a record that holds a part or none.
+    has_all = row.type in ("response", "resource") and fields["warc-type"] == row.type
+    has_all = has_all and not fields.keys() & {"warc-truncated", "warc-segment-number"}
+    stated = fields.get("warc-payload-digest", "") if has_all else ""
+    block, payload = Digest(fields.get("warc-block-digest", "")), Digest(stated)
+    if not (block.is_known or payload.is_known):
         return False
-    return _digest(algorithm, row, blocks, start) != digest_name(stated)
+    block.update(record.head[: head.size])
+    is_read = len(record.head) == record.length
+    for data in [record.head[head.size :]] if is_read else _payload(row, head, blocks):
+        block.update(data)
+        payload.update(data)
+    is_same = payload.fits or payload_fits(stated, head, lambda: _payload(row, head, blocks))
+    return not (block.fits and is_same)
 
 
-def _digest(algorithm: str, row: Row, blocks: Blocks, start: int) -> str | None:
-    """Of the record's block from `start` on."""
-    digest = hashlib.new(algorithm, usedforsecurity=False)
-    for data in blocks.read(Address(row.member, row.offset + start), row.length - start):
-        digest.update(data)
-    return digest_name(digest.hexdigest())
+def _payload(row: Row, head: Head, blocks: Blocks) -> Iterator[bytes]:
+    return blocks.read(Address(row.member, row.offset + head.size), row.length - head.size)
 
 
 def _describe(row: Row, record: Record, blocks: Blocks, budget: Budget) -> None:
     head = head_of(row, record.head)
-    row.status = head.status
+    row.status, row.media_type = head.status, row.media_type or head.media_type
     if row.status == 304 or (row.type == "revisit" and not head.size):
         row.type, row.status = "revisit", 304  # it only refers to an earlier response
     elif row.status == 206 and _is_whole_range(head):
@@ -173,9 +169,15 @@ def _describe(row: Row, record: Record, blocks: Blocks, budget: Budget) -> None:
             _describe_html(row, record, head, blocks, budget)
 
 
-def _is_whole_range(head: Head) -> bool:
+def range_of(head: Head) -> tuple[int, int, int] | None:
+    """Its first byte, its last, and how many the whole has."""
     found = _RANGE.fullmatch(head.get("content-range"))
-    return found is not None and int(found[1]) + 1 == int(found[2])
+    return (int(found[1]), int(found[2]), int(found[3])) if found else None
+
+
+def _is_whole_range(head: Head) -> bool:
+    held = range_of(head)
+    return held is not None and held[:2] == (0, held[2] - 1)
 
 
 def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks, budget: Budget) -> None:
@@ -197,7 +199,10 @@ def _describe_html(row: Row, record: Record, head: Head, blocks: Blocks, budget:
         text = html.unescape(_text(title[1], charset[1].decode() if charset else "cp1252"))
         row.title = printable(" ".join(text.split()))[:MAX_TITLE]
     if row.digest is None:  # pages are told apart by it
-        row.digest = _digest("sha1", row, blocks, head.size)
+        digest = hashlib.sha1(usedforsecurity=False)
+        for data in _payload(row, head, blocks):
+            digest.update(data)
+        row.digest = digest_name(digest.hexdigest())
 
 
 def _text(data: bytes, charset: str = "cp1252") -> str:

@@ -36,8 +36,17 @@ CREATE TABLE records (
     record_id TEXT,
     concurrent_to TEXT,
     page_id TEXT,
-    original INTEGER
+    original INTEGER,
+    address INTEGER NOT NULL,
+    sent TEXT
 );
+
+-- In their order, the records that go on with a segmented one, or that make up a joined one.
+CREATE TABLE pieces (whole INTEGER NOT NULL, record INTEGER NOT NULL, skip INTEGER NOT NULL);
+CREATE INDEX pieces_by_whole ON pieces (whole);
+
+-- What each response with status 206 holds.
+CREATE TABLE ranges (record INTEGER PRIMARY KEY, first, last, total, validator);
 
 CREATE TABLE pages (
     number INTEGER PRIMARY KEY,
@@ -65,7 +74,8 @@ CREATE TABLE attachments (
 ) WITHOUT ROWID;
 
 -- These are needed only while the index is built.
-CREATE TEMP TABLE requests (record_id, concurrent_to, neighbour, url, method, exact, loose);
+CREATE TEMP TABLE requests (record_id, concurrent_to, neighbour, url, method, exact, loose, address, sent);
+CREATE TEMP TABLE segments (record, origin, number, total, stated);
 CREATE TEMP TABLE revisits (record INTEGER PRIMARY KEY, record_id, url, time, file);
 CREATE TEMP TABLE requirements (collection, name);
 CREATE TEMP TABLE listed (collection, rank, url, time, title, status, depth, page_id, text);

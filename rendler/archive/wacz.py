@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import sqlite3
+import struct
 import time as clock
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 from rendler import __version__
 from rendler.archive import writing
 from rendler.archive.atomic import writing_atomically
-from rendler.archive.cdxj import cdxj_line, request_key, surt
+from rendler.archive.cdxj import cdxj_line, request_body, request_key, surt
 from rendler.archive.writing import new_record_id, sha256, warc_date, warc_record
 from rendler.net.recording import Exchange
 from rendler.net.upstream import header_value
@@ -32,6 +33,9 @@ class _Member:
     def __init__(self, archive: zipfile.ZipFile, path: str) -> None:
         entry = zipfile.ZipInfo(path, clock.gmtime()[:6])  # stored, so that it can be read in place
         entry.external_attr = 0o644 << 16
+        # The size is not known yet, so the header has room for ZIP64, and the directory may not.
+        # ReplayWeb.page reads a header's length only if the directory has an extra field too.
+        entry.extra = struct.pack("<HHBI", 0x5455, 5, 1, int(clock.time()))  # Info-ZIP's timestamp
         self.file = archive.open(entry, "w", force_zip64=True)
         self._path, self._digest, self.size = path, hashlib.sha256(), 0
 
@@ -65,16 +69,19 @@ class WaczWriter:
     def __init__(self, zip_: zipfile.ZipFile, warc: _Member, scratch: sqlite3.Connection) -> None:
         self._zip, self._warc, self._scratch = zip_, warc, scratch
 
-    def add_exchange(self, exchange: Exchange, page_id: str) -> None:
+    def add_exchange(self, exchange: Exchange, page_id: str = "") -> None:
         time, sent, status, headers, body = exchange
         url, method = sent.url.partition("#")[0], sent.method
         fields = _fields(url, time, page_id, "application/http; msgtype=response", body)
         payload = f"{fields['WARC-Payload-Digest']} {header_value(headers, 'content-encoding')}"
         head = writing.response_head(status, headers, body)
-        key = request_key(method, url, header_value(sent.headers, "content-type"), sent.body)
-        entry = {"status": str(status)} | ({} if method == "GET" else {"method": method})
+        sent_type, entry = header_value(sent.headers, "content-type"), {"status": str(status)}
+        key = request_key(method, url, sent_type, sent.body)
+        if method != "GET":
+            entry |= {"method": method, "requestBody": request_body(sent_type, sent.body)}
         query = "SELECT id, url, date FROM originals WHERE payload = ?"
-        if original := self._scratch.execute(query, (payload,)).fetchone():
+        # ReplayWeb.page cuts a revisit's request short, and would take one POST for another.
+        if method == "GET" and (original := self._scratch.execute(query, (payload,)).fetchone()):
             names = ("WARC-Refers-To", "WARC-Refers-To-Target-URI", "WARC-Refers-To-Date")
             fields |= zip(names, original, strict=True)
             fields["WARC-Profile"] = writing.REVISIT_PROFILE
@@ -161,7 +168,7 @@ def _fields(uri: str, time: float, page_id: str, media_type: str, data: bytes) -
         "WARC-Record-ID": new_record_id(),
         "WARC-Date": warc_date(time),
         "WARC-Target-URI": uri,
-        "WARC-Page-ID": page_id,
+        **({"WARC-Page-ID": page_id} if page_id else {}),
         "WARC-Payload-Digest": sha256(data),
         "Content-Type": media_type,
     }

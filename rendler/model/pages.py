@@ -56,6 +56,16 @@ class Found(StrEnum):
         return cls.ABSENT if status in (404, 410) else cls.FAILED
 
 
+class Hop(Struct, frozen=True):
+    """A response that sent the crawler on. No browser may ever ask for it, so --record keeps it."""
+
+    time: float
+    url: str
+    status: int
+    headers: tuple[tuple[str, str], ...]
+    body: str = ""  # of a page with a refresh, with one character for each byte
+
+
 class Crawl(Struct, frozen=True, kw_only=True):
     url: str
     links: tuple[str, ...] = ()
@@ -70,6 +80,7 @@ class Crawl(Struct, frozen=True, kw_only=True):
     login_links: tuple[str, ...] = ()  # those whose text says that they lead to a login
     has_login_form: bool = False
     is_storybook: bool = False
+    hops: tuple[Hop, ...] = ()
     resources: tuple[Resource, ...] | None = None  # what an archive says that its crawl loaded
     visits: dict[str, Visit] = {}  # for a page of an archive: by the label of each view
 

@@ -95,6 +95,7 @@ class CrawlOptions(Struct, frozen=True):
     route: Route = Route()
     skips_destructive: bool = False  # links that look as if they log out or delete
     locale: str = LOCALE
+    keeps_hops: bool = False  # for --record
 
 
 class RenderOptions(Struct, frozen=True):
@@ -166,7 +167,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     viewports_as_archived: bool = False  # a page's stored picture overrides the view's size
     notes: tuple[str, ...] = ()  # on what of the input is left out; they fail --check
     sample_note: str | None = None  # the one of those that does not; None in format 1
-    warnings: tuple[str, ...] = ()  # on input that the site's host would leave out too
+    warnings: tuple[str, ...] = ()  # on faults of the input that leave nothing unchecked
     max_pages: int | None = None
     max_pages_is_default: bool = False
     max_depth: int | None = None

@@ -14,6 +14,8 @@ from rendler.common.errors import InputError
 from rendler.model.captures import Capture, Resource
 from rendler.model.pages import PageRecord
 from rendler.model.views import Side, View
+from rendler.net.recording import Exchange
+from rendler.net.upstream import Request
 from rendler.store.run import Run
 from rendler.store.traffic import Traffic
 
@@ -40,6 +42,9 @@ class _PageWriter:
     def write(self) -> bool:
         record, plan = self._record, self._run.plan
         seen: dict[str, Resource] = {}
+        for hop in () if record.captures else record.crawls[Side.SUBJECT].hops:
+            request, body = Request("GET", hop.url, [], b""), hop.body.encode("latin-1", "replace")
+            self._wacz.add_exchange(Exchange(hop.time, request, hop.status, [*hop.headers], body))
         for view in plan.subject_views:
             capture = record.captures.get(view.label)
             if capture and capture.traffic and capture.image and not capture.error:

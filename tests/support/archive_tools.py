@@ -67,18 +67,26 @@ class ArchiveTools:
                     server.kill()
 
 
-@pytest.fixture(scope="session")
-def archive_tools():
+def installed(name, versions, install):
+    """A folder in the user's cache, which `install` has filled once."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rendler-tests")
     cache.mkdir(parents=True, exist_ok=True)
-    name = hashlib.sha256(repr((PACKAGES, sys.base_prefix, sys.version)).encode()).hexdigest()[:12]
-    environment = cache / f"archive-tools-{name}"
+    folder = cache / f"{name}-{hashlib.sha256(repr(versions).encode()).hexdigest()[:12]}"
     with (cache / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # test workers share the cache
-        if not (environment / "ready").exists():
-            shutil.rmtree(environment, ignore_errors=True)
-            call(UV, "venv", "--python", sys.executable, environment)
-            python = environment / "bin/python"
-            call(UV, "pip", "install", "--compile-bytecode", "--python", python, *PACKAGES)
-            (environment / "ready").touch()
-    return ArchiveTools(environment)
+        if not (folder / "ready").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            install(folder)
+            (folder / "ready").touch()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def archive_tools():
+    def install(environment):
+        call(UV, "venv", "--python", sys.executable, environment)
+        python = environment / "bin/python"
+        call(UV, "pip", "install", "--compile-bytecode", "--python", python, *PACKAGES)
+
+    versions = PACKAGES, sys.base_prefix, sys.version
+    return ArchiveTools(installed("archive-tools", versions, install))

@@ -226,6 +226,7 @@ def _crawl_options(options: RunOptions) -> CrawlOptions:
         options.max_redirects,
         options.user_agent,
         obey_robots=not options.ignore_robots,
+        keeps_hops=options.record,
         route=Route(
             options.proxy.address if options.proxy else None,
             allowed_hosts=options.allow_host,

@@ -77,6 +77,7 @@ def plan_qa(files: Sequence[Path], options: RunOptions, indexes: Indexes) -> Sta
             against_crawl=against_crawl,
             viewports_as_archived=as_archived and len(options.viewport) <= 1,
             notes=tuple(notes),
+            warnings=tuple(index.warnings()),
             sample_note=sample_note,
         )
     if against == LIVE:

@@ -106,7 +106,7 @@ def test_files_can_move_but_not_change(tmp_path):
 def test_an_index_of_another_version_or_no_index_is_refused(tmp_path):
     sqlite3.connect(tmp_path / "old").execute("PRAGMA user_version = 99").connection.close()
     (tmp_path / "text").write_text("no database" * 20)
-    for name, message in [("old", "another version"), ("text", "Cannot read"), ("no", "Cannot")]:
+    for name, message in [("old", "a newer Rendler"), ("text", "Cannot read"), ("no", "Cannot")]:
         with pytest.raises(InputError, match=message):
             Index(tmp_path / name, [])
 

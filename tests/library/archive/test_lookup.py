@@ -122,7 +122,7 @@ def test_requests_are_paired_by_either_link_or_as_neighbours(tmp_path):
         (b"--x1\r\n\r\nv\r\n--x1--", b"--y22\r\n\r\nv\r\n--y22--", Match.LOOSE),
         (b"--x1\r\n\r\nv\r\n--x1--", b"--y22\r\n\r\nw\r\n--y22--", Match.MISSING),
         (b'{"b": [1, 2]}', b'{"b": [2, 1]}', Match.MISSING),
-        (b"a=1&_=1", b"a=1&_=2", Match.MISSING),
+        (b"a=1&_=1", b"a=2&_=2", Match.MISSING),
     ],
 )
 def test_which_bodies_match(tmp_path, stored, asked, expected):

@@ -60,4 +60,4 @@ def test_posts_that_pywb_recorded_are_replayed(tmp_path):
     with open_index(tmp_path, SAMPLES / "pywb-post.warc.gz") as index:
         url = "http://httpbin.org/post"
         assert b'"abc"' in answer_to(index, url, "POST", "foo=bar&test=abc")
-        assert answer_to(index, url, "POST", "foo=bar") is answer_to(index, url) is None
+        assert answer_to(index, url, "POST", "foo=baz&test=abc") is answer_to(index, url) is None

@@ -11,7 +11,8 @@ from warcio.warcwriter import WARCWriter
 from tests.support.archive_tools import archive_tools  # noqa: F401
 from tests.support.command import verdicts
 from tests.support.pictures import png
-from tests.support.site import Answer, page
+from tests.support.replayweb import Asked, replayweb  # noqa: F401
+from tests.support.site import Answer, page, redirect
 
 HEAD = '<link rel=stylesheet href="/site.css">'
 LIVELY = """<p id=said></p><div id=popup>Hidden by an option</div><script>
@@ -35,7 +36,7 @@ def serve(site):
 
     site.routes |= {
         "/": Answer(
-            page("<h1>Home</h1>", links=["lively", "photo"], head=HEAD),
+            page("<h1>Home</h1>", links=["lively", "photo", "old", "alias"], head=HEAD),
             headers={"Set-Cookie": "id=secret-3"},
         ),
         "/lively": page(LIVELY, head=HEAD),
@@ -43,11 +44,14 @@ def serve(site):
         "/photo.png": Answer(png(Image.new("RGB", (200, 100), "teal")), type="image/png"),
         "/site.css": Answer("h1, p { color: navy; margin: 40px }", type="text/css"),
         "/count": count,
+        "/old": redirect("/older"),
+        "/older": redirect("/photo"),
+        "/alias": page(head='<meta http-equiv=refresh content="0; url=/photo">'),
         "/search": search,
     }
 
 
-def test_a_recorded_run_is_a_wacz_that_replays_as_it_was(rendler, site, archive_tools):  # noqa: F811
+def test_a_recorded_run_is_a_wacz_that_replays_as_it_was(rendler, site, archive_tools, replayweb):  # noqa: F811
     serve(site)
     rendler.run(site.url, "--record", "--viewport", "900x600", "--hide", "#popup")
     rendler("export", "run", "--format", "wacz", "--output", "site.wacz")
@@ -56,6 +60,15 @@ def test_a_recorded_run_is_a_wacz_that_replays_as_it_was(rendler, site, archive_
     with archive_tools.pywb(wacz) as fetch:
         assert b"<h1>Home</h1>" in fetch(f"{site.url}/")[2]
         assert fetch(f"{site.url}/site.css")[2].startswith(b"h1, p")
+    paths = ("/", "/old", "/older", "/alias", "/site.css")
+    pages, (home, old, older, alias, css) = replayweb(wacz, [Asked(site.url + x, 0) for x in paths])
+    assert sorted(pages) == [site.url + each for each in ("/", "/lively", "/photo")]
+    assert (old.status, old.headers["location"], older.headers["location"]) == (
+        302,
+        "/older",
+        "/photo",
+    )
+    assert (b"<h1>Home" in home.body, b"refresh" in alias.body, css.status) == (True, True, 200)
     with zipfile.ZipFile(wacz) as members:
         (rendler.folder / "alone.warc.gz").write_bytes(
             packed := members.read("archive/data.warc.gz")
