@@ -133,10 +133,10 @@ class Replayer:
         return [url for url, each in list(self._resources.items()) if each.match is Match.MISSING]
 
     def _record(self, resource: Resource) -> None:
-        """Of several requests for one URL, such as POSTs, a missing one counts."""
+        """Of several requests for one URL, such as POSTs, the worst match counts."""
         known = self._resources.get(resource.url)
         is_room = len(self._resources) < _MOST_RESOURCES and urls.canonical(resource.url)
-        if is_room and not (known and known.match is Match.MISSING):
+        if is_room and (not known or known.match is Match.EXACT or resource.match is Match.MISSING):
             self._resources[resource.url] = resource
 
     def _replayable(self, headers: Headers) -> Iterable[tuple[str, str]]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rendler import __version__
 from rendler.auth.login import LoginNeeds
 from rendler.model.approvals import Approvals
+from rendler.model.captures import Visit
 from rendler.model.findings import FindingKind
 from rendler.model.pages import Page
 from rendler.model.states import MAX_STATES, NamedState, State
@@ -140,6 +141,17 @@ class RenderOptions(Struct, frozen=True):
     def in_view(self, view: View) -> "RenderOptions":
         scheme, locale = view.color_scheme or self.color_scheme, view.locale or self.locale
         return replace(self, color_scheme=scheme, locale=locale)
+
+    def in_replay(self, visit: Visit) -> "RenderOptions":
+        return replace(
+            self,
+            record=False,
+            clock=visit.page_clock,
+            seed=visit.seed,
+            is_replay=True,
+            crawler_text=visit.has_crawler_text,
+            unrolls=not visit.has_crawler_picture,  # Other crawlers' pictures are not unrolled.
+        )
 
 
 class Politeness(Struct, frozen=True):

@@ -17,6 +17,7 @@ import numpy as np
 from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference, group_of
 from rendler.model.causes import Cause, surest
 from rendler.model.findings import Scores, Verdict
+from rendler.report.missing import MissingUrls
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
 from rendler.store.run import Run
@@ -70,6 +71,7 @@ class Catalog:
         self.results = {view: Results() for view in ["", *self._views * (len(self._views) > 1)]}
         self.groups: dict[str, PageGroup] = {}
         self.reasons: dict[str, PageGroup] = {}
+        self.missing = MissingUrls()
         self.notes: dict[int, int] = {}  # how many, by page
         self.mark = self._revision = 0
 
@@ -124,6 +126,7 @@ class Catalog:
         self.pages.append(summary.page)
         self.states.append(0)
         self.fails.append(0)
+        self.missing.add(summary.page, summary.missing)
         worst = (each.difference.what for each in summary.listed[:_SEARCHED_PROBLEMS])
         texts = {
             summary.name,

@@ -1,51 +1,51 @@
-"""What the archive lacks, as seeds for a crawl that patches it."""
+"""The patch list: what the archive lacks, as seeds for a crawl that adds it."""
 
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from rendler.common.errors import InputError
-from rendler.model.pages import Found, PageRecord
-from rendler.model.plan import Plan
-from rendler.model.views import Side
+from rendler.model.missing import Missing, missing_of
 from rendler.store.files import replacing
 from rendler.store.run import Run
-from rendler.web.trackers import is_tracker
+
+
+class MissingUrl(NamedTuple):
+    url: str
+    pages: list[int]
+    is_damaging: bool  # to those pages. Otherwise they only ask for it.
 
 
 class MissingUrls:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self.damaging: Counter[str] = Counter()  # with the number of pages
-        self._unseen: Counter[str] = Counter()  # data and media, whose loss no screenshot shows
+    def __init__(self) -> None:
+        self._damaged = defaultdict[str, list[int]](list)
+        self._asking = defaultdict[str, list[int]](list)
 
-    def add(self, record: PageRecord) -> None:
-        findings = (x for each in record.comparisons.values() for x in each.findings)
-        damaging = [each.missing_url for each in findings if each.missing_url]
-        crawl = record.crawls[Side.SUBJECT]
-        if self._plan.is_qa and crawl.found is Found.ABSENT and crawl.status is None:
-            damaging.append(crawl.redirect or crawl.url)
-        self.damaging.update(list(dict.fromkeys(damaging)))
-        captures = filter(None, (record.captures.get(x.label) for x in self._plan.subject_views))
-        unseen = {
-            each.url: 1
-            for capture in captures
-            for each in capture.resources
-            if each.is_lacking and each.type in ("fetch", "media")
-            if not is_tracker(each.url, capture.url)
-        }
-        self._unseen.update(unseen)
+    def add(self, page: int, missing: Missing | None) -> None:
+        for url in missing.damaging if missing else ():
+            self._damaged[url].append(page)
+        for url in missing.unseen if missing else ():
+            self._asking[url].append(page)
 
-    def ranked(self) -> list[str]:
-        both = self.damaging.most_common() + self._unseen.most_common()
-        return list(dict.fromkeys(url for url, _ in both))
+    def pages_of(self, url: str) -> list[int]:
+        return self._damaged.get(url) or self._asking.get(url) or []
+
+    def ranked(self) -> list[MissingUrl]:
+        """The order does not depend on that in which the pages were added."""
+        every = self._damaged.keys() | self._asking.keys()
+        found = (MissingUrl(url, self.pages_of(url), url in self._damaged) for url in every)
+        return sorted(found, key=lambda each: (not each.is_damaging, -len(each.pages), each.url))
+
+    def patch_list(self) -> str:
+        """One URL on each line, and nothing else, as crawlers read them."""
+        return "".join(f"{each.url}\n" for each in self.ranked())
 
 
 def write_missing_urls(run: Run, target: Path) -> None:
-    """One URL on each line, and nothing else, as crawlers read them."""
     if not run.plan.is_qa:
         raise InputError(f"{run.folder} is no check of an archive. Make it with `rendler qa`.")
-    missing = MissingUrls(run.plan)
+    missing = MissingUrls()
     for record in run.finished():
-        missing.add(record)
+        missing.add(record.page.id, missing_of(record, run.plan))
     with replacing(target) as draft:
-        draft.write_text("".join(f"{url}\n" for url in missing.ranked()), encoding="utf-8")
+        draft.write_text(missing.patch_list(), encoding="utf-8")

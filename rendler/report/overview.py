@@ -14,6 +14,7 @@ from rendler.model.blame import counted_of, minor_of, worst_in_words
 from rendler.model.captures import Resource
 from rendler.model.causes import message_of
 from rendler.model.findings import Comparison, Outcome, Scores, Verdict
+from rendler.model.missing import missing_of
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Reason
@@ -78,11 +79,11 @@ class Overview:
         self.entries = {page.id: _entry(page, each, run.plan) for page, each in run.outcomes()}
         self.noise: Counter[str] = Counter()  # what was masked, with the number of pages
         self.pages_with_minor = 0
-        self.missing, groups = MissingUrls(run.plan), Groups()
+        self.missing, groups = MissingUrls(), Groups()
         by_url = {x.url: x for x in reversed(self.entries.values()) if not x.state}
         for record in run.finished():
             if entry := self.entries.get(record.page.id):  # The run may have gone on since.
-                self.missing.add(record)
+                self.missing.add(entry.id, missing_of(record, run.plan))
                 if failed := _failed_resources(record, run.plan):
                     self.failed_resources.update(failed)
                 self._add_findings(entry, record, groups)

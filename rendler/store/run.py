@@ -223,7 +223,7 @@ class Run:
 
     def _summary(self, text: str) -> Summary:
         stored = decode(text, type=Summary)
-        if stored.is_outdated:
+        if stored.is_outdated or (self.plan.is_qa and stored.missing is None):
             return summarize(self.record(self.page(stored.page)), self.plan)
         return stored
 

@@ -6,6 +6,7 @@ from rendler.model.approvals import ERROR, Difference, group_of
 from rendler.model.blame import Place
 from rendler.model.causes import Cause
 from rendler.model.findings import Scores, Verdict
+from rendler.model.missing import Missing
 from rendler.model.states import with_state
 
 
@@ -58,6 +59,7 @@ class Summary(Struct, frozen=True, gc=False, array_like=True):
     is_redirect: bool | None = None  # whether its reason is a redirect; None in format 1
     cause: str = ""  # of `why`, in a sentence
     state_name: str = ""
+    missing: Missing | None = None  # in a check of an archive
 
     @property
     def name(self) -> str:

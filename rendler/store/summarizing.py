@@ -21,6 +21,7 @@ from rendler.model.blame import (
 from rendler.model.causes import message_of
 from rendler.model.faults import Fault
 from rendler.model.findings import Comparison, Finding, Outcome, Scores, Verdict, worst
+from rendler.model.missing import missing_of
 from rendler.model.pages import Page, PageRecord
 from rendler.model.plan import Plan
 from rendler.model.reasons import Change, portable
@@ -53,6 +54,7 @@ def summarize(record: PageRecord, plan: Plan) -> Summary:
         is_redirect=bool(record.outcome.why and record.outcome.why.is_redirect),
         cause=message_of(cause) if cause else "",
         state_name=record.page.state_name,
+        missing=missing_of(record, plan),
     )
 
 

@@ -230,12 +230,13 @@ def _referrers(entry: Entry, overview: Overview) -> str:
 
 
 def _missing(run: Run, overview: Overview) -> Iterator[Text]:
-    damaging, folder = overview.missing.damaging, shlex.quote(str(run.folder))
-    for url, pages in damaging.most_common(_RESOURCES):
-        yield Text(printable(f"{count(pages, 'page'):>12}  {url}"))
-    if damaging:
+    missing, folder = overview.missing.ranked(), shlex.quote(str(run.folder))
+    for url, pages, is_damaging in missing[:_RESOURCES]:
+        damage = count(len(pages), "page") if is_damaging else "none seen"
+        yield Text(printable(f"{damage:>12}  {url}"))
+    if missing:
         export = f"rendler export {folder} --format missing-urls --output seeds.txt"
-        yield Text(printable(f"{count(len(damaging), 'URL')} to crawl again: {export}"), "dim")
+        yield Text(printable(f"{count(len(missing), 'URL')} to crawl again: {export}"), "dim")
 
 
 def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:

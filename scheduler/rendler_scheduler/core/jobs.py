@@ -95,16 +95,7 @@ class Job:
 
     def _options(self, plan: Plan, render: RenderOptions, visit: Visit | None) -> RenderOptions:
         if visit:
-            options = replace(
-                render,
-                record=False,
-                clock=visit.page_clock,
-                seed=visit.seed,
-                is_replay=True,
-                crawler_text=visit.has_crawler_text,
-                unrolls=not visit.has_crawler_picture,  # Other crawlers' pictures are not unrolled.
-            )
-            return _varied(options, self.take)
+            return _varied(render.in_replay(visit), self.take)
         is_kept = self.take == 1 and self.view.side is Side.SUBJECT
         record = render.record and is_kept
         # A cache would keep requests from the recorder, and noise from a later take.

@@ -1,0 +1,44 @@
+"""What an archive lacks for one page, and a crawl could add."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rendler.model.pages import Found, PageRecord
+from rendler.model.plan import Plan
+from rendler.model.reasons import Why
+from rendler.model.views import Side
+from rendler.web.trackers import is_tracker
+
+
+class Missing(Struct, frozen=True, gc=False, array_like=True):
+    damaging: tuple[str, ...] = ()
+    unseen: tuple[str, ...] = ()  # data and media, whose loss no screenshot shows
+
+
+def missing_of(record: PageRecord, plan: Plan) -> Missing | None:
+    """None unless the run checks an archive."""
+    if not plan.is_qa:
+        return None
+    damaging = dict.fromkeys(filter(None, _damaging(record, plan)))
+    captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
+    unseen = dict.fromkeys(
+        each.url
+        for capture in captures
+        for each in capture.resources
+        if each.is_lacking and each.type in ("fetch", "media") and each.url not in damaging
+        if not is_tracker(each.url, capture.redirect or capture.url)
+    )
+    return Missing(tuple(damaging), tuple(unseen))
+
+
+def _damaging(record: PageRecord, plan: Plan) -> Iterator[str | None]:
+    crawl = record.crawls.get(Side.SUBJECT)
+    if crawl and crawl.found is Found.ABSENT and crawl.status is None:
+        yield crawl.redirect or crawl.url
+    for view in plan.subject_views:
+        capture = record.captures.get(view.label)
+        if capture and capture.why and capture.why.involves(Why.LEADS_TO_GAP):
+            yield capture.why.value("url")
+    for comparison in record.comparisons.values():
+        yield from (each.missing_url for each in comparison.findings)
