@@ -5,7 +5,7 @@ FROM ${BASE} AS system
 ARG WEBKIT=
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        ca-certificates git python3 tini \
+        ca-certificates python3 tini \
         chromium-headless-shell chromium-sandbox firefox-esr \
         libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri \
         fontconfig fonts-liberation2 fonts-dejavu-core fonts-noto-color-emoji fonts-wqy-microhei \

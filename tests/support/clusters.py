@@ -19,7 +19,7 @@ def path_with(folder, *programs):
     folder.mkdir()
     for program in filter(None, map(shutil.which, [*BASICS, "fc-list", *programs])):
         (folder / program.rpartition("/")[2]).symlink_to(program)
-    return {"PATH": str(folder)}
+    return dict.fromkeys(("PATH", "PLAYWRIGHT_BROWSERS_PATH"), str(folder))
 
 
 def fetch(url):

@@ -116,10 +116,11 @@ def _ask_version(program: str) -> tuple[str, str | None]:
 
 def type_of(program: str) -> BrowserType:
     version, complaint = _ask_version(program)
+    if complaint:
+        raise InputError(f"{program} cannot be used: {complaint}")
     if type_ := _type_in(version):
         return type_
-    why = f": {complaint}" if complaint else ", going by its --version."
-    raise InputError(f"{program} is neither Chromium nor Firefox{why}")
+    raise InputError(f"{program} is neither Chromium nor Firefox, going by its --version.")
 
 
 def type_named_in(path: str) -> BrowserType:

@@ -80,7 +80,7 @@ def test_a_seed_or_reference_that_does_not_answer(rendler, site):
 
 
 def test_missing_programs_come_with_the_way_to_get_them(rendler):
-    rendler.environment["PATH"] = str(rendler.folder)
+    rendler.environment |= dict.fromkeys(("PATH", "PLAYWRIGHT_BROWSERS_PATH"), str(rendler.folder))
     assert "No browser is installed" in rendler.refusal("run", URL, status=3)
     assert "Firefox is not installed" in rendler.refusal("demo", "--browser", "firefox", status=3)
     advice = rendler("doctor", status=3).stdout.splitlines()[-2]
