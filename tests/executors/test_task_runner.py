@@ -3,11 +3,12 @@ import json
 
 import pytest
 
+from rendler.model.captures import Capture
 from rendler.model.reasons import Why
 from rendler.store.blobs import name_of
 from rendler_executors.cluster.protocol import EndpointInfo, pack_task, unpack_answer, unpack_task
 from rendler_executors.cluster.task_runner import TaskRunner
-from rendler_executors.messages import CrawlTask, Failure, RenderTask
+from rendler_executors.messages import CompareTask, CrawlTask, Failure, RenderTask
 from tests.support.site import Answer, page
 
 RENDER = RenderTask("00001-rndr", "http://a.test/#/route")
@@ -15,7 +16,13 @@ RENDER = RenderTask("00001-rndr", "http://a.test/#/route")
 
 def test_a_packed_task_unpacks_to_the_same_task():
     endpoint = EndpointInfo("http://scheduler.test", "hush", "1", ("a.localhost",))
-    for task in (RENDER, CrawlTask("00000-crwl", "http://a.test/?%0A")):
+    first, second = (Capture(view="chromium", url="http://a.test/", take=x) for x in (1, 2))
+    for task in (
+        CrawlTask("00000-crwl", "http://a.test/?%0A"),
+        RENDER,
+        RenderTask("00002-rndr", "http://a.test/", long_polls=("poll",)),
+        CompareTask("00003-cmpr", first, first, (second,), (second,), audits_reference=True),
+    ):
         assert unpack_task(task.task_id, pack_task(task, endpoint)) == (task, endpoint)
     assert "hush" not in repr(endpoint)
     assert unpack_task("00001-rndr", b"http://a.test/#/route\r\n") == (RENDER, None)

@@ -122,7 +122,11 @@ def unpack_task(task_id: str, data: bytes) -> tuple[Task, EndpointInfo | None]:
         raise ValueError("The task's id ends in none of -crwl, -rndr and -cmpr.")
     try:
         fields = msgspec.json.decode(rest.strip() or b"{}", type=dict[str, Any])
-        task = msgspec.convert({**fields, "taskId": task_id, "url": url}, _TASKS[Kind.of(task_id)])
+        kind = _TASKS[Kind.of(task_id)]
+        # The data has the fields' own names, and the struct would drop all but their camel case.
+        names = {each.name: each.encode_name for each in msgspec.structs.fields(kind)}
+        renamed = {names.get(name, name): value for name, value in fields.items()}
+        task = msgspec.convert({**renamed, "taskId": task_id, "url": url}, kind)
         return task, msgspec.convert(fields, EndpointInfo) if "endpoint" in fields else None
     except msgspec.DecodeError as error:
         raise ValueError(f"The task's JSON is not valid: {error}.") from None
