@@ -18,8 +18,8 @@ class Color(NamedTuple):
         """From `rgb(…)` or `rgba(…)`. Raises ValueError for anything else."""
         if not (found := _RGB.fullmatch(text)):
             raise ValueError(f"{text!r} is no rgb() or rgba() colour.")
-        r, g, b = (round(float(each)) for each in found.groups()[:3])
-        return cls(r, g, b, float(found[4] or 1))
+        r, g, b = (round(min(float(each), 255)) for each in found.groups()[:3])  # as CSS clamps
+        return cls(r, g, b, min(float(found[4] or 1), 1))
 
     @property
     def like_grey(self) -> bool:

@@ -17,6 +17,7 @@ FIELDS = ("INPUT", "SELECT", "TEXTAREA")
 WORDLESS = ("checkbox", "radio", "range", "color", "image")  # types of input
 OF_OWN_WORDS = ("file", "date", "datetime-local", "month", "week", "time")  # in each browser
 EMBEDDED = frozenset({"IMG", "SVG", "CANVAS", "VIDEO", "AUDIO", "EMBED", "OBJECT", "MATH"})
+_PIXELS = re.compile(r"-?\d{1,12}(\.\d*)?(e[-+]?\d\d?)?px")
 SHADED = ("inset", "outset", "groove", "ridge")  # styles of border
 _SHORTHAND = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))
 _BACKGROUND_IMAGE = re.compile(r"background-image: [^;]*url\(")
@@ -156,7 +157,7 @@ class Item:
     def edges(self, key: str) -> list[float]:
         """Its margin or padding: top, right, bottom, left."""
         parts = str(self.style.get(key, "")).split() or [""]
-        return [float(each[:-2]) if each.endswith("px") else 0 for each in four_sides(parts)]
+        return [pixels_of(each) or 0 for each in four_sides(parts)]
 
     def has_lines_of(self, other: "Item") -> bool:
         """Whether two texts are broken into lines alike."""
@@ -175,6 +176,11 @@ class Item:
     def holds(self, other: "Item") -> bool:
         """Whether the other, of the same side, is this item or lies in it."""
         return self.order <= other.order < self.end
+
+
+def pixels_of(length: str) -> float | None:
+    """None unless it is a length in px, as a browser would give it."""
+    return float(length[:-2]) if _PIXELS.fullmatch(length) else None
 
 
 def four_sides(shorthand: list[str]) -> list[str]:

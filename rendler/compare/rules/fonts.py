@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rendler.compare.api import Change, Hit, Item, Kind, Rule, Sides, Stage, check
 from rendler.compare.findings.messages import for_each_change
+from rendler.compare.matching.item import pixels_of
 from rendler.compare.matching.sides import differing, outermost
 from rendler.compare.registry import pixels_change
 from rendler.compare.suppressions import NATIVE, TOLERANCE, Suppression
@@ -84,7 +85,7 @@ def line_height(a: Item, b: Item, sides: Sides) -> Iterator[Hit]:
     old, new = (str(each.style.get("lineHeight", "")) for each in (a, b))
     if a.tag or old == new or a.style.get("fontSize") != b.style.get("fontSize"):
         return
-    heights = [float(x[:-2]) if x.endswith("px") else a.lines[0].h for x in (old, new)]
+    heights = [a.lines[0].h if (px := pixels_of(x)) is None else px for x in (old, new)]
     change, tolerance = pixels_change("line-height", *map(round, heights)), sides.tolerance
     block = next((each for each in a.ancestors() if each.display != "inline"), a)
     is_as_high = block.twin and abs(block.twin.box.h - block.box.h) <= tolerance.position
