@@ -24,6 +24,7 @@ runs:
   steps:
     - name: Install Rendler
       shell: bash
+      env: {UV_NO_DEV: "1"}
       run: '"$GITHUB_ACTION_PATH/bin/setup" --if-needed'
 
     # Inputs reach the shell only as variables, so none is read as code.

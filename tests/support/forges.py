@@ -130,10 +130,11 @@ class GitHub(Forge):
             if "uses" in step:
                 self._upload({key: _filled(str(x), values) for key, x in step["with"].items()})
                 continue
+            own = {key: _filled(x, values) for key, x in step.get("env", {}).items()}
             done = subprocess.run(
                 ["bash", "-eo", "pipefail", "-c", _filled(step["run"], values)],
                 cwd=rendler.folder / _filled(step.get("working-directory", "."), values),
-                env=job | {key: _filled(x, values) for key, x in step.get("env", {}).items()},
+                env=job | own | {"UV_NO_DEV": "0"},  # The tests' own packages are to stay.
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 text=True,

@@ -26,7 +26,7 @@ WRITERS = {
 _EXAMPLES = """\b
 Examples:
   rendler export run --format html --output report.html
-  rendler export run --format markdown --output comment.md
+  rendler export run --format markdown
   rendler export run --format approvals --output approvals.toml
   rendler export qa --format missing-urls --output seeds.txt
   rendler export recorded --format wacz --output site.wacz"""
@@ -36,14 +36,24 @@ Examples:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--format", "kind", type=click.Choice(list(WRITERS)), required=True)
 @click.option(
-    "--output", metavar="PATH", type=click.Path(path_type=Path), required=True, help="Where to."
+    "--output",
+    metavar="PATH",
+    type=click.Path(path_type=Path),
+    help="Where to. Without it, markdown is printed.",
 )
 @click.option("--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]")
 @config_option
-def export(folder: Path, kind: str, output: Path, analysis: int | None) -> None:
+def export(folder: Path, kind: str, output: Path | None, analysis: int | None) -> None:
     """Write a run's results in another format."""
+    from rendler.report.exports.markdown import markdown_of
     from rendler.store.run import Run
 
+    if output is None:
+        if kind != "markdown":
+            raise InputError(f"--format {kind} needs --output PATH.")
+        with Run(folder, analysis) as run:
+            click.echo(markdown_of(run), nl=False)
+        return
     if not output.parent.is_dir():
         raise InputError(f"{output} cannot be written: there is no folder {output.parent}.")
     if output.is_dir() and kind != "html":

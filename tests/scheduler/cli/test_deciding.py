@@ -1,5 +1,7 @@
 """`rendler approve`, `reject` and `check`, and choosing approvals in the report."""
 
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
@@ -51,6 +53,17 @@ def test_check_takes_the_newest_run_and_names_each_page_that_fails(folder):
         f"  {SITE}caf%C3%A9: Red </script>. (group red)",
         f"  {SITE}a [menu [1]]: Gone. (group gone)",
     ]
+
+
+def test_markdown_is_printed_or_written_and_replaces_only_its_own_kind(folder):
+    export = ("export", str(folder), "--format", "markdown")
+    printed = command(*export)
+    for _ in range(2):
+        command(*export, "--output", "comment.md")
+    assert Path("comment.md").read_text().splitlines()[1:] == printed
+    Path("README.md").write_text("# Mine")
+    with pytest.raises(InputError, match="is not an earlier Markdown export"):
+        command(*export, "--output", "README.md")
 
 
 def test_a_group_is_one_problem_and_a_page_is_neither_its_states_nor_another(folder):
