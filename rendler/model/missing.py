@@ -12,7 +12,7 @@ from rendler.web.trackers import is_tracker
 
 
 class Missing(Struct, frozen=True, gc=False, array_like=True):
-    damaging: tuple[str, ...] = ()
+    damaging: tuple[str, ...] = ()  # the worst first
     unseen: tuple[str, ...] = ()  # data and media, whose loss no screenshot shows
 
 
@@ -40,5 +40,5 @@ def _damaging(record: PageRecord, plan: Plan) -> Iterator[str | None]:
         capture = record.captures.get(view.label)
         if capture and capture.why and capture.why.involves(Why.LEADS_TO_GAP):
             yield capture.why.value("url")
-    for comparison in record.comparisons.values():
-        yield from (each.missing_url for each in comparison.findings)
+    findings = (x for each in record.comparisons.values() for x in each.findings if x.missing_url)
+    yield from (x.missing_url for x in sorted(findings, key=lambda x: (-x.severity, x.missing_url)))

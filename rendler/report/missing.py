@@ -20,11 +20,15 @@ class MissingUrls:
     def __init__(self) -> None:
         self._damaged = defaultdict[str, list[int]](list)
         self._asking = defaultdict[str, list[int]](list)
+        self._place: dict[str, int] = {}  # the highest that it has in a page's list
 
     def add(self, page: int, missing: Missing | None) -> None:
-        for url in missing.damaging if missing else ():
+        if missing is None:
+            return
+        for place, url in enumerate(missing.damaging):
             self._damaged[url].append(page)
-        for url in missing.unseen if missing else ():
+            self._place[url] = min(place, self._place.get(url, place))
+        for url in missing.unseen:
             self._asking[url].append(page)
 
     def pages_of(self, url: str) -> list[int]:
@@ -32,9 +36,13 @@ class MissingUrls:
 
     def ranked(self) -> list[MissingUrl]:
         """The order does not depend on that in which the pages were added."""
+
+        def rank(each: MissingUrl) -> tuple[bool, int, int, str]:
+            return not each.is_damaging, -len(each.pages), self._place.get(each.url, 0), each.url
+
         every = self._damaged.keys() | self._asking.keys()
         found = (MissingUrl(url, self.pages_of(url), url in self._damaged) for url in every)
-        return sorted(found, key=lambda each: (not each.is_damaging, -len(each.pages), each.url))
+        return sorted(found, key=rank)
 
     def patch_list(self) -> str:
         """One URL on each line, and nothing else, as crawlers read them."""

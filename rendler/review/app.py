@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 
 from rendler.common.errors import InputError, RendlerError
 from rendler.net.serving import Response, guarded
-from rendler.review import actions, graph, guard, media, page, rendering, replay, views
+from rendler.review import actions, graph, guard, media, missing, page, rendering, replay, views
 from rendler.review.exchange import Request, not_found
 from rendler.review.state import ReviewState
 
@@ -29,6 +29,8 @@ _ROUTES: dict[str, Callable[..., Response]] = {
     "GET /pages/{page:id}": page.page_view,
     "GET /pages/{page:id}/vdom": page.vdom_view,
     "GET /pages/{page:id}/referrers": page.referrers,
+    "GET /missing": missing.missing_list,
+    "GET /missing.txt": missing.patch_list,
     "GET /graph": views.graph,
     "GET /graph.svg": graph.graph_svg,
     "GET /finish": views.finish,

@@ -54,6 +54,8 @@ def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool
     if query.group:
         group = catalog.group(query.group)
         chosen &= _marked(group.rows if group else [], len(chosen))
+    if query.missing:
+        chosen &= np.isin(catalog.pages, catalog.missing.pages_of(query.missing))
     if words := query.q.casefold().split()[:_MOST_WORDS]:
         rows, texts = np.flatnonzero(chosen).tolist(), catalog.words
         for word in words:

@@ -48,6 +48,7 @@ class Query:
     verdict: str = ""
     browser: str = ""
     group: str = ""
+    missing: str = ""  # a URL that the archive lacks
     review: str = ""
     sort: str = ""
     order: str = ""
@@ -57,7 +58,8 @@ class Query:
     @classmethod
     def of(cls, request: Request) -> Self:
         texts = {
-            name: request.fields.get(name, "") for name in ("q", "browser", "group", *_CHOICES)
+            name: request.fields.get(name, "")
+            for name in ("q", "browser", "group", "missing", *_CHOICES)
         }
         for name, choices in _CHOICES.items():
             if texts[name] and texts[name] not in choices:
@@ -66,7 +68,7 @@ class Query:
 
     @property
     def is_filtered(self) -> bool:
-        return any((self.q, self.verdict, self.browser, self.group, self.review))
+        return any((self.q, self.verdict, self.browser, self.group, self.missing, self.review))
 
     def url(self, path: str, **changes: object) -> str:
         """Another address, with this state."""

@@ -4,7 +4,7 @@ from rendler.common.wording import shorten
 from rendler.model.blame import with_views
 from rendler.net.serving import Response
 from rendler.report.check import objections
-from rendler.report.html.cards import cards
+from rendler.report.html.cards import cards, missing_rows
 from rendler.report.standing import Standings
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
@@ -13,6 +13,7 @@ from rendler.review.state import Context
 from rendler.store.review import Rating
 
 _GROUPS, _REASONS, _ROWS, _GROUP_CHOICES = 20, 30, 50, 60
+_MISSING = 5
 
 
 def overview(context: Context) -> Response:
@@ -22,6 +23,8 @@ def overview(context: Context) -> Response:
         groups = list(cards(run, catalog, worst, ADDRESSES))
         reasons = list(cards(run, catalog, catalog.commonest_reasons(_REASONS), ADDRESSES))
         group_count, reason_count = len(catalog.groups), len(catalog.reasons)
+        lacking = catalog.missing.ranked()
+        missing = missing_rows(run, lacking[:_MISSING])
         has_failing, with_minor = any(catalog.fails), sum(catalog.results[""].has_minor)
     return render(
         context,
@@ -31,6 +34,8 @@ def overview(context: Context) -> Response:
         reasons=reasons,
         reason_count=reason_count,
         with_minor=with_minor,
+        missing=missing,
+        missing_count=len(lacking),
         start=start,
         step=_GROUPS,
         objections=objections(run, has_failing=has_failing) if run.is_finished else [],

@@ -1,4 +1,4 @@
-"""What an overview says of a run, and of each of its problem groups and reasons."""
+"""What an overview says of a run, of its problem groups and reasons, and of its missing URLs."""
 
 import heapq
 from collections.abc import Iterable, Iterator
@@ -13,12 +13,13 @@ from rendler.report import naming, sources
 from rendler.report.catalog import Catalog, PageGroup
 from rendler.report.html.showings import showings
 from rendler.report.html.stage import Addresses, Sheet, excerpts
+from rendler.report.missing import MissingUrl
 from rendler.report.standing import State
 from rendler.store.run import Run
 from rendler.store.summaries import Problem, Summary
 from rendler.web import urls
 
-_NAMED_PAGES = 5
+_NAMED_PAGES, _NAMED_FOR_A_URL = 5, 3
 
 
 class Example(NamedTuple):
@@ -41,6 +42,20 @@ class Card:
     rejected: int
     is_rejected: bool  # as a group
     shown: Example
+
+
+class MissingRow(NamedTuple):
+    url: str
+    pages: int
+    is_damaging: bool
+    named: list[Summary]  # its first pages
+
+
+def missing_rows(run: Run, missing: Iterable[MissingUrl]) -> list[MissingRow]:
+    def named(pages: list[int]) -> list[Summary]:
+        return list(filter(None, map(run.summary, heapq.nsmallest(_NAMED_FOR_A_URL, pages))))
+
+    return [MissingRow(x.url, len(x.pages), x.is_damaging, named(x.pages)) for x in missing]
 
 
 def cards(

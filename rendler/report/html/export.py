@@ -32,7 +32,7 @@ from rendler.store.run import Run
 _INDEX, _IMAGES_FOLDER = "index.html", "pictures"
 _IMAGE_NAME = re.compile(r"[0-9a-f]{32}\.png")
 _GENERATOR = b'<meta name="generator" content="Rendler">'
-_GROUPS = 200
+_GROUPS = _MISSING = 200
 _PICTURED_MINOR = 20  # pages. Most of a sound site's may have minor findings.
 
 
@@ -88,13 +88,14 @@ def _check_vacant(folder: Path) -> None:
 
 
 def _write(run: Run, target: Path, images: _Images) -> None:
-    script = _static("stage.js", "choose.js")
+    script = _static("stage.js", "choose.js", "missing.js")
     with Review(run.folder) as review, replacing(target) as draft:
         (catalog := Catalog(run)).refresh(run, review)
         pages = sorted(reviewed_pages(run, review), key=_rank)
         minor = (x for x in pages if x.summary.result.minor and not _has_details(run, x))
         groups, reasons = catalog.worst_groups(_GROUPS), catalog.commonest_reasons(_GROUPS)
         top, tables = approvals_to_choose(run, {x.worst.group for x in (*groups, *reasons)})
+        missing = catalog.missing.ranked()
         template = environment().get_template("report.html")
         parts = template.generate(
             style=_static("base.css", "parts.css", "stage.css", "choose.css"),
@@ -109,6 +110,9 @@ def _write(run: Run, target: Path, images: _Images) -> None:
             groups=cards.cards(run, catalog, groups, images),
             reasons=list(cards.cards(run, catalog, reasons, images)),
             approvals={"top": top, "tables": tables},
+            missing=cards.missing_rows(run, missing[:_MISSING]),
+            missing_count=len(missing),
+            patch_list=catalog.missing.patch_list(),
             pages=pages,
             problems=[page for page in pages if _has_details(run, page)],
             minor=sorted(minor, key=lambda page: -page.summary.result.minor),

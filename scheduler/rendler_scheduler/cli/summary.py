@@ -233,7 +233,7 @@ def _missing(run: Run, overview: Overview) -> Iterator[Text]:
     missing, folder = overview.missing.ranked(), shlex.quote(str(run.folder))
     for url, pages, is_damaging in missing[:_RESOURCES]:
         damage = count(len(pages), "page") if is_damaging else "none seen"
-        yield Text(printable(f"{damage:>12}  {url}"))
+        yield Text(f"{damage:>12}  {printable(url)}")
     if missing:
         export = f"rendler export {folder} --format missing-urls --output seeds.txt"
         yield Text(printable(f"{count(len(missing), 'URL')} to crawl again: {export}"), "dim")
