@@ -1,7 +1,7 @@
-"""A Chromium tab that a person uses remotely: a screencast goes out, clicks and keys come in."""
+"""A Chromium tab that a person uses remotely: a screencast goes out, and gestures come in."""
 
 import contextlib
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -19,6 +19,8 @@ _CONTROL, _META = 2, 4  # bits of `modifiers`
 
 
 class Mouse(Struct, frozen=True, tag="mouse"):
+    """In the pixels of the window, whatever the page's zoom. So is a `Touch`."""
+
     action: Literal["Pressed", "Released", "Moved", "Wheel"]
     x: _Pixels
     y: _Pixels
@@ -26,6 +28,12 @@ class Mouse(Struct, frozen=True, tag="mouse"):
     clicks: _Small = 0
     right: _Pixels = 0  # for the wheel
     down: _Pixels = 0
+
+
+class Touch(Struct, frozen=True, tag="touch"):
+    action: Literal["Start", "Move", "End", "Cancel"]
+    x: _Pixels
+    y: _Pixels
 
 
 class Key(Struct, frozen=True, tag="key"):
@@ -40,7 +48,18 @@ class Go(Struct, frozen=True, tag="go"):
     to: Literal["back", "forward", "start"]
 
 
-Gesture = Mouse | Key | Go
+Gesture = Mouse | Touch | Key | Go
+
+
+class Watcher(Protocol):
+    def on_navigation(self, url: str, *, is_redirect: bool) -> None:
+        """The tab asks for another page. Its request waits until this returns."""
+
+    def on_arrival(self) -> None:
+        """The tab shows that page."""
+
+    def on_request(self, url: str) -> None:
+        """The page that the tab shows asks for a file. The proxy may have answered already."""
 
 
 class RemoteTab(Chromium):
@@ -48,12 +67,18 @@ class RemoteTab(Chromium):
 
     picture = ""  # the latest, as a JPEG in base 64
     url = ""
+    document_url = ""  # as it was before the page's scripts changed it
+    _zoom = 1.0  # A phone shrinks a wide page.
 
-    def show(self, url: str, viewport: Viewport, options: RenderOptions) -> None:
-        self._start_url = self.url = url
+    def show(self, url: str, viewport: Viewport, options: RenderOptions, watcher: Watcher) -> None:
+        self._start_url = self.document_url = self.url = url
+        self._watcher = watcher
         self.open_tab(viewport, replace(options, is_interactive=True))
         self._send("Input.setIgnoreInputEvents", {"ignore": False})
-        self._send("Network.disable")
+        # Each page asks the proxy for all that it needs, as if it were the first.
+        self.bypass_cache()
+        self._send("Network.setBypassServiceWorker", {"bypass": True})
+        self._send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
         self.connection.send("Target.setDiscoverTargets", {"discover": True})
         self._send("Page.navigate", {"url": url})
         self._cast()
@@ -62,7 +87,9 @@ class RemoteTab(Chromium):
         """It does not wait for the page, which may be stuck."""
         match gesture:
             case Mouse():
-                self._send("Input.dispatchMouseEvent", _mouse_event(gesture))
+                self._send("Input.dispatchMouseEvent", _mouse_event(gesture, self._zoom))
+            case Touch():
+                self._send("Input.dispatchTouchEvent", _touch_event(gesture, self._zoom))
             case Key():
                 self._send("Input.dispatchKeyEvent", _key_event(gesture))
             case Go("start"):
@@ -84,11 +111,20 @@ class RemoteTab(Chromium):
         params = event.get("params", {})
         match event["method"]:
             case "Page.screencastFrame":
-                self.picture = params["data"]
+                self.picture, self._zoom = params["data"], params["metadata"]["pageScaleFactor"]
                 self._send("Page.screencastFrameAck", {"sessionId": params["sessionId"]})
+            case "Fetch.requestPaused":
+                if params["frameId"] == self.tab.target:
+                    is_redirect = "redirectedRequestId" in params
+                    self._watcher.on_navigation(params["request"]["url"], is_redirect=is_redirect)
+                self._send("Fetch.continueRequest", {"requestId": params["requestId"]})
+            case "Network.requestWillBeSent" if params.get("type") != "Document":
+                self._watcher.on_request(params["request"]["url"])
             case "Page.frameNavigated" if params["frame"]["id"] == self.tab.target:
                 frame = params["frame"]
-                self.url = frame.get("unreachableUrl") or frame["url"]
+                url = frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")
+                self.document_url = self.url = url
+                self._watcher.on_arrival()
                 self._cast()
             case "Page.navigatedWithinDocument" if params["frameId"] == self.tab.target:
                 self.url = params["url"]
@@ -100,22 +136,29 @@ class RemoteTab(Chromium):
                 self.connection.send("Target.closeTarget", popup)
             case "Page.javascriptDialogOpening":
                 self._send("Page.handleJavaScriptDialog", {"accept": True})
-            case _:
+            case method if not method.startswith("Network."):  # `traffic` would grow for ever.
                 super()._on_event(event)
 
 
-def _mouse_event(mouse: Mouse) -> Json:
+def _mouse_event(mouse: Mouse, zoom: float) -> Json:
     has_button = mouse.is_held or mouse.action == "Released"
     return {
         "type": f"mouse{mouse.action}",
-        "x": mouse.x,
-        "y": mouse.y,
+        "x": mouse.x / zoom,
+        "y": mouse.y / zoom,
         "button": "left" if has_button else "none",
         "buttons": int(mouse.is_held),
         "clickCount": mouse.clicks,
         "deltaX": mouse.right,
         "deltaY": mouse.down,
     }
+
+
+def _touch_event(touch: Touch, zoom: float) -> Json:
+    """Chromium makes taps, scrolls and flings of these, also where it passes for no device."""
+    points = [{"x": touch.x / zoom, "y": touch.y / zoom}]
+    is_down = touch.action in ("Start", "Move")
+    return {"type": f"touch{touch.action}", "touchPoints": points if is_down else []}
 
 
 def _key_event(key: Key) -> Json:

@@ -23,6 +23,7 @@ from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
 from rendler.review.query import TABS
 from rendler.review.rendering import fragment, render
+from rendler.review.replay_target import target_of
 from rendler.review.state import Context
 from rendler.store.summarizing import ranked_comparisons
 from rendler.vdom.reader import text_of
@@ -140,7 +141,7 @@ def _tab(context: Context, record: PageRecord, showing: Showing, tab: str) -> di
             views = [x for x in showing.views if x in record.captures and record.captures[x].vdom]
             wanted = context.request.fields.get("of")
             return {"views": views, "shown": wanted if wanted in views else views and views[-1]}
-    return {}
+    return {"target": target_of(run, record, showing.subject)}
 
 
 def _overlay(sheets: list[Sheet]) -> list[tuple[str, Box]]:

@@ -5,48 +5,43 @@ live web from there.
 """
 
 import contextlib
+import functools
 import queue
 import secrets
+import sqlite3
 import threading
 import time
-from dataclasses import dataclass
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rendler.archive.replay import Archives, Replayer
+from rendler.archive.replay import Archives
 from rendler.browser.drivers import installed
 from rendler.browser.drivers.connection import CommandError
-from rendler.browser.remote import Gesture, RemoteTab
+from rendler.browser.remote import Gesture, Go, Mouse, RemoteTab
 from rendler.common.errors import RendlerError
-from rendler.model.captures import Visit
-from rendler.model.plan import ArchiveFiles, RenderOptions
-from rendler.model.views import Browser, BrowserType, Viewport
+from rendler.model.plan import Route
+from rendler.model.views import Browser, BrowserType
+from rendler.net.blocking import Blocking
 from rendler.net.proxy import Proxy
+from rendler.review.replay_requests import Counts, ReplayRequests
+from rendler.review.replay_target import ReplayTarget
+from rendler.web import urls
 
 # Never a program that the run names: its folder may be someone else's.
 _BROWSER = Browser("chromium", BrowserType.CHROMIUM)
 _MAX_SESSIONS = 3
 _WAIT_SECONDS, _IDLE_SECONDS, _POLL_SECONDS, _CALL_SECONDS = 10, 60, 0.015, 30
-_LISTED_MISSING = 200
 ENDED = "The replay has ended."
-
-
-@dataclass(frozen=True)
-class ReplayTarget:
-    folder: Path
-    archive: ArchiveFiles
-    url: str
-    visit: Visit
-    viewport: Viewport
 
 
 class Frame(Struct, frozen=True):
     number: int = 0
     picture: str = ""  # a JPEG in base 64
     url: str = ""
-    missing: tuple[str, ...] = ()
+    requests: Counts = Counts()
+    is_elsewhere: bool = False  # than on the page that is under review
+    page: int | None = None  # the run's page that it shows
     ending: str | None = None  # why there will be no more
 
 
@@ -75,7 +70,7 @@ class ReplaySession:
         ending = ENDED
         try:
             self._play(target)
-        except RendlerError as error:
+        except (RendlerError, sqlite3.Error) as error:
             ending = str(error)
         except (OSError, CommandError):
             ending = "The replay's browser has crashed or hangs."
@@ -87,27 +82,41 @@ class ReplaySession:
             archives = Archives(target.folder, [target.archive])
             stack.callback(archives.close)
             archives.index(target.archive.index)  # to tell at once of an archive that is gone
-            replayer = Replayer(archives.ask, target.visit)
-            stack.callback((proxy := Proxy(replayer, opens_https=True)).close)
-            visit = target.visit
-            pinned = RenderOptions(clock=visit.page_clock, seed=visit.seed, is_replay=True)
-            stack.callback((tab := RemoteTab(installed.program_of(_BROWSER), proxy, pinned)).close)
-            tab.show(target.url, target.viewport, pinned)
-            while not self._stopping.is_set() and time.monotonic() < self._watched + _IDLE_SECONDS:
-                tab.connection.allow(_CALL_SECONDS)
-                while not self.gestures.empty():
-                    tab.perform(self.gestures.get())
-                tab.connection.listen(_POLL_SECONDS)
-                if replayer.trouble:
-                    raise RendlerError(f"The archive cannot be read: {replayer.trouble}")
-                missing = tuple(replayer.missing_urls()[-_LISTED_MISSING:])
-                self._publish(Frame(self._frame.number, tab.picture, tab.url, missing))
+            requests, options = ReplayRequests(archives.ask, target), target.options
+            upstream = Blocking(requests, Route(blocked=options.route.blocked))
+            stack.callback((proxy := Proxy(upstream, opens_https=True)).close)
+            stack.callback((tab := RemoteTab(installed.program_of(_BROWSER), proxy, options)).close)
+            tab.show(target.page.url, target.viewport, options, requests)
+            self._follow(tab, target, requests)
+
+    def _follow(self, tab: RemoteTab, target: ReplayTarget, requests: ReplayRequests) -> None:
+        """An address that the page gives itself before it is used is its own too."""
+        own, is_used = set(target.page.addresses), False
+        page_at = functools.lru_cache(1)(target.page_at)
+        while not self._stopping.is_set() and time.monotonic() < self._watched + _IDLE_SECONDS:
+            tab.connection.allow(_CALL_SECONDS)
+            while not self.gestures.empty():
+                tab.perform(gesture := self.gestures.get())
+                is_used |= _can_follow_a_link(gesture)
+            tab.connection.listen(_POLL_SECONDS)
+            url = urls.canonical(tab.url) or tab.url
+            if not is_used and urls.canonical(tab.document_url) in target.page.addresses:
+                own.add(url)
+            page, counts = page_at(url), requests.counts(url)
+            where = url not in own, page.id if page else None
+            self._publish(Frame(self._frame.number, tab.picture, tab.url, counts, *where))
 
     def _publish(self, frame: Frame) -> None:
         if frame != self._frame:
             with self._changed:
                 self._frame = replace(frame, number=frame.number + 1)
                 self._changed.notify_all()
+
+
+def _can_follow_a_link(gesture: Gesture) -> bool:
+    return (
+        gesture.action == "Pressed" if isinstance(gesture, Mouse) else not isinstance(gesture, Go)
+    )
 
 
 class ReplaySessions:

@@ -1,11 +1,9 @@
-import base64
 import json
 
 import pytest
 
 from tests.support import warcs
-from tests.support.command import Command, wait_until
-from tests.support.pictures import opened
+from tests.support.command import Command
 from tests.support.reviewing import reviewing
 from tests.support.site import Site, page
 
@@ -16,6 +14,7 @@ COLOUR = """(() => {
   context.drawImage($("#screen"), -900, -450);
   return [...context.getImageData(0, 0, 1, 1).data].slice(0, 3).map((x) => +(x > 127)).join("");
 })()"""
+REQUESTS = "$('#requests').textContent"
 SHOWS_LINKS = f"{COLOUR.replace('-450', '-50')} === '001'"
 
 
@@ -33,7 +32,7 @@ def archived(tmp_path_factory, bystander):
     )
     green = '<p style="margin-top: 900px; height: 3000px; background: #0f0">Far down</p>'
     form = f"""<form action="/found"><input name="port" autofocus></form><script>
-      onsubmit = () => navigator.sendBeacon(
+      onkeydown = ({{ key }}) => key !== "!" || !navigator.sendBeacon(
         `http://127.0.0.1:${{document.forms[0].port.value}}/pages/0/decision?choice=approve`);
       fetch("{bystander.url}/fetched"); new WebSocket("ws{bystander.url[4:]}/socket");
     </script>"""
@@ -47,6 +46,14 @@ def archived(tmp_path_factory, bystander):
     return folder / "run"
 
 
+def place(tab, x, y):
+    """Of a point of the replay's window, in the reviewer's."""
+    tab("$('#screen').scrollIntoView({block: 'nearest'})")
+    box = tab("$('#screen').getBoundingClientRect()")
+    scale = box["width"] / int(tab("$('#screen').dataset.width"))
+    return box["x"] + x * scale, box["y"] + y * scale
+
+
 def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived, bystander, tab):
     def arrives(path):
         tab.wait(f"$('#address').textContent === '{HOME}{path}'")
@@ -56,28 +63,28 @@ def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived,
         tab.open(f"{client.url}/pages/0")
         tab.press("5")
         tab.wait("$('#screen')?.naturalWidth === 1280")
-        tab.wait("$('#missing').textContent.includes('gone.png')")
+        tab.wait(f"{REQUESTS}.includes('gone.png')")
         tab.wait(SHOWS_LINKS)  # A page that is not yet painted does not scroll.
-        box = tab("$('#screen').getBoundingClientRect()")
-        x, y, scale = box["x"] + 50, box["y"], box["width"] / 1280
-        tab.mouse("Wheel", x, y + 300, deltaX=0, deltaY=1500)
+        tab.mouse("Wheel", *place(tab, 50, 300), deltaX=0, deltaY=1500)
         tab.wait(f"{COLOUR} === '010'")
-        tab.mouse("Wheel", x, y + 300, deltaX=0, deltaY=-1500)
+        tab.mouse("Wheel", *place(tab, 50, 300), deltaX=0, deltaY=-1500)
         tab.wait(f"{COLOUR} === '111'")
 
-        tab.drag((x, y + 160 * scale))
+        tab.drag(place(tab, 50, 160))
         arrives("lost")
-        tab.wait("$('#missing').textContent.includes('/lost')")
+        tab.wait(f"{REQUESTS}.includes('/lost')")
+        assert tab("[$('#elsewhere').hidden, $('#review-this').hidden]") == [False, True]
         tab.click("[data-go=back]")
         arrives("")
         tab.wait(SHOWS_LINKS)
-        tab.drag((x, y + 60 * scale))
+        tab.drag(place(tab, 50, 60))
         arrives("form")
-        tab.wait("$('#missing').textContent.includes('/fetched')")
-        tab.drag((x, y + 18 * scale))
-        tab.press(*str(client.port), "Enter")
+        tab.wait(f"{REQUESTS}.includes('/fetched')")
+        tab.drag(place(tab, 50, 18))
+        tab.press(*str(client.port), "!")
+        tab.wait(f"{REQUESTS}.includes('{client.port}/pages/0/decision?choice=approve')")
+        tab.press("Enter")
         arrives(f"found?port={client.port}")
-        tab.wait("$('#missing').textContent.includes('choice=approve')")
         assert (bystander.visits, client.listed(review="approved")) == ([], [])
 
         tab.press("Escape", "a")
@@ -85,21 +92,15 @@ def test_a_replay_is_scrolled_clicked_and_typed_in_and_reaches_nothing(archived,
 
 
 @pytest.mark.slow
-def test_the_replay_window_fits_the_tab_and_a_missing_archive_is_named(archived):
-    def frame_with(field, read=str):
-        name = client.post("/pages/0/replay", 200, width=1280, height=600).body.decode()
-        client.post(f"/replays/{name}/gestures", 400, gestures='[{"type": "go", "to": "file:///"}]')
-        ask = lambda: json.loads(client.request("GET", f"/replays/{name}/frame").body)  # noqa: E731
-        return wait_until(lambda: (value := ask()[field]) and read(value))
-
-    def fits(picture):  # The first frame may be from before the window got its size.
-        return opened(base64.b64decode(picture)).size == (1280, 600)
-
-    with reviewing(archived) as client:
-        assert frame_with("picture", fits)
-        wacz = archived.with_name("site.wacz")
-        wacz.rename(moved := wacz.with_suffix(".moved"))
-        try:
-            assert "site.wacz" in frame_with("ending")
-        finally:
-            moved.rename(wacz)
+def test_a_missing_archive_is_named_and_a_gesture_leads_to_no_file(archived):
+    wacz = archived.with_name("site.wacz")
+    wacz.rename(moved := wacz.with_suffix(".moved"))
+    try:
+        with reviewing(archived) as client:
+            replay = f"/replays/{client.post('/pages/0/replay', 200).body.decode()}"
+            client.post(f"{replay}/gestures", 400, gestures='[{"type": "go", "to": "file:///"}]')
+            assert (
+                "site.wacz" in json.loads(client.request("GET", f"{replay}/frame").body)["ending"]
+            )
+    finally:
+        moved.rename(wacz)
