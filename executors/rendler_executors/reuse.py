@@ -74,6 +74,7 @@ class Reuse:
             redirect=earlier.redirect and move(earlier.redirect),
             links=tuple(map(move, earlier.links)),
             unplaced=tuple(map(move, earlier.unplaced)),
+            unused=tuple(map(move, earlier.unused)),
             resources=tuple(replace(each, url=move(each.url)) for each in earlier.resources),
             stylesheets={move(url): name for url, name in earlier.stylesheets.items()},
             cache_key=replace(cache_key, requests=requests),

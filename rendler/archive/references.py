@@ -1,6 +1,6 @@
 """Choosing which of a page's stored captures and screenshots a view is compared with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rendler.archive.index import Stored
@@ -8,16 +8,15 @@ from rendler.archive.recorded import Recorded, read_recorded
 from rendler.common.errors import InputError
 from rendler.common.images import Picture
 from rendler.model.plan import RenderOptions
-from rendler.model.views import View, Viewport
+from rendler.model.views import SCROLLBAR, Scrollbars, View, Viewport
 
 MAX_PIXELS = 640_000_000
 # The best first. Browsertrix takes `fullPage` before it scrolls, so lazy images are missing there.
-_WINDOWS = {
-    "fullPageFinal": Viewport(1920, 1080),
-    "view": None,
-    "fullPage": Viewport(1920, 1080),
-    "scoop": Viewport(1600, 900),
-}
+_ROLES = ("fullPageFinal", "view", "fullPage", "scoop")
+_SCOOP = Viewport(1600, 900)
+# Browsertrix's tab has the size of its screen, until a view or a thumbnail is taken in it.
+_SCREEN, _VIEW = Viewport(1360, 1020), Viewport(1920, 1080)
+_WIDEST_SCROLLBAR = 40  # px, where a page styles its own
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,7 @@ class Foreign:
     png: bytes
     viewport: Viewport
     is_screen: bool
+    scrollbars: Scrollbars
 
 
 def stored_viewports(stored: Stored) -> list[Viewport]:
@@ -52,7 +52,7 @@ def choose(
             ),
             default=None,
         )
-    screenshot = _foreign(stored.screenshots)
+    screenshot = _foreign(stored.screenshots, () if any_size else [viewport])
     return screenshot if screenshot and (any_size or screenshot.viewport == viewport) else None
 
 
@@ -65,17 +65,41 @@ def is_image(png: bytes) -> bool:
     return _opened(png) is not None
 
 
-def _foreign(screenshots: dict[str, Callable[[], bytes]]) -> Foreign | None:
-    for role, window in _WINDOWS.items():
-        if role in screenshots and (screenshot := _opened(screenshots[role]())):
-            viewport = Viewport(screenshot.width, screenshot.height)
-            if window:  # A wider screenshot is of a page that scrolls sideways.
-                viewport = Viewport(
-                    min(window.width, screenshot.width), min(window.height, screenshot.height)
-                )
-            if viewport.is_usable:
-                return Foreign(screenshot.png, viewport, is_screen=window is None)
+def _foreign(
+    screenshots: dict[str, Callable[[], bytes]], given: Sequence[Viewport] = ()
+) -> Foreign | None:
+    """`given` has the window that the user has named, for a crawl with another screen."""
+    for role in _ROLES:
+        if role not in screenshots or not (picture := _opened(screenshots[role]())):
+            continue
+        if role == "view":
+            window, scrollbars = Viewport(picture.width, picture.height), Scrollbars.SHOWN
+        elif role == "scoop":
+            window, scrollbars = _within(picture, _SCOOP), Scrollbars.NONE
+        else:
+            is_second = role == "fullPageFinal" and "fullPage" in screenshots
+            window = _window_of(picture, given, has_view="view" in screenshots)
+            scrollbars = Scrollbars.HIDDEN_BEFORE if is_second else Scrollbars.HIDDEN_BY_IT
+        if window.is_usable:
+            return Foreign(picture.png, window, role == "view", scrollbars)
     return None
+
+
+def _window_of(picture: Picture, given: Sequence[Viewport], *, has_view: bool) -> Viewport:
+    """For Browsertrix's screenshot of a whole page, which may lack the room of the scrollbars."""
+    for window in (_VIEW,) if has_view else (*given, _VIEW, _SCREEN):
+        across, down = window.width - picture.width, window.height - picture.height
+        if 0 <= across <= _WIDEST_SCROLLBAR and down <= _WIDEST_SCROLLBAR:
+            return window
+    usual = _VIEW if has_view else _SCREEN
+    if picture.width > usual.width:  # The page scrolls sideways.
+        return usual
+    # Screens have even widths.
+    return Viewport(picture.width + SCROLLBAR * (picture.width % 2), _within(picture, usual).height)
+
+
+def _within(picture: Picture, window: Viewport) -> Viewport:
+    return Viewport(min(window.width, picture.width), min(window.height, picture.height))
 
 
 def _opened(png: bytes) -> Picture | None:

@@ -29,7 +29,7 @@ class Picture:
         header = self._open()
         self.width: int = header.width
         self.height: int = header.height
-        self._is_flat = False
+        self._background: tuple[int, int, int] | None = None
 
     def corner(self, width: int, height: int) -> "Picture":
         """Its top left, as far as it goes."""
@@ -37,16 +37,17 @@ class Picture:
         part.width, part.height = min(width, self.width), min(height, self.height)
         return part
 
-    def on_white(self) -> "Picture":
+    def flattened(self, background: tuple[int, int, int] | None = None) -> "Picture":
+        """On that colour, or else on white."""
         flat = copy.copy(self)
-        flat._is_flat = True
+        flat._background = background or (255, 255, 255)
         return flat
 
     def bands(self, rows: int) -> Iterator[Pixels]:
         """The image from top to bottom, `rows` rows at a time."""
         image = self._open().colourspace("srgb")
-        if self._is_flat and image.hasalpha():
-            image = image.flatten(background=[255] * 3).cast("uchar")
+        if self._background and image.hasalpha():
+            image = image.flatten(background=list(self._background)).cast("uchar")
         region = pyvips.Region.new(image if image.hasalpha() else image.bandjoin(255))
         for top in range(0, self.height, rows):
             height = min(rows, self.height - top)
@@ -140,7 +141,7 @@ def thumbnail(png: bytes, viewport_width: int, left: int = 0, middle: int = 0) -
 
 def thumbnail_of_any(png: bytes, name: str) -> bytes:
     """For another tool's PNG, which may be grey, transparent or damaged."""
-    picture = Picture(png, name).on_white()
+    picture = Picture(png, name).flattened()
     bands = picture.bands(picture.width * THUMBNAIL_SIZE[1] // THUMBNAIL_SIZE[0] + 1)
     first = next(bands)
     collections.deque(bands, 0)  # Damage shows only when its rows are read.

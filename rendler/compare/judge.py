@@ -22,7 +22,7 @@ from rendler.compare.pixels.score import screenshot_score
 from rendler.compare.rules.blank import blank_finding
 from rendler.compare.rules.page_text import page_text_findings
 from rendler.compare.rules.screenshots import screenshot_findings
-from rendler.compare.rules.stored_text import stored_text_findings, without_title
+from rendler.compare.rules.stored_text import split_into_nodes, stored_text_findings, without_title
 from rendler.compare.rules.under_masks import front_hits, varying_image_hits
 from rendler.compare.suppressions import MASK, NATIVE, NOISE, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
@@ -58,7 +58,8 @@ class Judge:
         names = [each.crawler_text if self._is_crawlers else each.text for each in self._firsts]
         self.texts = [read(name).decode() for name in names if name and all(names)]
         if self._is_crawlers:
-            self.texts[0] = without_title(*self.texts, title=subject.title)
+            stored = without_title(*self.texts, title=subject.title)
+            self.texts[0] = split_into_nodes(stored, self.texts[1])
 
     def outline(self, side: int) -> Outline | None:
         return self._outline(self._firsts[side].vdom, self._firsts[side].image)
@@ -71,11 +72,13 @@ class Judge:
         if not (reference.image and subject.image):
             return Judgement(known)
         pictures = [Picture(self._read(name)) for name in (reference.image, subject.image)]
-        if reference.is_screen:
-            pictures[1] = pictures[1].corner(pictures[0].width, pictures[0].height)
+        if reference.is_screen:  # The subject is narrower where it has left room for a scrollbar.
+            width = min(each.width for each in pictures)
+            pictures = [each.corner(width, pictures[0].height) for each in pictures]
         # Other tools leave a page without a background transparent.
         pictures = [
-            x if of.browser else x.on_white() for x, of in zip(pictures, self._firsts, strict=True)
+            x if of.browser else x.flattened(subject.canvas)
+            for x, of in zip(pictures, self._firsts, strict=True)
         ]
         widest = max(each.width for each in pictures)
         rasters = Raster(pictures[0], widest), Raster(pictures[1], widest)
@@ -171,7 +174,10 @@ class Judge:
     def _read_outline(self, dump: str | None, image: str | None) -> Outline | None:
         if not (dump and image):
             return None
-        document = (window := vdom.parse(self._read(dump))).document
+        try:
+            document = (window := vdom.parse(self._read(dump))).document
+        except vdom.VdomError:  # One from an archive may be damaged. The pixels then decide.
+            return None
         if not (document and document.body) or document.get("cut"):
             return None
         picture = Picture(self._read(image))

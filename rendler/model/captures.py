@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rendler.model.findings import Finding
 from rendler.model.reasons import Explanation, Reason, Why
 from rendler.model.states import Acted, Control
-from rendler.model.views import Box, RenderEnvironment, Viewport
+from rendler.model.views import Box, Colour, RenderEnvironment, Scrollbars, Viewport
 
 MAX_TITLE = 500
 STILL_OPEN = "it was still open"  # the error of a request that a picture has not waited for
@@ -78,6 +78,7 @@ class Visit(Struct, frozen=True):
     viewport: Viewport | None = None  # in place of the view's, to be like a stored picture
     has_crawler_text: bool = False
     has_crawler_picture: bool = False
+    scrollbars: Scrollbars = Scrollbars.NONE
     unanswered: tuple[str, ...] = ()  # the URLs for which the crawl got no answer
 
     @property
@@ -147,12 +148,14 @@ class Capture(Struct, frozen=True, kw_only=True):
     stylesheets: dict[str, str] = {}  # the blobs of its files, by URL
     viewport: Viewport | None = None  # where that is not the view's
     is_screen: bool = False  # the picture is of the first screen only
+    canvas: Colour | None = None  # behind the page, where a crawler's picture is transparent
     unplaced: tuple[str, ...] = ()  # failed files that would show, such as backgrounds
+    unused: tuple[str, ...] = ()  # requests that make no difference, such as a print stylesheet
     title: str = ""
     links: tuple[str, ...] = ()
     resources: tuple[Resource, ...] = ()
     masks: tuple[Box, ...] = ()
-    widgets: tuple[Box, ...] = ()  # players and controls that each browser draws its own way
+    widgets: tuple[Box, ...] = ()  # players, controls and scrollbars, which browsers draw unalike
     cut: bool = False  # the page is larger than the picture
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use

@@ -13,7 +13,7 @@ from rendler.model.captures import Visit
 from rendler.model.findings import FindingKind
 from rendler.model.pages import Page
 from rendler.model.states import MAX_STATES, NamedState, State
-from rendler.model.views import BrowserType, ColorScheme, Side, View
+from rendler.model.views import BrowserType, ColorScheme, Scrollbars, Side, View
 from rendler.web import urls
 from rendler.web.scope import Scope
 from rendler.web.storybook import is_story
@@ -109,7 +109,8 @@ class RenderOptions(Struct, frozen=True):
     user_agent: str | None = None  # None: the browser's own
     record: bool = False
     crawler_text: bool = False
-    unrolls: bool = True  # a page that scrolls inside an element
+    unrolls: bool = True  # a page that scrolls inside an element; no other crawler does
+    scrollbars: Scrollbars = Scrollbars.NONE
     seed: int | None = None  # for the page's random numbers
     clock: float | None = None  # the page's time as it begins to load; None: the real one
     is_replay: bool = False  # then its secure random numbers are seeded too
@@ -151,6 +152,7 @@ class RenderOptions(Struct, frozen=True):
             is_replay=True,
             crawler_text=visit.has_crawler_text,
             unrolls=not visit.has_crawler_picture,  # Other crawlers' pictures are not unrolled.
+            scrollbars=visit.scrollbars,
         )
 
 

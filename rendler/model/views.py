@@ -8,7 +8,9 @@ from msgspec import Struct
 
 VIEWPORT_SIDES = range(100, 4097)
 LINT_WIDTHS = range(320, 1441)
+SCROLLBAR = 15  # px, in Chromium on Linux
 _MOST_PIXEL_RATIO = 4
+Colour = tuple[int, int, int]
 
 
 class BrowserType(StrEnum):
@@ -33,6 +35,15 @@ class Side(StrEnum):
 class ColorScheme(StrEnum):
     LIGHT = "light"
     DARK = "dark"
+
+
+class Scrollbars(StrEnum):
+    """How they were in the screenshot that another crawler took."""
+
+    NONE = "none"
+    SHOWN = "shown"  # in one of the window
+    HIDDEN_BY_IT = "hidden-by-it"  # in the first of the whole page
+    HIDDEN_BEFORE = "hidden-before"  # in a later one
 
 
 class Box(NamedTuple):

@@ -8,9 +8,9 @@ from rendler.model.captures import Resource
 from rendler.model.reasons import Explanation, Why
 from rendler.substitutes.phrases import CRASH, LOADING, says_only
 from rendler.substitutes.summary import Block, Shape, Summary, length_of
-from rendler.web.trackers import is_tracker
+from rendler.web.trackers import is_report, is_tracker
 
-_SPINNER_SIDES = range(16, 150)  # px
+SPINNER_SIDES = range(16, 150)  # px
 _LOGO_AREA = 300 * 200
 _BAR = 80  # px; the height of an application's empty header
 _LONGEST_CAPTION = 150  # characters of headings and links beside a spinner
@@ -39,7 +39,7 @@ def blank_reason(
 
 def no_route_reason(page: Summary) -> Explanation | None:
     """For a page that has no file. A router draws just the app's frame for a path it lacks."""
-    shapes = [x for x in page.shapes if not (x.kind == "box" and _is_backdrop(x, page))]
+    shapes = [x for x in page.shapes if not (x.kind == "box" and is_backdrop(x, page.window))]
     is_frame = all(x.in_surround for x in shapes) and all(x.in_surround for x in page.fields)
     if page.is_long or page.content or not is_frame:
         return None
@@ -47,8 +47,10 @@ def no_route_reason(page: Summary) -> Explanation | None:
 
 
 def _failure(page: Summary, resources: Iterable[Resource]) -> Explanation | None:
-    for each in resources:
-        if each.failed and each.type in ("script", "fetch") and not is_tracker(each.url, page.url):
+    """A script is a likelier cause than data, and a report is none."""
+    for each in sorted(resources, key=lambda each: each.type != "script"):
+        is_needless = is_report if each.type == "fetch" else is_tracker
+        if each.failed and each.type in ("script", "fetch") and not is_needless(each.url, page.url):
             url = shorten(each.url.partition("?")[0], _LONGEST_CAUSE)
             detail = each.error or http_status(each.status or 0)
             return Why.REQUEST_FAILED(url=url, status=each.status, detail=detail)
@@ -71,7 +73,7 @@ def _unfinished_state(page: Summary) -> Why | None:
         return None
     shapes = [each for each in page.shapes if not each.in_surround]
     pictures = [each for each in shapes if each.kind == "picture" and not _is_spinner(each)]
-    boxes = [each for each in shapes if each.kind == "box" and not _is_backdrop(each, page)]
+    boxes = [each for each in shapes if each.kind == "box" and not is_backdrop(each, page.window)]
     has_crashed = any(says_only(each.text, CRASH) for each in page.content)
     has_spinner = page.has_loading_indicator or any(map(_is_spinner, shapes))
     if has_crashed or has_spinner or any(map(_says_loading, page.content)):
@@ -80,7 +82,7 @@ def _unfinished_state(page: Summary) -> Why | None:
         if not (is_logo and _has_only_captions(page)):
             return None
         return Why.ERROR_MESSAGE if has_crashed else Why.LOADING
-    if page.content or pictures or not all(map(_is_pale, boxes)):
+    if page.content or pictures or not all(map(is_pale, boxes)):
         return None
     if len(boxes) > 1:
         return Why.SKELETON
@@ -101,15 +103,15 @@ def _has_only_captions(page: Summary) -> bool:
 
 
 def _is_spinner(shape: Shape) -> bool:
-    return shape.is_animated and round(max(shape.width, shape.height)) in _SPINNER_SIDES
+    return shape.is_animated and round(max(shape.width, shape.height)) in SPINNER_SIDES
 
 
-def _is_backdrop(box: Shape, page: Summary) -> bool:
-    width, height = page.window
+def is_backdrop(box: Shape, window: tuple[int, int]) -> bool:
+    width, height = window
     return box.height >= 0.95 * height or (box.width >= 0.95 * width and box.height <= _BAR)
 
 
-def _is_pale(box: Shape) -> bool:
+def is_pale(box: Shape) -> bool:
     """As the bars of a skeleton are."""
     colours = [[int(channel) for channel in each] for each in _RGB.findall(box.colour)]
     return bool(colours) and all(min(x) >= 190 and max(x) - min(x) <= 20 for x in colours)

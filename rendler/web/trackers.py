@@ -40,6 +40,12 @@ _PATH = re.compile(
     r"([.-]min)?\.(js|php)$|/(__utm|beacon|pixel|track(er|ing)?)\.(gif|png)$"
     r"|/(beacon|collect|gtag/js|pixel)/?$|^/cdn-cgi/(rum|zaraz)|^/_vercel/insights/|^/tr/?$"
 )
+# Where a site's own scripts send their reports. A page could have data of such a name too.
+_REPORT = re.compile(
+    r"/(analytics|csp[_-]?reports?|gen_204|heartbeat|log|log_?events?|logging|metrics|ping|rum"
+    r"|telemetry|track(ing)?|(web[_-]?)?vitals|(browser|client)/(errors|stats))(/v?\d+)?/?$",
+    re.IGNORECASE,
+)
 
 
 def is_counter(name: str) -> bool:
@@ -52,6 +58,11 @@ def is_tracker(url: str, page: str = "") -> bool:
     is_known = bool(_known_domains(name) - _known_domains(own))
     is_named_as_one = name != own and _FIRST_LABEL.match(name)
     return bool(is_known or is_named_as_one or _PATH.search(urls.path(url).partition("?")[0]))
+
+
+def is_report(url: str, page: str) -> bool:
+    """Whether a script's request seems only to tell of the visit."""
+    return is_tracker(url, page) or bool(_REPORT.search(urls.path(url).partition("?")[0]))
 
 
 def _known_domains(name: str) -> frozenset[str]:

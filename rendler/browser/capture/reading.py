@@ -15,14 +15,15 @@ from rendler.common.errors import PageError
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Why
 from rendler.model.states import State
-from rendler.model.views import Box
+from rendler.model.views import Box, Colour
 
 MAX_WIDTH = 8_000
 MAX_FOREIGN_FRAMES = 50
 _FRAME_SECONDS = 8
 _PARTS = (
     *("tree", "fixed", "restyle", "pinned", "stabilize", "scrollers", "unroll", "framing"),
-    *("text", "crawler-text", "unplaced", "runs", "paint", "glyphs", "names", "describe", "vdom"),
+    *("text", "crawler-text", "unplaced", "unused"),
+    *("runs", "paint", "glyphs", "names", "describe", "vdom"),
 )
 _HOLE = "\0\n"
 
@@ -47,6 +48,7 @@ class Reading:
     text: str
     crawler_text: str
     unplaced: tuple[str, ...]  # failed files that would show, such as background images
+    unused: tuple[str, ...]  # files that make no difference, such as a stylesheet for print
     vdom: str
     vdom_milliseconds: float
     links: list[str]
@@ -59,6 +61,7 @@ class Reading:
     window: tuple[int, int] | None = None  # where it is scrolled to, if that is to be kept
     appeared: int = 0  # how many elements the steps have disclosed
     acted_on: tuple[Box, ...] = ()  # their boxes, and those of the steps' targets
+    canvas: Colour | None = None  # behind the page; only beside another crawler's screenshot
 
 
 class Reader:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rendler.browser.capture import crawlers
 from rendler.browser.capture.dependencies import Dependencies, dependencies_of
 from rendler.browser.capture.examining import examine
 from rendler.browser.capture.loading import Loader, check_document
@@ -15,6 +16,7 @@ from rendler.browser.capture.settle import command
 from rendler.browser.capture.styles import read_styles
 from rendler.browser.capture.summarizing import summarize
 from rendler.browser.capture.sweeping import Sweep
+from rendler.browser.capture.unused import unused_files
 from rendler.browser.drivers.session import (
     Session,
 )
@@ -24,7 +26,7 @@ from rendler.model.captures import MAX_TITLE, Resource
 from rendler.model.plan import RenderOptions
 from rendler.model.reasons import Explanation
 from rendler.model.states import Acted, Control
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Box, Colour, Viewport
 from rendler.substitutes.summary import Summary
 from rendler.web import urls
 
@@ -41,6 +43,7 @@ class Rendering:
     text: str
     crawler_text: str
     unplaced: tuple[str, ...]
+    unused: tuple[str, ...]
     vdom: str
     vdom_milliseconds: float
     links: tuple[str, ...]
@@ -61,6 +64,7 @@ class Rendering:
     acted: Acted | None = None
     controls: tuple[Control, ...] = ()
     panes: PanePicture | None = None
+    canvas: Colour | None = None
 
 
 class Loaded(NamedTuple):
@@ -91,12 +95,17 @@ def capture(loaded: Loaded) -> Rendering:
     sweeps = options.sweeps and options.finds_faults and not viewport.device
     evidence = Sweep(session, url, viewport, options).run() if sweeps else None
     session.connection.allow(allowance)
+    viewport = crawlers.leave_room_for_scrollbar(session, viewport, options.scrollbars)
     resources, is_all_listed = session.resources(), not session.traffic.has_unlisted()
     check_document(session.traffic)
     command(session, "freeze")
     viewport = session.hold_layout(viewport)
     controls = loader.actor.controls() if options.explores else ()
+    size = crawlers.hide_scrollbars(session, options.scrollbars)
     reading = loaded.read()
+    if not options.unrolls:
+        reading = crawlers.as_the_crawler_took_it(session, reading, options.scrollbars, size)
+    unused = unused_files(session, resources, reading.unused, is_replay=options.is_replay)
     # A component may well be a spinner, a login form or an error message.
     is_page = options.picture and not loader.story
     summary = (loader.summary or summarize(session)) if is_page else None
@@ -118,6 +127,7 @@ def capture(loaded: Loaded) -> Rendering:
         text=reading.text,
         crawler_text=reading.crawler_text,
         unplaced=urls.canonical_links(reading.unplaced),
+        unused=unused,
         vdom=reading.vdom,
         vdom_milliseconds=reading.vdom_milliseconds,
         links=urls.page_links([*reading.links, *loader.later_links]),
@@ -133,6 +143,7 @@ def capture(loaded: Loaded) -> Rendering:
         acted=acted,
         controls=controls,
         panes=panes,
+        canvas=reading.canvas,
         brief_text=loader.brief_text.gone_from(reading.text),
         unfinished=loader.unfinished,
         slow_requests=loader.slow_requests,

@@ -17,7 +17,7 @@ from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
 from rendler.model.plan import RenderOptions
-from rendler.model.views import Box, Viewport
+from rendler.model.views import Box, Scrollbars, Viewport
 from rendler.net.digests import Seen
 
 # A Grid's Chromium gets these too.
@@ -90,19 +90,29 @@ class _Tab(NamedTuple):
     has_touch: bool = False
 
 
+def _has_scrollbars(options: RenderOptions) -> bool:
+    return options.scrollbars is not Scrollbars.NONE
+
+
 class Chromium(FullSession):
     tab: _Tab
 
     def _start(self, program: str) -> None:
         self.tab, self._bodies = _Tab(), ResponseBodies()
         self.fonts = fonts.digest_for(program)
-        flags = [f"--user-data-dir={self.process.folder_for(program)}", "about:blank"]
+        flags = [*FLAGS, f"--user-data-dir={self.process.folder_for(program)}", "about:blank"]
+        if _has_scrollbars(self._first_options):
+            flags.remove("--hide-scrollbars")  # No command can undo it.
         if sandbox.why_off():
             flags.append("--no-sandbox")
         # It puts a socket in TMPDIR, and a socket's path is limited to about 100 bytes.
-        self._start_with_pipe([*WITH_PIPE, program, *FLAGS, *flags], {"TMPDIR": "."})
+        self._start_with_pipe([*WITH_PIPE, program, *flags], {"TMPDIR": "."})
         self._about = about = self.connection.call("Browser.getVersion")
         self.version = f"Chromium {about['product'].partition('/')[2]}"
+
+    def suits(self, options: RenderOptions) -> bool:
+        is_alike = _has_scrollbars(options) == _has_scrollbars(self._first_options)
+        return is_alike and super().suits(options)
 
     def open_tab(
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None
@@ -238,6 +248,12 @@ class Chromium(FullSession):
             tile = area._replace(y=area.y + top, height=min(step, area.height - top))
             tiles.append(self.screenshot_tile(tile))
         return images.stack(tiles)
+
+    def hide_scrollbars(self) -> tuple[int, int]:
+        """As any screenshot beyond the window does. Gives the size that the page had with them."""
+        size = self._call("Page.getLayoutMetrics", {})["cssContentSize"]
+        self.screenshot_tile(Box(0, 0, 1, 1))
+        return int(size["width"]), int(size["height"])
 
     def screen(self) -> images.Pixels:
         assert self.tab.screen

@@ -18,7 +18,8 @@ def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     reset = options.reuses_tab and script("preload/reset-tab.js").rstrip(";\n")
     inputs = options.keeps_cache_key and script("preload/inputs.js")
     errors = script("preload/script-errors.js")
-    return [each for each in (watch_script(options), storage, reset, inputs, errors) if each]
+    wanted = options.is_replay and script("preload/wanted.js")
+    return [x for x in (watch_script(options), storage, reset, inputs, errors, wanted) if x]
 
 
 def storage_script(login: Login) -> str:

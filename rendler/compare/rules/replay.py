@@ -14,17 +14,18 @@ from rendler.compare.boxes import grown
 from rendler.compare.findings import selectors
 from rendler.compare.findings.grouping import prominence, taking_in
 from rendler.compare.findings.naming import file_name
-from rendler.compare.matching.item import CONTROLS, EMBEDDED
-from rendler.compare.rules.blank import BLANK
+from rendler.compare.rules.blank import BLANK, is_blank
+from rendler.compare.rules.pixels import PIXELS
 from rendler.compare.rules.resources import DAMAGE, HARMLESS
-from rendler.compare.rules.screenshots import is_gap
+from rendler.compare.rules.screenshots import AREA, is_gap
+from rendler.compare.rules.under_masks import EMPTY, RECOLOURED, STEADY_PART
 from rendler.compare.suppressions import Suppression
 from rendler.model.approvals import digest, group_of
 from rendler.model.captures import Capture, Resource
 from rendler.model.reasons import Why
 from rendler.web import urls
 from rendler.web.challenges import is_challenge
-from rendler.web.trackers import is_tracker
+from rendler.web.trackers import is_report, is_tracker
 
 
 def _lack_phrase(finding: Finding) -> str:
@@ -43,11 +44,12 @@ CHALLENGE = Rule(
     "The crawler was shown a check for bots, and not the page",
 )
 TRACKER = Suppression("tracker", "The archive lacks a file of a known tracker.")
+UNUSED = Suppression("unused-file", "The archive lacks a file that the page makes no use of here.")
 _LOW, _MEDIUM, _HIGH = 0.4, 0.6, 0.9  # severities
-_SEVERITY = {
-    "stylesheet": _HIGH, "script": _MEDIUM, "frame": _MEDIUM, "fetch": _MEDIUM, "font": _LOW,
-    "image": _LOW,
-}  # fmt: skip
+_SEVERITY = {"stylesheet": _HIGH, "script": _MEDIUM, "frame": _MEDIUM, "font": _LOW, "image": _LOW}
+# Data fills a page, or its loss is told there. It gives no page its styles.
+_CONTENT = (Kind.BLANK, Kind.MISSING, Kind.ADDED, Kind.INVISIBLE, Kind.TEXT)
+_OF_DRAWINGS = {each.id for each in (AREA, PIXELS, EMPTY, RECOLOURED, STEADY_PART)}
 _PUSHED = (Kind.MOVED, Kind.RESIZED, Kind.OVERLAP)
 _OF_THE_WHOLE = (Kind.BLANK, Kind.CHALLENGE)
 _BEACON = 2  # px
@@ -64,9 +66,13 @@ def with_replay_faults(
     lacking = [x for x in capture.resources if x.is_lacking and x.url not in named]
     site = capture.redirect or capture.url
     lacking = [x for x in lacking if not TRACKER.applies(is_tracker(x.url, site), x.url)]
-    lacking.sort(key=lambda each: -_SEVERITY.get(each.type, 0))
     page = _Page(capture, outline)
-    rest, result = [*findings, *_of_the_whole(capture, text, outline, findings)], []
+    lacking = [x for x in lacking if not UNUSED.applies(page.has_no_use_for(x), x.url)]
+    lacking.sort(key=lambda each: -_SEVERITY.get(each.type, 0))
+    data = [x for x in lacking if x.type == "fetch" and not is_report(x.url, site)]
+    has_failed = bool(data or capture.script_errors) or any(x.type == "script" for x in lacking)
+    whole = _of_the_whole(capture, text, outline, findings, has_failed=has_failed)
+    rest, result = [*findings, *whole], []
     # A file with a known place on the page gets the differences in that place first.
     causes = [(each, page.finding_for(each)) for each in lacking]
     for resource, cause in sorted(causes, key=lambda each: not (each[1] and each[1].selector)):
@@ -80,14 +86,27 @@ def with_replay_faults(
             result.append(replace(taking_in(cause, own), severity=severity))
             others = [x for x in damage if not cause.selector or x.selector != cause.selector]
             result += [replace(each, group=cause.group) for each in others]
-        else:
+        elif resource not in data:
             HARMLESS.note(resource.url, Change("request", None, resource.error))
     # All below an image that has lost its size has moved, which pixels alone cannot tell.
     placed = [each for each in result if each.missing_url and each.selector and each.subject_box]
+    unexplained = []
     for each in rest:
-        above = (x for x in placed if _is_pushed(each) and _is_below(each, x))
-        result.append(replace(each, group=next(above, each).group))
-    return _causes_first(result)
+        above = next((x for x in placed if _is_pushed(each) and _is_below(each, x)), None)
+        result.append(replace(each, group=(above or each).group))
+        unexplained += [] if above else [each]
+    named |= {each.missing_url for each in result}
+    suspects = _suspected([each for each in data if each.url not in named], unexplained)
+    return _causes_first([*result, *suspects])
+
+
+def _suspected(data: Sequence[Resource], unexplained: Sequence[Finding]) -> Iterator[Finding]:
+    """What data would have shown is unknown. So it stands after the damage, and takes in none."""
+    damage = [x for x in unexplained if x.kind in _CONTENT or x.rule in _OF_DRAWINGS]
+    for each in data:
+        if not HARMLESS.applies(not damage, each.url, Change("request", None, each.error)):
+            severity = round(min(x.severity for x in unexplained) / 2, 3)
+            yield replace(_cause(each), subject_box=damage[0].subject_box, severity=severity)
 
 
 def _causes_first(findings: Sequence[Finding]) -> list[Finding]:
@@ -98,29 +117,25 @@ def _causes_first(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _of_the_whole(
-    capture: Capture, text: str, outline: Outline | None, known: Sequence[Finding]
+    capture: Capture,
+    text: str,
+    outline: Outline | None,
+    known: Sequence[Finding],
+    *,
+    has_failed: bool,
 ) -> Iterator[Finding]:
     box = Box(*outline.page) if outline else None
     if any(each.kind in _OF_THE_WHOLE for each in known):
         return
     if is_challenge(capture.title, text) and not (outline and _is_form(outline)):
         yield CHALLENGE.finding(subject_box=box, selector="body")
-    elif outline and _is_blank(outline):
+    elif outline and is_blank(outline, has_failed=has_failed):
         yield BLANK.finding(subject_box=box, selector="body")
 
 
 def _is_form(outline: Outline) -> bool:
     """A site's own form may have a captcha too, below its other fields."""
     return sum(each.tag in ("INPUT", "TEXTAREA") and each.is_seen for each in outline.items) > 1
-
-
-def _is_blank(outline: Outline) -> bool:
-    """An application that has not started may still show a coloured box or two."""
-    seen = [each for each in outline.items if each.is_painted and each.shown.area > _BEACON**2]
-    return len(seen) <= 2 and not any(
-        each.text or each.tag in EMBEDDED | CONTROLS or re.search(r"url\(|::", each.paint)
-        for each in seen
-    )
 
 
 def _cause(resource: Resource) -> Finding:
@@ -143,8 +158,7 @@ def _could_do(resource: Resource, cause: Finding | None, damage: Finding) -> boo
         here = here if here.area else grown(here, _NEAR)
         is_there = 4 * (here & there).area > min(here.area, there.area)
         return damage.selector == cause.selector or (is_there and damage.kind not in _OF_THE_WHOLE)
-    kinds = DAMAGE.get("script" if resource.type in ("fetch", "other") else resource.type, set())
-    return damage.kind in kinds and damage.kind is not Kind.CHALLENGE
+    return damage.kind in DAMAGE.get(resource.type, ()) and damage.kind is not Kind.CHALLENGE
 
 
 def _is_pushed(finding: Finding) -> bool:
@@ -170,15 +184,18 @@ class _Page:
                 for url in re.findall(r'url\("([^"]*)', paint):
                     self._showing.setdefault(urls.canonical(url), []).append(item)
 
+    def has_no_use_for(self, resource: Resource) -> bool:
+        """A script may fetch an image too, and not look at it."""
+        is_shown = resource.type == "fetch" and self.finding_for(resource)
+        return not (is_shown or set(self._asked_as(resource)).isdisjoint(self._capture.unused))
+
     def finding_for(self, resource: Resource) -> Finding | None:
         """None where it is not known to matter."""
         if resource.type in ("stylesheet", "script"):
             return _cause(resource)
         if resource.type == "font":
             return None if self._has_another_format(resource) else _cause(resource)
-        asked = [resource.url]
-        while (source := self._sources.get(asked[-1])) and source not in asked:
-            asked.append(source)
+        asked = self._asked_as(resource)
         items = [item for url in asked for item in self._showing.get(url, ())]
         if not (items and self._outline):
             return None if set(asked).isdisjoint(self._capture.unplaced) else _cause(resource)
@@ -192,6 +209,13 @@ class _Page:
             **selectors.selectors(item),
             severity=round(_LOW + _LOW * prominence(item.shown.area), 2),
         )
+
+    def _asked_as(self, resource: Resource) -> list[str]:
+        """Its URL, and those that led to it."""
+        asked = [resource.url]
+        while (source := self._sources.get(asked[-1])) and source not in asked:
+            asked.append(source)
+        return asked
 
     def _has_another_format(self, font: Resource) -> bool:
         """Font services give all their files one name, so the suffix must be another."""

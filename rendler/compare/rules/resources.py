@@ -72,7 +72,7 @@ def with_failures(
         lost += [(x, Change("request", _LOADED)) for x in _dropped_stylesheets(reference, subject)]
     order = list(DAMAGE)
     lost.sort(key=lambda each: order.index(each[0].type) if each[0].type in order else len(order))
-    result = list(findings)
+    result, unused = list(findings), {*reference.unused, *subject.unused}
     for resource, request in lost:
         name = file_name(resource.url)
         cause = FAILED.finding(
@@ -83,9 +83,10 @@ def with_failures(
             fingerprints=(digest(FAILED.id, name, resource.status, request.subject == _LOADED),),
         )
         image = group_of(Kind.IMAGE, name)
+        may_matter = resource.url not in unused and _may_matter(resource, subject)
         if any(each.group == image for each in result):
             result = [_with_request(x, cause) if x.group == image else x for x in result]
-        elif blamed := _may_matter(resource, subject) and _blame(result, cause, resource.type):
+        elif may_matter and (blamed := _blame(result, cause, resource.type)):
             result = blamed
         else:
             HARMLESS.note(resource.url, request)

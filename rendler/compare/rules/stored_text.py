@@ -1,7 +1,7 @@
-"""The text that another crawler stored, against the replay's. Both have one node on each line."""
+"""The text that another crawler stored, against the replay's. Most have one node on each line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
@@ -24,9 +24,13 @@ NEW = Rule(
     "The replay shows an element whose words the crawler did not store.",
     "{name} was not there when the page was crawled",
 )
-SAME_WORDS = Suppression("same-stored-words", "Only digits, signs, order or unseen words differ.")
+SAME_WORDS = Suppression(
+    "same-stored-words", "Only digits, signs, spaces, order or unseen words differ."
+)
 _LONGEST_LINE = 9000  # characters; Chromium gives crawlers only the start of a longer text node
 _MOST_WORK = 10**9
+_END = ""  # of a line, among words
+_Words = dict[str, "_Words"]  # each with those that may follow it
 
 
 def stored_text_findings(
@@ -42,13 +46,15 @@ def stored_text_findings(
     findings: list[Finding] = []
     for before, after in _stretches(old, new):
         change = Change("text", " ".join(before), " ".join(after))
+        if SAME_WORDS.applies(_letters(before) == _letters(after), "the page", change):
+            continue
         varies = any(_key(line) not in steady for line in after)
         if NOISE.applies(varies and _is_noise(before, after, there, later), "the page", change):
             continue
         lost = " ".join(line for line in before if _key(line) not in there)
         others = [line for line in after if _key(line) not in known]
         gained = [item for line in others if (item := shown.get(_key(line)))]
-        if re.search(r"\w\w", lost):
+        if re.search(r"\w\w", lost) and _letters([lost]) != _letters(others):
             findings.append(_changed(lost, " ".join(others), len(lost) / len(stored), gained))
         elif gained and not lost:
             findings += map(_added, dict.fromkeys(_outermost_new(x, has_known) for x in gained))
@@ -61,9 +67,48 @@ def stored_text_findings(
 
 def without_title(stored: str, replayed: str, *, title: str) -> str:
     """Some crawlers begin with the page's title. A page's own first words may be the same."""
-    first, _, rest = stored.partition("\n")
-    is_own = replayed.partition("\n")[0] == first and rest.partition("\n")[0] != first
-    return rest if first.split() == title.split() and not is_own else stored
+    start = re.compile(r"\s+".join(map(re.escape, title.split())) + r"(\s+|$)")
+    if not (title.strip() and (found := start.match(stored))):
+        return stored
+    rest = stored[found.end() :]
+    return stored if start.match(replayed) and not start.match(rest) else rest
+
+
+def split_into_nodes(stored: str, replayed: str) -> str:
+    """Some crawlers join the nodes by spaces. The replay's other lines tell where they end."""
+    known, there = (set(map(_key, _lines(each))) for each in (stored, replayed))
+    nodes: _Words = {}
+    for line in there - known:
+        branch = nodes
+        for word in (*line.split(), _END):
+            branch = branch.setdefault(word, {})
+    lines: list[str] = []
+    for line in stored.split("\n"):
+        is_whole = _key(" ".join(line.split())) in there
+        pieces = [] if is_whole else list(_pieces(line.split(), nodes))
+        lines += pieces if len(pieces) > 1 else [line]
+    return "\n".join(lines)
+
+
+def _pieces(line: list[str], nodes: _Words) -> Iterator[str]:
+    """The longest node at each place, and what lies between those."""
+    keys = list(map(_key, line))
+    done = start = 0
+    while start < len(line):
+        branch, at, end = nodes, start, start
+        while at < len(line) and keys[at] in branch:
+            branch, at = branch[keys[at]], at + 1
+            end = at if _END in branch else end
+        if end > start:
+            yield from (" ".join(each) for each in (line[done:start], line[start:end]) if each)
+            done = end
+        start = max(end, start + 1)
+    if done < len(line):
+        yield " ".join(line[done:])
+
+
+def _letters(lines: Sequence[str]) -> str:
+    return "".join("".join(map(_key, lines)).split())
 
 
 def _lines(text: str) -> list[str]:

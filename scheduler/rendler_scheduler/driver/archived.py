@@ -107,7 +107,7 @@ class ArchivedPages:
         if (chosen := self._choose(stored, view)) and chosen.viewport != view.viewport:
             visit = replace(visit, viewport=chosen.viewport)
         if isinstance(chosen, references.Foreign) and self._plan.against_crawl:
-            visit = replace(visit, has_crawler_picture=True)
+            visit = replace(visit, has_crawler_picture=True, scrollbars=chosen.scrollbars)
         if isinstance(chosen, Recorded):
             visit = replace(visit, time=chosen.time, page_id=chosen.page_id)
             visit = replace(visit, seed=chosen.seed, clock=chosen.clock)
@@ -120,7 +120,7 @@ class ArchivedPages:
             text = stored.text.encode(errors="replace")
             capture = replace(capture, text=put(text, ".txt"), crawler_text=put(text, ".all.txt"))
         match self._choose(stored, task.view):
-            case references.Foreign(png, _, is_screen):
+            case references.Foreign(png, is_screen=is_screen):
                 return replace(capture, image=put(png, ".png"), is_screen=is_screen)
             case Recorded() as own if references.is_image(png := index.payload(own.image) or b""):
                 words, dump = index.payload(own.text), index.payload(own.vdom)

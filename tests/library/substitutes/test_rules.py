@@ -176,6 +176,15 @@ def test_a_page_with_content_is_sound_after_a_failed_script(page):
     assert blank_reason(replace(page, script_error="a script threw"), [], is_plain=False) is None
 
 
+def test_a_blank_page_is_put_down_to_a_script_before_data_and_never_to_a_report():
+    report, data = (Resource(f"http://a.test/{x}", "fetch", 404) for x in ("telemetry", "orders"))
+    script = Resource("http://a.test/app.js", "script", 404)
+    assert "app.js" in blank_reason(showing(), [report, data, script], is_plain=True).text
+    assert "orders" in blank_reason(showing(), [report, data], is_plain=True).text
+    threw = showing(script_error="a script threw")
+    assert "a script threw" in blank_reason(threw, [report], is_plain=True).text
+
+
 def test_an_empty_or_loading_page_is_blank_even_without_a_failed_script():
     assert blank_reason(showing(has_markup=False), [], is_plain=True)
     assert blank_reason(showing(has_scripts=True, has_empty_mount=True), [], is_plain=True)

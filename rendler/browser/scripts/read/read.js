@@ -113,6 +113,7 @@
     text: only ? parts.text(tree, masked, only).text : text,
     crawler_text: options.crawlerText ? parts["crawler-text"](tree) : "",
     unplaced: roots.flatMap(({ root }) => parts.unplaced(root, options.failed)),
+    unused: parts.unused(roots.map(({ root }) => root), options.failed),
     vdom,
     vdom_milliseconds: milliseconds,
     foreign: foreign.map(({ frame, placement, isShown }) => {
