@@ -34,7 +34,7 @@ def empty_dask(tmp_path):
         yield dask
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # Even idle, it takes a twentieth of a core.
 def dask(tmp_path_factory):
     with Dask(tmp_path_factory.mktemp("shared") / "dask") as dask:
         dask.add_worker()

@@ -81,7 +81,8 @@ def test_an_executor_that_starts_while_the_master_is_away_waits_for_its_task(
 def test_a_task_that_never_reports_is_run_again(rendler, cluster):
     cluster.add_agent()
     cluster.swallow_next("rndr")
-    assert_whole(rendler, start_run(rendler, cluster.address, "--timeout", 15, pages=3), pages=3)
+    rendler.shorten("engines.mesos.engine", "_MIN_SILENCE", 0)
+    assert_whole(rendler, start_run(rendler, cluster.address, "--timeout", 7, pages=3), pages=3)
 
 
 def test_a_page_that_kills_its_executor_takes_no_other_page_with_it(rendler, cluster, site):
@@ -104,6 +105,7 @@ def test_a_page_that_kills_its_executor_takes_no_other_page_with_it(rendler, clu
 
 def test_a_master_that_never_comes_back_leaves_a_run_that_can_move(rendler, cluster):
     cluster.add_agent()
+    rendler.shorten("engines.mesos.framework", "CONNECT_SECONDS", 5)
     process = start_run(rendler, cluster.address, "--failover-timeout", 1)
     cluster.stop_master()
     _, stderr = process.communicate(timeout=120)

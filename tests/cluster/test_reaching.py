@@ -115,6 +115,7 @@ def test_zookeeper_names_the_leader_and_then_its_successor(rendler, cluster, zoo
 
 
 def test_a_silent_master_ends_the_run_with_the_reason(rendler, folder):
+    rendler.shorten("engines.mesos.framework", "CONNECT_SECONDS", 2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         line = failure(rendler, folder, "--master", address)

@@ -15,6 +15,8 @@ from rendler.model.states import with_state
 
 ROOT = Path(__file__).parents[2]
 RENDLER = [sys.executable, "-m", "rendler_scheduler"]
+# A further browser costs more than a test's few pages. A test's own --workers comes later and wins.
+ONE_WORKER = ("--workers", 1)
 
 
 def wait_until(condition, seconds=90):
@@ -35,6 +37,7 @@ class Command:
         self.environment = {**os.environ, "TMPDIR": str(self.scratch)}
         self.environment.pop("SSL_CERT_FILE", None)  # It would have the proxy open all https.
         self._started = []
+        self._program = RENDLER
 
     def __enter__(self):
         return self
@@ -56,7 +59,7 @@ class Command:
     def start(self, *arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         process = subprocess.Popen(
-            [*RENDLER, *map(str, arguments)],
+            [*self._program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
             text=True,
@@ -66,14 +69,19 @@ class Command:
         self._started.append(process)
         return process
 
+    def shorten(self, module, wait, seconds):
+        """Sets a constant of the scheduler's, for a test that would only sit that wait out."""
+        source = f"import rendler_scheduler.{module} as m; m.{wait}; m.{wait} = {seconds}"
+        self._program = [sys.executable, "-c", f"{source}; import rendler_scheduler.__main__"]
+
     def run(self, *arguments, out="run", **options):
         """`rendler run`, giving its lines by path. What it printed is in `printed`."""
-        self.printed = self("run", *arguments, "--out", out, **options)
+        self.printed = self("run", *ONE_WORKER, *arguments, "--out", out, **options)
         return self.by_path(out)
 
     def qa(self, *arguments, out="qa", **options):
         """As `run`, for an archive."""
-        self.printed = self("qa", *arguments, "--out", out, **options)
+        self.printed = self("qa", *ONE_WORKER, *arguments, "--out", out, **options)
         return self.by_path(out)
 
     def by_path(self, out):

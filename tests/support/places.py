@@ -29,7 +29,7 @@ class Place:
         def leftovers():
             return [*rendler.processes(), *rendler.scratch.iterdir()]
 
-        return cls("local", executors, leftovers, options=("--workers", 4))
+        return cls("local", executors, leftovers, options=("--workers", 2))
 
     @classmethod
     def mesos(cls, mesos):

@@ -13,7 +13,7 @@ def run_all(rendler, folder, *options):
     shutil.copytree(PAGES / folder, site := rendler.folder / folder)
     links = "".join(f"<a href={each.name}>{each.stem}</a><br>" for each in site.glob("*.html"))
     (site / "index.html").write_text(f"<!doctype html><title>Cases</title>{links}")
-    return rendler.run(site, "--browser", BROWSERS, *options)
+    return rendler.run(site, "--browser", BROWSERS, "--workers", 3, *options)
 
 
 def test_each_bug_is_blamed_on_its_element_and_the_odd_browser_and_its_twin_matches(rendler):

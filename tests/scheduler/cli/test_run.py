@@ -136,7 +136,7 @@ def test_the_summary_says_when_a_limit_cut_the_crawl(rendler, site):
 def test_crawl_delay_spaces_the_crawler_and_the_browser_alike(rendler, site):
     site.routes["/robots.txt"] = Answer("User-agent: *\nCrawl-delay: 0.5", type="text/plain")
     site.routes |= {"/": page(links=["a", "b"]), "/a": page(), "/b": page()}
-    rendler.run(site.url, *ONE)
+    rendler.run(site.url, *ONE, "--workers", 3)
     times = [visit.time for visit in site.visits if visit.path in ("/", "/a", "/b")]
     assert len(times) >= 6
     assert min(later - earlier for earlier, later in itertools.pairwise(times)) >= 0.5
@@ -189,7 +189,8 @@ def test_what_browsers_draw_their_own_way_is_no_fault(rendler, site, other_site)
         "/a.pdf": Answer(pdf.getvalue(), type="application/pdf"),
         "/away": page(f'<script>location = "{other_site.url}"</script>'),
     }
-    assert verdicts(rendler.run(site.url)) == {"/": "match", "/pdf": "match", "/away": "skipped"}
+    lines = rendler.run(site.url, "--timeout", 10)  # Firefox takes all of it over the PDF.
+    assert verdicts(lines) == {"/": "match", "/pdf": "match", "/away": "skipped"}
 
 
 def test_a_file_in_a_subfolder_keeps_what_lies_above_it(rendler):
