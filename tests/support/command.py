@@ -15,8 +15,6 @@ from rendler.model.states import with_state
 
 ROOT = Path(__file__).parents[2]
 RENDLER = [sys.executable, "-m", "rendler_scheduler"]
-# A further browser costs more than a test's few pages. A test's own --workers comes later and wins.
-ONE_WORKER = ("--workers", 1)
 
 
 def wait_until(condition, seconds=90):
@@ -25,6 +23,11 @@ def wait_until(condition, seconds=90):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+def _with_one_worker(arguments):
+    """To start a further browser costs more than a test's few pages."""
+    return arguments if {"--workers", "--master"} & set(arguments) else ("--workers", 1, *arguments)
 
 
 class Command:
@@ -71,17 +74,17 @@ class Command:
 
     def shorten(self, module, wait, seconds):
         """Sets a constant of the scheduler's, for a test that would only sit that wait out."""
-        source = f"import rendler_scheduler.{module} as m; m.{wait}; m.{wait} = {seconds}"
+        source = f"import rendler_scheduler.{module} as m; assert m.{wait}; m.{wait} = {seconds}"
         self._program = [sys.executable, "-c", f"{source}; import rendler_scheduler.__main__"]
 
     def run(self, *arguments, out="run", **options):
         """`rendler run`, giving its lines by path. What it printed is in `printed`."""
-        self.printed = self("run", *ONE_WORKER, *arguments, "--out", out, **options)
+        self.printed = self("run", *_with_one_worker(arguments), "--out", out, **options)
         return self.by_path(out)
 
     def qa(self, *arguments, out="qa", **options):
         """As `run`, for an archive."""
-        self.printed = self("qa", *ONE_WORKER, *arguments, "--out", out, **options)
+        self.printed = self("qa", *_with_one_worker(arguments), "--out", out, **options)
         return self.by_path(out)
 
     def by_path(self, out):
