@@ -13,12 +13,8 @@ from rendler.browser.capture.reading import Reading
 from rendler.browser.capture.settle import command
 from rendler.browser.drivers.chromium import Chromium
 from rendler.browser.drivers.session import Session
-from rendler.browser.scripts import parts
+from rendler.browser.scripts import parts, script
 from rendler.model.views import SCROLLBAR, Box, Colour, Scrollbars, Viewport
-
-_SCROLLS = """String(document.scrollingElement?.scrollHeight > innerHeight &&
-  !/hidden|clip/.test([document.documentElement, document.body]
-    .map((each) => each && getComputedStyle(each).overflowY).find((each) => each !== "visible")))"""
 
 
 def leave_room_for_scrollbar(
@@ -27,7 +23,7 @@ def leave_room_for_scrollbar(
     """A browser that shows none gets a window that is narrower by it."""
     if scrollbars is not Scrollbars.SHOWN or isinstance(session, Chromium):
         return viewport
-    if session.evaluate(_SCROLLS, isolated=True) != "true":
+    if session.evaluate(script("read/scrolls.js"), isolated=True) != "true":
         return viewport
     session.resize(narrower := Viewport(viewport.width - SCROLLBAR, viewport.height))
     command(session, "resized", width=narrower.width)

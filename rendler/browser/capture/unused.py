@@ -13,7 +13,7 @@ def unused_files(
 ) -> tuple[str, ...]:
     """`idle` are those that the markup makes no use of. In a replay its scripts are watched too."""
     unused = urls.canonical_links(idle)
-    if not is_replay:
+    if not (is_replay and session.runs_scripts):
         return unused
     unused += tuple(each.url for each in resources if each.failed and each.type == "fetch")
     try:

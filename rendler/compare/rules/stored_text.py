@@ -54,7 +54,8 @@ def stored_text_findings(
         lost = " ".join(line for line in before if _key(line) not in there)
         others = [line for line in after if _key(line) not in known]
         gained = [item for line in others if (item := shown.get(_key(line)))]
-        if re.search(r"\w\w", lost) and _letters([lost]) != _letters(others):
+        is_respaced = lost.replace(" ", "") == "".join(others).replace(" ", "")
+        if re.search(r"\w\w", lost) and not is_respaced:
             findings.append(_changed(lost, " ".join(others), len(lost) / len(stored), gained))
         elif gained and not lost:
             findings += map(_added, dict.fromkeys(_outermost_new(x, has_known) for x in gained))
@@ -70,8 +71,10 @@ def without_title(stored: str, replayed: str, *, title: str) -> str:
     start = re.compile(r"\s+".join(map(re.escape, title.split())) + r"(\s+|$)")
     if not (title.strip() and (found := start.match(stored))):
         return stored
-    rest = stored[found.end() :]
-    return stored if start.match(replayed) and not start.match(rest) else rest
+    first, rest = stored.partition("\n")[0], stored[found.end() :]
+    is_longer_node = len(first) > found.end() and first in replayed.split("\n")
+    is_own = is_longer_node or (start.match(replayed) and not start.match(rest))
+    return stored if is_own else rest
 
 
 def split_into_nodes(stored: str, replayed: str) -> str:
@@ -86,7 +89,7 @@ def split_into_nodes(stored: str, replayed: str) -> str:
     for line in stored.split("\n"):
         is_whole = _key(" ".join(line.split())) in there
         pieces = [] if is_whole else list(_pieces(line.split(), nodes))
-        lines += pieces if len(pieces) > 1 else [line]
+        lines += pieces if sum(_key(each) in there for each in pieces) > 1 else [line]
     return "\n".join(lines)
 
 

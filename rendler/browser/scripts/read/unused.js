@@ -1,7 +1,7 @@
 // The files that these documents and shadow roots ask for, but would not use in this window:
 // stylesheets that do not apply, and files that are only preloaded. In doubt, a file is used.
 (roots, failed) => {
-  if (!failed.length) return []; // Then nothing asks.
+  if (!failed.length) return []; // They matter only beside a failure.
   const [idle, used] = [new Set(), new Set()];
   const note = (url, isUsed) => (isUsed ? used : idle).add(url.split("#")[0]);
   // A query that can never hold, such as "only x", is there for a script to take away.
@@ -9,16 +9,18 @@
   const applies = (media, view) => view.matchMedia(media).matches || !CAN_HOLD.test(media);
   // Such as onload="this.media = 'all'", which does not run for a file that has failed.
   const SWITCH = /onload|.media|async|defer|lazy|swap/;
+  const faces = [];
   let hasUnseenImports = false;
 
-  const noteImports = (sheet, isUsed, view) => {
+  const readRules = (sheet, isUsed, view) => {
     if (!sheet || failed.includes(sheet.href)) return;
     try {
       for (const rule of sheet.cssRules) {
+        if (rule.type === CSSRule.FONT_FACE_RULE) faces.push(rule.style);
         if (rule.type !== CSSRule.IMPORT_RULE) continue;
         const holds = isUsed && applies(rule.media.mediaText, view);
         note(new URL(rule.href, sheet.href ?? view.document.baseURI).href, holds);
-        noteImports(rule.styleSheet, holds, view);
+        readRules(rule.styleSheet, holds, view);
       }
     } catch {
       hasUnseenImports = true; // It is of another origin.
@@ -40,16 +42,24 @@
       const isOff = owner.disabled || (owner.relList?.contains("alternate") && !hasChosen);
       const isUsed = (!isOff && applies(owner.media, view)) || isSwitchedOn(owner);
       if (owner.href) note(owner.href, isUsed);
-      noteImports(owner.sheet, isUsed, view);
+      readRules(owner.sheet, isUsed, view);
     }
     for (const { src } of all("script[src]")) if (src) note(src, true);
-    for (const link of all("link[rel~=preload i][href]")) {
+    // WebKit forgets that a face has failed when the stylesheets change.
+    const isOfUsedFamily = ({ href }) =>
+      failed.includes(href) &&
+      faces
+        .filter((face) => face.getPropertyValue("src").includes(href.split("/").pop()))
+        .map((face) => face.getPropertyValue("font-family").replaceAll('"', ""))
+        .some((name) => all("*").some((each) => view.getComputedStyle(each).fontFamily.includes(name)));
+    const preloads = all("link[rel~=preload i][href]").filter(({ as }) => /^(style|font|script)$/.test(as));
+    for (const link of preloads) {
       const mayBeAskedFor = {
         style: hasUnseenImports,
-        font: [...fonts].some(({ status }) => status === "error"),
+        font: [...fonts].some(({ status }) => status === "error") || isOfUsedFamily(link),
         script: link.crossOrigin !== null, // as an import's preload has
       }[link.as];
-      if (mayBeAskedFor !== undefined) note(link.href, mayBeAskedFor || isSwitchedOn(link));
+      note(link.href, mayBeAskedFor || isSwitchedOn(link));
     }
   }
   return [...idle].filter((url) => !used.has(url));

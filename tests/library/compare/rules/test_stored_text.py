@@ -56,3 +56,16 @@ def test_words_that_are_lost_or_changed_are_quoted(joint):
 def test_a_title_before_the_text_is_not_lost(joint, title):
     assert messages(joint.join([title, *NODES]), title=title) == []
     assert messages(joint.join(NODES), title=title) == []
+
+
+def test_a_node_that_only_begins_like_the_title_stays_whole():
+    assert messages("Shop now\nPears", ["Hidden", "Shop now", "Pears"], title="Shop") == []
+
+
+def test_a_node_that_has_lost_its_number_is_not_taken_for_two():
+    assert messages("3 apples\nPears", ["apples", "Pears"]) == ["The page has lost the words “3”."]
+
+
+@pytest.mark.parametrize("joint", [" ", ""])
+def test_a_long_text_on_one_line_matches(joint):
+    assert messages(joint.join(NODES * 200), NODES * 200) == []
