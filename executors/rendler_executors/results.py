@@ -49,6 +49,7 @@ def stored_result(
         cut=rendering.cut,
         browser=rendering.browser,
         fonts=rendering.fonts,
+        lacks_backdrop_filters=rendering.lacks_backdrop_filters,
         unfinished=rendering.unfinished.text if rendering.unfinished else None,
         why_unfinished=rendering.unfinished.why if rendering.unfinished else None,
         text_length=len(rendering.text),

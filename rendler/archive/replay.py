@@ -10,6 +10,7 @@ from email.utils import parsedate_to_datetime
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rendler.archive.index import Index
 from rendler.archive.responses import ArchivedResponse
@@ -102,7 +103,10 @@ class Replayer:
         if isinstance(found, ArchivedResponse):
             location = header_value(found.headers, "location") if found.status // 100 == 3 else ""
             target = urls.canonical(location, url) if location else None
-            self._record(Resource(url, "other", found.status, None, found.match, target))
+            served = found.url if found.match is Match.LOOSE else None
+            self._record(
+                Resource(url, "other", found.status, None, found.match, target, served=served)
+            )
             return Response(found.status, [*self._replayable(found.headers)], found.body)
         if request.method == "OPTIONS":  # Few crawlers store CORS preflight requests.
             return Response(204, _cors_headers(request), (chunk for chunk in [b""]))
@@ -122,10 +126,7 @@ class Replayer:
         recorded, resources = dict(self._resources), []
         for each in seen:
             if known := recorded.pop(each.url, None):
-                error = known.error or each.error
-                each = Resource(
-                    each.url, each.type, known.status, error, known.match, known.redirect
-                )
+                each = replace(known, type=each.type, error=known.error or each.error)
             resources.append(each)
         return (*resources, *(x for x in recorded.values() if urls.path(x.url) != "/favicon.ico"))
 

@@ -1,6 +1,7 @@
 """From two sides' takes to a comparison. The first takes are judged; later ones show the noise."""
 
 import itertools
+import re
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from rendler.model.faults import is_of_the_page
 from rendler.model.findings import Comparison, Finding, FindingKind, Scores, Verdict
 from rendler.model.reasons import Explanation, Why
 from rendler.model.states import State
+from rendler.vdom.reader import text_of
 
 IGNORED = Suppression("ignored", "--ignore names its kind, or that of its cause.")
 UNLISTED = Suppression("unlisted", "It counts, but the results list only the worst findings.")
@@ -78,7 +80,9 @@ def compare_captures(
         unlisted.append(digest(percent(scores.screenshot or 0), percent(scores.text or 0)))
 
     verdict, reason = (
-        (Verdict.DIFFER, None) if findings else _without_findings(reference, subject, judgement)
+        (Verdict.DIFFER, None)
+        if findings
+        else _without_findings(reference, subject, judgement, read)
     )
     if verdict is Verdict.MATCH and not (reference.image or judge.texts):
         verdict, reason = Verdict.CLEAN, Why.ALONE()
@@ -100,7 +104,7 @@ def compare_captures(
 
 
 def _without_findings(
-    reference: Capture, subject: Capture, judgement: Judgement
+    reference: Capture, subject: Capture, judgement: Judgement, read: Read
 ) -> tuple[Verdict, Explanation | None]:
     if late := next((each for each in (reference, subject) if each.unfinished), None):
         cause = Explanation.of(late.unfinished, late.why_unfinished)
@@ -109,9 +113,17 @@ def _without_findings(
         return Verdict.UNCHECKED, Why.NOISY() if judgement.is_noisy else Why.CUT_OFF()
     if judgement.is_incomplete:
         return Verdict.UNCHECKED, Why.INCOMPLETE()
+    blind = next((each for each in (subject, reference) if each.lacks_backdrop_filters), None)
+    if blind and _backdrop_filters(reference, read) != _backdrop_filters(subject, read):
+        return Verdict.UNCHECKED, Why.UNDRAWN_FILTER(browser=blind.browser)
     if any(each.acted and each.acted.refused for each in (reference, subject)):
         return Verdict.SKIPPED, Why.NOT_LET_OUT()
     return Verdict.MATCH, None
+
+
+def _backdrop_filters(capture: Capture, read: Read) -> list[str]:
+    dump = text_of(read(capture.vdom)) if capture.vdom else ""
+    return sorted(re.findall(r'backdrop-filter: ([^;"]*)', dump))
 
 
 def _without(ignore: Collection[FindingKind], findings: Sequence[Finding]) -> list[Finding]:

@@ -22,7 +22,7 @@ from rendler.compare.pixels.score import screenshot_score
 from rendler.compare.rules.blank import blank_finding
 from rendler.compare.rules.page_text import page_text_findings
 from rendler.compare.rules.screenshots import screenshot_findings
-from rendler.compare.rules.stored_text import split_into_nodes, stored_text_findings, without_title
+from rendler.compare.rules.stored_text import as_replayed, stored_text_findings
 from rendler.compare.rules.under_masks import front_hits, varying_image_hits
 from rendler.compare.suppressions import MASK, NATIVE, NOISE, Suppression, recording
 from rendler.compare.tolerances import tolerance_for
@@ -58,8 +58,7 @@ class Judge:
         names = [each.crawler_text if self._is_crawlers else each.text for each in self._firsts]
         self.texts = [read(name).decode() for name in names if name and all(names)]
         if self._is_crawlers:
-            stored = without_title(*self.texts, title=subject.title)
-            self.texts[0] = split_into_nodes(stored, self.texts[1])
+            self.texts[0] = as_replayed(*self.texts, title=subject.title)
 
     def outline(self, side: int) -> Outline | None:
         return self._outline(self._firsts[side].vdom, self._firsts[side].image)

@@ -47,6 +47,12 @@ class Resource(Struct, frozen=True, omit_defaults=True):
     match: Match | None = None  # in a replay, as are the next two
     redirect: str | None = None
     failed_in_crawl: bool = False
+    served: str | None = None  # the URL of the record that has matched loosely
+
+    @property
+    def is_beyond_readers(self) -> bool:
+        """ReplayWeb.page looks for a URL with a query only among those that have one too."""
+        return self.served is not None and "?" in self.url and "?" not in self.served
 
     @property
     def failed(self) -> bool:
@@ -159,6 +165,7 @@ class Capture(Struct, frozen=True, kw_only=True):
     cut: bool = False  # the page is larger than the picture
     browser: str = ""  # name and version
     fonts: str = ""  # a digest of the fonts that the browser could use
+    lacks_backdrop_filters: bool = False  # in its screenshot
     error: str | None = None  # with an image, that shows a substitute for the page
     why: Reason | None = None
     login_prompt: str | None = None  # how it asks for a login, if its URL is not that of one

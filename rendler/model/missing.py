@@ -13,7 +13,9 @@ from rendler.web.trackers import is_tracker
 
 class Missing(Struct, frozen=True, gc=False, array_like=True):
     damaging: tuple[str, ...] = ()  # the worst first
-    unseen: tuple[str, ...] = ()  # data and media, whose loss no screenshot shows
+    unseen: tuple[
+        str, ...
+    ] = ()  # whose loss no screenshot shows: data, media, print styles and the like
 
 
 def missing_of(record: PageRecord, plan: Plan) -> Missing | None:
@@ -26,7 +28,9 @@ def missing_of(record: PageRecord, plan: Plan) -> Missing | None:
         each.url
         for capture in captures
         for each in capture.resources
-        if each.is_lacking and each.type in ("fetch", "media") and each.url not in damaging
+        if each.is_beyond_readers
+        or (each.is_lacking and (each.type in ("fetch", "media") or each.url in capture.unused))
+        if each.url not in damaging
         if not is_tracker(each.url, capture.redirect or capture.url)
     )
     return Missing(tuple(damaging), tuple(unseen))

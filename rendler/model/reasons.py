@@ -194,6 +194,9 @@ class Why(StrEnum):
     DROPPED_LINK = "It is a dead link that only the reference holds."
     SAME_PAGE = "Both sides lead to {url}, so they are one page."
     NOTHING_COMPARED = "With one browser and no --against, nothing is compared."
+    UNDRAWN_FILTER = (
+        "A backdrop filter has changed, which the screenshots of {browser} do not show."
+    )
     UNFINISHED = "The page had not finished: {cause}."
     LATE_REQUEST = "{url} did not arrive in {limit:g} s (see --timeout)"
     STILL_BUSY = "it was still at work after {limit:g} s (see --timeout)"

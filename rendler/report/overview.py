@@ -77,6 +77,7 @@ class Overview:
         self._run, self.plan = run, run.plan
         self.failed_resources: Counter[Resource] = Counter()  # with the number of pages
         self.entries = {page.id: _entry(page, each, run.plan) for page, each in run.outcomes()}
+        self.loose_matches: Counter[Resource] = Counter()  # the same
         self.noise: Counter[str] = Counter()  # what was masked, with the number of pages
         self.pages_with_minor = 0
         self.missing, groups = MissingUrls(), Groups()
@@ -86,6 +87,8 @@ class Overview:
                 self.missing.add(entry.id, missing_of(record, run.plan))
                 if failed := _failed_resources(record, run.plan):
                     self.failed_resources.update(failed)
+                if run.plan.is_qa:
+                    self.loose_matches.update(_loose_matches(record, run.plan))
                 self._add_findings(entry, record, groups)
                 if entry.state:
                     entry.parent = self._holder(record.page)
@@ -189,6 +192,12 @@ def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:
     failed = {each.url: each for capture in captures for each in capture.visible_failures}
     page = record.page.url
     return [x for x in failed.values() if not (x.is_lacking and is_tracker(x.url, page))]
+
+
+def _loose_matches(record: PageRecord, plan: Plan) -> Iterable[Resource]:
+    captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
+    loose = {each.url: each for capture in captures for each in capture.resources if each.served}
+    return (each for each in loose.values() if not is_tracker(each.url, record.page.url))
 
 
 def _targets(record: PageRecord, plan: Plan, by_url: dict[str, Entry]) -> Iterable[Entry]:

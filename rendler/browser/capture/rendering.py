@@ -52,6 +52,7 @@ class Rendering:
     resources: tuple[Resource, ...]
     browser: str
     fonts: str
+    lacks_backdrop_filters: bool
     brief_text: dict[str, int]
     unfinished: Explanation | None
     slow_requests: dict[str, bool]
@@ -136,6 +137,7 @@ def capture(loaded: Loaded) -> Rendering:
         resources=resources,
         browser=session.version,
         fonts=session.fonts,
+        lacks_backdrop_filters=session.lacks_backdrop_filters,
         viewport=viewport,
         evidence=evidence,
         summary=summary,

@@ -125,11 +125,7 @@ class Firefox(FullSession):
             source = script("firefox/adopted-sheets.js")
             call("script.addPreloadScript", {"functionDeclaration": source, "sandbox": _WORLD})
         self._window = self._own_window()
-
-    @property
-    def reads_compositor(self) -> bool:
-        """Otherwise its screenshots are WebDriver's, which another painter draws."""
-        return bool(self._window)
+        self.lacks_backdrop_filters = not self._window
 
     def suits(self, options: RenderOptions) -> bool:
         can_have_prefs = bool(self._window) or _local_prefs(options) == self._prefs

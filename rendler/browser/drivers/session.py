@@ -39,6 +39,7 @@ class Session(ABC):
     version: str
     fonts: str  # equal for browsers that have the same ones
     runs_scripts = True
+    lacks_backdrop_filters = False  # as Firefox's WebDriver screenshots do
 
     def __init__(self, proxy: Proxy) -> None:
         self.proxy = proxy

@@ -66,6 +66,11 @@ def stored_text_findings(
     return one_for_each_group(findings)
 
 
+def as_replayed(stored: str, replayed: str, *, title: str) -> str:
+    """The stored text in the form that the replay's has."""
+    return split_into_nodes(without_title(stored, replayed, title=title), replayed)
+
+
 def without_title(stored: str, replayed: str, *, title: str) -> str:
     """Some crawlers begin with the page's title. A page's own first words may be the same."""
     start = re.compile(r"\s+".join(map(re.escape, title.split())) + r"(\s+|$)")

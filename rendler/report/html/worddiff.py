@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from rendler.common.errors import InputError
-from rendler.compare.rules.stored_text import without_title
+from rendler.compare.rules.stored_text import as_replayed
 from rendler.model.captures import Capture
 from rendler.model.pages import PageRecord
 from rendler.report.html.showings import Showing
@@ -40,7 +40,7 @@ def texts_of(run: Run, record: PageRecord, showing: Showing) -> list[str | None]
     texts = [_read(run, blob) for blob in blobs]
     match texts, captures:
         case [str(stored), str(replayed)], [_, Capture(title=title)] if all(crawlers):
-            return [without_title(stored, replayed, title=title), replayed]
+            return [as_replayed(stored, replayed, title=title), replayed]
     return texts
 
 

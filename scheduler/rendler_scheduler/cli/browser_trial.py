@@ -7,7 +7,6 @@ from pathlib import Path
 
 from rendler.browser.capture.renderer import Renderer
 from rendler.browser.drivers import installed, locations, sandbox, snaps
-from rendler.browser.drivers.firefox import Firefox
 from rendler.browser.drivers.session import Session
 from rendler.common import images
 from rendler.common.errors import RendlerError
@@ -58,5 +57,5 @@ def _limits(type_: BrowserType, session: Session) -> Iterator[str]:
         yield f"It runs without its sandbox, {why}."
     if snaps.launcher_of(installed.find(type_) or ""):
         yield "As a snap, it sets text by its own rules, so browsers are compared less strictly."
-    if isinstance(session, Firefox) and not session.reads_compositor:
+    if session.lacks_backdrop_filters:
         yield "In this version, screenshots lack backdrop filters, and have faults in 3D and SVG."

@@ -73,6 +73,7 @@ def print_summary(run: Run, overview: Overview, seconds: float | None) -> None:
         _section("Not checked", _unchecked(overview)),
         list(_minor(overview)),
         _section("Missing from the archive, by the pages that it damages", _missing(run, overview)),
+        _section("Answered by a loose match", _loose_matches(overview)),
         _section("Resources that failed to load", _resources(overview, in_crawl=False)),
         _section(
             "Failed in the crawl already, so no fault of the replay",
@@ -237,6 +238,19 @@ def _missing(run: Run, overview: Overview) -> Iterator[Text]:
     if missing:
         export = f"rendler export {folder} --format missing-urls --output seeds.txt"
         yield Text(printable(f"{count(len(missing), 'URL')} to crawl again: {export}"), "dim")
+
+
+def _loose_matches(overview: Overview) -> Iterator[Text]:
+    loose = sorted(overview.loose_matches.most_common(), key=lambda x: not x[0].is_beyond_readers)
+    for each, pages in loose[:_RESOURCES]:
+        served = (
+            f" from {overview.name(each.served)}" if each.served and each.served != each.url else ""
+        )
+        line = printable(f"{overview.name(each.url)}{served}, on {count(pages, 'page')}")
+        yield Text.assemble(
+            line, (". ReplayWeb.page misses it." * each.is_beyond_readers, "yellow")
+        )
+    yield from _and_more(len(loose) - _RESOURCES)
 
 
 def _resources(overview: Overview, *, in_crawl: bool) -> Iterator[Text]:

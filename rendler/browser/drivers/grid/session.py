@@ -96,6 +96,7 @@ class Grid(Session):
             raise
         self._is_open, self._frame, self._offered = True, "[]", []
         self.version, self._bidi_url = started["version"], started["bidi_url"]
+        self.lacks_backdrop_filters = self.version.lower().startswith("firefox")
 
     def open_tab(
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None

@@ -1,12 +1,13 @@
 """Each rule, on stored captures."""
 
 import pytest
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
+from rendler.compare.captures import compare_captures
 from rendler.compare.registry import all_rules
 from rendler.model.findings import FindingKind, Verdict
 from tests.library.compare.rules.pages import FAULTS, LINKED, PAGE, bars, canvas, styled
-from tests.support.stored_captures import compare
+from tests.support.stored_captures import BLOBS, capture_of, compare
 
 
 def rules_of(comparison):
@@ -96,6 +97,13 @@ def test_a_page_size_that_varies_among_takes_is_noise_and_a_steady_one_is_not():
     assert rules_of(compare([tall, tall], [short, tall])) == []
     assert rules_of(compare([short, tall], [tall, tall])) == []
     assert rules_of(compare([tall, tall], [short, short])) == ["resized"]
+
+
+def test_a_changed_backdrop_filter_that_the_screenshots_cannot_show_is_unchecked():
+    bodies = (f"<p style='background: #fff8; backdrop-filter: blur({x}px)'>Tea" for x in (2, 9))
+    old, new = (replace(capture_of(each), lacks_backdrop_filters=True) for each in bodies)
+    verdicts = [compare_captures([old], [x], BLOBS.__getitem__)[0].verdict for x in (old, new)]
+    assert (new.image, verdicts) == (old.image, ["match", "unchecked"])
 
 
 def test_text_under_a_veil_in_another_browser_is_covered():
