@@ -31,10 +31,11 @@ def test_the_demo_has_the_same_results_on_mesos_as_locally(rendler, mesos):
             for line in rendler.lines(out)
         ]
 
-    part = "demo", "--exclude", "/(about|summit|journey)/|reserve"
+    part = "demo", "--exclude", "/(about|summit|journey)/|reserve|passes"
     rendler(*part, "--out", "here")
     rendler(*part, "--out", "there", "--master", mesos.address)
     assert essence("there") == essence("here")
+    assert [line["verdict"] for line in rendler.lines("here")] == ["match", "match", "differ"]
     assert (rendler.folder / "there/result.pdf").is_file()
 
     (framework,) = mesos.completed()

@@ -10,6 +10,7 @@ from rendler.model.views import BrowserType
 from rendler.store.run import Run
 from tests.support.command import verdicts, wait_until
 from tests.support.grid import PASSWORD, selenium_grid
+from tests.support.places import Place
 from tests.support.site import Answer, page
 from tests.support.warcs import response, write_warc
 
@@ -44,15 +45,20 @@ def test_a_program_webkit_and_a_grid_see_a_folder(rendler, grid, tmp_path):
     assert [x["browser"].split()[0] for x in captures] == ["Chromium", "WebKitGTK", "chrome"]
 
 
-@pytest.mark.parametrize("is_starting", [True, False])
-def test_ctrl_c_ends_a_grids_session(rendler, grid, site, is_starting):
+@pytest.mark.parametrize("is_killed", [False, True], ids=["Ctrl-C as it starts", "kill -9"])
+def test_an_interrupted_run_ends_its_grid_session(rendler, grid, site, is_killed):
     site.routes |= {"/": page("<img src=slow>"), "/slow": Answer(delay=60)}
     rendler.environment["NETRC"] = str(grid.netrc)
     ended = grid.log.count("Deleted session")
     run = rendler.start("lint", site.url, "--browser", f"chrome={grid.url}")
-    wait_until(lambda: grid.open_sessions if is_starting else "/slow" in site.paths())
-    os.killpg(run.pid, signal.SIGINT)
-    assert run.wait() == 130
+    if is_killed:
+        wait_until(lambda: "/slow" in site.paths())
+        for process in [run, *Place.local(rendler).executors()]:
+            process.kill()
+    else:
+        wait_until(lambda: grid.open_sessions)
+        os.killpg(run.pid, signal.SIGINT)
+        assert run.wait() == 130
     wait_until(lambda: grid.log.count("Deleted session") > ended and grid.open_sessions == 0)
 
 
