@@ -21,9 +21,11 @@ _FILE = re.compile(
     re.I,
 )
 _CODE = re.compile(r"css|script|font")
-_VERSION = re.compile(r"_?(v|ver|vers|version|rev|revision|hash|build|m?time|m|t|ts|itok)", re.I)
+_VERSION = re.compile(r"_?(v|ver|vers|version|rev|revision|hash|build|itok)", re.I)
 _VERSION_VALUE = re.compile(r"(?=.*[a-f])(?=.*\d)[\da-f]{8,}|v?\d+(\.\d+)+", re.IGNORECASE)
-_RENDITION = re.compile(r"w|h|width|height|q|quality|dpr|fit|fm|format|auto|resize", re.IGNORECASE)
+_MODIFIED = re.compile(r"m?time|m|t", re.IGNORECASE)
+_MEASURE = re.compile(r"w|h|width|height|q|quality|dpr", re.IGNORECASE)
+_FORMAT = re.compile(r"fit|fm|format|auto|resize", re.IGNORECASE)
 _ONE_OFF = re.compile(
     r"_|_?ts|timestamp|\w*nonce|_?[cx]srf\w*|(request|trace|correlation)[-_]?id", re.IGNORECASE
 )
@@ -81,30 +83,33 @@ def best_of(variants: list[Variant]) -> Row | None:
 
 def _is_idle(name: str, wanted: list[str], stored: list[str], row: Row) -> bool:
     """Whether the answer is the same resource, whichever of these values the field has."""
-    last, media_type = name.rpartition(".")[2].lstrip("?"), row.media_type or ""
+    last = name.removeprefix("?") if name.startswith("?") else name.rpartition(".")[2]
     if _is_time_of(row, wanted, stored) and not _chooses(name):
         return True
     if row.title is not None and row.method == "GET":  # In a page's URL, `v` or `t` may be its id.
         return False
     if _ONE_OFF.fullmatch(last):
         return True
-    if row.method != "GET":
-        return False
-    is_file, is_code = _FILE.fullmatch(row.url), _CODE.search(media_type)
-    if (is_file or is_code) and (
-        _VERSION.fullmatch(last) or _is_bare_version(last, wanted, stored)
-    ):
+    values = wanted + stored
+    return row.method == "GET" and (
+        _is_version(last, values, row) or _is_rendition(last, values, row)
+    )
+
+
+def _is_version(name: str, values: list[str], row: Row) -> bool:
+    is_file, is_code = _FILE.fullmatch(row.url), _CODE.search(row.media_type or "")
+    if is_file and is_code and len(values) > 1 and all(map(_VERSION_VALUE.fullmatch, values)):
         return True
-    if is_file and is_code and wanted and stored:
-        return all(map(_VERSION_VALUE.fullmatch, wanted + stored))
-    # Without a file's name, `q` may be what a picture is of.
-    is_picture = media_type.startswith("image/") and all(len(x) < 20 for x in wanted + stored)
-    is_measure = is_file or all(map(str.isdecimal, wanted + stored))
-    return bool(is_picture and is_measure and _RENDITION.fullmatch(last))
+    is_bare = not any(values) and re.fullmatch(r"v?[\da-f.]*\d[\da-f.]*", name)
+    is_date = _MODIFIED.fullmatch(name) and all(re.fullmatch(r"\d{8,}", each) for each in values)
+    return bool((is_file or is_code) and (_VERSION.fullmatch(name) or is_bare or is_date))
 
 
-def _is_bare_version(name: str, wanted: list[str], stored: list[str]) -> bool:
-    return not any(wanted + stored) and re.fullmatch(r"v?[\da-f.]*\d[\da-f.]*", name) is not None
+def _is_rendition(name: str, values: list[str], row: Row) -> bool:
+    """Of one picture. A `q` that is no number may be what a picture is of."""
+    is_measure = _MEASURE.fullmatch(name) and all(re.fullmatch(r"[\d.]+", each) for each in values)
+    is_format = _FORMAT.fullmatch(name) and _FILE.fullmatch(row.url)
+    return bool((row.media_type or "").startswith("image/") and (is_measure or is_format))
 
 
 def _is_time_of(row: Row, wanted: list[str], stored: list[str]) -> bool:

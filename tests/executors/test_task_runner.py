@@ -47,7 +47,8 @@ def test_the_links_in_a_result_are_made_canonical_and_only_web_links_stay():
 def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(site, tmp_path):
     """The site plays the scheduler. The stylesheet's loss would look like a broken page."""
     prefix = "/folders?url=http%3A%2F%2Fa.localhost%2F"
-    site.routes |= {"/ping": "", prefix: page(head='<link rel="stylesheet" href="a.css">')}
+    site.routes = RoutesForAnyAccept({"/ping": ""})
+    site.routes |= {prefix: page(head='<link rel="stylesheet" href="a.css">')}
     site.routes[f"{prefix}a.css"] = Answer(status=503)
     site.RequestHandlerClass = type("Storing", (site.RequestHandlerClass,), {"do_PUT": store})
     task = RenderTask("00001-rndr", "http://a.localhost/")
@@ -59,6 +60,11 @@ def test_a_page_is_not_blamed_when_the_scheduler_fails_to_serve_a_part_of_it(sit
         report = runner.run(task.task_id, data, lambda: None)
         assert report.state == "TASK_FINISHED"
         assert json.loads(site.stored)["text"] == name_of(b"", ".txt")
+
+
+class RoutesForAnyAccept(dict):
+    def get(self, path, default):
+        return super().get(path.partition("&accept=")[0], default)
 
 
 def store(request):
