@@ -9,6 +9,7 @@ spread as in MIX. Its text is the standard library's source. The floor is inflat
 
 import argparse
 import base64
+import hashlib
 import math
 import multiprocessing
 import random
@@ -54,6 +55,7 @@ class Payload:
 
     def __init__(self, media_type: str, data: bytes) -> None:
         self.media_type, self.size = media_type, len(data)
+        self.digest = base64.b32encode(hashlib.sha1(data).digest()).decode()
         self.deflated = deflated(data + b"\r\n\r\n")
         self.crc = zlib.crc32(data + b"\r\n\r\n")
 
@@ -93,7 +95,7 @@ def write_warc(path: Path, size: int) -> int:
             number += 1
             payload = dice.choice(pool)
             is_revisit = payload.media_type == "revisit"
-            digest = original if is_revisit else base64.b32encode(dice.randbytes(20)).decode()
+            digest = original if is_revisit else payload.digest
             original = digest
             name = f"<urn:uuid:{uuid.UUID(int=dice.getrandbits(128))}>"
             shared = (

@@ -136,8 +136,8 @@ def is_altered(row: Row, record: Record, blocks: Blocks) -> bool:
     if not (block.is_known or payload.is_known):
         return False
     block.update(record.head[: head.size])
-    is_read = len(record.head) == record.length
-    for data in [record.head[head.size :]] if is_read else _payload(row, head, blocks):
+    is_read = len(record.head) + len(record.rest) == record.length
+    for data in [record.head[head.size :], record.rest] if is_read else _payload(row, head, blocks):
         block.update(data)
         payload.update(data)
     is_same = payload.fits or payload_fits(stated, head, lambda: _payload(row, head, blocks))

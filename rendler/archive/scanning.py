@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from rendler.archive.cursor import Address, Cursor
 from rendler.archive.inflating import GZIP_MAGIC, InflateError
-from rendler.archive.limits import ITEM_COST, MAX_HEAD, Budget
+from rendler.archive.limits import ITEM_COST, MAX_HEAD, MB, Budget
 from rendler.archive.parts import ARC_START, WARC_START, Kind, Part
 from rendler.archive.sources import find
 
+_KEPT = 8 * MB
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _LINE_END = re.compile(rb"\n")
 _ARC_FIELDS = re.compile(r"(.+?) \S+ (\d{14}) .* (\d+)\s*")
@@ -21,6 +22,7 @@ class Record:
     block: Address
     length: int
     head: bytes = b""  # how the block begins
+    rest: bytes = b""  # how it goes on, if that was kept
     whole: bool = False
 
 
@@ -83,11 +85,19 @@ class Scanner:
         if length < 0 or (is_warc and WARC_START.search(header or b"", 1)):
             return record
         record.head = cursor.read(min(length, MAX_HEAD))
-        if len(record.head) == min(length, MAX_HEAD) and cursor.skip(length - len(record.head)):
+        if len(record.head) == min(length, MAX_HEAD) and self._pass_rest(cursor, record):
             record.whole = True  # unless what follows shows that its length was wrong
             newlines = cursor.skip_newlines()
             record.whole = newlines >= 4 or cursor.at_end() or cursor.looking_at(self._mark)
         return record
+
+    def _pass_rest(self, cursor: Cursor, record: Record) -> bool:
+        """What had to be inflated anyway is kept, so that its digests need no second pass."""
+        left = record.length - len(record.head)
+        if not self._part.gzipped or left > _KEPT:
+            return cursor.skip(left)
+        record.rest = cursor.read(left)
+        return len(record.rest) == left
 
     def _finish(self) -> Iterator[Record | Damage]:
         record, self._record = self._record, None
