@@ -17,7 +17,6 @@ from rendler.archive.blocks import take
 from rendler.archive.files import file_fingerprint
 from rendler.archive.indexing import FORMAT_VERSION, build_index
 from rendler.archive.listing import json_object, pageinfo_resources
-from rendler.archive.pages import address
 from rendler.archive.parts import Layer
 from rendler.archive.records import Records
 from rendler.archive.responses import ArchivedResponse, Message, make_response, part_of, redirect_to
@@ -107,7 +106,7 @@ class Index:
         """The latest capture of a URL, over http or https."""
         url = urls.canonical(url) or ""
         latest = "WHERE address = ? ORDER BY status / 100 IS 3, time DESC, url != ? LIMIT 1"
-        return next(iter(self._pages(latest, address(url), url)), None)
+        return next(iter(self._pages(latest, keys.without_scheme(url), url)), None)
 
     def lookup(
         self,

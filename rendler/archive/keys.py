@@ -48,8 +48,12 @@ def plain_query(url: str) -> str:
     return "&".join(sorted(unnamed, key=lambda each: each.partition("=")[0]))
 
 
+def without_scheme(url: str) -> str:
+    return url.partition("://")[2]
+
+
 def _address(url: str) -> str:
-    return _spelling(url).partition("://")[2].partition("?")[0]
+    return without_scheme(_spelling(url)).partition("?")[0]
 
 
 def callbacks(url: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ from rendler.archive.messages import request_head
 from rendler.archive.parts import Part
 from rendler.archive.responses import split
 from rendler.archive.rows import Row, head_of, is_altered, make_row, parse_time, range_of, target
-from rendler.archive.scanning import Damage, Record, Scanner
+from rendler.archive.scanning import Damage, Record, Scanner, number_in
 from rendler.archive.variants import body_fields
 from rendler.common.wording import count, printable, shorten
 
@@ -95,8 +95,8 @@ class Loader:
     def _piece(self, record: Record, row: Row) -> None:
         """Notes a segment or a range, for joining.py."""
         fields = record.fields
-        if number := _number(fields.get("warc-segment-number", "")):
-            total = _number(fields.get("warc-segment-total-length", ""))
+        if number := number_in(fields, "warc-segment-number"):
+            total = number_in(fields, "warc-segment-total-length")
             origin, stated = fields.get("warc-segment-origin-id"), fields.get("warc-payload-digest")
             values = (row.id, origin, number, total, stated or "")
             self._database.execute("INSERT INTO segments VALUES (?,?,?,?,?)", values)
@@ -184,7 +184,3 @@ class Loader:
         if not (end or self._part.source.read(last - 1, 1)):
             return f"all from offset {first:,}"
         return f"{count(last - first, 'byte')} from offset {first:,}"
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 16 else None

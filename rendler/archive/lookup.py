@@ -51,7 +51,7 @@ class Search:
 
     def is_listed(self, url: str) -> bool:
         query = "SELECT 1 FROM pages WHERE address = ?"
-        return bool(self._database.execute(query, (url.partition("://")[2],)).fetchone())
+        return bool(self._database.execute(query, (keys.without_scheme(url),)).fetchone())
 
     def under_other_name(self, url: str) -> str | None:
         """The URL with `www.` or without it, if that is stored and does not lead back."""

@@ -22,10 +22,6 @@ def timestamp(time: float) -> str:
     return moment.isoformat(timespec=digits if moment.microsecond else "seconds") + "Z"
 
 
-def address(url: str) -> str:
-    return url.partition("://")[2]
-
-
 def find_pages(database: sqlite3.Connection, complete: Collection[int]) -> None:
     """`complete` holds the collections whose pages files list all their pages."""
     with_pageinfo = set()
@@ -94,7 +90,7 @@ def _add(database: sqlite3.Connection, collection: int, page: Listed, digest: st
     database.execute(
         """INSERT OR IGNORE INTO pages
         VALUES ((SELECT coalesce(max(number) + 1, 0) FROM pages), ?,?,?,?,?,?,?,?,?,?,?)""",
-        (*shown, time, address(page.url), digest or stamp, collection, page.text),
+        (*shown, time, keys.without_scheme(page.url), digest or stamp, collection, page.text),
     )
 
 
@@ -118,6 +114,6 @@ def _nearest(database: sqlite3.Connection, url: str, time: float) -> tuple[int] 
     found = [
         page
         for side in ("<= ?1 ORDER BY time DESC LIMIT 1", "> ?1 ORDER BY time LIMIT 1")
-        for page in database.execute(query + side, (time, address(url), url))
+        for page in database.execute(query + side, (time, keys.without_scheme(url), url))
     ]
     return (min(found)[1],) if found else None

@@ -77,8 +77,7 @@ class Scanner:
         is_warc = self._part.kind is Kind.WARC
         header = cursor.read_through(_BLANK_LINE if is_warc else _LINE_END, MAX_HEAD)
         fields = (_warc_fields if is_warc else _arc_fields)(header) if header else {}
-        stated = fields.get("content-length", "")
-        length = int(stated) if stated.isdecimal() and len(stated) < 16 else -1
+        length = -1 if (stated := number_in(fields, "content-length")) is None else stated
         block = Address(self._start.member, self._start.offset + len(header or b""))
         record = self._record = Record(fields, block, length)
         # Two headers run together where the end of the first one is lost.
@@ -118,6 +117,11 @@ class Scanner:
         elif record and sound:
             self._start = Address(error.member, record.block.offset + record.length)
         self._damage = self._damage or self._start
+
+
+def number_in(fields: dict[str, str], name: str) -> int | None:
+    text = fields.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 16 else None
 
 
 def _warc_fields(header: bytes) -> dict[str, str]:

@@ -13,9 +13,7 @@ from rendler.web.trackers import is_tracker
 
 class Missing(Struct, frozen=True, gc=False, array_like=True):
     damaging: tuple[str, ...] = ()  # the worst first
-    unseen: tuple[
-        str, ...
-    ] = ()  # whose loss no screenshot shows: data, media, print styles and the like
+    unseen: tuple[str, ...] = ()  # whose loss no screenshot shows, such as data or print styles
 
 
 def missing_of(record: PageRecord, plan: Plan) -> Missing | None:
@@ -23,7 +21,7 @@ def missing_of(record: PageRecord, plan: Plan) -> Missing | None:
     if not plan.is_qa:
         return None
     damaging = dict.fromkeys(filter(None, _damaging(record, plan)))
-    captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
+    captures = record.captures_in(plan.subject_views)
     unseen = dict.fromkeys(
         each.url
         for capture in captures
@@ -40,9 +38,8 @@ def _damaging(record: PageRecord, plan: Plan) -> Iterator[str | None]:
     crawl = record.crawls.get(Side.SUBJECT)
     if crawl and crawl.found is Found.ABSENT and crawl.status is None:
         yield crawl.redirect or crawl.url
-    for view in plan.subject_views:
-        capture = record.captures.get(view.label)
-        if capture and capture.why and capture.why.involves(Why.LEADS_TO_GAP):
+    for capture in record.captures_in(plan.subject_views):
+        if capture.why and capture.why.involves(Why.LEADS_TO_GAP):
             yield capture.why.value("url")
     findings = (x for each in record.comparisons.values() for x in each.findings if x.missing_url)
     yield from (x.missing_url for x in sorted(findings, key=lambda x: (-x.severity, x.missing_url)))

@@ -102,6 +102,9 @@ class PageRecord(Struct):
     comparisons: dict[tuple[str, str], Comparison] = {}
     outcome: Outcome | None = None
 
+    def captures_in(self, views: Iterable[View]) -> list[Capture]:
+        return [each for view in views if (each := self.captures.get(view.label))]
+
     def takes(self, view: View) -> tuple[Capture, ...]:
         first = self.captures.get(view.label)
         return (first, *self.retakes.get(view.label, ())) if first else ()

@@ -116,7 +116,7 @@ def undecided(
     entries, tables = dict[str, list[_Entry]](), dict[object, list[Approval]]()
     with Review(run.folder) as review:
         for summary, standing in Standings(run, review).all():
-            if standing.fails and standing.state is not State.REJECTED:
+            if standing.awaits_decision:
                 for problem in (x for x in summary.problems if x not in standing.approved):
                     entry = _Entry(_approval(run, summary.page, problem, tables), summary.url)
                     group = problem.group if problem.group in groups else ""

@@ -188,14 +188,14 @@ def _worst(record: PageRecord, verdict: Verdict) -> Comparison | None:
 
 
 def _failed_resources(record: PageRecord, plan: Plan) -> list[Resource]:
-    captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
+    captures = record.captures_in(plan.subject_views)
     failed = {each.url: each for capture in captures for each in capture.visible_failures}
     page = record.page.url
     return [x for x in failed.values() if not (x.is_lacking and is_tracker(x.url, page))]
 
 
 def _loose_matches(record: PageRecord, plan: Plan) -> Iterable[Resource]:
-    captures = filter(None, (record.captures.get(view.label) for view in plan.subject_views))
+    captures = record.captures_in(plan.subject_views)
     loose = {each.url: each for capture in captures for each in capture.resources if each.served}
     return (each for each in loose.values() if not is_tracker(each.url, record.page.url))
 

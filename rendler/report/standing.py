@@ -45,6 +45,10 @@ class Standing:
     outgrown: tuple[Problem, ...] = ()  # An approval has their fields, but not their fingerprints.
 
     @property
+    def awaits_decision(self) -> bool:
+        return self.fails and self.state is not State.REJECTED
+
+    @property
     def source(self) -> str:
         """Who decided, as a phrase."""
         if self.decision:

@@ -62,7 +62,7 @@ def cards(
     run: Run, catalog: Catalog, groups: Iterable[PageGroup], addresses: Addresses
 ) -> Iterator[Card]:
     for group in groups:
-        first = heapq.nsmallest(_NAMED_PAGES, map(catalog.pages.__getitem__, group.rows))
+        first = heapq.nsmallest(_NAMED_PAGES, catalog.pages_in(group.rows))
         yield Card(
             group.worst,
             group.cause,

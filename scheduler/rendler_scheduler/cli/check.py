@@ -10,7 +10,7 @@ from rendler.common.wording import count, printable
 from rendler.model.approvals import Approvals
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.options import approvals_option
-from rendler_scheduler.cli.values import whole
+from rendler_scheduler.cli.values import analysis_option
 from rendler_scheduler.runner.run_folders import newest_run
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ Examples:
 @click.command(epilog=_EXAMPLES)
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), required=False)
 @approvals_option
-@click.option("--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]")
+@analysis_option
 @config_option
 def check(folder: Path | None, approvals: Approvals | None, analysis: int | None) -> int:
     """Exit as --check would for a finished run, with its review's decisions.

@@ -12,7 +12,7 @@ from rendler.web import urls
 from rendler_scheduler.cli.check import judge
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.review import author_option, login_name
-from rendler_scheduler.cli.values import together, whole
+from rendler_scheduler.cli.values import analysis_option, together
 from rendler_scheduler.runner.run_folders import newest_run
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ _options = together(
         help="All that is wrong on a page: its URL or path, or '/path [state]'. Repeatable.",
     ),
     author_option,
-    click.option("--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]"),
+    analysis_option,
     config_option,
 )
 
@@ -72,7 +72,7 @@ def _decide(
 ) -> None:
     from rendler.report.catalog import Catalog
     from rendler.report.deciding import Decider
-    from rendler.report.standing import Standings, State
+    from rendler.report.standing import Standings
     from rendler.store.review import Choice, Review
     from rendler.store.run import Run
 
@@ -84,8 +84,7 @@ def _decide(
             raise InputError(f"{run.folder} has no group {unknown[0]}. `rendler check` names them.")
         summaries = [each for name in dict.fromkeys(pages) for each in _named(run, name)]
         if takes_all:
-            failing = (x for x in Standings(run, review).all() if x[1].fails)
-            summaries = [page for page, standing in failing if standing.state is not State.REJECTED]
+            summaries = [page for page, x in Standings(run, review).all() if x.awaits_decision]
         decider = Decider(run, review, author or login_name(), Choice(verb))
         chosen = filter(None, map(catalog.group, dict.fromkeys(groups)))
         done = [decider.group(each.worst, catalog.pages_in(each.rows)) for each in chosen]

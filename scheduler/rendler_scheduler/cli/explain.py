@@ -7,7 +7,7 @@ import click
 from rendler.common.errors import InputError
 from rendler.common.wording import printable
 from rendler.web import urls
-from rendler_scheduler.cli.values import whole
+from rendler_scheduler.cli.values import analysis_option
 
 _EXAMPLES = """\b
 Examples:
@@ -19,7 +19,7 @@ Examples:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("url")
 @click.option("--all", "in_full", is_flag=True, help="List every difference that was let pass.")
-@click.option("--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]")
+@analysis_option
 def explain(folder: Path, url: str, in_full: bool, analysis: int | None) -> None:
     """Say which rules fired on a page, which differences were let pass, and why.
 

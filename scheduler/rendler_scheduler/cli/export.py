@@ -9,7 +9,7 @@ from rendler.common.errors import InputError
 from rendler.common.wording import printable
 from rendler_scheduler.cli.config import config_option
 from rendler_scheduler.cli.outputs import check_is_no_input, check_replaceable
-from rendler_scheduler.cli.values import whole
+from rendler_scheduler.cli.values import analysis_option
 
 # Each takes the run and a path to write, and may return a remark. They are imported on demand.
 WRITERS = {
@@ -41,16 +41,17 @@ Examples:
     type=click.Path(path_type=Path),
     help="Where to. Without it, markdown is printed.",
 )
-@click.option("--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]")
+@analysis_option
 @config_option
 def export(folder: Path, kind: str, output: Path | None, analysis: int | None) -> None:
     """Write a run's results in another format."""
-    from rendler.report.exports.markdown import markdown_of
     from rendler.store.run import Run
 
     if output is None:
         if kind != "markdown":
             raise InputError(f"--format {kind} needs --output PATH.")
+        from rendler.report.exports.markdown import markdown_of
+
         with Run(folder, analysis) as run:
             click.echo(markdown_of(run), nl=False)
         return

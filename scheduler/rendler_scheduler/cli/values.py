@@ -85,3 +85,8 @@ def whole(least: int) -> click.ParamType[Any]:
         return int(text)
 
     return Parsed("N", parse)
+
+
+analysis_option = click.option(
+    "--analysis", type=whole(1), help="Which one, from 1.  [default: the newest]"
+)
