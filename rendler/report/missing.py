@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rendler.common.errors import InputError
-from rendler.model.missing import Missing, missing_of
+from rendler.model.missing import Missing
 from rendler.store.files import replacing
 from rendler.store.run import Run
 
@@ -53,7 +53,7 @@ def write_missing_urls(run: Run, target: Path) -> None:
     if not run.plan.is_qa:
         raise InputError(f"{run.folder} is no check of an archive. Make it with `rendler qa`.")
     missing = MissingUrls()
-    for record in run.finished():
-        missing.add(record.page.id, missing_of(record, run.plan))
+    for summary in run.summaries():
+        missing.add(summary.page, summary.missing)
     with replacing(target) as draft:
         draft.write_text(missing.patch_list(), encoding="utf-8")
