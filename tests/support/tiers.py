@@ -12,7 +12,7 @@ import pytest
 
 # A test that uses one of these, directly or through another fixture, needs no marker.
 SLOW_FIXTURES = {
-    *("renderers", "studio", "session"),  # browsers
+    *("renderers", "studio", "session", "session_of"),  # browsers
     *("cluster", "mesos", "dask", "empty_dask", "place", "s3"),
     *("rendler", "self_signed_site"),  # the command, and openssl
 }

@@ -1,8 +1,9 @@
 import pytest
 
 from rendler.model.findings import Scores
+from rendler.model.views import LOCAL_BROWSERS, BrowserType
 from tests.support.results import Result, finding, run_of
-from tests.support.reviewing import Tab, chromium, reviewing
+from tests.support.reviewing import Tab, browsers, reviewing
 
 FOOTER = finding("The footer is red.", group="footer", severity=0.3)
 TABLE = finding("The table is cut off.", "clipped", "table", 0.8, "table")
@@ -27,13 +28,25 @@ def client(folder):
         yield made
 
 
-@pytest.fixture(scope="module")
-def session():
-    with chromium() as made:
+@pytest.fixture(scope="package")
+def session_of():
+    with browsers() as made:
         yield made
+
+
+@pytest.fixture
+def session(session_of):
+    return session_of(BrowserType.CHROMIUM)
 
 
 @pytest.fixture
 def tab(session):
     yield Tab(session)
     session.close_tab()
+
+
+@pytest.fixture(params=LOCAL_BROWSERS)
+def any_tab(request, session_of):
+    tab = Tab(session_of(request.param))
+    yield tab
+    tab.session.close_tab()

@@ -1,0 +1,1 @@
+"""A package, so that its fixtures close their browsers when its tests end."""
