@@ -53,6 +53,7 @@ class Result:
     unlisted: tuple = ()
     links: tuple = ()
     state: str = ""
+    vdom: str = ""
     resources: tuple = (Resource(f"{SITE}a.css", "stylesheet", 200),)
 
 
@@ -82,6 +83,7 @@ def add_result(run, number, result):
         image = run.blobs.put(result.pictures[side], ".png")
         text = run.blobs.put(result.texts[side].encode(), ".txt")
         blobs = {"image": image, "thumbnail": run.blobs.put(WHITE, ".png"), "text": text}
+        blobs["vdom"] = run.blobs.put(result.vdom.encode(), ".vdom") if result.vdom else None
         facts = {"title": result.title, "resources": result.resources}
         facts["error"] = result.reason if side and result.verdict is Verdict.ERROR else None
         run.add_capture(number, Capture(view=view.label, url=url, **facts, **blobs))
