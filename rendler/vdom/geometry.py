@@ -1,4 +1,4 @@
-"""Where nodes show on the screenshot: through frames, clipping and stacking."""
+"""Where nodes show on the screenshot: through frames and clipping."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from rendler.vdom.nodes import Element, Node, Text, Window
 from rendler.vdom.rect import Rect
 
 _NOTHING, _SCREENSHOT = Rect(0, 0, 0, 0), Rect(0, 0, 10**9, 10**9)
-_Layer = tuple[tuple[int, int], ...]  # (z-index, order) of each positioned ancestor
 
 
 @dataclass(frozen=True)
@@ -83,34 +82,3 @@ def staged(top: Node) -> Iterator[tuple[Element | Text, Stage]]:
 def nodes_within(top: Node, area: Rect, *, partly: bool) -> list[Element | Text]:
     boxes = ((node, stage.shown(node)) for node, stage in staged(top))
     return [node for node, box in boxes if (box & area).area and (partly or area.contains(box))]
-
-
-def node_at(top: Node, x: float, y: float) -> Element | Text | None:
-    """By CSS 2.1, appendix E, as far as `position` and `zIndex` tell."""
-    layers: dict[Node | None, tuple[_Layer, _Layer]] = {}
-    best: tuple[_Layer, Element | Text | None] = ((), None)
-    for order, (node, stage) in enumerate(staged(top), 1):
-        parent = next((each for each in node.ancestors() if isinstance(each, Element)), None)
-        context, layer = layers.get(parent, ((), ()))
-        if isinstance(node, Element):
-            position, z = node.get("position", "static"), node.get("zIndex", "auto")
-            if position != "static":
-                layer = (*context, (z if isinstance(z, int) else 0, order))
-            elif node.get("float", "none") != "none":
-                layer = (*layer, (0, 1))
-            is_context = position in ("fixed", "sticky") or (position != "static" and z != "auto")
-            layers[node] = (layer if is_context or node.content_window else context), layer
-        # What flows in a layer lies above its negative layers, and below the others.
-        if _is_hit(node, stage, x, y) and (rank := (*layer, (0, 0))) >= best[0]:
-            best = rank, node
-    return best[1]
-
-
-def _is_hit(node: Element | Text, stage: Stage, x: float, y: float) -> bool:
-    if not stage.shown(node).has_point(x, y):
-        return False
-    # The box of something that wraps also covers what stands before and after it on its lines.
-    if isinstance(node, Text):
-        return any(stage.shown(each).has_point(x, y) for each in node.child_nodes or [node])
-    is_inline = node.get("display") == "inline" and not node.content_window
-    return node.get("display") != "contents" and not (is_inline and node.child_nodes)

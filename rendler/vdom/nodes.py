@@ -191,7 +191,11 @@ class Node:
 
     def node_at(self, x: float, y: float) -> "Element | Text | None":
         """The topmost text or element at a point of the screenshot."""
-        return geometry.node_at(self, x, y)
+        return next(iter(self.nodes_at(x, y)), None)
+
+    def nodes_at(self, x: float, y: float) -> "list[Element | Text]":
+        """All the texts and elements at a point of the screenshot, the topmost first."""
+        return stacking.nodes_at(self, x, y)
 
     def nodes_within(
         self, x: int, y: int, w: int, h: int, *, partly: bool = False
@@ -389,4 +393,4 @@ def _first(kind: type[_Node], nodes: Iterator[Node]) -> _Node | None:
 
 
 # These work on the classes above, and the classes' methods call them.
-from rendler.vdom import geometry, paths  # noqa: E402
+from rendler.vdom import geometry, paths, stacking  # noqa: E402

@@ -1,7 +1,8 @@
-// The dump's nodes, and which of them lies at a point.
-/* exported byId, covers, data, labelOf, nodeAt, nodes */
+// The dump's nodes, and which of them lie at a point.
+/* exported byId, covers, data, labelOf, letsThrough, nodes, nodesAt, piece */
 "use strict";
 const byId = (id) => document.getElementById(id);
+const piece = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
 const data = JSON.parse(byId("data").textContent);
 
 const nodes = [];
@@ -12,10 +13,6 @@ for (const [above, kind, name, own, style, box, placed, shown] of data.nodes) {
   node.shown = shown || node.placed; // the part of that which can be seen
   node.depth = parent ? parent.depth + 1 : 0;
   node.isBlank = kind === "t" && !name.trim();
-  // What is positioned lies above what flows, by its z-index.
-  const { position = "static", zIndex } = node.style;
-  const isLayer = kind === "e" && position !== "static";
-  node.layer = isLayer && !parent.layer ? (Number(zIndex) || 0) + 0.5 : (parent?.layer ?? 0);
   nodes.push(node);
   if (!node.isBlank) parent?.children.push(node);
 }
@@ -23,17 +20,14 @@ for (const [above, kind, name, own, style, box, placed, shown] of data.nodes) {
 const covers = ([left, top, width, height], x, y) =>
   x >= left && x < left + width && y >= top && y < top + height;
 
-function nodeAt(x, y) {
-  let best;
-  for (const node of nodes) {
-    if (!covers(node.shown, x, y) || node.isBlank || !"et".includes(node.kind)) continue;
-    // The box of something that wraps also covers its neighbours on its first and last line.
-    const wraps = node.kind === "t" || node.style.display === "inline";
-    const parts = wraps && node.children.length ? node.children : [node];
-    if (parts.some((part) => covers(part.shown, x, y)) && !(best?.layer > node.layer)) best = node;
-  }
-  return best;
+// As the library's `nodes_at`, which has given the order: the topmost first.
+function nodesAt(x, y) {
+  const hits = data.shapes.map((at) => nodes[at]).filter((each) => covers(each.shown, x, y));
+  const whole = hits.map((each) => (each.kind === "r" ? each.parent : each));
+  return [...new Set(whole)].filter((each) => !each.isBlank).reverse();
 }
+
+const letsThrough = (node) => node.style.pointerEvents === "none";
 
 function labelOf({ kind, name, own }) {
   if ("tr".includes(kind)) return [null, JSON.stringify(name.trim().replace(/\s+/g, " ").slice(0, 120))];

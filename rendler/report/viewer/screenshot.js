@@ -31,7 +31,9 @@ function drawNode(pen, { kind, name, style, shown, placed, children }) {
     pen.fillStyle = name === "IMG" ? "#8884" : style.backgroundColor;
     pen.fillRect(...shown);
     pen.strokeRect(...shown);
-  } else if ("tr".includes(kind) && !children.length) {
+  } else if (children.length) {
+    for (const run of children) if (run.shown[2] && run.shown[3]) drawNode(pen, run);
+  } else {
     const { fontStyle = "", fontWeight = "", fontSize = "16px", fontFamily = "serif" } = style;
     pen.font = `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`;
     pen.fillStyle = style.color ?? "black";
@@ -51,8 +53,8 @@ function draw() {
   pen.transform(zoom, 0, 0, zoom, -scrollLeft, -scrollTop);
   Object.assign(pen, { strokeStyle: "#1c7ed655", lineWidth: 1 / zoom, textBaseline: "middle" });
   const [top, bottom] = [scrollTop / zoom, (scrollTop + clientHeight) / zoom];
-  const inView = nodes.filter(({ shown: [, y, w, h] }) => w && h && y < bottom && y + h > top);
-  for (const node of inView.sort((a, b) => a.layer - b.layer)) drawNode(pen, node);
+  const isInView = ({ shown: [, y, w, h] }) => w && h && y < bottom && y + h > top;
+  for (const node of data.painted.map((at) => nodes[at]).filter(isInView)) drawNode(pen, node);
 }
 
 function layOut() {
@@ -71,5 +73,5 @@ screenshot.onerror = () => {
 };
 scroller.addEventListener("scroll", draw);
 for (const id of ["fit", "boxes"]) byId(id).addEventListener("change", layOut);
-addEventListener("resize", layOut);
+new ResizeObserver(layOut).observe(scroller);
 layOut();

@@ -1,12 +1,11 @@
 // The tree. Only the rows of open nodes exist, so that a dump of any size opens at once.
-/* global byId, labelOf, nodes */ /* exported closeRow, reveal */
+/* global byId, labelOf, nodes, piece */ /* exported closeRow, reveal */
 const tree = byId("tree");
 const nodeOfRow = new WeakMap();
 
 function rowFor(node) {
   const row = document.createElement("div");
   const [tag, rest] = labelOf(node);
-  const piece = (name, text) => Object.assign(document.createElement(name), { textContent: text });
   row.append(piece("i", ""), ...(tag ? [piece("b", tag), piece("span", rest.slice(0, 120))] : [rest]));
   row.role = "treeitem";
   row.ariaLevel = node.depth + 1;
@@ -43,8 +42,11 @@ function reveal(node) {
     openRow(each);
     return wasClosed;
   });
-  node.row.scrollIntoView({ block: "nearest" });
-  tree.scrollLeft = Math.max(0, node.row.firstChild.offsetLeft - tree.offsetLeft - tree.clientWidth / 2);
+  // Not scrollIntoView, which would also scroll a review around the viewer.
+  const { offsetTop, offsetHeight, firstChild } = node.row;
+  const least = offsetTop + offsetHeight - tree.clientHeight;
+  tree.scrollTop = Math.min(offsetTop, Math.max(least, tree.scrollTop));
+  tree.scrollLeft = Math.max(0, firstChild.offsetLeft - tree.clientWidth / 2);
   return opened;
 }
 

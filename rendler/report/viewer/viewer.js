@@ -1,14 +1,16 @@
-// Pointing at either side marks the other. A click, or the arrow keys, keep a node.
-/* global byId, covers, data, labelOf, nodeAt, nodes, closeRow, nodeOfRow, openRow, reveal, tree,
-   placeOn, pointOf, scroller, scrollToShow, sheet, zoom */
+// Pointing at either side marks the other. A click keeps a node.
+/* global byId, covers, data, labelOf, letsThrough, nodesAt, piece, closeRow, nodeOfRow, openRow,
+   reveal, tree, placeOn, pointOf, scroller, scrollToShow, sheet, zoom */ /* exported goTo */
+const SAME_SPOT = 4; // px on the screen
 let pointed, pinned;
 let openedToPoint = [];
+let clicked = { stack: [] }; // the place of the last click on the page, and the nodes there
 const marks = (data.extraction?.groups ?? []).flat();
+const markAt = (x, y) => marks.findLast((mark) => covers([mark.x, mark.y, mark.w, mark.h], x, y));
 
 function showDetails(title, entries) {
   byId("name").textContent = title;
-  const cell = (name, text) => Object.assign(document.createElement(name), { textContent: text });
-  const cells = entries.flatMap(([key, value]) => [cell("dt", key), cell("dd", value)]);
+  const cells = entries.flatMap(([key, value]) => [piece("dt", key), piece("dd", value)]);
   byId("attributes").replaceChildren(...cells);
 }
 
@@ -44,19 +46,57 @@ function pin(node) {
   node.row.ariaSelected = "true";
   outline("pinned", node);
   describe(node);
+  showStack();
 }
+
+function goTo(node) {
+  point();
+  pin(node);
+  if (node.shown[2]) scrollToShow(node.placed);
+}
+
+function showStack() {
+  const { stack } = clicked;
+  byId("stack").hidden = !stack.includes(pinned);
+  const buttons = stack.map((node) => {
+    const button = piece("button", labelOf(node).join(""));
+    button.ariaPressed = String(node === pinned);
+    button.classList.toggle("passed", letsThrough(node));
+    button.addEventListener("click", () => {
+      tree.focus({ preventScroll: true });
+      pin(node);
+    });
+    return button;
+  });
+  byId("layers").replaceChildren(...buttons);
+  byId("layers").scrollLeft = (buttons[stack.indexOf(pinned)]?.offsetLeft ?? 0) - 60;
+}
+
+// As in a browser, the pointer passes what has `pointer-events: none`.
+const targetIn = (stack) => stack.find((each) => !letsThrough(each)) ?? stack[0];
+const isLastSpot = (x, y) =>
+  clicked.stack.includes(pinned) && Math.hypot(x - clicked.x, y - clicked.y) * zoom <= SAME_SPOT;
 
 sheet.addEventListener("mousemove", (event) => {
   const [x, y] = pointOf(event);
-  const node = nodeAt(x, y);
+  const node = isLastSpot(x, y) ? pinned : targetIn(nodesAt(x, y));
   if (node && node !== pointed) {
     // What was opened only to show the last node is closed again, or the tree would fill up.
     openedToPoint.reverse().forEach(closeRow);
     openedToPoint = reveal(node);
   }
-  point(node, marks.findLast((mark) => covers([mark.x, mark.y, mark.w, mark.h], x, y)));
+  point(node, markAt(x, y));
 });
-sheet.addEventListener("click", () => pointed && pin(pointed));
+sheet.addEventListener("click", (event) => {
+  const [x, y] = pointOf(event);
+  const isAgain = isLastSpot(x, y);
+  if (!isAgain) clicked = { x, y, stack: nodesAt(x, y) };
+  const { stack } = clicked;
+  const node = isAgain ? stack[(stack.indexOf(pinned) + 1) % stack.length] : targetIn(stack);
+  if (!node) return;
+  pin(node);
+  point(node, markAt(x, y));
+});
 for (const side of [sheet, tree]) side.addEventListener("mouseleave", () => point());
 
 const nodeUnder = ({ target }) => nodeOfRow.get(target.closest("[role=treeitem]"));
@@ -72,20 +112,6 @@ tree.addEventListener("click", (event) => {
   (event.target.localName === "i" && node.row.ariaExpanded === "true" ? closeRow : openRow)(node);
   pin(node);
 });
-tree.addEventListener("keydown", (event) => {
-  const node = pinned?.row ? pinned : nodes[0];
-  const isOpen = node.row.ariaExpanded === "true";
-  const move = {
-    ArrowDown: () => nodeOfRow.get(node.row.nextSibling),
-    ArrowUp: () => nodeOfRow.get(node.row.previousSibling),
-    ArrowRight: () => (isOpen ? node.children[0] : openRow(node)),
-    ArrowLeft: () => (isOpen ? closeRow(node) : node.parent),
-  }[event.key];
-  if (!move) return;
-  event.preventDefault();
-  pin(move() ?? node);
-  if (pinned.shown[2]) scrollToShow(pinned.placed);
-});
 
 if (data.extraction) {
   const { program, summary, jump_to: jump } = data.extraction;
@@ -98,7 +124,7 @@ if (data.extraction) {
     mark.element = byId("marks").appendChild(document.createElement("div"));
     Object.assign(mark.element.style, { borderColor, borderStyle, borderWidth: `${borderWidth}px` });
     placeOn(mark.element, [mark.x, mark.y, mark.w, mark.h]);
-    if (title) mark.element.appendChild(document.createElement("span")).textContent = title;
+    if (title) mark.element.append(piece("span", title));
   }
   if (jump) scroller.scrollTo(jump.x * zoom - 24, jump.y * zoom - 24);
 }

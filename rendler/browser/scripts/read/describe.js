@@ -159,7 +159,8 @@
     const isControl = CONTROLS.has(name);
     const mayBeNative = isControl || EMBEDDING.has(name);
     const opacity = (isOnTop ? 1 : parent.opacity) * style.opacity;
-    const zIndex = isOnTop ? 2 ** 31 - 1 : position === "static" ? "auto" : style.zIndex;
+    const takesIndex = position !== "static" || /flex|grid/.test(parent.keys?.display);
+    const zIndex = isOnTop ? 2 ** 31 - 1 : takesIndex ? style.zIndex : "auto";
     const backgroundColor = rgb(style.backgroundColor);
     const hasBackground = backgroundColor !== TRANSPARENT;
     const isPlain = isInline && !hasBackground;
@@ -184,6 +185,7 @@
         zIndex: zIndex === "auto" ? zIndex : round(zIndex),
         float: isInline ? "none" : style.cssFloat,
         visibility: style.visibility,
+        pointerEvents: style.pointerEvents,
         opacity: round(opacity * 100),
         overflow: clips ? overflow : "visible",
         clip: clip.text,

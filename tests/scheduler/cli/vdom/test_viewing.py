@@ -28,7 +28,7 @@ HELPERS = """
 const $ = (css) => document.querySelector(css);
 const fire = (target, type, x, y) =>
   target.dispatchEvent(new MouseEvent(type, {clientX: x, clientY: y, bubbles: true}));
-const key = (key) => $('#tree').dispatchEvent(new KeyboardEvent('keydown', {key}));
+const key = (key) => $('#tree').dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
 const onSheet = (css) => {
   const [box, sheet] = [$(css).getBoundingClientRect(), $('#sheet').getBoundingClientRect()];
   return [box.x - sheet.x, box.y - sheet.y, box.width, box.height].map(Math.round);
