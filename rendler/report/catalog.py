@@ -3,6 +3,7 @@
 It follows a growing run and its review by reading only what is new.
 """
 
+import bisect
 import heapq
 import math
 from array import array
@@ -10,13 +11,16 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rendler.model.approvals import ERROR, UNCHECKED, UNLISTED, Difference, group_of
 from rendler.model.causes import Cause, surest
 from rendler.model.findings import Scores, Verdict
+from rendler.model.pages import Page
 from rendler.report.missing import MissingUrls
 from rendler.report.standing import Standing, Standings, State
 from rendler.store.review import Review
@@ -58,6 +62,15 @@ class PageGroup:
     rank: tuple[float, int, int] = (0, 0, 0)
 
 
+class _Earlier(NamedTuple):
+    """A row as it was before a revision of the review."""
+
+    revision: int
+    row: int
+    state: int
+    notes: int
+
+
 class Catalog:
     def __init__(self, run: Run) -> None:
         self._views = [view.label for view in run.plan.blamable_views]
@@ -66,31 +79,56 @@ class Catalog:
     def _clear(self) -> None:
         self.pages = array("q")  # by row
         self.rows: dict[int, int] = {}  # by page
+        self.marks = array("q")  # of their summaries, so a page that is redone has another
         self.words: list[str] = []  # what a search looks at
         self.states, self.fails = array("b"), array("b")
+        self.rejected_by_itself: set[int] = set()  # rows
         self.results = {view: Results() for view in ["", *self._views * (len(self._views) > 1)]}
         self.groups: dict[str, PageGroup] = {}
         self.reasons: dict[str, PageGroup] = {}
         self.missing = MissingUrls()
         self.notes: dict[int, int] = {}  # how many, by page
         self.mark = self._revision = 0
+        self._history: list[_Earlier] = []
+        self._holders: dict[int, list[Page]] = {}
 
     def refresh(self, run: Run, review: Review) -> None:
         if run.summary_count(up_to=self.mark) != len(self.pages):
             self._clear()  # `resume --retry-errors` has taken pages back.
         standings, revision = Standings(run, review), review.revision
         if revision != self._revision:
-            self.notes = review.note_counts()
-            for page in review.pages_decided(self._revision) & self.rows.keys():
+            notes = review.note_counts()
+            noted = {page for page, _ in notes.items() ^ self.notes.items()}
+            for page in (review.pages_decided(self._revision) | noted) & self.rows.keys():
+                row = self.rows[page]
+                earlier = _Earlier(revision, row, self.states[row], self.notes.get(page, 0))
+                self._history.append(earlier)
                 if summary := run.summary(page):
                     self._set_standing(summary, standings.of(summary))
-            self._revision = revision
+            self.notes, self._revision = notes, revision
         decided = None if self.pages else review.pages_decided()
         for mark, summary in run.summaries_after(self.mark):
             standing = standings.of(summary, is_decided=decided is None or summary.page in decided)
             self._add(summary)
+            self.marks.append(mark)
             self._set_standing(summary, standing)
             self.mark = mark
+
+    def as_of(self, revision: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Each row's state and number of notes, as they were at a revision of the review."""
+        states, notes = np.array(self.states, float), np.zeros(len(self.pages))
+        for page in self.notes.keys() & self.rows.keys():
+            notes[self.rows[page]] = self.notes[page]
+        later = bisect.bisect(self._history, revision, key=attrgetter("revision"))
+        for each in reversed(self._history[later:]):
+            states[each.row], notes[each.row] = each.state, each.notes
+        return states, notes
+
+    def holder_of(self, run: Run, summary: Summary) -> Page | None:
+        """The first page that links to it. That can take all pages' links, so it is read once."""
+        if summary.page not in self._holders:
+            self._holders[summary.page] = run.linking_to(summary.url, 1)
+        return next(iter(self._holders[summary.page]), None)
 
     def verdict_counts(self) -> Counter[Verdict]:
         numbers = np.bincount(self.results[""].verdict, minlength=len(Verdict))
@@ -135,6 +173,7 @@ class Catalog:
             summary.why,
             summary.cause,
             *worst,
+            *(word for each in summary.listed for word in (each.difference.kind, *each.views)),
         }
         self.words.append("\n".join(texts).casefold())
         for view, results in self.results.items():
@@ -159,6 +198,7 @@ class Catalog:
     def _set_standing(self, summary: Summary, standing: Standing) -> None:
         row = self.rows[summary.page]
         self.states[row], self.fails[row] = STATES[standing.state], standing.fails
+        _include(self.rejected_by_itself, row, standing.is_rejected_by_itself)
         still_open = {each.group for each in summary.problems if each not in standing.approved}
         for problem in summary.problems:
             if group := self.group(problem.group):

@@ -43,6 +43,10 @@ class Standing:
     decision: Decision | None = None  # the one in this review that counts most
     rejected_groups: tuple[str, ...] = ()
     outgrown: tuple[Problem, ...] = ()  # An approval has their fields, but not their fingerprints.
+    is_rejected_by_itself: bool = False  # Then no group's decision changes its state.
+
+    def approves(self, summary: Summary, group: str) -> bool:
+        return all(each in self.approved for each in summary.problems if each.group == group)
 
     @property
     def awaits_decision(self) -> bool:
@@ -82,6 +86,13 @@ class Standings:
     def of(self, summary: Summary, *, is_decided: bool = True) -> Standing:
         """A caller who knows that the page has no decisions saves the look-up."""
         decisions = self._review.decisions(summary.page, self._run.analysis) if is_decided else []
+        return self._by(decisions, summary)
+
+    def after(self, proposed: Decision, summary: Summary) -> Standing:
+        """Where the page would stand."""
+        return self._by(self._review.decisions(summary.page, self._run.analysis, proposed), summary)
+
+    def _by(self, decisions: list[Decision], summary: Summary) -> Standing:
         verdict, last = summary.result.verdict, decisions[-1] if decisions else None
         before = with_state(summary.reference_url or "", summary.state_name)
         was_rejected = before in self._run.plan.rejected
@@ -95,8 +106,11 @@ class Standings:
         if rejections := [each for each in decisions if each.choice is Choice.REJECT]:
             groups = tuple(each.group for each in rejections if each.group)
             # What was approved as a group stays so on a page that has another fault.
-            kept = tuple(x for x in approved if rejections[0].group and x.group not in groups)
-            return Standing(State.REJECTED, True, kept, rejections[-1], groups)
+            is_whole = len(groups) < len(rejections)
+            kept = () if is_whole else tuple(x for x in approved if x.group not in groups)
+            return Standing(
+                State.REJECTED, True, kept, rejections[-1], groups, is_rejected_by_itself=is_whole
+            )
         if len(approved) == len(summary.problems):
             return Standing(State.APPROVED, False, approved, last)
         is_partly = approved and all(each.group for each in decisions)

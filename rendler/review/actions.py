@@ -6,18 +6,22 @@ from urllib.parse import quote
 
 from rendler.net.serving import Response
 from rendler.report.deciding import Decider
-from rendler.review.exchange import bad_request, not_found, redirect
-from rendler.review.state import AUTHOR_COOKIE, Context
+from rendler.review import seen
+from rendler.review.exchange import bad_request, conflict, not_found, redirect
+from rendler.review.state import Context
 from rendler.store.review import Choice, Rating
 from rendler.store.summaries import Summary
 
 LONGEST_TEXT = 20_000
-_YEAR = 365 * 24 * 3600
+_MONTH = 30 * 24 * 3600
 _Chosen = TypeVar("_Chosen", bound=StrEnum)
 
 
 def decide_page(context: Context, page: int) -> Response:
-    _decider(context).pages([_summary(context, page)])
+    decider, summary = _decider(context), _summary(context, page)
+    seen.check(context, seen.of_page(summary), "the page has changed")
+    seen.check_undisputed(context, [page])
+    decider.pages([summary])
     return _back(context)
 
 
@@ -26,13 +30,17 @@ def decide_group(context: Context) -> Response:
     with context.catalog() as catalog:
         if (found := catalog.group(group)) is None:
             raise not_found(f"Analysis {context.run.analysis} has no group {group}.")
-        pages = catalog.pages_in(found.rows)
-    decider.group(found.worst, pages)
+        mark = context.request.number("mark", catalog.mark)
+        reach = seen.reach_of(catalog, found, context.query, mark)
+    seen.check(context, reach.seen, "the list of this group's pages has changed")
+    seen.check_undisputed(context, reach.pages)
+    if not (done := decider.group(found.worst, reach.pages)).is_saved:
+        raise conflict(done.words)
     return _back(context)
 
 
 def undo(context: Context) -> Response:
-    context.review.undo(context.request.number("action"))
+    context.review.undo(context.request.number("action"), context.author)
     return _back(context)
 
 
@@ -44,12 +52,13 @@ def add_note(context: Context, page: int) -> Response:
 
 
 def remove_note(context: Context, note: int) -> Response:
-    context.review.remove_note(note)
+    context.review.remove_note(note, context.author)
     return _back(context)
 
 
 def sign_off(context: Context) -> Response:
     rating = _chosen(context, "rating", Rating)
+    seen.check(context, seen.of_signoff(context.review.signoff), "the rating has changed")
     context.review.sign_off(rating, _text(context, "description"), context.author)
     return _back(context)
 
@@ -60,8 +69,10 @@ def _decider(context: Context) -> Decider:
 
 def _back(context: Context) -> Response:
     response = redirect(context.request.fields.get("back", "/"))
-    if "author" in context.request.fields:
-        response.set_cookie(AUTHOR_COOKIE, quote(context.author, safe=""), max_age=_YEAR)
+    if context.author == context.state.author:
+        response.delete_cookie(context.author_cookie)
+    else:
+        response.set_cookie(context.author_cookie, quote(context.author, safe=""), max_age=_MONTH)
     return response
 
 

@@ -17,6 +17,10 @@ def bad_request(reason: str) -> HTTPException:
     return HTTPException(HTTPStatus.BAD_REQUEST, reason)
 
 
+def conflict(reason: str) -> HTTPException:
+    return HTTPException(HTTPStatus.CONFLICT, reason)
+
+
 @dataclass(frozen=True)
 class Request:
     path: str

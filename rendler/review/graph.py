@@ -19,10 +19,8 @@ _SVG = "{http://www.w3.org/2000/svg}"
 def graph_svg(context: Context) -> Response:
     state, run = context.state, context.run
     with state.graph_lock:
-        with context.catalog() as catalog:
-            mark = catalog.mark
-        if state.graphs.get(run.analysis, (None,))[0] != mark:
-            state.graphs[run.analysis] = mark, _draw(run)
+        if state.graphs.get(run.analysis, (None,))[0] != context.progress:
+            state.graphs[run.analysis] = context.progress, _draw(run)
         return Response(state.graphs[run.analysis][1], media_type="image/svg+xml")
 
 

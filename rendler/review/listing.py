@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from rendler.model.findings import Verdict
 from rendler.report.catalog import SCORES, STATES, Catalog, Results
 from rendler.report.standing import State
-from rendler.review.query import Query
+from rendler.review.query import REVIEW_SORTS, Query
 
 Column = NDArray[np.float64]
 _STATES = {
@@ -20,25 +20,25 @@ _MOST_WORDS = 12
 
 def select(catalog: Catalog, query: Query, including: int | None = None) -> NDArray[np.int64]:
     """Page ids. `including` is kept even if it no longer matches, so that it has neighbours."""
-    results = results_of(catalog, query)
-    chosen = _filter(catalog, results, query)
+    chosen = matching(catalog, query)
     if including in catalog.rows:
         chosen[catalog.rows[including]] = True
     # In discovery order first, which settles all ties.
     pages = np.array(catalog.pages)
     rows = np.flatnonzero(chosen)
     rows = rows[np.argsort(pages[rows], kind="stable")]
-    key = _key(catalog, results, query.sort)[rows]
+    key = _key(catalog, query)[rows]
     # Pages without a score stay last either way, as NaN does.
     return pages[rows[np.argsort(-key if query.order else key, kind="stable")]]
 
 
-def results_of(catalog: Catalog, query: Query) -> Results:
+def _results(catalog: Catalog, query: Query) -> Results:
     return catalog.results.get(query.browser, catalog.results[""])
 
 
-def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool_]:
-    chosen = np.ones(len(catalog.pages), bool)
+def matching(catalog: Catalog, query: Query) -> NDArray[np.bool_]:
+    """For each row, whether it passes the filters."""
+    chosen, results = np.ones(len(catalog.pages), bool), _results(catalog, query)
     if query.verdict == "problem":
         chosen &= np.array(results.verdict) <= Verdict.UNCHECKED.rank
     elif query.verdict == "minor":
@@ -46,7 +46,7 @@ def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool
     elif query.verdict:
         chosen &= np.array(results.verdict) == Verdict(query.verdict).rank
     if query.review == "commented":
-        chosen &= _notes(catalog) > 0
+        chosen &= np.isin(catalog.pages, list(catalog.notes))
     elif query.review == "failing":
         chosen &= np.array(catalog.fails, bool)
     elif query.review:
@@ -64,26 +64,19 @@ def _filter(catalog: Catalog, results: Results, query: Query) -> NDArray[np.bool
     return chosen
 
 
-def _key(catalog: Catalog, results: Results, sort: str) -> Column:
+def _key(catalog: Catalog, query: Query) -> Column:
     """Each row's sort key. The lowest comes first."""
+    sort, results = query.sort, _results(catalog, query)
     if sort in SCORES:
         return np.array(results.scores[sort])
     if sort == "discovery":
         return np.array(catalog.pages, float)
     # A severity is at most 1, so this is under 100, and breaks the ties of the other keys.
     worst_first: Column = 2.0 * np.array(results.verdict) + 1 - np.array(results.severity)
-    if sort == "comments":
-        worst_first -= 100 * _notes(catalog)
-    elif sort == "approval":
-        worst_first += 100 * np.array(catalog.states, float)
+    if sort in REVIEW_SORTS:
+        states, notes = catalog.as_of(int(query.as_of))
+        worst_first += 100 * (states if sort == "approval" else -notes)
     return worst_first
-
-
-def _notes(catalog: Catalog) -> Column:
-    counts = np.zeros(len(catalog.pages))
-    for page in catalog.notes.keys() & catalog.rows.keys():
-        counts[catalog.rows[page]] = catalog.notes[page]
-    return counts
 
 
 def _marked(rows: list[int], length: int) -> NDArray[np.bool_]:

@@ -1,4 +1,4 @@
-"""Rendering a template. Every page shows the run's progress, its analyses and the last decision."""
+"""Rendering a template. Every page shows the run's progress, its analyses and what to undo."""
 
 from http import HTTPStatus
 from pathlib import Path
@@ -12,22 +12,30 @@ from rendler.report.catalog import STATES, Catalog
 from rendler.report.html.cards import heading
 from rendler.report.html.templating import environment
 from rendler.report.standing import State
-from rendler.review import query
+from rendler.review import query, seen
+from rendler.review.analyses import differences
 from rendler.review.state import Context
 from rendler.store.review import is_writable
 
 FOLDER = Path(__file__).parent
 
 
-def render(context: Context, template: str, **values: object) -> Response:
+def render(
+    context: Context, template: str, code: int = HTTPStatus.OK, /, **values: object
+) -> Response:
     run, review = context.run, context.review
     with context.catalog() as catalog:
         counts = _counts(catalog)
-    analyses = run.analyses()
+    analyses = context.analyses
     fields = {name: context.request.fields.get(name) for name in ("start", "view")}
     return fragment(
         template,
+        code,
         run=run,
+        run_id=context.run_id,
+        revision=context.revision,
+        progress=context.progress,
+        seen=seen,
         query=context.query,
         choices=query,
         here=context.query.url(context.request.path, **fields),
@@ -37,8 +45,9 @@ def render(context: Context, template: str, **values: object) -> Response:
         version=context.version,
         known=run.page_count(),
         analyses=analyses,
+        settings=differences(analyses),
         running=analyses[-1].id if context.is_running else None,
-        last=review.last_action(),
+        last=review.last_action(context.author),
         signoff=review.signoff,
         author=context.author,
         is_writable=is_writable(run.folder),

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,17 +10,17 @@ from pathlib import Path
 
 from rendler.common.errors import InputError
 from rendler.common.wording import printable, shorten
+from rendler.model.approvals import digest
 from rendler.report.catalog import Catalog
 from rendler.report.screenshots import Tiles
-from rendler.review.exchange import Request, not_found
+from rendler.review.exchange import Request, conflict, not_found
 from rendler.review.query import Query
 from rendler.review.replay_sessions import ReplaySessions
 from rendler.store.blobs import BlobFolder
 from rendler.store.review import Review
-from rendler.store.run import Run
+from rendler.store.run import Analysis, Run
 from rendler.store.writer import is_being_written
 
-AUTHOR_COOKIE = "rendler-author"
 _DECODED_PICTURES = 4
 _LONGEST_NAME = 80
 
@@ -30,10 +31,10 @@ class ReviewState:
     def __init__(self, folder: Path, author: str) -> None:
         self.folder, self.author = folder, author
         self.blobs = BlobFolder(folder)
-        self.graphs: dict[int, tuple[int, bytes]] = {}  # by analysis, with the catalog's mark
+        self.graphs: dict[int, tuple[str, bytes]] = {}  # by analysis, with its progress
         self.replays = ReplaySessions()
         self.graph_lock = threading.Lock()
-        self._catalogs: dict[int, Catalog] = {}
+        self._catalogs: dict[tuple[int, str], Catalog] = {}
         self._reading, self._decoding = threading.Lock(), threading.Lock()
         self._tiles = functools.lru_cache(_DECODED_PICTURES)(lambda x: Tiles(self.blobs.get(x)))
         with Run(folder) as run, Review(folder) as review, self.catalog(run, review):
@@ -43,10 +44,11 @@ class ReviewState:
     def catalog(self, run: Run, review: Review) -> Iterator[Catalog]:
         """Brought up to date, and locked until the block ends."""
         with self._reading:
-            if run.analysis not in self._catalogs:
-                self._catalogs[run.analysis] = Catalog(run)
-            self._catalogs[run.analysis].refresh(run, review)
-            yield self._catalogs[run.analysis]
+            # Another run may have taken the folder's place.
+            if (key := (run.analysis, run.started)) not in self._catalogs:
+                self._catalogs[key] = Catalog(run)
+            self._catalogs[key].refresh(run, review)
+            yield self._catalogs[key]
 
     def close(self) -> None:
         self.replays.close_all()
@@ -57,15 +59,30 @@ class ReviewState:
 
     @contextlib.contextmanager
     def context(self, request: Request, *, writing: bool = False) -> Iterator["Context"]:
-        query = Query.of(request)
         try:
-            run = Run(self.folder, query.analysis or None)
+            run = Run(self.folder, request.number("analysis", 0) or None)
         except InputError as error:
             raise not_found(str(error)) from None
-        with run, Review(self.folder, writing=writing) as review:
-            is_running = is_being_written(self.folder)
-            facts = run.analysis, run.last_mark(), run.is_finished, is_running, review.revision
-            yield Context(self, request, query, run, review, is_running, " ".join(map(str, facts)))
+        with run:
+            analyses = run.analyses()
+            run_id = digest(os.fsencode(self.folder.resolve()).hex(), analyses[0].started)
+            if request.fields.get("run", run_id) != run_id:
+                raise conflict("The review now shows another run. Reload this page to go on.")
+            with Review(self.folder, writing=writing) as review:
+                # Addresses name an analysis only while it is not the newest.
+                analysis = 0 if run.analysis == analyses[-1].id else run.analysis
+                yield Context(
+                    self,
+                    request,
+                    Query.of(request, analysis, revision := review.revision),
+                    run,
+                    review,
+                    run_id,
+                    analyses,
+                    is_being_written(self.folder),
+                    f"{run_id} {run.last_mark()} {run.is_finished}",
+                    revision,
+                )
 
 
 @dataclass(frozen=True)
@@ -75,12 +92,25 @@ class Context:
     query: Query
     run: Run
     review: Review
+    run_id: str  # Another run's pages have the same numbers.
+    analyses: list[Analysis]
     is_running: bool
-    version: str  # taken before anything is read, so any later change refreshes the page
+    # These two are taken before anything is read, so any later change refreshes the page.
+    progress: str
+    revision: int
+
+    @property
+    def version(self) -> str:
+        return f"{self.progress} {len(self.analyses)} {self.is_running} {self.revision}"
+
+    @property
+    def author_cookie(self) -> str:
+        """A browser's own name is for this run and this --author alone."""
+        return f"rendler-author-{digest(self.run_id, printable(self.state.author))}"
 
     @property
     def author(self) -> str:
-        names = self.request.fields.get("author"), self.request.cookies.get(AUTHOR_COOKIE)
+        names = self.request.fields.get("author"), self.request.cookies.get(self.author_cookie)
         given = next(filter(None, (printable(name or "") for name in names)), self.state.author)
         return shorten(given, _LONGEST_NAME)
 

@@ -1,19 +1,28 @@
 """The pages about a whole run: the overview, the list and the sign-off."""
 
+import heapq
+from http import HTTPStatus
+
 from rendler.common.wording import shorten
+from rendler.model.approvals import ERROR
 from rendler.model.blame import with_views
 from rendler.net.serving import Response
 from rendler.report.check import objections
 from rendler.report.html.cards import cards, missing_rows
-from rendler.report.standing import Standings
+from rendler.report.standing import Standings, State
+from rendler.review.analyses import having
+from rendler.review.exchange import not_found
 from rendler.review.listing import select
 from rendler.review.media import ADDRESSES
+from rendler.review.query import Query
 from rendler.review.rendering import render
+from rendler.review.rows import row_of
+from rendler.review.seen import reach_of
 from rendler.review.state import Context
 from rendler.store.review import Rating
 
 _GROUPS, _REASONS, _ROWS, _GROUP_CHOICES = 20, 30, 50, 60
-_MISSING = 5
+_MISSING, _REJECTED = 5, 10
 
 
 def overview(context: Context) -> Response:
@@ -21,11 +30,23 @@ def overview(context: Context) -> Response:
     with context.catalog() as catalog:
         worst = catalog.worst_groups(start + _GROUPS)[start:]
         groups = list(cards(run, catalog, worst, ADDRESSES))
-        reasons = list(cards(run, catalog, catalog.commonest_reasons(_REASONS), ADDRESSES))
+        commonest = catalog.commonest_reasons(_REASONS)
+        reasons = list(cards(run, catalog, commonest, ADDRESSES))
+        reaches = {
+            each.worst.group: reach_of(catalog, each, Query(), catalog.mark)
+            for each in worst + commonest
+        }
+        dead = (x for each in reasons if each.problem.difference.kind == ERROR for x in each.named)
+        holders = {each.page: catalog.holder_of(run, each) for each in dead}
+        rejected = catalog.rows_in(State.REJECTED)
+        # Those that no card shows come first.
+        verdicts = catalog.results[""].verdict
+        first = catalog.pages_in(heapq.nlargest(_REJECTED, rejected, key=verdicts.__getitem__))
         group_count, reason_count = len(catalog.groups), len(catalog.reasons)
         lacking = catalog.missing.ranked()
         missing = missing_rows(run, lacking[:_MISSING])
         has_failing, with_minor = any(catalog.fails), sum(catalog.results[""].has_minor)
+    standings = Standings(run, context.review)
     return render(
         context,
         "overview.html",
@@ -33,6 +54,9 @@ def overview(context: Context) -> Response:
         group_count=group_count,
         reasons=reasons,
         reason_count=reason_count,
+        reaches=reaches,
+        holders=holders,
+        rejected=[(x, standings.of(x)) for x in map(run.summary, first) if x],
         with_minor=with_minor,
         missing=missing,
         missing_count=len(lacking),
@@ -58,20 +82,29 @@ def page_list(context: Context) -> Response:
             for each in offered + chosen
         }
         card = next(cards(run, catalog, chosen, ADDRESSES), None)
+        reach = reach_of(catalog, chosen[0], query, catalog.mark) if chosen else None
     start = min(start, max(0, len(pages) - 1) // _ROWS * _ROWS)
     standings = Standings(run, context.review)
     summaries = filter(None, map(run.summary, pages[start : start + _ROWS].tolist()))
     return render(
         context,
         "list.html",
-        rows=[(each, standings.of(each), notes.get(each.page, 0)) for each in summaries],
+        rows=[(row_of(x, query.browser), standings.of(x), notes.get(x.page, 0)) for x in summaries],
         total=len(pages),
         start=start,
         step=_ROWS,
         groups=groups,
         card=card,
+        reach=reach,
         browsers={view.label: view.label for view in run.plan.blamable_views},
     )
+
+
+def absent(context: Context, page: int) -> Response:
+    """For a page that the analysis on show does not have."""
+    if not (others := having(context.run, context.analyses, page)):
+        raise not_found(f"The run has no page {page}.")
+    return render(context, "absent.html", HTTPStatus.NOT_FOUND, others=others)
 
 
 def finish(context: Context) -> Response:

@@ -18,6 +18,7 @@ from msgspec.json import Decoder, decode, encode
 from msgspec.structs import replace
 
 from rendler.common.errors import InputError
+from rendler.common.wording import shorten
 from rendler.model.approvals import ERROR, UNCHECKED
 from rendler.store.format1.differences import upgraded
 from rendler.store.summaries import Problem
@@ -25,6 +26,7 @@ from rendler.store.summaries import Problem
 DATABASE = "review.sqlite"
 _SCHEMA = Path(__file__).with_name("review.sql")
 _PROBLEMS = Decoder(tuple[Problem, ...])
+_WRITE_NOTE, _DELETE_NOTE = "write note", "delete note"
 
 
 class Choice(StrEnum):
@@ -88,7 +90,8 @@ class Review:
         try:
             # EXTRA also syncs the journal's removal, which is what commits.
             self._db.execute("PRAGMA synchronous = EXTRA")
-            if not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
+            if not tables or (writing and "note_actions" not in tables):
                 self._db.executescript(f"BEGIN IMMEDIATE; {_SCHEMA.read_text()} COMMIT")
         except sqlite3.DatabaseError as error:
             self._db.close()
@@ -109,9 +112,17 @@ class Review:
         (text,) = self._db.execute("SELECT signoff FROM review").fetchone()
         return decode(text, type=Signoff) if text else None
 
-    def last_action(self) -> Action | None:
-        query = "SELECT id, label, author, time FROM actions WHERE NOT undone ORDER BY id DESC"
-        return next((Action(*row) for row in self._db.execute(f"{query} LIMIT 1")), None)
+    def last_action(self, author: str) -> Action | None:
+        query = "SELECT id, label, author, time FROM actions WHERE author = ? AND NOT undone"
+        rows = self._db.execute(f"{query} ORDER BY id DESC LIMIT 1", (author,))
+        return next(itertools.starmap(Action, rows), None)
+
+    def decided_by_others(self, author: str, since: int) -> dict[int, str]:
+        """Who else has changed each page's decisions after that revision."""
+        query = "SELECT page, author FROM actions CROSS JOIN decisions ON id = action"
+        return dict(
+            self._db.execute(f"{query} WHERE revision > ? AND author != ?", (since, author))
+        )
 
     def pages_decided(self, since: int = 0) -> set[int]:
         """The pages whose decisions have changed after that revision."""
@@ -119,10 +130,11 @@ class Review:
         rows = self._db.execute(f"SELECT page FROM decisions WHERE action IN ({changed})", (since,))
         return {page for (page,) in rows}
 
-    def decisions(self, page: int, analysis: int) -> list[Decision]:
+    def decisions(self, page: int, analysis: int, *proposed: Decision) -> list[Decision]:
         """Those that hold in an analysis. A decision replaces the earlier ones that it covers.
 
         But the analysis's own outrank those of others, and approvals in several analyses add up.
+        `proposed` ones count as if they were made now.
         """
         rows = self._db.execute(
             'SELECT choice, "group", analysis, author, time, problems FROM decisions '
@@ -130,7 +142,7 @@ class Review:
             (page,),
         )
         held: list[Decision] = []
-        for new in itertools.starmap(_decision, rows):
+        for new in (*itertools.starmap(_decision, rows), *proposed):
             others = [each for each in held if each.analysis != new.analysis]
             own = [each for each in others if each.analysis == analysis]
             if not any(each.covers(new) for each in own):
@@ -156,31 +168,53 @@ class Review:
         author: str,
     ) -> None:
         with self._change():
-            action = self._db.execute(
-                "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, ?)",
-                (label, author, _now(), analysis, choice, group, self.revision),
-            ).lastrowid
+            action = self._add_action(label, author, analysis, choice, group)
             rows = ((page, action, encode(problems).decode()) for page, problems in pages)
             self._db.executemany("INSERT INTO decisions VALUES (?, ?, ?)", rows)
 
-    def undo(self, action: int) -> None:
+    def undo(self, action: int, author: str) -> None:
         with self._change():
+            query = "SELECT choice FROM actions WHERE id = ? AND author = ? AND NOT undone"
+            if not (found := self._db.execute(query, (action, author)).fetchone()):
+                raise InputError(f"That is undone already, or {author} did not do it.")
             query = "UPDATE actions SET undone = 1, revision = ? WHERE id = ?"
             self._db.execute(query, (self.revision, action))
+            note = "FROM note_actions WHERE action = ?"
+            if found[0] == _WRITE_NOTE:
+                self._db.execute(f"DELETE FROM notes WHERE id = (SELECT note {note})", (action,))
+            elif found[0] == _DELETE_NOTE:
+                query = f"INSERT OR IGNORE INTO notes SELECT note, page, author, time, text {note}"
+                self._db.execute(query, (action,))
 
     def add_note(self, page: int, author: str, text: str) -> None:
         with self._change():
             query = "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?)"
-            self._db.execute(query, (page, author, _now(), text))
+            note = self._db.execute(query, (page, author, _now(), text)).lastrowid
+            self._add_note_action(_WRITE_NOTE, "Wrote a note", note, author)
 
-    def remove_note(self, note: int) -> None:
+    def remove_note(self, note: int, author: str) -> None:
         with self._change():
+            self._add_note_action(_DELETE_NOTE, "Deleted a note", note, author)
             self._db.execute("DELETE FROM notes WHERE id = ?", (note,))
 
     def sign_off(self, rating: Rating, description: str, author: str) -> None:
         with self._change():
             signoff = encode(Signoff(rating, description, author, _now())).decode()
             self._db.execute("UPDATE review SET signoff = ?", (signoff,))
+
+    def _add_action(
+        self, label: str, author: str, analysis: int, choice: str, group: str | None = None
+    ) -> int | None:
+        facts = label, author, _now(), analysis, choice, group, self.revision
+        query = "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, 0, ?)"
+        return self._db.execute(query, facts).lastrowid
+
+    def _add_note_action(self, choice: str, done: str, note: int | None, author: str) -> None:
+        if not (found := self._db.execute("SELECT * FROM notes WHERE id = ?", (note,)).fetchone()):
+            raise InputError("That note is deleted already.")
+        label = f"{done}: {shorten(' '.join(found[-1].split()), 60)}"
+        action = self._add_action(label, author, 0, choice)  # A note is of no one analysis.
+        self._db.execute("INSERT INTO note_actions VALUES (?, ?, ?, ?, ?, ?)", (action, *found))
 
     @contextlib.contextmanager
     def _change(self) -> Iterator[None]:

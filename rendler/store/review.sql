@@ -6,7 +6,7 @@ CREATE TABLE IF NOT EXISTS actions (
     author   TEXT    NOT NULL,
     time     TEXT    NOT NULL,  -- ISO 8601, in UTC
     analysis INTEGER NOT NULL,  -- the one that the reviewer saw
-    choice   TEXT    NOT NULL,
+    choice   TEXT    NOT NULL,  -- or what was done to a note
     "group"  TEXT,              -- null if it is about whole pages
     undone   INTEGER NOT NULL DEFAULT 0,
     revision INTEGER NOT NULL   -- at which it was made or undone
@@ -29,6 +29,16 @@ CREATE TABLE IF NOT EXISTS notes (
     text   TEXT    NOT NULL
 );
 CREATE INDEX IF NOT EXISTS notes_by_page ON notes (page);
+
+-- The note that an action wrote or deleted. A review of format 1 gets this when it is next written.
+CREATE TABLE IF NOT EXISTS note_actions (
+    action INTEGER PRIMARY KEY REFERENCES actions,
+    note   INTEGER NOT NULL,
+    page   INTEGER NOT NULL,
+    author TEXT    NOT NULL,
+    time   TEXT    NOT NULL,
+    text   TEXT    NOT NULL
+);
 
 -- There is one row.
 CREATE TABLE IF NOT EXISTS review (

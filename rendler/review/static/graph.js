@@ -1,45 +1,59 @@
-// Pan and zoom for the link graph, by changing the part of the drawing that is in view.
-/* global ask */
+// The link graph. It pans and zooms by changing the part of the drawing that is in view.
+/* global ask, asShown, remembered, shown */
 "use strict";
 
 const canvas = document.querySelector("#canvas");
 const DRAG_PIXELS = 5;
+const REST_PER_DRAWING = 4; // times as long as it took, so that a large graph does not slow its run
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const VIEW_NAME = `graph ${shown.analysis}`;
+let svg = null;
+let whole = null;
+let view = remembered("sessionStorage", VIEW_NAME); // null shows the whole, however that grows
 
-function explore(svg) {
-  const view = svg.viewBox.baseVal;
-  const whole = { x: view.x, y: view.y, width: view.width, height: view.height };
-  const scale = () => svg.getScreenCTM().a;
-  const middle = (element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return new DOMPoint(x + width / 2, y + height / 2);
-  };
+function show(wanted) {
+  remembered("sessionStorage", VIEW_NAME, (view = wanted));
+  const { x, y, width, height } = view ?? whole;
+  svg.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
+}
 
-  const pan = (right, down) => {
-    const by = scale();
-    view.x -= right / by;
-    view.y -= down / by;
-  };
+const scale = () => svg.getScreenCTM().a;
 
-  const zoom = (wanted, about = middle(canvas)) => {
-    const factor = Math.min(Math.max(wanted, view.width / whole.width / 2), Math.max(1, 4 / scale()));
-    const { x, y } = about.matrixTransform(svg.getScreenCTM().inverse());
-    Object.assign(view, {
-      x: x - (x - view.x) / factor,
-      y: y - (y - view.y) / factor,
-      width: view.width / factor,
-      height: view.height / factor,
-    });
-  };
+function middle(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return new DOMPoint(x + width / 2, y + height / 2);
+}
 
-  let dragged = 0;
-  canvas.addEventListener("pointerdown", () => (dragged = 0));
-  canvas.addEventListener("pointermove", ({ buttons, movementX, movementY, pointerId }) => {
-    if (buttons !== 1) return;
-    dragged += Math.hypot(movementX, movementY);
+function pan(right, down) {
+  const from = view ?? whole;
+  show({ ...from, x: from.x - right / scale(), y: from.y - down / scale() });
+}
+
+function zoom(wanted, about = middle(canvas)) {
+  const from = view ?? whole;
+  const factor = Math.min(Math.max(wanted, from.width / whole.width / 2), Math.max(1, 4 / scale()));
+  const { x, y } = about.matrixTransform(svg.getScreenCTM().inverse());
+  show({
+    x: x - (x - from.x) / factor,
+    y: y - (y - from.y) / factor,
+    width: from.width / factor,
+    height: from.height / factor,
+  });
+}
+
+function listen() {
+  let [pointer, dragged] = [null, 0];
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.isPrimary && !event.button) [pointer, dragged] = [event, 0];
+  });
+  for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (pointer = null));
+  canvas.addEventListener("pointermove", (event) => {
+    if (event.pointerId !== pointer?.pointerId) return;
+    const [right, down] = [event.clientX - pointer.clientX, event.clientY - pointer.clientY];
+    [pointer, dragged] = [event, dragged + Math.hypot(right, down)];
     // From here on the click goes to the canvas, and not to the card under the pointer.
-    if (dragged > DRAG_PIXELS) canvas.setPointerCapture(pointerId);
-    pan(movementX, movementY);
+    if (dragged > DRAG_PIXELS) canvas.setPointerCapture(event.pointerId);
+    if (dragged) pan(right, down);
   });
   canvas.addEventListener("dragstart", (event) => event.preventDefault());
   canvas.addEventListener("wheel", (event) => {
@@ -52,22 +66,39 @@ function explore(svg) {
     event.preventDefault();
     pan(...ARROWS[event.key].map((way) => way * 80));
   });
-  document.addEventListener("focusin", ({ target }) => {
-    if (!target.matches("#canvas a:focus-visible")) return;
+  document.addEventListener("keyup", ({ key, target }) => {
+    if (key !== "Tab" || !target.matches("#canvas a")) return;
     const [card, centre] = [middle(target), middle(canvas)];
     pan(centre.x - card.x, centre.y - card.y);
   });
   document.querySelector("#zoom-in").addEventListener("click", () => zoom(1.5));
   document.querySelector("#zoom-out").addEventListener("click", () => zoom(1 / 1.5));
-  document.querySelector("#fit").addEventListener("click", () => Object.assign(view, whole));
+  document.querySelector("#fit").addEventListener("click", () => show(null));
+  canvas.focus({ focusVisible: false });
 }
 
-ask(canvas.dataset.graph).then(
-  (text) => {
-    const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-    canvas.replaceChildren(svg);
-    canvas.focus({ focusVisible: false });
-    explore(svg);
-  },
-  (error) => (canvas.firstElementChild.textContent = error.message),
-);
+function put(text) {
+  if (!svg) listen();
+  const card = document.activeElement.closest("#canvas a")?.getAttribute("href");
+  svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  const { x, y, width, height } = svg.viewBox.baseVal;
+  whole = { x, y, width, height };
+  show(view);
+  canvas.replaceChildren(svg);
+  if (card) (svg.querySelector(`a[href="${card}"]`) ?? canvas).focus({ preventScroll: true });
+}
+
+async function followTheRun() {
+  for (;;) {
+    const [progress, began] = [shown.progress, performance.now()];
+    await ask(asShown("/graph.svg")).then(put, (error) => {
+      if (!svg) canvas.firstElementChild.textContent = error.message;
+    });
+    await new Promise((go) => setTimeout(go, REST_PER_DRAWING * (performance.now() - began)));
+    while (shown.progress === progress) {
+      await new Promise((go) => document.addEventListener("replaced", go, { once: true }));
+    }
+  }
+}
+
+followTheRun();

@@ -1,7 +1,8 @@
 // The keys. Each presses the control that names it in data-key, so none can do more than a click.
-/* global inTurn, isSaving */
+/* global isLeaving, isSaving, remembered, undoInTurn */
 "use strict";
 
+const FIELD_KEYS = "n/";
 const isField = (node) => node.matches("textarea, select, input:not([type]), [type=search], [data-typing]");
 
 function moveMark(items, step) {
@@ -31,22 +32,42 @@ function act({ key, repeat }) {
   if (items.length && (key === "j" || key === "k")) moveMark(items, key === "j" ? 1 : -1);
   else if (key === "Enter" && target.matches("[data-item]")) target.querySelector("[data-open]").click();
   else if (repeat && "aru".includes(key)) return false; // A held key must not decide on and on.
+  else if (key === "u" && isSaving) undoInTurn();
   else return press(key) ||
     !document.dispatchEvent(new CustomEvent("key", { detail: key, cancelable: true }));
   return true;
 }
 
+// What is typed while the next page loads, from a key that opens a field, goes into that field there.
+// Otherwise the rest of a note would arrive as commands.
+function typeAhead(key) {
+  const typed = remembered("sessionStorage", "typed") ?? "";
+  const isText = key.length === 1 && Boolean(typed || FIELD_KEYS.includes(key));
+  if (isText) remembered("sessionStorage", "typed", typed + key);
+  return isText;
+}
+
+function takeTypedAhead() {
+  const [key, ...text] = remembered("sessionStorage", "typed") ?? "";
+  remembered("sessionStorage", "typed", null);
+  if (!key || !press(key)) return;
+  document.activeElement.value += text.join("");
+  document.activeElement.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 document.addEventListener("keydown", (event) => {
   const { key, target, ctrlKey, metaKey, altKey } = event;
   if (isField(target)) {
-    if (key === "Escape") target.blur();
+    if (key === "Escape") {
+      event.preventDefault(); // Some browsers would empty a search field.
+      target.blur();
+    }
     if (key === "Enter" && (ctrlKey || metaKey)) target.form?.requestSubmit();
   } else if (!(ctrlKey || metaKey || altKey || document.querySelector("dialog[open]"))) {
-    // A quick "a", "u" must undo that approval, and not the one that the page still shows.
-    if (isSaving && key.length === 1) inTurn(() => act(event));
-    else if (act(event)) event.preventDefault();
+    if ((isLeaving() && typeAhead(key)) || act(event)) event.preventDefault();
   }
 });
+for (const name of ["DOMContentLoaded", "stayed"]) document.addEventListener(name, takeTypedAhead);
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches("#help")) document.querySelector("#keys").showModal();

@@ -1,15 +1,19 @@
 // Keeps a page up to date. The server draws everything: this only puts in the parts that changed.
+// A page stays with the run, the analysis and the order that it was opened with.
 "use strict";
 
 const POLL_MILLISECONDS = 1500;
 const LOST = "The review does not answer. Is `rendler review` still running?";
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
-const drawn = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+const liveParts = (root) =>
+  new Map([...root.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+const shown = document.body.dataset;
+let drawn = liveParts(document);
+let pollError = null;
 
 // One request at a time, so that an older answer never replaces a newer one.
 let queue = Promise.resolve();
-let isSaving = false;
-const inTurn = (work) => (queue = queue.then(work).catch(complain));
+const inTurn = (work) => (queue = queue.then(work, work));
 
 function complain(error) {
   const trouble = document.querySelector("#trouble");
@@ -17,40 +21,78 @@ function complain(error) {
   trouble.hidden = !error;
 }
 
+const reasonIn = (text) => new Error(parse(text).querySelector("#reason")?.textContent ?? text);
+
 async function ask(address, options) {
   const answer = await fetch(address, options);
   const text = await answer.text();
-  if (!answer.ok) throw new Error(parse(text).querySelector("#reason")?.textContent ?? text);
+  if (!answer.ok && answer.type !== "opaqueredirect") throw reasonIn(text);
   return text;
 }
 
-function replaceParts(html) {
-  const fresh = parse(html);
-  if (fresh.body.dataset.shape !== document.body.dataset.shape) return location.reload();
+function withDefaults(address, fields) {
+  const url = new URL(address, location.href);
+  for (const [name, value] of Object.entries(fields)) {
+    if (value && !url.searchParams.has(name)) url.searchParams.set(name, value);
+  }
+  return url.href;
+}
+
+const asShown = (address) =>
+  withDefaults(address, { run: shown.run, analysis: shown.analysis, as_of: shown.asOf });
+
+// A newer analysis has begun, and addresses that name none would now lead there.
+function nameTheAnalysis() {
+  const named = (address) => withDefaults(address, { analysis: shown.analysis });
+  if (named(location.href) !== location.href) history.replaceState(null, "", named(location.href));
+  for (const link of document.links) {
+    if (link.origin === location.origin && !link.hash) link.href = named(link.href);
+  }
+}
+
+// A part whose form is being saved is left alone, unless this is that form's answer.
+function replaceParts(parts, { isAnswer }) {
   const focused = document.activeElement;
   const items = () => [...document.querySelectorAll("[data-item]")];
-  const place = items().indexOf(focused.closest("[data-item]"));
-  for (const part of fresh.querySelectorAll("[data-live]")) {
-    if (drawn.get(part.id) === part.innerHTML) continue;
-    drawn.set(part.id, part.innerHTML);
-    document.getElementById(part.id).replaceChildren(...part.childNodes);
+  const item = focused.closest("[data-item]");
+  const place = items().indexOf(item);
+  for (const [id, html] of parts) {
+    const part = document.getElementById(id);
+    if (part.querySelector("[aria-busy]") ? isAnswer : drawn.get(id) !== html) part.innerHTML = html;
   }
-  document.body.dataset.version = fresh.body.dataset.version;
+  drawn = parts;
   if (!focused.isConnected) {
-    // A row that has left the list hands the focus to the one that takes its place.
-    const heir = document.getElementById(focused.id) ?? items()[Math.min(place, items().length - 1)];
+    // Only a row that one has decided on oneself hands the focus to the one that takes its place.
+    const next = isAnswer && item ? items()[Math.min(place, items().length - 1)] : null;
+    const heir = document.getElementById(focused.id) ?? document.getElementById(item?.id) ?? next;
     heir?.focus({ preventScroll: true });
   }
+  if (document.querySelector("#newest")) nameTheAnalysis();
   document.dispatchEvent(new Event("replaced"));
 }
 
-async function poll() {
-  const version = await ask(document.body.dataset.poll);
-  if (document.querySelector("#trouble").textContent === LOST) complain(null);
-  if (version === document.body.dataset.version) return;
-  const html = await ask(location.href);
+async function refresh({ isAnswer = () => false, canWait = false } = {}) {
+  const text = await (await fetch(asShown(location.href))).text();
+  const fresh = parse(text);
+  const { shape, version, progress } = fresh.body.dataset;
+  if (!shape) throw reasonIn(text);
+  if (shape !== shown.shape) {
+    if (document.body.matches(".waiting")) return location.reload();
+    throw new Error("This page is being checked again, or has been. Reload it to go on.");
+  }
   // Not under an open menu, or in the middle of a click.
-  if (!document.querySelector("[data-live] :is(select:focus, :active)")) replaceParts(html);
+  if (canWait && document.querySelector("[data-live] :is(select:focus, :active)")) return;
+  Object.assign(shown, { version, progress });
+  replaceParts(liveParts(fresh), { isAnswer: isAnswer() });
+}
+
+async function poll() {
+  try {
+    if ((await ask(asShown("/version"))) !== shown.version) await refresh({ canWait: true });
+    if (pollError) complain((pollError = null));
+  } catch (error) {
+    complain((pollError = error));
+  }
 }
 
 async function pollForever() {
@@ -58,41 +100,33 @@ async function pollForever() {
   setTimeout(pollForever, POLL_MILLISECONDS);
 }
 
+// The address's other fields stay, since scripts keep some of the page's state there.
 function addressOf(form) {
-  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-  return form.getAttribute("action") + (fields.size ? `?${fields}` : "");
+  const fields = new URLSearchParams(location.search);
+  for (const name of ["start", "as_of"]) fields.delete(name);
+  for (const { name, value } of form.querySelectorAll("select, [type=search]")) {
+    fields.delete(name);
+    if (value) fields.set(name, value);
+  }
+  return location.pathname + (fields.size ? `?${fields}` : "");
 }
 
 function filter(form) {
   if (!form.matches(".filters")) return location.assign(addressOf(form));
   history.replaceState(null, "", addressOf(form));
   const address = location.href;
-  inTurn(async () => address === location.href && replaceParts(await ask(address)));
+  inTurn(() => address === location.href && refresh().catch(complain));
 }
 
 document.addEventListener("submit", (event) => {
-  const { target: form, submitter } = event;
-  if (!form.matches("[data-instant], [data-in-place]")) return;
+  if (!event.target.matches("[data-instant]")) return;
   event.preventDefault();
-  if (form.matches("[data-instant]")) return filter(form);
-  if (isSaving) return;
-  if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return;
-  const body = new URLSearchParams(new FormData(form, submitter));
-  body.set("back", location.pathname + location.search);
-  isSaving = true;
-  // The request outlives this page, should the next click already lead to another.
-  const sent = ask(form.getAttribute("action"), { method: "POST", body, keepalive: !body.has("text") });
-  inTurn(async () => {
-    replaceParts(await sent.finally(() => (isSaving = false)));
-    complain(null);
-    const note = form.querySelector("textarea");
-    if (note) note.value = "";
-    note?.blur();
-  });
+  filter(event.target);
 });
-
 document.addEventListener("input", ({ target: { form } }) => form?.matches("[data-instant]") && filter(form));
 document.addEventListener("visibilitychange", () => document.hidden || inTurn(poll));
+// Back may show the page as it was left, with another analysis chosen.
+addEventListener("pageshow", () => document.querySelector("#analysis")?.form.reset());
 for (const part of document.querySelectorAll("[data-load]")) {
   ask(part.dataset.load).then((html) => part.replaceChildren(...parse(html).body.childNodes), complain);
 }

@@ -89,9 +89,11 @@ def _decide(
         chosen = filter(None, map(catalog.group, dict.fromkeys(groups)))
         done = [decider.group(each.worst, catalog.pages_in(each.rows)) for each in chosen]
         done += [decider.pages(summaries)] if summaries else []
-        click.echo("\n".join(map(printable, done)) or "No page waits for a decision.")
+        click.echo(
+            "\n".join(printable(each.words) for each in done) or "No page waits for a decision."
+        )
         judge(run)
-        if done and verb == "approve":
+        if any(each.is_saved for each in done) and verb == "approve":
             export = f"rendler export {shlex.quote(str(run.folder))} --format approvals"
             click.echo(printable(f"For later runs: {export} --output approvals.toml"))
 
