@@ -25,7 +25,8 @@ def paint_order(top: Node) -> Iterator[tuple[Element | Text, Stage]]:
     while stack:
         if (layer := stack.pop()).staged:
             yield layer.staged
-        stack += [part for _, part in reversed(sorted(layer.parts, key=lambda each: each[0]))]
+        layer.parts.sort(key=lambda each: each[0])
+        stack += [part for _, part in reversed(layer.parts)]
 
 
 def shapes_of(node: Element | Text) -> list[Node]:

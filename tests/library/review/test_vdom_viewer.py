@@ -12,7 +12,7 @@ from tests.support.site import page
 
 # In each row, the element with an id is the one that a click should find.
 STACKS = [
-    '<div class=placed><h2 id=over-photo class=fills style="z-index: 2"></h2><img class=fills></div>',
+    '<div class=placed><h2 id=heading class=fills style="z-index: 2"></h2><img class=fills></div>',
     '<div class=placed style="z-index: 0"><p id=negative class=fills style="z-index: -1"></div>',
     '<div class=placed style="z-index: 1"><p class=fills style="z-index: 9"></div>'
     '<p id=next-context class=fills style="z-index: 2">',
@@ -23,11 +23,13 @@ STACKS = [
     '<p id=veiled></p><div class=fills style="background: #0008; pointer-events: none"></div>',
 ]
 STYLE = """<style>
-body, section * { margin: 0 } section, section * { height: 40px } section, .placed { position: relative }
+body, section * { margin: 0 } section, section * { height: 40px }
+section, .placed { position: relative }
 .fills { position: absolute; inset: 0; width: 100% }
 </style>"""
 WORDS = """<p hidden></p><p class=lead>Trains <b>leave
-    hourly</b> from the <a href=/table>table</a></p><p style="font-weight: 700">Trains</p><p>leave</p>
+    hourly</b> from the <a href=/table>table</a></p>
+<p style="font-weight: 700">Trains</p><p>leave</p>
 <input value="Return ticket" data-testid=fare><table><td style="height: 3000px"></table>
 <iframe srcdoc="<em>Framed</em>"></iframe><p>&lt;b&gt;[Last"""
 SELECTED = "$('[aria-selected]').textContent"
