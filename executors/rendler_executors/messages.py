@@ -57,6 +57,7 @@ class RenderTask(Struct, frozen=True, tag=True, rename="camel"):
     visit: Visit | None = None  # with this, the page comes from an archive
     login: Login | None = None
     earlier: Capture | None = None  # which may stand for the page, if nothing has changed
+    follows_changes: bool = False  # it may also if files are renamed, or rules that cannot match
     long_polls: tuple[str, ...] = ()  # patterns of requests that are not to be waited for
     search: Search | None = None  # With this, it looks for causes, and makes no capture.
 

@@ -28,15 +28,15 @@ from rendler.net.scrubbing import without_secrets
 from rendler.net.upstream import Nowhere, Upstream
 from rendler.store.blobs import Blobs
 from rendler.store.traffic import TrafficStore
-from rendler_executors.cache_key import cache_key_of
 from rendler_executors.messages import RenderResult, RenderTask, SubstituteError
 from rendler_executors.redacting import redacted
 from rendler_executors.results import stored_result
+from rendler_executors.reusing.cache_key import cache_key_of
 from rendler_executors.styles import StyleKeeper, fetch_file
 from rendler_executors.substitutes import with_substitute_noted
 
 if TYPE_CHECKING:
-    from rendler_executors.reuse import Reuse
+    from rendler_executors.reusing.reuse import Reuse
 
 
 class RenderExecutor:
@@ -71,7 +71,7 @@ class RenderExecutor:
         if task.search:
             return self._search(task, task.search, redactor)
         render = functools.partial(self._render, task, web, route, redactor, folders.caught)
-        return self._reuse.run(task, task.earlier, render) if task.earlier else render()
+        return self._reuse.run(task, task.earlier, render, redactor) if task.earlier else render()
 
     def close(self) -> None:
         for renderer in list(self._renderers.values()):
@@ -81,11 +81,12 @@ class RenderExecutor:
 
     @functools.cached_property
     def _reuse(self) -> "Reuse":
-        from rendler_executors.reuse import Reuse
+        from rendler_executors.reusing.reuse import Reuse
 
         return Reuse(
             self._live,
             self._blobs,
+            self._folders.hosts,
             lambda task: self._renderer(task, self._live).warm_up(task.options).version,
         )
 

@@ -103,6 +103,7 @@ class PageInput(StrEnum):
     FILE_DATES = "file-dates"
     CONNECTION = "connection"  # a worker, a WebSocket or the like
     FOREIGN_FRAME = "foreign-frame"
+    RULES = "rules"  # of a stylesheet's file, whether or not they match
 
 
 class Digest(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -116,6 +117,8 @@ class Digest(Struct, frozen=True, array_like=True, omit_defaults=True):
     content: str  # its status, its body, and the headers that a browser acts on
     headers: str = ""  # the others, which a script that asked for it can read
     cookies: str = ""  # those that it sets and that scripts can read
+    shape: str = ""  # as `content`, but without the `names`
+    names: tuple[str, ...] = ()  # of the files that its HTML, CSS or JavaScript mentions
 
 
 class CacheKey(Struct, frozen=True, omit_defaults=True):
@@ -125,6 +128,7 @@ class CacheKey(Struct, frozen=True, omit_defaults=True):
     requests: tuple[tuple[tuple[str, str], ...], ...] = ()  # each set of headers that was sent
     responses: tuple[tuple[int, Digest], ...] = ()  # for each resource, with one of `requests`
     reads_cookies: bool = False
+    markup: bytes = b""  # hashes of all that its selectors could match; empty if that is unknown
     uncacheable: str | None = field(default=None, name="flaw")  # why, as a clause
 
 

@@ -175,7 +175,7 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     folders: dict[str, str] = {}  # made-up host -> the local folder that it serves
     spa: bool = False  # a folder's index.html answers for the pages that have no file
     earlier_run: str | None = None  # the run folder that holds the reference
-    changed_only: bool = False  # a page that is as it was in that run is not rendered
+    changed_only: bool = False  # a page that no change can reach is rendered on one side only
     archives: dict[Side, ArchiveFiles] = {}  # the sides that are replayed
     against_crawl: bool = False  # the reference is what the subject's archive stored at crawl time
     viewports_as_archived: bool = False  # a page's stored picture overrides the view's size
@@ -212,6 +212,14 @@ class Plan(Struct, frozen=True, kw_only=True, dict=True):
     def is_from_pairs_file(self) -> bool:
         """Each page names its own reference, so no mirror relates the two sides."""
         return Side.REFERENCE in self.sides and not (self.scope.mirror.bases or self.archives)
+
+    @property
+    def reusing_side(self) -> Side | None:
+        """The side that takes the other's capture of a page that is the same on both."""
+        if self.earlier_run:
+            return Side.SUBJECT if self.changed_only else None
+        is_live = Side.REFERENCE in self.sides and all(map(self.is_live, self.sides))
+        return Side.REFERENCE if is_live else None
 
     @property
     def is_qa(self) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from rendler.model.captures import Digest
 from rendler.net.bodies import watched
+from rendler.net.file_names import take_out_names
 from rendler.net.upstream import Request, Response, Upstream
 from rendler.web import urls
 
@@ -31,6 +32,10 @@ _OF_TRANSFER = re.compile(
 _NOT_REPEATED = re.compile(
     r":.*|host|cookie|(proxy-)?connection|te|if-.*|cache-control|pragma|content-length"
 )
+_SOURCE = re.compile(r"(?i)html|css|(java|ecma)script")
+_MOST_NAMED = 500
+# By a response's content, its shape and its names. Firefox loads each bundle again for each page.
+_named: dict[str, tuple[str, tuple[str, ...]]] = {}
 Fields = Iterable[tuple[str, str]]
 
 
@@ -61,10 +66,19 @@ def digest_of(status: int, headers: Fields, body: bytes, page: str) -> Digest:
         return hashlib.sha256(text.encode() + data).hexdigest()[:20]
 
     lasting = [re.sub(r"(?i);\s*expires=[^;]*?(\d{4})[^;]*", r";\1", each) for each in cookies]
+    facts = status, sorted(for_browser.items())
+    content = digest(facts, body)
+    if (named := _named.get(content)) is None:
+        is_source = _SOURCE.search(for_browser.get("content-type", [""])[0])
+        rest, names = take_out_names(body) if is_source else (b"", ())
+        if len(_named) >= _MOST_NAMED:
+            _named.clear()
+        named = _named[content] = digest(facts, rest) if names else "", names
     return Digest(
-        digest((status, sorted(for_browser.items())), body),
+        content,
         digest(sorted(for_scripts.items()))[:8] if for_scripts else "",
         digest(sorted(lasting))[:8] if cookies else "",
+        *named,
     )
 
 

@@ -17,9 +17,11 @@ def first_scripts(options: RenderOptions, login: Login | None) -> list[str]:
     storage = login and login.storage_origins and storage_script(login)
     reset = options.reuses_tab and script("preload/reset-tab.js").rstrip(";\n")
     inputs = options.keeps_cache_key and script("preload/inputs.js")
+    markup = options.keeps_cache_key and script("preload/markup.js")
     errors = script("preload/script-errors.js")
     wanted = options.is_replay and script("preload/wanted.js")
-    return [x for x in (watch_script(options), storage, reset, inputs, errors, wanted) if x]
+    scripts = watch_script(options), storage, reset, inputs, markup, errors, wanted
+    return [each for each in scripts if each]
 
 
 def storage_script(login: Login) -> str:

@@ -49,7 +49,7 @@ page_options = together(
 @click.option(
     "--changed-only",
     is_flag=True,
-    help="With --against RUN, render only the pages whose responses are not what that run saw.",
+    help="With --against, render only the pages that a changed file or CSS rule can reach.",
 )
 @run_options
 @click.pass_context

@@ -120,12 +120,22 @@ def _unused_states(run: Run, overview: Overview) -> Iterator[Text]:
 
 
 def _savings(run: Run) -> Iterator[Text]:
-    if not run.plan.changed_only:
+    if not run.plan.reusing_side:
         return
     savings = savings_of(run)
-    rendered = savings.rendered.total()
-    reused = f"Reused the captures of {count(savings.reused, 'unchanged page')}"
-    yield Text(reused + f", and rendered {rendered:,}" * bool(rendered), "bold")
+    rendered, unchanged = savings.rendered.total(), count(savings.reused, "unchanged page")
+    if run.plan.earlier_run:
+        heading = f"Reused the captures of {unchanged}" + f", and rendered {rendered:,}" * bool(
+            rendered
+        )
+    else:
+        heading = f"Rendered {unchanged} once" + f", and {rendered:,} on both sides" * bool(
+            rendered
+        )
+    if not run.plan.changed_only:
+        yield from [Text(heading, "dim")] * bool(savings.reused)
+        return
+    yield Text(heading, "bold")
     for reason, pages in savings.rendered.most_common(_RESOURCES):
         rendered -= pages
         yield Text("  " + printable(f"{count(pages, 'page')}: {reason}"))

@@ -252,15 +252,7 @@ class RenderingCrawler:
             yield from self._close(page, outcome)
             return
         judging = self._open[page.id].judging
-        for view in judging.plan.views:
-            crawl = record.crawls[view.side]
-            if view.label in record.captures:
-                continue
-            if crawl.found is Found.PAGE:
-                yield from self.dispatcher.submit(judging.first_render(view))
-            else:
-                capture = Capture(view=view.label, url=crawl.url, error=crawl.reason, why=crawl.why)
-                yield from self._follow(judging.captured(view, capture))
+        yield from self._follow(judging.first_renders())
         yield from self._judge(judging)
 
     def _captured(self, job: Job, capture: Capture) -> Steps:
@@ -275,6 +267,8 @@ class RenderingCrawler:
         judging = self._open[record.page.id].judging
         yield from self._follow(judging.captured(job.view, capture))
         yield from self.frontier.follow(record.page, capture.links, side)
+        if side is Side.SUBJECT and self._plan.reusing_side is Side.REFERENCE:
+            yield from self._follow(judging.first_renders())
         yield from self._judge(judging)
 
     def _compared(self, job: Job, comparison: Comparison, wants_take: bool = False) -> Steps:

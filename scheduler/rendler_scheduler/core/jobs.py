@@ -81,16 +81,23 @@ class Job:
             if self.take > 1:  # It serves only to show noise.
                 options = replace(options, finds_faults=False, keeps_styles=False, explores=False)
             return RenderTask(
-                task_id, self.url, self.view, options, visit, earlier=earlier, long_polls=long_polls
+                task_id,
+                self.url,
+                self.view,
+                options,
+                visit,
+                earlier=earlier,
+                follows_changes=plan.changed_only,
+                long_polls=long_polls,
             )
         # A seed redirects only to a login or the like, which must be seen even if out of scope.
         scope = None if self.record.page.listed or not self.record.page.depth else plan.scope
         return CrawlTask(task_id, self.url, plan.crawl, scope)
 
     def _earlier(self, plan: Plan) -> Capture | None:
-        if not (plan.changed_only and self.take == 1 and self.view.side is Side.SUBJECT):
+        if self.take > 1 or self.view.side is not plan.reusing_side:
             return None
-        capture = self.record.captures.get(replace(self.view, side=Side.REFERENCE).label)
+        capture = self.record.captures.get(self.partners[0].label) if self.partners else None
         return capture if capture and capture.image and not capture.error else None
 
     def _options(self, plan: Plan, render: RenderOptions, visit: Visit | None) -> RenderOptions:
@@ -100,7 +107,8 @@ class Job:
         record = render.record and is_kept
         # A cache would keep requests from the recorder, and noise from a later take.
         reuses_tab = self.take == 1 and not record
-        keeps_cache_key = is_kept and plan.keep is Keep.ALL and not plan.dumps
+        may_be_reused = plan.keep is Keep.ALL or plan.reusing_side is Side.REFERENCE
+        keeps_cache_key = is_kept and may_be_reused and not plan.dumps
         options = replace(
             render, record=record, reuses_tab=reuses_tab, keeps_cache_key=keeps_cache_key
         )

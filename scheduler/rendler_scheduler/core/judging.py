@@ -17,10 +17,10 @@ from dataclasses import dataclass, field
 from rendler.compare import odd_one_out
 from rendler.model.captures import Capture
 from rendler.model.findings import Comparison
-from rendler.model.pages import PageRecord
+from rendler.model.pages import Found, PageRecord
 from rendler.model.plan import ATTEMPTS, MAX_TAKES, Plan
 from rendler.model.takes import is_less_complete, is_worth_retaking
-from rendler.model.views import RenderEnvironment, View
+from rendler.model.views import RenderEnvironment, Side, View
 from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
 from rendler_scheduler.core.causes import with_restated_causes
@@ -39,6 +39,7 @@ class Judging:
     plan: Plan
     pairs: tuple[Pair, ...]
     can_render: Callable[[str, RenderEnvironment], bool]
+    _begun: set[View] = field(default_factory=set)
     _comparing: set[Pair] = field(default_factory=set)
     _takes_wanted: dict[Pair, int] = field(default_factory=dict)
     _retaking: set[View] = field(default_factory=set)
@@ -55,7 +56,25 @@ class Judging:
         is_captured = len(self.record.captures) == len(self.plan.views)
         return is_captured and len(self.record.comparisons) >= len(self.pairs)
 
-    def first_render(self, view: View) -> Job:
+    def first_renders(self) -> Steps:
+        """Those that can begin now. A reference that may reuse its subject's capture awaits it."""
+        record = self.record
+        for view in self.plan.views:
+            crawl, job = record.crawls[view.side], self._first_render(view)
+            if view in self._begun or view.label in record.captures:
+                continue
+            awaits_subject = view.side is Side.REFERENCE is self.plan.reusing_side and (
+                record.crawls[Side.SUBJECT].found is Found.PAGE
+                and job.partners[0].label not in record.captures
+            )
+            if crawl.found is not Found.PAGE:
+                capture = Capture(view=view.label, url=crawl.url, error=crawl.reason, why=crawl.why)
+                yield from self.captured(view, capture)
+            elif not awaits_subject:
+                self._begun.add(view)
+                yield job
+
+    def _first_render(self, view: View) -> Job:
         partners = tuple(a if b == view else b for a, b in self.pairs if view in (a, b))
         return Job(Kind.RENDER, self.record, view, partners=partners)
 
@@ -96,7 +115,7 @@ class Judging:
                     incomplete in x for x in self._comparing
                 ):
                     self._incomplete_takes[incomplete] += 1
-                    yield from self._replace(self.first_render(incomplete))
+                    yield from self._replace(self._first_render(incomplete))
             elif job := self._replacement(reference, subject):
                 self._replacements += 1
                 yield from self._replace(job)
@@ -131,6 +150,7 @@ class Judging:
 
     def _replace(self, job: Job) -> Steps:
         record, label = self.record, job.view.label
+        self._begun.add(job.view)
         del record.captures[label]
         record.comparisons = {key: x for key, x in record.comparisons.items() if label not in key}
         yield Forget(record.page.id, label)

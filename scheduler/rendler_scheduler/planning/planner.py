@@ -62,12 +62,14 @@ def plan_run(options: RunOptions, indexes: Indexes) -> Start:
     listed = file.urls() if file and options.urls else []
     pairs = file.pairs() if file and options.pairs else []
     with earlier_run(options.against) as earlier:
-        if options.changed_only and not earlier:
-            raise InputError("--changed-only needs --against with the folder of an earlier run.")
         two_sided = bool(options.against or options.pairs)
         views = choose_views(options, two_sided=two_sided, earlier=earlier)
         basic = basic_plan(options, views, earlier)
         archived = [] if earlier else references.archive_files(options.against)
+        if options.changed_only and (archived or not two_sided):
+            raise InputError(
+                "--changed-only needs --against with an earlier run, a site or a folder."
+            )
         if archived or options.record:
             refuse_grids(views)
         archives: dict[Side, ArchiveFiles] = {}

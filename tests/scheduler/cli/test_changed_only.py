@@ -31,7 +31,7 @@ def test_only_what_has_changed_is_rendered_with_the_verdicts_of_a_full_run(rendl
     assert subjects["/word"]["not_reused"] == "its HTML has changed"
     assert subjects["/same"]["resources"] == full["/same"]["captures"][1]["resources"]
     assert "Reused the captures of 3 unchanged pages, and rendered 2" in rendler.printed.stdout
-    assert f"  1 page: {site.url}/a.css has changed" in rendler.printed.stdout
+    assert f"  1 page: {site.url}/a.css has changed in a rule that can" in rendler.printed.stdout
 
     # The run stands alone, and can serve the next one.
     shutil.rmtree(rendler.folder / "before")
@@ -45,3 +45,26 @@ def test_only_what_has_changed_is_rendered_with_the_verdicts_of_a_full_run(rendl
 def test_changed_only_needs_an_earlier_run(rendler, site):
     assert "an earlier run" in rendler.refusal("run", site.url, "--changed-only")
     assert "Leave out" in rendler.refusal("run", site.url, "--changed-only", "--record")
+
+
+def test_a_page_that_is_the_same_on_two_sites_is_rendered_once(rendler, site, other_site):
+    for each, colour in ((site, "red"), (other_site, "green")):
+        each.routes = {
+            "/": page("Same", links=["styled", "banner"]),
+            "/styled": page("<link rel=stylesheet href=a.css><h1>Styled</h1>"),
+            "/a.css": Answer(f"h2 {{ color: {colour} }}", type="text/css"),
+            "/banner": page(
+                f"<script>document.write(location.port == {each.server_port})</script>"
+            ),
+        }
+    site.routes["/banner"] = other_site.routes["/banner"]
+
+    def reused(*more):
+        lines = rendler.run(site.url, "--against", other_site.url, *more, out=f"run{len(more)}")
+        assert verdicts(lines) == {"/": "match", "/styled": "match", "/banner": "differ"}
+        assert not any(line["captures"][1]["reused"] for line in lines.values())
+        return [path for path, line in lines.items() if line["captures"][0]["reused"]]
+
+    assert reused() == ["/"]
+    assert "Rendered 1 unchanged page once, and 2 on both sides" in rendler.printed.stdout
+    assert reused("--changed-only") == ["/", "/styled"]

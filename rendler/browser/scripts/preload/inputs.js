@@ -9,9 +9,9 @@
   const watch = (input, owner, name, { part = "value", when = () => true } = {}) => {
     const property = owner && Object.getOwnPropertyDescriptor(owner, name);
     if (typeof property?.[part] !== "function" || !property.configurable) return;
-    const note = (given) => when(given) && (used[input] = true);
+    const note = (given, receiver) => when(given, receiver) && (used[input] = true);
     const noting = new Proxy(property[part], {
-      apply: (...call) => (note(call[2]), apply(...call)),
+      apply: (...call) => (note(call[2], call[1]), apply(...call)),
       construct: (...call) => (note(call[1]), construct(...call)),
     });
     Object.defineProperty(owner, name, { ...property, [part]: noting });
@@ -39,6 +39,17 @@
   watch("file-dates", Document.prototype, "lastModified", getter);
   watch("file-dates", Headers.prototype, "get", isUnsteady);
   watch("file-dates", XMLHttpRequest.prototype, "getResponseHeader", isUnsteady);
+
+  const isOfAFile = (_, sheet) => sheet.href || !sheet.ownerNode;
+  for (const name of ["cssRules", "rules"]) {
+    watch("rules", CSSStyleSheet.prototype, name, { ...getter, when: isOfAFile });
+  }
+  for (const name of ["insertRule", "deleteRule", "addRule", "removeRule"]) {
+    watch("rules", CSSStyleSheet.prototype, name, { when: isOfAFile });
+  }
+  const mayBeCss = (url) => /css/.test(url?.url ?? url);
+  watch("rules", window, "fetch", { when: (given) => mayBeCss(given[0]) });
+  watch("rules", XMLHttpRequest.prototype, "open", { when: (given) => mayBeCss(given[1]) });
 
   // What passes over these is not among the page's resources.
   const connections = ["WebSocket", "WebTransport", "RTCPeerConnection", "EventSource"];

@@ -9,50 +9,14 @@ from msgspec.structs import replace
 
 from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import chromium
-from rendler.model.captures import Capture
-from rendler.model.plan import RenderOptions
-from rendler.model.views import Browser, BrowserType, View
-from rendler.net.folders import Folders
-from rendler.net.live import LiveWeb
-from rendler.net.proxy import Proxy
-from rendler.store.blobs import BlobFolder
-from rendler_executors.messages import RenderTask, recast
-from rendler_executors.render import RenderExecutor
-from rendler_executors.reuse import Reuse
+from rendler.model.views import BrowserType
+from tests.support.reusing import OPTIONS, Runs
 from tests.support.site import Answer, closed_port_url, page, redirect
 
 pytestmark = pytest.mark.slow
 
-OPTIONS = RenderOptions(reuses_tab=True, keeps_cache_key=True, clock=1_700_000_000, seed=1)
 KEPT = {"Cache-Control": "max-age=600"}
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="{}"/>'
-
-
-class Runs:
-    """An earlier run's executor, and a new one for each later run."""
-
-    def __init__(self, folder, engine=BrowserType.CHROMIUM):
-        self._blobs, self._view = BlobFolder(folder), View(Browser(engine, engine))
-        self._executors = []
-        self.again()
-
-    def again(self):
-        self._executors.append(RenderExecutor(self._blobs, Folders.local({})))
-
-    def close(self):
-        for each in self._executors:
-            each.close()
-
-    def take(self, url, earlier=None, options=OPTIONS, login=None):
-        task = RenderTask("0-rndr", url, self._view, options, login=login, earlier=earlier)
-        return recast(self._executors[-1].run(task), Capture)
-
-    def why(self, earlier, url=None, options=OPTIONS):
-        """None if it is reused. No browser is needed to tell."""
-        task = RenderTask("0-rndr", url or earlier.url, self._view, options, earlier=earlier)
-        with contextlib.closing(Proxy(LiveWeb())) as proxy:
-            reuse = Reuse(proxy, self._blobs, lambda _: earlier.browser)
-            return reuse.run(task, earlier, lambda: replace(earlier, image=None)).not_reused
 
 
 @pytest.fixture
@@ -124,10 +88,48 @@ def check_each_change_is_seen(runs, site):
         site.routes[path] = first
 
 
+COMES_AND_GOES = """<link rel=stylesheet href=rules.css><p class="lead  wide" id=top>Hi</p>
+<b class=parsed></b><div id=host></div><form><input name=localName><input name=getAttribute></form>
+<script>
+  const [p, probe] = [document.querySelector("p"), document.createElement("aside")];
+  document.querySelector("b").remove();
+  p.classList.add("brief"), p.offsetWidth, p.classList.remove("brief");
+  p.toggleAttribute("data-busy"), p.toggleAttribute("data-busy");
+  probe.innerHTML = "<i class=ruler></i>";
+  document.body.append(probe), probe.offsetWidth, probe.remove(), probe.replaceChildren();
+  host.attachShadow({mode: "closed"}).innerHTML = "<link rel=stylesheet href=rules.css><u>In</u>";
+  setTimeout(() => (p.id = "late"), 3000);
+</script>"""
+
+
+def check_which_rules_reach(runs, site):
+    site.routes |= {"/rules": page(COMES_AND_GOES), "/rules.css": css("p { color: red }")}
+    earlier = runs.take(f"{site.url}/rules")
+
+    def reaches(selector):
+        site.routes["/rules.css"] = css(f"p {{ color: red }} {selector} {{ width: 9px }}")
+        return runs.why(earlier) is not None
+
+    seen = [
+        ".wide",
+        ".parsed",
+        ".brief",
+        "[data-busy]",
+        "aside .ruler",
+        "u",
+        "#top",
+        "#late",
+        "form",
+    ]
+    unseen = [".narrow", "p.lead > em", "[data-idle]", "#bottom"]
+    assert list(filter(reaches, seen + unseen)) == seen
+
+
 @pytest.mark.parametrize("engine", [BrowserType.CHROMIUM, BrowserType.FIREFOX, BrowserType.WEBKIT])
 def test_any_change_to_an_answer_is_seen(tmp_path, site, engine):
     with contextlib.closing(Runs(tmp_path, engine)) as runs:
         check_each_change_is_seen(runs, site)
+        check_which_rules_reach(runs, site)
 
 
 def test_any_change_is_seen_over_https_too(runs, self_signed_site, tmp_path, monkeypatch):
@@ -143,8 +145,8 @@ def test_a_change_is_seen_behind_a_redirect_that_the_browser_has_cached(runs, si
     site.routes["/1.css"] = css("p {}")
     runs.take(f"{site.url}/a")
     earlier = runs.take(f"{site.url}/b")
-    site.routes["/1.css"] = css("p { color: red }")
-    assert runs.why(earlier) == f"{site.url}/1.css has changed"
+    site.routes["/1.css"] = css("body { color: red }")
+    assert f"{site.url}/1.css has changed" in runs.why(earlier)
 
 
 def test_a_capture_is_reused_if_only_invisible_parts_changed(runs, site):

@@ -15,6 +15,7 @@ from rendler.model.plan import RenderOptions, Route
 from rendler.model.views import BrowserType
 from rendler.net.digests import Digests, Seen
 from rendler_executors.messages import RenderTask
+from rendler_executors.reusing.markup import packed
 
 # Inputs that cannot be checked for changes without a browser.
 _UNCACHEABLE = {
@@ -60,11 +61,14 @@ def cache_key_of(
     if uncacheable := _why_uncacheable(task, rendering, dependencies.inputs, seen):
         return CacheKey(uncacheable=uncacheable)
     requests = list(dict.fromkeys(each.request for each in seen))
+    # A sweep takes its widths from all media queries.
+    uses_every_rule = PageInput.RULES in dependencies.inputs or task.options.sweeps
     return CacheKey(
         settings_of(task),
         tuple(requests),
         tuple((requests.index(each.request), each.digest) for each in seen),
         reads_cookies=PageInput.COOKIES in dependencies.inputs,
+        markup=b"" if uses_every_rule else packed(dependencies.markup),
     )
 
 

@@ -1,0 +1,68 @@
+// Notes each tag, class, id and attribute that an element of the page has had, at any moment.
+// A later run with --changed-only knows from them which selectors cannot have matched.
+(() => {
+  const { apply } = Reflect;
+  const { stringify } = JSON;
+  // A form's controls hide its members by their names.
+  const members = (type, ...keys) =>
+    keys.map((key) => {
+      const { get, value } = Object.getOwnPropertyDescriptor(type.prototype, key);
+      return (node, ...given) => apply(get ?? value, node, given);
+    });
+  const [tagOf, attributesOf, attribute] = members(Element, "localName", "getAttributeNames", "getAttribute");
+  const [firstChild, nextSibling, parentOf] = members(Node, "firstChild", "nextSibling", "parentNode");
+  const [typeOf] = members(Node, "nodeType");
+  const names = Object.create(null);
+  const roots = [document];
+  let isWhole = true;
+
+  const noteAttribute = (element, name, value) => {
+    names[`[${name}`] = 0;
+    if (!value) return;
+    if (name === "class") names[`.${value}`] = 0;
+    else if (name === "id") names[`#${value}`] = 0;
+    // It shows the elements of another file, to which the page's rules may apply.
+    else if (name.endsWith("href") && value[0] !== "#" && tagOf(element) === "use") isWhole = false;
+  };
+  const noteElement = (element) => {
+    names[tagOf(element)] = 0;
+    const own = attributesOf(element);
+    for (let at = 0; at < own.length; at++) noteAttribute(element, own[at], attribute(element, own[at]));
+  };
+  const noteTree = (root) => {
+    for (let node = root; node;) {
+      if (typeOf(node) === 1) noteElement(node);
+      let next = firstChild(node);
+      for (; !next && node !== root; node = parentOf(node)) next = nextSibling(node);
+      node = next;
+    }
+  };
+
+  // What is still there is read at the end, so only what goes away is noted before.
+  const noteGone = (records) => {
+    for (let at = 0; at < records.length; at++) {
+      const record = records[at];
+      if (record.attributeName) noteAttribute(record.target, record.attributeName, record.oldValue);
+      else for (let each = 0, gone = record.removedNodes; each < gone.length; each++) noteTree(gone[each]);
+    }
+  };
+  const observer = new MutationObserver(noteGone);
+  const changes = { subtree: true, childList: true, attributes: true, attributeOldValue: true };
+  observer.observe(document, changes);
+
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(attach, host, given) {
+      const root = apply(attach, host, given);
+      isWhole &&= !root.clonable; // Its copies come about unseen.
+      observer.observe((roots[roots.length] = root), changes);
+      return root;
+    },
+  });
+
+  const read = () => {
+    noteGone(observer.takeRecords());
+    for (let at = 0; at < roots.length; at++) noteTree(roots[at]);
+    return isWhole ? stringify(names) : "{}";
+  };
+  Object.defineProperty(window, "__rendlerMarkup", { value: read });
+})()
