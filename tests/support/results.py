@@ -54,6 +54,7 @@ class Result:
     links: tuple = ()
     state: str = ""
     vdom: str = ""
+    faults: tuple = ()  # in every view
     resources: tuple = (Resource(f"{SITE}a.css", "stylesheet", 200),)
 
 
@@ -84,7 +85,7 @@ def add_result(run, number, result):
         text = run.blobs.put(result.texts[side].encode(), ".txt")
         blobs = {"image": image, "thumbnail": run.blobs.put(WHITE, ".png"), "text": text}
         blobs["vdom"] = run.blobs.put(result.vdom.encode(), ".vdom") if result.vdom else None
-        facts = {"title": result.title, "resources": result.resources}
+        facts = {"title": result.title, "resources": result.resources, "faults": result.faults}
         facts["error"] = result.reason if side and result.verdict is Verdict.ERROR else None
         run.add_capture(number, Capture(view=view.label, url=url, **facts, **blobs))
     verdicts = []
