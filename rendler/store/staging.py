@@ -54,6 +54,11 @@ class StagingStore:
                 unlisted = ~(stat.S_IRGRP | stat.S_IROTH)  # A blob's name cannot be guessed.
                 folder.chmod(stat.S_IMODE(folder.parent.stat().st_mode) & unlisted)
         self.put(_PROBE, b"")
+        if not self._is_folder:
+            # Whoever may not delete learns it now, and not when the bucket holds the pictures.
+            with self._explaining(self._not_removed):
+                self._files.rm_file(self.url_of(_PROBE))
+            self.put(_PROBE, b"")
 
     def check(self) -> None:
         if self.get(_PROBE) is None:
@@ -89,16 +94,23 @@ class StagingStore:
         return f"{self.url}/{name.rpartition('/')[2]}"
 
     def remove(self) -> None:
-        with self._explaining(), contextlib.suppress(FileNotFoundError):
+        with self._explaining(self._not_removed), contextlib.suppress(FileNotFoundError):
             self._files.rm(self.url, recursive=True)
+            # s3fs drops the errors of a bulk delete, but raises that of a single one.
+            for left in self._files.find(self.url):
+                self._files.rm_file(left)
+
+    @property
+    def _not_removed(self) -> str:
+        return f"The files in {self.url} cannot be deleted (see --blobs)"
 
     @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _explaining(self, trouble: str = "") -> Iterator[None]:
         try:
             yield
         except ImportError:
             raise StagingError("--blobs needs more: pip install 'rendler[blobs]'") from None
         except Exception as error:  # noqa: BLE001 - S3's library has errors of its own
             reason = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-            parent = self.url.rpartition("/")[0]
-            raise StagingError(f"--blobs {parent} cannot be used: {reason.rstrip('.')}.") from None
+            trouble = trouble or f"--blobs {self.url.rpartition('/')[0]} cannot be used"
+            raise StagingError(f"{trouble}: {reason.rstrip('.')}.") from None

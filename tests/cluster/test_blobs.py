@@ -72,6 +72,22 @@ def test_only_what_is_kept_reaches_the_run_even_after_a_kill(
     assert not (tmp_path / "run/uncollected.txt").exists()
 
 
+def test_a_denied_delete_is_an_error_at_the_start_and_at_the_end(s3, monkeypatch):
+    (staging := StagingStore(new_staging_url(s3.url))).create()
+    staging.put(PICTURE, b"picture")
+    guest, denied = s3.guest(), f"files in {staging.url} cannot be deleted.*Access Denied"
+    with monkeypatch.context() as patch:
+        for delete in ("rm", "rm_file"):
+            patch.setattr(staging._files, delete, getattr(guest, delete))
+        with pytest.raises(StagingError, match=denied):
+            staging.create()
+        with pytest.raises(StagingError, match=denied):
+            staging.remove()
+    assert staging.get(PICTURE) == b"picture"
+    staging.remove()
+    assert s3.files.find(s3.url) == []
+
+
 def test_on_one_file_system_a_picture_is_not_copied_and_outlives_the_staging_store(run, tmp_path):
     with collecting(run, str(tmp_path)) as collector:
         (staging := StagingStore(run.staging_url)).put(PICTURE, b"picture")

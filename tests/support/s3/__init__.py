@@ -8,7 +8,7 @@ import fsspec
 
 from tests.support.command import ROOT
 
-_KEY, _SECRET = "rendler:tester", "hush"  # as in proxy.conf
+_KEY, _GUEST, _SECRET = "rendler:tester", "rendler:guest", "hush"  # as in proxy.conf
 
 
 class S3:
@@ -47,6 +47,11 @@ class S3:
         self.files = fsspec.filesystem("s3", skip_instance_cache=True, use_listings_cache=False)
         self.files.mkdir(self.url)
         return self
+
+    def guest(self):
+        """A client that may read the bucket, and change nothing in it."""
+        self.files.chmod(self.url, "public-read")
+        return fsspec.filesystem("s3", key=_GUEST, secret=_SECRET, skip_instance_cache=True)
 
     def __exit__(self, *_):
         os.environ.clear()
