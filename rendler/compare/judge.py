@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from rendler import vdom
 from rendler.common.images import Picture
 from rendler.compare.findings.fingerprints import Fingerprints
 from rendler.compare.findings.grouping import findings_of
-from rendler.compare.matching.outline import Outline
+from rendler.compare.matching.outline import Outline, read_outline
 from rendler.compare.matching.sides import MOST_HITS
 from rendler.compare.noise import masks
 from rendler.compare.noise.evidence import Evidence
@@ -29,6 +28,7 @@ from rendler.compare.tolerances import tolerance_for
 from rendler.model.captures import Capture
 from rendler.model.findings import Finding, Mask
 from rendler.model.plan import TAKES_WITHOUT_NOISE
+from rendler.vdom import Rect
 
 EQUAL = Suppression("equal-screenshots", "The screenshots are equal, so no markup was compared.")
 Read = Callable[[str], bytes]
@@ -95,7 +95,7 @@ class Judge:
         evidence = Evidence(before, after, self.tolerance)
         sides, areas = evidence.sides, evidence.areas
         noise = masks.boxes(sides, *areas)
-        own_masks = [[vdom.Rect(*box) for box in each.masks] for each in self._firsts]
+        own_masks = [[Rect(*box) for box in each.masks] for each in self._firsts]
         found = find_hits(sides, noise, own_masks, share_a_size=bool(before.pages & after.pages))
         hits = [x for x in found if not NOISE.applies(x.kind in x.item.varies, x.item, *x.changes)]
         hits += evidence.hits.values()
@@ -173,11 +173,4 @@ class Judge:
     def _read_outline(self, dump: str | None, image: str | None) -> Outline | None:
         if not (dump and image):
             return None
-        try:
-            document = (window := vdom.parse(self._read(dump))).document
-        except vdom.VdomError:  # One from an archive may be damaged. The pixels then decide.
-            return None
-        if not (document and document.body) or document.get("cut"):
-            return None
-        picture = Picture(self._read(image))
-        return Outline(window, picture.width, picture.height)
+        return read_outline(self._read(dump), Picture(self._read(image)))

@@ -10,8 +10,8 @@ from rendler.model.findings import Verdict
 from rendler.model.states import with_state
 from rendler.report import naming
 from rendler.report.looks import look_of
-from rendler.report.standing import Standings, State
-from rendler.store.review import Review
+from rendler.report.reviewed import Reviewed
+from rendler.report.standing import State
 from rendler.store.run import Run
 from rendler.store.summaries import Problem, Summary
 from rendler.web import urls
@@ -76,9 +76,9 @@ class _Index:
         return url if url.startswith("/") else naming.name_of(url, self._site or self._file.site)
 
 
-def merge(run: Run, file: Approvals) -> Merge:
+def merge(run: Run, pages: Iterable[Reviewed], file: Approvals) -> Merge:
     site, given = naming.site_of(run), run.plan.approvals
-    approved, rejected, compared = _decisions(run, site)
+    approved, rejected, compared = _decisions(run, pages, site)
     # Of the run's own file, only what this run shows to be mended or rejected is left out.
     index, views = _Index(given, site), {"", *(view.label for view in run.plan.views)}
     mended = {
@@ -110,35 +110,35 @@ def merge(run: Run, file: Approvals) -> Merge:
 
 
 def undecided(
-    run: Run, file: Approvals, groups: Container[str]
+    run: Run, pages: Iterable[Reviewed], file: Approvals, groups: Container[str]
 ) -> Iterator[tuple[str, list[Approval]]]:
     """What approving each of the groups would add to the file. All others go under ""."""
     entries, tables = dict[str, list[_Entry]](), dict[object, list[Approval]]()
-    with Review(run.folder) as review:
-        for summary, standing in Standings(run, review).all():
-            if standing.awaits_decision:
-                for problem in (x for x in summary.problems if x not in standing.approved):
-                    entry = _Entry(_approval(run, summary.page, problem, tables), summary.url)
-                    group = problem.group if problem.group in groups else ""
-                    entries.setdefault(group, []).append(entry)
+    for summary, standing in ((each.summary, each.standing) for each in pages):
+        if standing.awaits_decision:
+            for problem in (x for x in summary.problems if x not in standing.approved):
+                entry = _Entry(_approval(run, summary.page, problem, tables), summary.url)
+                group = problem.group if problem.group in groups else ""
+                entries.setdefault(group, []).append(entry)
     index = _Index(file, naming.site_of(run))
     return ((group, _tables(index.lacking(each))) for group, each in entries.items())
 
 
-def _decisions(run: Run, site: str) -> tuple[list[_Entry], list[_Entry], set[str]]:
+def _decisions(
+    run: Run, pages: Iterable[Reviewed], site: str
+) -> tuple[list[_Entry], list[_Entry], set[str]]:
     """What is approved, what is rejected, and the run's own file's names of compared pages."""
     approved, rejected, compared = list[_Entry](), list[_Entry](), set[str]()
     given, tables = run.plan.approvals, dict[object, list[Approval]]()
-    with Review(run.folder) as review:
-        for summary, standing in Standings(run, review).all():
-            if given.approved and _was_checked(summary):
-                names = naming.names_of(summary.url, site, given.site)
-                compared.update(with_state(each, summary.state_name) for each in names)
-            is_rejected = standing.state is State.REJECTED
-            for problem in summary.problems if is_rejected else standing.approved:
-                approval = _approval(run, summary.page, problem, tables)
-                entries = approved if problem in standing.approved else rejected
-                entries.append(_Entry(approval, summary.url))
+    for summary, standing in ((each.summary, each.standing) for each in pages):
+        if given.approved and _was_checked(summary):
+            names = naming.names_of(summary.url, site, given.site)
+            compared.update(with_state(each, summary.state_name) for each in names)
+        is_rejected = standing.state is State.REJECTED
+        for problem in summary.problems if is_rejected else standing.approved:
+            approval = _approval(run, summary.page, problem, tables)
+            entries = approved if problem in standing.approved else rejected
+            entries.append(_Entry(approval, summary.url))
     return approved, rejected, compared
 
 

@@ -18,8 +18,10 @@ from rendler.compare.registry import all_rules
 from rendler.model.approvals import ERROR, FORMAT, KINDS, LOOK, UNCHECKED, Approval, Approvals
 from rendler.model.reasons import Why
 from rendler.report.approval_merge import merge, undecided
+from rendler.report.reviewed import Reviewed, reviewed_pages
 from rendler.store.files import replacing
 from rendler.store.format1.differences import upgraded_approvals
+from rendler.store.review import Review
 from rendler.store.run import Run
 from rendler.web import urls
 
@@ -82,17 +84,20 @@ def write_approvals(run: Run, target: Path) -> str | None:
     """
     text = read_text(target, MAX_APPROVALS_BYTES) if target.exists() else ""
     stored = _parse(text, target)
-    site, kept, added = merge(run, upgraded_approvals(stored))
+    with Review(run.folder) as review:
+        site, kept, added = merge(run, reviewed_pages(run, review), upgraded_approvals(stored))
     _rewrite(target, text, stored, site, kept, added)
     withdrawn = sum(len(a.pages) - len(b.pages) for a, b in zip(stored.approved, kept, strict=True))
     remark = f"Withdrew {count(withdrawn, 'approval')} of what the review has rejected."
     return remark if withdrawn else None
 
 
-def approvals_to_choose(run: Run, groups: Container[str]) -> tuple[str, dict[str, str]]:
+def approvals_to_choose(
+    run: Run, pages: Sequence[Reviewed], groups: Container[str]
+) -> tuple[str, dict[str, str]]:
     """An export to a new file, and the text that each group would add to its end."""
-    site, _, tables = merge(run, Approvals())
-    more = undecided(run, Approvals(FORMAT, site, tuple(tables)), groups)
+    site, _, tables = merge(run, pages, Approvals())
+    more = undecided(run, pages, Approvals(FORMAT, site, tuple(tables)), groups)
     top = _top("", site) + "".join(map(_table, tables))
     return top, {group: "".join(map(_table, each)) for group, each in more}
 

@@ -44,9 +44,10 @@ class MissingUrls:
         found = (MissingUrl(url, self.pages_of(url), url in self._damaged) for url in every)
         return sorted(found, key=rank)
 
-    def patch_list(self) -> str:
-        """One URL on each line, and nothing else, as crawlers read them."""
-        return "".join(f"{each.url}\n" for each in self.ranked())
+
+def patch_list(ranked: list[MissingUrl]) -> str:
+    """One URL on each line, and nothing else, as crawlers read them."""
+    return "".join(f"{each.url}\n" for each in ranked)
 
 
 def write_missing_urls(run: Run, target: Path) -> None:
@@ -56,4 +57,4 @@ def write_missing_urls(run: Run, target: Path) -> None:
     for summary in run.summaries():
         missing.add(summary.page, summary.missing)
     with replacing(target) as draft:
-        draft.write_text(missing.patch_list(), encoding="utf-8")
+        draft.write_text(patch_list(missing.ranked()), encoding="utf-8")

@@ -1,8 +1,10 @@
 """Pictures. A picture's address names its content, so browsers may cache it."""
 
+from urllib.parse import urlencode
+
 from rendler.model.views import Box
 from rendler.net.serving import Response
-from rendler.report.screenshots import crop_png, difference_png
+from rendler.report.screenshots import TILE_ROWS, Overlap, Tiles, crop_png, difference, png_of
 from rendler.review.exchange import Request, bad_request, not_found
 from rendler.review.state import ReviewState
 from rendler.store.blobs import is_name
@@ -15,14 +17,14 @@ class _Addresses:
     def whole(self, blob: str) -> str:
         return f"/{blob}"
 
-    def tile(self, blob: str, index: int) -> str:
-        return f"/{blob}?tile={index}"
+    def tile(self, blob: str, top: int, rows: int) -> str:
+        return f"/{blob}?{urlencode({'top': top, 'rows': rows})}"
 
     def crop(self, blob: str, box: Box) -> str:
-        return f"/{blob}?" + "&".join(f"{name}={value}" for name, value in box._asdict().items())
+        return f"/{blob}?{urlencode(box._asdict())}"
 
-    def difference(self, reference: str, subject: str, index: int, *, is_screen: bool) -> str:
-        return f"/{subject}?tile={index}&against={reference}" + "&screen=1" * is_screen
+    def difference(self, reference: str, subject: str, overlap: Overlap) -> str:
+        return f"/{subject}?{urlencode(overlap._asdict())}&against={reference}"
 
 
 ADDRESSES = _Addresses()
@@ -32,15 +34,17 @@ def picture(state: ReviewState, request: Request, path: str) -> Response:
     if not is_name(blob := f"blobs/{path}.png"):
         raise not_found("That is no picture's name.")
     if "against" in request.fields:
-        index = request.number("tile")
-        old, new = (state.tiles(each).pixels(index) for each in (request.fields["against"], blob))
-        if "screen" in request.fields:  # What the reference does not show is no difference.
-            new = new[: old.shape[0], : old.shape[1]]
-        png = difference_png(old, new)
-    elif "tile" in request.fields:
-        if (index := request.number("tile")) >= (tiles := state.tiles(blob)).count:
-            raise not_found("The picture ends above that tile.")
-        png = tiles.png(index)
+        old, new = state.tiles(request.fields["against"]), state.tiles(blob)
+        overlap = Overlap(*map(request.number, Overlap._fields))
+        _check_rows(old, overlap.old, overlap.rows)
+        _check_rows(new, overlap.new, overlap.rows)
+        if not 0 < overlap.width <= max(old.width, new.width):
+            raise not_found("The pictures have no such columns.")
+        png = png_of(difference(old, new, overlap))
+    elif "top" in request.fields:
+        top, rows = request.number("top"), request.number("rows")
+        _check_rows(tiles := state.tiles(blob), top, rows)
+        png = tiles.png(top, rows)
     elif "x" in request.fields:
         box = Box(*map(request.number, Box._fields))
         if max(box.width, box.height) > _LARGEST_CROP:
@@ -49,3 +53,8 @@ def picture(state: ReviewState, request: Request, path: str) -> Response:
     else:
         png = state.blobs.get(blob)
     return Response(png, headers=_FOREVER, media_type="image/png")
+
+
+def _check_rows(tiles: Tiles, top: int, rows: int) -> None:
+    if not 0 < rows <= min(TILE_ROWS, tiles.height - top):
+        raise not_found("The picture has no such tile.")

@@ -1,6 +1,7 @@
 """What an archive lacks: the whole list, and the patch list to download."""
 
 from rendler.net.serving import Response
+from rendler.report import missing
 from rendler.report.html.cards import missing_rows
 from rendler.review.exchange import not_found
 from rendler.review.rendering import render
@@ -23,7 +24,7 @@ def missing_list(context: Context) -> Response:
 def patch_list(context: Context) -> Response:
     _check_is_qa(context)
     with context.catalog() as catalog:
-        return Response(catalog.missing.patch_list(), headers=_DOWNLOAD)
+        return Response(missing.patch_list(catalog.missing.ranked()), headers=_DOWNLOAD)
 
 
 def _check_is_qa(context: Context) -> None:

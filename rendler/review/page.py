@@ -6,16 +6,14 @@ from rendler import vdom
 from rendler.model.findings import Verdict
 from rendler.model.pages import PageRecord
 from rendler.model.plan import Plan
-from rendler.model.views import Box
 from rendler.net.serving import Response
 from rendler.report import naming
 from rendler.report.html import stage
+from rendler.report.html.places import places_of
 from rendler.report.html.showings import Showing, roles, showings
-from rendler.report.html.stage import Sheet
-from rendler.report.html.worddiff import Row, texts_of, word_diff
+from rendler.report.html.texts import rows_of, texts_of
 from rendler.report.resources import resource_table
 from rendler.report.reviewed import Reviewed
-from rendler.report.screenshots import TILE_ROWS
 from rendler.report.standing import Standings
 from rendler.report.viewer.page import viewer_page
 from rendler.review.exchange import not_found
@@ -25,6 +23,7 @@ from rendler.review.query import TABS
 from rendler.review.rendering import fragment, render
 from rendler.review.replay_target import target_of
 from rendler.review.state import Context
+from rendler.review.views import absent
 from rendler.store.summarizing import ranked_comparisons
 from rendler.vdom.reader import text_of
 from rendler.web import urls
@@ -42,14 +41,18 @@ def record_of(context: Context, page: int) -> PageRecord:
 
 
 def page_view(context: Context, page: int) -> Response:
-    run, record = context.run, record_of(context, page)
+    try:
+        run, record = context.run, context.run.record(context.run.page(page))
+    except KeyError:
+        return absent(context, page)
     if (summary := run.summary(record.page.id)) is None:
         return render(context, "unfinished.html", page=record.page)
     with context.catalog() as catalog:
         pages = select(catalog, context.query, including=summary.page)
     place = int(np.argmax(pages == summary.page))
     every = showings(record, run.plan)
-    showing = _chosen(context, record, every)
+    of_group = [x for group, x in places_of(summary, record, every) if group == context.query.group]
+    showing = _chosen(context, record, every, [each.showing for each in of_group])
     tabs = {name: label for name, label in TABS.items() if name != "replay" or run.plan.archives}
     tab = context.query.tab if context.query.tab in tabs else "screenshots"
     standing = Standings(run, context.review).of(summary)
@@ -70,6 +73,7 @@ def page_view(context: Context, page: int) -> Response:
             if each is not showing
         },
         showing=showing,
+        first_mark=next((each.mark for each in of_group if each.showing is showing), ""),
         roles=roles(run.plan, showing),
         tabs=tabs,
         tab=tab,
@@ -102,7 +106,9 @@ def _is_live(url: str, plan: Plan) -> bool:
     return bool(urls.canonical(url)) and not plan.is_qa and urls.host(url) not in plan.folders
 
 
-def _chosen(context: Context, record: PageRecord, every: list[Showing]) -> Showing:
+def _chosen(
+    context: Context, record: PageRecord, every: list[Showing], of_group: list[Showing]
+) -> Showing:
     """The one that is asked for, or else the worst that fits the list's filters."""
     asked, query = context.request.fields.get("view"), context.query
     subjects = [each.subject for each in ranked_comparisons(record)]
@@ -114,7 +120,7 @@ def _chosen(context: Context, record: PageRecord, every: list[Showing]) -> Showi
             showing.key != asked,
             query.browser not in showing.views,
             showing.subject != query.browser,
-            not any(each.group == query.group for each in (*findings, *faults)),
+            of_group.index(showing) if showing in of_group else len(of_group),
             (showing.verdict or Verdict.SKIPPED).rank,
             not findings,
             0 if findings else -max((each.severity for each in faults), default=0),
@@ -128,13 +134,10 @@ def _tab(context: Context, record: PageRecord, showing: Showing, tab: str) -> di
     run = context.run
     match tab:
         case "screenshots":
-            sheets = stage.sheets(run, record, showing, ADDRESSES)
-            return {"sheets": sheets, "overlay": _overlay(sheets)}
+            return {"sheets": stage.sheets(run, record, showing, ADDRESSES)}
         case "text":
             texts = texts_of(run, record, showing)
-            known = [text for text in texts if text is not None]
-            rows: list[Row] = word_diff(*known) if len(known) == 2 else []
-            return {"texts": texts, "rows": rows}
+            return {"texts": texts, "rows": rows_of(run, record, showing, texts)}
         case "resources":
             return {"table": resource_table(record, run.plan)}
         case "vdom":
@@ -142,20 +145,3 @@ def _tab(context: Context, record: PageRecord, showing: Showing, tab: str) -> di
             wanted = context.request.fields.get("of")
             return {"views": views, "shown": wanted if wanted in views else views and views[-1]}
     return {"target": target_of(run, record, showing.subject)}
-
-
-def _overlay(sheets: list[Sheet]) -> list[tuple[str, Box]]:
-    """The tiles that show which pixels differ, each with its place."""
-    captures = [each.capture for each in sheets if each.tiles and each.capture]
-    if len(captures) < 2:
-        return []
-    reference, subject = (str(each.image) for each in captures)
-    compared = sheets[:1] if (is_screen := captures[0].is_screen) else sheets
-    width, height = max(each.width for each in compared), max(each.height for each in compared)
-    return [
-        (
-            ADDRESSES.difference(reference, subject, index, is_screen=is_screen),
-            Box(0, top, width, min(TILE_ROWS, height - top)),
-        )
-        for index, top in enumerate(range(0, height, TILE_ROWS))
-    ]

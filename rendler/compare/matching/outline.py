@@ -6,6 +6,8 @@ import sys
 from collections import Counter
 from collections.abc import Mapping
 
+from rendler import vdom
+from rendler.common.images import Picture
 from rendler.compare.boxes import BoxIndex
 from rendler.compare.matching.item import CONTROLS, EMBEDDED, TRANSPARENT, Item
 from rendler.vdom import Element, Node, Rect, Text, Window
@@ -115,6 +117,17 @@ class Outline:
             parent.children.append(item)
         self.items.append(item)
         return item
+
+
+def read_outline(dump: bytes, screenshot: Picture) -> Outline | None:
+    """None for a VDOM that is cut short or, as one from an archive may be, damaged."""
+    try:
+        document = (window := vdom.parse(dump)).document
+    except vdom.VdomError:
+        return None
+    if not (document and document.body) or document.get("cut"):
+        return None
+    return Outline(window, screenshot.width, screenshot.height)
 
 
 def _is_painted(style: Attributes) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from rendler.model.approvals import ERROR
 from rendler.model.blame import view_names
 from rendler.model.causes import Cause
 from rendler.model.views import Side
 from rendler.report import naming, sources
 from rendler.report.catalog import Catalog, PageGroup
+from rendler.report.html.places import place_of
 from rendler.report.html.showings import showings
 from rendler.report.html.stage import Addresses, Sheet, excerpts
 from rendler.report.missing import MissingUrl
@@ -52,23 +52,25 @@ class MissingRow(NamedTuple):
 
 
 def missing_rows(run: Run, missing: Iterable[MissingUrl]) -> list[MissingRow]:
-    def named(pages: list[int]) -> list[Summary]:
-        return list(filter(None, map(run.summary, heapq.nsmallest(_NAMED_FOR_A_URL, pages))))
+    return [
+        MissingRow(x.url, len(x.pages), x.is_damaging, first_pages(run, x.pages)) for x in missing
+    ]
 
-    return [MissingRow(x.url, len(x.pages), x.is_damaging, named(x.pages)) for x in missing]
+
+def first_pages(run: Run, pages: Iterable[int], most: int = _NAMED_FOR_A_URL) -> list[Summary]:
+    return list(filter(None, map(run.summary, heapq.nsmallest(most, pages))))
 
 
 def cards(
     run: Run, catalog: Catalog, groups: Iterable[PageGroup], addresses: Addresses
 ) -> Iterator[Card]:
     for group in groups:
-        first = heapq.nsmallest(_NAMED_PAGES, catalog.pages_in(group.rows))
         yield Card(
             group.worst,
             group.cause,
             view_names(group.views, run.plan, is_fault=group.worst.is_fault),
             group.example,
-            list(filter(None, map(run.summary, first))),
+            first_pages(run, catalog.pages_in(group.rows), _NAMED_PAGES),
             len(group.rows),
             len(group.approved),
             catalog.state_counts(group.rows)[State.REJECTED],
@@ -91,18 +93,9 @@ def heading(run: Run) -> tuple[str, str]:
 
 def _example(run: Run, group: PageGroup, addresses: Addresses) -> Example:
     record, problem = run.record(run.page(group.example)), group.worst
-    view, index = problem.difference.view, problem.finding
-    pictured_errors = {name for name, each in record.captures.items() if each.error and each.image}
-    for showing in showings(record, run.plan):
-        if problem.difference.kind == ERROR and pictured_errors.intersection(showing.views):
-            return Example(excerpts(run, record, showing, None, addresses), showing.key)
-        if index is not None and showing.comparison and showing.subject == view:
-            finding = showing.comparison.findings[index]
-            if showing.has_box_of(finding):
-                sheets = excerpts(run, record, showing, finding, addresses)
-                return Example(sheets, showing.key, f"finding-{index}")
-        for entry in (x for x in showing.own(showing.faults) if x.is_at(view, problem.fault)):
-            fault = next(each.finding for each in entry.faults if each.view == view)
-            sheets = excerpts(run, record, replace(showing, views=(view,)), fault, addresses)
-            return Example(sheets, showing.key, entry.name)
-    return Example([], view)
+    view = problem.difference.view
+    if (place := place_of(problem, record, showings(record, run.plan))) is None:
+        return Example([], view)
+    shown = replace(place.showing, views=(view,)) if problem.is_fault else place.showing
+    sheets = excerpts(run, record, shown, place.finding, addresses)
+    return Example(sheets, place.showing.key, place.mark)

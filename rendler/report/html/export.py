@@ -4,8 +4,6 @@ import base64
 import functools
 import hashlib
 import re
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
@@ -17,13 +15,13 @@ from rendler.model.views import Box
 from rendler.report import naming, sources
 from rendler.report.approvals import approvals_to_choose
 from rendler.report.catalog import Catalog
-from rendler.report.html import cards, stage
-from rendler.report.html.showings import Showing, roles, showings
+from rendler.report.failures import failures_of
+from rendler.report.html import cards
+from rendler.report.html.details import details_of
 from rendler.report.html.templating import FOLDER, environment
-from rendler.report.html.worddiff import texts_of, word_diff
-from rendler.report.resources import resource_table
+from rendler.report.missing import patch_list
 from rendler.report.reviewed import Reviewed, reviewed_pages
-from rendler.report.screenshots import Tiles, crop_png
+from rendler.report.screenshots import Overlap, Tiles, crop_png, difference, png_of
 from rendler.report.standing import State
 from rendler.store.files import replacing
 from rendler.store.review import Review
@@ -32,7 +30,7 @@ from rendler.store.run import Run
 _INDEX, _IMAGES_FOLDER = "index.html", "pictures"
 _IMAGE_NAME = re.compile(r"[0-9a-f]{32}\.png")
 _GENERATOR = b'<meta name="generator" content="Rendler">'
-_GROUPS = _MISSING = 200
+_GROUPS = _URLS = 200
 _PICTURED_MINOR = 20  # pages. Most of a sound site's may have minor findings.
 
 
@@ -41,17 +39,21 @@ class _Images:
 
     def __init__(self, run: Run, folder: Path | None) -> None:
         self._blobs, self._folder = run.blobs, folder
-        self._tiles = functools.lru_cache(1)(lambda blob: Tiles(run.blobs.get(blob)))
+        self._tiles = functools.lru_cache(2)(lambda blob: Tiles(run.blobs.get(blob)))
         self.written: set[str] = set()
 
     def whole(self, blob: str) -> str:
         return self._address(self._blobs.get(blob))
 
-    def tile(self, blob: str, index: int) -> str:
-        return self._address(self._tiles(blob).png(index))
+    def tile(self, blob: str, top: int, rows: int) -> str:
+        return self._address(self._tiles(blob).png(top, rows))
 
     def crop(self, blob: str, box: Box) -> str:
         return self._address(crop_png(self._blobs.get(blob), box))
+
+    def difference(self, reference: str, subject: str, overlap: Overlap) -> str | None:
+        marks = difference(self._tiles(reference), self._tiles(subject), overlap)
+        return self._address(png_of(marks)) if marks.any() else None
 
     def _address(self, png: bytes) -> str:
         if self._folder is None:
@@ -88,14 +90,18 @@ def _check_vacant(folder: Path) -> None:
 
 
 def _write(run: Run, target: Path, images: _Images) -> None:
-    script = _static("stage.js", "choose.js", "missing.js")
+    script = _static("stage.js", "links.js", "choose.js", "missing.js")
     with Review(run.folder) as review, replacing(target) as draft:
         (catalog := Catalog(run)).refresh(run, review)
-        pages = sorted(reviewed_pages(run, review), key=_rank)
-        minor = (x for x in pages if x.summary.result.minor and not _has_details(run, x))
+        pages = list(reviewed_pages(run, review))
         groups, reasons = catalog.worst_groups(_GROUPS), catalog.commonest_reasons(_GROUPS)
-        top, tables = approvals_to_choose(run, {x.worst.group for x in (*groups, *reasons)})
+        top, tables = approvals_to_choose(run, pages, {x.worst.group for x in (*groups, *reasons)})
+        pages.sort(key=_rank)
+        problems = {each.summary.page: each for each in pages if _has_details(run, each)}
+        minor = (x for x in pages if x.summary.result.minor and x.summary.page not in problems)
         missing = catalog.missing.ranked()
+        dead = {x.summary.url for x in pages if x.summary.result.verdict is Verdict.ERROR}
+        holders, files = failures_of(run, dead)
         template = environment().get_template("report.html")
         parts = template.generate(
             style=_static("base.css", "parts.css", "stage.css", "choose.css"),
@@ -110,16 +116,19 @@ def _write(run: Run, target: Path, images: _Images) -> None:
             groups=cards.cards(run, catalog, groups, images),
             reasons=list(cards.cards(run, catalog, reasons, images)),
             approvals={"top": top, "tables": tables},
-            missing=cards.missing_rows(run, missing[:_MISSING]),
+            missing=cards.missing_rows(run, missing[:_URLS]),
             missing_count=len(missing),
-            patch_list=catalog.missing.patch_list(),
+            patch_list=patch_list(missing),
+            holders=holders,
+            files=list(files.items())[:_URLS],
+            file_count=len(files),
+            first_pages=functools.partial(cards.first_pages, run),
             pages=pages,
-            problems=[page for page in pages if _has_details(run, page)],
+            problems=problems,
             minor=sorted(minor, key=lambda page: -page.summary.result.minor),
             pictured_minor=_PICTURED_MINOR,
             minor_of=lambda page: minor_of(run.record(run.page(page.summary.page)), run.plan),
-            has_details=functools.partial(_has_details, run),
-            details=functools.partial(_details, run, images),
+            details=functools.partial(details_of, run, images),
         )
         with draft.open("w", encoding="utf-8", errors="replace") as file:
             file.writelines(parts)
@@ -138,44 +147,3 @@ def _has_details(run: Run, page: Reviewed) -> bool:
 
 def _rank(page: Reviewed) -> tuple[int, float]:
     return page.summary.result.verdict.rank, -page.summary.result.severity
-
-
-def _worth_showing(every: list[Showing]) -> list[Showing]:
-    """The failing ones first. A fault that several browsers have is shown once."""
-
-    def rank(showing: Showing) -> tuple[bool, float]:
-        severities = (each.finding.severity for each in showing.own(showing.faults))
-        return not showing.findings, -max(severities, default=0)
-
-    failing, minor, shown = list[Showing](), list[Showing](), set[object]()
-    for showing in sorted(every, key=rank):
-        counted, lesser = (
-            {(x.finding.group, x.finding.selector, x.finding.widths) for x in showing.own(some)}
-            for some in (showing.faults, showing.minor_faults)
-        )
-        verdict = replace(showing, faults=()).verdict
-        if counted - shown or (verdict and verdict.needs_approval):
-            failing.append(showing)
-        elif lesser - shown or (showing.comparison and showing.comparison.minor):
-            minor.append(showing)
-        shown |= counted | lesser
-    return [*failing, *minor] or every[:1]
-
-
-def _details(run: Run, images: _Images, page: Reviewed) -> Iterator[dict[str, object]]:
-    """For each showing that has something to show. Only one is in memory at a time."""
-    record = run.record(run.page(page.summary.page))
-    for showing in _worth_showing(showings(record, run.plan) if record.captures else []):
-        texts = [
-            text
-            for text in texts_of(run, record, showing)
-            if text is not None and not showing.of_panes
-        ]
-        rows = word_diff(*texts) if len(texts) == 2 else []
-        yield {
-            "showing": showing,
-            "roles": roles(run.plan, showing),
-            "sheets": stage.sheets(run, record, showing, images),
-            "rows": rows if any(row.differs for row in rows) else [],
-            "resources": resource_table(record, run.plan),
-        }

@@ -1,17 +1,20 @@
-"""Captures as a person sees them: their screenshots, and the boxes to draw on them."""
+"""Captures as a person sees them: their screenshots, level with each other, and their marks."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import structs
 
 from rendler.common.errors import InputError
 from rendler.model.captures import Capture
-from rendler.model.findings import Finding, Mask
+from rendler.model.findings import Finding
 from rendler.model.pages import PageRecord
 from rendler.model.views import Box
+from rendler.report.alignment import Alignment, shifts_between
+from rendler.report.html.marks import Mark, boxes_of, marks_on
 from rendler.report.html.showings import Showing, roles
-from rendler.report.screenshots import HEADER_BYTES, TILE_ROWS, size_of
+from rendler.report.screenshots import HEADER_BYTES, TILE_ROWS, Overlap, size_of
 from rendler.store.run import Run
 
 _WHOLE = 4 * TILE_ROWS  # A screenshot up to this height is shown as it is stored.
@@ -24,16 +27,18 @@ class Addresses(Protocol):
 
     def whole(self, blob: str) -> str: ...
 
-    def tile(self, blob: str, index: int) -> str: ...
+    def tile(self, blob: str, top: int, rows: int) -> str: ...
 
     def crop(self, blob: str, box: Box) -> str: ...
 
+    def difference(self, reference: str, subject: str, overlap: Overlap) -> str | None:
+        """It may be None if nothing differs there."""
 
-@dataclass(frozen=True)
-class Mark:
+
+class Tile(NamedTuple):
     box: Box
-    name: str  # finding-0, fault-0, minor-0, mask-0: the same on both sides
-    label: str
+    address: str | None = None  # None for rows that only one side has
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,8 @@ class Sheet:
     image: str | None = None  # the blob, if it can be shown
     width: int = 0
     height: int = 0
-    tiles: tuple[tuple[str, int], ...] = ()  # address and height
+    tiles: tuple[Tile, ...] = ()  # from the top down, with the gaps
+    differences: tuple[Tile, ...] | None = None  # to lay over the subject's, if there are two
     marks: tuple[Mark, ...] = ()
     thumbnail: str | None = None  # in place of the screenshot
     remark: str | None = None
@@ -52,20 +58,17 @@ class Sheet:
 
 def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses) -> list[Sheet]:
     """With their whole screenshots."""
-
-    def filled(sheet: Sheet, capture: Capture, image: str) -> Sheet:
-        if sheet.height <= _WHOLE:
-            tiles = [(addresses.whole(image), sheet.height)]
-        else:
-            tops = enumerate(range(0, sheet.height, TILE_ROWS))
-            tiles = [(addresses.tile(image, n), min(TILE_ROWS, sheet.height - y)) for n, y in tops]
-        marks = _marks(capture, showing)
-        return replace(sheet, tiles=tuple(tiles), marks=marks)
-
-    return [
-        filled(each, each.capture, each.image) if each.capture and each.image else each
-        for each in _bare_sheets(run, record, showing, addresses)
-    ]
+    made = _bare_sheets(run, record, showing, addresses)
+    places = [place for place, each in enumerate(made) if each.image]
+    if not (pictured := [made[place] for place in places]):
+        return made
+    alignment = _alignment(run, pictured)
+    marks = marks_on(_captures(pictured), showing, alignment)
+    for side, (place, sheet) in enumerate(zip(places, pictured, strict=True)):
+        tiles = tuple(_tiles(sheet, side, alignment, addresses))
+        differences = tuple(_differences(pictured, alignment, addresses)) if side else None
+        made[place] = replace(sheet, tiles=tiles, differences=differences, marks=tuple(marks[side]))
+    return made
 
 
 def excerpts(
@@ -73,26 +76,96 @@ def excerpts(
 ) -> list[Sheet]:
     """With the finding's surroundings on each side, at one scale. Without one, the page's top."""
     bare = _bare_sheets(run, record, showing, addresses)
-    both = _boxes(finding, showing) if finding else (None, None)
-    boxes = both[-len(bare) :]
+    if not (pictured := [each for each in bare if each.image]):
+        return bare
+    boxes = boxes_of(finding, showing, _captures(pictured)) if finding else [None] * len(pictured)
     known = [box for box in boxes if box] or [Box(0, 0, _WIDEST, _WIDEST)]
     needed = max(max(x.width, min(x.height, 400) * _ASPECT) for x in known) + 2 * _MARGIN
     width = int(min(max(needed, _NARROWEST), _WIDEST, max(each.width for each in bare)))
+    # Aligning takes time, and a side that has a box of its own needs none.
+    shared = _alignment(run, pictured) if any(boxes) and not all(boxes) else None
 
-    def cropped(sheet: Sheet, image: str, box: Box | None) -> Sheet:
-        if sheet.capture and sheet.capture.is_screen and (box or known[0]).y >= sheet.height:
+    def cropped(sheet: Sheet) -> Sheet:
+        own = boxes[side := pictured.index(sheet)]
+        if sheet.capture and sheet.capture.is_screen and (own or known[0]).y >= sheet.height:
             return replace(sheet, remark="Its screenshot ends above this place.")
-        window = _window(box or known[0], width, sheet.width, sheet.height)
-        within = box and box._replace(x=box.x - window.x, y=box.y - window.y)
-        return replace(
-            sheet,
-            width=window.width,
-            height=window.height,
-            tiles=((addresses.crop(image, window), window.height),),
-            marks=(Mark(within, "finding", ""),) if within else (),
-        )
+        box = shared.place(boxes.index(known[0]), known[0]) if shared else own or known[0]
+        alignment, side = (shared, side) if shared else (Alignment.of([sheet.height]), 0)
+        window = _window(box, width, sheet.width, alignment.height)
+        mark = Mark(box._replace(x=box.x - window.x, y=box.y - window.y), "finding", "", not own)
+        tiles = tuple(_cropped_tiles(sheet, side, alignment, window, addresses))
+        marks = (mark,) if any(boxes) else ()
+        return replace(sheet, width=window.width, height=window.height, tiles=tiles, marks=marks)
 
-    return [cropped(x, x.image, box) if x.image else x for x, box in zip(bare, boxes, strict=True)]
+    return [cropped(each) if each.image else each for each in bare]
+
+
+def _captures(pictured: Sequence[Sheet]) -> list[Capture]:
+    return [each.capture for each in pictured if each.capture]
+
+
+def _alignment(run: Run, pictured: Sequence[Sheet]) -> Alignment:
+    shifts = shifts_between(run, *_captures(pictured)) if len(pictured) == 2 else ()
+    return Alignment.of([each.height for each in pictured], shifts)
+
+
+def _in_tiles(height: int) -> list[tuple[int, int]]:
+    """The first row of each, and its number of rows."""
+    return [(top, min(TILE_ROWS, height - top)) for top in range(0, height, TILE_ROWS)]
+
+
+def _gap_label(sheet: Sheet, y: int, height: int, alignment: Alignment) -> str:
+    is_partial = sheet.capture and (sheet.capture.is_screen or sheet.capture.cut)
+    if is_partial and y + height == alignment.height:
+        return "The screenshot ends here"
+    return f"{height:,} px that only the other side has"
+
+
+def _tiles(sheet: Sheet, side: int, alignment: Alignment, addresses: Addresses) -> Iterator[Tile]:
+    assert sheet.image
+    for y, height, top in alignment.strips(side):
+        box = Box(0, y, sheet.width, height)
+        if top is None:
+            yield Tile(box, label=_gap_label(sheet, y, height, alignment))
+        elif height == sheet.height <= _WHOLE:
+            yield Tile(box, addresses.whole(sheet.image))
+        else:
+            for at, rows in _in_tiles(height):
+                address = addresses.tile(sheet.image, top + at, rows)
+                yield Tile(box._replace(y=y + at, height=rows), address)
+
+
+def _cropped_tiles(
+    sheet: Sheet, side: int, alignment: Alignment, window: Box, addresses: Addresses
+) -> Iterator[Tile]:
+    assert sheet.image
+    for y, height, top in alignment.strips(side):
+        start, stop = max(y, window.y), min(y + height, window.y + window.height)
+        if start < stop:
+            box = Box(0, start - window.y, window.width, stop - start)
+            if top is None:
+                yield Tile(box, label=_gap_label(sheet, y, height, alignment))
+            else:
+                yield Tile(
+                    box, addresses.crop(sheet.image, box._replace(x=window.x, y=top + start - y))
+                )
+
+
+def _differences(
+    pictured: Sequence[Sheet], alignment: Alignment, addresses: Addresses
+) -> Iterator[Tile]:
+    """What a reference of one screen does not show is no difference."""
+    reference, subject = pictured
+    images, is_screen = (str(reference.image), str(subject.image)), _captures(pictured)[0].is_screen
+    width = reference.width if is_screen else max(reference.width, subject.width)
+    for y, height, (old, new) in alignment.bands:
+        if old is not None and new is not None:
+            for at, rows in _in_tiles(height):
+                overlap = Overlap(old + at, new + at, rows, width)
+                if address := addresses.difference(*images, overlap):
+                    yield Tile(Box(0, y + at, width, rows), address)
+        elif new is None or not is_screen:
+            yield Tile(Box(0, y, width, height))
 
 
 def _bare_sheets(
@@ -143,28 +216,3 @@ def _window(box: Box, width: int, page_width: int, page_height: int) -> Box:
     x, columns = span(box.x, box.width, width, page_width)
     y, rows = span(box.y, box.height, round(max(width, _NARROWEST) / _ASPECT), page_height)
     return Box(x, y, columns, rows)
-
-
-def _boxes(marked: Finding | Mask, showing: Showing) -> tuple[Box | None, Box | None]:
-    if not showing.of_panes:
-        return marked.reference_box, marked.subject_box
-    return (isinstance(marked, Finding) and marked.pane_boxes) or (None, None)
-
-
-def _marks(capture: Capture, showing: Showing) -> tuple[Mark, ...]:
-    marks = [Mark(box, f"mask-own-{n}", "--mask") for n, box in enumerate(capture.masks)]
-    if comparison := showing.comparison:
-        marked: list[tuple[Finding | Mask, str, str]] = [
-            *((x, f"mask-{n}", "masked") for n, x in enumerate(comparison.masks)),
-            *((x, f"finding-{at}", str(n)) for n, (at, x, _) in enumerate(showing.findings, 1)),
-            *((x, f"restated-{at}", "") for at, x in showing.restated),
-            *((x, f"minor-{n}", "minor") for n, x in enumerate(comparison.minor)),
-        ]
-        for each, name, label in marked:
-            if box := _boxes(each, showing)[capture.view == showing.subject]:
-                marks.append(Mark(box, name, label))
-    for entry in showing.own(showing.faults + showing.minor_faults):
-        boxes = (each.finding.subject_box for each in entry.faults if each.view == capture.view)
-        marks += (Mark(box, entry.name, entry.label) for box in boxes if box)
-    # The small ones lie on top, or they could not be clicked.
-    return tuple(sorted(marks, key=lambda mark: -mark.box.width * mark.box.height))

@@ -47,6 +47,9 @@ document.querySelector("#findings").addEventListener("click", ({ target, current
   if (name && !document.querySelector(".stage")) location.assign(`${currentTarget.dataset.pictures}#${name}`);
 });
 
+// Many browsers and viewports do not fit beside each other.
+document.querySelector('.tabs [aria-current="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
+
 // So that the arrows and the space bar scroll what is on show.
 const scroller = [...document.querySelectorAll(".content[tabindex], .pane:has(.sheet)")].at(-1);
 scroller?.focus({ focusVisible: false, preventScroll: true });

@@ -104,7 +104,7 @@ def test_no_request_reads_outside_the_folder(folder, client, tmp_path):
         blob.unlink()
         blob.symlink_to(secret)
     paths = ["/../secret.txt", "/blobs/../../secret.txt", "/static/..%2f__init__.py", "/run.sqlite"]
-    for path in [*paths, image, f"{image}?tile=0&against=../secret.txt"]:
+    for path in [*paths, image, f"{image}?against=../secret.txt"]:
         assert client.request("GET", path).status == 404
     assert "The secret" not in client.page("/pages/1?tab=text").text
     with pytest.raises(InputError, match="link out of it"), Run(folder) as run:

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from rendler.common.errors import InputError
 from rendler.report.approvals import approvals_to_choose, read_approvals, write_approvals
 from rendler.report.html.export import write_html
+from rendler.report.reviewed import reviewed_pages
 from rendler.report.standing import Standings
 from rendler.store.review import Review
 from rendler.store.run import Run
@@ -107,8 +108,9 @@ def test_the_reports_approvals_keep_those_that_apply_and_offer_what_has_no_card(
         write_approvals(run, file := tmp_path / "approvals.toml")
     mended = Result("a")
     later = (mended, Result("b", (RED, GONE)), PAGES[-1])
-    with Run(run_of(tmp_path / "later", *later, approvals=read_approvals(file))) as run:
-        top, tables = approvals_to_choose(run, {"red"})
+    folder = run_of(tmp_path / "later", *later, approvals=read_approvals(file))
+    with Run(folder) as run, Review(folder) as review:
+        top, tables = approvals_to_choose(run, list(reviewed_pages(run, review)), {"red"})
     assert ('"/dead"' in top, '"/a"' in top, list(tables)) == (True, False, ["red", ""])
     file.write_text(top + "".join(tables.values()))
     assert states(run.folder, read_approvals(file)) == "unreviewed approved approved"

@@ -1,40 +1,64 @@
-// Two screenshots: linked scrolling, the wipe, and jumping to a finding.
+// Two screenshots, whose content the server has made level: linked scrolling, the wipe, and
+// jumping to a finding. A viewer's `data-first` names the finding to begin with.
 "use strict";
+
+for (const image of document.querySelectorAll(".stage .sheet img")) {
+  image.dataset.state = image.complete && image.naturalWidth ? "loaded" : "loading";
+  image.addEventListener("load", () => (image.dataset.state = "loaded"));
+  image.addEventListener("error", () => (image.dataset.state = "failed"));
+}
 
 for (const stage of document.querySelectorAll(".stage")) {
   const viewer = stage.closest(".viewer");
   const panes = [...stage.querySelectorAll(".pane:has(.sheet)")];
+  const sheet = panes.at(-1)?.querySelector(".sheet");
   const wipe = stage.querySelector(".wipe");
-  // How far each pane is ahead. Content drifts, so a jump lines the two up at its finding.
-  let leads = panes.map(() => 0);
-  let current = null;
   const placed = new Map();
+  // What to keep in view when the scale changes: a point of the sheet and where it is in the
+  // pane, both as fractions, and the sizes under which that was noted.
+  let kept = null;
 
-  const place = (pane, left, top) => {
-    pane.scrollTo(left, top);
-    placed.set(pane, `${pane.scrollLeft} ${pane.scrollTop}`);
+  const sizes = () => [sheet.offsetHeight, panes.at(-1).clientWidth, panes.at(-1).clientHeight].join();
+  const position = (pane) => `${pane.scrollLeft} ${pane.scrollTop}`;
+  const place = (left, top, leader) => {
+    for (const pane of panes.filter((each) => each !== leader)) {
+      pane.scrollTo(left, top);
+      placed.set(pane, position(pane));
+    }
+  };
+
+  // The chosen finding if that is in view, or else the middle. The top stays the top.
+  const keep = () => {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth } = panes.at(-1);
+    const mark = sheet.querySelector(".mark.current");
+    const down = (mark?.offsetTop - scrollTop) / clientHeight;
+    const isInView = down >= 0 && down < 1;
+    const at = isInView ? down : scrollTop && 0.5;
+    const column = isInView ? null : (scrollLeft + clientWidth / 2) / scrollWidth;
+    kept = { row: (scrollTop + at * clientHeight) / sheet.offsetHeight, at, column, sizes: sizes() };
+  };
+
+  const room = (whole, part) => Math.max(24, (whole - part) / 2.5);
+  const leftOf = (mark, { clientWidth }) =>
+    mark.offsetLeft + mark.offsetWidth <= clientWidth ? 0 : mark.offsetLeft - room(clientWidth, mark.offsetWidth);
+
+  const restore = () => {
+    const pane = panes.at(-1);
+    const mark = kept.column === null && sheet.querySelector(".mark.current");
+    const left = mark ? leftOf(mark, pane) : kept.column * pane.scrollWidth - pane.clientWidth / 2;
+    place(left, kept.row * sheet.offsetHeight - kept.at * pane.clientHeight);
+    kept.sizes = sizes();
   };
 
   const follow = (leader) => {
-    // Our own scrolling raises events too, and the shorter pane would drag the longer one back.
-    if (placed.get(leader) === `${leader.scrollLeft} ${leader.scrollTop}`) return;
+    // Our own scrolling raises events too, and so does a sheet that has shrunk.
+    if (placed.get(leader) === position(leader) || (kept && kept.sizes !== sizes())) return;
     placed.delete(leader);
-    if (leader.scrollTop === 0) leads = panes.map(() => 0);
-    const top = leader.scrollTop - leads[panes.indexOf(leader)];
-    panes.forEach((pane, index) => pane !== leader && place(pane, leader.scrollLeft, top + leads[index]));
-  };
-
-  const corner = (pane, mark) => {
-    const room = (whole, part) => Math.max(24, (whole - part) / 2.5);
-    const isInView = mark.offsetLeft + mark.offsetWidth <= pane.clientWidth;
-    return {
-      left: isInView ? 0 : mark.offsetLeft - room(pane.clientWidth, mark.offsetWidth),
-      above: room(pane.clientHeight, mark.offsetHeight),
-    };
+    place(leader.scrollLeft, leader.scrollTop, leader);
+    keep();
   };
 
   const jump = (name) => {
-    current = name;
     for (const each of viewer.querySelectorAll("[data-jump]")) {
       each.ariaCurrent = each.dataset.jump === name ? "true" : null;
     }
@@ -42,14 +66,15 @@ for (const stage of document.querySelectorAll(".stage")) {
     for (const each of stage.querySelectorAll(".mark")) {
       each.classList.toggle("current", each.dataset.mark === name);
     }
-    const marks = panes.map((pane) => pane.querySelector(".mark.current"));
-    const guide = marks.findLastIndex(Boolean);
-    if (guide < 0) return;
-    const { left, above } = corner(panes[guide], marks[guide]);
-    const tops = marks.map((mark) => (mark ?? marks[guide]).offsetTop);
-    const margin = Math.min(above, ...tops);
-    panes.forEach((pane, index) => place(pane, left, tops[index] - margin));
-    leads = panes.map((pane) => pane.scrollTop);
+    const marks = [...stage.querySelectorAll(".mark.current")];
+    if (!marks.length) return;
+    // Where the element has moved, both its places if they fit, and otherwise the subject's.
+    const [pane, own] = [panes.at(-1), marks.at(-1)];
+    const top = Math.min(...marks.map((each) => each.offsetTop));
+    const height = Math.max(...marks.map((each) => each.offsetTop + each.offsetHeight)) - top;
+    const [start, length] = height < pane.clientHeight - 24 ? [top, height] : [own.offsetTop, own.offsetHeight];
+    place(leftOf(own, pane), start - room(pane.clientHeight, length));
+    keep();
   };
 
   for (const pane of panes) pane.addEventListener("scroll", () => follow(pane));
@@ -57,17 +82,19 @@ for (const stage of document.querySelectorAll(".stage")) {
     const { jump: listed, mark } = target.closest("[data-jump], [data-mark]")?.dataset ?? {};
     if (listed ?? mark) jump(listed ?? mark);
   });
-  stage.addEventListener("input", ({ target }) => {
-    if (target === wipe) stage.style.setProperty("--wipe", `${wipe.value}%`);
-    else if (current && !target.matches(".boxes")) jump(current); // The scale has changed.
-  });
-  // The first finding is shown as soon as the stage is, which in a report is when it is unfolded.
-  new IntersectionObserver(([{ isIntersecting }], observer) => {
-    if (!isIntersecting) return;
-    observer.disconnect();
-    const asked = location.hash.match(/^#((finding|fault|restated|minor)-\d+)$/)?.[1];
+  viewer.addEventListener("jump", ({ detail }) => jump(detail));
+  wipe.addEventListener("input", () => stage.style.setProperty("--wipe", wipe.value / 100));
+
+  // In a report, a stage gets its size only when its page is unfolded.
+  const observer = new ResizeObserver(() => {
+    if (!stage.offsetHeight) return;
+    if (kept) return restore();
+    const asked = location.hash.match(/^#((finding|fault|restated|minor|mask)-\d+)$/)?.[1];
     const counted = 'button:is([data-jump^="finding"], [data-jump^="fault"])';
-    const first = asked ?? viewer.querySelector(counted)?.dataset.jump;
-    if (!current && first) jump(first);
-  }).observe(stage);
+    const chosen = viewer.querySelector("[data-jump][aria-current]")?.dataset.jump;
+    const first = chosen ?? asked ?? (viewer.dataset.first || viewer.querySelector(counted)?.dataset.jump);
+    if (first) jump(first);
+    if (sheet) keep();
+  });
+  for (const each of sheet ? [panes.at(-1), sheet] : [stage]) observer.observe(each);
 }
