@@ -11,9 +11,10 @@ from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as RawRequest
+from starlette.responses import Response as RawResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Scope
 
 from rendler.common.errors import InputError, RendlerError
 from rendler.net.serving import Response, guarded
@@ -61,6 +62,15 @@ class _Id(IntegerConvertor):
 register_url_convertor("id", _Id())
 
 
+class _Static(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> RawResponse:
+        """A key that is pressed before a page has its scripts is lost, so they are cached."""
+        response = await super().get_response(path, scope)
+        if scope["query_string"]:  # It names the server's start.
+            response.headers["Cache-Control"] = "private, max-age=86400, immutable"
+        return response
+
+
 def review_app(state: ReviewState, token: str | None) -> ASGIApp:
     def route(key: str, handler: Callable[..., Response]) -> Route:
         def handle(request: Request, parameters: dict[str, object]) -> Response:
@@ -79,7 +89,7 @@ def review_app(state: ReviewState, token: str | None) -> ASGIApp:
         method, path = key.split()
         return Route(path, endpoint, methods=[method])
 
-    static = StaticFiles(packages=[(package, "static") for package in _STATIC_PACKAGES])
+    static = _Static(packages=[(package, "static") for package in _STATIC_PACKAGES])
     routes = [route(*each) for each in (_ROUTES | _WRITING_ROUTES | _BARE_ROUTES).items()]
     expected = HTTPException, RendlerError, OSError, sqlite3.Error, ClientDisconnect
     app = Starlette(

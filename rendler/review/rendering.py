@@ -32,6 +32,7 @@ def render(
         template,
         code,
         run=run,
+        server_start=context.state.start,
         run_id=context.run_id,
         revision=context.revision,
         progress=context.progress,

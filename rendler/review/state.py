@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import secrets
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ class ReviewState:
     def __init__(self, folder: Path, author: str) -> None:
         self.folder, self.author = folder, author
         self.blobs = BlobFolder(folder)
+        self.start = secrets.token_hex(4)  # in the addresses of files that browsers may cache
         self.graphs: dict[int, tuple[str, bytes]] = {}  # by analysis, with its progress
         self.replays = ReplaySessions()
         self.graph_lock = threading.Lock()
@@ -59,30 +61,30 @@ class ReviewState:
 
     @contextlib.contextmanager
     def context(self, request: Request, *, writing: bool = False) -> Iterator["Context"]:
-        try:
-            run = Run(self.folder, request.number("analysis", 0) or None)
-        except InputError as error:
-            raise not_found(str(error)) from None
-        with run:
+        with contextlib.ExitStack() as opened:
+            run = opened.enter_context(self._run(None))
             analyses = run.analyses()
-            run_id = digest(os.fsencode(self.folder.resolve()).hex(), analyses[0].started)
+            run_id = digest(os.fsencode(self.folder.resolve()), analyses[0].started)
             if request.fields.get("run", run_id) != run_id:
                 raise conflict("The review now shows another run. Reload this page to go on.")
-            with Review(self.folder, writing=writing) as review:
-                # Addresses name an analysis only while it is not the newest.
-                analysis = 0 if run.analysis == analyses[-1].id else run.analysis
-                yield Context(
-                    self,
-                    request,
-                    Query.of(request, analysis, revision := review.revision),
-                    run,
-                    review,
-                    run_id,
-                    analyses,
-                    is_being_written(self.folder),
-                    f"{run_id} {run.last_mark()} {run.is_finished}",
-                    revision,
-                )
+            # Addresses name an analysis only while it is not the newest.
+            if (analysis := request.number("analysis", 0)) == run.analysis:
+                analysis = 0
+            elif analysis:
+                run = opened.enter_context(self._run(analysis))
+            review = opened.enter_context(Review(self.folder, writing=writing))
+            query = Query.of(request, analysis, revision := review.revision)
+            is_running = is_being_written(self.folder)
+            progress = f"{run_id} {run.last_mark()} {run.is_finished}"
+            yield Context(
+                self, request, query, run, review, run_id, analyses, is_running, progress, revision
+            )
+
+    def _run(self, analysis: int | None) -> Run:
+        try:
+            return Run(self.folder, analysis)
+        except InputError as error:
+            raise not_found(str(error)) from None
 
 
 @dataclass(frozen=True)

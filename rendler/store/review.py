@@ -46,8 +46,7 @@ class Rating(StrEnum):
 class Action(Struct, frozen=True):
     id: int
     label: str
-    author: str
-    time: str
+    note: tuple[int, str] | None  # the page and the text, if it wrote one
 
 
 class Decision(Struct, frozen=True):
@@ -113,9 +112,15 @@ class Review:
         return decode(text, type=Signoff) if text else None
 
     def last_action(self, author: str) -> Action | None:
-        query = "SELECT id, label, author, time FROM actions WHERE author = ? AND NOT undone"
-        rows = self._db.execute(f"{query} ORDER BY id DESC LIMIT 1", (author,))
-        return next(itertools.starmap(Action, rows), None)
+        query = "SELECT id, label, choice FROM actions WHERE author = ? AND NOT undone"
+        if not (
+            last := self._db.execute(f"{query} ORDER BY id DESC LIMIT 1", (author,)).fetchone()
+        ):
+            return None
+        action, label, choice = last
+        query = "SELECT page, text FROM note_actions WHERE action = ?"
+        note = self._db.execute(query, (action,)).fetchone() if choice == _WRITE_NOTE else None
+        return Action(action, label, note)
 
     def decided_by_others(self, author: str, since: int) -> dict[int, str]:
         """Who else has changed each page's decisions after that revision."""

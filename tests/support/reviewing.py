@@ -74,9 +74,9 @@ class Client:
 
 
 @contextlib.contextmanager
-def reviewing(folder, token=None):
+def reviewing(folder, token=None, author="reviewer"):
     with (
-        contextlib.closing(ReviewState(folder, "reviewer")) as state,
+        contextlib.closing(ReviewState(folder, author)) as state,
         contextlib.closing(Server(review_app(state, token), "127.0.0.1", 0, token)) as server,
     ):
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -1,29 +1,43 @@
-// Text that is not saved yet stays in the browser, for its run and its page.
+// Text that is not saved yet stays in the browser, by its run and its form's address.
 /* global shown */
+/* exported returnToDraft */
 "use strict";
 
 // A browser may refuse storage. The page then works without it.
-function remembered(storage, name, ...value) {
+function recall(storage, name) {
   try {
-    const key = `rendler ${shown.run} ${name}`;
-    if (!value.length) return JSON.parse(window[storage].getItem(key));
-    if (value[0]) window[storage].setItem(key, JSON.stringify(value[0]));
-    else window[storage].removeItem(key);
+    return JSON.parse(window[storage].getItem(`rendler ${shown.run} ${name}`));
   } catch {
     return null;
   }
 }
 
-const setDraft = (field, text) => remembered("localStorage", field.form.getAttribute("action"), text);
-
-function restoreDrafts() {
-  for (const field of document.querySelectorAll("form textarea")) {
-    field.value = remembered("localStorage", field.form.getAttribute("action")) ?? field.defaultValue;
+function remember(storage, name, value) {
+  try {
+    if (value) window[storage].setItem(`rendler ${shown.run} ${name}`, JSON.stringify(value));
+    else window[storage].removeItem(`rendler ${shown.run} ${name}`);
+  } catch {
+    // as above
   }
 }
 
-document.addEventListener("input", ({ target }) => {
-  if (target.matches("form textarea")) setDraft(target, target.value);
-});
-addEventListener("pageshow", ({ persisted }) => persisted && restoreDrafts());
-restoreDrafts();
+const draftField = document.querySelector("form textarea");
+const draftAddress = draftField?.form.getAttribute("action");
+
+function setDraft(address, text) {
+  remember("localStorage", address, text);
+  if (address === draftAddress) draftField.value = text;
+}
+
+// For a note that was refused or undone.
+function returnToDraft(address, text) {
+  const typed = address === draftAddress ? draftField.value : recall("localStorage", address);
+  setDraft(address, [text, typed].filter(Boolean).join("\n"));
+}
+
+if (draftField) {
+  const restore = () => (draftField.value = recall("localStorage", draftAddress) ?? draftField.defaultValue);
+  draftField.addEventListener("input", () => remember("localStorage", draftAddress, draftField.value));
+  addEventListener("pageshow", ({ persisted }) => persisted && restore());
+  restore();
+}

@@ -1,5 +1,5 @@
 // The link graph. It pans and zooms by changing the part of the drawing that is in view.
-/* global ask, asShown, remembered, shown */
+/* global ask, asShown, recall, remember, shown */
 "use strict";
 
 const canvas = document.querySelector("#canvas");
@@ -9,10 +9,10 @@ const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowD
 const VIEW_NAME = `graph ${shown.analysis}`;
 let svg = null;
 let whole = null;
-let view = remembered("sessionStorage", VIEW_NAME); // null shows the whole, however that grows
+let view = recall("sessionStorage", VIEW_NAME); // null shows the whole, however that grows
 
 function show(wanted) {
-  remembered("sessionStorage", VIEW_NAME, (view = wanted));
+  remember("sessionStorage", VIEW_NAME, (view = wanted));
   const { x, y, width, height } = view ?? whole;
   svg.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
 }

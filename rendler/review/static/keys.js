@@ -1,5 +1,5 @@
 // The keys. Each presses the control that names it in data-key, so none can do more than a click.
-/* global isLeaving, isSaving, remembered, undoInTurn */
+/* global isBetweenPages, isSaving, recall, remember, undoInTurn */
 "use strict";
 
 const FIELD_KEYS = "n/";
@@ -41,15 +41,15 @@ function act({ key, repeat }) {
 // What is typed while the next page loads, from a key that opens a field, goes into that field there.
 // Otherwise the rest of a note would arrive as commands.
 function typeAhead(key) {
-  const typed = remembered("sessionStorage", "typed") ?? "";
+  const typed = recall("sessionStorage", "typed") ?? "";
   const isText = key.length === 1 && Boolean(typed || FIELD_KEYS.includes(key));
-  if (isText) remembered("sessionStorage", "typed", typed + key);
+  if (isText) remember("sessionStorage", "typed", typed + key);
   return isText;
 }
 
 function takeTypedAhead() {
-  const [key, ...text] = remembered("sessionStorage", "typed") ?? "";
-  remembered("sessionStorage", "typed", null);
+  const [key, ...text] = recall("sessionStorage", "typed") ?? "";
+  remember("sessionStorage", "typed", null);
   if (!key || !press(key)) return;
   document.activeElement.value += text.join("");
   document.activeElement.dispatchEvent(new Event("input", { bubbles: true }));
@@ -64,10 +64,10 @@ document.addEventListener("keydown", (event) => {
     }
     if (key === "Enter" && (ctrlKey || metaKey)) target.form?.requestSubmit();
   } else if (!(ctrlKey || metaKey || altKey || document.querySelector("dialog[open]"))) {
-    if ((isLeaving() && typeAhead(key)) || act(event)) event.preventDefault();
+    if ((isBetweenPages && typeAhead(key)) || act(event)) event.preventDefault();
   }
 });
-for (const name of ["DOMContentLoaded", "stayed"]) document.addEventListener(name, takeTypedAhead);
+document.addEventListener("stayed", takeTypedAhead);
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches("#help")) document.querySelector("#keys").showModal();

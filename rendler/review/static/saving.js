@@ -1,16 +1,20 @@
 // Sends forms in the background, in order, each as it was when it was submitted.
-/* global ask, complain, drawn, inTurn, refresh, replaceParts, setDraft */
+/* global ask, complain, drawn, inTurn, refresh, remember, replaceParts, returnToDraft, setDraft */
 "use strict";
 
 const KEEPALIVE_BYTES = 60000; // A request that outlives its page may be no larger.
 let saving = Promise.resolve(true); // gives whether all was saved
 let unsaved = 0;
 let isSaving = false;
+let isBetweenPages = true; // This one is not ready yet, or the next one is on its way.
 
-const isLeaving = () => document.body.matches(".leaving");
-const beginLeaving = () => document.body.classList.add("leaving");
+function beginLeaving() {
+  isBetweenPages = true;
+  document.body.classList.add("leaving");
+}
 
 function stay() {
+  isBetweenPages = false;
   document.body.classList.remove("leaving");
   document.dispatchEvent(new Event("stayed"));
 }
@@ -45,8 +49,10 @@ function requestOf(form, submitter) {
 
 // A quick "a", "u" must undo that approval, and not what the footer still shows.
 const undoInTurn = () => save(async () => {
-  const form = document.querySelector("#undo")?.form;
-  if (form) await requestOf(form)();
+  const button = document.querySelector("#undo");
+  if (!button) return;
+  await requestOf(button.form)();
+  if (button.dataset.text) returnToDraft(button.dataset.form, button.dataset.text);
 });
 
 // At once, so that the same key again takes it back, however slow the answer is.
@@ -73,18 +79,18 @@ document.addEventListener("submit", async (event) => {
   if (form.method !== "post") return;
   event.preventDefault();
   if (form.querySelector("#undo")) return undoInTurn();
-  if (isLeaving()) return; // It would be meant for the next page, which nobody has seen yet.
+  if (isBetweenPages) return; // It is meant for a page that nobody has seen yet.
   const saved = save(requestOf(form, submitter));
-  const field = form.querySelector("textarea");
+  const [address, field] = [form.getAttribute("action"), form.querySelector("textarea")];
   if (submitter?.dataset.choice) showChoice(submitter);
   if (!form.matches("[data-in-place]")) {
     leave(form.elements.back.value);
-    if (await saved) setDraft(field, "");
+    if (await saved) remember("localStorage", address, null);
   } else if (field) {
     const text = field.value;
-    setDraft(field, (field.value = ""));
+    setDraft(address, "");
     field.blur();
-    if (!(await saved)) setDraft(field, (field.value = `${text}\n${field.value}`.trim()));
+    if (!(await saved)) returnToDraft(address, text);
   }
 });
 
@@ -98,6 +104,8 @@ document.addEventListener("click", (event) => {
   leave(address);
 });
 addEventListener("beforeunload", beginLeaving);
-// Going on may have been stopped, and Back may show the page as it was left.
-for (const name of ["pageshow", "pointerdown"]) addEventListener(name, () => isSaving || stay());
+document.addEventListener("DOMContentLoaded", stay);
+// Back may show the page as it was left, and going on may have been stopped.
+addEventListener("pageshow", ({ persisted }) => persisted && stay());
+addEventListener("pointerdown", () => isSaving || stay());
 addEventListener("keydown", ({ key }) => key === "Escape" && !isSaving && stay());

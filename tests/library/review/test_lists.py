@@ -1,13 +1,17 @@
 import io
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from PIL import Image
 
-from rendler.model.plan import Keep
+from rendler.model.findings import Comparison, FindingKind, Outcome, Verdict
+from rendler.model.pages import Page
+from rendler.model.plan import Keep, RenderOptions
 from rendler.model.views import Box, Browser, BrowserType, View
 from tests.support.pictures import opened
-from tests.support.results import Result, add_result, begin_run, finding, picture, run_of
+from tests.support.results import SITE, Result, add_result, begin_run, finding, picture, run_of
 from tests.support.reviewing import reviewing
 from tests.support.runs import VIEWS
 
@@ -51,6 +55,9 @@ def test_sorts_filters_and_search(client):
         ({"q": "äPFEL red"}, [1]),
         ({"q": "café"}, [5]),
         ({"q": "%"}, [5]),
+        ({"q": "clipped"}, [2]),
+        ({"q": "error"}, [3]),
+        ({"q": "firefox color"}, [2, 1, 5]),
     ]
     assert [(query, client.listed(**query)) for query, _ in expected] == expected
     assert client.request("GET", "/pages?sort=colour").status == 400
@@ -62,6 +69,65 @@ def test_neighbours_follow_the_filter_even_once_the_page_has_left_it(client):
     state = "?verdict=differ&review=unreviewed&tab=text"
     links = [page.select_one(each)["href"] for each in ("#prev", "#next")]
     assert links == [f"/pages/2{state}", f"/pages/5{state}"]
+
+
+@pytest.mark.parametrize(("sort", "action"), [("approval", "decision"), ("comments", "notes")])
+def test_an_order_that_reviewing_changes_is_kept_while_one_goes_through_it(client, sort, action):
+    order = client.listed(sort=sort)
+    link, visited = client.page(f"/pages?sort={sort}").select_one("[data-open]"), []
+    while link.has_attr("href"):
+        path, _, state = link["href"].partition("?")
+        visited.append(int(path.removeprefix("/pages/")))
+        if len(visited) % 2:
+            client.post(f"{path}/{action}", choice="approve", text="Hm")
+        link = client.page(f"{path}?{state}").select_one("#next")
+    assert visited == order
+    assert client.listed(**dict(parse_qsl(state))) == order != client.listed(sort=sort)
+    assert "as_of" not in client.page(f"/pages?{state}").select_one(f"#sort-{sort}")["href"]
+
+
+def test_with_a_browser_chosen_a_row_has_that_browsers_reason(tmp_path):
+    views = (*VIEWS, View(Browser("beta", BrowserType.FIREFOX)))
+    with begin_run(tmp_path / "run", [Result("")], views=views) as run, run.transaction():
+        for view, message in zip(views[1:], ("Mild.", "Grave."), strict=True):
+            found = (finding(message, severity=len(message) / 10),)
+            pair = {"reference": views[0].label, "subject": view.label}
+            run.add_comparison(0, Comparison(**pair, verdict=Verdict.DIFFER, findings=found))
+        run.add_outcome(0, Outcome(Verdict.DIFFER))
+    with reviewing(run.folder) as client:
+        rows = [
+            client.page(f"/pages?{urlencode({'browser': x.label})}").select_one("#row-0")
+            for x in views
+        ]
+    assert [x.select_one(".entry .small").text.strip() for x in rows] == ["", "Mild.", "Grave."]
+    assert rows[1].select_one(".others").text == "also for problems in beta 1280x800"
+
+
+def test_the_overview_names_rejected_pages_and_the_holder_of_a_dead_link(client, tmp_path):
+    assert client.page("/").select_one(".holder a")["href"] == "/pages/0"
+    later = begin_run(tmp_path / "later", [], rejected=frozenset([f"{SITE}old"]))
+    with later, later.transaction():
+        later.add_page(Page(0, f"{SITE}new", reference_url=f"{SITE}old"))
+        add_result(later, 0, Result("new"))
+    with reviewing(later.folder) as review:
+        page = review.page("/")
+    said = " ".join(page.select_one("#rejected").text.split())
+    assert said == "match /new was rejected in the earlier run"
+    assert "No problems" not in page.main.text
+
+
+def test_the_chooser_tells_analyses_apart_and_leads_on_from_a_page_that_one_lacks(folder, client):
+    run_of(folder, Result(""), render=RenderOptions(hide=(".ad",)), ignore=(FindingKind.COLOR,))
+    page = client.page("/pages/2?analysis=1&verdict=differ&tab=text")
+    settings = [each.text.split(" · ")[1] for each in page.select("#analysis option")]
+    assert settings == ["--hide .ad, --ignore color", "default settings"]
+    kept = {x["name"]: x["value"] for x in page.select("#bar form input")}
+    assert kept == {"verdict": "differ", "tab": "text"}
+    answer = client.request("GET", "/pages/2?analysis=2&verdict=differ")
+    absent = BeautifulSoup(answer.body, "lxml")
+    assert (answer.status, absent.h1.text, len(absent.select("#analysis"))) == (404, "/b", 1)
+    links = [each["href"] for each in absent.main.select("a")]
+    assert links == ["/pages/2?analysis=1&verdict=differ", "/pages?verdict=differ"]
 
 
 def test_a_browser_has_its_own_verdicts_and_a_long_list_is_paged(tmp_path):

@@ -66,6 +66,14 @@ def test_a_decision_on_an_errors_group_can_be_taken_back(stored):
         assert client.listed(verdict="problem", review="unreviewed") == [dead.page]
 
 
+def test_a_note_in_its_review_can_be_undone(stored):
+    with Review(stored / "run", writing=True) as review:
+        before = review.notes(0)
+        review.add_note(0, "Bo", "Hm")
+        review.undo(review.last_action("Bo").id, "Bo")
+        assert review.notes(0) == before
+
+
 def test_a_migrated_folder_takes_a_state_of_a_page_and_a_newer_one_is_refused(stored):
     with RunWriter(stored / "run") as run:
         menu = Page(run.page_count(), run.page(0).url, state=State("menu", element="nav"))
