@@ -14,6 +14,7 @@ from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.pairing import match
 from rendler.compare.pixels.cells import CELL, mean_colours
 from rendler.compare.pixels.rows import align
+from rendler.vdom import Rect
 
 _TALLEST = 1000  # px. An element that is taller and holds nothing is a background.
 _ROW_WEIGHT = 40  # of a row that is unlike the one above it. A line of text has about 15.
@@ -30,23 +31,30 @@ class Anchor(NamedTuple):
 def in_outlines(before: Outline, after: Outline) -> Iterator[Anchor]:
     """The lines and edges of all that the judge pairs. Nested boxes share an edge."""
     match(before, after, lambda _, __: ())
-    found: dict[tuple[int, int, int], Anchor] = {}
-    for item in before.items:
-        if item.twin and item.is_seen and item.twin.is_seen:
-            for left, anchor in _of_pair(item, item.twin):
-                found[left, anchor.old, anchor.new] = anchor
+    found, shifts = dict[tuple[int, int, int], Anchor](), dict[Item | None, int]()
+    for a in before.items:
+        if (b := a.twin) and a.is_seen and b.is_seen:
+            shift = shifts[a] = _shift(a, a.box, b.box, shifts.get(a.parent))
+            for old, new in zip(a.lines, b.lines, strict=False):
+                if (old & a.shown).area and (new & b.shown).area:
+                    width, height = min(old.w, new.w), min(old.h, new.h)
+                    solid = height if height <= _TALLEST and not a.children else 0
+                    top = old.y + _shift(a, old, new, shift)
+                    found[old.x, old.y, top] = Anchor(old.y, top, solid, width)
+            if _is_block(a) and (a.box.bottom, b.box.bottom) == (a.shown.bottom, b.shown.bottom):
+                foot = Anchor(a.box.bottom, b.box.bottom, 0, min(a.shown.w, b.shown.w))
+                found.setdefault((a.box.x, foot.old, foot.new), foot)
     return iter(found.values())
 
 
-def _of_pair(a: Item, b: Item) -> Iterator[tuple[int, Anchor]]:
-    """Each with its left end."""
-    for old, new in zip(a.lines, b.lines, strict=False):
-        if (old & a.shown).area and (new & b.shown).area:
-            width, height = min(old.w, new.w), min(old.h, new.h)
-            is_solid = not a.children and height <= _TALLEST
-            yield old.x, Anchor(old.y, new.y, height if is_solid else 0, width)
-            if a.tag and (old.bottom, new.bottom) == (a.shown.bottom, b.shown.bottom):
-                yield old.x, Anchor(old.bottom, new.bottom, 0, width)
+def _is_block(item: Item) -> bool:
+    return bool(item.tag) and item.display != "inline"
+
+
+def _shift(item: Item, old: Rect, new: Rect, outer: int | None) -> int:
+    """Browsers round the box of a line differently, so one that is 1 px off goes with its block."""
+    own = new.y - old.y
+    return outer if outer is not None and abs(own - outer) <= 1 and not _is_block(item) else own
 
 
 def in_equal_rows(before: Picture, after: Picture) -> Iterator[Anchor]:

@@ -90,7 +90,7 @@ def _check_vacant(folder: Path) -> None:
 
 
 def _write(run: Run, target: Path, images: _Images) -> None:
-    script = _static("stage.js", "links.js", "choose.js", "missing.js")
+    script = _static("stage.js", "choose.js", "missing.js", "links.js")
     with Review(run.folder) as review, replacing(target) as draft:
         (catalog := Catalog(run)).refresh(run, review)
         pages = list(reviewed_pages(run, review))

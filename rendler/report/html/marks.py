@@ -10,6 +10,8 @@ from rendler.report.alignment import Alignment
 from rendler.report.html.showings import Showing
 
 Boxes = Sequence[Box | None]  # one for each of the screenshots that are on show
+# The kinds of finding whose element is not to be seen in the reference, and in the subject.
+_ABSENT = (FindingKind.ADDED,), (FindingKind.MISSING, FindingKind.INVISIBLE)
 
 
 class Mark(NamedTuple):
@@ -46,12 +48,12 @@ def marks_on(
     for marked, name, label in _compared(showing):
         boxes = boxes_of(marked, showing, captures)
         placed = [box and alignment.place(side, box) for side, box in enumerate(boxes)]
-        for own, box, other in zip(marks, placed, reversed(placed), strict=True):
+        for side, (box, other) in enumerate(zip(placed, reversed(placed), strict=True)):
             if box:
-                own.append(Mark(box, name, label))
+                marks[side].append(Mark(box, name, label))
             elif other and isinstance(marked, Finding):
-                is_absent = marked.kind.is_like(FindingKind.MISSING)
-                own.append(Mark(other, name, label + " not here" * is_absent, is_borrowed=True))
+                remark = " not here" if marked.kind in _ABSENT[side] else ""
+                marks[side].append(Mark(other, name, label + remark, is_borrowed=True))
     return [sorted(each, key=lambda mark: -mark.box.width * mark.box.height) for each in marks]
 
 

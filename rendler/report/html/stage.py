@@ -50,7 +50,7 @@ class Sheet:
     width: int = 0
     height: int = 0
     tiles: tuple[Tile, ...] = ()  # from the top down, with the gaps
-    differences: tuple[Tile, ...] | None = None  # to lay over the subject's, if there are two
+    differences: tuple[Tile, ...] = ()  # to lay over the subject's tiles
     marks: tuple[Mark, ...] = ()
     thumbnail: str | None = None  # in place of the screenshot
     remark: str | None = None
@@ -66,7 +66,7 @@ def sheets(run: Run, record: PageRecord, showing: Showing, addresses: Addresses)
     marks = marks_on(_captures(pictured), showing, alignment)
     for side, (place, sheet) in enumerate(zip(places, pictured, strict=True)):
         tiles = tuple(_tiles(sheet, side, alignment, addresses))
-        differences = tuple(_differences(pictured, alignment, addresses)) if side else None
+        differences = tuple(_differences(pictured, alignment, addresses)) if side else ()
         made[place] = replace(sheet, tiles=tiles, differences=differences, marks=tuple(marks[side]))
     return made
 
@@ -146,9 +146,8 @@ def _cropped_tiles(
             if top is None:
                 yield Tile(box, label=_gap_label(sheet, y, height, alignment))
             else:
-                yield Tile(
-                    box, addresses.crop(sheet.image, box._replace(x=window.x, y=top + start - y))
-                )
+                part = box._replace(x=window.x, y=top + start - y)
+                yield Tile(box, addresses.crop(sheet.image, part))
 
 
 def _differences(

@@ -29,10 +29,8 @@ def rows_of(run: Run, record: PageRecord, showing: Showing, texts: list[str | No
     """There are none unless both sides have a text."""
     match texts:
         case [str(old), str(new)]:
-            masked = (
-                _masked(run, record, showing, *x) for x in enumerate((old, new)) if old != new
-            )
-            return word_diff(old, new, *masked)
+            sides = enumerate((old, new) if old != new else ())
+            return word_diff(old, new, *(_masked(run, record, showing, *each) for each in sides))
     return []
 
 
@@ -48,10 +46,10 @@ def _masked(run: Run, record: PageRecord, showing: Showing, side: int, text: str
         return set()
     worded = (x for x in comparison.findings if x.kind is FindingKind.TEXT)
     masks, findings = (
-        [box for each in some if (box := (each.reference_box, each.subject_box)[side])]
+        {box for each in some if (box := (each.reference_box, each.subject_box)[side])}
         for some in (comparison.masks, worded)
     )
-    masks += (box for each in captures for box in each.masks)
+    masks.update(box for each in captures for box in each.masks)
     outline = _outline(run, captures[side]) if masks else None
     return set(under_masks(text, outline, masks, findings) if outline else ())
 

@@ -48,7 +48,7 @@ document.querySelector("#findings").addEventListener("click", ({ target, current
 });
 
 // Many browsers and viewports do not fit beside each other.
-document.querySelector('.tabs [aria-current="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
+document.querySelector(".tabs [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
 // So that the arrows and the space bar scroll what is on show.
 const scroller = [...document.querySelectorAll(".content[tabindex], .pane:has(.sheet)")].at(-1);

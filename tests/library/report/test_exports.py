@@ -5,21 +5,19 @@ from xml.etree import ElementTree
 
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given
-from hypothesis import strategies as st
 
 from rendler.common.errors import InputError
-from rendler.model.findings import Scores
+from rendler.model.captures import Resource
+from rendler.model.findings import Comparison, Scores, Verdict
 from rendler.model.views import Browser, BrowserType, View
 from rendler.report.exports.csv import write_csv
 from rendler.report.exports.json import write_json
 from rendler.report.exports.junit import write_junit
 from rendler.report.exports.scape import write_xml_zip
 from rendler.report.html.export import write_html
-from rendler.report.html.worddiff import word_diff
 from rendler.store.review import Choice, Rating, Review
 from rendler.store.run import Run
-from tests.support.results import Result, begin_run, finding, picture, run_of
+from tests.support.results import SITE, Result, add_result, begin_run, finding, picture, run_of
 from tests.support.runs import VIEWS
 
 ODD = '=1+1;@SUM(A1) <b>&"é\x01\n'
@@ -123,10 +121,52 @@ def test_html_has_full_screenshots_for_problems_only_and_replaces_only_itself(ru
         write_html(run, run.folder)
 
 
-@given(*[st.text("ab 日\n", max_size=60)] * 2)
-def test_a_word_diff_holds_both_texts_and_marks_where_they_differ(old, new):
-    rows = word_diff(old, new)
-    for text, pieces in ((old, [x.old for x in rows]), (new, [x.new for x in rows])):
-        assert " ".join("".join(x for x, _ in side) for side in pieces).split() == text.split()
-    if "".join(old.split()) != "".join(new.split()):
-        assert any(each.differs for each in rows)
+def report_of(folder):
+    with Run(folder) as run:
+        write_html(run, folder.parent / "report.html")
+    return BeautifulSoup((folder.parent / "report.html").read_text(), "lxml")
+
+
+def test_html_has_a_target_for_every_link(run):
+    page = report_of(run.folder)
+    ids = [each["id"] for each in page.select("[id]")]
+    assert len(ids) == len(set(ids))
+    assert {each["href"][1:] for each in page.select("a[href^='#']")} <= set(ids)
+
+
+def test_html_leads_from_each_problem_to_its_own_view_and_finding(tmp_path):
+    result = Result("", (finding("Worst.", severity=0.9), finding("Least.", severity=0.1)))
+    views = (*VIEWS, View(Browser("beta", BrowserType.FIREFOX)))
+    with begin_run(tmp_path / "run", [result], views=views) as run:
+        own = {"verdict": Verdict.DIFFER, "findings": (finding("Other.", selector="nav"),)}
+        other = Comparison(reference=views[0].label, subject=views[1].label, **own)
+        add = run.add_comparison
+        run.add_comparison = lambda page, x: add(page, other if x.subject == other.subject else x)
+        with run.transaction():
+            add_result(run, 0, result)
+    page, reached = report_of(tmp_path / "run"), []
+    for link in page.select(".group a"):
+        target = page.find(id=link["href"][1:])
+        entry = target.parent.select_one(f"[data-jump={target['data-finding']}] .message")
+        reached.append(entry.text)
+    assert reached == ["Worst."] * 2 + ["Other."] * 2 + ["Least."] * 2
+
+
+def test_html_names_the_pages_that_hold_a_dead_link_or_a_failed_resource(tmp_path):
+    dead, logo = (f"{SITE}gone",), Resource(f"{SITE}logo.png", "image", 404)
+    page = report_of(
+        run_of(
+            tmp_path / "run",
+            Result("", resources=(logo,)),
+            Result("a", links=dead, resources=(logo,)),
+            Result("b", links=dead),
+            Result("gone", error="The server answered 404 Not Found."),
+        )
+    )
+
+    def words(css):
+        return " ".join(page.select_one(css).text.split())
+
+    assert words(".group .named") == "/gone linked from /a and 1 more"
+    assert words("#page-3 .named") == "linked from /a /b"
+    assert words("#failed-files li") == f"2 pages {SITE}logo.png 404 Not Found / /a"

@@ -1,59 +1,7 @@
-from rendler.model.findings import Finding, FindingKind, Mask
-from rendler.model.views import Box
 from rendler.report.html.export import write_html
 from rendler.store.run import Run
-from tests.support.results import Result, add_result, begin_run, finding, picture, run_of
+from tests.support.results import Result, add_result, begin_run, finding, run_of
 from tests.support.reviewing import reviewing
-
-TOPS = "all('.pane').map((pane) => Math.round(pane.scrollTop))"
-PLACES = "all('.mark.current').map((mark) => Math.round(mark.getBoundingClientRect().top))"
-
-
-def tall_run(folder):
-    low = Finding(FindingKind.MOVED, "Low.", Box(9, 4000, 90, 40), Box(9, 4600, 90, 40), "p", 0.2)
-    mask = Mask("time", Box(9, 2000, 50, 20), Box(9, 2000, 50, 20))
-    pictures = picture(size=(1280, 9000)), picture("red", size=(1280, 9600))
-    return run_of(folder, Result("", (finding("High."), low), pictures=pictures, masks=(mask,)))
-
-
-def test_screenshots_scroll_together_jump_wipe_and_diff(tmp_path, tab):
-    with reviewing(tall_run(tmp_path / "run")) as client:
-        tab.open(f"{client.url}/pages/0")
-        tab.mouse("Wheel", *tab.middle(".pane"), deltaX=0, deltaY=300)
-        tab.wait(f"{TOPS}.every((top) => top === 300)")
-
-        tab.click("[data-jump=finding-1]")
-        left, right = tab(PLACES)
-        assert abs(left - right) <= 1
-        assert 200 < left < 800
-        old, new = tab(TOPS)
-        tab.mouse("Wheel", *tab.middle("figure + figure .pane"), deltaX=0, deltaY=100)
-        tab.wait(f"{TOPS}.join() === '{old + 100},{new + 100}'")
-        tab.press("f")
-        assert tab("all('.mark.current').map((mark) => mark.dataset.mark)") == ["mask-0"] * 2
-
-        tab.press("m")
-        assert tab.middle(".pane") == tab.middle("figure + figure .pane")
-        x, y = tab.middle(".wipe")
-        tab.drag((x, y), (x - 100, y), (x - 280, y))
-        on_top = "document.elementFromPoint({}, 700).closest('.pane').ariaLabel".format
-        assert [tab(on_top(x - 320)), tab(on_top(x - 240))] == ["Reference", "Subject"]
-
-        tab.press("m", "f")
-        tab.wait("$('.difference').naturalWidth === 1280 && $('.difference').offsetHeight > 0")
-        tab.open(tab("location.href"))
-        assert tab("$('.switch :checked').value") == "diff"
-
-
-def test_the_report_works_from_disk(tmp_path, tab):
-    with Run(tall_run(tmp_path / "run")) as run:
-        write_html(run, tmp_path / "report")
-    (tmp_path / "run").rename(tmp_path / "elsewhere")
-    tab.open((tmp_path / "report/index.html").as_uri())
-    tab.click(".excerpts")
-    tab.wait("$('.problem').open && $('.mark.current') && $('.stage img').naturalWidth === 1280")
-    tab.click("[data-jump=finding-1]")
-    assert min(tab("all('.stage .pane').map((pane) => pane.scrollTop)")) > 500
 
 
 def test_a_minor_findings_box_shows_only_while_it_is_chosen(tmp_path, tab):

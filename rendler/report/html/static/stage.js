@@ -3,9 +3,10 @@
 "use strict";
 
 for (const image of document.querySelectorAll(".stage .sheet img")) {
-  image.dataset.state = image.complete && image.naturalWidth ? "loaded" : "loading";
-  image.addEventListener("load", () => (image.dataset.state = "loaded"));
-  image.addEventListener("error", () => (image.dataset.state = "failed"));
+  const settle = () => (image.dataset.state = image.naturalWidth ? "loaded" : "failed");
+  if (image.complete && image.currentSrc) settle();
+  else image.dataset.state = "loading";
+  for (const type of ["load", "error"]) image.addEventListener(type, settle);
 }
 
 for (const stage of document.querySelectorAll(".stage")) {
@@ -39,8 +40,8 @@ for (const stage of document.querySelectorAll(".stage")) {
   };
 
   const room = (whole, part) => Math.max(24, (whole - part) / 2.5);
-  const leftOf = (mark, { clientWidth }) =>
-    mark.offsetLeft + mark.offsetWidth <= clientWidth ? 0 : mark.offsetLeft - room(clientWidth, mark.offsetWidth);
+  const leftOf = ({ offsetLeft, offsetWidth }, { clientWidth }) =>
+    offsetLeft + offsetWidth <= clientWidth ? 0 : offsetLeft - room(clientWidth, offsetWidth);
 
   const restore = () => {
     const pane = panes.at(-1);
@@ -72,7 +73,8 @@ for (const stage of document.querySelectorAll(".stage")) {
     const [pane, own] = [panes.at(-1), marks.at(-1)];
     const top = Math.min(...marks.map((each) => each.offsetTop));
     const height = Math.max(...marks.map((each) => each.offsetTop + each.offsetHeight)) - top;
-    const [start, length] = height < pane.clientHeight - 24 ? [top, height] : [own.offsetTop, own.offsetHeight];
+    const fits = height < pane.clientHeight - 24;
+    const [start, length] = fits ? [top, height] : [own.offsetTop, own.offsetHeight];
     place(leftOf(own, pane), start - room(pane.clientHeight, length));
     keep();
   };
