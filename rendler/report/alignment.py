@@ -93,10 +93,11 @@ class Alignment:
 
 
 def shifts_between(run: Run, reference: Capture, subject: Capture) -> tuple[_Shift, ...]:
-    """None where a blob cannot be read, or where one screen is too little to go by."""
-    if reference.image == subject.image or reference.is_screen:
+    """There are none if a blob cannot be read. One screen is too little to go by."""
+    old, new = reference.image, subject.image
+    if not (old and new) or old == new or reference.is_screen:
         return ()
-    blobs = (reference.image, subject.image), (reference.vdom, subject.vdom)
+    blobs = (old, new), (reference.vdom, subject.vdom)
     try:
         return _stored_shifts(run.folder, *blobs, tolerance_for(reference, subject).is_exact)
     except (OSError, InputError):
