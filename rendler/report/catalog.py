@@ -143,7 +143,7 @@ class Catalog:
         return [self.pages[row] for row in rows]
 
     def rows_in(self, state: State) -> list[int]:
-        return [row for row, each in enumerate(self.states) if each == STATES[state]]
+        return list(np.flatnonzero(np.array(self.states) == STATES[state]).tolist())
 
     def group(self, name: str) -> PageGroup | None:
         return self.groups.get(name) or self.reasons.get(name)

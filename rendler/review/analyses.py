@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 
-from rendler.common.wording import shorten
+from rendler.common.wording import listed, shorten
 from rendler.model.pages import Page
 from rendler.model.plan import Plan
 from rendler.model.views import Side
@@ -55,7 +55,8 @@ def _settings(plan: Plan) -> list[str]:
         "--script": [" ".join(render.script.split()) or None],
     }
     return [
-        sources.views_of(plan),
+        listed(list(dict.fromkeys(view.browser.label for view in plan.subject_views))),
+        listed(list(dict.fromkeys(view.setting for view in plan.subject_views))),
         f"against {sources.reference_of(plan)}" if Side.REFERENCE in plan.sides else "",
         "a sample" if plan.sample_note else "",
         "with approvals" if plan.approvals.approved else "",

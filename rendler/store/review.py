@@ -113,9 +113,8 @@ class Review:
 
     def last_action(self, author: str) -> Action | None:
         query = "SELECT id, label, choice FROM actions WHERE author = ? AND NOT undone"
-        if not (
-            last := self._db.execute(f"{query} ORDER BY id DESC LIMIT 1", (author,)).fetchone()
-        ):
+        last = self._db.execute(f"{query} ORDER BY id DESC LIMIT 1", (author,)).fetchone()
+        if not last:
             return None
         action, label, choice = last
         query = "SELECT page, text FROM note_actions WHERE action = ?"
@@ -125,9 +124,8 @@ class Review:
     def decided_by_others(self, author: str, since: int) -> dict[int, str]:
         """Who else has changed each page's decisions after that revision."""
         query = "SELECT page, author FROM actions CROSS JOIN decisions ON id = action"
-        return dict(
-            self._db.execute(f"{query} WHERE revision > ? AND author != ?", (since, author))
-        )
+        rows = self._db.execute(f"{query} WHERE revision > ? AND author != ?", (since, author))
+        return dict(rows)
 
     def pages_decided(self, since: int = 0) -> set[int]:
         """The pages whose decisions have changed after that revision."""

@@ -3,6 +3,9 @@
 "use strict";
 
 const FIELD_KEYS = "n/";
+const PAUSE_MILLISECONDS = 1000;
+const commands = new Set([...document.querySelectorAll("#keys kbd")].map((each) => each.textContent));
+let proseUntil = 0;
 const isField = (node) => node.matches("textarea, select, input:not([type]), [type=search], [data-typing]");
 
 function moveMark(items, step) {
@@ -55,6 +58,14 @@ function takeTypedAhead() {
   document.activeElement.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// A letter that is no command shows that someone takes a field to be open. That lasts until they pause.
+function isProse({ key, timeStamp }) {
+  const goesOn = timeStamp < proseUntil && !FIELD_KEYS.includes(key);
+  const isText = key.length === 1 && (goesOn || (/\p{L}/u.test(key) && !commands.has(key)));
+  if (key !== "Shift") proseUntil = isText ? timeStamp + PAUSE_MILLISECONDS : 0;
+  return isText;
+}
+
 document.addEventListener("keydown", (event) => {
   const { key, target, ctrlKey, metaKey, altKey } = event;
   if (isField(target)) {
@@ -64,7 +75,7 @@ document.addEventListener("keydown", (event) => {
     }
     if (key === "Enter" && (ctrlKey || metaKey)) target.form?.requestSubmit();
   } else if (!(ctrlKey || metaKey || altKey || document.querySelector("dialog[open]"))) {
-    if ((isBetweenPages && typeAhead(key)) || act(event)) event.preventDefault();
+    if ((isBetweenPages && typeAhead(key)) || isProse(event) || act(event)) event.preventDefault();
   }
 });
 document.addEventListener("stayed", takeTypedAhead);

@@ -57,8 +57,12 @@ def decided(client):
 def test_keys_act_on_what_is_shown_however_slow_the_answers_are(network, any_tab):
     tab, client = any_tab, network.client
     tab.open(f"{client.url}/pages/2?sort=approval")
+    # In one go, since a pause would end the typing.
+    tab("""[..."was a"].map((key) =>
+        document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))""")
+    assert not tab("isSaving")
     with network.held():
-        tab.press("r", "n", *"a row", "Escape", "j", "a", "n", *"a r")
+        tab.press("Escape", "r", "n", *"a row", "Escape", "j", "a", "n", *"a r")
     tab.wait(f"location.pathname === '/pages/1' && {SETTLED}")
     tab.press("u")
     assert tab("$('#note').value") == "a ru"
