@@ -42,7 +42,7 @@ def folder(tmp_path_factory):
     return run_of(
         tmp_path_factory.mktemp("pictures") / "run",
         Result("", (finding("High."), gone), pictures=long, masks=(mask,)),
-        Result("phone", (finding("High."),), pictures=(stripes(390, np.r_[:900]),) * 2),
+        Result("phone", (finding("High."),), pictures=(stripes(390, np.r_[:240]),) * 2),
         views=(*VIEWS, *more),
     )
 
@@ -79,8 +79,8 @@ def test_the_panes_stay_level_and_keep_their_place(client, any_tab):
     assert tab("$('.switch :checked').value") == "diff"
 
     tab.open(f"{client.url}/pages/1?mode=wipe")
-    (middle, _), (x, y) = tab.middle(".sheet"), tab.middle(".wipe")
-    assert x == pytest.approx(middle, abs=10)
+    x, y = tab.middle(".wipe")
+    assert (x, y) == pytest.approx(tab.middle(".sheet"), abs=20)
     tab.drag((x, y), (x - 50, y), (x - 120, y))
     on_top = "document.elementFromPoint({}, 700).closest('.pane').ariaLabel".format
     assert [tab(on_top(x - 150)), tab(on_top(x - 90))] == ["Reference", "Subject"]
