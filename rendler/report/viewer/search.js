@@ -1,10 +1,10 @@
 // Finding nodes: first the elements that a CSS selector matches, then the texts that hold the words.
-/* global byId, goTo, nodes */ /* exported showMatch */
+/* global byId, closeRow, goTo, nodes */ /* exported showMatch */
 const search = byId("search");
 const elements = nodes.filter((node) => node.kind === "e");
 const plain = (text) => String(text).replace(/\s+/g, " ").toLowerCase();
 let copy, prose;
-let [matches, current] = [[], 0];
+let [matches, current, openedToMatch] = [[], 0, []];
 
 // The browser matches selectors, on a copy of the tree in a document that loads and runs nothing.
 // As for the library's `select`, a frame's body is its element's child.
@@ -94,7 +94,9 @@ function showMatch(step) {
   current = total && (current + step + total) % total;
   byId("count").textContent = total ? `${current + 1} of ${total}` : search.value.trim() && "None";
   byId("previous").disabled = byId("next").disabled = !total;
-  if (total) goTo(matches[current]);
+  if (!total) return;
+  openedToMatch.reverse().forEach(closeRow);
+  openedToMatch = goTo(matches[current]);
 }
 
 search.addEventListener("input", () => {

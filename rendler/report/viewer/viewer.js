@@ -38,21 +38,23 @@ function point(node, mark) {
   describe(node ?? pinned, mark);
 }
 
+// Gives the nodes that it has opened, as `reveal` does.
 function pin(node) {
   if (pinned?.row) pinned.row.ariaSelected = null;
   pinned = node;
-  reveal(node);
+  showStack(); // It takes room from the tree.
+  const opened = reveal(node);
   openedToPoint = [];
   node.row.ariaSelected = "true";
   outline("pinned", node);
   describe(node);
-  showStack();
+  return opened;
 }
 
 function goTo(node) {
   point();
-  pin(node);
   if (node.shown[2]) scrollToShow(node.placed);
+  return pin(node);
 }
 
 function showStack() {

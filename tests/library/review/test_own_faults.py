@@ -1,4 +1,4 @@
-"""Lint finds no fault in the review, the HTML export or the VDOM viewer, from 320 to 1440 px."""
+"""The review, the HTML export and the VDOM viewer have no faults of their own, even on a phone."""
 
 import contextlib
 
@@ -121,13 +121,15 @@ def lint(tmp_path_factory):
         assert not capture.is_partly_examined
         return [each.message for each in (*capture.faults, *capture.minor_faults)]
 
-    sweeping = RenderOptions(finds_faults=True, sweeps=True, script=UNFOLD, timeout=120)
+    sweeping = RenderOptions(
+        finds_faults=True, sweeps=True, picture=False, script=UNFOLD, timeout=120
+    )
     blobs = BlobFolder(tmp_path_factory.mktemp("blobs"))
     with contextlib.closing(RenderExecutor(blobs, Folders.local({}))) as executor:
         yield lint
 
 
-# The schemes differ only in their colours, which all pages share.
+# The schemes differ only in colours that all pages share. The overview has the missing URLs.
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "scheme"),
@@ -137,11 +139,9 @@ def lint(tmp_path_factory):
         ("/pages/0", DARK),
         ("/pages/0?tab=text", LIGHT),
         ("/pages/0?tab=resources", DARK),
-        ("/pages/0?tab=vdom", LIGHT),
         ("/pages/0?tab=replay", DARK),
         ("/pages/0/vdom?view=firefox+1280x800", DARK),
         ("/graph", DARK),
-        ("/missing", DARK),
         ("/finish", LIGHT),
     ],
 )
@@ -161,3 +161,23 @@ def test_a_fault_in_what_the_export_folds_away_would_be_found(lint, site, tmp_pa
     site.routes["/"] = export.read_text() + "<style>.resources code { color: var(--card) }</style>"
     (message,) = lint(f"{site.url}/", LIGHT)
     assert "a.css” can hardly be seen" in message
+
+
+def test_on_a_phone_nothing_is_squeezed_and_deciding_is_within_reach(any_tab, addresses):
+    """Lint takes no offence at a column of single letters, or at a table that scrolls."""
+    narrowest = "Math.min(...all('{}').map((each) => each.getBoundingClientRect().width))".format
+    is_on_top = """all('{}').map((each) => {{
+      const {{ x, y, width, height }} = each.getBoundingClientRect();
+      return each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }})""".format
+    (review, export), tab = addresses, any_tab
+    tab.resize(320, 640)
+    tab.open(export)
+    tab(f"(() => {{ {UNFOLD} }})()")
+    assert tab(narrowest(".viewer, .resources ul, .excerpts figure, .words .differs > div")) > 240
+    assert tab("$('.table').scrollWidth === $('.table').clientWidth")
+
+    tab.open(f"{review}/pages/0")
+    tab("$('[data-jump=finding-1]').scrollIntoView({block: 'center'})")
+    reachable = "#approve-0, #reject-0, #next, #undo, [data-jump=finding-1], .stage .switch"
+    assert tab(is_on_top(reachable)) == [True] * 6

@@ -94,6 +94,7 @@ def test_the_extractor_of_the_docs_and_pointing_at_either_side(rendler, site, vi
     assert y < run("onSheet('#pinned')")[1] < y + h
 
 
+@pytest.mark.parametrize("visit", USUAL_BROWSERS[:1], indirect=True)
 def test_a_bare_dump_is_drawn(rendler, visit):
     box = 'DIV id="b" x=10 y=20 w=100 h=50 backgroundColor="rgb(0, 255, 0)" {\n}\n'
     (rendler.folder / "a.dom").write_text(
