@@ -81,6 +81,7 @@ class Judge:
         ]
         widest = max(each.width for each in pictures)
         rasters = Raster(pictures[0], widest), Raster(pictures[1], widest)
+        del pictures  # A tall page's PNG has 40 MB.
         before, after = self.outline(0), self.outline(1)
         if before and after:
             judgement = self._by_structure(Take(before, rasters[0]), Take(after, rasters[1]))

@@ -1,6 +1,9 @@
 """A decoded screenshot that can be read anywhere, in bounded memory."""
 
 import functools
+import os
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -11,7 +14,26 @@ from rendler.compare.boxes import are_level, relative_to
 from rendler.compare.pixels.cells import CELL, uncovered
 from rendler.vdom import Rect
 
-_PLAIN_BYTES = 48_000_000  # Beyond this, bands are kept compressed: a page can be 1.6 GB.
+# Beyond this, bands are compressed into a file: a page can be 1.6 GB, and 100 MB when compressed.
+_PLAIN_BYTES = 48_000_000
+_TALL_BYTES = 4 * _PLAIN_BYTES  # Of such a page, the plain part would save little time.
+
+
+class _Spill:
+    """Bytes in a temporary file that has no name."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def add(self, data: bytes) -> range:
+        start = self._file.tell()
+        self._file.write(data)
+        self._file.flush()
+        return range(start, start + len(data))
+
+    def get(self, place: range) -> bytes:
+        return os.pread(self._file.fileno(), len(place), place.start)
 
 
 class Raster:
@@ -20,11 +42,17 @@ class Raster:
         self.width, self.height = picture.width, picture.height
         self.page = Rect(0, 0, self.width, self.height)
         self.band_rows = band_rows(widest) // CELL * CELL
-        self._bands: list[Pixels | bytes] = []
+        self._bands: list[Pixels | range] = []
         self._band = functools.lru_cache(8)(self._unpacked)
+        room = _PLAIN_BYTES if self.page.area * 4 <= _TALL_BYTES else 0
         for band in picture.bands(self.band_rows):
-            is_plain = (len(self._bands) + 1) * self.band_rows * self.width * 4 <= _PLAIN_BYTES
-            self._bands.append(band if is_plain else zlib_ng.compress(band.data, 1))
+            room -= band.nbytes
+            kept = band if room >= 0 else self._spill.add(zlib_ng.compress(band.data, 1))
+            self._bands.append(kept)
+
+    @functools.cached_property
+    def _spill(self) -> _Spill:
+        return _Spill()
 
     def bands(self) -> Iterator[Pixels]:
         return map(self._band, range(len(self._bands)))
@@ -52,8 +80,9 @@ class Raster:
         return crop[uncovered(crop, level)][:, :3]
 
     def _unpacked(self, index: int) -> Pixels:
-        if isinstance(band := self._bands[index], bytes):
-            return np.frombuffer(zlib_ng.decompress(band), np.uint8).reshape(-1, self.width, 4)
+        if isinstance(band := self._bands[index], range):
+            data = zlib_ng.decompress(self._spill.get(band))
+            return np.frombuffer(data, np.uint8).reshape(-1, self.width, 4)
         return band
 
 
