@@ -17,6 +17,7 @@ from rendler.mesos.executor import Agent, Launch
 from rendler.mesos.wire import WireError
 from rendler_executors.cluster.task_runner import TaskRunner
 from rendler_executors.mesos.scratch import make_scratch
+from rendler_executors.mesos.user import become_owner_of
 
 # A long task is reported as running this often, so that it is not mistaken for a hang.
 HEARTBEAT_SECONDS = 10
@@ -110,6 +111,10 @@ def main() -> None:
     except KeyError as missing:
         sys.exit(f"rendler-executor is for a Mesos agent to start: {missing} is not set.")
     sandbox = Path(os.environ.get("MESOS_SANDBOX", ".")).resolve()
+    try:
+        become_owner_of(sandbox)
+    except OSError as error:
+        sys.exit(f"rendler-executor cannot become the owner of {sandbox}: {error.strerror}.")
     scratch = make_scratch(Path(tempfile.gettempdir()))
     tempfile.tempdir = str(scratch)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rendler.common.errors import InputError, RendlerError
-from rendler.model.cluster import DASK, Cluster
+from rendler.model.cluster import DASK, Cluster, Containerizer
 from rendler.store.writer import RunWriter
 from rendler_scheduler.engines.engine import Engine
 from rendler_scheduler.engines.local import LocalEngine, default_workers
@@ -32,10 +32,15 @@ class MesosCluster:
     def __init__(self, cluster: Cluster) -> None:
         from rendler.mesos.access import Access
 
-        self._cluster = replace(cluster, user=cluster.user or getpass.getuser())
+        # Docker looks a name up in the image, which need not know this machine's user.
+        in_docker = cluster.executor_image and cluster.containerizer is Containerizer.DOCKER
+        user = cluster.user or ("" if in_docker else getpass.getuser())
+        self._cluster = replace(cluster, user=user)
         self.blobs = cluster.blobs
         self._access = Access.to(cluster)
-        self.description = f", on Mesos at {self._access.masters} as {self._cluster.user}"
+        self.description = f", on Mesos at {self._access.masters} " + (
+            f"as {user}" if user else "in Docker"
+        )
 
     def engine(self, run: RunWriter, warn: Callable[[str], None]) -> Engine:
         from rendler_scheduler.engines.cluster.addresses import loopback_origin
@@ -48,6 +53,8 @@ class MesosCluster:
         run.handover.cluster = cluster if is_named_by_file else without_password
         if cluster.user == "root":
             warn("As root, Chromium runs without its sandbox. Name another --user.")
+        elif not cluster.user and getpass.getuser() == "root":
+            warn("If the image's user is root, Chromium runs without its sandbox. Name a --user.")
         framework = Framework(run, cluster, self._access, warn)
         return MesosEngine(framework, run.plan, cluster, loopback_origin(run.plan, run.pages()))
 

@@ -1,5 +1,6 @@
 """The Mesos framework: its endpoint, its subscription and its id."""
 
+import getpass
 import math
 import time
 from collections import Counter
@@ -97,7 +98,7 @@ class Framework:
         self._endpoint.find_tasks = self._packed_task
         self._endpoint.allows_plain_http = has_plain_tasks(cluster, run.plan)
         return FrameworkInfo(
-            user=cluster.user,
+            user=cluster.user or getpass.getuser(),
             name="rendler",
             roles=(cluster.role,),
             capabilities=_CAPABILITIES,

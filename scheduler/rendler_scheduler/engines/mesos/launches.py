@@ -86,5 +86,8 @@ class Launches:
         if not (image := self._cluster.executor_image):
             return None
         if self._cluster.containerizer is Containerizer.DOCKER:
-            return {"type": "DOCKER", "docker": {"image": image, "network": "HOST"}}
+            docker: dict[str, Any] = {"image": image, "network": "HOST"}
+            if user := self._cluster.user:  # Mesos does not pass the command's user on to Docker.
+                docker["parameters"] = [{"key": "user", "value": user}]
+            return {"type": "DOCKER", "docker": docker}
         return {"type": "MESOS", "mesos": {"image": {"type": "DOCKER", "docker": {"name": image}}}}
