@@ -1,7 +1,11 @@
 """What can be checked of the demo cluster without a VM, and without changing this machine."""
 
+import gzip
+import hashlib
 import json
 import os
+import platform
+import re
 import shutil
 import subprocess
 import tempfile
@@ -10,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.command import ROOT
+from tests.support.site import closed_port_url
 
 pytestmark = pytest.mark.slow
 SCRIPTS = ROOT / "vagrant"
@@ -23,7 +28,7 @@ unless $describing
   at_exit do
     file = Vagrant::Environment.new.vagrantfile
     machines = file.machine_names.to_h do |name|
-      vm = file.machine_config(name, nil, nil)[:config].vm
+      vm = file.machine_config(name, :virtualbox, nil, nil, false)[:config].vm
       [name, {
         box: [vm.box, vm.box_url],
         networks: vm.networks.map { |kind, options| [kind, options[:ip] || options[:host_ip]] },
@@ -48,6 +53,12 @@ def call(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
 
 
+def vagrant(folder, *arguments, **variables):
+    environment = {"PATH": os.environ["PATH"], "HOME": folder, "VAGRANT_CHECKPOINT_DISABLE": "1"}
+    environment["VAGRANT_NO_PLUGINS"] = "1"
+    return call("vagrant", *arguments, cwd=folder, env=environment | variables)
+
+
 def refusal(done):
     assert (done.returncode, done.stdout) == (1, "")
     return done.stderr
@@ -57,14 +68,8 @@ def refusal(done):
 def validate(tmp_path):
     need("vagrant")
     shutil.copy(ROOT / "Vagrantfile", tmp_path)
-    environment = {
-        "PATH": os.environ["PATH"],
-        "HOME": str(tmp_path),
-        "VAGRANT_CHECKPOINT_DISABLE": "1",
-    }
-    return lambda **variables: call(
-        "vagrant", "validate", "--ignore-provider", cwd=tmp_path, env=environment | variables
-    )
+    shutil.copytree(SCRIPTS, tmp_path / "vagrant")
+    return lambda **variables: vagrant(tmp_path, "validate", "--ignore-provider", **variables)
 
 
 @pytest.fixture
@@ -86,8 +91,9 @@ def test_the_default_is_one_machine_that_is_closed_to_other_hosts(cluster):
         ["private_network", "192.168.56.10"],
     ]
     assert master["folders"] == ["/home/vagrant/hostfiles"]
-    assert master["steps"]["start"][1] == {"RENDLER_RESOURCES": "cpus:2;mem:4096"}
-    for command, _ in master["steps"].values():
+    assert master["steps"]["start"][1]["RENDLER_RESOURCES"] == "cpus:2;mem:4096"
+    assert master["box"] == ["rendler-debian-12", None]
+    for command, _ in map(master["steps"].get, ["mesos", "rendler", "start"]):
         assert (ROOT / command.split()[1].removeprefix("/home/vagrant/hostfiles/")).is_file()
 
 
@@ -97,6 +103,7 @@ def test_the_variables_reach_every_machine(cluster):
         RENDLER_NETWORK="10.141.141",
         RENDLER_CPUS="3",
         RENDLER_MEMORY="3072",
+        RENDLER_START_SECONDS="600",
         RENDLER_BOX="mine",
         RENDLER_BOX_URL="file:///mine.box",
         RENDLER_MESOS_SOURCE="file:/packages stable main",
@@ -111,14 +118,19 @@ def test_the_variables_reach_every_machine(cluster):
         }
         command, variables = machine["steps"]["start"]
         assert command.endswith(f" 10.141.141.{number} 10.141.141.10")
-        assert variables == {"RENDLER_RESOURCES": "cpus:3;mem:2048"}
+        assert variables == {"RENDLER_RESOURCES": "cpus:3;mem:2048", "RENDLER_START_SECONDS": "600"}
 
 
-def test_agents_that_exist_are_known_without_the_variable(cluster, tmp_path):
+def test_a_cluster_that_exists_is_known_without_the_variables(cluster, tmp_path):
     folder = tmp_path / ".vagrant/machines/agent2/virtualbox"
     folder.mkdir(parents=True)
     (folder / "id").touch()
-    assert list(cluster()) == ["master", "agent1", "agent2"]
+    (tmp_path / ".vagrant/engine").write_text("dask")
+    machines = cluster()
+    assert list(machines) == ["master", "agent1", "agent2"]
+    steps = machines["agent2"]["steps"]
+    assert "mesos" not in steps
+    assert steps["start"][0].endswith("/start-dask.sh vagrant 192.168.56.12 192.168.56.10")
 
 
 @pytest.mark.parametrize(
@@ -127,6 +139,7 @@ def test_agents_that_exist_are_known_without_the_variable(cluster, tmp_path):
         ("RENDLER_AGENTS", "two"),
         ("RENDLER_AGENTS", "90"),
         ("RENDLER_MEMORY", "2048"),
+        ("RENDLER_ENGINE", "slurm"),
         ("RENDLER_NETWORK", "192.168.56.0/24"),
         ("RENDLER_NETWORK", "203.0.113"),
     ],
@@ -168,13 +181,16 @@ def test_a_windows_checkout_keeps_the_line_ends_of_scripts(tmp_path):
         (["127.0.0.9", "127.0.0.1"], "no address 127.0.0.9"),
     ],
 )
-def test_mesos_starts_only_on_a_private_address_of_the_machine(tmp_path, addresses, cause):
+@pytest.mark.parametrize("script", [["start-mesos.sh"], ["start-dask.sh", "nobody"]])
+def test_a_cluster_starts_only_on_a_private_address_of_the_machine(
+    tmp_path, script, addresses, cause
+):
     need("ip")
     # Should a check let it through, the script stops at not being root.
     (tmp_path / "id").write_text("#!/bin/sh\necho 1000\n")
     (tmp_path / "id").chmod(0o755)
     environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    assert cause in refusal(call("sh", SCRIPTS / "start-mesos.sh", *addresses, env=environment))
+    assert cause in refusal(call("sh", *script, *addresses, env=environment, cwd=SCRIPTS))
 
 
 class Keys:
@@ -243,3 +259,138 @@ def test_a_revoked_key_is_refused(keys):
 
 def test_a_web_page_is_no_key(keys):
     assert "not an OpenPGP public key" in refusal(keys.fetch("<h1>Moved</h1>", "A" * 40))
+
+
+# What happens on the host before a VM is made. All cases share one Vagrant, which starts slowly.
+PREPARE = """
+require "json"
+require "ostruct"
+%w[box mesos_check providers].each { |name| require File.join(ENV["SCRIPTS"], "host", name) }
+Vagrant.configure("2") { _1.vm.box = "none" }
+at_exit do
+  next if File.exist?("results.json") # Vagrant loads this file twice.
+
+  vagrant = Vagrant::Environment.new(vagrantfile_name: "none")
+  machine = OpenStruct.new(env: vagrant, ui: Vagrant::UI::Silent.new, provider_name: :libvirt)
+  actions = {
+    "mesos" => ->(settings) { Rendler::MesosCheck.new(settings, machine.ui).run; "passed" },
+    "box" => ->(settings) { Rendler::Box.new(settings, machine).add.directory.to_s },
+    "qemu" => lambda do |settings|
+      (0..2).map do |index|
+        provider, vm = OpenStruct.new, VagrantPlugins::Kernel_V2::VMConfig.new
+        Rendler::Providers.new(settings, index).send(:qemu, provider, vm)
+        provider.extra_qemu_args.join(" ")
+      end
+    end
+  }
+  clean = ENV.to_h
+  results = JSON.parse(ENV["CASES"]).to_h do |name, variables|
+    ENV.replace(clean.merge(variables.transform_keys { "RENDLER_#{_1}" }))
+    [name, actions.fetch(name.split.first).call(Rendler::Settings.new(__dir__))]
+  rescue Rendler::Failure => e
+    [name, e.message]
+  end
+  File.write("results.json", results.to_json)
+end
+"""
+ARCHITECTURE = "arm64" if platform.machine() in ("aarch64", "arm64") else "amd64"
+SHARED = "file:///home/vagrant/hostfiles"
+
+
+def mesos_cases(folder, keys):
+    for suite, package in [("full", "aventer-mesos"), ("other", "aventer-mesos-dns")]:
+        (index := folder / f"apt/dists/{suite}/main/binary-{ARCHITECTURE}").mkdir(parents=True)
+        (index / "Packages.gz").write_bytes(gzip.compress(f"Package: {package}\n".encode()))
+    valid, expired = keys.make("valid"), keys.make("expired", expires="1y")
+    for key in (valid, expired):
+        (folder / key).write_text(keys.export(key))
+    (folder / "mesos.deb").write_bytes(b"package")
+
+    def source(suite="full", key=valid, url=f"{SHARED}/apt"):
+        return {
+            "MESOS_SOURCE": f"{url} {suite} main",
+            "MESOS_KEY_URL": f"{SHARED}/{key}",
+            "MESOS_FINGERPRINT": key,
+        }
+
+    def deb(content):
+        digest = hashlib.sha256(content).hexdigest()
+        return {"MESOS_DEB": f"{SHARED}/mesos.deb", "MESOS_SHA256": digest}
+
+    return {
+        "mesos from a repository": source(),
+        "mesos from a folder in the box": source(url="file:/no/such/folder"),
+        "mesos from a file": deb(b"package"),
+        "mesos without the package": source("other"),
+        "mesos without the architecture": source("none"),
+        "mesos with an expired key": source(key=expired),
+        "mesos from a changed file": deb(b"another"),
+    }
+
+
+def box_cases(folder):
+    call("qemu-img", "create", "-f", "qcow2", folder / "good.qcow2", "1M", check=True)
+    image = (folder / "good.qcow2").read_bytes()
+    (folder / "changed.qcow2").write_bytes(image + b"\0")
+    digest = hashlib.sha512(image).hexdigest()
+    (folder / "SHA512SUMS").write_text(f"{digest}  good.qcow2\n{digest}  changed.qcow2\n")
+    url = folder.as_uri()
+    return {
+        "box from a changed image": {"IMAGE_URL": f"{url}/changed.qcow2"},
+        "box from an unlisted image": {"IMAGE_URL": f"{url}/good"},
+        "box with another pin": {"IMAGE_URL": f"{url}/good.qcow2", "IMAGE_SHA512": "0" * 128},
+        "box over plain http": {"IMAGE_URL": f"{closed_port_url()}/good.qcow2"},
+        "box": {"IMAGE_URL": f"{url}/good.qcow2"},  # last, since the others would find it
+    }
+
+
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory, keys):
+    need("vagrant", "qemu-img")
+    folder = tmp_path_factory.mktemp("host")
+    cases = mesos_cases(folder, keys) | box_cases(folder) | {"qemu": {"AGENTS": "2"}}
+    (folder / "Vagrantfile").write_text(PREPARE)
+    done = vagrant(folder, "validate", "-p", SCRIPTS=SCRIPTS, CASES=json.dumps(cases))
+    assert done.returncode == 0, done.stderr
+    return json.loads((folder / "results.json").read_text())
+
+
+def test_the_host_is_prepared_or_says_why_not(prepared):
+    causes = {
+        "mesos from a repository": "passed",
+        "mesos from a folder in the box": "passed",
+        "mesos from a file": "passed",
+        "mesos without the package": f"has no aventer-mesos for {ARCHITECTURE}.*ENGINE=dask",
+        "mesos without the architecture": f"Could not fetch .*binary-{ARCHITECTURE}.*ENGINE=dask",
+        "mesos with an expired key": f"The key at {SHARED}/\\w+ has expired.*ENGINE=dask",
+        "mesos from a changed file": "The SHA-256 of .*ENGINE=dask",
+        "box from a changed image": "The SHA-512 of .*changed.qcow2 is",
+        "box from an unlisted image": "does not list good",
+        "box with another pin": "The SHA-512 of .*, not 000",
+        "box over plain http": "needs RENDLER_IMAGE_SHA512",
+    }
+    assert {
+        name: prepared[name]
+        for name, cause in causes.items()
+        if not re.search(cause, prepared[name], re.DOTALL)
+    } == {}
+
+
+def test_the_box_has_a_grown_disk_and_a_seed_that_makes_vagrants_user(prepared, tmp_path):
+    need("mtype")
+    box, seed = Path(prepared["box"]), tmp_path / "seed.raw"
+    assert "virtual size: 20 GiB" in call("qemu-img", "info", box / "system.qcow2").stdout
+    call("qemu-img", "convert", box / "seed.qcow2", seed, check=True)
+    assert "is CIDATA" in call("mdir", "-i", seed).stdout
+    assert "instance-id" in json.loads(call("mtype", "-i", seed, "::meta-data").stdout)
+    kind, text = call("mtype", "-i", seed, "::user-data").stdout.splitlines()
+    (user,) = json.loads(text)["users"]
+    assert (kind, user["name"], user["uid"]) == ("#cloud-config", "vagrant", os.getuid() or 1000)
+    assert user["ssh_authorized_keys"][0].startswith("ssh-rsa ")
+
+
+def test_qemu_links_each_agent_to_the_master_and_listens_on_loopback_only(prepared):
+    master, *agents = (re.findall(r"localaddr=(\S+),udp=(\S+)", each) for each in prepared["qemu"])
+    assert [[link[::-1]] for link in master] == agents
+    hosts = re.findall(r"(?:hostfwd=tcp:|localaddr=)([^:]*)", " ".join(prepared["qemu"]))
+    assert hosts == ["127.0.0.1"] * 7

@@ -12,6 +12,11 @@ need_root() {
     [ "$(id -u)" = 0 ] || fail "Run this as root."
 }
 
+check_user() {
+    id -u "$1" >/dev/null 2>&1 || fail "There is no user $1."
+    [ "$(id -u "$1")" != 0 ] || fail "Name a user other than root, for whom Chromium has no sandbox."
+}
+
 # holds FILE TEXT
 holds() {
     [ "$(cat "$1" 2>/dev/null)" = "$2" ]

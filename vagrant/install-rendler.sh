@@ -14,8 +14,8 @@ checkout=${here%/*}
 venv=/opt/rendler/env
 tools=/opt/rendler/tools
 
-uid=$(id -u "$user" 2>/dev/null) || fail "There is no user $user."
-[ "$uid" != 0 ] || fail "Name a user other than root, for whom Chromium has no sandbox."
+check_user "$user"
+uid=$(id -u "$user")
 need_root
 runuser -u "$user" -- test -r "$checkout/uv.lock" || fail "$user cannot read $checkout."
 cd "$checkout"
