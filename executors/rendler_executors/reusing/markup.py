@@ -11,8 +11,6 @@ from collections.abc import Iterable
 _BYTES = 3
 _MOST_NAMES = 20_000
 _CLASS = re.compile(r"[^ \t\n\f\r]+")
-# Their documents have markup of their own, and may share a stylesheet with the page.
-_FRAMES = frozenset({"iframe", "frame", "object", "embed"})
 
 
 def hash_of(name: str) -> bytes:
@@ -24,7 +22,7 @@ def packed(noted: Iterable[str]) -> bytes:
     names: set[str] = set()
     for each in noted:
         names.update((f".{x}" for x in _CLASS.findall(each, 1)) if each[0] == "." else [each])
-    if len(names) > _MOST_NAMES or not _FRAMES.isdisjoint(names):
+    if len(names) > _MOST_NAMES:
         return b""
     return b"".join(sorted({hash_of(each) for each in names if each.isascii()}))
 

@@ -114,8 +114,10 @@ class Recheck:
         url, markup = wanted.resource.url, unpacked(self.cache_key.markup)
         stored = self.earlier.stylesheets.get(url)
         # preload/inputs.js tells a script's fetch of a stylesheet by these letters.
-        if not (stored and markup and "css" in url):
+        if not (stored and "css" in url):
             raise ChangedError(f"{name} has changed")
+        if not markup:
+            raise ChangedError(f"{name} has changed, and any of its rules may matter")
         old = self.blobs.get(stored)
         if digest_of(got.status, got.headers, old, self.task.url).content != wanted.digest.content:
             raise ChangedError(f"{name} has changed")  # in its status or its headers

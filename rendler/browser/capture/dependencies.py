@@ -25,7 +25,7 @@ def dependencies_of(
     unanswered = frozenset(x.url for x in resources if x.error and x.error == str(failure(x.url)))
     try:
         names = session.evaluate("__rendlerInputs.names()", isolated=False)
-        markup = json.loads(session.evaluate("__rendlerMarkup()", isolated=False))
+        markup = json.loads(session.evaluate("__rendlerMarkup.json()", isolated=False))
         return Dependencies(
             frozenset(map(PageInput, names.split())),
             session.tunnelled_responses(url),

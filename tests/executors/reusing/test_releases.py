@@ -14,6 +14,7 @@ pytestmark = pytest.mark.slow
 TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 OLD, NEW = "1a2b3c4d", "5e6f7a8b"
 LINK = "<link rel=stylesheet href=/site-HASH.css>"
+BADGE = f"{LINK}<b class=badge>New</b>"
 FILES = {
     "/site-HASH.css": "p { background: url(dot-HASH.svg) } u { background: url(rare-HASH.svg) }",
     "/dot-HASH.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
@@ -108,11 +109,13 @@ def sha384(text):
             f"<script src=lib-HASH.js integrity=sha384-{sha384(FILES['/lib-HASH.js'])}></script>",
             True,
         ),
+        ("<iframe></iframe>", True),
+        (f"<iframe></iframe><script>frames[0].document.body.innerHTML = '{BADGE}'</script>", False),
         ("<script>document.write(document.styleSheets[0].cssRules.length)</script>", False),
         ("<script>fetch('site-HASH.css')</script>", False),
         (LINK.replace(">", f" integrity=sha384-{sha384(FILES['/site-HASH.css'])}>"), False),
-        (f"<iframe srcdoc='{LINK}<b class=badge>New'></iframe>", False),
-        (f"<div><template shadowrootmode=closed>{LINK}<b class=badge>New</template></div>", False),
+        (f"<iframe srcdoc='{BADGE}'></iframe>", False),
+        (f"<div><template shadowrootmode=closed>{BADGE}</template></div>", False),
         ("<svg><use href='dot-HASH.svg#a'/></svg>", False),
     ],
 )

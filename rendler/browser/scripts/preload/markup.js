@@ -1,6 +1,7 @@
 // Notes each tag, class, id and attribute that an element of the page has had, at any moment.
 // A later run with --changed-only knows from them which selectors cannot have matched.
 (() => {
+  const FRAME = /^(iframe|frame|object|embed)$/;
   const { apply } = Reflect;
   const { stringify } = JSON;
   // A form's controls hide its members by their names.
@@ -14,10 +15,14 @@
   const [typeOf] = members(Node, "nodeType");
   const names = Object.create(null);
   const roots = [document];
+  const frames = new WeakSet(); // whose own copy of this script has reported
+  const framesNames = [];
   let isWhole = true;
 
   const noteAttribute = (element, name, value) => {
     names[`[${name}`] = 0;
+    // A frame that is not blank has documents that this script may not see.
+    if ((name === "src" || name === "srcdoc") && FRAME.test(tagOf(element))) isWhole = false;
     if (!value) return;
     if (name === "class") names[`.${value}`] = 0;
     else if (name === "id") names[`#${value}`] = 0;
@@ -25,7 +30,9 @@
     else if (name.endsWith("href") && value[0] !== "#" && tagOf(element) === "use") isWhole = false;
   };
   const noteElement = (element) => {
-    names[tagOf(element)] = 0;
+    const tag = tagOf(element);
+    names[tag] = 0;
+    if (FRAME.test(tag) && !frames.has(element)) isWhole = false;
     const own = attributesOf(element);
     for (let at = 0; at < own.length; at++) noteAttribute(element, own[at], attribute(element, own[at]));
   };
@@ -62,7 +69,18 @@
   const read = () => {
     noteGone(observer.takeRecords());
     for (let at = 0; at < roots.length; at++) noteTree(roots[at]);
-    return isWhole ? stringify(names) : "{}";
+    for (let at = 0; at < framesNames.length; at++) {
+      const inner = framesNames[at]();
+      isWhole &&= inner !== null;
+      for (const name in inner) names[name] = 0;
+    }
+    return isWhole ? names : null;
   };
-  Object.defineProperty(window, "__rendlerMarkup", { value: read });
+  const addFrame = (element, readFrame) => {
+    frames.add(element);
+    framesNames[framesNames.length] = readFrame;
+  };
+  if (window.frameElement) window.parent.__rendlerMarkup?.addFrame(window.frameElement, read);
+  const json = () => stringify(read() ?? {});
+  Object.defineProperty(window, "__rendlerMarkup", { value: { json, addFrame } });
 })()
