@@ -9,7 +9,7 @@ from rendler_executors.messages import Kind
 
 EXECUTORS = {
     Kind.RENDER: Amount(700, 1536),
-    Kind.COMPARE: Amount(350, 448),
+    Kind.COMPARE: Amount(350, 640),
     Kind.CRAWL: Amount(100, 192),
 }
 TASK = Amount(1, 1)
