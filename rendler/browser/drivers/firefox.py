@@ -16,7 +16,7 @@ from rendler.auth.login import Cookie, Login
 from rendler.browser.drivers import fonts, versions
 from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
 from rendler.browser.drivers.input import Pointer, Stroke, key_actions, pointer_actions
-from rendler.browser.drivers.session import START_SECONDS, FullSession
+from rendler.browser.drivers.session import FullSession
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
@@ -113,7 +113,7 @@ class Firefox(FullSession):
         self.process.start([program, *flags, str(profile), "about:blank"], _ENVIRONMENT)
         channel = WebSocketChannel(f"{self._await_address()}/session")
         self.connection = Connection(channel, self._on_event)
-        self.connection.allow(START_SECONDS)
+        self.connection.allow(self._start_seconds)
         call = self.connection.call
         requested = {"alwaysMatch": {"unhandledPromptBehavior": {"default": "dismiss"}}}
         capabilities = call("session.new", {"capabilities": requested})["capabilities"]
@@ -146,12 +146,12 @@ class Firefox(FullSession):
         return None
 
     def _await_address(self) -> str:
-        deadline = time.monotonic() + START_SECONDS
+        deadline = time.monotonic() + self._start_seconds
         while self.process.is_running and time.monotonic() < deadline:
             if found := re.search(r"BiDi listening on (ws://\S+)\n", self.process.output()):
                 return found[1]
             time.sleep(0.02)
-        raise ConnectionError
+        raise TimeoutError if self.process.is_running else ConnectionError
 
     def open_tab(
         self, viewport: Viewport, options: RenderOptions, login: Login | None = None

@@ -144,11 +144,13 @@ class LocalSession(Session):
         super().__init__(proxy)
         self.runs_scripts, self.fonts = options.scripts, fonts.digest()
         self._first_options = options
+        self._start_seconds = max(START_SECONDS, options.timeout)
         self.process = BrowserProcess()
         try:
             self._start(program)
         except (OSError, CommandError) as error:
-            reason = self.process.last_error()
+            slow = f"it has not answered in {self._start_seconds:g} s. Raise --timeout beyond that."
+            reason = slow if isinstance(error, TimeoutError) else self.process.last_error()
             self.close()
             raise BrowserStartError(f"{program} does not start: {reason}") from error
 
@@ -169,7 +171,7 @@ class LocalSession(Session):
         self.connection = Connection(SocketChannel(ours), self._on_event)
         with theirs:
             self.process.start(command, environment, theirs.fileno())
-        self.connection.allow(START_SECONDS)
+        self.connection.allow(self._start_seconds)
 
     @abstractmethod
     def _on_event(self, event: Json) -> None: ...
