@@ -140,16 +140,17 @@ class Session(ABC):
 class LocalSession(Session):
     """A browser that is a process of ours."""
 
+    _start_seconds: float = 180  # In an emulated VM, Firefox takes over a minute.
+
     def __init__(self, program: str, proxy: Proxy, options: RenderOptions) -> None:
         super().__init__(proxy)
         self.runs_scripts, self.fonts = options.scripts, fonts.digest()
         self._first_options = options
-        self._start_seconds = max(START_SECONDS, options.timeout)
         self.process = BrowserProcess()
         try:
             self._start(program)
         except (OSError, CommandError) as error:
-            slow = f"it has not answered in {self._start_seconds:g} s. Raise --timeout beyond that."
+            slow = f"it has not answered in {self._start_seconds:g} s."
             reason = slow if isinstance(error, TimeoutError) else self.process.last_error()
             self.close()
             raise BrowserStartError(f"{program} does not start: {reason}") from error

@@ -82,15 +82,15 @@ def test_the_error_for_a_browser_that_does_not_start_quotes_its_output(engine, t
 
 @pytest.mark.parametrize("engine", USUAL_BROWSERS)
 @pytest.mark.slow
-def test_a_browser_has_as_long_to_start_as_a_page_to_load(engine, tmp_path, monkeypatch):
-    monkeypatch.setattr("rendler.browser.drivers.session.START_SECONDS", 0.1)
+def test_the_error_for_a_browser_that_never_answers_says_so(engine, tmp_path, monkeypatch):
+    monkeypatch.setattr("rendler.browser.drivers.session.LocalSession._start_seconds", 0.2)
     program = tmp_path / "browser"
     program.write_text('#!/bin/sh\necho A warning >&2; [ "$1" = --version ] || exec sleep 60')
     program.chmod(0o755)
     with contextlib.closing(Proxy(LiveWeb())) as proxy:
         renderer = Renderer(Browser("slow", engine, str(program)), proxy)
-        with pytest.raises(BrowserStartError, match=r"not answered in 0\.2 s\. Raise --timeout"):
-            renderer.render("http://unused.test/", Viewport(), RenderOptions(timeout=0.2))
+        with pytest.raises(BrowserStartError, match=r"not answered in 0\.2 s"):
+            renderer.render("http://unused.test/", Viewport(), RenderOptions())
 
 
 @pytest.mark.slow
