@@ -51,7 +51,7 @@ def test_only_what_is_kept_reaches_the_run_even_after_a_kill(
     site.routes["/d"] = lambda request: Answer(
         page("New"), delay=999 * ("Mozilla" in request.headers["User-Agent"])
     )
-    (tmp_path / "pairs").write_text(f"{site.url}/a {site.url}/b\n{site.url}/c {site.url}/d\n")
+    (tmp_path / "pairs").write_text(f"{site.url}/a {site.url}/b\n{site.url}/d {site.url}/c\n")
     options = ("--master", dask_with_s3.address, "--keep", "problems", "--timeout", 300, *CHROMIUM)
     process = rendler.start("run", "--pairs", "pairs", "--out", "run", "--blobs", s3.url, *options)
     wait_until(lambda: finished_pages(rendler) and "/d" in site.paths(by_crawler=False))
