@@ -66,5 +66,5 @@ def _run(build: Path, out: Path, *options: str) -> Result:
     return Result(
         seconds,
         {line["url"]: line["verdict"] for line in lines},
-        [None if x["reused"] else x["not_reused"] or "it is new" for x in subjects if x["image"]],
+        [None if x["reused"] else x.get("not_reused", "it is new") for x in subjects if x["image"]],
     )
