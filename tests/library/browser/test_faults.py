@@ -68,29 +68,29 @@ def test_the_browser_itself_checks_certificates(renderers, engine, self_signed_s
         renderers[engine].render(f"{self_signed_site.url}/", Viewport(), RenderOptions())
 
 
-@pytest.mark.parametrize("engine", USUAL_BROWSERS)
-@pytest.mark.slow
-def test_the_error_for_a_browser_that_does_not_start_quotes_its_output(engine, tmp_path):
-    program = tmp_path / "browser"
-    program.write_text("#!/bin/sh\necho libnss3.so is missing >&2; exit 1")
+def render_with_script_as_browser(engine, folder, script):
+    program = folder / "browser"
+    program.write_text(f"#!/bin/sh\n{script}")
     program.chmod(0o755)
     with contextlib.closing(Proxy(LiveWeb())) as proxy:
         renderer = Renderer(Browser("broken", engine, str(program)), proxy)
-        with pytest.raises(BrowserStartError, match=r"does not start: libnss3\.so is missing"):
-            renderer.render("http://unused.test/", Viewport(), RenderOptions())
+        renderer.render("http://unused.test/", Viewport(), RenderOptions())
+
+
+@pytest.mark.parametrize("engine", USUAL_BROWSERS)
+@pytest.mark.slow
+def test_the_error_for_a_browser_that_does_not_start_quotes_its_output(engine, tmp_path):
+    with pytest.raises(BrowserStartError, match=r"does not start: libnss3\.so is missing"):
+        render_with_script_as_browser(engine, tmp_path, "echo libnss3.so is missing >&2; exit 1")
 
 
 @pytest.mark.parametrize("engine", USUAL_BROWSERS)
 @pytest.mark.slow
 def test_the_error_for_a_browser_that_never_answers_says_so(engine, tmp_path, monkeypatch):
     monkeypatch.setattr("rendler.browser.drivers.session.LocalSession._start_seconds", 0.2)
-    program = tmp_path / "browser"
-    program.write_text('#!/bin/sh\necho A warning >&2; [ "$1" = --version ] || exec sleep 60')
-    program.chmod(0o755)
-    with contextlib.closing(Proxy(LiveWeb())) as proxy:
-        renderer = Renderer(Browser("slow", engine, str(program)), proxy)
-        with pytest.raises(BrowserStartError, match=r"not answered in 0\.2 s"):
-            renderer.render("http://unused.test/", Viewport(), RenderOptions())
+    script = 'echo A warning >&2; [ "$1" = --version ] || exec sleep 60'
+    with pytest.raises(BrowserStartError, match=r"not answered in 0\.2 s"):
+        render_with_script_as_browser(engine, tmp_path, script)
 
 
 @pytest.mark.slow
