@@ -1,8 +1,8 @@
 """Staging against production, by each tool in turn, on the same pages and the same Chromium.
 
-    python -m benchmarks.speed install     # needs npm and its registry
-    python -m benchmarks.speed run [--pages N] [CONTENDER...]
-    python -m benchmarks.speed steps       # where a capture's CPU goes
+    python -m benchmarks.speed install                # the peers and the sites
+    python -m benchmarks.speed run [--site NAME] [--pages N] [CONTENDER...]
+    python -m benchmarks.speed steps [--site NAME]    # where a capture's CPU goes
 
 Times include start-up and reports. CPU seconds are the whole machine's, so leave it alone.
 """
@@ -15,9 +15,11 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.accuracy.sites import SITES, fetch
 from benchmarks.manual import memory_of
 from benchmarks.speed import contenders, steps
 from benchmarks.speed.site import Release
+from benchmarks.speed.steps import busy_seconds
 
 _SAMPLE_SECONDS = 2
 # Each is printed as the second's time over the first's, if both have run.
@@ -44,7 +46,7 @@ class Cost:
 
 
 def measure(command: list[str], folder: Path) -> Cost:
-    began, busy, peak = time.monotonic(), _busy_seconds(), 0
+    began, busy, peak = time.monotonic(), busy_seconds(), 0
     with (
         (folder / "log").open("a") as log,
         psutil.Popen(command, cwd=folder, stdout=log, stderr=log) as child,
@@ -55,16 +57,11 @@ def measure(command: list[str], folder: Path) -> Cost:
                 break
             except psutil.TimeoutExpired:
                 peak = max(peak, memory_of(child))
-    return Cost(time.monotonic() - began, _busy_seconds() - busy, peak)
+    return Cost(time.monotonic() - began, busy_seconds() - busy, peak)
 
 
-def _busy_seconds() -> float:
-    times = psutil.cpu_times()
-    return times.user + times.nice + times.system
-
-
-def run(pages: int, names: list[str]) -> None:
-    release, costs = Release.serve(pages), {}
+def run(release: Release, names: list[str]) -> None:
+    pages, costs = len(release.paths), {}
     print(f"{pages} pairs, of which {len(release.changed)} differ\n")
     print("| | Pairs a second | Time | CPU | Peak memory | Pairs found to differ |")
     print("|---|---|---|---|---|---|")
@@ -104,11 +101,15 @@ if __name__ == "__main__":
     )
     parser.add_argument("step", choices=["install", "run", "steps"])
     parser.add_argument("names", nargs="*", metavar="CONTENDER", help=", ".join(contenders.ALL))
-    parser.add_argument("--pages", type=int, default=200)
+    sites = {each.name: each for each in SITES}
+    parser.add_argument("--site", choices=sites, default="python")
+    parser.add_argument("--pages", type=int, default=80)
     given = parser.parse_intermixed_args()
     if given.step == "install":
         contenders.install()
+        for site in SITES:
+            fetch(site)
     elif given.step == "steps":
-        steps.print_steps(Release.serve(given.pages))
+        steps.print_steps(Release.serve(sites[given.site], given.pages))
     else:
-        run(given.pages, given.names or list(contenders.ALL))
+        run(Release.serve(sites[given.site], given.pages), given.names or list(contenders.ALL))

@@ -15,7 +15,7 @@ from rendler.model.views import Browser, BrowserType
 
 _PACKAGES = ("backstopjs@6.3.25", "playwright-core@1", "pixelmatch@5.3", "pngjs@7")
 _HERE = Path(__file__).parent
-_RENDLER = [sys.executable, "-m", "rendler_scheduler", "run"]
+_RENDLER = [sys.executable, "-m", "rendler_scheduler", "run", "--allow-login-pages"]
 
 
 @dataclass(frozen=True)
@@ -61,20 +61,10 @@ def rendler(release: Release, folder: Path) -> Entry:
 def changed_only(release: Release, folder: Path) -> Entry:
     """Against a run of staging itself from before the change, which is not timed."""
     release.is_deployed.clear()
-    entry = _against_a_run_of(release.staging, release, folder)
-    release.is_deployed.set()
-    return entry
-
-
-def changed_only_moved(release: Release, folder: Path) -> Entry:
-    """Against a run of production. The manual's scripts read `location`, so no page is reused."""
-    return _against_a_run_of(release.production, release, folder)
-
-
-def _against_a_run_of(site: str, release: Release, folder: Path) -> Entry:
-    listed = _list(folder, "earlier.txt", site, paths=release.paths)
+    listed = _list(folder, "earlier.txt", release.staging, paths=release.paths)
     earlier = [*_RENDLER, "--urls", listed, "--browser", "chromium", "--out", "earlier"]
     subprocess.run(earlier, cwd=folder, capture_output=True, check=True)
+    release.is_deployed.set()
     return _rendler(release, folder, "--against", "earlier", "--changed-only")
 
 
@@ -148,7 +138,6 @@ def floor_two(release: Release, folder: Path) -> Entry:
 ALL: dict[str, Callable[[Release, Path], Entry]] = {
     "rendler": rendler,
     "changed-only": changed_only,
-    "changed-only-moved": changed_only_moved,
     "backstop": backstop,
     "playwright": playwright,
     "floor": floor,

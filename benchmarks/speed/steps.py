@@ -1,10 +1,9 @@
-"""The CPU that each step of a capture takes, in the worker and its browser together."""
+"""The CPU that each step of a capture takes, in the worker, its browser and the server together."""
 
 import contextlib
 import os
 import pkgutil
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -21,13 +20,18 @@ from rendler.store.blobs import BlobFolder
 from rendler_executors.host import ENVIRONMENT, make_executor
 from rendler_executors.messages import Kind, RenderTask
 
-_EVERY, _WARM_UP = 5, 2  # pages
+_EVERY, _WARM_UP = 2, 2  # pages
+_CAPTURE = "rendler.browser.capture"
 _STEPS = {
-    "Loading and settling": "rendler.browser.capture.loading.Loader.load",
-    "Reading the text, the links and the VDOM": "rendler.browser.capture.reading.Reader.read",
-    "The picture": "rendler.browser.drivers.session.FullSession.screenshot",
-    "Wiping and leaving the page": "rendler.browser.capture.tab_pool.TabPool.release",
-    "The thumbnail, and storing": "rendler_executors.render.RenderExecutor._result",
+    "Opening a tab": f"{_CAPTURE}.tab_pool.TabPool.open",
+    "Loading and settling": f"{_CAPTURE}.loading.Loader.load",
+    "Reading its styles": f"{_CAPTURE}.rendering.read_styles",
+    "Reading the text, the links and the VDOM": f"{_CAPTURE}.rendering.Loaded.read",
+    "The picture": f"{_CAPTURE}.rendering.Loaded.screenshot",
+    "Searching for faults": f"{_CAPTURE}.rendering.examine",
+    "Scrolling panes": f"{_CAPTURE}.rendering.capture_panes",
+    "Wiping and leaving the page": f"{_CAPTURE}.tab_pool.TabPool.release",
+    "The thumbnail, and storing": "rendler_executors.render.stored_result",
 }
 _ALL = "All of a capture"
 
@@ -43,9 +47,13 @@ def print_steps(release: Release) -> None:
 
 
 def _measure(engine: BrowserType, urls: list[str]) -> Counter[str]:
-    view, options = (
-        View(Browser(engine, engine)),
-        RenderOptions(reuses_tab=True, keeps_cache_key=True),
+    view = View(Browser(engine, engine))
+    options = RenderOptions(
+        reuses_tab=True,
+        keeps_cache_key=True,
+        keeps_styles=True,
+        finds_faults=True,
+        keeps_panes=True,
     )
     seconds: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
@@ -54,13 +62,12 @@ def _measure(engine: BrowserType, urls: list[str]) -> Counter[str]:
         tasks = [RenderTask("0-rndr", url, view, options) for url in urls]
         for task in tasks[:_WARM_UP]:
             executor.run(task)
-        pids = [each.pid for each in psutil.Process().children(recursive=True)]
 
         def timed(step: str, function: Callable[..., Any]) -> Callable[..., Any]:
-            def call(*given: Any) -> Any:
-                before = _cpu_seconds(pids)
-                result = function(*given)
-                seconds.update({step: _cpu_seconds(pids) - before})
+            def call(*given: Any, **named: Any) -> Any:
+                before = busy_seconds()
+                result = function(*given, **named)
+                seconds.update({step: busy_seconds() - before})
                 return result
 
             return call
@@ -72,10 +79,7 @@ def _measure(engine: BrowserType, urls: list[str]) -> Counter[str]:
     return seconds
 
 
-def _cpu_seconds(pids: list[int]) -> float:
-    """This process's includes the site's server. /proc would count in steps of 10 ms."""
-    total = time.process_time()
-    for pid in pids:
-        with contextlib.suppress(OSError):
-            total += time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid(3) gives
-    return total
+def busy_seconds() -> float:
+    """The whole machine's, since a browser's processes come and go."""
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
