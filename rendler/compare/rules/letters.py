@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from rendler.compare.api import Change, Item, Rect, Sides
 from rendler.compare.findings.paint import drawn_change
@@ -34,7 +35,7 @@ def other_letters(a: Item, b: Item, sides: Sides) -> Iterator[Found]:
         is_comparable = has_one_font and is_as_wide and new.line.w > _LEAST_WORD * size
         if old.hue_distance(new) > _OTHER_HUE and (has_one_font or is_as_wide):
             yield old.line, new.line, Change("hue")
-        elif is_comparable and old.likeness(new) < _SAME_WORDS:
+        elif is_comparable and not old.is_like(new, _SAME_WORDS):
             yield old.line, new.line, Change("garbled")
 
 
@@ -47,8 +48,10 @@ def _lost_letters(olds: list[Letters], news: list[Letters], size: float) -> Iter
     """Wherever lines break, no gap in them is a letter or two longer than on the other side."""
     if (contrast := max(each.contrast for each in (*olds, *news))) < _CLEAR:
         return
-    old, new = (max(side, key=lambda each: each.longest_gap(contrast)) for side in (olds, news))
-    before, after = old.longest_gap(contrast), new.longest_gap(contrast)
+    (before, old), (after, new) = (
+        max([(each.longest_gap(contrast), each) for each in side], key=itemgetter(0))
+        for side in (olds, news)
+    )
     whole, gap = (old, before) if before < after else (new, after)
     is_whole_on_one_side = whole.is_legible and gap < 2 * size
     if is_whole_on_one_side and abs(after - before) > size + gap:
