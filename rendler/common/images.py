@@ -2,13 +2,14 @@
 
 import collections
 import copy
-import itertools
-from collections.abc import Iterable, Iterator, Sequence
+import struct
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 import pyvips
 from numpy.typing import NDArray
+from zlib_ng import zlib_ng
 
 from rendler.common.errors import InputError
 
@@ -16,7 +17,8 @@ Pixels = NDArray[np.uint8]  # rows x columns x RGBA
 _Area = tuple[int, int, int, int]  # x, y, width, height
 THUMBNAIL_SIZE = (320, 200)
 _BAND_PIXELS = 1 << 20
-_TILE_PIXELS = 1280 * 12_000
+_SIGNATURE, _RGBA = b"\x89PNG\r\n\x1a\n", 6
+_LEVEL = 3  # of deflate. Level 6 takes two thirds longer, and saves 3%.
 
 # Every image is read once; the cache would only keep it alive.
 pyvips.cache_set_max(0)
@@ -69,13 +71,10 @@ def band_rows(width: int) -> int:
     return max(16, _BAND_PIXELS // width)
 
 
-def stack(tiles: Sequence[bytes]) -> bytes:
-    """Join PNGs of one width and, but for the last, one height. A lone one is kept as it is."""
-    if len(tiles) == 1:
-        return tiles[0]
-    images = [pyvips.Image.pngload_buffer(tile, access="sequential")[:3] for tile in tiles]
-    height = sum(image.height for image in images)
-    return _quickly(pyvips.Image.arrayjoin(images, across=1).crop(0, 0, images[0].width, height))
+def stack(tiles: Iterable[bytes]) -> bytes:
+    """One PNG of those of one width, from the top down."""
+    pictures = map(Picture, tiles)
+    return encode_bands(band for each in pictures for band in each.bands(band_rows(each.width)))
 
 
 def decode(png: bytes, width: int) -> Pixels:
@@ -105,24 +104,32 @@ def part_of(pixels: Pixels, area: _Area) -> Pixels:
 
 
 def encode_bands(bands: Iterable[Pixels]) -> bytes:
-    """One opaque PNG of bands of one width, from the top down."""
-    rows, tiles = itertools.chain.from_iterable(bands), []
-    for first in rows:
-        tile = np.stack([first, *itertools.islice(rows, _TILE_PIXELS // len(first))])
-        tiles.append(_quickly(pyvips.Image.new_from_array(tile, interpretation="srgb")[:3]))
-    return stack(tiles)
+    """One opaque PNG of bands of one width, from the top down (https://www.w3.org/TR/png-3/).
+
+    libvips cannot be fed band by band. Pages come out smallest as RGBA, and with no filter.
+    """
+    compressor, data, width, height = zlib_ng.compressobj(_LEVEL), [], 0, 0
+    for band in bands:
+        width, height = band.shape[1], height + len(band)
+        rows = np.zeros((len(band), 1 + 4 * width), np.uint8)  # Each begins with its filter.
+        pixels = rows[:, 1:].reshape(len(band), width, 4)
+        pixels[..., : band.shape[2]] = band
+        pixels[..., 3] = 255
+        data.append(_chunk(b"IDAT", compressor.compress(rows.data)))
+    header = _chunk(b"IHDR", struct.pack(">II5B", width, height, 8, _RGBA, 0, 0, 0))
+    end = _chunk(b"IDAT", compressor.flush()), _chunk(b"IEND", b"")
+    return b"".join([_SIGNATURE, header, *data, *end])
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return b"".join([len(data).to_bytes(4), kind, data, zlib_ng.crc32(kind + data).to_bytes(4)])
 
 
 def pasted(png: bytes, pixels: Pixels, x: int, y: int) -> bytes:
     """What reaches beyond the picture is cut off."""
     image = pyvips.Image.pngload_buffer(png, access="sequential")[:3]
-    return _quickly(
-        image.insert(pyvips.Image.new_from_array(pixels, interpretation="srgb")[:3], x, y)
-    )
-
-
-def _quickly(image: pyvips.Image) -> bytes:
-    return bytes(image.pngsave_buffer(compression=2, filter="none", keep="none"))
+    whole = image.insert(pyvips.Image.new_from_array(pixels, interpretation="srgb")[:3], x, y)
+    return bytes(whole.pngsave_buffer(compression=_LEVEL, filter="none", keep="none"))
 
 
 def thumbnail(png: bytes, viewport_width: int, left: int = 0, middle: int = 0) -> bytes:

@@ -62,12 +62,13 @@ FLAGS = (
     "--disable-partial-raster",
     "--disable-checker-imaging",
     "--lang=en-US",
-    "--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,"
-    "primaryPointerType=4,availablePointerTypes=4",
+    # An unclipped page can be taken whole. `captureBeyondViewport` would lay it out twice more.
+    "--blink-settings=mainFrameClipsContent=false,imageAnimationPolicy=2,primaryHoverType=2,"
+    "availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 )
 # Chromium reads commands from descriptor 3 and answers on 4.
 WITH_PIPE = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh")
-# Each screenshot repaints the whole document, so tiles are as tall as memory allows.
+# A page of one tile keeps Chromium's own PNG, so tiles are as tall as memory allows.
 _TILE_PIXELS = 1280 * 24_000
 _TYPES = {
     "Document": "frame",
@@ -242,12 +243,15 @@ class Chromium(FullSession):
         if shot.needs_scrolling:
             return super().screenshot(shot, seconds)
         area = shot.area
-        step, tiles = _TILE_PIXELS // max(area.width, 1280), []
-        for top in range(0, area.height, step):
+        step = _TILE_PIXELS // max(area.width, 1280)
+
+        def tile(top: int) -> bytes:
             self.connection.allow(seconds)
-            tile = area._replace(y=area.y + top, height=min(step, area.height - top))
-            tiles.append(self.screenshot_tile(tile))
-        return images.stack(tiles)
+            height = min(step, area.height - top)
+            return self.screenshot_tile(area._replace(y=area.y + top, height=height))
+
+        tiles = map(tile, range(0, area.height, step))
+        return images.stack(tiles) if area.height > step else next(tiles)
 
     def hide_scrollbars(self) -> tuple[int, int]:
         """As any screenshot beyond the window does. Gives the size that the page had with them."""
@@ -258,7 +262,8 @@ class Chromium(FullSession):
     def screen(self) -> images.Pixels:
         assert self.tab.screen
         # An iframe of another origin is painted one frame after it has come into view.
-        self._call("Page.captureScreenshot", {"format": "jpeg", "quality": 0})
+        if "childFrames" in self._call("Page.getFrameTree", {})["frameTree"]:
+            self._call("Page.captureScreenshot", {"format": "jpeg", "quality": 0})
         return images.decode(self._png(), self.tab.screen.width)
 
     def screen_part(self, area: Box) -> images.Pixels:
@@ -271,7 +276,8 @@ class Chromium(FullSession):
         if area == self.tab.screen and self.tab.pixel_ratio == 1:
             return self._png()
         clip = {**area._asdict(), "scale": 1 / self.tab.pixel_ratio}
-        return self._png(clip=clip, captureBeyondViewport=True)
+        # That hides the scrollbars, as it does for a crawler.
+        return self._png(clip=clip, captureBeyondViewport=_has_scrollbars(self._first_options))
 
     def _png(self, **params: object) -> bytes:
         params["optimizeForSpeed"] = True

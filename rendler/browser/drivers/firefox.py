@@ -17,6 +17,7 @@ from rendler.browser.drivers import fonts, versions
 from rendler.browser.drivers.connection import CommandError, Connection, Json, WebSocketChannel
 from rendler.browser.drivers.input import Pointer, Stroke, key_actions, pointer_actions
 from rendler.browser.drivers.session import FullSession
+from rendler.browser.drivers.stitching import Shot
 from rendler.browser.scripts import script
 from rendler.browser.scripts.preloading import first_scripts
 from rendler.common import images
@@ -37,6 +38,7 @@ if sys.platform == "linux":  # Without a display, WebGL needs Mesa's EGL. It dra
     }
 _WINDOW_URL = "chrome://browser/content/browser.xhtml"
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+_FRAME_RATE, _QUICK_FRAME_RATE = "layout.frame_rate", 250
 _FRAME_TIME = "document.documentElement.animate(null, 50).timeline.currentTime"
 _WORLD = "rendler"  # BiDi's name for an isolated world is a sandbox.
 _LOCALE_SINCE = (144,)  # emulation.setLocaleOverride, for one user context alone
@@ -79,7 +81,10 @@ def prefs_for(options: RenderOptions) -> Json:
 
 def _local_prefs(options: RenderOptions) -> Json:
     """None leaves one at its default. BiDi can set the user agent only since Firefox 145."""
-    return prefs_for(options) | {"general.useragent.override": options.user_agent}
+    return prefs_for(options) | {
+        _FRAME_RATE: None,
+        "general.useragent.override": options.user_agent,
+    }
 
 
 def write_profile(profile: Path, proxy_port: int, prefs: Json) -> None:
@@ -259,14 +264,18 @@ class Firefox(FullSession):
         params = {"context": self.tab.context, "actions": actions}
         self.connection.call("input.performActions", params)
 
+    def screenshot(self, shot: Shot, seconds: float) -> bytes:
+        """Each screen waits for two frames. Nothing moves any more, so they may come sooner."""
+        if self._window and shot.area.height > 2 * shot.viewport.height:
+            self._set_prefs(self._prefs | {_FRAME_RATE: _QUICK_FRAME_RATE})
+        return super().screenshot(shot, seconds)
+
     def screen(self) -> images.Pixels:
         width, height = self.tab.viewport.width, self.tab.viewport.height
         if not self._window:
             params = {"context": self.tab.context}
             reply = self.connection.call("browsingContext.captureScreenshot", params)
             return images.decode(base64.b64decode(reply["data"]), width)
-        if self.evaluate("document.visibilityState", isolated=True) != "visible":
-            raise CommandError("Another tab has come before the page.")
         self._await_paint()
         path = self._profile / "screen"
         read = f"({script('firefox/read-window.js')})({width}, {height}, {json.dumps(str(path))})"
@@ -275,8 +284,10 @@ class Firefox(FullSession):
 
     def _await_paint(self) -> None:
         """By the second frame from now, the first is with the compositor."""
+        wait = _TWO_FRAMES if self.runs_scripts else "''"
+        if self.evaluate(f"document.hidden ? 'hidden' : {wait}", isolated=True) == "hidden":
+            raise CommandError("Another tab has come before the page.")
         if self.runs_scripts:
-            self.evaluate(_TWO_FRAMES, isolated=True)
             return
         # No callback runs. The frame's time may move once more, when an idle page wakes up.
         times: set[str] = set()

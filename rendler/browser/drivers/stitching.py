@@ -45,7 +45,8 @@ def screenshot_by_scrolling(session: "Session", shot: Shot, seconds: float) -> b
     def bands() -> Iterator[images.Pixels]:
         for rows in _spans(starts, area.y + area.height, viewport.height):
             parts = {each: part(*each, *rows) for each in columns}
-            yield np.hstack([parts[each] for each in sorted(parts)])
+            row = [parts[each] for each in sorted(parts)]
+            yield np.hstack(row) if len(row) > 1 else row[0]
 
     return images.encode_bands(bands())
 

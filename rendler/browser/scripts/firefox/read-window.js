@@ -3,12 +3,14 @@
 /* global gBrowser, IOUtils */
 async (width, height, path) => {
   const { x, y } = gBrowser.selectedBrowser.getBoundingClientRect();
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const context = canvas.getContext("2d", { willReadFrequently: true });
+  const canvas = (globalThis.rendlerCanvas ??= document.createElement("canvas"));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
   // Without all three, the compositor is not asked.
   const { DRAWWINDOW_DRAW_CARET, DRAWWINDOW_DRAW_VIEW, DRAWWINDOW_USE_WIDGET_LAYERS } = context;
   const flags = DRAWWINDOW_DRAW_CARET | DRAWWINDOW_DRAW_VIEW | DRAWWINDOW_USE_WIDGET_LAYERS;
   context.drawWindow(window, x, y, width, height, "white", flags);
-  await IOUtils.write(path, new Uint8Array(context.getImageData(0, 0, width, height).data.buffer));
-  canvas.width = 0; // Its memory would be freed only when garbage is collected.
+  const { buffer } = context.getImageData(0, 0, width, height).data;
+  await IOUtils.write(path, new Uint8Array(buffer));
+  buffer.transfer(0); // Its memory would be freed only when garbage is collected.
 }
