@@ -25,13 +25,13 @@ class Tree:
 
     def kill_one(self) -> None:
         """By turns a browser, a worker that has a browser, and any worker."""
-        workers = _below(self.root, recursive=False)
-        workers = [each for each in workers if "rendler_executors.worker" in _command(each)]
+        launchers = _below(self.root, recursive=False)
+        workers = [worker for each in launchers for worker in _below(each, recursive=False)]
         browsers = {
             child: worker
             for worker in workers
             for child in _below(worker, recursive=False)
-            if "keeper.sh" not in _command(child)
+            if "watchdog.sh" not in _command(child)
         }
         turns = [("browser", [*browsers]), ("worker", [*browsers.values()]), ("worker", workers)]
         name, candidates = turns[self.kills.total() % len(turns)]

@@ -15,7 +15,10 @@ from rendler.model.views import Browser, BrowserType
 
 _PACKAGES = ("backstopjs@6.3.25", "playwright-core@1", "pixelmatch@5.3", "pngjs@7")
 _HERE = Path(__file__).parent
-_RENDLER = [sys.executable, "-m", "rendler_scheduler", "run", "--allow-login-pages"]
+_RENDLER = [
+    *(sys.executable, "-m", "rendler_scheduler", "run"),
+    *("--allow-login-pages", "--ignore-robots"),  # The others take whatever they are given.
+]
 
 
 @dataclass(frozen=True)

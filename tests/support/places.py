@@ -8,6 +8,8 @@ import psutil
 
 from tests.support.clusters import CHROMIUM
 
+LAUNCHER = "rendler_executors.launcher"
+
 
 @dataclass
 class Place:
@@ -23,7 +25,8 @@ class Place:
             found = []
             for process in rendler.processes():
                 with contextlib.suppress(psutil.Error):
-                    found += [process] * ("rendler_executors.worker" in process.cmdline())
+                    is_worker = process.cmdline() == process.parent().cmdline()
+                    found += [process] * (is_worker and LAUNCHER in process.cmdline())
             return found
 
         def leftovers():

@@ -9,18 +9,17 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import msgspec
 import psutil
 
 from rendler.browser.drivers.memory import machine_total
 from rendler.model.plan import Plan
-from rendler_executors.messages import Breakdown, Failure, Kind, Reply, Sources, Task
-from rendler_executors.process import STOP_SECONDS, ExecutorProcess
+from rendler_executors.messages import Failure, Kind, Sources
+from rendler_executors.process import STOP_SECONDS
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import EngineEvent, Work
+from rendler_scheduler.engines.local_workers import Launcher, Worker
 
 BYTES_PER_BROWSER = 1_500_000_000
-_REPLIES = msgspec.json.Decoder(Reply | Breakdown)
 
 
 def _cores() -> int:
@@ -36,41 +35,12 @@ def default_workers(*, has_one_browser: bool = False) -> int:
     return max(1, min(max(2, _cores() + has_one_browser), memory // BYTES_PER_BROWSER))
 
 
-class _Worker(ExecutorProcess):
-    def __init__(self, role: Role, run_folder: Path, plan: Plan) -> None:
-        super().__init__("rendler_executors.worker", role.kind, str(run_folder))
-        self.role = role
-        self.task_id: str | None = None
-        self._unread = bytearray()
-        sources = Sources(plan.folders, tuple(plan.archives.values()), plan.spa)
-        self.send(msgspec.json.encode(sources) + b"\n")
-
-    def give(self, task: Task) -> None:
-        self.task_id = task.task_id
-        self.send(msgspec.json.encode(task) + b"\n")
-
-    def read(self) -> Reply | Breakdown | None:
-        """Its reply, once that is whole. Raises EOFError if it has died."""
-        if not (data := os.read(self.output.fileno(), 1 << 20)):
-            raise EOFError
-        self._unread += data
-        if not data.endswith(b"\n"):
-            return None
-        line, self._unread, self.task_id = self._unread, bytearray(), None
-        reply: Reply | Breakdown = _REPLIES.decode(line)
-        return reply
-
-    def stop(self, seconds: float = 0) -> None:
-        self.close_input()
-        self.kill_after(seconds)
-        self.output.close()
-
-
 class LocalEngine:
     """A worker holds one executor and one browser, and starts when it is first needed."""
 
     def __init__(self, run_folder: Path, plan: Plan, browsers_at_once: int) -> None:
-        self._run_folder, self._plan = run_folder, plan
+        self._run_folder, self._launcher = run_folder, Launcher(run_folder)
+        self._sources = Sources(plan.folders, tuple(plan.archives.values()), plan.spa)
         # Later browsers get the remainder, since the first is usually Chromium, which is faster.
         labels = list(dict.fromkeys(view.browser.label for view in plan.views))
         self._per_browser = {
@@ -82,21 +52,21 @@ class LocalEngine:
             Kind.COMPARE: min(math.ceil(browsers_at_once / 2), _cores()),
             Kind.CRAWL: min(8, max(2, browsers_at_once // 2)),
         }
-        self._workers: list[_Worker] = []
+        self._workers: list[Worker] = []
         self._selector = selectors.DefaultSelector()
         self._offer_ids = itertools.count()
 
     def poll(self, timeout: float) -> list[EngineEvent]:
         pending: list[EngineEvent] = []
         for key, _ in self._selector.select(timeout):
-            worker: _Worker = key.data
+            worker: Worker = key.data
             try:
                 if reply := worker.read():
                     pending.append(reply)
-            except EOFError:
-                self._remove(worker)
+            except ConnectionError:
+                status = self._remove(worker)
                 if worker.task_id:
-                    reason = f"The worker process died, with status {worker.returncode}."
+                    reason = f"The worker process died, with status {status or 'unknown'}."
                     pending.append(Failure(worker.task_id, reason))
         return pending
 
@@ -114,6 +84,7 @@ class LocalEngine:
         deadline = time.monotonic() + STOP_SECONDS
         for worker in self._workers:
             worker.stop(max(0, deadline - time.monotonic()))
+        self._launcher.close()
         self._selector.close()
 
     def _offer(self) -> Offer:
@@ -125,16 +96,19 @@ class LocalEngine:
             {label: slots - browsers[label] for label, slots in self._per_browser.items()},
         )
 
-    def _idle_worker(self, role: Role) -> _Worker:
+    def _idle_worker(self, role: Role) -> Worker:
         for worker in self._workers:
             if worker.role == role and worker.task_id is None:
                 return worker
-        worker = _Worker(role, self._run_folder, self._plan)
+        if not self._launcher.is_running:
+            self._launcher.close()
+            self._launcher = Launcher(self._run_folder)
+        worker = Worker(role, self._launcher, self._sources)
         self._workers.append(worker)
-        self._selector.register(worker.output, selectors.EVENT_READ, worker)
+        self._selector.register(worker.channel, selectors.EVENT_READ, worker)
         return worker
 
-    def _remove(self, worker: _Worker) -> None:
-        self._selector.unregister(worker.output)
+    def _remove(self, worker: Worker) -> int | None:
+        self._selector.unregister(worker.channel)
         self._workers.remove(worker)
-        worker.stop()
+        return worker.stop()
