@@ -46,19 +46,27 @@ def ink_in(
     is_kept = cells.uncovered(crop, [relative_to(area, each) for each in holes])
     if not is_kept.any():
         return Ink(WHITE, WHITE, WHITE, 0, 0, NOWHERE, True)
-    kept = crop[is_kept]
-    background = np.median(kept[:: len(kept) // 500 | 1], axis=0).astype(np.uint8)
+    # Whole pixels are picked several times as fast as their channels.
+    pixels = np.ascontiguousarray(crop).view(np.uint32)
+    kept = pixels[is_kept].view(np.uint8)
+    background = _median(kept[:: len(kept) // 500 | 1]).astype(np.uint8)
     gaps = cells.largest_channel(cells.gaps(crop, background)) * is_kept
     contrast = int(gaps.max())
-    colour = np.median(crop[gaps >= 0.9 * contrast], axis=0).astype(np.uint8)
+    colour = _median(pixels[gaps >= 0.9 * contrast].view(np.uint8))
     y, x = np.nonzero(gaps > max(_FAINT, faintest * contrast))
     box = moved(cells.around(x, y), area[:2]) if len(x) else NOWHERE
     behind, strongest, tone = (
-        Color(*map(int, each[:3])) for each in (background, colour, kept.mean(axis=0))
+        Color(*map(int, each[:3].tolist()))
+        for each in (background, colour, np.ones(len(kept)) @ kept / len(kept))
     )
-    return Ink(
-        behind, strongest, tone, contrast, len(x), box, bool(np.median(gaps[is_kept]) <= UNSEEN)
-    )
+    is_on_one_colour = bool(_median(gaps[is_kept]) <= UNSEEN)
+    return Ink(behind, strongest, tone, contrast, len(x), box, is_on_one_colour)
+
+
+def _median(values: Pixels) -> NDArray[np.float64]:
+    """Along the first axis. For so few, `np.median` takes five times as long."""
+    ordered = np.sort(values, axis=0, kind="stable")
+    return np.asarray(ordered[(len(values) - 1) // 2] / 2 + ordered[len(values) // 2] / 2)
 
 
 def ink_beside_words(raster: Raster, outline: Outline, area: Rect) -> Ink:
