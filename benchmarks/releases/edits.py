@@ -24,8 +24,11 @@ _OPTIONS = RenderOptions(clock=1_750_000_000, seed=1, keeps_cache_key=True, keep
 def measure(sites: Sequence[Site], per_site: int) -> None:
     outcomes = Counter[str]()
     for site in sites:
-        with contextlib.suppress(PageError), tempfile.TemporaryDirectory() as scratch:
-            outcomes.update(_outcomes(site, per_site, BlobFolder(Path(scratch))))
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                outcomes.update(_outcomes(site, per_site, BlobFolder(Path(scratch))))
+            except PageError as error:
+                outcomes[f"site left unfinished: {site.name}: {error}"] += 1
         print(site.name, dict(outcomes), file=sys.stderr, flush=True)
     for outcome, number in sorted(outcomes.items()):
         print(f"{number:5} {outcome}")

@@ -1,6 +1,6 @@
 """From what a browser has given to a result, whose pictures and texts are blobs."""
 
-from zlib_ng import gzip_ng
+import gzip
 
 from rendler.auth.redaction import Redactor
 from rendler.browser.capture.rendering import Rendering
@@ -13,7 +13,7 @@ def stored_result(
     task: RenderTask, rendering: Rendering, blobs: Blobs, redactor: Redactor
 ) -> RenderResult:
     def put_vdom(text: str) -> str:
-        return put(gzip_ng.compress(redactor.hide(text).encode(), 6, mtime=0), ".vdom.gz")
+        return put(gzip.compress(redactor.hide(text).encode(), 6, mtime=0), ".vdom.gz")
 
     put, image, thumbnail, crawler_text = blobs.put, None, None, None
     acted, panes = rendering.acted, rendering.panes

@@ -136,6 +136,31 @@ def test_a_task_that_hangs_is_killed_and_the_next_one_runs(rendler, site, place,
         assert wait_until(turn) == ["00001-crwl"]
 
 
+@pytest.mark.parametrize("place", ["local"], indirect=True)
+@pytest.mark.parametrize(("launcher_too", "status"), [(False, "-9"), (True, "unknown")])
+def test_a_killed_worker_fails_its_task_with_its_status(
+    rendler, site, place, monkeypatch, launcher_too, status
+):
+    monkeypatch.setenv("TMPDIR", str(rendler.scratch))
+    site.routes |= {"/hangs": Answer(page(), delay=999), "/": page()}
+    work = Crawls([CrawlTask("00000-crwl", f"{site.url}/hangs")])
+    with (
+        RunWriter.create(rendler.folder / "run", Plan(views=(View(),)), []) as run,
+        contextlib.closing(choose_place(None, 1).engine(run, print)) as engine,
+    ):
+        engine.dispatch(work)
+        wait_until(lambda: "/hangs" in site.paths())
+        (worker,) = place.executors()
+        for process in [worker.parent()] * launcher_too + [worker]:
+            process.kill()
+        (failure,) = wait_until(lambda: engine.poll(0.05))
+        assert failure.reason == f"The worker process died, with status {status}."
+        work.append(CrawlTask("00001-crwl", f"{site.url}/"))
+        engine.dispatch(work)
+        assert isinstance(wait_until(lambda: engine.poll(0.05))[0], CrawlResult)
+    assert not place.leftovers()
+
+
 @on_clusters
 def test_a_run_is_recorded_reused_and_explained_and_its_archive_is_checked_there(rendler, place):
     (site := rendler.folder / "small").mkdir()

@@ -21,6 +21,7 @@ from rendler.model.pages import Found, PageRecord
 from rendler.model.plan import ATTEMPTS, MAX_TAKES, Plan
 from rendler.model.takes import is_less_complete, is_worth_retaking
 from rendler.model.views import RenderEnvironment, Side, View
+from rendler.web import urls
 from rendler_executors.messages import Kind
 from rendler_scheduler.core import verdicts
 from rendler_scheduler.core.causes import with_restated_causes
@@ -63,16 +64,21 @@ class Judging:
             crawl, job = record.crawls[view.side], self._first_render(view)
             if view in self._begun or view.label in record.captures:
                 continue
-            awaits_subject = view.side is Side.REFERENCE is self.plan.reusing_side and (
-                record.crawls[Side.SUBJECT].found is Found.PAGE
-                and job.partners[0].label not in record.captures
-            )
             if crawl.found is not Found.PAGE:
                 capture = Capture(view=view.label, url=crawl.url, error=crawl.reason, why=crawl.why)
                 yield from self.captured(view, capture)
-            elif not awaits_subject:
+            elif not self._awaits_subject(job):
                 self._begun.add(view)
                 yield job
+
+    def _awaits_subject(self, job: Job) -> bool:
+        subject = self.record.crawls[Side.SUBJECT]
+        return (
+            job.view.side is Side.REFERENCE is self.plan.reusing_side
+            and subject.found is Found.PAGE
+            and urls.path(subject.url) == urls.path(job.url)
+            and job.partners[0].label not in self.record.captures
+        )
 
     def _first_render(self, view: View) -> Job:
         partners = tuple(a if b == view else b for a, b in self.pairs if view in (a, b))
