@@ -4,7 +4,6 @@ import contextlib
 from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from rendler.browser.drivers.chromium import Chromium
 from rendler.browser.drivers.connection import CommandError, Json
@@ -73,7 +72,7 @@ class RemoteTab(Chromium):
     def show(self, url: str, viewport: Viewport, options: RenderOptions, watcher: Watcher) -> None:
         self._start_url = self.document_url = self.url = url
         self._watcher = watcher
-        self.open_tab(viewport, replace(options, is_interactive=True))
+        self.open_tab(viewport, options)
         self._send("Input.setIgnoreInputEvents", {"ignore": False})
         # Each page asks the proxy for all that it needs, as if it were the first.
         self.bypass_cache()

@@ -82,7 +82,8 @@ class ReplaySession:
             archives = Archives(target.folder, [target.archive])
             stack.callback(archives.close)
             archives.index(target.archive.index)  # to tell at once of an archive that is gone
-            requests, options = ReplayRequests(archives.ask, target), target.options
+            requests = ReplayRequests(archives.ask, target)
+            options = replace(target.options, is_interactive=True)
             upstream = Blocking(requests, Route(blocked=options.route.blocked))
             stack.callback((proxy := Proxy(upstream, opens_https=True)).close)
             stack.callback((tab := RemoteTab(installed.program_of(_BROWSER), proxy, options)).close)

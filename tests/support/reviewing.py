@@ -92,7 +92,7 @@ def browsers():
         return stack.enter_context(contextlib.closing(Renderer(Browser(engine, engine), proxy)))
 
     with contextlib.closing(Proxy(LiveWeb())) as proxy, contextlib.ExitStack() as stack:
-        yield lambda engine: renderer(engine).warm_up(RenderOptions())
+        yield lambda engine: renderer(engine).warm_up(RenderOptions(is_interactive=True))
 
 
 @contextlib.contextmanager

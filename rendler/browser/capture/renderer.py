@@ -53,8 +53,9 @@ class Renderer:
 
     def open(self, viewport: Viewport, options: RenderOptions, login: Login | None) -> Session:
         """With a new, blank tab whose clock runs in real time."""
+        options = replace(options, is_interactive=True)
         self._begin(session := self.warm_up(options))
-        session.open_tab(viewport, replace(options, is_interactive=True), login)
+        session.open_tab(viewport, options, login)
         return session
 
     def _begin(self, session: Session) -> None:
@@ -108,8 +109,10 @@ class Renderer:
     def in_blank_tab(
         self, use: Callable[[Session], _T], viewport: Viewport, options: RenderOptions
     ) -> _T:
-        with self._naming_failures(self.warm_up(options), options):
-            result = use(self.open(viewport, options, None))
+        with self._naming_failures(session := self.warm_up(options), options):
+            self._begin(session)
+            session.open_tab(viewport, replace(options, is_interactive=True))
+            result = use(session)
         self._clean_up()
         return result
 

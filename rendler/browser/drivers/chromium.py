@@ -31,6 +31,10 @@ BASE_FLAGS = (
     "--disable-component-update",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
+_BLINK_SETTINGS = (
+    "--blink-settings=imageAnimationPolicy=2,primaryHoverType=2,availableHoverTypes=2,"
+    "primaryPointerType=4,availablePointerTypes=4"
+)
 FLAGS = (
     *BASE_FLAGS,
     "--remote-debugging-pipe",
@@ -62,9 +66,7 @@ FLAGS = (
     "--disable-partial-raster",
     "--disable-checker-imaging",
     "--lang=en-US",
-    # An unclipped page can be taken whole. `captureBeyondViewport` would lay it out twice more.
-    "--blink-settings=mainFrameClipsContent=false,imageAnimationPolicy=2,primaryHoverType=2,"
-    "availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    _BLINK_SETTINGS,
 )
 # Chromium reads commands from descriptor 3 and answers on 4.
 WITH_PIPE = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&0 </dev/null', "sh")
@@ -95,6 +97,14 @@ def _has_scrollbars(options: RenderOptions) -> bool:
     return options.scrollbars is not Scrollbars.NONE
 
 
+def _is_unclipped(options: RenderOptions) -> bool:
+    """A page that the window does not clip can be taken whole, with no `captureBeyondViewport`.
+
+    That would lay it out twice more for each tile. But no key, wheel or finger scrolls such a page.
+    """
+    return not (options.state or options.is_interactive or _has_scrollbars(options))
+
+
 class Chromium(FullSession):
     tab: _Tab
 
@@ -102,6 +112,8 @@ class Chromium(FullSession):
         self.tab, self._bodies = _Tab(), ResponseBodies()
         self.fonts = fonts.digest_for(program)
         flags = [*FLAGS, f"--user-data-dir={self.process.folder_for(program)}", "about:blank"]
+        if _is_unclipped(self._first_options):
+            flags[flags.index(_BLINK_SETTINGS)] += ",mainFrameClipsContent=false"
         if _has_scrollbars(self._first_options):
             flags.remove("--hide-scrollbars")  # No command can undo it.
         if sandbox.why_off():
@@ -112,7 +124,9 @@ class Chromium(FullSession):
         self.version = f"Chromium {about['product'].partition('/')[2]}"
 
     def suits(self, options: RenderOptions) -> bool:
-        is_alike = _has_scrollbars(options) == _has_scrollbars(self._first_options)
+        is_alike = all(
+            x(options) == x(self._first_options) for x in (_has_scrollbars, _is_unclipped)
+        )
         return is_alike and super().suits(options)
 
     def open_tab(
@@ -276,8 +290,7 @@ class Chromium(FullSession):
         if area == self.tab.screen and self.tab.pixel_ratio == 1:
             return self._png()
         clip = {**area._asdict(), "scale": 1 / self.tab.pixel_ratio}
-        # That hides the scrollbars, as it does for a crawler.
-        return self._png(clip=clip, captureBeyondViewport=_has_scrollbars(self._first_options))
+        return self._png(clip=clip, captureBeyondViewport=not _is_unclipped(self._first_options))
 
     def _png(self, **params: object) -> bytes:
         params["optimizeForSpeed"] = True

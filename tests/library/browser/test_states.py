@@ -64,6 +64,11 @@ def test_each_step_gives_real_input_and_what_was_waited_for_is_still_there(rende
     assert rendering.text.endswith(EVERY_EVENT)
 
 
+def test_a_key_scrolls_the_page_of_a_state(render):
+    markup = "<body style='height: 9000px' onscroll='out.textContent = `Scrolled`'><p id=out>Still"
+    assert render(markup, state=State("end", (Step(Action.PRESS, "End"),))).text == "Scrolled"
+
+
 def test_a_hover_far_down_is_whole_in_the_page_and_nothing_else_is_hovered(render):
     picture = opened(render(FAR_MENU, state=State("far", (Step(Action.HOVER, "div"),))).png)
     assert picture.size == (1280, 2020)

@@ -5,6 +5,7 @@ import psutil
 from PIL import Image
 
 from tests.support.pictures import png
+from tests.support.places import Place
 from tests.support.site import Answer, page
 
 
@@ -14,7 +15,7 @@ def test_a_disk_that_takes_no_more_stops_the_run_and_blames_no_page(rendler, sit
 
     def heavy(_):
         # Only now, since browsers that inherit the limit could not write their own files.
-        for worker in psutil.Process(process.pid).children():
+        for worker in Place.local(rendler).executors():
             worker.rlimit(psutil.RLIMIT_FSIZE, limit)
         return Answer(png(noise), type="image/png")
 
