@@ -12,9 +12,9 @@ STOP_SECONDS = 3
 
 
 class ExecutorProcess(subprocess.Popen[bytes]):
-    def __init__(self, module: str, *arguments: str) -> None:
+    def __init__(self, module: str) -> None:
         super().__init__(
-            [sys.executable, "-P", "-m", module, *arguments],
+            [sys.executable, "-P", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **ENVIRONMENT},
