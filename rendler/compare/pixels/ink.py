@@ -46,7 +46,7 @@ def ink_in(
     is_kept = cells.uncovered(crop, [relative_to(area, each) for each in holes])
     if not is_kept.any():
         return Ink(WHITE, WHITE, WHITE, 0, 0, NOWHERE, True)
-    # Whole pixels are picked several times as fast as their channels.
+    # Whole pixels are picked faster than their channels.
     pixels = np.ascontiguousarray(crop).view(np.uint32)
     kept = pixels[is_kept].view(np.uint8)
     background = _median(kept[:: len(kept) // 500 | 1]).astype(np.uint8)
@@ -64,7 +64,7 @@ def ink_in(
 
 
 def _median(values: Pixels) -> NDArray[np.float64]:
-    """Along the first axis. For so few, `np.median` takes five times as long."""
+    """Along the first axis. For so few, `np.median` is mostly overhead."""
     ordered = np.sort(values, axis=0, kind="stable")
     return np.asarray(ordered[(len(values) - 1) // 2] / 2 + ordered[len(values) // 2] / 2)
 
