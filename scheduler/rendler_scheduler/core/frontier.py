@@ -32,6 +32,14 @@ class Frontier:
         self._shares = Shares(plan.max_pages) if plan.max_pages and plan.seeds else None
         self.backlog = Backlog()
 
+    @property
+    def expected_count(self) -> int:
+        """With the links that wait, as far as the limit has room for them."""
+        if not (self._shares and (most := self._plan.max_pages)):
+            return self.page_count
+        room = max(0, most - self.page_count + self._state_count)
+        return self.page_count + min(self._shares.waiting_count, room)
+
     def restore(self, page: Page) -> None:
         self._count(page)
         if page.state:
@@ -70,7 +78,7 @@ class Frontier:
     def add_waiting(self) -> Records:
         """For when all pages are done. Once this adds no page, the run has them all."""
         shares = self._shares
-        if shares and shares.has_waiting and not self._is_full:
+        if shares and shares.waiting_count and not self._is_full:
             for link in shares.next_round():
                 yield self._admit_link(link)
                 if self._is_full:
@@ -79,9 +87,9 @@ class Frontier:
         extras, self._extras = self._extras, ()
         yield from self._add_unreached(extras)
         # Beyond a limit, the crawl has left pages of the reference out on purpose.
-        if not (self._cuts or (shares and shares.has_waiting)):
+        if not (self._cuts or (shares and shares.waiting_count)):
             yield from self._add_unreached(filter(self._plan.scope.contains, self._reference_urls))
-        if shares and shares.has_waiting and Limit.MAX_PAGES not in self._cuts:
+        if shares and shares.waiting_count and Limit.MAX_PAGES not in self._cuts:
             self._cuts.add(Limit.MAX_PAGES)
             yield RecordCut(Limit.MAX_PAGES, tuple(shares.waiting_patterns()[:_MOST_PATTERNS]))
 

@@ -48,11 +48,7 @@ class Shares:
         self._branches = Counter[str]()  # by prefix: how many longer ones have pages
         self._beyond = 0  # pages that were beyond their share
         self._waiting: dict[Pattern, dict[str, Link]] = {}
-        self._waiting_count = 0
-
-    @property
-    def has_waiting(self) -> bool:
-        return bool(self._waiting)
+        self.waiting_count = 0
 
     def allows(self, url: str) -> bool:
         """If a round admitted every waiting link, its unused places go to the next links."""
@@ -68,7 +64,7 @@ class Shares:
             self._pages[prefix] += 1
             self._weights[prefix] += weight
         if (links := self._waiting.get(pattern)) and links.pop(url, None):
-            self._waiting_count -= 1
+            self.waiting_count -= 1
             if not links:
                 del self._waiting[pattern]
 
@@ -79,8 +75,8 @@ class Shares:
             links[link.url] = min(known, link)._replace(is_reference_only=is_reference_only)
             return
         links[link.url] = link
-        self._waiting_count += 1
-        if self._waiting_count > 2 * self._limit + 1000:
+        self.waiting_count += 1
+        if self.waiting_count > 2 * self._limit + 1000:
             self._drop_surplus()
 
     def next_round(self) -> Iterator[Link]:
@@ -116,7 +112,7 @@ class Shares:
     def _drop_surplus(self) -> None:
         """Keep as many links as the limit could admit, and one more to show that it cut."""
         kept = list(itertools.islice(self._in_turn(list(self._waiting), 0), self._limit + 1))
-        self._waiting, self._waiting_count = {}, 0
+        self._waiting, self.waiting_count = {}, 0
         for link, _ in kept:
             self.hold(link)
 

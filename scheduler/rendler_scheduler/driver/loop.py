@@ -112,7 +112,7 @@ class Driver:
 
     def status(self) -> Status:
         core = self._core
-        return Status(self._verdicts, core.frontier.page_count, core.dispatcher.held_up_by)
+        return Status(self._verdicts, core.frontier.expected_count, core.dispatcher.held_up_by)
 
     def _reference_urls(self) -> Iterator[str]:
         """A stored reference's pages, on the subject. A crawl checks them even without a link."""

@@ -102,6 +102,15 @@ def test_a_site_within_the_limit_is_crawled_whole_however_uneven_it_is(limit):
     assert (world.finish().keys(), world.cuts) == (web.keys(), set())
 
 
+@pytest.mark.parametrize(("limit", "expected"), [(60, 51), (40, 40)])
+def test_progress_counts_the_links_that_wait_as_far_as_they_will_be_let_in(limit, expected):
+    pages = [f"{A}news/{n}" for n in range(50)]
+    world = World({A: pages} | dict.fromkeys(pages, ()), plan_for(A, max_pages=limit))
+    world.succeed(*world.offer())
+    frontier = world.core.frontier
+    assert frontier.page_count < frontier.expected_count == expected == len(world.finish())
+
+
 def test_links_that_waited_still_tell_who_holds_a_dead_link():
     dead = [f"dead/{number}" for number in range(8)]
     web = {A: [A + each for each in dead[4:]], OLD: [OLD + each for each in dead]}
