@@ -1,6 +1,5 @@
 """An executor's process, as its parent sees it. The process ends when its input does."""
 
-import contextlib
 import os
 import signal
 import subprocess
@@ -11,34 +10,15 @@ from rendler_executors.host import ENVIRONMENT
 STOP_SECONDS = 3
 
 
-class ExecutorProcess(subprocess.Popen[bytes]):
-    def __init__(self, module: str) -> None:
-        super().__init__(
-            [sys.executable, "-P", "-m", module],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, **ENVIRONMENT},
-            start_new_session=True,  # so that Ctrl-C reaches only the parent
-        )
-        assert self.stdin
-        assert self.stdout
-        self._input, self.output = self.stdin, self.stdout
-
-    def send(self, data: bytes) -> None:
-        with contextlib.suppress(BrokenPipeError):  # Whoever reads the output finds it dead.
-            self._input.write(data)
-            self._input.flush()
-
-    def close_input(self) -> None:
-        with contextlib.suppress(BrokenPipeError):
-            self._input.close()
-
-    def kill_after(self, seconds: float) -> None:
-        """Unless it ends by itself in that time."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.wait(seconds)
-        self.kill()
-        self.wait()
+def start_module(*arguments: str, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
+    """The first argument is the module's name."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", *arguments],
+        stdin=stdin,
+        stdout=stdout,
+        env={**os.environ, **ENVIRONMENT},
+        start_new_session=True,  # so that Ctrl-C reaches only the parent
+    )
 
 
 def how_it_ended(returncode: int) -> str:

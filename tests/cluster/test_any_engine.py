@@ -137,9 +137,9 @@ def test_a_task_that_hangs_is_killed_and_the_next_one_runs(rendler, site, place,
 
 
 @pytest.mark.parametrize("place", ["local"], indirect=True)
-@pytest.mark.parametrize(("launcher_too", "status"), [(False, "-9"), (True, "unknown")])
+@pytest.mark.parametrize(("launcher_too", "ending"), [(False, "died (Killed)"), (True, "died")])
 def test_a_killed_worker_fails_its_task_with_its_status(
-    rendler, site, place, monkeypatch, launcher_too, status
+    rendler, site, place, monkeypatch, launcher_too, ending
 ):
     monkeypatch.setenv("TMPDIR", str(rendler.scratch))
     site.routes |= {"/hangs": Answer(page(), delay=999), "/": page()}
@@ -154,7 +154,7 @@ def test_a_killed_worker_fails_its_task_with_its_status(
         for process in [worker.parent()] * launcher_too + [worker]:
             process.kill()
         (failure,) = wait_until(lambda: engine.poll(0.05))
-        assert failure.reason == f"The worker process died, with status {status}."
+        assert failure.reason == f"The worker process {ending}."
         work.append(CrawlTask("00001-crwl", f"{site.url}/"))
         engine.dispatch(work)
         assert isinstance(wait_until(lambda: engine.poll(0.05))[0], CrawlResult)

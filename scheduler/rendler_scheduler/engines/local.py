@@ -14,7 +14,7 @@ import psutil
 from rendler.browser.drivers.memory import machine_total
 from rendler.model.plan import Plan
 from rendler_executors.messages import Failure, Kind, Sources
-from rendler_executors.process import STOP_SECONDS
+from rendler_executors.process import STOP_SECONDS, how_it_ended
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import EngineEvent, Work
 from rendler_scheduler.engines.local_workers import Launcher, Worker
@@ -66,8 +66,8 @@ class LocalEngine:
             except ConnectionError:
                 status = self._remove(worker)
                 if worker.task_id:
-                    reason = f"The worker process died, with status {status or 'unknown'}."
-                    pending.append(Failure(worker.task_id, reason))
+                    ending = "died" if status is None else how_it_ended(status)
+                    pending.append(Failure(worker.task_id, f"The worker process {ending}."))
         return pending
 
     def dispatch(self, work: Work) -> None:

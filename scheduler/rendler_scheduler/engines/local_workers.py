@@ -1,19 +1,15 @@
 """The local engine's worker processes, and their launcher (`rendler_executors/launcher.py`)."""
 
 import contextlib
-import os
 import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import msgspec
 import psutil
 
 from rendler.common.errors import RendlerError
-from rendler_executors.host import ENVIRONMENT
 from rendler_executors.messages import Breakdown, Reply, Sources, Task
-from rendler_executors.process import how_it_ended
+from rendler_executors.process import how_it_ended, start_module
 from rendler_scheduler.core.events import Role
 
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
@@ -23,12 +19,9 @@ class Launcher:
     def __init__(self, run_folder: Path) -> None:
         self._requests, theirs = socket.socketpair()
         with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "rendler_executors.launcher", run_folder],
-                stdin=theirs.fileno(),
-                stdout=2,  # A library's print is no part of the summary.
-                env={**os.environ, **ENVIRONMENT},
-                start_new_session=True,  # so that Ctrl-C reaches only the scheduler
+            # A library's print is no part of the summary, so it goes to standard error.
+            self._process = start_module(
+                "rendler_executors.launcher", str(run_folder), stdin=theirs.fileno(), stdout=2
             )
 
     @property
