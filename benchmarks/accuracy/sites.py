@@ -33,11 +33,13 @@ class Site:
     def root(self) -> Path:
         return self.home / self.folder
 
+    def files(self) -> set[Path]:
+        return {path for pattern in self.patterns for path in self.root.glob(pattern)}
+
     def shuffled_pages(self) -> list[str]:
-        files = {path for pattern in self.patterns for path in self.root.glob(pattern)}
         names = sorted(
             path.relative_to(self.root).as_posix()
-            for path in files
+            for path in self.files()
             if not path.is_symlink() and path.stat().st_size <= self.max_bytes
         )
         random.Random(self.name).shuffle(names)

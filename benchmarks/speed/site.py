@@ -27,8 +27,7 @@ class Release:
     def serve(cls, site: Site, pages: int) -> "Release":
         """Its smallest pages, until the process ends."""
         production = serve(site.root)
-        files = {each for pattern in site.patterns for each in site.root.glob(pattern)}
-        smallest = sorted(files, key=lambda each: (each.stat().st_size, each))[:pages]
+        smallest = sorted(site.files(), key=lambda each: (each.stat().st_size, each))[:pages]
         paths = [each.relative_to(site.root).as_posix() for each in smallest]
         changed = frozenset(paths[_CHANGED_EVERY // 2 :: _CHANGED_EVERY])
         (is_deployed := threading.Event()).set()
