@@ -49,7 +49,7 @@ _SHOWN = """JSON.stringify(%s.map((selector) => {
     return false;
   }
 }))"""
-_HARMLESS_EDITS, _TRIES, _LEAST_BYTES = 12, 8, 500
+_TRIES, _LEAST_BYTES = 8, 500
 _OPTIONS = RenderOptions(clock=1_750_000_000, seed=1)
 _Splice = tuple[int, int, str]
 
@@ -104,7 +104,9 @@ def chromium() -> Iterator[Renderer]:
         yield renderer
 
 
-def seed(site: EditedSite, page: str, renderer: Renderer, chance: random.Random) -> Seeded | None:
+def seed(
+    site: EditedSite, page: str, renderer: Renderer, chance: random.Random, harmless_edits: int = 12
+) -> Seeded | None:
     """None if the page has no stylesheet file, never looks the same twice, or shows no edit."""
 
     def picture(files: dict[str, str]) -> bytes:
@@ -119,7 +121,7 @@ def seed(site: EditedSite, page: str, renderer: Renderer, chance: random.Random)
     for _ in range(_TRIES):
         path, rule = chance.choice(shown)
         if path not in harmless:
-            splices = _harmless(found[path], chance)
+            splices = _harmless(found[path], harmless_edits, chance)
             is_unseen = picture({path: _spliced(rule.string, splices)}) == plain
             harmless[path] = splices if is_unseen else None
         if (others := harmless[path]) and (seeded := _edited(path, rule, others, chance)):
@@ -143,11 +145,13 @@ def _rules(loaded: Loaded, site: EditedSite) -> dict[str, list[tuple[re.Match[st
     return found
 
 
-def _harmless(rules: list[tuple[re.Match[str], bool]], chance: random.Random) -> list[_Splice]:
+def _harmless(
+    rules: list[tuple[re.Match[str], bool]], edits: int, chance: random.Random
+) -> list[_Splice]:
     shown, unused = ([rule for rule, x in rules if x is wanted] for wanted in (True, False))
     hovered = [each for each in unused if ":hover" in each[1]]
     splices = [(0, 0, "/* The next release,\n   with a few lines more. */\n")]
-    for number in range(_HARMLESS_EDITS):
+    for number in range(edits):
         rule = chance.choice(hovered if number % 6 == 4 and hovered else shown)
         selector = _COMMENT.sub("", rule[1]).split("*/")[-1]
         after = {

@@ -50,7 +50,8 @@ def _outcomes(site: Site, edits: int, blobs: BlobFolder) -> Iterator[str]:
         for number in range(edits):
             name, page = f"{site.name}-{number}", site.pages[number % len(site.pages)]
             with chromium() as renderer:
-                if seed(served, page, renderer, random.Random(name)) is None:
+                # A dozen harmless edits would reach every page, and none would be reused.
+                if seed(served, page, renderer, random.Random(name), harmless_edits=1) is None:
                     continue
             yield "edits"
             with executor() as later:
