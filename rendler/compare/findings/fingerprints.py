@@ -12,7 +12,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rendler.common.dates import without_times
 from rendler.compare.findings import naming
@@ -20,7 +19,7 @@ from rendler.compare.matching.item import EMBEDDED, Item
 from rendler.compare.matching.outline import Outline
 from rendler.compare.matching.sides import Sides
 from rendler.compare.pixels.cells import CELL
-from rendler.compare.pixels.edges import edge_counts
+from rendler.compare.pixels.edges import EdgeCounts
 from rendler.compare.pixels.raster import Raster
 from rendler.compare.registry import Hit
 from rendler.compare.suppressions import EFFECT
@@ -90,7 +89,7 @@ class Fingerprints:
             return None
         before, after = self._sides.rasters
         is_whole = b.tag in EMBEDDED or b.has_background_image or bool(b.tag and not b.children)
-        old, new = (int(counts[x.order]) for counts, x in zip(self._edges, (a, b), strict=True))
+        old, new = (counts.of(x) for counts, x in zip(self._edges, (a, b), strict=True))
         if is_whole:
             has_changed = not np.array_equal(before.crop(a.shown), after.crop(b.shown))
             has_changed = has_changed and (b.is_painted or old != new)
@@ -106,9 +105,9 @@ class Fingerprints:
         return digest("edges", self._identity(a), new)
 
     @functools.cached_property
-    def _edges(self) -> list[NDArray[np.intp]]:
+    def _edges(self) -> list[EdgeCounts]:
         outlines = self._sides.before, self._sides.after
-        return list(map(edge_counts, outlines, self._sides.rasters, self._masks))
+        return list(map(EdgeCounts, outlines, self._sides.rasters, self._masks))
 
     def _look(self, area: Rect, item: Item) -> str:
         """A page's clock is steady within a run, and shows another time in the next."""
