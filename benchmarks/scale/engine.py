@@ -38,7 +38,8 @@ class IdleEngine:
         self._due: dict[int, list[tuple[str, Task]]] = defaultdict(list)
         self._done: list[tuple[str, Task]] = []
         self._busy: Counter[str] = Counter()
-        self._captures: Counter[str] = Counter()  # by URL, until its last comparison
+        self._captures: Counter[str] = Counter()  # by URL, until its comparison
+        self._retaken: set[str] = set()
         self._waiting = 0
         self.launched = self.results = self.compared = self.most_waiting = 0
         self.closed_at = 0.0
@@ -74,12 +75,14 @@ class IdleEngine:
         self._busy[role] -= 1
         self.results += 1
         result = self._answers.to(task)
-        if isinstance(task, RenderTask):
+        if isinstance(task, RenderTask) and task.url not in self._retaken:
             self._captures[task.url] += 1
             self._waiting += 1
             self.most_waiting = max(self.most_waiting, self._waiting)
-        elif isinstance(result, CompareResult) and not result.wants_take:
+        elif isinstance(result, CompareResult):
             assert isinstance(task, CompareTask)
             self._waiting -= self._captures.pop(task.subject.url, 0)
             self.compared += 1
+            if result.more_takes:
+                self._retaken.add(task.subject.url)
         return result

@@ -162,7 +162,7 @@ class Answers:
             verdict=Verdict.DIFFER if findings else Verdict.MATCH,
             scores=Scores(1 - number % 997 / 9973, 1.0, 1 - number % 89 / 8999),
             findings=findings,
-            wants_take=bool(findings) and not task.subject_retakes,
+            more_takes=int(bool(findings) and not task.subject_retakes),
         )
 
 

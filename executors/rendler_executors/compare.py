@@ -16,7 +16,7 @@ class CompareExecutor:
     def run(self, task: CompareTask) -> CompareResult:
         gc.disable()
         try:
-            comparison, wants_take = compare_captures(
+            comparison, more_takes = compare_captures(
                 (task.reference, *task.reference_retakes),
                 (task.subject, *task.subject_retakes),
                 self._blobs.get,
@@ -27,7 +27,7 @@ class CompareExecutor:
         finally:
             gc.enable()
             gc.collect()
-        return recast(comparison, CompareResult, task_id=task.task_id, wants_take=wants_take)
+        return recast(comparison, CompareResult, task_id=task.task_id, more_takes=more_takes)
 
     def close(self) -> None:
         """It holds nothing."""

@@ -95,7 +95,7 @@ class SubstituteError(PageError):
 
 class CompareResult(Comparison, frozen=True, kw_only=True, tag=True, rename="camel"):
     task_id: str
-    wants_take: bool = False  # another take of each side might show the findings to be noise
+    more_takes: int = 0  # of each side, that might show the findings to be noise
 
 
 class Failure(Struct, frozen=True, tag=True, rename="camel"):

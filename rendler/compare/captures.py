@@ -21,6 +21,7 @@ from rendler.model.approvals import digest
 from rendler.model.captures import Capture
 from rendler.model.faults import is_of_the_page
 from rendler.model.findings import Comparison, Finding, FindingKind, Scores, Verdict
+from rendler.model.plan import MAX_TAKES
 from rendler.model.reasons import Explanation, Why
 from rendler.model.states import State
 from rendler.vdom.reader import text_of
@@ -40,8 +41,8 @@ def compare_captures(
     *,
     audits_reference: bool = False,
     state: State | None = None,
-) -> tuple[Comparison, bool]:
-    """Also says whether another take of each side could change the verdict.
+) -> tuple[Comparison, int]:
+    """Also says how many more takes of each side could show its findings to be noise.
 
     A reference that an archive has stored may lack its screenshot, its text or its VDOM.
     """
@@ -98,9 +99,8 @@ def compare_captures(
         reason=reason.text if reason else None,
         why=reason.why if reason else None,
     )
-    # An advert with few creatives often shows the same one twice.
-    could_be_noise = len(subjects) == 1 or judgement.has_swaps or bool(off_screen)
-    return comparison, bool(findings and judgement.findings) and could_be_noise
+    wanted = MAX_TAKES if off_screen else judgement.takes_wanted
+    return comparison, max(0, wanted - len(subjects)) if findings and judgement.findings else 0
 
 
 def _without_findings(

@@ -27,10 +27,11 @@ from rendler.compare.suppressions import MASK, NATIVE, NOISE, Suppression, recor
 from rendler.compare.tolerances import tolerance_for
 from rendler.model.captures import Capture
 from rendler.model.findings import Finding, Mask
-from rendler.model.plan import TAKES_WITHOUT_NOISE
+from rendler.model.plan import MAX_TAKES, TAKES_WITHOUT_NOISE
 from rendler.vdom import Rect
 
 EQUAL = Suppression("equal-screenshots", "The screenshots are equal, so no markup was compared.")
+_LEAST_TAKES = 2
 Read = Callable[[str], bytes]
 T = TypeVar("T")
 
@@ -41,7 +42,7 @@ class Judgement:
     minor: list[Finding] = field(default_factory=list)
     masks: Iterable[Mask] = ()
     is_noisy: bool = False
-    has_swaps: bool = False  # More takes may show that what has been steady so far varies too.
+    takes_wanted: int = _LEAST_TAKES  # before its findings are known not to be noise
     is_incomplete: bool = False
     screenshot: float | None = None
 
@@ -102,9 +103,11 @@ class Judge:
         hits += evidence.hits.values()
         hits += varying_image_hits(sides, before, after)
         hits += front_hits(sides, before, after, noise)
-        has_swaps = any(each.varied or each.late_items or each.areas for each in (before, after))
-        if len(self._takes[1]) < TAKES_WITHOUT_NOISE:
-            has_swaps = has_swaps or any(each.is_swap or each.has_other_source for each in hits)
+        takes = _LEAST_TAKES
+        if any(each.varied or each.late_items or each.areas for each in (before, after)):
+            takes = MAX_TAKES  # More may show that what has been steady so far varies too.
+        elif any(each.is_swap or each.has_other_source for each in hits):
+            takes = TAKES_WITHOUT_NOISE  # An advert with few creatives often shows one twice.
         if hits and (blank := blank_finding(sides)):
             findings = [blank]
         else:
@@ -114,7 +117,7 @@ class Judge:
         is_noisy = is_mostly_noise(before) or is_mostly_noise(after)
         shown = masks.masks_of(sides, *areas)
         minor = findings_of([x for x in sides.minor[:MOST_HITS] if x.kind not in x.item.varies])
-        return Judgement(findings, minor, shown, is_noisy, has_swaps, sides.is_incomplete)
+        return Judgement(findings, minor, shown, is_noisy, takes, sides.is_incomplete)
 
     def _by_pixels(self, rasters: Rasters, known: list[Finding]) -> Judgement:
         exact = self.tolerance.is_exact
@@ -144,7 +147,8 @@ class Judge:
         masked = {box: box.width * box.height for box in noise.masks}
         is_noisy = 2 * sum(masked.values()) > rasters[1].page.area
         shown = [Mask(None, each, each) for each in masked]
-        return Judgement(findings, masks=shown, is_noisy=is_noisy, has_swaps=noise.has_varied)
+        wanted = MAX_TAKES if noise.has_varied else _LEAST_TAKES
+        return Judgement(findings, masks=shown, is_noisy=is_noisy, takes_wanted=wanted)
 
     def _by_crawlers_text(self) -> list[Finding]:
         takes = [self._read(x.crawler_text).decode() for x in self._takes[1] if x.crawler_text]

@@ -48,7 +48,7 @@ def add_pane_findings(
             fingerprints = tuple(dict.fromkeys(same.fingerprints + finding.fingerprints))
             page.findings[at] = replace(same, fingerprints=fingerprints)
     page.findings.sort(key=lambda each: -each.severity)
-    page.has_swaps |= panes.has_swaps
+    page.takes_wanted = max(page.takes_wanted, panes.takes_wanted)
     page.is_incomplete |= panes.is_incomplete
 
 

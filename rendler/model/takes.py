@@ -25,6 +25,15 @@ def equally_complete(takes: Sequence[Capture]) -> tuple[Capture, ...]:
     )
 
 
+def are_alike(takes: Sequence[Capture]) -> bool:
+    """Whether the later ones have nothing that a comparison could learn from."""
+    shown = [
+        (x.image, x.panes_image, x.text, x.crawler_text, x.brief_text, x.unfinished, x.error)
+        for x in takes
+    ]
+    return bool(takes[0].image) and all(each == shown[0] for each in shown)
+
+
 def is_worth_retaking(take: Capture) -> bool:
     """Whether a request to its own site failed in a way that is often temporary."""
     host = urls.host(take.redirect or take.url)

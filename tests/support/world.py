@@ -44,6 +44,7 @@ class World:
         }
         self.recorded = Counter()
         self.takes_needed = {}  # by URL, until its noise has shown itself
+        self.images = {}  # by URL, an iterator of its takes' screenshots
         self.cuts, self.launched, self.killed = set(), [], []
         self.cut_patterns, self.reference_urls = (), reference_urls
         self.now = 0
@@ -104,12 +105,13 @@ class World:
             fields = {"url": task.url, "view": task.view.label, "links": links, "image_url": None}
             entry = self.web.get(task.url)
             fields["redirect"] = entry.get("redirect") if isinstance(entry, dict) else None
+            fields["image"] = next(self.images.get(task.url, iter(())), None)
             return RenderResult(task_id=task.task_id, **fields)
         views = {"reference": task.reference.view, "subject": task.subject.view}
         takes = 1 + len(task.subject_retakes)
-        wants_take = takes < self.takes_needed.get(task.subject.url, 1)
-        verdict = Verdict.DIFFER if wants_take else Verdict.MATCH
-        return CompareResult(task_id=task.task_id, verdict=verdict, wants_take=wants_take, **views)
+        more_takes = max(0, self.takes_needed.get(task.subject.url, 1) - takes)
+        verdict = Verdict.DIFFER if more_takes else Verdict.MATCH
+        return CompareResult(task_id=task.task_id, verdict=verdict, more_takes=more_takes, **views)
 
     def _carry_out(self, instruction):
         match instruction:

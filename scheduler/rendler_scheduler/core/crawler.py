@@ -165,7 +165,7 @@ class RenderingCrawler:
             case RenderResult():
                 yield from self._captured(job, recast(reply, Capture))
             case CompareResult():
-                yield from self._compared(job, recast(reply, Comparison), reply.wants_take)
+                yield from self._compared(job, recast(reply, Comparison), reply.more_takes)
             case Failure():
                 yield from self._failed(job, reply)
             case Lost():
@@ -271,11 +271,11 @@ class RenderingCrawler:
             yield from self._follow(judging.first_renders())
         yield from self._judge(judging)
 
-    def _compared(self, job: Job, comparison: Comparison, wants_take: bool = False) -> Steps:
+    def _compared(self, job: Job, comparison: Comparison, more_takes: int = 0) -> Steps:
         assert job.reference
         judging, pair = self._open[job.record.page.id].judging, (job.reference, job.view)
         comparison = self._login_walls.judged_comparison(job.record, comparison)
-        yield from self._follow(judging.compared(pair, comparison, wants_take=wants_take))
+        yield from self._follow(judging.compared(pair, comparison, more_takes))
         yield from self._judge(judging)
 
     def _judge(self, judging: Judging) -> Steps:

@@ -1,10 +1,10 @@
 """From one page's captures to its comparisons, with the retakes that these need.
 
 A view is rendered again for three reasons. A comparison that finds something asks for another take
-of each side, to tell noise from change. A first take that lacks what a later one has, such as a
-script that failed once, is replaced. And where machines differ in fonts or browser versions, two
-renders that ran at once may come out unlike: one is then replaced by a render on a machine like the
-other's.
+of each side, to tell noise from change, and is made again if that shows anything new. A first take
+that lacks what a later one has, such as a script that failed once, is replaced. And where machines
+differ in fonts or browser versions, two renders that ran at once may come out unlike: one is then
+replaced by a render on a machine like the other's.
 
 Last, if most browsers differ from the first, further comparisons tell whether it is the odd one
 out. Only their blame is recorded, with the outcome, so a resumed run makes them again.
@@ -19,7 +19,7 @@ from rendler.model.captures import Capture
 from rendler.model.findings import Comparison
 from rendler.model.pages import Found, PageRecord
 from rendler.model.plan import ATTEMPTS, MAX_TAKES, Plan
-from rendler.model.takes import is_less_complete, is_worth_retaking
+from rendler.model.takes import are_alike, is_less_complete, is_worth_retaking
 from rendler.model.views import RenderEnvironment, Side, View
 from rendler.web import urls
 from rendler_executors.messages import Kind
@@ -43,6 +43,8 @@ class Judging:
     _begun: set[View] = field(default_factory=set)
     _comparing: set[Pair] = field(default_factory=set)
     _takes_wanted: dict[Pair, int] = field(default_factory=dict)
+    # A comparison that awaits a take, and how many more it wants if that shows nothing new.
+    _provisional: dict[Pair, tuple[Comparison, int]] = field(default_factory=dict)
     _retaking: set[View] = field(default_factory=set)
     _replacements: int = 0
     _incomplete_takes: Counter[View] = field(default_factory=Counter)
@@ -93,13 +95,14 @@ class Judging:
             self._retaking.discard(view)
         yield Record(self.record.page.id, capture)
 
-    def compared(self, pair: Pair, comparison: Comparison, *, wants_take: bool = False) -> Steps:
+    def compared(self, pair: Pair, comparison: Comparison, more_takes: int = 0) -> Steps:
         self._comparing.discard(pair)
         takes = self._takes_wanted.get(pair, 1)
         if pair not in self.pairs:
             self._further[pair[0].label, pair[1].label] = comparison
-        elif wants_take and takes < MAX_TAKES and not all(map(self._is_stored, pair)):
+        elif more_takes and takes < MAX_TAKES and not all(map(self._is_stored, pair)):
             self._takes_wanted[pair] = takes + 1
+            self._provisional[pair] = comparison, more_takes - 1
         else:
             comparison = verdicts.with_portable_why(comparison, self.record.page)
             self.record.comparisons[pair[0].label, pair[1].label] = comparison
@@ -127,6 +130,9 @@ class Judging:
                 yield from self._replace(job)
             elif short := [view for view in pair if self._lacks_a_take(view, pair)]:
                 yield from (self._retake(view) for view in short if view not in self._retaking)
+            elif (provisional := self._provisional.pop(pair, None)) and self._is_steady(pair):
+                yield from self.compared(pair, *provisional)
+                yield from self.advance()
             else:
                 self._comparing.add(pair)
                 yield Job(Kind.COMPARE, record, subject, reference)
@@ -159,6 +165,7 @@ class Judging:
         self._begun.add(job.view)
         del record.captures[label]
         record.comparisons = {key: x for key, x in record.comparisons.items() if label not in key}
+        self._provisional.clear()
         yield Forget(record.page.id, label)
         yield job
 
@@ -167,6 +174,9 @@ class Judging:
         return self._incomplete_takes[view] < ATTEMPTS and any(
             is_less_complete(first, x) for x in later
         )
+
+    def _is_steady(self, pair: Pair) -> bool:
+        return all(are_alike(self.record.takes(view)) for view in pair)
 
     def _is_stored(self, view: View) -> bool:
         return self.plan.is_stored(view.side)

@@ -105,7 +105,7 @@ class RunLog:
                 result = f"failed, attempt {job.failures + 1} of {ATTEMPTS}: {text}"
             case Lost():
                 result = "lost, through no fault of its own. It runs again."
-            case CompareResult(wants_take=True):
+            case CompareResult() if reply.more_takes:
                 result = f"{reply.verdict}. Another take may show that to be noise."
             case RenderResult(unfinished=str(text)):
                 result = f"done, though {text}"

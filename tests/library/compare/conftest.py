@@ -42,7 +42,7 @@ def judge(studio, take, site):
             ]
             for bodies, which in ((before, BrowserType.CHROMIUM), (after, engine))
         ]
-        comparison, judge.wants_take = compare_captures(*sides, studio[1].get, ignore)
+        comparison, judge.more_takes = compare_captures(*sides, studio[1].get, ignore)
         return comparison
 
     return judge

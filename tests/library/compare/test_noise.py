@@ -61,19 +61,18 @@ def test_a_canvas_that_moves_by_less_than_a_pixel_beside_a_clock_is_noise(judge)
 
 
 def test_more_takes_are_wanted_only_for_what_could_be_an_advert(judge):
-    assert (judge(BELOW, BELOW + RED).verdict, judge.wants_take) == (Verdict.DIFFER, True)
-    assert (judge([BELOW] * 2, [BELOW + RED] * 2).verdict, judge.wants_take) == (
-        Verdict.DIFFER,
-        False,
-    )
-    judge([ADVERTS[0]] * 2, [ADVERTS[1]] * 2)
-    assert judge.wants_take
+    first = judge(BELOW, BELOW + RED)
+    assert (first.verdict, judge.more_takes) == (Verdict.DIFFER, 1)
+    assert (judge([BELOW] * 2, [BELOW + RED] * 2), judge.more_takes) == (first, 0)
+    first = judge(ADVERTS[0], ADVERTS[1])
+    assert judge.more_takes == 3
+    assert (judge([ADVERTS[0]] * 2, [ADVERTS[1]] * 2), judge.more_takes) == (first, 2)
 
 
 def test_a_side_that_is_steady_differs_from_one_that_never_shows_the_same(judge):
     assert judge(ADVERTS[:2], [ADVERTS[1]] * 2).verdict is Verdict.MATCH
     assert judge(ADVERTS[:2], [ADVERTS[2]] * 2).verdict is Verdict.DIFFER
-    assert judge.wants_take
+    assert judge.more_takes
 
 
 def test_a_page_whose_content_is_in_only_some_takes_is_unchecked(judge):

@@ -34,8 +34,8 @@ def compare(studio, take):
                 for side, source in zip((olds, news), sources, strict=True):
                     if not (is_stored and side is olds and olds):
                         side.append(next(source) if has_vdom else replace(next(source), vdom=None))
-                comparison, wants_take = compare_captures(olds, news, studio[1].get)
-                if not wants_take:
+                comparison, more_takes = compare_captures(olds, news, studio[1].get)
+                if not more_takes:
                     break
             return comparison
 

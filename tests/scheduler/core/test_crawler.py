@@ -5,7 +5,7 @@ from rendler.model.pages import Found
 from rendler.model.plan import MAX_TAKES, Limit, Politeness
 from rendler.model.reasons import Why
 from rendler.web.scope import Mirror
-from rendler_executors.messages import Failure, Kind, Lost, RenderTask
+from rendler_executors.messages import CompareTask, Failure, Kind, Lost, RenderTask
 from rendler_scheduler.core.events import Decline, Offer
 from tests.support.world import TWO_SIDES, World, plan_for
 
@@ -174,6 +174,20 @@ def test_a_page_is_taken_again_until_its_noise_shows_but_not_for_ever():
     assert world.verdicts() == {"/": "match", "/clock": "match", "/broken": "differ"}
     retakes = [[len(each) for each in record.retakes.values()] for record in world.records.values()]
     assert retakes == [[], [1, 1], [MAX_TAKES - 1] * 2]
+
+
+@pytest.mark.parametrize(
+    ("images", "verdict", "comparisons"),
+    [("abababab", "differ", 1), ("abababac", "match", 2), ("abacabab", "match", 4)],
+)
+def test_a_page_is_compared_again_only_once_a_take_shows_something_new(
+    images, verdict, comparisons
+):
+    world = World({A: []}, plan_for(A))
+    world.takes_needed, world.images = {A: 4}, {A: iter(images)}
+    assert world.verdicts() == {"/": verdict}
+    assert sum(isinstance(each, CompareTask) for each in world.launched) == comparisons
+    assert [len(each) for each in world.records[0].retakes.values()] == [3, 3]
 
 
 @pytest.mark.parametrize("step", ["http://a.test/?month={}", "http://a.test/{}"])

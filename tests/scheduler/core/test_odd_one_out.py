@@ -27,8 +27,8 @@ class Browsers(World):
         if (pair := (task.reference.view, task.subject.view)) in self.failing:
             return Failure(task.task_id, "It broke.")
         comparison = judged(*pair, self.faults)
-        wants_take = bool(comparison.findings) and not task.subject_retakes
-        return recast(comparison, CompareResult, task_id=task.task_id, wants_take=wants_take)
+        more_takes = int(bool(comparison.findings) and not task.subject_retakes)
+        return recast(comparison, CompareResult, task_id=task.task_id, more_takes=more_takes)
 
     def blamed(self):
         assert self.verdicts() == {"/": Verdict.DIFFER}
