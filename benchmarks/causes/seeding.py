@@ -76,7 +76,7 @@ class _Handler(QuietHandler):
             super().do_GET()
             return
         self.send_response(200)
-        self.send_header("Content-Type", "text/css; charset=utf-8")
+        self.send_header("Content-Type", "text/css")
         self.end_headers()
         self.wfile.write(text.encode())
 

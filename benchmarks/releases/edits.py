@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -18,6 +19,7 @@ from rendler.store.blobs import BlobFolder
 from rendler_executors.messages import RenderTask, recast
 from rendler_executors.render import RenderExecutor
 
+_URL = re.compile(r"http\S+")
 _OPTIONS = RenderOptions(clock=1_750_000_000, seed=1, keeps_cache_key=True, keeps_styles=True)
 
 
@@ -56,8 +58,8 @@ def _outcomes(site: Site, edits: int, blobs: BlobFolder) -> Iterator[str]:
             yield "edits"
             with executor() as later:
                 for earlier in before:
-                    if not take(later, earlier.url, earlier).reused:
-                        yield "pages rendered"
+                    if why := take(later, earlier.url, earlier).not_reused:
+                        yield f"pages rendered: {_URL.sub('a file', why)}"
                     elif take(later, earlier.url).image == earlier.image:
                         yield "pages reused, with the pixels of a new capture"
                     else:
