@@ -104,6 +104,7 @@ class PageInput(StrEnum):
     CONNECTION = "connection"  # a worker, a WebSocket or the like
     FOREIGN_FRAME = "foreign-frame"
     RULES = "rules"  # of a stylesheet's file, whether or not they match
+    ADDRESS = "address"  # a resolved URL, which has the page's origin in it
 
 
 class Digest(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -128,6 +129,7 @@ class CacheKey(Struct, frozen=True, omit_defaults=True):
     requests: tuple[tuple[tuple[str, str], ...], ...] = ()  # each set of headers that was sent
     responses: tuple[tuple[int, Digest], ...] = ()  # for each resource, with one of `requests`
     reads_cookies: bool = False
+    reads_address: bool = False
     markup: bytes = b""  # hashes of all that its selectors could match; empty if that is unknown
     uncacheable: str | None = field(default=None, name="flaw")  # why, as a clause
 

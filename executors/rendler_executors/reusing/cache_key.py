@@ -30,7 +30,7 @@ _BROWSERS_HEADERS = re.compile(
     r"accept(-.*)?|sec-.*|user-agent|referer|origin|range|priority|upgrade-insecure-requests"
     r"|content-type|x-requested-with"
 )
-_CAPTURING = 4  # Goes up when an unchanged page gets another screenshot, VDOM or fault.
+_CAPTURING = 5  # Goes up when an unchanged page gets another screenshot, VDOM, fault or cache key.
 _MAY_BE_SECRET = re.compile(r"auth|token|key|secret|session|[cx]srf")
 
 
@@ -68,6 +68,7 @@ def cache_key_of(
         tuple(requests),
         tuple((requests.index(each.request), each.digest) for each in seen),
         reads_cookies=PageInput.COOKIES in dependencies.inputs,
+        reads_address=PageInput.ADDRESS in dependencies.inputs,
         markup=b"" if uses_every_rule else packed(dependencies.markup),
     )
 

@@ -101,9 +101,8 @@ class Recheck:
         if self.cache_key.reads_cookies and now.cookies != known.cookies:
             raise ChangedError(f"{name} sets other cookies, which its scripts read")
         is_script = resource.type in ("script", "document", "frame")
-        if self.minds_origin and (
-            urls.host(self.move.old).encode() in got.body or (is_script and got.reads_address)
-        ):
+        reads_address = self.cache_key.reads_address or (is_script and got.reads_address)
+        if self.minds_origin and (reads_address or urls.host(self.move.old).encode() in got.body):
             raise ChangedError("the site has moved, and the page uses its address")
         is_requeried = "?" in resource.url and name_in(resource.url) in self.move.renames
         if is_requeried and (got.mentions("currentScript") or got.mentions("import.meta")):

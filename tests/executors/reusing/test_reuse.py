@@ -218,10 +218,11 @@ def test_a_site_may_have_moved_to_another_origin(runs, site, other_site):
         "/a.css": css("p {}"),
         "/absolute": page(f"<link rel=stylesheet href={site.url}/a.css>"),
         "/banner": page("<script>document.write(location.port)</script>"),
+        "/share": page("<a href=/b id=b></a><script>b.append(b.port)</script>"),
     }
     site.routes, other_site.routes = dict(routes), dict(routes)
-    earlier = {path: runs.take(site.url + path) for path in ("/", "/absolute", "/banner")}
-    for path in ("/absolute", "/banner"):
+    earlier = {path: runs.take(site.url + path) for path in ("/", "/absolute", "/banner", "/share")}
+    for path in ("/absolute", "/banner", "/share"):
         assert "uses its address" in runs.why(earlier[path], other_site.url + path)
     assert runs.why(earlier["/banner"]) is None
     moved = runs.take(f"{other_site.url}/", earlier["/"])

@@ -40,6 +40,22 @@
   watch("file-dates", Headers.prototype, "get", isUnsteady);
   watch("file-dates", XMLHttpRequest.prototype, "getResponseHeader", isUnsteady);
 
+  // Any URL that the browser has resolved tells of the page's origin. `location` cannot be watched.
+  for (const [type, ...names] of [
+    [HTMLAnchorElement, "href", "origin", "host", "hostname", "port"],
+    [HTMLLinkElement, "href"],
+    [HTMLImageElement, "src", "currentSrc"],
+    [HTMLScriptElement, "src"],
+    [HTMLFormElement, "action"],
+    [Response, "url"],
+    [XMLHttpRequest, "responseURL"],
+    [PerformanceEntry, "name"],
+    [Node, "baseURI"],
+  ]) {
+    for (const name of names) watch("address", type.prototype, name, getter);
+  }
+  watch("address", HTMLAnchorElement.prototype, "toString");
+
   const isOfAFile = (_, sheet) => sheet.href || !sheet.ownerNode;
   for (const name of ["cssRules", "rules"]) {
     watch("rules", CSSStyleSheet.prototype, name, { ...getter, when: isOfAFile });
