@@ -124,14 +124,14 @@ def _savings(run: Run) -> Iterator[Text]:
         return
     savings = savings_of(run)
     rendered, unchanged = savings.rendered.total(), count(savings.reused, "unchanged page")
-    if run.plan.earlier_run:
-        heading = f"Reused the captures of {unchanged}" + f", and rendered {rendered:,}" * bool(
-            rendered
-        )
+    if not savings.reused:
+        heading = f"Reused no capture, and rendered {count(rendered, 'page')}"
+    elif run.plan.earlier_run:
+        heading = f"Reused the captures of {unchanged}"
+        heading += f", and rendered {rendered:,}" if rendered else ""
     else:
-        heading = f"Rendered {unchanged} once" + f", and {rendered:,} on both sides" * bool(
-            rendered
-        )
+        heading = f"Rendered {unchanged} once"
+        heading += f", and {rendered:,} on both sides" if rendered else ""
     if not run.plan.changed_only:
         yield from [Text(heading, "dim")] * bool(savings.reused)
         return

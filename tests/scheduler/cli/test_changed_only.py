@@ -41,6 +41,10 @@ def test_only_what_has_changed_is_rendered_with_the_verdicts_of_a_full_run(rendl
     assert site.paths().count("/same") == 3  # crawled, reached by a redirect, and asked for again
     assert (rendler.folder / "next" / lines["/same"]["captures"][1]["image"]).exists()
 
+    site.routes["/"] = page("New")
+    rendler.run(site.url, "--against", "next", "--changed-only", "--depth", "0", out="last")
+    assert "Reused no capture, and rendered 1 page\n" in rendler.printed.stdout
+
 
 def test_changed_only_needs_an_earlier_run(rendler, site):
     assert "an earlier run" in rendler.refusal("run", site.url, "--changed-only")
