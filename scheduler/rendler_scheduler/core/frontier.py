@@ -1,5 +1,6 @@
 """Which URLs become pages."""
 
+import sys
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -35,10 +36,8 @@ class Frontier:
     @property
     def expected_count(self) -> int:
         """With the links that wait, as far as the limit has room for them."""
-        if not (self._shares and (most := self._plan.max_pages)):
-            return self.page_count
-        room = max(0, most - self.page_count + self._state_count)
-        return self.page_count + min(self._shares.waiting_count, room)
+        waiting = self._shares.waiting_count if self._shares else 0
+        return self.page_count + min(waiting, self._room)
 
     def restore(self, page: Page) -> None:
         self._count(page)
@@ -116,9 +115,14 @@ class Frontier:
                 yield Link(depth, source.id, position, url, not is_subject)
 
     @property
-    def _is_full(self) -> bool:
+    def _room(self) -> int:
+        """How many more pages the limit allows. States do not count."""
         most = self._plan.max_pages
-        return most is not None and self.page_count - self._state_count >= most
+        return sys.maxsize if most is None else max(0, most - self.page_count + self._state_count)
+
+    @property
+    def _is_full(self) -> bool:
+        return not self._room
 
     def _is_too_deep(self, link: Link) -> bool:
         return self._plan.max_depth is not None and link.depth > self._plan.max_depth
