@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import threading
 from collections import Counter
 
 import psutil
@@ -157,6 +158,24 @@ def test_a_killed_worker_fails_its_task_with_its_status(
         assert failure.reason == f"The worker process {ending}."
         work.append(CrawlTask("00001-crwl", f"{site.url}/"))
         engine.dispatch(work)
+        assert isinstance(wait_until(lambda: engine.poll(0.05))[0], CrawlResult)
+    assert not place.leftovers()
+
+
+@pytest.mark.parametrize("place", ["local"], indirect=True)
+def test_a_launcher_that_dies_while_it_is_asked_for_a_worker_is_replaced(
+    rendler, site, place, monkeypatch
+):
+    monkeypatch.setenv("TMPDIR", str(rendler.scratch))
+    site.routes["/"] = page()
+    with (
+        RunWriter.create(rendler.folder / "run", Plan(views=(View(),)), []) as run,
+        contextlib.closing(choose_place(None, 1).engine(run, print)) as engine,
+    ):
+        (launcher,) = wait_until(rendler.processes)
+        launcher.suspend()
+        threading.Timer(0.3, launcher.kill).start()
+        engine.dispatch(Crawls([CrawlTask("00000-crwl", f"{site.url}/")]))
         assert isinstance(wait_until(lambda: engine.poll(0.05))[0], CrawlResult)
     assert not place.leftovers()
 

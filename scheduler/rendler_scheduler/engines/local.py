@@ -17,7 +17,7 @@ from rendler_executors.messages import Failure, Kind, Sources
 from rendler_executors.process import STOP_SECONDS, how_it_ended
 from rendler_scheduler.core.events import Offer, Role
 from rendler_scheduler.engines.engine import EngineEvent, Work
-from rendler_scheduler.engines.local_workers import Launcher, Worker
+from rendler_scheduler.engines.local_workers import DeadLauncherError, Launcher, Worker
 
 BYTES_PER_BROWSER = 1_500_000_000
 
@@ -100,10 +100,12 @@ class LocalEngine:
         for worker in self._workers:
             if worker.role == role and worker.task_id is None:
                 return worker
-        if not self._launcher.is_running:
+        try:
+            worker = Worker(role, self._launcher, self._sources)
+        except DeadLauncherError:  # Only asking tells: one that is dying still seems to run.
             self._launcher.close()
             self._launcher = Launcher(self._run_folder)
-        worker = Worker(role, self._launcher, self._sources)
+            worker = Worker(role, self._launcher, self._sources)
         self._workers.append(worker)
         self._selector.register(worker.channel, selectors.EVENT_READ, worker)
         return worker

@@ -15,6 +15,10 @@ from rendler_scheduler.core.events import Role
 _REPLIES = msgspec.json.Decoder(Reply | Breakdown)
 
 
+class DeadLauncherError(RendlerError):
+    pass
+
+
 class Launcher:
     def __init__(self, run_folder: Path) -> None:
         self._requests, theirs = socket.socketpair()
@@ -24,14 +28,10 @@ class Launcher:
                 "rendler_executors.launcher", str(run_folder), stdin=theirs.fileno(), stdout=2
             )
 
-    @property
-    def is_running(self) -> bool:
-        return self._process.poll() is None
-
     def fork(self, kind: str, channel: socket.socket) -> psutil.Process:
         if (pid := self._ask(kind, channel.fileno())) is None:
             ending = how_it_ended(self._process.wait())
-            raise RendlerError(f"No worker can be started: their launcher {ending}.")
+            raise DeadLauncherError(f"No worker can be started: their launcher {ending}.")
         return psutil.Process(pid)
 
     def exit_status(self, worker: psutil.Process) -> int | None:
@@ -60,7 +60,11 @@ class Worker:
         self._unread = bytearray()
         self.channel, theirs = socket.socketpair()
         with theirs:
-            self._process = launcher.fork(role.kind, theirs)
+            try:
+                self._process = launcher.fork(role.kind, theirs)
+            except DeadLauncherError:
+                self.channel.close()
+                raise
         self._send(sources)
 
     def give(self, task: Task) -> None:
