@@ -42,10 +42,15 @@ class Runs:
         )
         return recast(self._executors[-1].run(task), Capture)
 
-    def why(self, earlier, url=None, options=OPTIONS):
+    def why(self, earlier, url=None, options=OPTIONS, follows_changes=True):
         """None if it is reused. No browser is needed to tell."""
         task = RenderTask(
-            "0-rndr", url or earlier.url, self._view, options, earlier=earlier, follows_changes=True
+            "0-rndr",
+            url or earlier.url,
+            self._view,
+            options,
+            earlier=earlier,
+            follows_changes=follows_changes,
         )
         with contextlib.closing(Proxy(LiveWeb())) as proxy:
             reuse = Reuse(proxy, self._blobs, (), lambda _: earlier.browser)

@@ -30,7 +30,7 @@ _BROWSERS_HEADERS = re.compile(
     r"accept(-.*)?|sec-.*|user-agent|referer|origin|range|priority|upgrade-insecure-requests"
     r"|content-type|x-requested-with"
 )
-_CAPTURING = 5  # Goes up when an unchanged page gets another screenshot, VDOM, fault or cache key.
+_CAPTURING = 6  # Goes up when an unchanged page gets another screenshot, VDOM, fault or cache key.
 _MAY_BE_SECRET = re.compile(r"auth|token|key|secret|session|[cx]srf")
 
 

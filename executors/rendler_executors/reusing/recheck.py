@@ -100,13 +100,21 @@ class Recheck:
             raise ChangedError(f"the headers of {name} have changed")
         if self.cache_key.reads_cookies and now.cookies != known.cookies:
             raise ChangedError(f"{name} sets other cookies, which its scripts read")
-        is_script = resource.type in ("script", "document", "frame")
-        reads_address = self.cache_key.reads_address or (is_script and got.reads_address)
-        if self.minds_origin and (reads_address or urls.host(self.move.old).encode() in got.body):
-            raise ChangedError("the site has moved, and the page uses its address")
+        if self.minds_origin and self._may_use_address(resource, got):
+            raise ChangedError("the site has moved, and the page may use its address")
         is_requeried = "?" in resource.url and name_in(resource.url) in self.move.renames
         if is_requeried and (got.mentions("currentScript") or got.mentions("import.meta")):
             raise ChangedError(f"{name} has another query, which it may read")
+
+    def _may_use_address(self, resource: Resource, got: Got) -> bool:
+        if self.cache_key.reads_address or urls.host(self.move.old).encode() in got.body:
+            return True
+        if resource.type not in ("script", "document", "frame"):
+            return False
+        if self.task.follows_changes:
+            return got.reads_address
+        # A script can read `location` in ways that no pattern finds, so by default any one counts.
+        return resource.type == "script" or got.has_scripts
 
     def _compare_rules(self, wanted: _Wanted, got: Got, name: str) -> None:
         """A stylesheet may have changed in rules that cannot match."""

@@ -17,9 +17,10 @@ SHARED_TYPES = ("stylesheet", "script", "image", "font")
 _MOST_REMEMBERED, _MOST_REMEMBERED_BYTES = 20_000, 30_000_000
 _READS_ADDRESS = re.compile(
     rb"\blocation\b(?!\.(hash|search|pathname|protocol|reload)\b)\s*[^\s\w'\"<>-]"
-    rb"|document\.(URL|documentURI|domain|baseURI)|\b(window|self)\.origin|import\.meta\.url"
-    rb"|currentScript"
+    rb"|import\.meta\.url|\.stack\b|\bonerror\s*="  # an error's stack and its file
+    rb"|\b(window|self|top|globalThis)\s*\[\s*[\w$]+\("  # a global whose name is obfuscated
 )
+_HAS_SCRIPTS = re.compile(rb"(?i)<([\w-]+:)?script|[\s/\"']on[a-z]{3,}\s*=|javascript:|srcdoc|\0")
 _STATED_HASH = re.compile(rb"sha(?:256|384|512)-([\w+/-]+)")
 _SELECTS_BY_URL = re.compile(rb"\[\s*(?:src|srcset|href|style)\s*[*^$~|]?=[\s\\\"']*([^\\\"'\]]+)")
 
@@ -47,6 +48,11 @@ class Got:
     @functools.cached_property
     def reads_address(self) -> bool:
         return bool(_READS_ADDRESS.search(self.body))
+
+    @functools.cached_property
+    def has_scripts(self) -> bool:
+        """Of markup. One in UTF-16, which has zero bytes, is taken to have some."""
+        return bool(_HAS_SCRIPTS.search(self.body))
 
     @functools.cached_property
     def selected_urls(self) -> set[str]:

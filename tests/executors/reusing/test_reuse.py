@@ -223,10 +223,32 @@ def test_a_site_may_have_moved_to_another_origin(runs, site, other_site):
     site.routes, other_site.routes = dict(routes), dict(routes)
     earlier = {path: runs.take(site.url + path) for path in ("/", "/absolute", "/banner", "/share")}
     for path in ("/absolute", "/banner", "/share"):
-        assert "uses its address" in runs.why(earlier[path], other_site.url + path)
+        assert "may use its address" in runs.why(earlier[path], other_site.url + path)
     assert runs.why(earlier["/banner"]) is None
     moved = runs.take(f"{other_site.url}/", earlier["/"])
     assert (moved.reused, moved.image) == (True, earlier["/"].image)
     assert moved.links == (f"{other_site.url}/b",)
     assert [each.url for each in moved.resources] == [other_site.url + x for x in ("/", "/a.css")]
     assert runs.why(moved) is None
+
+
+@pytest.mark.parametrize(
+    ("body", "by_default", "with_changed_only"),
+    [
+        ("<p>Only one = two", True, True),
+        ("<script>document.title = 1 + 1</script>", False, True),
+        ("<body onload='document.title = 1 + 1'>", False, True),
+        ("<script>document.write(self[atob('bG9jYXRpb24=')].port)</script>", False, False),
+        ("<script>document.title = Error().stack.length</script>", False, False),
+        ("<script>document.title = getComputedStyle(document.head).cursor</script>", False, False),
+        ("<script>document.title = navigation.currentEntry.url.length</script>", False, False),
+        ("<script>document.title = document['URL'].length</script>", False, False),
+    ],
+)
+def test_which_scripts_let_a_capture_stand_for_another_origin(
+    runs, site, other_site, body, by_default, with_changed_only
+):
+    site.routes["/"] = other_site.routes["/"] = page(body)
+    earlier, moved = runs.take(f"{site.url}/"), f"{other_site.url}/"
+    assert (runs.why(earlier, moved, follows_changes=False) is None) == by_default
+    assert (runs.why(earlier, moved) is None) == with_changed_only

@@ -42,19 +42,27 @@
 
   // Any URL that the browser has resolved tells of the page's origin. `location` cannot be watched.
   for (const [type, ...names] of [
+    [Document, "URL", "documentURI", "domain", "referrer", "currentScript"],
+    [Node, "baseURI"],
     [HTMLAnchorElement, "href", "origin", "host", "hostname", "port"],
     [HTMLLinkElement, "href"],
     [HTMLImageElement, "src", "currentSrc"],
+    [HTMLIFrameElement, "src"],
     [HTMLScriptElement, "src"],
     [HTMLFormElement, "action"],
+    [Request, "url"],
     [Response, "url"],
     [XMLHttpRequest, "responseURL"],
     [PerformanceEntry, "name"],
-    [Node, "baseURI"],
+    [MessageEvent, "origin"],
+    [ErrorEvent, "filename"],
+    [window.NavigationHistoryEntry, "url"],
   ]) {
-    for (const name of names) watch("address", type.prototype, name, getter);
+    for (const name of names) watch("address", type?.prototype, name, getter);
   }
   watch("address", HTMLAnchorElement.prototype, "toString");
+  watch("address", window, "origin", getter);
+  watch("address", window, "getComputedStyle"); // Its `url()` values are resolved too.
 
   const isOfAFile = (_, sheet) => sheet.href || !sheet.ownerNode;
   for (const name of ["cssRules", "rules"]) {
