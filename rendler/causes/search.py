@@ -13,6 +13,7 @@ from rendler.causes.edits import CssEdit, Draft, Edits, declarations_of
 from rendler.causes.explaining import Explainer, Explanation
 from rendler.causes.harmful import harmful_edits, is_styled
 from rendler.causes.page import StyledPage
+from rendler.causes.picture_judge import PictureJudge
 from rendler.causes.places import Places
 from rendler.causes.releases import candidates, compare_releases
 from rendler.causes.script_errors import error_behind, own_errors
@@ -39,7 +40,10 @@ class TabSearch:
         fetch: Fetch,
     ) -> None:
         """`files` are what the tab has loaded, by URL."""
-        self._search, self._tab, self._page, self._read = search, tab, page, read
+        self._search, self._tab, self._page = search, tab, page
+        self._judge = None
+        if search.comparison and search.other:
+            self._judge = PictureJudge(search.comparison, search.own, search.other, read)
         frames = urls.canonical_links(tab.session.traffic.documents())
         self._describer = Describer(page, Places(page, files, frames, fetch))
         self._found: dict[Finding, Callable[[], Cause]] = {}
@@ -127,9 +131,8 @@ class TabSearch:
     def _trials(self, findings: Sequence[Finding]) -> dict[Finding, Trials]:
         search, trials = self._search, dict[Finding, Trials]()
         differences = [each for each in findings if not each.is_fault]
-        if differences and search.comparison and search.other:
-            sides = search.comparison, search.own, search.other
-            trials |= dict.fromkeys(differences, DifferenceTrials(self._tab, *sides, self._read))
+        if differences and self._judge:
+            trials |= dict.fromkeys(differences, DifferenceTrials(self._tab, self._judge))
         if faults := list(filter(is_styled, findings)):
             kind = ForeignFaultTrials if search.is_of_reference else FaultTrials
             trials |= dict.fromkeys(faults, kind(self._tab, faults))

@@ -5,16 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from enum import Enum, auto
 
-from msgspec.structs import replace
-
 from rendler.browser.faults.evidence import Suspect
 from rendler.browser.faults.examiner import Examiner
 from rendler.causes.edits import Edit, Edits
+from rendler.causes.picture_judge import PictureJudge
 from rendler.causes.tab import Picture, TrialTab
-from rendler.compare.judge import Judge, Read
 from rendler.faults.elements import element_faults, suspicions_of
-from rendler.model.captures import Capture
-from rendler.model.findings import Comparison, Finding
+from rendler.model.findings import Finding
 from rendler.model.views import Box
 
 
@@ -44,18 +41,12 @@ class Trials(ABC):
 class DifferenceTrials(Trials):
     """The tab is captured, and judged against the comparison's other side as the page was."""
 
-    def __init__(
-        self, tab: TrialTab, comparison: Comparison, own: Capture, other: Capture, read: Read
-    ) -> None:
-        self._tab, self._own, self._other, self._read = tab, own, other, functools.cache(read)
-        self._is_subject = comparison.subject == own.view
-        boxes = (box for x in comparison.masks for box in (x.reference_box, x.subject_box))
-        self._noise = tuple(filter(None, boxes))
+    def __init__(self, tab: TrialTab, judge: PictureJudge) -> None:
+        self._tab, self._judge = tab, judge
         self._findings: dict[frozenset[Edit], Sequence[Finding] | None] = {}
         self._control = tab.picture()
         self._again: Picture | None = None  # the control, as it is since the last trial
-        # The same pixels have the same findings, so those need no judging.
-        self._is_as_captured = self._control and own.image and self._control.png == read(own.image)
+        self._is_as_captured = self._control and judge.is_as_captured(self._control)
 
     def leaves_nothing(self, edits: Edits) -> bool:
         return self._findings.get(frozenset(edits)) == ()
@@ -86,7 +77,8 @@ class DifferenceTrials(Trials):
             return False
         if self._again.png == self._control.png:
             return True
-        return _same_as(finding, self._judged(self._again, is_trial=False) or ()) is not None
+        again = self._judge.findings(self._again, is_trial=False)
+        return _same_as(finding, again or ()) is not None
 
     def _left(self, edits: Edits) -> Sequence[Finding] | None:
         if (key := frozenset(edits)) not in self._findings:
@@ -94,26 +86,13 @@ class DifferenceTrials(Trials):
                 self._tab.undo(edits)
                 self._again = None
             picture = self._tab.picture() if edits else self._control
-            self._findings[key] = picture and self._judged(picture, is_trial=bool(edits))
+            self._findings[key] = picture and self._judge.findings(picture, is_trial=bool(edits))
         return self._findings[key]
-
-    def _judged(self, picture: Picture, *, is_trial: bool) -> Sequence[Finding] | None:
-        reading, other = picture.reading, self._other
-        if other.image and picture.png == self._read(other.image):
-            return ()
-        files = {"image": picture.png, "vdom": reading.vdom.encode(), "text": reading.text.encode()}
-        masks = reading.masks + self._noise
-        trial = replace(self._own, masks=masks, widgets=reading.widgets, **{x: x for x in files})
-        other = replace(other, masks=other.masks + self._noise)
-        sides = ([other], [trial]) if self._is_subject else ([trial], [other])
-        judgement = Judge(*sides, lambda x: files[x] if x in files else self._read(x)).judge()
-        # What a trial has left unexamined may hold the finding. The control need only show it.
-        return None if is_trial and judgement.is_incomplete else tuple(judgement.findings)
 
     def _meet(self, one: Finding, other: Finding) -> bool:
         """On the side that no trial moves or, failing that, on the tab's."""
         pairs = [(one.reference_box, other.reference_box), (one.subject_box, other.subject_box)]
-        for a, b in pairs if self._is_subject else reversed(pairs):
+        for a, b in pairs if self._judge.is_of_subject else reversed(pairs):
             if a and b:
                 return a.area_in(b) > 0
         return True
