@@ -1,7 +1,10 @@
 """Pages that the real Playwright and Selenium have open, and the fixture that checks them."""
 
 import asyncio
+import contextlib
+import os
 import shutil
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -84,8 +87,12 @@ def selenium():
     for flag in ("--headless", "--no-sandbox", f"--window-size={WIDTH},{HEIGHT}"):
         options.add_argument(flag)
     # With the driver's path, Selenium does not look for one to download.
-    with webdriver.Chrome(options, webdriver.ChromeService(program)) as driver:
+    service = webdriver.ChromeService(program, popen_kw={"start_new_session": True})
+    with webdriver.Chrome(options, service) as driver:
         yield Selenium(driver)
+    # The driver ends only the script that Debian's headless shell is started by.
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(service.process.pid, signal.SIGKILL)
 
 
 @pytest.fixture(params=["playwright", "selenium"])
