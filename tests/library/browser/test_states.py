@@ -32,6 +32,9 @@ CONTROLS = page(
     <a href=/docs aria-haspopup=true>Docs</a> <a href=/plain>Plain link</a></nav>
     <button aria-expanded=false aria-label=Menu>=</button> <button aria-expanded=true>Open</button>
     <button aria-controls=help>Help</button><p id=help hidden>Words</p>
+    <a href=# aria-expanded=true aria-controls=shut>Shut</a><p id=shut hidden>Words</p>
+    <a href=# aria-expanded=true aria-controls=ajar>Ajar</a><p id=ajar>Words</p>
+    <button class="transition-colors dropdown-toggle">News</button>
     <b role=tab aria-selected=true>One</b> <b role=tab>Two</b>
     <details><summary>How do I cancel?</summary>Write.</details>
     <button popovertarget=tip>Tip</button><p id=tip popover>Words</p>
@@ -89,7 +92,7 @@ def test_the_controls_that_disclose_something_are_found_and_no_harmful_ones(rend
         for x in render(CONTROLS, explores=True).controls
     }
     guessed = ["Profile", "Day", "Week", "Month"]
-    clicked = ["Menu", "Help", "Two", "How do I cancel?", "Tip", "Terms", "Inner"]
+    clicked = ["Menu", "Help", "Shut", "News", "Two", "How do I cancel?", "Tip", "Terms", "Inner"]
     assert found == {"Shop": "hover", "Docs": "hover"} | dict.fromkeys(
         guessed, "guess"
     ) | dict.fromkeys(clicked, "click")

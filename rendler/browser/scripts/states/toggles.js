@@ -10,9 +10,9 @@
   ];
   const BUTTON = "button, a, summary, label, input[type=button], [role=button], [role=tab], [onclick]";
   const FIELD = "select, textarea, input:not([type=button], [role=combobox][readonly])";
-  const IS_OPEN = `[aria-expanded=true], [role=tab][aria-selected=true], details[open] > summary, :disabled,
+  const IS_OPEN = `[role=tab][aria-selected=true], details[open] > summary, :disabled,
     [aria-disabled=true], [data-bs-dismiss], [data-dismiss], [popovertargetaction=hide]`;
-  const DISCLOSES = `[aria-expanded=false], [aria-haspopup]:not([aria-haspopup=false]), [role=tab], summary`;
+  const DISCLOSES = `[aria-expanded], [aria-haspopup]:not([aria-haspopup=false]), [role=tab], summary`;
   const SCRIPTED = ["@click", "x-on:click", "onclick"];
   const NAMED_SO = /burger|toggle|dropdown|accordion|collaps|(menu|nav|modal)[-_]*(btn|button|open|trigger)/i;
   const { attribute, matches } = tree;
@@ -32,6 +32,12 @@
     const next = element.nextElementSibling;
     return pointedAt(element) ?? (next && !isOnShow(next) && next.textContent.trim() ? next : null);
   };
+  // Pages often leave `aria-expanded` true on a closed menu, so what it points at has the last word.
+  const isExpanded = (element) => {
+    if (!matches(element, "[aria-expanded=true]")) return false;
+    const content = pointedAt(element);
+    return !content || isOnShow(content);
+  };
   // A label is a toggle if its box is hidden, as in menus and tabs that are made of CSS alone.
   const isCheckboxHack = (element) => {
     const box = matches(element, "label[for]") && element.control;
@@ -50,7 +56,7 @@
     const scripts = SCRIPTED.map((name) => attribute(element, name) ?? "").join(" ");
     const isFloating = content && (matches(content, "dialog") || content !== element.nextElementSibling);
     if (isFloating || /open|show|toggle|expand|tab/i.test(scripts)) return true;
-    if (/theme|dark|colou?r|dropdown-item/i.test(names)) return false;
+    if (/theme|dark|(?<!transition-)colou?r|dropdown-item/i.test(names)) return false;
     const isBeforeContent = content && matches(element, "button, [role=button]");
     return isBeforeContent || NAMED_SO.test(names);
   };
@@ -58,7 +64,7 @@
   const found = new Map();
   for (const element of shown.keys()) {
     const mayBeOne = tree.hasAttributes(element) || matches(element, BUTTON);
-    if (!mayBeOne || matches(element, `form, details, ${FIELD}, ${IS_OPEN}`)) continue;
+    if (!mayBeOne || matches(element, `form, details, ${FIELD}, ${IS_OPEN}`) || isExpanded(element)) continue;
     if (element.form && /submit|reset/.test(element.type)) continue;
     const content = contentOf(element);
     const isMarked = matches(element, `${DISCLOSES}, ${FRAMEWORKS}`);
