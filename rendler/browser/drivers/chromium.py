@@ -27,6 +27,7 @@ BASE_FLAGS = (
     "--force-color-profile=srgb",
     "--disable-lcd-text",
     "--disable-quic",
+    "--disable-smooth-scrolling",
     "--disable-background-networking",
     "--disable-component-update",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",

@@ -72,6 +72,17 @@ def test_a_key_scrolls_the_page_of_a_state(render):
     assert render(markup, state=State("end", (Step(Action.PRESS, "End"),))).text == "Scrolled"
 
 
+def test_smooth_scrolling_has_ended_when_the_page_is_read(render):
+    markup = """<style>html { scroll-behavior: smooth }</style><a href=#far>Down</a>
+        <div id=pane style="height: 99px; overflow: auto"><p style="height: 5000px"></div>
+        <p id=out></p><p id=far style="margin-top: 5000px; height: 2000px"></p><script>
+        addEventListener("scroll", () => out.textContent =
+          `${pane.scrollTop} ${Math.abs(far.getBoundingClientRect().top) < 99}`, true)
+        onclick = () => pane.scrollTo({ top: 3000, behavior: "smooth" })</script>"""
+    text = render(markup, state=State("far", (Step(Action.CLICK, "a"),))).text
+    assert text.endswith("3000 true")
+
+
 def test_a_hover_far_down_is_whole_in_the_page_and_nothing_else_is_hovered(render):
     picture = opened(render(FAR_MENU, state=State("far", (Step(Action.HOVER, "div"),))).png)
     assert picture.size == (1280, 2020)

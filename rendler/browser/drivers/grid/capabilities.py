@@ -30,6 +30,7 @@ def capabilities(grid: str, options: RenderOptions, proxy: str | None, requested
     prefs = {
         **prefs_for(options),
         "image.animation_mode": "none",
+        "general.smoothScroll": False,
         "media.peerconnection.ice.proxy_only": True,
         "network.proxy.allow_hijacking_localhost": True,
         "dom.security.https_first": False,

@@ -58,6 +58,7 @@ user_pref("font.size.monospace.x-unicode", 13);
 user_pref("gfx.text.subpixel-position.force-enabled", true);
 user_pref("toolkit.legacyUserProfileCustomizations.stylesheets", true); // chrome.css, content.css
 user_pref("image.animation_mode", "none");
+user_pref("general.smoothScroll", false);
 
 // Firefox turns WebGL off where it finds no display to probe the graphics driver with.
 user_pref("webgl.force-enabled", true);
