@@ -72,6 +72,7 @@ def test_a_key_scrolls_the_page_of_a_state(render):
     assert render(markup, state=State("end", (Step(Action.PRESS, "End"),))).text == "Scrolled"
 
 
+@pytest.mark.parametrize("engine", [CHROMIUM, BrowserType.FIREFOX])
 def test_smooth_scrolling_has_ended_when_the_page_is_read(render):
     markup = """<style>html { scroll-behavior: smooth }</style><a href=#far>Down</a>
         <div id=pane style="height: 99px; overflow: auto"><p style="height: 5000px"></div>

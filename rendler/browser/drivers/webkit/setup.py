@@ -30,7 +30,6 @@ _SETTINGS = {
     "hardware_acceleration_policy": _ALWAYS_COMPOSITE,
     "enable_page_cache": False,
     "enable_site_specific_quirks": False,
-    "enable_smooth_scrolling": False,
     "enable_webrtc": False,
     **FONTS,
     "default_charset": "windows-1252",
